@@ -1,0 +1,18 @@
+import type { z } from 'zod/mini';
+import type { configSchema } from './schema';
+
+/** What `.handshake/config.yaml` holds. Every key is optional; `DEFAULTS` has the values that then apply. */
+export type Config = z.infer<typeof configSchema>;
+
+export const CONFIG_PATH = '.handshake/config.yaml';
+export const CONFIG_VERSION = 1;
+
+export const DEFAULTS = {
+  budget: { tokens: 1500, lines: 200 },
+  staleness: {
+    crew: { hours: 24, level: 'medium' },
+    brief: { hours: 12, level: 'high' },
+    watched: { hours: 24, level: 'low' },
+  },
+  schedule: { refresh: '04:00', staleness: '04:30', brief: '06:00' },
+} as const;

@@ -1,0 +1,60 @@
+import { itemKey } from './items';
+import type { Document, Item, ListRole } from './model';
+
+export type TaskList = 'inflight' | 'blocked' | 'next' | 'parked' | 'done';
+
+export interface Task {
+  readonly text: string;
+  readonly list: TaskList;
+  /** Absent while the note that made the task waits in the journal. */
+  readonly item?: Item;
+}
+
+/** Today's tasks in document order. Rules, and anything in a record of the past, are never tasks. */
+export function readTasks(document: Document): Task[] {
+  return document.items.flatMap((item) => {
+    const list = taskListOf(document, item);
+    return list ? [{ text: item.text, list, item }] : [];
+  });
+}
+
+export function isTaskList(list: ListRole | undefined): list is TaskList {
+  return list === 'inflight' || list === 'blocked' || list === 'next' || list === 'parked' || list === 'done';
+}
+
+/** The top-level items of a list, wherever and however the file names it. */
+export function itemsOf(document: Document, list: ListRole): Item[] {
+  return document.items.filter((item) => !item.parent && item.section?.list === list && !isFiller(item.text));
+}
+
+/** The tasks that `text` means: those with exactly that text, or else all that contain it. */
+export function matchTasks(tasks: readonly Task[], text: string): Task[] {
+  const wanted = itemKey(text);
+  if (wanted === '') return [];
+  const exact = tasks.filter((task) => itemKey(task.text) === wanted);
+  return exact.length > 0 ? exact.slice(0, 1) : tasks.filter((task) => itemKey(task.text).includes(wanted));
+}
+
+function taskListOf(document: Document, item: Item): TaskList | undefined {
+  const { section, checkbox } = item;
+  if (item.text === '' || section?.historical || (!checkbox && isFiller(item.text))) return undefined;
+  const list = section?.list;
+  if (isTaskList(list)) {
+    if (checkbox) return checkbox.checked ? 'done' : list === 'done' ? 'inflight' : list;
+    if (item.parent) return undefined;
+    if (/^~~.*~~$|[✅✔]\uFE0F?$/u.test(item.text)) return 'done';
+    return list === 'done' && item.text.startsWith('❌') ? 'next' : list;
+  }
+  if (!checkbox || list !== undefined || section?.role === 'rules' || /checklist/i.test(section?.title ?? ''))
+    return undefined;
+  // Outside a task list a tick mark is often a feature or a "do"; it is a task only where the state is told.
+  const isBox = document.text[checkbox.span.start] === '[';
+  if (!isBox && section?.role !== 'state' && section?.role !== 'context') return undefined;
+  return checkbox.checked ? 'done' : 'inflight';
+}
+
+function isFiller(text: string): boolean {
+  return /^[\s*_(]*(?:none|nothing|n\/a|tbd|empty)?(?: (?:yet|currently|right now|so far))?[\s*_).]*$/i.test(
+    text.slice(0, 60),
+  );
+}

@@ -1,0 +1,119 @@
+import { DONE_NOTE, itemKey } from '../document/items';
+import {
+  appendItem,
+  generatedLines,
+  type ItemLines,
+  itemsIn,
+  liftItem,
+  removeItem,
+  setGeneratedBlock,
+} from '../document/lists';
+import type { Document, Item, ListRole } from '../document/model';
+import { parseDocument } from '../document/parse';
+import { readStamp, setStamp } from '../document/stamp';
+import { isTaskList, itemsOf, readTasks, type Task, type TaskList } from '../document/tasks';
+import type { Change, CloseRecord, NoteKind, NoteRecord, RefreshRecord } from '../journal/records';
+import { applyEdits, insertAt, type TextEdit } from '../text/edits';
+import { toInline } from '../text/inline';
+import { DAY, dayOf, flatten, shorten } from '../text/words';
+
+/** The generated blocks: the facts under Current State, and the session log. */
+export const STATE_BLOCK = 'state';
+export const LOG_BLOCK = 'log';
+
+export const LIST_OF: Record<NoteKind, ListRole> = {
+  task: 'inflight',
+  done: 'done',
+  blocked: 'blocked',
+  next: 'next',
+  park: 'parked',
+  decision: 'decisions',
+  question: 'questions',
+  critical: 'critical',
+  event: 'history',
+};
+
+/** The document after one change. The document must have no problems. */
+export function applyChange(document: Document, change: Change): Document {
+  return change.type === 'note' ? applyNote(document, change) : applyUpdate(document, change);
+}
+
+/** A file's tasks as they will be once the queued notes have reached it. */
+export function tasksWithQueued(document: Document | undefined, queued: readonly Change[]): Task[] {
+  let tasks = document ? readTasks(document) : [];
+  for (const change of queued) {
+    const list = change.type === 'note' ? LIST_OF[change.kind] : undefined;
+    if (change.type !== 'note' || !isTaskList(list)) continue;
+    tasks = [...tasks.filter(({ text }) => itemKey(text) !== itemKey(change.text)), { text: change.text, list }];
+  }
+  return tasks;
+}
+
+/** A line of the session log, without its bullet. */
+export function logEntry({ at, by }: { at: string; by: string }, text: string): string {
+  return `${dayOf(new Date(at))} (${speaker(by)}): ${toInline(`: ${text}`).slice(2)}`;
+}
+
+function edit(document: Document, edits: readonly TextEdit[]): Document {
+  return edits.length === 0 ? document : parseDocument(applyEdits(document.text, edits));
+}
+
+function applyNote(document: Document, note: NoteRecord): Document {
+  const list = LIST_OF[note.kind];
+  const key = itemKey(note.text);
+  if (list === 'history') return addToLog(document, logEntry(note, note.text));
+  if (!isTaskList(list)) {
+    const known = itemsOf(document, list).some(({ text }) => itemKey(text) === key);
+    return known ? document : edit(document, appendItem(document, list, [toInline(note.text)]));
+  }
+
+  const same = readTasks(document).filter(({ text }) => itemKey(text) === key);
+  const task = same.find((candidate) => candidate.list !== 'done') ?? same[0];
+  const finished = list === 'done' ? ` (done ${dayOf(new Date(note.at))}, said ${speaker(note.by)})` : '';
+  if (task?.list === list) return document;
+  if (task?.item && task.list !== 'done') return moveTask(document, task.item, list, finished);
+  if (task?.item?.checkbox) return moveTask(document, task.item, list, finished);
+  return edit(
+    document,
+    appendItem(document, list, [`[${list === 'done' ? 'x' : ' '}] ${toInline(note.text)}${finished}`]),
+  );
+}
+
+function moveTask(document: Document, item: Item, list: TaskList, finished: string): Document {
+  const box = list === 'done' ? '[x]' : '[ ]';
+  const oldNote = DONE_NOTE.exec(document.text.slice(item.content.start, item.content.end))?.[0] ?? '';
+  const changes = [
+    item.checkbox ? { span: item.checkbox.span, text: box } : insertAt(item.content.start, `${box} `),
+    { span: { start: item.content.end - oldNote.length, end: item.content.end }, text: finished },
+  ];
+  if (item.checkbox?.span.end === item.content.start) changes.push(insertAt(item.content.start, ' '));
+  // A subtask stays with its parent and a quoted task in its quote; open subtasks must not be carried into Done.
+  const holdsOpenTasks = itemsIn(document, item).some(({ checkbox }) => checkbox?.checked === false);
+  const sharesLine = item.parent?.span.start === item.span.start;
+  if (item.quoted || sharesLine || (list === 'done' && (item.parent || holdsOpenTasks))) return edit(document, changes);
+  const lines: ItemLines = liftItem(document, item, changes);
+  const without = edit(document, [removeItem(document, item)]);
+  return edit(without, appendItem(without, list, lines));
+}
+
+function applyUpdate(document: Document, update: CloseRecord | RefreshRecord): Document {
+  let result = document;
+  const reading = readStamp(document)?.reading;
+  const time = new Date(update.at);
+  const ahead = reading?.kind === 'date' ? reading.time.getTime() - time.getTime() : 0;
+  // An update that arrives late does not turn the date back; a stamp in the wrong year is put right.
+  const isLate = ahead > 0 && ahead < 90 * DAY && update.type === 'close' && update.unfinished === true;
+  if (update.state && !isLate) result = edit(result, setGeneratedBlock(result, STATE_BLOCK, 'state', update.state));
+  if (update.type === 'close' && update.summary) result = addToLog(result, logEntry(update, update.summary));
+  return update.renews && !isLate ? edit(result, setStamp(result, time)) : result;
+}
+
+function addToLog(document: Document, entry: string): Document {
+  const earlier = generatedLines(document, LOG_BLOCK);
+  const bullet = /^[-*+](?= )/.exec(earlier[0] ?? '')?.[0] ?? '-';
+  return edit(document, setGeneratedBlock(document, LOG_BLOCK, 'history', [`${bullet} ${entry}`, ...earlier]));
+}
+
+function speaker(by: string): string {
+  return shorten(flatten(by.replace(/[^\p{L}\p{N} .@-]/gu, ' ')), 40) || 'user';
+}

@@ -1,0 +1,56 @@
+import type { NoteKind } from '../journal/records';
+import { count, flatten, listSome, shorten } from '../text/words';
+
+export interface SessionFacts {
+  readonly notes: readonly { readonly kind: NoteKind; readonly text: string }[];
+  /** Subjects, newest first. */
+  readonly commits: readonly string[];
+  readonly files: readonly string[];
+}
+
+/** At most three sentences from recorded facts; undefined when nothing happened. */
+export function summarise({ notes, commits, files }: SessionFacts): string | undefined {
+  const texts = (kind: NoteKind) => [...new Set(notes.filter((note) => note.kind === kind).map(({ text }) => text))];
+  const quoted = (entries: readonly string[], most: number) => listSome(entries.map(quote), most);
+  const [done, decisions, events] = [texts('done'), texts('decision'), texts('event')];
+  // Open items stand in their own lists, so they are counted here and not repeated.
+  const counted = (kind: NoteKind, verb: string, noun: string) => {
+    const left = texts(kind).filter((text) => !done.includes(text)).length;
+    return left > 0 && `${verb} ${count(left, noun)}`;
+  };
+
+  const sentences = [
+    [
+      done.length > 0 && `finished ${quoted(done, 3)}`,
+      counted('task', 'started', 'task'),
+      counted('next', 'planned', 'step'),
+      counted('blocked', 'met', 'blocker'),
+      counted('park', 'parked', 'topic'),
+      counted('question', 'raised', 'question'),
+      counted('critical', 'added', 'critical item'),
+    ],
+    [decisions.length > 0 && `decided ${quoted(decisions, 2)}`, events.length > 0 && `noted ${quoted(events, 2)}`],
+    [
+      commits.length > 0 && `made ${count(commits.length, 'commit')}: ${quoted(commits, 3)}`,
+      commits.length === 0 && files.length > 0 && `changed ${listSome(files, 3)}`,
+    ],
+  ].map((clauses) => clauses.filter(Boolean).join('; '));
+  const text = sentences.filter(Boolean).map((sentence) => `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`);
+  return text.length > 0 ? text.join(' ') : undefined;
+}
+
+/** Splits a summary after its third sentence. */
+export function firstThreeSentences(text: string): { kept: string; rest: string } {
+  const flat = flatten(text);
+  const ends = [...flat.matchAll(/(?<!\b(?:e\.g|i\.e|etc|vs|cf))[.!?]["')]?(?= )|[。！？]/g)];
+  const third = ends[2];
+  const cut = third ? third.index + third[0].length : flat.length;
+  return { kept: flat.slice(0, cut), rest: flat.slice(cut).trim() };
+}
+
+/** A stop inside a quotation would start a further sentence. */
+function quote(text: string): string {
+  return `"${shorten(flatten(text), 100)
+    .replace(/[.!?]+$/, '')
+    .replace(/[.!?]+(?= )/g, ';')}"`;
+}
