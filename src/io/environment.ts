@@ -1,0 +1,18 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** Everything from outside that the product depends on, so that tests need no patching. */
+export interface Environment {
+  readonly now: () => Date;
+  /** The user's private folder: `~/.obi`, or `OBI_HOME`. */
+  readonly home: string;
+  readonly variables: Readonly<Record<string, string | undefined>>;
+  /** False in an editor's Restricted Mode, where no process is started, not even git. */
+  readonly trusted: boolean;
+}
+
+export function processEnvironment(): Environment {
+  const { OBI_HOME } = process.env;
+  const home = OBI_HOME ? resolve(OBI_HOME) : join(homedir(), '.obi');
+  return { now: () => new Date(), home, variables: process.env, trusted: true };
+}

@@ -1,0 +1,147 @@
+import * as fs from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { errorCode, explain, HandshakeError } from '../core/errors';
+import { decode, type Encoding } from '../core/text/encoding';
+
+export const MAX_FILE_BYTES = 5 * 1024 * 1024;
+
+export interface TextFile {
+  readonly text: string;
+  readonly encoding: Encoding;
+  readonly bytes: Buffer;
+  readonly mode: number;
+  readonly modified: Date;
+}
+
+/** A text file in whatever encoding it was saved; undefined when there is none. `name` is what errors call it. */
+export function readTextFile(path: string, name = path): TextFile | undefined {
+  try {
+    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (!stats.isFile()) {
+      const problem = `${name} is ${stats.isDirectory() ? 'a folder' : 'not a regular file'}.`;
+      throw new HandshakeError('not-a-file', { problem, remedy: 'Move it out of the way, or name a text file.' });
+    }
+    if (stats.size > MAX_FILE_BYTES) {
+      const problem = `${name} is too large: ${(stats.size / 2 ** 20).toFixed(1)} MB, and the limit is 5 MB.`;
+      throw new HandshakeError('too-large', { problem, remedy: 'Move its history into another file.' });
+    }
+    const bytes = fs.readFileSync(path);
+    const decoded = decode(bytes);
+    if (decoded) return { ...decoded, bytes, mode: stats.mode & 0o7777, modified: stats.mtime };
+    const remedy = 'Restore it from git or a backup, or move it out of the way.';
+    throw new HandshakeError('binary', { problem: `${name} is a binary file, not text.`, remedy });
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw explain(error, name);
+  }
+}
+
+/** A file of the project, by its path from the root. A link that leaves the project is refused. */
+export function readProjectFile(root: string, path: string): TextFile | undefined {
+  return readTextFile(resolveInside(root, path), path);
+}
+
+/** The text of a project's file, or undefined for any reason at all. */
+export function peekProjectFile(root: string, path: string): string | undefined {
+  try {
+    return readProjectFile(root, path)?.text;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The real path of `path`, which need not exist. It must stay inside `root`, itself a real path. */
+export function resolveInside(root: string, path: string): string {
+  const real = realPath(isAbsolute(path) ? path : join(root, path));
+  if (real !== undefined && isInside(root, real)) return real;
+  throw new HandshakeError('outside-project', {
+    problem: `${path} is ${real === undefined ? 'behind a broken link' : 'outside the project, or behind a link that leaves it'}.`,
+    remedy: 'Use a real file or folder inside the project.',
+  });
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** A path from `root`, with forward slashes on every system. */
+export function relativePath(root: string, path: string): string {
+  return relative(root, path).split(sep).join('/');
+}
+
+/** The names in a folder; none when it cannot be listed. */
+export function listFolder(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** The text of one of the product's own small files, or of git's; undefined when it cannot be read. */
+export function readSmallFile(path: string): string | undefined {
+  try {
+    return fs.readFileSync(path, 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
+/** Creates a file that must not exist yet, and returns once it is on disk. A failure leaves no file. */
+export function writeDurably(path: string, data: Buffer | string, mode?: number): void {
+  const descriptor = fs.openSync(path, 'wx', mode);
+  try {
+    if (mode !== undefined) fs.fchmodSync(descriptor, mode);
+    fs.writeFileSync(descriptor, data);
+    fs.fsyncSync(descriptor);
+  } catch (error) {
+    fs.rmSync(path, { force: true });
+    throw error;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Replaces a file in one step, creating its folder if need be. A reader sees the old content or the new. */
+export function replaceFile(path: string, data: Buffer | string, mode?: number): void {
+  const temp = join(dirname(path), `.${basename(path)}.${uniqueName()}.tmp`);
+  try {
+    fs.mkdirSync(dirname(path), {
+      recursive: true,
+      mode: mode !== undefined && (mode & 0o077) === 0 ? 0o700 : undefined,
+    });
+    writeDurably(temp, data, mode);
+    fs.renameSync(temp, path);
+  } catch (error) {
+    if (fs.existsSync(temp)) fs.rmSync(temp);
+    throw explain(error, path);
+  }
+}
+
+/** Unique among processes, without loading node:crypto. Not a secret. */
+export function uniqueName(): string {
+  return Date.now().toString(36) + Math.random().toString(36).slice(2, 10).padEnd(8, '0');
+}
+
+/** A short, stable name for a text. Not for security. */
+export function shortHash(text: string): string {
+  let [a, b] = [0x811c9dc5, 0x9e3779b9];
+  for (let index = 0; index < text.length; index++) {
+    a = Math.imul(a ^ text.charCodeAt(index), 0x01000193);
+    b = Math.imul(b ^ text.charCodeAt(index), 0x85ebca6b) ^ (b >>> 13);
+  }
+  return [a, b].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
+}
+
+function realPath(path: string): string | undefined {
+  try {
+    return fs.realpathSync.native(path);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' && fs.lstatSync(path, { throwIfNoEntry: false })) return undefined;
+    if (errorCode(error) === 'ELOOP' || dirname(path) === path) return undefined;
+    const parent = realPath(dirname(path));
+    return parent === undefined ? undefined : join(parent, basename(path));
+  }
+}

@@ -1,0 +1,148 @@
+import { execFile } from 'node:child_process';
+import type { WorkingTree } from '../core/handshake/boot-context';
+import { type DateEvidence, MOST_COMMITS } from '../core/handshake/freshness';
+import { cached } from './cache';
+import { relativePath } from './files';
+import type { Project } from './project';
+import { currentBranch, currentHead, operationInProgress, shallowEdge } from './repository';
+
+export interface GitOptions {
+  readonly input?: string;
+  /** Milliseconds. Default: 10 seconds. */
+  readonly timeout?: number;
+  /** Exit codes besides 0 that are answers, such as 1 from `git grep`. */
+  readonly accept?: readonly number[];
+}
+
+const SAFE = [
+  '--no-optional-locks',
+  '-c',
+  'core.fsmonitor=false',
+  '-c',
+  'core.quotePath=false',
+  '-c',
+  'log.showSignature=false',
+];
+
+/** Git's output in the project's root, without a shell or the network. Undefined when git gives no answer. */
+export function git(project: Project, args: readonly string[], options: GitOptions = {}): Promise<string | undefined> {
+  if (!project.repository || !project.environment.trusted) return Promise.resolve(undefined);
+  const env = {
+    ...project.environment.variables,
+    // Set when the caller is itself a git hook, where they would name another repository or index.
+    ...{ GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined },
+    ...{ GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' },
+  };
+  const settings = {
+    cwd: project.root,
+    env,
+    timeout: options.timeout ?? 10_000,
+    maxBuffer: 2 ** 27,
+    windowsHide: true,
+  };
+  return new Promise((resolve) => {
+    const child = execFile('git', [...SAFE, ...args], settings, (error, stdout) => {
+      resolve(!error || (typeof error.code === 'number' && options.accept?.includes(error.code)) ? stdout : undefined);
+    });
+    child.stdin?.on('error', () => undefined).end(options.input);
+  });
+}
+
+export interface Commit {
+  readonly id: string;
+  /** The committer's date, in ISO 8601. */
+  readonly at: string;
+  readonly author: string;
+  readonly subject: string;
+}
+
+/** Whether a path is one that Handshake itself keeps. */
+export function isOwnPath(path: string): boolean {
+  return /(?:^|\/)(?:(?:[^/]+_)?HANDSHAKE\.md|Handshake\.md|CAPTAIN_BRIEF\.md|CONTINUATION\.md)$|(?:^|\/)\.handshake\//.test(
+    path,
+  );
+}
+
+/**
+ * The project's commits after `head`, or after `time` when that commit is unknown; newest first. Merges, and commits
+ * that touch only the handshake, do not count.
+ */
+export async function commitsSince(project: Project, since: { head?: string; time: Date }): Promise<Commit[]> {
+  const now = project.repository && currentHead(project.repository);
+  if (!project.repository || !now || since.head === now) return [];
+  const scope = relativePath(project.repository.root, project.root) === '' ? [] : ['.'];
+  const log = (...range: string[]) =>
+    git(project, [
+      'log',
+      `-n${MOST_COMMITS}`,
+      '--no-merges',
+      '--no-renames',
+      '--relative',
+      '--name-only',
+      '--format=%x00%H%x1f%cI%x1f%an%x1f%s',
+      ...range,
+      '--',
+      ...scope,
+    ]);
+  const commits = await cached(project, 'commits', `${now} ${since.head ?? ''} ${since.time.getTime()}`, async () => {
+    const ranged =
+      since.head === ''
+        ? await log(now)
+        : /^[\da-f]+$/.test(since.head ?? '')
+          ? await log(`${since.head}..${now}`)
+          : undefined;
+    const output = ranged ?? (await log(`--since=${since.time.toISOString()}`, now));
+    return output
+      ?.split('\0')
+      .slice(1)
+      .flatMap((entry): Commit[] => {
+        const [header = '', ...files] = entry.split('\n').filter(Boolean);
+        const [id = '', at = '', author = '', subject = ''] = header.split('\x1f');
+        const onlyOwn = files.length > 0 && files.every((path) => path === project.file || isOwnPath(path));
+        return onlyOwn ? [] : [{ id, at, author, subject }];
+      });
+  });
+  return commits ?? [];
+}
+
+/** The last commit that touched a file; undefined when git does not track it. */
+export async function lastCommit(project: Project, path: string): Promise<DateEvidence['commit']> {
+  const head = project.repository && currentHead(project.repository);
+  if (!project.repository || !head) return undefined;
+  const edge = shallowEdge(project.repository);
+  const line = await cached(project, 'last-commit', `${head} ${edge.length} ${edge[0] ?? ''} ${path}`, async () => {
+    // Without this test, git would walk all of history for a file that it has never seen.
+    const tracked = await git(project, ['ls-tree', '--name-only', head, '--', `./${path}`]);
+    return tracked ? git(project, ['log', '-1', '--format=%H %cI', head, '--', `:(literal)${path}`]) : tracked;
+  });
+  const [id, at] = line?.trim().split(' ') ?? [];
+  return id && at ? { id, time: new Date(at), shallow: edge.includes(id) } : undefined;
+}
+
+/** The live state of the working tree, without Handshake's own files. */
+export async function workingTree(project: Project): Promise<WorkingTree | undefined> {
+  const { repository } = project;
+  const output = await git(project, [
+    'status',
+    '--porcelain=v1',
+    '--branch',
+    '--no-renames',
+    '--ignore-submodules=dirty',
+    '-z',
+    '--',
+    '.',
+  ]);
+  if (!repository || output === undefined) return undefined;
+  const [header = '', ...entries] = output.split('\0').filter(Boolean);
+  const prefix = relativePath(repository.root, project.root);
+  return {
+    branch: currentBranch(repository),
+    head: currentHead(repository),
+    ahead: Number(/\[ahead (\d+)/.exec(header)?.[1] ?? 0),
+    behind: Number(/behind (\d+)\]/.exec(header)?.[1] ?? 0),
+    changed: entries
+      .map((entry) => entry.slice(3 + (prefix ? prefix.length + 1 : 0)) || './')
+      .filter((path) => !isOwnPath(path)),
+    operation: operationInProgress(repository),
+  };
+}

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { readSmallFile } from './files';
+
+/** A git working tree, found by reading git's files: starting git costs more than a hook may take. */
+export interface Repository {
+  readonly root: string;
+  readonly gitDir: string;
+  /** Shared by all worktrees. */
+  readonly commonDir: string;
+}
+
+export function findRepository(folder: string): Repository | undefined {
+  for (let root = folder; ; root = dirname(root)) {
+    const dotGit = join(root, '.git');
+    const pointer = /^gitdir: (.+)/.exec(readSmallFile(dotGit) ?? '')?.[1];
+    const gitDir = pointer ? resolve(root, pointer.trim()) : dotGit;
+    if (existsSync(join(gitDir, 'HEAD'))) {
+      return { root, gitDir, commonDir: resolve(gitDir, readSmallFile(join(gitDir, 'commondir'))?.trim() ?? '.') };
+    }
+    if (dirname(root) === root) return undefined;
+  }
+}
+
+/** The branch that is checked out or being rebased; undefined on a detached HEAD. */
+export function currentBranch(repository: Repository): string | undefined {
+  const read = (name: string) => readSmallFile(join(repository.gitDir, name));
+  const head = usesReftable(repository)
+    ? askGit(repository, 'symbolic-ref', '-q', 'HEAD')
+    : /^ref: (.+)/.exec(read('HEAD') ?? '')?.[1];
+  return /^refs\/heads\/(.+)/
+    .exec(head ?? read('rebase-merge/head-name') ?? read('rebase-apply/head-name') ?? '')?.[1]
+    ?.trim();
+}
+
+/** The commit that is checked out; undefined before the first. */
+export function currentHead(repository: Repository): string | undefined {
+  if (usesReftable(repository)) return resolveRef(repository, 'HEAD');
+  const head = readSmallFile(join(repository.gitDir, 'HEAD'))?.trim();
+  return head?.startsWith('ref: ') ? resolveRef(repository, head.slice(5)) : head;
+}
+
+/** What a full ref name, such as refs/heads/main, points to. */
+export function resolveRef(repository: Repository, ref: string): string | undefined {
+  if (usesReftable(repository)) return askGit(repository, 'rev-parse', '-q', '--verify', ref);
+  const loose = readSmallFile(join(repository.commonDir, ref))?.trim();
+  if (loose) return loose;
+  const packed = readSmallFile(join(repository.commonDir, 'packed-refs')) ?? '';
+  const end = packed.indexOf(` ${ref}\n`);
+  return end < 0 ? undefined : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
+}
+
+/** The branch that the remote names as its default, else the usual name that exists here. */
+export function defaultBranch(repository: Repository): string | undefined {
+  const remote = usesReftable(repository)
+    ? askGit(repository, 'symbolic-ref', '-q', 'refs/remotes/origin/HEAD')
+    : readSmallFile(join(repository.commonDir, 'refs/remotes/origin/HEAD'));
+  const named = /refs\/remotes\/origin\/(.+)/.exec(remote ?? '')?.[1]?.trim();
+  const exists = (name: string) =>
+    resolveRef(repository, `refs/heads/${name}`) ?? resolveRef(repository, `refs/remotes/origin/${name}`);
+  return named ?? ['main', 'master', 'trunk', 'develop'].find(exists);
+}
+
+const OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+} as const;
+
+/** What git is in the middle of, if anything. */
+export function operationInProgress({ gitDir }: Repository): string | undefined {
+  return Object.entries(OPERATIONS).find(([name]) => existsSync(join(gitDir, name)))?.[1];
+}
+
+/** The commits at which a shallow clone's history is cut; none in a full clone. */
+export function shallowEdge({ commonDir }: Repository): string[] {
+  return readSmallFile(join(commonDir, 'shallow'))?.split('\n').filter(Boolean) ?? [];
+}
+
+function usesReftable({ commonDir }: Repository): boolean {
+  return existsSync(join(commonDir, 'reftable'));
+}
+
+function askGit({ gitDir }: Repository, ...args: string[]): string | undefined {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const result = spawnSync('git', ['--git-dir', gitDir, ...args], {
+    encoding: 'utf8',
+    timeout: 5000,
+    windowsHide: true,
+  });
+  return result.status === 0 ? result.stdout.trim() : undefined;
+}
