@@ -1,0 +1,78 @@
+import { resolve } from 'node:path';
+import { isatty } from 'node:tty';
+import { version } from '../../package.json';
+import { errorCode, explain } from '../core/errors';
+import { loadBundle } from '../io/bundles';
+import { processEnvironment } from '../io/environment';
+import { PLAIN } from '../operations/format';
+import { checkInput, perform } from '../operations/input';
+import type { Context } from '../operations/operation';
+import { OPERATION_GROUPS, OPERATIONS } from '../operations/registry';
+import { parseArguments } from './arguments';
+import { commandHelp, family, overview, unknownCommand } from './help';
+import { type ProgramModule, PROGRAMS } from './programs';
+
+export async function main(args: string[], dist: string): Promise<void> {
+  try {
+    process.exitCode = await run(args, dist);
+  } catch (error) {
+    const failure = explain(error);
+    process.stderr.write(`${failure.message}\n`);
+    if (process.env.HANDSHAKE_DEBUG) console.error(error);
+    process.exitCode = failure.exitCode;
+  }
+}
+
+async function run(args: string[], dist: string): Promise<number | undefined> {
+  const commands = [...OPERATIONS, ...PROGRAMS];
+  const call = parseArguments(args[0] === 'help' ? [...args.slice(1), '--help'] : args, commands);
+  const { command, words } = call;
+  if (call.version) return print(version);
+  if (!command) {
+    if (words.length === 0) return print(overview({ ...OPERATION_GROUPS, 'Run by assistants and editors': PROGRAMS }));
+    const members = family(words[0], commands);
+    if (call.help && members.length > 0) return print(overview({ Commands: members }));
+    throw unknownCommand(words, commands);
+  }
+  if (call.help) return print(commandHelp(command));
+
+  const context: Context = {
+    ...processEnvironment(),
+    cwd: resolve(call.directory ?? '.'),
+    actor: actor(process.env),
+    dist,
+    warn: (message) => void process.stderr.write(`${PLAIN.block(message)}\n`),
+    ask:
+      isatty(0) && isatty(2) ? async (question, choices) => (await import('./ask')).ask(question, choices) : undefined,
+  };
+  if ('bundle' in command) {
+    await (loadBundle(dist, command.bundle) as ProgramModule).run(checkInput(command, call.input), context);
+    return undefined;
+  }
+  const { input, result } = await perform(command, call.input, context);
+  print(call.json ? JSON.stringify(result, undefined, 2) : command.render(result, PLAIN, input));
+  return command.exitCode?.(result, input) ?? 0;
+}
+
+/** An assistant that runs the command line leaves its sign in the environment. */
+function actor(env: NodeJS.ProcessEnv): string {
+  const signs = {
+    copilot: env.COPILOT_CLI,
+    gemini: env.GEMINI_CLI,
+    codex: env.CODEX_THREAD_ID ?? env.CODEX_SANDBOX,
+    cursor: env.CURSOR_AGENT,
+    claude: env.CLAUDECODE,
+  };
+  return env.HANDSHAKE_ACTOR ?? Object.entries(signs).find(([, sign]) => sign)?.[0] ?? 'user';
+}
+
+function print(text: string): 0 {
+  process.stdout.on('error', (error) => {
+    // A reader such as `head` may leave early.
+    if (errorCode(error) === 'EPIPE') return;
+    process.stderr.write(`${explain(error, 'standard output').message}\n`);
+    process.exitCode = 2;
+  });
+  if (text !== '') process.stdout.write(`${text}\n`);
+  return 0;
+}

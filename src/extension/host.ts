@@ -1,0 +1,118 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { explain, HandshakeError } from '../core/errors';
+import { processEnvironment } from '../io/environment';
+import { markdownFormat } from '../operations/format';
+import { perform } from '../operations/input';
+import type { Context, Operation } from '../operations/operation';
+
+/** What every feature of the extension is given: the way to call an operation, and to report a failure. */
+export class Host {
+  readonly log = vscode.window.createOutputChannel('Handshake', { log: true });
+  readonly format = markdownFormat((path, line) =>
+    vscode.Uri.file(path)
+      .with({ fragment: line ? `L${line}` : '' })
+      .toString(),
+  );
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires after an operation that may have written something. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(readonly extension: vscode.ExtensionContext) {
+    this.keep(this.log, this.changed);
+  }
+
+  /** Disposes these when the extension ends. */
+  keep(...disposables: { dispose(): unknown }[]): void {
+    this.extension.subscriptions.push(...disposables);
+  }
+
+  /** The paths of the window's folders that are on disk. */
+  folders(): string[] {
+    return (vscode.workspace.workspaceFolders ?? [])
+      .filter(({ uri }) => uri.scheme === 'file')
+      .map(({ uri }) => uri.fsPath);
+  }
+
+  /** The folder that holds `hint` or the active file; else the first. Undefined in an empty window. */
+  activeFolder(hint = vscode.window.activeTextEditor?.document.uri): string | undefined {
+    const holder = hint && vscode.workspace.getWorkspaceFolder(hint);
+    return holder?.uri.scheme === 'file' ? holder.uri.fsPath : this.folders()[0];
+  }
+
+  /** Like `activeFolder`, but asks when there are several and no file decides. Undefined when the user declines. */
+  async chooseFolder(): Promise<string | undefined> {
+    const active = vscode.window.activeTextEditor?.document.uri;
+    if (this.folders().length === 0) throw noFolder();
+    if (this.folders().length === 1 || (active && vscode.workspace.getWorkspaceFolder(active)))
+      return this.activeFolder();
+    return (await vscode.window.showWorkspaceFolderPick({ placeHolder: 'Which project?' }))?.uri.fsPath;
+  }
+
+  context(folder: string, overrides: Partial<Context> = {}): Context {
+    return {
+      ...processEnvironment(),
+      trusted: vscode.workspace.isTrusted,
+      cwd: folder,
+      actor: 'user',
+      dist: join(this.extension.extensionPath, 'dist'),
+      warn: (message) => this.log.warn(message),
+      ...overrides,
+    };
+  }
+
+  /** Runs an operation on the files as the user sees them: unsaved changes to a handshake are saved first. */
+  async perform(operation: Operation, input: Readonly<Record<string, unknown>>, context: Context) {
+    if (operation.effect === 'read') return perform(operation, input, context);
+    const unsaved = vscode.workspace.textDocuments.filter(
+      ({ isDirty, uri }) => isDirty && /handshake\.md$/i.test(uri.path),
+    );
+    await Promise.all(
+      unsaved.filter(({ uri }) => this.activeFolder(uri) === context.cwd).map(async (document) => document.save()),
+    );
+    try {
+      return await perform(operation, input, context);
+    } finally {
+      this.changed.fire();
+    }
+  }
+
+  /** Tells the status bar and others that something was written without `perform`. */
+  notifyChange(): void {
+    this.changed.fire();
+  }
+
+  /** Registers a command whose failure is shown as its two-line message. */
+  command(id: string, run: (...args: unknown[]) => unknown): void {
+    const guarded = async (...args: unknown[]) => {
+      try {
+        return await run(...args);
+      } catch (error) {
+        void vscode.window.showErrorMessage(asNotice(this.logged(error).message));
+        return undefined;
+      }
+    };
+    this.keep(vscode.commands.registerCommand(id, guarded));
+  }
+
+  /** Writes a failure to the log, and gives it as a two-line error. */
+  logged(error: unknown): HandshakeError {
+    const failure = explain(error);
+    this.log.error(
+      failure.code === 'internal' && error instanceof Error ? error : `${failure.code}: ${failure.remedy}`,
+    );
+    return failure;
+  }
+}
+
+export function noFolder(): HandshakeError {
+  return new HandshakeError('no-folder', {
+    problem: 'No folder is open.',
+    remedy: 'Open a project folder, then try again.',
+  });
+}
+
+/** Text for a notification, where the editor would turn `[label](command:…)` into a link. */
+export function asNotice(text: string): string {
+  return text.replace(/\]\(/g, ']\u200B(').replace(/\s*\n\s*/g, ' ');
+}

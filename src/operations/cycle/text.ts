@@ -1,0 +1,18 @@
+import { HandshakeError } from '../../core/errors';
+import { redact } from '../../core/text/secrets';
+import { flatten } from '../../core/text/words';
+import type { Context } from '../operation';
+
+export const MAX_NOTE_LENGTH = 10_000;
+
+/** A user's or a model's text, ready to be stored. */
+export function cleanText(text: string, context: Context): string {
+  if (text.length > MAX_NOTE_LENGTH) {
+    const problem = `The text has ${text.length} characters, and the limit is ${MAX_NOTE_LENGTH}.`;
+    throw new HandshakeError('too-long', { problem, remedy: 'Put the details in a file, and note its path.' });
+  }
+  const redacted = redact(text);
+  if (redacted !== text) context.warn('The text held what looks like a secret, which was redacted.');
+  if (flatten(redacted) !== '') return flatten(redacted);
+  throw new HandshakeError('usage', { problem: 'The text is empty.', remedy: 'Say what to record.' });
+}

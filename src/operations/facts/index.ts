@@ -1,0 +1,3 @@
+import type { Operation } from '../operation';
+
+export const FACT_OPERATIONS: readonly Operation[] = [];

@@ -1,0 +1,3 @@
+import type { Operation } from '../operation';
+
+export const MODEMX_OPERATIONS: readonly Operation[] = [];

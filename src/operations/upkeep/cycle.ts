@@ -1,0 +1,23 @@
+import type { Project } from '../../io/project';
+import type { FileStatus } from '../cycle/freshness';
+import type { Context } from '../operation';
+
+/** The config's metrics as lines of Current State. Commands and URLs run only when `live`. */
+export function metricLines(_project: Project, _live: boolean): Promise<string[]> {
+  return Promise.resolve([]);
+}
+
+/** What follows each close: compression and the brief. */
+export function afterClose(_project: Project, _file: string, _context: Context): Promise<void> {
+  return Promise.resolve();
+}
+
+/** Rebuilds a brief that is past its age limit. */
+export function renewBrief(_project: Project, _context: Context): Promise<void> {
+  return Promise.resolve();
+}
+
+/** Files besides the crew's and the watched ones whose age `status` reports. */
+export function upkeepStatuses(_project: Project): Promise<FileStatus[]> {
+  return Promise.resolve([]);
+}

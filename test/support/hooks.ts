@@ -1,0 +1,3 @@
+import { removeSandboxes } from './sandbox';
+
+export const mochaHooks = { afterAll: removeSandboxes };
