@@ -1,0 +1,55 @@
+import type { Document, DocumentKind } from '../document/model';
+import { readStamp, type Stamp } from '../document/stamp';
+import { type AgeLimit, describeAge, type Freshness, isStale } from '../handshake/freshness';
+import { count } from '../text/words';
+import { type Finding, finding, type Fix } from './finding';
+import { titleSpan } from './sections';
+
+export interface AgeEvidence {
+  readonly freshness: Freshness;
+  /** Commits since the file was brought up to date. */
+  readonly commits: number;
+  /** Absent for a type that does not go stale with time. */
+  readonly limit: AgeLimit | undefined;
+}
+
+/** So many commits are worth a word even when the file is young. */
+const MUCH_DRIFT = 20;
+
+/** Staleness, and doubts about the date that it rests on. */
+export function ageFindings(document: Document, kind: DocumentKind, age: AgeEvidence, now: Date): Finding[] {
+  const stamp = readStamp(document);
+  const span = stamp?.span ?? titleSpan(document);
+  const isUnreadable = stamp !== undefined && stamp.reading?.kind !== 'date';
+  const doubts = age.freshness.doubts.map((doubt) =>
+    finding('unclear-date', span, `This file ${doubt}.`, {
+      severity: isUnreadable && kind !== 'context' ? 'warning' : 'info',
+      fixes: dateFixes(stamp),
+    }),
+  );
+  const stale = staleness(kind, age, now);
+  return stale ? [finding('stale', span, stale.message, stale), ...doubts] : doubts;
+}
+
+function staleness(kind: DocumentKind, { freshness, commits, limit }: AgeEvidence, now: Date) {
+  if (!limit) return undefined;
+  const updated = `updated ${describeAge(freshness.updated, now, commits)}`;
+  const isOld = isStale({ ...freshness, uncertain: false }, limit, now);
+  if (kind !== 'context' && isStale(freshness, limit, now)) {
+    const cause = isOld ? `${updated}; the limit is ${count(limit.hours, 'hour')}` : 'its age cannot be told';
+    const remedy = kind === 'captain' ? 'Run `handshake brief`.' : 'Read it through, then run `handshake refresh`.';
+    return { severity: 'warning', message: `This file is stale: ${cause}. ${remedy}` } as const;
+  }
+  // Standing instructions do not age by themselves, but a note that gives its own date does.
+  const isDated = freshness.source === 'frontmatter' || freshness.source === 'line';
+  const hasDrifted = commits >= MUCH_DRIFT || (isOld && (commits > 0 || isDated));
+  return hasDrifted ? ({ severity: 'info', message: `This file may be stale: ${updated}.` } as const) : undefined;
+}
+
+function dateFixes(stamp: Stamp | undefined): Fix[] {
+  if (stamp?.reading?.kind !== 'ambiguous') return [];
+  const { source, span, reading } = stamp;
+  const start = span.start + (source === 'frontmatter' ? reading.span.start : 0);
+  const date = { start, end: start + reading.span.end - reading.span.start };
+  return reading.readings.map((text) => ({ title: `Write ${text}`, safe: false, edits: () => [{ span: date, text }] }));
+}

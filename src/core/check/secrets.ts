@@ -1,0 +1,22 @@
+import type { DocumentKind } from '../document/model';
+import { REDACTED, type Secret } from '../text/secrets';
+import { type Finding, finding } from './finding';
+
+/** Context files often give a development password on purpose, so there only an issuer's key format counts. */
+export function secretFindings(secrets: readonly Secret[], kind: DocumentKind): Finding[] {
+  return secrets
+    .filter(
+      (secret) => kind !== 'context' || !/^(?:password|credential)$|connection string|basicauth/.test(secret.kind),
+    )
+    .map(({ span, kind: what }) => {
+      const fix = { title: 'Redact it', safe: false, edits: () => [{ span, text: REDACTED }] };
+      const message = `This looks like a secret (${what}). Remove it, and replace it if the file was ever shared.`;
+      return finding('secret', span, message, { fixes: [fix] });
+    });
+}
+
+/** Takes every secret of a text out of a message about that text. */
+export function concealer(text: string, secrets: readonly Secret[]): (message: string) => string {
+  const values = [...new Set(secrets.map(({ span }) => text.slice(span.start, span.end)))];
+  return (message) => values.reduce((rest, value) => rest.replaceAll(value, REDACTED), message);
+}

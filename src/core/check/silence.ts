@@ -1,0 +1,86 @@
+import { inCode } from '../document/markers';
+import type { Document } from '../document/model';
+import { contains, insertAt, type Span, type TextEdit } from '../text/edits';
+import { type Code, CODES, isCode } from './codes';
+import { type Finding, type Fix, lineSpan } from './finding';
+
+/**
+ * Tells whether a comment silences a finding. `<!-- handshake-ignore CODE -->` covers its own line, or when it stands
+ * alone the next line or code block; `handshake-ignore-file` covers the file. In frontmatter it is a YAML comment.
+ */
+export function silencer(document: Document): (code: Code, span: Span) => boolean {
+  const comments = readComments(document);
+  return (code, { start }) =>
+    comments.some(
+      ({ codes, covers }) =>
+        covers.start <= start &&
+        start <= covers.end &&
+        // A secret is silenced only by name, so that an old comment cannot hide a new one.
+        (codes.length === 0 ? code !== 'secret' : codes.includes(code)),
+    );
+}
+
+/** The fix that writes such a comment; none where the file must be repaired instead. */
+export function silenceFix(document: Document, { code, span }: Finding): Fix | undefined {
+  if (['merge-conflict', 'frontmatter', 'structure', 'config', 'unreadable'].includes(code)) return undefined;
+  const isWhole = CODES[code].about === 'file';
+  return {
+    title: `Ignore ${code} ${isWhole ? 'in this file' : 'here'}`,
+    safe: false,
+    edits: () => [isWhole ? fileComment(document, code) : lineComment(document, code, span.start)],
+  };
+}
+
+// Other linters' spellings are taken too, since people type them from habit.
+const COMMENT =
+  /(?<!`)(?:(?<html><!--)|#)[ \t]{0,4}handshake[-: ](?:ignore|disable)(?<reach>-file|-next-line|-line)?(?![\w-])(?<rest>(?:(?!-->)[^\r\n]){0,300})(?:-->)?/gi;
+
+function readComments(document: Document): { codes: string[]; covers: Span }[] {
+  const { text, frontmatter, code } = document;
+  return [...text.matchAll(COMMENT)].flatMap((match) => {
+    const span = { start: match.index, end: match.index + match[0].length };
+    const { html, reach, rest = '' } = match.groups ?? {};
+    if (html ? inCode(code, span.start) : !(frontmatter && contains(frontmatter.body, span))) return [];
+    return [{ codes: readCodes(rest), covers: coverage(document, span, reach?.toLowerCase()) }];
+  });
+}
+
+/** The words before the reason. A misspelt code is kept, so that it silences nothing instead of everything. */
+function readCodes(rest: string): string[] {
+  const words = rest.toLowerCase().match(/[a-z][\w-]*|--|(?<=\w):/g) ?? [];
+  const reason = words.findIndex((word) => word === '--' || word === ':');
+  const named = reason < 0 ? words : words.slice(0, reason);
+  return named.some(isCode) ? named.filter(isCode) : named;
+}
+
+function coverage({ text, lines, code }: Document, comment: Span, reach: string | undefined): Span {
+  if (reach === '-file') return { start: 0, end: text.length };
+  let index = lines.indexOf(comment.start);
+  const own = lineSpan(lines, index);
+  const beside = text.slice(own.start, comment.start) + text.slice(comment.end, own.end);
+  if (reach === '-line' || (reach === undefined && !/^[\s>]*$/.test(beside))) return own;
+  do index++;
+  while (index < lines.count && /^[\s>]*(?:<!--(?:(?!-->).)*-->\s*)?$/.test(lines.at(index)));
+  const block = code.find(({ span }) => span.start === lines.start(index));
+  return block ? { start: block.span.start, end: block.span.end - 1 } : lineSpan(lines, index);
+}
+
+function lineComment({ lines, frontmatter, code: blocks }: Document, code: Code, offset: number): TextEdit {
+  const above = (index: number, comment: string) =>
+    insertAt(lines.start(index), `${/^[\s>]*/.exec(lines.at(index))?.[0] ?? ''}${comment}${lines.eol}`);
+  const index = lines.indexOf(offset);
+  if (frontmatter && offset >= frontmatter.body.start && offset < frontmatter.body.end)
+    return above(index, `# handshake-ignore ${code}`);
+  const comment = `<!-- handshake-ignore ${code} -->`;
+  const block = blocks.find(({ span }) => span.start <= offset && offset < span.end);
+  if (!block) return insertAt(lines.start(index) + lines.at(index).trimEnd().length, ` ${comment}`);
+  const isFenced = block.body.start > block.span.start;
+  // At an indented block's own depth the comment would be more code.
+  return isFenced ? above(lines.indexOf(block.span.start), comment) : insertAt(block.span.start, comment + lines.eol);
+}
+
+function fileComment({ lines, frontmatter, text }: Document, code: Code): TextEdit {
+  const offset = frontmatter?.span.end ?? 0;
+  const lead = offset > 0 && !/[\r\n]/.test(text.charAt(offset - 1)) ? lines.eol : '';
+  return insertAt(offset, `${lead}<!-- handshake-ignore-file ${code} -->${lines.eol}`);
+}
