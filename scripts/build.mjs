@@ -9,6 +9,7 @@ const BUNDLES = {
   cli: 'src/cli/launcher.ts',
   main: 'src/cli/main.ts',
   hook: 'src/agents/hook.ts',
+  events: 'src/agents/events.ts',
   mcp: 'src/agents/mcp.ts',
   server: 'src/server/main.ts',
   service: 'src/service/main.ts',

@@ -36,10 +36,17 @@ export function parseConfig(text: string): { config: Config; problems: ConfigPro
   return { config: configSchema.safeParse(sound).data ?? {}, problems };
 }
 
+const TYPE_NAMES: Record<string, string> = {
+  object: 'keys with values',
+  record: 'keys with values',
+  array: 'a list',
+  int: 'a whole number',
+};
+
 function describe(issue: z.core.$ZodIssue): string {
   switch (issue.code) {
     case 'invalid_type':
-      return `expected ${{ object: 'keys with values', record: 'keys with values', array: 'a list', int: 'a whole number' }[issue.expected] ?? `a ${issue.expected}`}`;
+      return `expected ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}`;
     case 'invalid_value':
       return `expected ${issue.values.join(', ')}`;
     case 'too_small':
