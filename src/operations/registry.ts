@@ -19,3 +19,9 @@ export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = 
 };
 
 export const OPERATIONS: readonly Operation[] = Object.values(OPERATION_GROUPS).flat();
+
+export function operationNamed(name: string): Operation {
+  const operation = OPERATIONS.find((candidate) => candidate.name === name);
+  if (!operation) throw new Error(`There is no operation "${name}".`);
+  return operation;
+}

@@ -48,6 +48,7 @@ export interface Booted {
   readonly tokens: number;
   readonly omitted: readonly Omission[];
   readonly file: string;
+  readonly root: string;
   readonly created: boolean;
 }
 
@@ -160,7 +161,7 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
     bytes: input.bytes,
   });
   if (!peek) await renewBrief(project, context).catch((fault: unknown) => context.warn(explain(fault).message));
-  return { session, ...fitted, file, created };
+  return { session, ...fitted, file, root: project.root, created };
 }
 
 type Unfinished = BootFacts['unfinished'];

@@ -1,0 +1,16 @@
+import * as vscode from 'vscode';
+import type { Host } from '../host';
+import { PARTICIPANT_ID } from './manifest';
+
+export function activate(host: Host): void {
+  const { chat } = vscode as Partial<typeof vscode>;
+  if (typeof chat?.createChatParticipant !== 'function') {
+    host.log.info('This editor has no chat API. The command palette has the same commands.');
+    return;
+  }
+  const participant = chat.createChatParticipant(PARTICIPANT_ID, async (request, context, stream, token) =>
+    (await import('./turn')).takeTurn({ host, request, history: context.history, stream, token }),
+  );
+  participant.iconPath = vscode.Uri.joinPath(host.extension.extensionUri, 'media', 'icon.png');
+  host.keep(participant);
+}

@@ -1,0 +1,31 @@
+import * as vscode from 'vscode';
+import { isRecord } from '../../core/data';
+
+/** What a chat knows of its session. The editor gives a participant no id, so this travels in each result. */
+export interface ChatMemory {
+  folder?: string;
+  session?: string;
+  /** The boot context, once the model or the user has been given it. */
+  boot?: string;
+}
+
+/** The memory that the last turn left. Only the turn that booted carries the context, to keep saved chats small. */
+export function recall(history: vscode.ChatContext['history']): ChatMemory {
+  const left = history.flatMap((turn) => {
+    const saved: unknown = turn instanceof vscode.ChatResponseTurn ? turn.result.metadata?.handshake : undefined;
+    return isRecord(saved) ? [saved] : [];
+  });
+  const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
+  const { folder, session } = left.at(-1) ?? {};
+  const booted = left.findLast((saved) => saved.session === session && saved.boot !== undefined);
+  return { folder: text(folder), session: text(session), boot: session === undefined ? undefined : text(booted?.boot) };
+}
+
+export function remember(before: ChatMemory, after: ChatMemory): vscode.ChatResult['metadata'] {
+  return {
+    handshake: {
+      ...after,
+      boot: after.boot === before.boot && after.session === before.session ? undefined : after.boot,
+    },
+  };
+}

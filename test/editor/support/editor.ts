@@ -1,0 +1,190 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { ROOT, type Sandbox } from '../../support/sandbox';
+import { ScriptedModel } from './model';
+import { usesCodeServer } from './programs';
+import { startCodeServer, startDesktop, type Workbench } from './workbench';
+
+/** For a suite that starts an editor, which may have to be installed first. */
+export const EDITOR_TIMEOUT = 900_000;
+const PATIENCE = 90_000;
+
+const SETTINGS = {
+  'telemetry.telemetryLevel': 'off',
+  'workbench.startupEditor': 'none',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.colorTheme': 'Default Dark Modern',
+  'chat.mcp.autostart': 'never',
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'editor.minimap.enabled': false,
+  'files.autoSave': 'off',
+  'security.workspace.trust.startupPrompt': 'never',
+  'window.dialogStyle': 'custom',
+};
+
+export interface Options {
+  settings?: object;
+  env?: Record<string, string>;
+  /** What to open; null for an empty window. Default: the sandbox's project. */
+  open?: string | null;
+  /** Leaves workspace trust on, so that the folder opens in Restricted Mode. */
+  untrusted?: boolean;
+  /** The scripted model's input limit. */
+  tokens?: number;
+}
+
+/** A real editor with the packaged extension installed, and a scripted model. */
+export class Editor {
+  page!: Page;
+
+  private constructor(
+    private readonly workbench: Workbench,
+    readonly model: ScriptedModel,
+  ) {}
+
+  static async start(sandbox: Sandbox, options: Options = {}) {
+    const data = fs.mkdtempSync(join(sandbox.folder, 'editor-'));
+    const extensions = join(data, 'extensions');
+    fs.cpSync(join(__dirname, 'scripted-model'), join(extensions, 'handshake-tests.scripted-model-1.0.0'), {
+      recursive: true,
+    });
+    fs.mkdirSync(join(data, 'User'));
+    fs.writeFileSync(join(data, 'User', 'settings.json'), JSON.stringify({ ...SETTINGS, ...options.settings }));
+
+    const model = new ScriptedModel();
+    const scripted = { SCRIPTED_PORT: String(await model.listen()), SCRIPTED_TOKENS: String(options.tokens ?? 32_000) };
+    const setup = {
+      folders: ['--user-data-dir', data, '--extensions-dir', extensions],
+      flags: [
+        '--enable-proposed-api',
+        'handshake-tests.scripted-model',
+        ...(options.untrusted ? [] : ['--disable-workspace-trust']),
+      ],
+      env: { ...sandbox.env, ...scripted, ...options.env },
+    };
+    let editor: Editor | undefined;
+    try {
+      editor = new Editor(await (usesCodeServer() ? startCodeServer(setup) : startDesktop(setup)), model);
+      await editor.open(options.open === null ? undefined : (options.open ?? sandbox.root));
+      return editor;
+    } catch (error) {
+      await (editor ? editor.stop() : model.close());
+      throw error;
+    }
+  }
+
+  /** Opens a new window in place of this one, with a new extension host, and waits until Handshake is active. */
+  async open(path?: string) {
+    this.model.detach();
+    this.page = await this.workbench.open(path);
+    this.page.setDefaultTimeout(PATIENCE);
+    await this.page.locator('.monaco-workbench .statusbar').waitFor();
+    await this.until(
+      () => this.evaluate((vscode) => vscode.extensions.getExtension('handshakex.handshakex')?.isActive),
+      'activation',
+    );
+  }
+
+  /** Runs a function in the extension host. It gets `vscode` and one JSON argument, and can use nothing else. */
+  evaluate(run, argument?) {
+    return this.model.evaluate(run, argument);
+  }
+
+  command(id: string, ...args: unknown[]) {
+    return this.evaluate(
+      async (vscode, [name, ...rest]) => void (await vscode.commands.executeCommand(name, ...rest)),
+      [id, ...args],
+    );
+  }
+
+  openFile(path: string) {
+    return this.evaluate(
+      async (vscode, file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
+      path,
+    );
+  }
+
+  /** Picks a command in the palette by its title, as a user would. */
+  async palette(title: string) {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  /** Clicks an entry of the open quick pick. */
+  async pick(text: string | RegExp) {
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+  }
+
+  /** Types a message into the Chat view and sends it. */
+  async send(message: string) {
+    const input = this.page.locator('.interactive-input-part .monaco-editor').first();
+    if (!(await input.isVisible())) await this.command('workbench.action.chat.open');
+    await input.click();
+    await this.page.keyboard.press('ControlOrMeta+A');
+    await this.page.keyboard.press('Delete');
+    // The space ends a command's name, so that Enter sends the message instead of taking a suggestion.
+    await this.page.keyboard.insertText(`${message} `);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Sends a message, and gives the text of the finished reply. */
+  ask(message: string) {
+    return this.replyTo(() => this.send(message));
+  }
+
+  /** Does something that starts a chat turn, such as clicking a button, and gives the text of the finished reply. */
+  async replyTo(action: () => Promise<unknown>) {
+    const rowOf = () =>
+      this.lastReply.evaluateAll((found) => found[0]?.closest('.monaco-list-row')?.getAttribute('data-index'));
+    const before = await rowOf();
+    await action();
+    await this.until(async () => ![before, undefined].includes(await rowOf()), 'a reply');
+    await this.page.locator('.interactive-response.chat-most-recent-response:not(.chat-response-loading)').waitFor();
+    return (await this.lastReply.innerText()).replaceAll('\u00A0', ' ');
+  }
+
+  get lastReply() {
+    return this.page.locator('.interactive-response.chat-most-recent-response');
+  }
+
+  async newChat() {
+    await this.command('workbench.action.chat.newChat');
+    await this.page.locator('.interactive-response').first().waitFor({ state: 'detached' });
+  }
+
+  get statusItem() {
+    return this.page.locator('.statusbar-item[id="handshakex.handshakex.handshake"]');
+  }
+
+  /** The content of the visible webview. */
+  get webview() {
+    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  /** Asks until the answer is truthy, and gives it. For states that have no event to wait on. */
+  async until(ask: () => unknown, what = String(ask)) {
+    const deadline = Date.now() + PATIENCE;
+    for (;;) {
+      const answer = await ask();
+      if (answer) return answer;
+      if (Date.now() > deadline)
+        throw new Error(`Gave up waiting for ${what}; see ${await this.screenshot('failure')}`);
+      await this.page.waitForTimeout(100);
+    }
+  }
+
+  /** Saves a picture of the window in test-results/, and gives its path. */
+  async screenshot(name: string) {
+    const path = join(ROOT, 'test-results', `${name}.png`);
+    await this.page.screenshot({ path });
+    return path;
+  }
+
+  async stop() {
+    await this.workbench.stop();
+    this.model.close();
+  }
+}
