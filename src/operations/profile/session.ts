@@ -1,13 +1,38 @@
-import type { Memory } from '../../core/handshake/boot-context';
 import type { Session } from '../../core/journal/state';
-import type { Context } from '../operation';
+import type { Style } from '../../core/profile/dimensions';
+import { directivesFor, styleOf } from '../../core/profile/directives';
+import { learnAtEnd } from '../../core/profile/learning';
+import { IDLE, isWithin, keepSession, sessionOf } from '../../core/profile/ledger';
+import { countTokens } from '../../core/text/tokens';
+import { type ProfileHost, readBook, updateBook } from '../../io/profile';
 
-/** How the user wants to be worked with in a session. `directives` are lines for the model, without bullets. */
-export function sessionStyle(_context: Context, _session: string): { directives: readonly string[]; memory: Memory } {
-  return { directives: [], memory: 'carry-context' };
+export interface SessionStyle extends Style {
+  /** Lines for the model, without bullets. */
+  readonly directives: readonly string[];
+}
+
+/** How the user wants to be worked with in a session, its adjustments included. Writes nothing. */
+export function sessionStyle(host: ProfileHost, id: string, heldBack = false): SessionStyle {
+  const book = readBook(host);
+  const now = host.now();
+  const session = sessionOf(book.ledger, id, now);
+  return { ...styleOf(book, session), directives: directivesFor(book, session, { now, countTokens, heldBack }) };
 }
 
 /** Lets the profile learn from a session that has ended. */
-export function learnFromSession(_context: Context, _session: Session): Promise<void> {
-  return Promise.resolve();
+export async function learnFromSession(host: ProfileHost, ended: Session): Promise<void> {
+  const now = host.now();
+  const noted = (kind: string) => ended.notes.filter((note) => note.kind === kind).length;
+  await updateBook(host, (book) => {
+    const session = sessionOf(book.ledger, ended.id, now);
+    learnAtEnd(book, session, { given: noted('task'), done: noted('done') }, now);
+    book.ledger.sessions = book.ledger.sessions.filter(({ id }) => id !== ended.id);
+    // A session that was closed for being idle may go on after the break, and the user's pace should too.
+    if (isWithin(ended.active, IDLE, now)) return;
+    keepSession(
+      book.ledger,
+      { ...sessionOf(book.ledger, ended.id, now), overrides: session.overrides, said: session.said },
+      now,
+    );
+  });
 }

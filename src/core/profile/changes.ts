@@ -1,0 +1,76 @@
+import { type Dimension, isDimension, PHRASES } from './dimensions';
+import type { Book, Change, Edit, SessionState } from './ledger';
+import { DEFAULT_PROFILE, type Profile, type Setting } from './profile';
+
+const KEPT_CHANGES = 50;
+
+/** Changes the profile, and records why. Only `set` and `import` mark a value as chosen by hand. */
+export function change(book: Book, values: Partial<Profile>, reason: Omit<Change, 'edits'>): Change {
+  const edits = (Object.entries(values) as [Setting, Profile[Setting]][]).map(([setting, to]): Edit => ({
+    ...{ setting, from: book.profile[setting], to },
+    wasByHand: isDimension(setting) && book.byHand.has(setting),
+  }));
+  for (const { setting, to, wasByHand } of edits) {
+    put(
+      book,
+      setting,
+      to,
+      reason.cause === 'set' || reason.cause === 'import' || (reason.cause === 'phrase' && wasByHand),
+    );
+    if (isDimension(setting) && reason.cause !== 'signal' && reason.cause !== 'phrase') forget(book, setting);
+  }
+  const made = { ...reason, edits };
+  if (reason.habit) book.ledger.habits[reason.habit] = reason.at;
+  if (reason.evidence || hasEffect(made)) book.ledger.history = [...book.ledger.history.slice(1 - KEPT_CHANGES), made];
+  return made;
+}
+
+/** Takes back the latest change that had an effect. */
+export function undo(book: Book): Change | undefined {
+  const { ledger } = book;
+  const last = ledger.history.findLast(hasEffect);
+  if (!last) return undefined;
+  ledger.history = ledger.history.filter((made) => made !== last);
+  ledger.habits = without(ledger.habits, last.habit);
+  for (const { setting, from, wasByHand } of last.edits) {
+    put(book, setting, from, wasByHand);
+    if (isDimension(setting)) forget(book, setting);
+  }
+  return last;
+}
+
+/** Back to the defaults, with nothing learnt. Whether a model may be told is a matter of privacy, and stays. */
+export function reset(book: Book, now: Date): Change {
+  const { directives, ...defaults } = DEFAULT_PROFILE;
+  Object.assign(book.ledger, { tallies: {}, habits: {} });
+  for (const session of book.ledger.sessions) Object.assign(session, { counts: {}, findings: [] });
+  return change(book, defaults, { cause: 'reset', at: now.toISOString() });
+}
+
+export function hasEffect({ edits, habit }: Change): boolean {
+  return habit !== undefined || edits.some(differs);
+}
+
+export function differs({ from, to }: Edit): boolean {
+  return JSON.stringify(from) !== JSON.stringify(to);
+}
+
+export function dropOverride(session: SessionState, dimension: Dimension): void {
+  session.overrides = without(session.overrides, dimension);
+  session.said = session.said.filter(({ phrase }) => PHRASES[phrase].dimension !== dimension);
+}
+
+export function without<T extends object>(map: T, key: string | undefined): T {
+  return Object.fromEntries(Object.entries(map).filter(([name]) => name !== key)) as T;
+}
+
+function put(book: Book, setting: Setting, value: Profile[Setting], byHand: boolean): void {
+  book.profile = { ...book.profile, [setting]: value };
+  if (isDimension(setting)) book.byHand[byHand ? 'add' : 'delete'](setting);
+}
+
+/** A deliberate choice is newer than whatever was said before it, so it takes effect in open sessions too. */
+function forget({ ledger }: Book, dimension: Dimension): void {
+  ledger.votes = ledger.votes.filter(({ phrase }) => PHRASES[phrase].dimension !== dimension);
+  for (const session of ledger.sessions) dropOverride(session, dimension);
+}

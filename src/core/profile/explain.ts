@@ -1,0 +1,108 @@
+import { dayOf, shorten } from '../text/words';
+import { isAntiPattern } from './anti-patterns';
+import { differs } from './changes';
+import { DEFAULT_STYLE, DIMENSION_NAMES, PHRASES } from './dimensions';
+import { type Adjustment, VOTES_LAST, VOTES_NEEDED } from './hearing';
+import { habitLine, type Signal } from './learning';
+import { type Book, type Change, type Edit, isWithin, type SessionState } from './ledger';
+
+/** Gives a message in the user's language, with `{0}`, `{1}`… filled in. */
+export type Translate = (message: string, ...values: (string | number)[]) => string;
+
+export const UNTRANSLATED: Translate = (message, ...values) =>
+  message.replace(/\{(\d)\}/g, (_, index: string) => String(values[Number(index)]));
+
+const MOST_CHANGES = 8;
+
+/** Why the style is what it is: this session first, then the changes, the newest first. Plain sentences. */
+export function explainStyle(book: Book, session: SessionState, now: Date, t: Translate): string[] {
+  const { profile, byHand, ledger } = book;
+  const adjusted = DIMENSION_NAMES.flatMap((name) => {
+    const said = session.said.filter(({ phrase }) => PHRASES[phrase].dimension === name);
+    const value = session.overrides[name];
+    return value ? [`${youSaid(said, t)} ${t('In this session, {0} is {1}.', name, value)}`] : [];
+  });
+  const waiting = DIMENSION_NAMES.flatMap((name) => {
+    const votes = ledger.votes.filter(
+      ({ phrase, at }) => PHRASES[phrase].dimension === name && isWithin(at, VOTES_LAST, now),
+    );
+    if (votes.length === 0) return [];
+    const more = t('{0} more within seven days makes the change to {1} permanent.', VOTES_NEEDED - votes.length, name);
+    const isTold = session.overrides[name] && votes.every(({ at }) => session.said.some((said) => said.at === at));
+    return [isTold ? more : `${youSaid(votes, t)} ${more}`];
+  });
+  const changes = ledger.history.slice(-MOST_CHANGES).reverse();
+  const edited = DIMENSION_NAMES.filter((name) => {
+    const recorded = ledger.history.flatMap(({ edits }) => edits).findLast(({ setting }) => setting === name);
+    return byHand.has(name) && profile[name] !== (recorded?.to ?? DEFAULT_STYLE[name]);
+  }).map((name) => t('Your profile file sets {0} to {1}.', name, profile[name]));
+  return [...adjusted, ...waiting, ...edited, ...changes.map((made) => describeChange(made, t))];
+}
+
+export function describeChange(made: Change, t: Translate): string {
+  const { edits, habit } = made;
+  const effects =
+    habit === undefined
+      ? (made.cause === 'phrase' ? edits : edits.filter(differs)).map((edit) => describeEdit(edit, t))
+      : [t('The assistant gets a reminder for 30 days: {0}', habitLine(habit) ?? habit)];
+  return [describeCause(made, t), ...effects].join(' ');
+}
+
+export function describeEdit(edit: Edit, t: Translate): string {
+  const { setting, from, to } = edit;
+  if (typeof from !== 'string' || typeof to !== 'string') return t('Your own phrases changed.');
+  if (!differs(edit)) return t('The value of {0} stays {1}.', setting, to);
+  const show = (value: string) => (setting === 'special' ? `"${shorten(value, 60)}"` : value);
+  return t('That changed {0} from {1} to {2}.', setting, show(from), show(to));
+}
+
+export function describeAdjustment({ dimension, to, permanent }: Adjustment, t: Translate): string {
+  return permanent
+    ? t('That is the third time in seven days, so {0} is {1} from now on.', dimension, to)
+    : t('In this session, {0} is {1}.', dimension, to);
+}
+
+function describeCause({ cause, at, evidence = [] }: Change, t: Translate): string {
+  const day = dayOf(new Date(at));
+  switch (cause) {
+    case 'setup':
+      return t('You answered the three questions on {0}.', day);
+    case 'import':
+      return t('You imported a profile on {0}.', day);
+    case 'reset':
+      return t('You reset the profile on {0}.', day);
+    case 'phrase':
+      return youSaid(
+        evidence.map(({ name, at: said }) => ({ phrase: name, at: said })),
+        t,
+      );
+    case 'signal':
+      return `${describeSignal(evidence[0]?.name ?? '', t)} ${howOften(evidence, t)}.`;
+    default:
+      return t('You set it by hand on {0}.', day);
+  }
+}
+
+function describeSignal(name: string, t: Translate): string {
+  if (isAntiPattern(name)) return t('Replies showed the anti-pattern {0}', name);
+  const texts: Partial<Record<string, string>> = {
+    unfinished: t('A session ended with most of its tasks open'),
+    status: t('You asked where things stand'),
+    'subject-change': t('You changed the subject during a step'),
+    'third-step': t('You left out the third step of a list'),
+    'which-terminal': t('You asked where to run a command'),
+    'wrong-terminal': t('You pasted an error from the wrong terminal or folder'),
+    'already-known': t('You said that you knew it already'),
+  } satisfies Partial<Record<Signal, string>>;
+  return texts[name] ?? t('You said "{0}"', t(name));
+}
+
+function youSaid(said: readonly { phrase: string; at: string }[], t: Translate): string {
+  const phrases = [...new Set(said.map(({ phrase }) => t(phrase)))].join('" / "');
+  return `${t('You said "{0}"', phrases)} ${howOften(said, t)}.`;
+}
+
+function howOften(times: readonly { at: string }[], t: Translate): string {
+  const days = [...new Set(times.map(({ at }) => dayOf(new Date(at))))].join(', ');
+  return times.length === 1 ? t('once ({0})', days) : t('{0} times ({1})', times.length, days);
+}

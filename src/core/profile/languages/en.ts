@@ -1,0 +1,103 @@
+import type { Language } from './language';
+
+const YOU = 'you|youre|youve|u|ur|your|we|were';
+const THAT = 'that|thats|this|these|those|is|are|was|all|been|being|have|feels?|seems?|getting|got|gotten|has';
+const OUTPUT =
+  'answers?|repl(?:y|ies)|responses?|explanations?|explaining|instructions?|steps?|pace|pacing|walkthrough|last|one';
+const SAYING =
+  'go|goes|going|went|mov(?:e|es|ed|ing)|explain(?:s|ed)?|talk(?:s|ed|ing)?|tak(?:e|ing) (?:this|it|things)';
+const GIVING =
+  'writ(?:e|ing)|wrote|say(?:ing)?|(?:giv(?:e|ing)|gave|tell(?:ing)?|told|show(?:ing)?)(?: me)?|throw(?:ing)?|dump(?:ed|ing)|keep';
+const DETAIL =
+  'details?|info|information|text|explanations?|explaining|context|background|theory|talk|talking|words|prose|reading|reasoning|depth|fluff|preamble|jargon|rambling|waffle|chatter|commentary|hand-?holding|stuff';
+const FOR_ME =
+  'for (?:me|us|my (?:taste|liking|brain)|a (?:beginner|newbie))|at (?:me|once|a time)|in one (?:go|message|reply)|with (?:these|the|your|all the) (?:steps|explanations?|instructions|details?)|in (?:your|that|the|this) (?:last )?(?:answers?|repl(?:y|ies)|explanations?)|to (?:follow|read|take in|digest|absorb|keep up(?: with)?|go on|understand|work with)|(?:through|over) (?:this|that|it|the steps)';
+const PACE = {
+  before: `${YOU}|${THAT}|${OUTPUT}|${SAYING}|the pace|(?:its|it is) all|(?:its|it|it is)(?= .*for me)`,
+  after: FOR_ME,
+};
+const AMOUNT = {
+  before: `${YOU}|${THAT}|${OUTPUT}|${SAYING}|${GIVING}|its|it|theres|there`,
+  after: `${DETAIL}|${FOR_ME}`,
+};
+const ASKING =
+  '(?:can|could|would|will) (?:you|we|u)|lets|id (?:like|prefer|rather)|i (?:want|need|prefer|said)|you to';
+const INSULT =
+  'idiot|moron|imbecile|asshole|arsehole|bastard|bitch|dumbass|dipshit|cunt|retard(?:ed)?|loser|clown|stupid|dumb|useless|worthless|pathetic|incompetent|brain-?dead|idiotic|moronic|garbage|trash|(?:piece|pile|sack) of (?:shit|crap|garbage|junk|trash)|waste of \\w+|(?:a )?(?:joke|failure|disgrace)$|shit$';
+const STRONG =
+  '(?:(?:a|an|the|so|such|really|just|absolutely|completely|complete|totally|total|utterly|utter|most|damn|goddamn|fucking|fuckin|bloody|little|still) )*';
+
+export const ENGLISH: Language = {
+  hints: [
+    ...['too', 'time', 'by one', 'everything', 'all at once', 'whole plan', 'full plan', 'do it', 'drive', 'slow down'],
+    ...['enough', 'where', 'why', 'which', 'what', 'know', 'done', 'did', 'next', 'finish', 'work', 'skip', 'you'],
+    ...['continue', 'go on', 'shut', 'idiot', 'moron', 'bot', ' ai', 'assistant', 'stfu', 'kys'],
+  ],
+  filler:
+    'ok|okay|k|alright|oh|ah|ugh|uh|um|hm+|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a (?:little )?bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|right now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here(?: on)?|for now|going forward|instead|claude|copilot|handshake',
+  breaks:
+    'just|i|im|ill|ive|id|can (?:you|we)|could you|slow down|speed (?:it )?up|give me|tell me|show me|only the|keep it|lets|let me|go back|back up|hurry|explain|skip the|get to|cut|one (?:step |thing )?at a time|and (?:wait|ill|i|let me|just)|so i|because i',
+  anchors: `you|youre|youve|u|ur|your|me|explanations?|explaining|instructions|steps?|pace|pacing|walkthrough|details?|slow down`,
+  distancing:
+    'if|when|whenever|unless|until|whether|in case|suppose|imagine|not|never|dont|doesnt|didnt|isnt|arent|wasnt|werent|(?<!\\bi )said|says?|saying|wrote|writes|reads|told|tells|complain\\w*|reports?|reported|asked|replied|commented|prints?|printed|typed?|like$',
+  manner:
+    'you|youre|your|lost|follow|following|keep up|confus\\w+|overwhelm\\w*|understand|steps?|explain\\w*|explanations?|beginner|new to|my head|brain|catch up|still (?:on|reading|typing)|read all|wall of text|the command|the code$|the point|shorter|brief|plan|slow down|walk me|guide me|help me|get it|know (?:this|that|all|how|what)|havent|cant|skipp?(?:ed)?|hurry',
+  software:
+    '\\d+ ?(?:ms|s|secs?|seconds?|minutes?|mins?|hours?|[kmg]b|fps|px|%|percent|dollars|euros?|rows|requests)|[$€]\\d+|latency|throughput|cach\\w+|index|quer(?:y|ies)|optimi[sz]\\w+|benchmark\\w*|profil(?:e|er|ing)|animation|transition|spinner|carousel|scroll\\w*|timeout|times out|render\\w*|memory|cpu|ram|padding|margin|opacity|contrast|budget|price|costs?|algorithm|loop|parallel\\w*|concurren\\w+|rate limit\\w*|workers?|threads?|in prod\\w*|takes|took|delay|duration|interval|too late|perf\\w*|deadlock\\w*',
+  forms: [
+    { phrase: 'too fast', core: 'too (?:damn |fucking )?(?:fast|quick|quickly)', ...PACE },
+    { phrase: 'too fast', core: 'slow down', before: `${ASKING}|you (?:need|have) to`, after: 'for me' },
+    { phrase: 'too fast', core: 'too many (?:steps|things|instructions) at (?:once|a time)', ...AMOUNT },
+    { phrase: 'too slow', core: 'too (?:damn |fucking )?(?:slow|slowly)', ...PACE },
+    { phrase: 'too much', core: 'too (?:damn |fucking )?(?:much|wordy|detailed|many (?:details|words))', ...AMOUNT },
+    { phrase: 'too much', core: 'too verbose', ...PACE, before: `${PACE.before}|being` },
+    { phrase: 'too little', core: 'too (?:little|terse|brief)|not enough (?:detail|explanation)s?', ...AMOUNT },
+    {
+      phrase: 'one at a time',
+      core: '(?:one|1) (?:(?:step|thing|instruction|command|question|task) )?at a time',
+      before: `${ASKING}|(?:give|tell|show|send|feed|ask|walk|take|guide) me|(?:give|show|send|feed) (?:them|it|these|those|the steps) to me|(?:go|walk|going) (?:through|over)|through|go|take|do|try|only|keep it to|stick to|back to|it|this|that|them|these|those|things|(?:the|your) (?:steps|instructions|commands|questions)`,
+      after: 'for me|only|is (?:better|easier|fine) for me',
+    },
+    {
+      phrase: 'give me everything',
+      core: '(?:give me|gimme) (?:everything|(?:it all|all (?:of it|the steps)) at once|the (?:whole|full) plan)',
+      before: `${ASKING}|you can|go ahead`,
+      after: '(?:all )?at once|in one (?:go|message|shot|reply)|up ?front|youve got|you(?: have)? got|you have',
+      addressed: true,
+    },
+    {
+      phrase: 'you do it',
+      core: '(?:you|u) (?:just |can |should )?do it|do it (?:yourself|for me)',
+      before: 'how about|why dont|id rather|id prefer|go ahead|(?:can|could|would)(?= .*(?:for me|yourself|just))|you',
+      after: 'for me|yourself|all',
+      addressed: true,
+    },
+    {
+      phrase: 'let me drive',
+      core: '(?:let me|lemme|ill) drive|let me do it myself',
+      before: `${ASKING}|hands off|back off`,
+      after:
+        'for (?:a (?:bit|while|sec|second|minute|change)|this (?:one|part)|once)|(?:on )?this(?: one| part)?|myself',
+      addressed: true,
+    },
+  ],
+  cues: {
+    status:
+      '(?:remind me )?(?:where (?:are|were) we(?: at)?|where we (?:are|were)|where (?:do we|do things) stand|where did we leave off|where was i|whats the status)',
+    why: 'why (?:are you|do you|did you|have you)(?: \\w+){0,2} (?:explain\\w* (?:so )?(?:less|more|much|little)|(?:so|more) (?:brief|terse|short|verbose|wordy)|(?:slow|speed)\\w* (?:down|up)|going (?:slower|faster)|one (?:step |thing )?at a time|your (?:style|pace))(?: .*)?|why are your (?:answers|replies) (?:so )?(?:short|long)(?:er)?',
+    done: '(?:(?:im|its|thats|all|step \\d+(?: is)?) )?(?:done|finished)|(?:i )?did (?:it|that)|(?:that|it) work(?:s|ed)|next(?: step| one)?|whats next|continue|go on',
+    skip: 'skip(?: (?:it|that|this))?(?: one| step)?',
+    'which-terminal':
+      '(?:in )?(?:which|what) (?:terminal|shell|window|console|folder|directory)(?: (?:do|should|is|was|am) .*)?|where (?:do|should) i (?:run|type|paste|enter) .*|run (?:it|that|this) where',
+    'already-known':
+      '(?:i already know|i know (?=.*already))(?: ?(?:all|of|this|that|it|already))*|i know (?:all )?(?:this|that)|i already know (?:how|what) .*|you already (?:told me|said|explained)(?: (?:this|that|it))?',
+  },
+  abuse: [
+    `(?:youre|you are|ur|u r|u are|are you|youre being|you are being) ${STRONG}(?:${INSULT})`,
+    `(?:^|(?<!\\b(?:do|did|can|could|would|will|should|give|gave|show|tell|send|sent|thank|get|got|if) ))you ${STRONG}(?:${INSULT})`,
+    '(?:fuck|screw|damn) (?:you|u)|fuck (?:off|yourself)|you suck|i (?:fucking )?hate you|kill yourself|kys|stfu',
+    '^(?:just |oh )?(?:shut (?:the (?:fuck|hell) )?up|go to hell)(?:$| you| and| already)',
+    `^${STRONG}(?:(?:stupid|useless|worthless|dumb) )*(?:idiot|moron|imbecile|asshole|dumbass)$`,
+    `^${STRONG}(?:stupid|useless|worthless|dumb|pathetic) ${STRONG}(?:ai|bot|assistant)$`,
+  ].join('|'),
+};

@@ -1,0 +1,177 @@
+import { type Phrase, PHRASES } from './dimensions';
+import { GERMAN } from './languages/de';
+import { ENGLISH } from './languages/en';
+import { SPANISH } from './languages/es';
+import type { Cue, Form, Language } from './languages/language';
+import { bareWords, type Clause, clausesOf, fold } from './speech';
+
+/** What one message of the user's says about how to work. */
+export interface Said {
+  /** At most one for each dimension: the last said, or the one that jumps. */
+  readonly phrases: readonly Phrase[];
+  readonly cues: readonly (Cue | 'wrong-terminal')[];
+  /** The message is that cue and nothing else, so it needs no model. */
+  readonly only: Cue | 'phrase' | undefined;
+  readonly abusive: boolean;
+}
+
+const LANGUAGES = [ENGLISH, GERMAN, SPANISH];
+/** No phrase takes more words to say, and the limit bounds the patterns' backtracking. */
+const LONGEST_CLAUSE = 24;
+const WRONG_TERMINAL = [
+  'command not found',
+  'is not recognized as',
+  'fatal: not a git repository',
+  'could not read package.json',
+  'no configuration file provided',
+];
+
+/** Reads a message in every language at once, since people mix them. `own` are the user's own phrases. */
+export function listen(message: string, own: Readonly<Record<string, Phrase>> = {}): Said {
+  const clauses = clausesOf(message);
+  const hinted = clauses.map(({ text }) => LANGUAGES.filter(({ hints }) => hints.some((hint) => text.includes(hint))));
+  const found = clauses.map((clause, index) => {
+    const languages = clause.text.split(' ').length > LONGEST_CLAUSE ? [] : (hinted[index] ?? []);
+    const phrases = languages.flatMap((language) => phrasesIn(clauses, index, language));
+    return {
+      phrases: [...phrases, ...ownPhrases(clauses, index, own)],
+      cues: languages.flatMap((language) => cuesIn(clauses, index, language)),
+      abusive: hinted[index]?.some((language) => isAbuse(clauses, index, language)),
+    };
+  });
+  const phrases = onePerDimension(found.flatMap((entry) => entry.phrases));
+  const cues = [...new Set(found.flatMap((entry) => entry.cues))];
+  const isBare = () =>
+    !/[`"\n]/.test(message.trim()) &&
+    clauses.every(
+      ({ text }, index) =>
+        found[index]?.phrases.length || found[index]?.cues.length || LANGUAGES.some((known) => isFiller(text, known)),
+    );
+  const only = phrases.length > 0 ? 'phrase' : cues.length === 1 ? cues[0] : undefined;
+  const lower = message.toLowerCase();
+  return {
+    phrases,
+    cues: WRONG_TERMINAL.some((sign) => lower.includes(sign)) ? [...cues, 'wrong-terminal'] : cues,
+    only: only && isBare() ? only : undefined,
+    abusive: found.some((entry) => entry.abusive),
+  };
+}
+
+function phrasesIn(clauses: readonly Clause[], index: number, language: Language): Phrase[] {
+  const clause = clauses[index];
+  if (!clause || !has(clause.text, language.forms.map(({ core }) => core).join('|'))) return [];
+  return language.forms
+    .filter(
+      (form) =>
+        fillsClause(clause.text, form, language) &&
+        !isAsked(clause, form) &&
+        !isDistanced(clauses, index, language) &&
+        (form.addressed ?? (has(clause.text, language.anchors) || !isAboutSoftware(clauses, index, form, language))),
+    )
+    .map(({ phrase }) => phrase);
+}
+
+/** Whether the clause says the phrase and names no other subject or object for it. */
+function fillsClause(text: string, { core, before, after }: Form, language: Language): boolean {
+  if (!has(text, core)) return false;
+  const either = (words: string | undefined) => (words ? `${words}|${language.filler}` : language.filler);
+  const rest = `(?:(?:${either(before)}) )*(?:${core})(?: (?:${either(after)}))*(?:$| (?:${language.breaks})\\b)`;
+  if (new RegExp(`^${rest}`).test(text)) return true;
+  // Without a comma, another thought may come first: "i am lost you are going too fast".
+  const start = new RegExp(` (?=(?:youre|you are|thats|du bist|das ist|vas) )${rest}`).exec(text)?.index;
+  const lead = text.slice(0, start);
+  return start !== undefined && has(lead, language.manner) && !has(lead, language.distancing);
+}
+
+/** "Too slow?" asks for an opinion; "one at a time?" and "can you slow down?" still ask for a change. */
+function isAsked({ question, text }: Clause, { phrase }: Form): boolean {
+  return question && !PHRASES[phrase].jumps && !has(text, 'can|could|would|will');
+}
+
+/** Whether an earlier part of the sentence makes this clause a supposition or somebody else's words. */
+function isDistanced(clauses: readonly Clause[], index: number, language: Language): boolean {
+  const clause = clauses[index];
+  const before = clauses[index - 1];
+  const after = clauses[index + 1];
+  if (!clause) return false;
+  if (after?.sentence === clause.sentence && has(after.text, '^(?:\\w+ ){1,2}(?:said|says|sagte|dijo)$')) return true;
+  if (clause.introduced) {
+    const label = clauses.slice(0, index).findLast(({ introduced }) => !introduced)?.text ?? '';
+    return !isFiller(label, language) && !has(label, '^(?:\\w+ )?(?:feedback|note|request|rule|ps|again)$');
+  }
+  if (before?.sentence !== clause.sentence) return false;
+  const withoutNegation = before.text.replace(/\b(?:not|never|\w+nt|nicht|nie|keine?|no|nunca)\b/g, 'x');
+  return has(withoutNegation, language.distancing) && !has(before.text, 'you (?:dont )?mind|as i said|like i said');
+}
+
+/** "The query takes 4 s. Too slow." A bare phrase is about whatever the clauses around it are about. */
+function isAboutSoftware(clauses: readonly Clause[], index: number, form: Form, language: Language): boolean {
+  const substance = (list: readonly Clause[]) =>
+    list.filter(
+      ({ text }) => !isFiller(text, language) && !language.forms.some(({ core }) => has(text, `^(?:${core})$`)),
+    );
+  const before = substance(clauses.slice(0, index)).at(-1);
+  const after = substance(clauses.slice(index + 1))[0];
+  const isSoftware = (clause: Clause | undefined) => clause !== undefined && has(clause.text, language.software);
+  const isManner = (clause: Clause | undefined) =>
+    clause !== undefined && has(clause.text, language.manner) && !isSoftware(clause);
+  if (isSoftware(before)) return true;
+  if (isManner(before) || isManner(after)) return false;
+  if (before === undefined) return isSoftware(after);
+  return !(before.question && form.phrase === 'one at a time');
+}
+
+function ownPhrases(clauses: readonly Clause[], index: number, own: Readonly<Record<string, Phrase>>): Phrase[] {
+  return Object.entries(own).flatMap(([words, phrase]) => {
+    const wanted = clausesOf(words).map(({ text }) => text);
+    const text = clauses
+      .slice(index, index + wanted.length)
+      .map((clause) => clause.text)
+      .join(' ');
+    const core = (wanted.join(' ') || bareWords(fold(words))).replace(/[^\w\s\u0080-\uffff]/g, '\\$&');
+    if (core === '' || !new RegExp(core).test(text)) return [];
+    const fits = (language: Language) => isWhole(text, core, language) && !isDistanced(clauses, index, language);
+    return text.split(' ').length <= LONGEST_CLAUSE && LANGUAGES.some(fits) ? [phrase] : [];
+  });
+}
+
+function cuesIn(clauses: readonly Clause[], index: number, language: Language): Cue[] {
+  const text = clauses[index]?.text ?? '';
+  if (!has(text, Object.values(language.cues).join('|'))) return [];
+  return (Object.entries(language.cues) as [Cue, string][])
+    .filter(([cue, words]) => has(text, words) && isWhole(text, words, language) && !(cue === 'done' && isDoubt()))
+    .filter(() => !isDistanced(clauses, index, language))
+    .map(([cue]) => cue);
+
+  function isDoubt(): boolean {
+    return clauses[index]?.question === true && !has(text, 'next|weiter|siguiente');
+  }
+}
+
+function isAbuse(clauses: readonly Clause[], index: number, language: Language): boolean {
+  const text = clauses[index]?.text ?? '';
+  const at = new RegExp(`\\b(?:${language.abuse})\\b`).exec(text)?.index;
+  return at !== undefined && !has(text.slice(0, at), language.distancing) && !isDistanced(clauses, index, language);
+}
+
+function onePerDimension(phrases: readonly Phrase[]): Phrase[] {
+  const chosen = new Map<string, Phrase>();
+  for (const phrase of phrases) {
+    const { dimension, toward } = PHRASES[phrase];
+    const earlier = chosen.get(dimension);
+    if (!earlier || !PHRASES[earlier].jumps || PHRASES[earlier].toward !== toward) chosen.set(dimension, phrase);
+  }
+  return [...chosen.values()];
+}
+
+function isWhole(text: string, words: string, { filler }: Language): boolean {
+  return new RegExp(`^(?:(?:${filler}) )*(?:${words})(?: (?:${filler}))*$`).test(text);
+}
+
+function isFiller(text: string, { filler }: Language): boolean {
+  return text.split(' ').length <= LONGEST_CLAUSE && new RegExp(`^(?:(?:${filler})(?: |$))+$`).test(text);
+}
+
+function has(text: string, words: string): boolean {
+  return new RegExp(`\\b(?:${words})\\b`).test(text);
+}
