@@ -3,8 +3,13 @@ import type { FileStatus } from '../cycle/freshness';
 import type { Context } from '../operation';
 
 /** The config's metrics as lines of Current State. Commands and URLs run only when `live`. */
-export function metricLines(_project: Project, _live: boolean): Promise<string[]> {
-  return Promise.resolve([]);
+export async function metricLines(project: Project, live: boolean): Promise<string[]> {
+  if (!project.config.metrics) return [];
+  const [{ readMetrics }, { metricLine }] = await Promise.all([
+    import('./metrics'),
+    import('../../core/upkeep/metrics'),
+  ]);
+  return (await readMetrics(project, live)).map(metricLine);
 }
 
 /** What follows each close: compression and the brief. */

@@ -1,0 +1,32 @@
+import { readManifest, survey } from '../../core/handshake/survey';
+import { flatten, shorten } from '../../core/text/words';
+import type { Internal } from '../../core/upkeep/leaks';
+import { listFolder, peekProjectFile } from '../../io/files';
+import { crewFiles, type Project } from '../../io/project';
+import { topLevel } from '../../io/top-level';
+
+/** What the leak check looks for in this project. Reads a few small files and starts no process. */
+export function internalOf(project: Project): Internal {
+  const read = (path: string) => peekProjectFile(project.root, path);
+  const { name, description, issues } = survey(topLevel(project.root));
+  const roster = (project.config.roster ?? []).map((member) => (typeof member === 'string' ? member : member.callsign));
+  return {
+    terms: project.config.internal ?? [],
+    callsigns: roster,
+    crew: crewFiles(project).map((path) => ({ path, text: read(path) ?? '' })),
+    published: [name, description, issues, readmeOf(project)].join('\n'),
+  };
+}
+
+export function readmeOf({ root }: Pick<Project, 'root'>): string {
+  const name = listFolder(root).find((entry) => /^readme(?:\.md|\.markdown|\.txt)?$/i.test(entry));
+  return (name && peekProjectFile(root, name)) ?? '';
+}
+
+/** The version in the project's manifest, or else in a VERSION file. */
+export function productVersion({ root }: Pick<Project, 'root'>): string | undefined {
+  const read = (path: string) => peekProjectFile(root, path);
+  const { version } = readManifest({ read });
+  const stated = typeof version === 'string' ? version : read('VERSION');
+  return shorten(flatten(stated ?? ''), 40) || undefined;
+}
