@@ -89,7 +89,7 @@ export function structureError(path: string, { problems: [problem] }: Document):
 }
 
 /** A file that cannot be read counts as the handshake, so that its fault is reported and nothing replaces it. */
-function isCrewFile(root: string, name: string): boolean {
+export function isCrewFile(root: string, name: string): boolean {
   const { loaded } = tryLoadDocument({ root }, name);
   return !loaded || classify(name, loaded.document) === 'crew';
 }

@@ -99,13 +99,15 @@ describe('the cycle in a real editor', function () {
     assert.ok(text.length / 4 <= 6000, `${text.length} characters`);
   });
 
-  it('streams a reply, and passes a cancellation on to the model', async () => {
-    editor.model.reply('These are the first few words of a long answer.\n\n', { untilCancelled: true }, 'Never shown.');
+  it('streams a reply, and acts on nothing that comes after a cancellation', async () => {
+    const late = { tool: 'handshake_note', input: { kind: 'task', text: 'Too late' } };
+    editor.model.reply('These are the first few words of a long answer.\n\n', { hold: true }, late);
     await editor.send('@handshake write a novel');
     await editor.lastReply.getByText('These are the first').waitFor();
     await editor.command('workbench.action.chat.cancel');
-    await editor.until(() => editor.model.cancelled === 1);
-    assert.doesNotMatch(await editor.lastReply.innerText(), /Never shown/);
+    await editor.until(() => editor.model.release());
+    assert.doesNotMatch(await editor.ask('@handshake /status'), /Too late/);
+    assert.doesNotMatch(project.read(), /Too late/);
   });
 
   it("names the model's failure", async () => {

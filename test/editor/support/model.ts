@@ -2,7 +2,7 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
-export type Part = string | { tool: string; input: object } | { error: string } | { untilCancelled: true };
+export type Part = string | { tool: string; input: object } | { error: string } | { hold: true };
 
 export interface Prompt {
   messages: { role: 'user' | 'assistant'; text: string }[];
@@ -14,7 +14,7 @@ export interface Prompt {
 /** The test's end of the scripted model: it queues replies, records prompts, and runs code in the extension host. */
 export class ScriptedModel {
   readonly prompts: Prompt[] = [];
-  cancelled = 0;
+  private held: ServerResponse | undefined;
   private readonly replies: Part[][] = [];
   private readonly jobs: object[] = [];
   private readonly results = new Map();
@@ -34,11 +34,19 @@ export class ScriptedModel {
     this.replies.push(parts);
   }
 
+  /** Lets a reply go on past its `hold`; false when none has come that far. */
+  release() {
+    const { held } = this;
+    this.held = undefined;
+    return held?.end('{}') !== undefined;
+  }
+
   /** Runs a function in the extension host, with the `vscode` module. It can use nothing from around it. */
   evaluate(run, argument?) {
     return new Promise((resolve, reject) => {
       const id = this.results.size;
       this.results.set(id, ({ value, error }) => (error ? reject(new Error(error)) : resolve(value)));
+      setTimeout(() => reject(new Error(`The extension host did not answer: ${run}`)), 120_000).unref();
       this.jobs.push({ id, source: String(run), argument });
       this.dispatch();
     });
@@ -63,7 +71,7 @@ export class ScriptedModel {
       return this.dispatch();
     }
     if (route === '/result') this.results.get(body.id)(body);
-    if (route === '/cancelled') this.cancelled++;
+    if (route === '/hold') return void (this.held = response);
     if (route === '/prompt') this.prompts.push({ ...body, text: body.messages.map(({ text }) => text).join('\n\n') });
     response.end(JSON.stringify(route === '/prompt' ? (this.replies.shift() ?? ['Understood.']) : {}));
   }

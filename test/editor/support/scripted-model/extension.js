@@ -6,7 +6,6 @@ const post = (route, body) =>
   fetch(`http://127.0.0.1:${process.env.SCRIPTED_PORT}/${route}`, {
     method: 'POST',
     body: JSON.stringify(body),
-    signal,
   });
 
 function describe(part) {
