@@ -1,0 +1,98 @@
+import type { Span } from '../text/edits';
+import { listSome } from '../text/words';
+import { type Outcome, quote, type Subject, unknown } from './candidate';
+import type { Evidence } from './evidence';
+import { locate } from './locate';
+import { type Mention, mentionsIn } from './mentions';
+import type { Claim } from './model';
+import { isSameNumber, NUMBER, toNumber } from './numbers';
+import type { Passage } from './passages';
+import { stanceAt } from './stance';
+
+/** A value that a text states beside the name of a file. */
+export interface Citation {
+  readonly passage: Passage;
+  readonly claim: Claim;
+  readonly value: { readonly text: string; readonly span: Span };
+  readonly file: readonly Mention[];
+  readonly subject: Subject;
+}
+
+const NEAR = 160;
+
+/** The files named close to a claim, the nearest first; undefined when there is none. */
+export function citedFile(passage: Passage, span: Span): Mention[] | undefined {
+  const distance = ({ claim }: Mention) => Math.max(claim.span.start - span.end, span.start - claim.span.end);
+  const isFile = ({ shape, path }: Mention) => shape === 'file' && !/\.mdx?$/.test(path);
+  const own = mentionsIn(passage).filter((mention) => isFile(mention) && distance(mention) <= NEAR);
+  const parent = passage.lead?.item ? mentionsIn(passage.lead).filter(isFile) : [];
+  const files =
+    own.length > 0 ? own.sort((a, b) => distance(a) - distance(b)).slice(0, 3) : parent.length === 1 ? parent : [];
+  return files.length > 0 ? files : undefined;
+}
+
+const PORT_SETTING =
+  /(?:(?:(?<![a-z])port|(?<=[a-z])Port|(?<![A-Z])PORT)s?(?![a-z])[^\d\n]{0,50}?|[Ll]isten\w{0,10}\W{1,4}|EXPOSE |(?:localhost|127\.0\.0\.1|0\.0\.0\.0):|(?<![a-z])Port\W{1,4}|- ["']?(?=\d{2,5}:\d))(?<![\w.])(\d{2,5})(?![\w.])/g;
+
+export function judgeCitedPort(citation: Citation, evidence: Evidence): Promise<Outcome> {
+  return judgeCited(citation, evidence, 'port', (text) => {
+    const ports = [...text.matchAll(PORT_SETTING)].map((match) => match[1] ?? '');
+    const isThere = new RegExp(String.raw`(?<![\w.])${citation.value.text}(?!\w|\.\d)`).test(text);
+    return isThere && ports.length === 0
+      ? [citation.value.text]
+      : isThere && isPublished(text, citation.value.text)
+        ? [citation.value.text]
+        : ports;
+  });
+}
+
+/** Whether a number stands anywhere but as a time or a size. */
+function isPublished(text: string, number: string): boolean {
+  const lines = text.split('\n').filter((line) => line.length < 500 && line.includes(number));
+  return lines.some((line) => !/timeout|delay|interval|limit|max|size|^\s*(?:\/\/|#|\*)/i.test(line));
+}
+
+export function judgeCitedConstant(citation: Citation, name: string, evidence: Evidence): Promise<Outcome> {
+  const type = String.raw`(?: ?: ?[A-Za-z][\w.[\]]{0,30}| [a-z]\w{1,10})?`;
+  const setting = new RegExp(
+    String.raw`(?:\b${name}["']?${type}[ \t]{0,40}(?::=|[:=])|#define ${name})[ \t]{0,40}["']?(-?(?:${NUMBER}))["']?(?=[ \t]{0,40}(?:$|[;,)}#]|//|as const))`,
+    'gm',
+  );
+  return judgeCited(citation, evidence, name, (text) => [...text.matchAll(setting)].map((match) => match[1] ?? ''));
+}
+
+async function judgeCited(
+  { passage, claim, value, file, subject }: Citation,
+  evidence: Evidence,
+  name: string,
+  valuesIn: (text: string) => string[],
+): Promise<Outcome> {
+  const located = await Promise.all(file.map((mention) => locate(mention, subject.folder, evidence)));
+  const stated = toNumber(value.text) ?? NaN;
+  let differing: { path: string; values: string[] } | undefined;
+  for (const path of located.flatMap((paths) => paths.slice(0, 5))) {
+    const values = [...new Set(valuesIn((await evidence.read(path)) ?? ''))];
+    if (values.length === 0 || (await evidence.isIgnored(path))) continue;
+    if (values.some((found) => isSameNumber(toNumber(found) ?? NaN, stated)))
+      return { kind: 'match', evidence: `${quote(path)} has ${name} ${value.text}.`, path };
+    differing ??= { path, values };
+  }
+  if (!differing) return unknown(`The file cited beside it sets no ${name}.`);
+
+  const { denied, created, planned, example, past } = stanceAt(passage, claim.span);
+  const rest = passage.text.slice(value.span.end - passage.start, value.span.end - passage.start + 20);
+  const hasUnit = /^[ `]?(?:%|(?:[kmg]i?b?|s|sec|seconds?|min|minutes?|h|hours?|days?)\b)/i.test(rest);
+  const isScaled =
+    hasUnit && differing.values.some((found) => (toNumber(found) ?? 0) / stated >= 60 || rest.startsWith('%'));
+  const isOrder = /\b(?:set|use|try|pass|override|change)\b[^.]{0,20}$/i.test(
+    passage.text.slice(0, claim.span.start - passage.start).slice(-40),
+  );
+  if (denied || created || example || isScaled || (planned && isOrder))
+    return unknown('The text does not say that the file has this value.');
+  const known = listSome(differing.values, 4, ' or ');
+  return {
+    ...{ kind: 'mismatch', known, source: differing.path, info: past },
+    evidence: `${quote(claim.text.replace(/\*\*|`/g, ''))} is wrong: ${quote(differing.path)} has ${name} ${known}.`,
+    fix: differing.values.length === 1 ? { span: value.span, text: known, safe: false } : undefined,
+  };
+}

@@ -1,0 +1,58 @@
+import { findArithmetic } from './arithmetic';
+import { type Candidate, type Finder, type Outcome, type Subject, unknown } from './candidate';
+import { type Evidence, NoAnswer } from './evidence';
+import { findCallsigns, findValues } from './glossary';
+import { CLAIM_CODES, type Judged, type JudgedMessage, type Verifier } from './model';
+import type { Passage } from './passages';
+import { findPaths } from './paths';
+
+/** Where two find a claim in the same words, the earlier one counts. */
+const FINDERS: readonly Finder[] = [findArithmetic, findValues, findCallsigns, findPaths];
+
+/** The verdict on each claim, in order. Those still open when `deadline` resolves are unknown. */
+export async function judge(
+  passages: readonly Passage[],
+  subject: Subject,
+  evidence: () => Evidence,
+  deadline: Promise<unknown>,
+): Promise<Judged[]> {
+  const candidates = FINDERS.flatMap((find) => find(passages, subject));
+  const outcomes = new Map<Candidate, Outcome>();
+  const tests = candidates.map(async (candidate) => outcomes.set(candidate, await settle(candidate, evidence)));
+  await Promise.race([Promise.all(tests), deadline]);
+
+  const taken = new Set<number>();
+  const judged: Judged[] = [];
+  for (const candidate of candidates) {
+    const { claim, verifiers = ['nexus'] } = candidate;
+    const outcome = outcomes.has(candidate) ? outcomes.get(candidate) : LATE;
+    if (!outcome || taken.has(claim.span.start)) continue;
+    taken.add(claim.span.start);
+    const verdict = outcome.kind === 'mismatch' ? { ...outcome, code: CLAIM_CODES[claim.kind] } : outcome;
+    judged.push({ claim, verdict, verifiers });
+  }
+  return judged.sort((a, b) => a.claim.span.start - b.claim.span.start);
+}
+
+/** A message's claims, with each verifier's worst verdict. */
+export function sumUp(claims: readonly Judged[]): JudgedMessage {
+  const worst = (verifier: Verifier) =>
+    (['mismatch', 'unknown', 'match'] as const).find((kind) =>
+      claims.some(({ verdict, verifiers }) => verdict.kind === kind && verifiers.includes(verifier)),
+    ) ?? 'none';
+  const mandatory = claims.some(
+    ({ claim, verifiers }) => verifiers.includes('gloss') || ['port', 'constant'].includes(claim.kind),
+  );
+  return { claims, mandatory, gloss: worst('gloss'), nexus: worst('nexus') };
+}
+
+const LATE: Outcome = { kind: 'unknown', reason: 'There was no time to check it.', late: true };
+
+async function settle(candidate: Candidate, evidence: () => Evidence): Promise<Outcome> {
+  try {
+    return 'outcome' in candidate ? candidate.outcome : await candidate.test(evidence());
+  } catch (error) {
+    if (error instanceof NoAnswer) return unknown('Git gave no answer in time.');
+    throw error;
+  }
+}

@@ -1,0 +1,57 @@
+import { posix } from 'node:path';
+import { type Evidence, lastPart } from './evidence';
+import type { Mention } from './mentions';
+
+/** The paths that a mention can mean. Most texts name a path by its end, so that is enough, except in a link. */
+export async function locate(mention: Mention, folder: string, evidence: Evidence): Promise<string[]> {
+  const direct = exactPaths(mention, folder, evidence).find((path) => evidence.entry(path));
+  if (direct !== undefined) return [direct];
+  const ending = endingOf(mention);
+  if (ending === undefined) return [];
+  const named = await evidence.named(nameOf(ending));
+  return named.filter((path) => endsWith(path, ending));
+}
+
+/** The path as written, from beside the text, from each folder above it, and from the repository's root. */
+export function exactPaths({ path, place }: Mention, folder: string, { prefix }: Evidence): string[] {
+  const bases = [folder];
+  if (place !== 'link') {
+    for (let end = folder.length - 1; end > 0; end--) if (folder[end - 1] === '/') bases.push(folder.slice(0, end));
+  }
+  const rooted = path.replace(/^@(?=[^/])|^\//, '');
+  const paths = [
+    ...(path.startsWith('/') ? [] : [...bases, ''].map((base) => base + path)),
+    rooted,
+    ...(prefix && rooted.startsWith(prefix) ? [rooted.slice(prefix.length)] : []),
+  ];
+  return [...new Set(paths.map((each) => posix.normalize(each)))].filter(
+    (each) => !/^\.\.(?:\/|$)|^\/|^\.\/?$/.test(each),
+  );
+}
+
+/** What a path must end with to be meant; undefined when the mention leads out of the project. */
+export function endingOf({ path, place }: Mention): string | undefined {
+  if (place === 'link' || path.includes('../')) return undefined;
+  return (
+    path
+      .replace(/^(?:\.|@)?\//, '')
+      .replace(/^@(?=.*\.md$)/, '')
+      .replaceAll('/./', '/') || undefined
+  );
+}
+
+/** The name under which to look for an ending. An import of `x.js` can mean `x.ts`. */
+export function nameOf(ending: string): string {
+  return lastPart(ending)
+    .toLowerCase()
+    .replace(/(?<=.)\.[cm]?jsx?$/, '');
+}
+
+export function endsWith(path: string, ending: string): boolean {
+  const ends = (whole: string, end: string) => whole === end || whole.endsWith(`/${end}`);
+  if (ends(path, ending) || ends(path, `${ending}/`)) return true;
+  if (path.endsWith('/')) return false;
+  if (ends(path.replace(/\.([cm]?)tsx?$/, '.$1js'), ending) || ends(path.replace(/\.tsx$/, '.jsx'), ending))
+    return true;
+  return ending.includes('/') && ends(path.replace(/\.(?:[cm]?[jt]sx?|py|rb|rs|vue|svelte)$/, ''), ending);
+}

@@ -1,0 +1,145 @@
+import { BLANK } from '../document/inline';
+import { claimAt } from './candidate';
+import { lastPart } from './evidence';
+import type { Claim } from './model';
+import type { Passage } from './passages';
+
+/** Words that may name a path. */
+export interface Mention {
+  readonly claim: Claim;
+  readonly passage: Passage;
+  /** As written, without a line number, a glob's tail or escapes. */
+  readonly path: string;
+  /** `vague` could as well be `lat/lng` or `router.push`: it is a claim only if the project has or had it. */
+  readonly shape: 'file' | 'folder' | 'vague';
+  /** Where it stands. An argument is a word of a longer command or expression. */
+  readonly place: 'code' | 'prose' | 'link' | 'argument' | 'tree';
+}
+
+const found = new WeakMap<Passage, Mention[]>();
+
+export function mentionsIn(passage: Passage): Mention[] {
+  const mentions = found.get(passage) ?? (passage.code ? inCodeBlock(passage) : inText(passage));
+  found.set(passage, mentions);
+  return mentions;
+}
+
+export function isShell({ code }: Passage): boolean {
+  return /^(?:|sh|bash|zsh|fish|shell|console|terminal|powershell|pwsh|ps1|cmd|bat|text|txt|plaintext|plain)$/.test(
+    code?.language ?? '-',
+  );
+}
+
+function inCodeBlock(passage: Passage): Mention[] {
+  return isShell(passage) ? wordsIn(passage, passage.text, 0, 'argument') : [];
+}
+
+function inText(passage: Passage): Mention[] {
+  const { text, prose, inlines } = passage;
+  const labels = inlines
+    .filter(({ kind }) => kind === 'link')
+    .map(({ span }) => ({ start: prose.lastIndexOf('[', span.start), end: span.start }));
+  const marked = inlines.flatMap(({ kind, content: { start, end } }) => {
+    const content = text.slice(start, end);
+    if (kind === 'link') return linkAt(passage, start, content);
+    if (!/\s/.test(content)) return mentionAt(passage, start, content, 'code');
+    const isSpacedPath =
+      /^[^\s/]+\/(?:[^\s/]+(?: [^\s/-][^\s/]*)*\/?)+$/.test(
+        content.length < 120 ? content.replace(/[^\s/]+/g, 'a') : '',
+      ) &&
+      !/\.\w+ /.test(content) &&
+      FILE.test(content);
+    return isSpacedPath ? mentionAt(passage, start, content, 'code') : wordsIn(passage, content, start, 'argument');
+  });
+  // A link's label only describes its target, which may well be in another repository.
+  const isLabel = ({ claim }: Mention) =>
+    labels.some(
+      ({ start, end }) =>
+        start >= 0 && start < claim.span.start - passage.start && claim.span.end - passage.start <= end,
+    );
+  return [...marked, ...wordsIn(passage, prose, 0, 'prose')].filter((mention) => !isLabel(mention));
+}
+
+const WORD = new RegExp(String.raw`[^\s"'\x60,;|=${BLANK}“”‘’—–→、。，：（）「」]+`, 'g');
+
+function wordsIn(passage: Passage, text: string, offset: number, place: Mention['place']): Mention[] {
+  if (!/[./]\S/.test(text)) return [];
+  return [...text.matchAll(WORD)].flatMap(({ index, 0: word }) => {
+    if (word.length > LONGEST_PATH || !/[./]./.test(word)) return [];
+    const lead = /^[(*[]*(?:_(?=.*_\W*$))?/.exec(word)?.[0] ?? '';
+    let bare = word.slice(lead.length).replace(lead.endsWith('_') ? /[_.:!?*)\]]{1,8}$/ : /[.:!?*)\]]{1,8}$/, '');
+    if (place === 'prose') bare = bare.replace(/(?<=\.[a-z]{1,5})\P{ASCII}.*/u, '');
+    return mentionAt(passage, offset + index + lead.length, bare, place);
+  });
+}
+
+function linkAt(passage: Passage, offset: number, target: string): Mention[] {
+  const written = target.split(/[#?]/, 1)[0]?.replace(/:\d+(?:[-:]\d+)?$/, '') ?? '';
+  if (written === '' || /^(?:[a-z][\w+.-]*:|\/\/|~|www\.)|[{}<>$*]/i.test(written)) return [];
+  const path = decode(written).replaceAll('\\', '/');
+  const shape = shapeOf(path) ?? 'vague';
+  return [{ claim: claimAt('link', passage, offset, written), passage, path, shape, place: 'link' }];
+}
+
+function decode(target: string): string {
+  try {
+    return decodeURIComponent(target);
+  } catch {
+    return target;
+  }
+}
+
+const LONGEST_PATH = 300;
+const NOT_A_PATH = /^(?:[a-z][\w+.-]*:|~|\$|%|-|\/\/|\\\\|#)|["'`=|;,!?^&\p{Cc}]|\.\.\.|…|^[\d./]+$/iu;
+
+export function mentionAt(passage: Passage, offset: number, word: string, place: Mention['place']): Mention[] {
+  if (word.length > LONGEST_PATH) return [];
+  const located = word.replace(/(?<=\.\w{1,10})(?::{1,2}[\w~:,.()–-]+|#[\w-]+)$/, '');
+  // Of a pattern, only the folder before it is named.
+  const pattern = located.search(/[*<{$]/);
+  const written = pattern < 0 ? located : located.slice(0, located.lastIndexOf('/', pattern) + 1);
+  const path = written.replace(/\\(?=[_[\]()])/g, '').replaceAll('\\', '/');
+  if (NOT_A_PATH.test(path.replaceAll('[...', '[')) || /[:>}]|\w\(/.test(path) || !/[\p{L}\p{N}]/u.test(path))
+    return [];
+  const shape = shapeOf(path);
+  if (
+    !shape ||
+    (place === 'prose' && !path.includes('/') && (shape !== 'file' || !path.includes('.'))) ||
+    PRODUCT.test(path)
+  )
+    return [];
+  return [
+    { claim: claimAt('path', passage, offset, written), passage, path, shape, place: pattern < 0 ? place : 'argument' },
+  ];
+}
+
+const SOURCE =
+  'ts|tsx|mts|cts|js|jsx|mjs|cjs|vue|svelte|astro|py|pyi|rb|go|rs|java|kt|kts|scala|swift|c|h|cc|cpp|hpp|cs|fs|php|ex|exs|erl|hs|ml|clj|dart|lua|pl|zig|sol|sh|bash|zsh|ps1|bat|sql|proto|graphql|prisma|tf|nix|css|scss|sass|less|md|mdx|mdc|rst|adoc';
+const DATA =
+  'json|jsonc|json5|jsonl|yaml|yml|toml|ini|cfg|conf|xml|html|htm|txt|csv|tsv|lock|lockb|mod|sum|gradle|properties|plist|csproj|sln|xaml|ipynb|tex|pdf|png|jpg|jpeg|gif|svg|ico|webp|example|sample|template|tmpl|j2|hbs|ejs|erb|mk|cmake|service|db|sqlite|wasm|zip';
+const FILE = new RegExp(
+  String.raw`[^./]\.(?:${SOURCE}|${DATA})$|(?:^|/)(?:Makefile|Dockerfile(?:\.\w+)?|[Jj]ustfile|Gemfile|Procfile|Rakefile|Jenkinsfile|CODEOWNERS|\.env(?:\.\w+)*|\.\w+(?:rc|ignore|rules))$`,
+);
+const SOURCE_FILE = new RegExp(String.raw`\.(?:${SOURCE})$`);
+const PRODUCT =
+  /(?:^|\/)(?:Node|Next|Nuxt|Nest|Vue|React|Express|Three|Chart|D3|Alpine|Ember|Backbone|Solid|Auth|NextAuth|Day|Moment|Socket|Anime|Video|Highlight|Discord|Ethers|Web3|P5|PDF|Fabric|Leaflet|Pixi|Fuse|Plotly|Transformers|TensorFlow|Tesseract)\.js$|^(?:node|next|vue|nuxt|three|chart)\.js$|^(?:llama|whisper)\.cpp$/;
+
+function shapeOf(path: string): Mention['shape'] | undefined {
+  if (path.endsWith('/')) return 'folder';
+  if (FILE.test(path)) return 'file';
+  return path.includes('/') || /\.\w+$/.test(lastPart(path)) ? 'vague' : undefined;
+}
+
+/** Code or a document, which people write; a program may make any other file when it runs. */
+export function isSourceFile(path: string): boolean {
+  return SOURCE_FILE.test(path);
+}
+
+const PLACEHOLDER =
+  /(?:^|[/_.-])(?:foo|bar|baz|xxx+|xyz|abc|my|your|some|example|sample|name|filename|path\/to|yyyy|nnn*|x|n|new)(?:$|[/_.-])/i;
+const CAMEL_PLACEHOLDER =
+  /(?:^|\/|use)(?:[Mm]y|[Yy]our|[Ss]ome|[Nn]ew|Foo|Example)[A-Z]|[a-z]Name\b|YYYY|XX|NN\b|\[[^\]]*\][^/]|\/(?:file|module|feature|component)\d?\.\w+$/;
+
+export function isPlaceholder(name: string): boolean {
+  return PLACEHOLDER.test(name) || CAMEL_PLACEHOLDER.test(name);
+}

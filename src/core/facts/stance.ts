@@ -1,0 +1,175 @@
+import { BLANK } from '../document/inline';
+import type { Section } from '../document/model';
+import type { Span } from '../text/edits';
+import type { Passage } from './passages';
+
+/** What the words around a name say about it. With none of these, the text holds that the thing is there now. */
+export interface Stance {
+  /** It is said to be absent, removed, former, forbidden or optional. */
+  readonly denied: boolean;
+  /** It belongs to another repository or machine. */
+  readonly foreign: boolean;
+  /** It is to be made, by someone or by a program. */
+  readonly created: boolean;
+  /** It stands in an open task or a plan. */
+  readonly planned: boolean;
+  readonly example: boolean;
+  /** It stands in a record of what was done. */
+  readonly past: boolean;
+}
+
+export function stanceAt(passage: Passage, span: Span): Stance {
+  const { before, after } = sentenceAround(passage, span);
+  const sentence = `${before}${BLANK}${after}`;
+  const leads = leadsOf(passage);
+  const titles = titlesOf(passage.section);
+  const labels = [...leads, ...titles.slice(0, 2)];
+  const past = isPast(passage, before, labels);
+  return {
+    denied: isDenied(before, after) || isStruck(passage, span) || labels.some((label) => DENYING_LABEL.test(label)),
+    foreign: [sentence, ...labels].some((text) => FOREIGN.test(text)),
+    created:
+      (CREATES.test(before) && !past) || IS_CREATED.test(after) || labels.some((label) => CREATING_LABEL.test(label)),
+    planned:
+      isOpenTask(passage) || PLANS.test(sentence) || [...leads, ...titles].some((label) => PLAN_LABEL.test(label)),
+    example: EXAMPLE.test(before) || labels.some((label) => EXAMPLE_LABEL.test(label)),
+    past,
+  };
+}
+
+/** Why a missing thing is no fault here, whatever history says; undefined when it may be one. */
+export function excuse({ denied, foreign, created }: Stance): string | undefined {
+  if (denied) return 'The text does not say that it is there.';
+  if (foreign) return 'It seems to belong to another repository or machine.';
+  return created ? 'The text says that it is to be made.' : undefined;
+}
+
+/** Why a thing that was never there is no fault here either. */
+export function excuseForUnseen(stance: Stance): string | undefined {
+  if (stance.planned) return 'It is part of a plan.';
+  return stance.example ? 'It is an example.' : excuse(stance);
+}
+
+const REACH = 240;
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf|\d))[.!?](?=[\s*]|$)|[;。；]/g;
+
+/** The rest of the sentence on each side of a span of the document, in lower case, with other names blanked. */
+export function sentenceAround({ prose, start }: Passage, span: Span): { before: string; after: string } {
+  const [from, to] = [span.start - start, span.end - start];
+  const head = tidy(prose.slice(Math.max(0, from - REACH), from));
+  const tail = tidy(prose.slice(to, to + REACH));
+  const opening = [...head.matchAll(SENTENCE_END)].at(-1);
+  const closing = tail.search(SENTENCE_END);
+  return {
+    before: head.slice(opening ? opening.index + 1 : 0).replace(/\uFFFC$/, ''),
+    after: (closing < 0 ? tail : tail.slice(0, closing)).replace(/^\uFFFC/, ''),
+  };
+}
+
+/** The last sentence of each passage that introduces this one, the nearest first. */
+export function leadsOf(passage: Passage): string[] {
+  const leads: string[] = [];
+  for (let lead = passage.lead; lead && leads.length < 3; lead = lead.lead) {
+    const text = tidy(lead.prose.slice(-REACH)).trim();
+    if (lead.item || /[:：|]$/.test(text) || text.length < 60) leads.push(text.split(/\. /).at(-1) ?? '');
+  }
+  return leads;
+}
+
+function titlesOf(section: Section | undefined): string[] {
+  const titles: string[] = [];
+  for (let at = section; at; at = at.parent) titles.push(tidy(at.title.slice(0, REACH)));
+  return titles;
+}
+
+function tidy(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/\*+/g, '')
+    .replace(/’/g, "'")
+    .replace(/\s+/g, ' ')
+    .replace(/(?<![\w./-])[\w.-]{1,60}[/_][\w./-]{1,120}\w/g, BLANK)
+    .replace(/\uFFFC+/g, BLANK);
+}
+
+const words = (list: string, after = '') => new RegExp(String.raw`\b(?:${list})\b${after}`);
+
+/** Up to the name, with no preposition between that would make the name a place or a result. */
+const AS_OBJECT = String.raw`(?:(?!\b(?:to|into|in|with|by|from|for|at|on|of|under|inside|via|using|use|see|now|but|add|added|created|updated|keep|kept)\b|→|->|—|–| - ).){0,120}$`;
+const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:[\w'-]+ ){0,2}[("'[]?(?:\uFFFC(?:, | or | and |, or |, and | ?\/ ?))*$`;
+
+const REMOVES = words(
+  'remov(?:e[ds]?|ing|al of)|delet(?:e[ds]?|ing|ion of)|drop(?:s|ped|ping)?|renam(?:e[ds]?|ing)|mov(?:e[ds]?|ing)|replac(?:e[ds]?|ing)|retire[ds]?|deprecate[ds]?|eliminate[ds]?|supersede[ds]?|merged|consolidated?|split|folded|inlined|migrated|converted|archived|purged|cleaned up|reverted|got rid of|rm|mv',
+  AS_OBJECT,
+);
+const CAME_FROM = words(
+  '(?:mov|renam|migrat|port|extract|switch|chang|convert|upgrad|bump|copi|split|relocat|refactor|transition|adapt)(?:e|ed|ing)?',
+  String.raw`.{0,80}\bfrom\b${AS_OBJECT}`,
+);
+const NEGATES = words(
+  "no|not|never|without|nor|neither|avoid|instead of|rather than|don't (?:use|have|need|run|create|add)|do not (?:use|have|need|run|create|add)|no longer|no more|no need (?:for|to)|isn't|lacks?|missing|non-?existent|former(?:ly)?|previous(?:ly)?|originally|old|legacy|obsolete|stale|unused|dead|was|were|used to|any|optional(?:ly)?",
+  RIGHT_BEFORE,
+);
+/** "Never edit X" and "do not forget X" still hold that X is there. */
+const PRESUPPOSES = words(
+  '(?:not|never|without|avoid) (?:ever |manually |directly )?(?:(?:hand-)?edit|modify|touch|chang|delet|remov|renam|mov|forget|skip|bypass|break|updat|read|runn)\\w*',
+  RIGHT_BEFORE,
+);
+const IS_GONE = new RegExp(
+  String.raw`^(?:(?!\b(?:and|to|which|that|with|for)\b [a-z])[^:—–|]){0,80}?\b(?:(?:was|were|is|are|been|got|now|be) (?:\w+ )?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|superseded|gone|obsolete|merged into|absent|missing|archived|optional|unused|split)|no longer|(?:does|do|did)(?: not|n't) (?:yet )?exist|never existed|not (?:needed|required|present|used|found|committed|tracked|in (?:the repo|git))|(?:if|when|where) (?:it |one |they )?(?:is |are )?(?:exists?|present|available|any|needed))\b` +
+    String.raw`|^[^a-z]{0,12}(?:[a-z]+ ){0,2}?[(\[]?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|obsolete|gone|archived|optional|legacy|missing)(?: ?[^a-z \uFFFC]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)` +
+    String.raw`|^ ?(?:→|->|=>) ?\uFFFC$|^[^a-z]{0,4}(?:exists|is present)\b(?=,)|git-?ignored`,
+);
+const DENIES_IN_OTHER_LANGUAGES =
+  /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|삭제|제거|entfernt|gelöscht|umbenannt|\bkeine?\b|eliminad|eliminó|borrad|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/;
+
+function isDenied(before: string, after: string): boolean {
+  if (IS_GONE.test(after) || DENIES_IN_OTHER_LANGUAGES.test(before + after)) return true;
+  if (/\b(?:if|whether|unless)\b/.test(before) && /^[^,]{0,30}\b(?:exists?|present)\b/.test(after)) return true;
+  if (PRESUPPOSES.test(before)) return false;
+  return NEGATES.test(before) || REMOVES.test(before) || CAME_FROM.test(before) || /^[\s>*+-]*[❌✗🚫]/u.test(before);
+}
+
+function isStruck({ prose, start }: Passage, span: Span): boolean {
+  return prose.slice(0, span.start - start).split('~~').length % 2 === 0;
+}
+
+const DENYING_LABEL =
+  /^[^a-z]*(?:[a-z]+ ){0,2}(?:removed|deleted|deprecated|retired|obsolete|dropped|renamed|removals?|deletions?|to (?:delete|remove))\b(?! .{0,60}\b(?:from|in) \uFFFC)|\b(?:removed|deleted|no longer exists?|do(?:es)? not exist)\W*$|^\W*(?:before|old|bad|wrong|don't|do not|never)\W*$|削除|删除/;
+
+const FOREIGN =
+  /\b(?:(?:other|another|separate|sibling|upstream|external|parent|companion|different|their|private|target|downstream|consumer|user's|your) (?:[\w-]+ )?(?:repo(?:sitory|sitories|s)?|codebase|checkout)|(?:in|from|of) (?:the )?(?!this |the |our |same |current |git |main |whole |a |each |entire )[\w\uFFFC-]+ repo(?:sitory)?|(?:another|other|user's|target|consumer|generated|downstream) projects?|upstream|on the (?:remote )?(?:server|host|device|vps|vm)|in(?:side)? the (?:container|image))\b/;
+
+const CREATES = new RegExp(
+  words(
+    'creat(?:e|es|ing)|add|writ(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|scaffolds?|introduce|restore|re-?create|re-?add|bring back|implement|draft|new|touch|mkdir(?: -p)?|outputs?',
+    AS_OBJECT,
+  ).source +
+    String.raw`|\b(?:writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?|export(?:s|ed)?|cop(?:y|ies)|mov(?:e|es)|rename|extract|split|logs?|generated|emitted|dumps?)\b.{0,60}\b(?:to|into|as) (?:\w+ ){0,3}$|\bcp \S+ $|(?:^| )(?:>>?|-o|--out\S*)[ =]$`,
+);
+const IS_CREATED =
+  /^[^a-z]{0,6}(?:new\b(?! [a-z])|to (?:be )?(?:create|add|writ)|planned|todo|not yet|(?:auto-?)?generated|created (?:at|on|by|when))|^.{0,30}\b(?:will be|to be|is|are|gets) (?:auto-?|automatically )?(?:created|generated|written|added)\b/;
+const CREATING_LABEL =
+  /\bto (?:be )?(?:created?|add(?:ed)?|write|generate)\b|^[^a-z]*(?:create|outputs?|generated files)\b/;
+
+const PLANS = words(
+  'will|would|could|might|plan(?:ned|ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|todo|consider|eventually|later|future|once',
+);
+const PLAN_LABEL = words(
+  'plan|plans|planned|proposed|proposal|roadmap|future|todo|upcoming|target|ideas?|next steps|suggested|recommended',
+);
+const EXAMPLE = /\b(?:e\.g|eg\b|for (?:example|instance)|examples?\b|such as|like\b|say\b|i\.e)|例/;
+const EXAMPLE_LABEL = words('examples?|templates?|naming|formats?|patterns?|e\\.g|adding|creating|how to add');
+
+function isOpenTask({ item, section }: Passage): boolean {
+  for (let at = item; at; at = at.parent) if (at.checkbox) return !at.checkbox.checked;
+  return ['inflight', 'next', 'parked', 'blocked', 'questions'].includes(section?.list ?? '');
+}
+
+const DID =
+  /^[^a-z]*(?:x\] )?(?:[^:]{1,40}: )?(?:(?:we|i|also|successfully|just|then) )*(?:created|added|wrote|built|made|implemented|introduced|updated|fixed|changed|modified|refactored|moved|renamed|extracted|removed|replaced|finished|completed|shipped|landed|merged|upgraded|bumped|migrated|installed|enhanced|improved|rewrote|ran)\b/;
+
+function isPast({ item, section }: Passage, before: string, labels: readonly string[]): boolean {
+  if (section?.historical || item?.checkbox?.checked || (section?.list === 'done' && !item?.checkbox)) return true;
+  return DID.test(before) || labels.some((label) => /\bfiles (?:changed|modified|created|touched|added)\b/.test(label));
+}

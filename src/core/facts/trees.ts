@@ -1,0 +1,38 @@
+import type { CodeBlock } from '../document/model';
+import { isShell, type Mention, mentionAt } from './mentions';
+import type { Passage } from './passages';
+
+/** The entries of each code block that draws a folder tree, with the paths that their indentation gives them. */
+export function treesIn(passages: readonly Passage[]): Map<CodeBlock, Mention[]> {
+  const blocks = new Map<CodeBlock, Passage[]>();
+  for (const passage of passages) {
+    if (!passage.code || !(isShell(passage) || /^(?:tree|markdown|md)$/.test(passage.code.language))) continue;
+    const lines = blocks.get(passage.code) ?? [];
+    blocks.set(passage.code, lines);
+    lines.push(passage);
+  }
+  return new Map([...blocks].filter(([, lines]) => isTree(lines)).map(([block, lines]) => [block, entriesOf(lines)]));
+}
+
+const ENTRY = /^((?:[\s│├└─┣┗┃━|`+\\-]|📁|📂|📄){0,120})([^\s│├└─|]{1,200})(.?.?)/u;
+
+function isTree(lines: readonly Passage[]): boolean {
+  if (lines.some(({ text }) => /[┌┐┘▼▶]/.test(text))) return false;
+  const branches = lines.filter(({ text }) => /(?:[├└┣┗][─━]|[|`+]--) ?[^\s─]|[├└]── /.test(text)).length;
+  const folders = lines.filter(({ text }) => /^\S+\/(?:\s|$)/.test(text.trimStart())).length;
+  return branches >= 2 || (folders >= 1 && lines.some(({ text }) => /^\s{1,40}[\w.-]+[./]\w*(?:\s|$)/.test(text)));
+}
+
+function entriesOf(lines: readonly Passage[]): Mention[] {
+  const open: { depth: number; path: string }[] = [];
+  return lines.flatMap((passage) => {
+    const [, indent = '', name = ''] = ENTRY.exec(passage.text) ?? [];
+    if (name === '' || /^(?:#|\/\/)/.test(name)) return [];
+    while ((open.at(-1)?.depth ?? -1) >= indent.length) open.pop();
+    const parent = open.at(-1)?.path ?? '';
+    const path = (parent + name.replace(/^\.?\/|^\.$/, '')).slice(0, 400);
+    open.push({ depth: indent.length, path: path === '' || path.endsWith('/') ? path : `${path}/` });
+    if (/[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
+    return mentionAt(passage, indent.length, name, 'tree').map((mention) => ({ ...mention, path }));
+  });
+}
