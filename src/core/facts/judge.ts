@@ -5,9 +5,22 @@ import { findCallsigns, findValues } from './glossary';
 import { CLAIM_CODES, type Judged, type JudgedMessage, type Verifier } from './model';
 import type { Passage } from './passages';
 import { findPaths } from './paths';
+import { findRefs } from './refs';
+import { findScripts } from './scripts';
+import { findSymbols } from './symbols';
+import { findVersions } from './versions';
 
 /** Where two find a claim in the same words, the earlier one counts. */
-const FINDERS: readonly Finder[] = [findArithmetic, findValues, findCallsigns, findPaths];
+const FINDERS: readonly Finder[] = [
+  findArithmetic,
+  findValues,
+  findCallsigns,
+  findScripts,
+  findRefs,
+  findVersions,
+  findPaths,
+  findSymbols,
+];
 
 /** The verdict on each claim, in order. Those still open when `deadline` resolves are unknown. */
 export async function judge(
@@ -27,7 +40,7 @@ export async function judge(
     const { claim, verifiers = ['nexus'] } = candidate;
     const outcome = outcomes.has(candidate) ? outcomes.get(candidate) : LATE;
     if (!outcome || taken.has(claim.span.start)) continue;
-    taken.add(claim.span.start);
+    if (outcome.kind !== 'unknown' || claim.kind === 'branch') taken.add(claim.span.start);
     const verdict = outcome.kind === 'mismatch' ? { ...outcome, code: CLAIM_CODES[claim.kind] } : outcome;
     judged.push({ claim, verdict, verifiers });
   }

@@ -1,0 +1,62 @@
+import { posix } from 'node:path';
+import type { CodeBlock } from '../document/model';
+import { isShell } from './mentions';
+import type { Passage } from './passages';
+
+export interface Word {
+  readonly text: string;
+  /** In its passage. */
+  readonly offset: number;
+}
+
+export interface Command {
+  readonly passage: Passage;
+  /** From the program's name on. */
+  readonly words: readonly Word[];
+  /** Where an earlier `cd` has led. */
+  readonly folder: string | undefined;
+  /** That `cd` is on the same line, and so surely applies. */
+  readonly isPlaced: boolean;
+}
+
+const PROGRAMS = /\b(?:npm|pnpm|yarn|bun|make|just|git|cd)\b/;
+const IN_PROSE = /\b(?:cd [\w./-]{1,100} && )?(?:npm|pnpm|yarn|bun) run [\w:-]{0,60}\w|(?<=\b[Rr]un )make [\w-]{1,60}/g;
+
+/** The commands in shell blocks, code spans and prose. */
+export function commandsIn(passages: readonly Passage[]): Command[] {
+  const folders = new Map<CodeBlock, { folder?: string }>();
+  return passages.flatMap((passage) => {
+    const { text, prose, code, inlines } = passage;
+    if (!PROGRAMS.test(text)) return [];
+    if (code) {
+      const shell = folders.get(code) ?? {};
+      folders.set(code, shell);
+      return isShell(passage) ? split(passage, text, 0, shell) : [];
+    }
+    const shell = {};
+    const marked = inlines.flatMap(({ kind, content: { start, end } }) =>
+      kind === 'code' ? split(passage, text.slice(start, end), start, shell) : [],
+    );
+    return [...marked, ...[...prose.matchAll(IN_PROSE)].flatMap((match) => split(passage, match[0], match.index, {}))];
+  });
+}
+
+function split(passage: Passage, line: string, offset: number, shell: { folder?: string }): Command[] {
+  let isPlaced = false;
+  const commands: Word[][] = [[]];
+  for (const { index, 0: text } of line.matchAll(/"[^"]*"|'[^']*'|[&|;()]+|[^\s&|;()]+/g)) {
+    if (text.startsWith('#') || text === '//') break;
+    if (/^[&|;()]/.test(text)) commands.push([]);
+    else commands.at(-1)?.push({ text, offset: offset + index });
+  }
+  return commands.flatMap((all) => {
+    const start = all.findIndex(({ text }) => !/^(?:[$>%]|sudo|time|env|[A-Z_\d]+=.*)$/.test(text));
+    const words = start < 0 ? [] : all.slice(start);
+    if (words[0]?.text !== 'cd') return words.length > 1 ? [{ passage, words, folder: shell.folder, isPlaced }] : [];
+    const target = words[1]?.text.replace(/^["']|["']$/g, '') ?? '~';
+    isPlaced = true;
+    // Lines of one block are often alternatives that each start from the root.
+    shell.folder = target.startsWith('..') ? posix.join(shell.folder ?? '', target).slice(0, 300) : target;
+    return [];
+  });
+}
