@@ -38,6 +38,7 @@ describe('the injected grammar', () => {
 
   it('knows every universal section', () => {
     const { repository } = JSON.parse(readFileSync(join(ROOT, 'syntaxes', 'handshake.tmLanguage.json'), 'utf8'));
-    for (const title of Object.values(SECTION_TITLES)) assert.match(`## ${title}`, new RegExp(repository.section.match));
+    for (const title of Object.values(SECTION_TITLES))
+      assert.match(`## ${title}`, new RegExp(repository.section.match));
   });
 });

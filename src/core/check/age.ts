@@ -1,5 +1,5 @@
 import type { Document, DocumentKind } from '../document/model';
-import { readStamp, type Stamp } from '../document/stamp';
+import { readStamp, setStamp, type Stamp } from '../document/stamp';
 import { type AgeLimit, describeAge, type Freshness, isStale } from '../handshake/freshness';
 import { count } from '../text/words';
 import { type Finding, finding, type Fix } from './finding';
@@ -28,7 +28,15 @@ export function ageFindings(document: Document, kind: DocumentKind, age: AgeEvid
     }),
   );
   const stale = staleness(kind, age, now);
-  return stale ? [finding('stale', span, stale.message, stale), ...doubts] : doubts;
+  if (!stale) return doubts;
+  // Only a person can say that a file is still right, so `--fix` never sets the date.
+  const refresh = {
+    title: 'Refresh the date: the file is still right',
+    safe: false,
+    edits: () => setStamp(document, now),
+  };
+  const canRefresh = document.problems.length === 0 && (kind === 'crew' || stamp?.settable === true);
+  return [finding('stale', span, stale.message, { ...stale, fixes: canRefresh ? [refresh] : [] }), ...doubts];
 }
 
 function staleness(kind: DocumentKind, { freshness, commits, limit }: AgeEvidence, now: Date) {

@@ -19,12 +19,7 @@ export const CODES = {
   'dead-ref': {
     severity: 'warning',
     about: 'claim',
-    summary: 'A branch, tag or commit is gone, or a branch called open is merged.',
-  },
-  'dead-symbol': {
-    severity: 'warning',
-    about: 'claim',
-    summary: 'A function, type or environment variable is no longer in the code.',
+    summary: 'A branch, tag, commit or name in the code is gone, or a branch called open is merged.',
   },
   'wrong-fact': {
     severity: 'warning',
@@ -46,9 +41,13 @@ export const CODES = {
   secret: {
     severity: 'error',
     about: 'line',
-    summary: 'A key, token or password; in an Instance, also a private host.',
+    summary: 'A key, token or password is in the file.',
   },
-  'internal-leak': { severity: 'error', about: 'line', summary: 'A customer handshake names something internal.' },
+  'internal-leak': {
+    severity: 'error',
+    about: 'line',
+    summary: 'A customer handshake or an Instance names something internal.',
+  },
   'merge-conflict': { severity: 'error', about: 'line', summary: "Git's conflict markers are in the file." },
   frontmatter: {
     severity: 'error',

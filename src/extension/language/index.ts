@@ -1,5 +1,48 @@
+import * as vscode from 'vscode';
+import { mayDeclareKind } from '../../core/check/candidate';
+import { CONFIG_PATH } from '../../core/config/model';
+import { kindByName } from '../../core/document/classify';
 import type { Host } from '../host';
 
-export function activate(_host: Host): void {
-  return undefined;
+/** Starts the language server when the first file that it checks is open, and again when its options change. */
+export function activate(host: Host): void {
+  let client: { dispose(): Promise<void> } | undefined;
+  let isWanted = false;
+  // Starting and stopping take time, and must not overtake each other.
+  let queue = Promise.resolve();
+  const inTurn = (step: () => Promise<void>) => (queue = queue.then(step).catch((error) => void host.logged(error)));
+
+  const stop = async () => {
+    const running = client;
+    client = undefined;
+    await running?.dispose();
+  };
+  const restart = async () => {
+    await stop();
+    if (isWanted && vscode.workspace.getConfiguration('handshake.check').get('enabled', true))
+      client = await (await import('./client')).startClient(host);
+  };
+  const consider = (document: vscode.TextDocument) => {
+    if (isWanted || !isRelevant(document)) return;
+    isWanted = true;
+    void inTurn(restart);
+  };
+
+  host.keep(
+    vscode.workspace.onDidOpenTextDocument(consider),
+    vscode.workspace.onDidSaveTextDocument(consider),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => inTurn(restart)),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration('handshake.check') && inTurn(restart),
+    ),
+    { dispose: () => inTurn(stop) },
+  );
+  vscode.workspace.textDocuments.forEach(consider);
+}
+
+function isRelevant(document: vscode.TextDocument): boolean {
+  const { scheme, path } = document.uri;
+  if (scheme !== 'file') return false;
+  if (path.endsWith(CONFIG_PATH) || kindByName(path) !== 'other') return true;
+  return /\.md$/i.test(path) && mayDeclareKind(document.getText(new vscode.Range(0, 0, 40, 0)));
 }

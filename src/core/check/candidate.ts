@@ -1,0 +1,4 @@
+/** Whether the start of a file has one of our frontmatter keys, so that it is worth parsing whatever its name. */
+export function mayDeclareKind(head: string): boolean {
+  return /---[^]*^["']?(?:handshake(?:_type)?|convention(?:_version)?|party)["']?\s*:/im.test(head.slice(0, 1024));
+}

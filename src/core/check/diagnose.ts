@@ -1,0 +1,92 @@
+import type { Config } from '../config/model';
+import { readInstance } from '../convention/read';
+import type { Document, DocumentKind, HandshakeType } from '../document/model';
+import type { Judged } from '../facts/model';
+import type { Secret } from '../text/secrets';
+import { type AgeEvidence, ageFindings } from './age';
+import { type Finding, finding } from './finding';
+import { concealer, secretFindings } from './secrets';
+import { sectionFindings } from './sections';
+import { silencer } from './silence';
+import { sizeFindings } from './size';
+import { structureFindings } from './structure';
+
+/** A file, and all that was found out about it from outside its text. */
+export interface Subject {
+  readonly document: Document;
+  readonly kind: DocumentKind;
+  readonly config: Config;
+  readonly now: Date;
+  readonly secrets: readonly Secret[];
+  readonly claims: readonly Judged[];
+  readonly age: AgeEvidence | undefined;
+  /** What only a customer handshake is checked for. */
+  readonly customer: readonly Finding[];
+}
+
+/** Everything that is wrong in a file, in the order of its text. The editor and `check` both show exactly this. */
+export function diagnose(subject: Subject): Finding[] {
+  const { document, secrets, config } = subject;
+  const isSilenced = silencer(document);
+  const conceal = concealer(document.text, secrets);
+  return withSeverities(allFindings(subject), config)
+    .filter(({ code, span }) => !isSilenced(code, span))
+    .map((found) => ({
+      ...found,
+      message: conceal(found.message),
+      fixes: found.fixes.map((fix) => ({ ...fix, title: conceal(fix.title) })),
+    }))
+    .sort((a, b) => a.span.start - b.span.start);
+}
+
+/** The findings at the severities that the config sets, without those that it turns off. */
+export function withSeverities(findings: readonly Finding[], config: Config): Finding[] {
+  return findings.flatMap((found) => {
+    const severity = config.check?.severity?.[found.code] ?? found.severity;
+    return severity === 'off' ? [] : [{ ...found, severity }];
+  });
+}
+
+function allFindings(subject: Subject): Finding[] {
+  const { document, kind, now, secrets, age } = subject;
+  if (kind === 'other') return [];
+  const structure = structureFindings(document, kind);
+  if (kind === 'convention') return [...structure, ...instanceFindings(document, now)];
+  return [
+    ...structure,
+    ...(kind === 'context' ? [] : shapeFindings(subject, kind)),
+    ...(age ? ageFindings(document, kind, age, now) : []),
+    ...secretFindings(secrets, kind),
+    ...claimFindings(subject),
+    ...subject.customer,
+  ];
+}
+
+function shapeFindings({ document, config }: Subject, type: HandshakeType): Finding[] {
+  // An open fence hides the sections below it; calling them missing would only mislead.
+  const isReadWhole = document.problems.every(({ code }) => code === 'frontmatter' || code === 'marker');
+  return [
+    ...(isReadWhole ? sectionFindings(document, type) : []),
+    ...(type === 'crew' ? sizeFindings(document, config) : []),
+  ];
+}
+
+function claimFindings({ claims, secrets }: Subject): Finding[] {
+  return claims.flatMap(({ claim: { span }, verdict }) => {
+    // A diagnostic quotes its claim, and this one would quote part of a secret.
+    const isSecret = () => secrets.some((secret) => secret.span.start < span.end && span.start < secret.span.end);
+    if (verdict.kind !== 'mismatch' || isSecret()) return [];
+    const { code, evidence, info, fix } = verdict;
+    const fixes = fix ? [{ title: `Change to ${fix.text}`, safe: fix.safe, edits: () => [fix] }] : [];
+    return [finding(code, span, evidence, { severity: info ? 'info' : undefined, fixes })];
+  });
+}
+
+function instanceFindings(document: Document, now: Date): Finding[] {
+  return readInstance(document, now).problems.map(({ code, severity, span, message, fix }) =>
+    finding(code === 'expired-mandate' ? 'schema' : code, span, message, {
+      severity,
+      fixes: fix ? [{ ...fix, edits: () => fix.edits }] : [],
+    }),
+  );
+}

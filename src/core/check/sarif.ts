@@ -1,0 +1,34 @@
+import { CODES, type Severity } from './codes';
+import type { Diagnostic } from './diagnostic';
+
+const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
+
+/** A SARIF 2.1.0 log. Each `uri` is from the repository's root, as code scanning wants it, or absolute. */
+export function toSarif(files: readonly { uri: string; diagnostics: readonly Diagnostic[] }[], version: string) {
+  const rules = Object.entries(CODES).map(([id, { severity, summary }]) => ({
+    id,
+    shortDescription: { text: summary },
+    defaultConfiguration: { level: LEVELS[severity] },
+  }));
+  const results = files.flatMap(({ uri, diagnostics }) =>
+    diagnostics.map(({ code, severity, message, line, column, endLine, endColumn }) => ({
+      ruleId: code,
+      ruleIndex: rules.findIndex(({ id }) => id === code),
+      level: LEVELS[severity],
+      message: { text: message },
+      locations: [
+        {
+          physicalLocation: {
+            artifactLocation: { uri },
+            region: { startLine: line, startColumn: column, endLine, endColumn },
+          },
+        },
+      ],
+    })),
+  );
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [{ tool: { driver: { name: 'Handshake', version, rules } }, columnKind: 'utf16CodeUnits', results }],
+  };
+}

@@ -1,0 +1,76 @@
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { version } from '../../../package.json';
+import { CODES } from '../../core/check/codes';
+import type { Diagnostic } from '../../core/check/diagnostic';
+import { codeFrame } from '../../core/check/frame';
+import { toSarif } from '../../core/check/sarif';
+import { count, listSome } from '../../core/text/words';
+import { isInside, relativePath } from '../../io/files';
+import { type Format, paragraphs, titledList } from '../format';
+import type { Report } from './check';
+
+/** Past this many diagnostics, each takes one line. */
+const MOST_FRAMES = 30;
+
+export function renderReport(report: Report, format: Format, as: 'text' | 'json' | 'sarif' = 'text'): string {
+  if (as === 'text') return renderText(report, format);
+  return format.block(JSON.stringify(as === 'json' ? report : sarifOf(report), undefined, 2), 'json');
+}
+
+function renderText(report: Report, format: Format): string {
+  const absolute = (path: string) => resolve(report.root, path);
+  const label = (path: string) =>
+    isInside(report.root, absolute(path)) ? relativePath(report.cwd, absolute(path)) : path;
+  const all = report.files.flatMap(({ path, diagnostics }) => diagnostics.map((diagnostic) => ({ path, diagnostic })));
+  const entries = all.map(({ path, diagnostic }, index) => {
+    const { line, column, severity, code, message } = diagnostic;
+    const place = format.link(`${label(path)}:${line}:${column}`, absolute(path), line);
+    const head = `${place}: ${severity} ${format.code(code)}: ${format.text(message)}`;
+    const hasFrame = index < MOST_FRAMES && CODES[code].about !== 'file';
+    return hasFrame ? `${head}\n${format.block(codeFrame(diagnostic))}` : head;
+  });
+  const fixed = report.fixed.map(({ path, title }) => `${format.text(label(path))}: ${format.text(title)}`);
+  const skipped = report.files.filter(({ kind }) => kind === 'other').map(({ path }) => format.text(label(path)));
+  const diagnostics = all.map(({ diagnostic }) => diagnostic);
+  return paragraphs(
+    titledList(format, 'Fixed', fixed),
+    ...entries,
+    skipped.length > 0 && `Not checked, being neither a handshake nor a context file: ${listSome(skipped, 5)}.`,
+    ...report.notes.map((note) => format.text(note)),
+    summary(report, diagnostics, format),
+  );
+}
+
+function summary({ files, claims, since, failed }: Report, diagnostics: readonly Diagnostic[], format: Format) {
+  const checked = files.filter(({ kind }) => kind !== 'other').length;
+  if (files.length === 0) return `No handshake or context file is here. ${format.code('handshake boot')} creates one.`;
+  if (checked === 0) return undefined;
+  const tally = (['error', 'warning', 'info'] as const)
+    .map((severity) => ({ severity, total: diagnostics.filter((it) => it.severity === severity).length }))
+    .filter(({ total }) => total > 0)
+    .map(({ severity, total }) => count(total, severity === 'info' ? 'note' : severity));
+  const fixable = diagnostics.filter(({ fix }) => fix !== undefined).length;
+  const isOnlyAge = !failed && diagnostics.some(({ severity }) => severity !== 'info');
+  return [
+    `${tally.join(', ') || 'No problems'}${since ? ` since ${format.text(since)}` : ''} in ${count(checked, 'file')}.`,
+    claims.match + claims.mismatch + claims.unknown > 0 &&
+      `Claims: ${claims.match} verified, ${claims.mismatch} contradicted, ${claims.unknown} unknown.`,
+    fixable > 0 && `${format.code('handshake check --fix')} can fix ${fixable}.`,
+    isOnlyAge && `Age alone fails only with ${format.code('--strict')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function sarifOf({ files, root, repository }: Report) {
+  const base = repository ?? root;
+  const uri = (path: string) =>
+    isInside(base, path)
+      ? relativePath(base, path).split('/').map(encodeURIComponent).join('/')
+      : pathToFileURL(path).href;
+  return toSarif(
+    files.map(({ path, diagnostics }) => ({ uri: uri(resolve(root, path)), diagnostics })),
+    version,
+  );
+}

@@ -1,0 +1,140 @@
+import * as fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { mayDeclareKind } from '../../core/check/candidate';
+import { CONFIG_PATH } from '../../core/config/model';
+import { kindByName } from '../../core/document/classify';
+import { explain, HandshakeError } from '../../core/errors';
+import { isInside, listFolder, relativePath } from '../../io/files';
+import { git } from '../../io/git';
+import type { Project } from '../../io/project';
+import type { Checker } from './checker';
+import type { Checkers } from './checkers';
+
+export interface Target {
+  readonly checker: Checker;
+  /** From the root of the checker's project. */
+  readonly path: string;
+  /** The user named this very file, so it is reported whatever it turns out to be. */
+  readonly named: boolean;
+}
+
+/** The files that `check` looks at: those named, and the candidates in each named folder. Each comes once. */
+export async function findTargets(checkers: Checkers, cwd: string, paths: readonly string[]): Promise<Target[]> {
+  const targets = new Map<string, Target>();
+  const add = async (file: string, named: boolean) => {
+    const place = await checkers.place(file);
+    // CLAUDE.md is often a link to AGENTS.md.
+    const real = realPath(file) ?? file;
+    if (!targets.has(real) || (named && !targets.get(real)?.named)) targets.set(real, { ...place, named });
+  };
+  for (const path of paths) {
+    const absolute = resolve(cwd, path);
+    if (!isFolder(absolute, path)) {
+      await add(absolute, true);
+      continue;
+    }
+    const folder = fs.realpathSync.native(absolute);
+    const checker = await checkers.at(folder);
+    for (const file of await candidates(checker.project, folder)) {
+      if (!(await checker.ignores(relativePath(checker.project.root, file)))) await add(file, false);
+    }
+  }
+  return [...targets.values()];
+}
+
+function isFolder(absolute: string, name: string): boolean {
+  try {
+    return fs.statSync(absolute).isDirectory();
+  } catch (error) {
+    const { problem, remedy } = explain(error, name);
+    throw new HandshakeError('no-path', { problem, remedy });
+  }
+}
+
+/** Markdown files that have a telling name or frontmatter, then the config. Files at the top come first. */
+async function candidates(project: Project, folder: string): Promise<string[]> {
+  // Git may ignore a personal file such as CLAUDE.local.md, and assistants read it all the same.
+  const near = [folder, join(folder, '.handshake')].flatMap((it) => listFolder(it).map((name) => join(it, name)));
+  const all = [...new Set([...near, ...((await listedByGit(project, folder)) ?? walk(folder))])];
+  const found = all.filter((file) => {
+    const path = relativePath(project.root, file);
+    if (!/\.md$/i.test(path) || /(?:^|\/)(?:node_modules|\.handshake\/\w+)\//.test(relativePath(folder, file)))
+      return false;
+    return kindByName(path) === 'other' ? declaresItself(file) : isFileOrLink(file);
+  });
+  const isLink = (file: string) => Number(realPath(file) !== file);
+  const depth = (file: string) => file.split(/[\\/]/).length;
+  const config = join(project.root, CONFIG_PATH);
+  return [
+    ...found.sort((a, b) => isLink(a) - isLink(b) || depth(a) - depth(b) || (a < b ? -1 : 1)),
+    ...(isInside(folder, config) && fs.existsSync(config) ? [config] : []),
+  ];
+}
+
+/** Undefined where git cannot say, which includes a folder that it ignores as a whole. */
+async function listedByGit(project: Project, folder: string): Promise<string[] | undefined> {
+  const scope = relativePath(project.root, folder);
+  const pattern = `:(icase)${scope ? `${scope.replace(/[*?[\\]/g, '\\$&')}/` : ''}*.md`;
+  const output = await git(project, ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', pattern]);
+  if (output === undefined || (output === '' && scope !== '')) return undefined;
+  return output.split('\0').flatMap((path) => (path ? [join(project.root, path)] : []));
+}
+
+/** Outside git nothing says what is ignored, and the folder may be a whole home. */
+const MOST_FOLDERS = 20_000;
+const SKIPPED = /^(?:node_modules|\.git|\.hg|\.svn|\.?venv|__pycache__|\.cache|vendor|dist|build|target)$/;
+
+function walk(top: string): string[] {
+  const files: string[] = [];
+  const folders = [top];
+  for (const [index, folder] of folders.entries()) {
+    if (index === MOST_FOLDERS) {
+      const problem = `${top} is outside git and has more than ${MOST_FOLDERS} folders.`;
+      throw new HandshakeError('too-large', { problem, remedy: 'Name the files or a smaller folder.' });
+    }
+    for (const entry of entriesOf(folder)) {
+      if (!entry.isDirectory()) files.push(join(folder, entry.name));
+      else if (!SKIPPED.test(entry.name)) folders.push(join(folder, entry.name));
+    }
+  }
+  return files;
+}
+
+function entriesOf(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+function isFileOrLink(file: string): boolean {
+  return (
+    realPath(dirname(file)) !== undefined && fs.lstatSync(file, { throwIfNoEntry: false })?.isDirectory() === false
+  );
+}
+
+/** Whether the file starts with one of our frontmatter keys. Only its head is read, since there may be thousands. */
+function declaresItself(file: string): boolean {
+  try {
+    if (!fs.lstatSync(file).isFile()) return false;
+    const head = Buffer.allocUnsafe(1024);
+    const descriptor = fs.openSync(file, 'r');
+    try {
+      // Without its zero bytes, UTF-16 reads like every other encoding here.
+      return mayDeclareKind(head.toString('latin1', 0, fs.readSync(descriptor, head)).replaceAll('\0', ''));
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  } catch {
+    return false;
+  }
+}
+
+function realPath(file: string): string | undefined {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    return undefined;
+  }
+}

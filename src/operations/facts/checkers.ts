@@ -1,0 +1,58 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Environment } from '../../io/environment';
+import { isInside, relativePath } from '../../io/files';
+import { hasHandshake, openProject, type Project } from '../../io/project';
+import { Checker } from './checker';
+
+/** One checker for each project that the checked files lie in. All of them are previews, which write nothing. */
+export class Checkers {
+  private readonly byFolder = new Map<string, Promise<Checker>>();
+  private readonly byRoot = new Map<string, Checker>();
+
+  /** `homes` are real paths of folders that count as projects even when nothing marks them as one. */
+  constructor(
+    private readonly environment: Environment,
+    private readonly homes: readonly string[],
+  ) {}
+
+  /** The checker of the project that holds a folder, given by its real path. */
+  at(folder: string): Promise<Checker> {
+    const checker = this.byFolder.get(folder) ?? this.open(folder);
+    this.byFolder.set(folder, checker);
+    return checker;
+  }
+
+  /** A file's checker, and its path in that project. The file need not exist, nor its folder. */
+  async place(file: string): Promise<{ checker: Checker; path: string }> {
+    let [folder, rest] = [dirname(file), basename(file)];
+    while (!existsSync(folder) && dirname(folder) !== folder)
+      [folder, rest] = [dirname(folder), join(basename(folder), rest)];
+    const real = realpathSync.native(folder);
+    const checker = await this.at(real);
+    return { checker, path: relativePath(checker.project.root, join(real, rest)) };
+  }
+
+  /** Forgets what may have changed on disk, but keeps the projects and their configs. */
+  invalidate(): void {
+    for (const checker of this.byRoot.values()) checker.invalidate();
+  }
+
+  private async open(folder: string): Promise<Checker> {
+    const project = await openProject(folder, this.environment, true);
+    const home = isMarked(project) ? undefined : this.homes.find((it) => it !== folder && isInside(it, folder));
+    if (home !== undefined) return this.at(home);
+    const checker = this.byRoot.get(project.root) ?? new Checker(project);
+    this.byRoot.set(project.root, checker);
+    return checker;
+  }
+}
+
+/** A folder's real path. One that is not there is given back as it is, for the project's own message about that. */
+export function realFolder(folder: string): string {
+  return existsSync(folder) ? realpathSync.native(folder) : folder;
+}
+
+function isMarked(project: Project): boolean {
+  return project.repository !== undefined || hasHandshake(project) || existsSync(join(project.root, '.handshake'));
+}

@@ -1,0 +1,169 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type Connection, TextDocuments } from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { CONFIG_PATH } from '../core/config/model';
+import type { Document } from '../core/document/model';
+import { parseDocument } from '../core/document/parse';
+import { explain } from '../core/errors';
+import type { Environment } from '../io/environment';
+import { MAX_FILE_BYTES } from '../io/files';
+import type { Checker, Examined } from '../operations/facts/checker';
+import { Checkers, realFolder } from '../operations/facts/checkers';
+import { toLspDiagnostics, tooLarge } from './diagnostics';
+import { FolderWatcher, matters, watchedFolders } from './watcher';
+
+/** One version of an open file. Its examination may wait for git, so what needs only the text does not wait for it. */
+export interface View {
+  readonly buffer: TextDocument;
+  readonly document: Document;
+  readonly checker: Checker;
+  /** From the project's root. */
+  readonly path: string;
+  readonly examined: Promise<Examined>;
+}
+
+/** After this many milliseconds the findings so far are shown, and the rest follow. */
+const PATIENCE = 2000;
+/** A checkout or a build changes many files in a row. */
+const SETTLE = 100;
+const MOST_SHOWN = 1000;
+
+/** The open files: checks each when it or the project changes, and publishes the result. */
+export class Workspace {
+  private readonly buffers = new TextDocuments(TextDocument);
+  private readonly views = new Map<string, Promise<View | undefined>>();
+  private readonly publishing = new Set<string>();
+  private readonly watcher = new FolderWatcher((path) => this.pathsChanged([path]));
+  private checkers: Checkers;
+  private settling: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly environment: Environment,
+    private readonly options: { readonly folders: readonly string[]; readonly clientWatches: boolean },
+  ) {
+    this.checkers = this.newCheckers();
+    this.buffers.onDidOpen(() => this.checkers.invalidate());
+    this.buffers.onDidChangeContent(({ document }) => this.recheck(document.uri));
+    this.buffers.onDidSave(({ document }) => this.saved(document.uri));
+    this.buffers.onDidClose(({ document: { uri } }) => {
+      this.views.delete(uri);
+      this.watcher.watch(uri, []);
+      void connection.sendDiagnostics({ uri, diagnostics: [] });
+    });
+    this.buffers.listen(connection);
+  }
+
+  /** Undefined for a file that is not open, is left out by the config, or is past the size limit. */
+  view(uri: string): Promise<View | undefined> {
+    const buffer = this.buffers.get(uri);
+    if (!buffer) return Promise.resolve(undefined);
+    // The library changes a buffer in place, and a view must keep its own version.
+    const view =
+      this.views.get(uri) ?? this.open(TextDocument.create(uri, buffer.languageId, buffer.version, buffer.getText()));
+    this.views.set(uri, view);
+    return view;
+  }
+
+  filesChanged(uris: readonly string[]): void {
+    this.pathsChanged(uris.flatMap((uri) => pathOf(uri) ?? []));
+  }
+
+  private pathsChanged(paths: readonly string[]): void {
+    const relevant = paths.filter(matters);
+    if (relevant.length === 0) return;
+    if (relevant.some(shapesProject)) this.checkers = this.newCheckers();
+    this.settling ??= setTimeout(() => {
+      this.settling = undefined;
+      this.recheckAll();
+    }, SETTLE);
+  }
+
+  /** A save is the user's way to ask again, so it is answered at once and trusts nothing remembered. */
+  private saved(uri: string): void {
+    if (shapesProject(pathOf(uri) ?? '')) this.checkers = this.newCheckers();
+    this.recheckAll();
+  }
+
+  private recheckAll(): void {
+    this.checkers.invalidate();
+    for (const uri of this.buffers.keys()) this.recheck(uri);
+  }
+
+  private recheck(uri: string): void {
+    this.views.delete(uri);
+    if (this.publishing.has(uri)) return;
+    this.publishing.add(uri);
+    this.publishLatest(uri).catch((error: unknown) => {
+      this.publishing.delete(uri);
+      this.connection.console.error(`${uri}: ${explain(error).message}`);
+    });
+  }
+
+  /** One check of a file runs at a time, so typing never piles up processes, and an outdated result is dropped. */
+  private async publishLatest(uri: string): Promise<void> {
+    for (let shown; this.buffers.get(uri) && (shown === undefined || shown !== this.views.get(uri));) {
+      shown = this.view(uri);
+      const view = await shown;
+      const examined = await view?.examined;
+      if (shown !== this.views.get(uri)) continue;
+      this.publish(uri, view, examined);
+      if (!view || !examined?.claims.some(({ verdict }) => verdict.kind === 'unknown' && verdict.late)) continue;
+      void this.finish(uri, view, shown);
+    }
+    this.publishing.delete(uri);
+  }
+
+  /** Waits for the verdicts that there was no time for, without holding up the next edit. */
+  private async finish(uri: string, view: View, shown: Promise<View | undefined>): Promise<void> {
+    const examined = await view.checker.examine(view.path, view.document).catch(() => undefined);
+    if (!examined || shown !== this.views.get(uri)) return;
+    this.views.set(uri, Promise.resolve({ ...view, examined: Promise.resolve(examined) }));
+    this.publish(uri, view, examined);
+  }
+
+  private publish(uri: string, view: View | undefined, examined: Examined | undefined): void {
+    const buffer = this.buffers.get(uri);
+    if (!buffer) return;
+    const shown = view && examined && toLspDiagnostics(view.buffer, examined.findings.slice(0, MOST_SHOWN));
+    const diagnostics = shown ?? (isTooLarge(buffer) ? tooLarge(uri) : []);
+    void this.connection.sendDiagnostics({ uri, version: buffer.version, diagnostics });
+    if (view && examined) this.watcher.watch(uri, watchedFolders(view, examined, this.options.clientWatches));
+  }
+
+  private async open(buffer: TextDocument): Promise<View | undefined> {
+    const isUntitled = buffer.uri.startsWith('untitled:');
+    const file = isUntitled ? join(this.options.folders[0] ?? '', 'Untitled.md') : pathOf(buffer.uri);
+    if (file === undefined || isTooLarge(buffer)) return undefined;
+    const { checker, path } = await this.checkers.place(file);
+    if (await checker.ignores(path)) return undefined;
+    const document = parseDocument(buffer.getText());
+    const examined = checker.examine(path, document, PATIENCE);
+    // Not every view is asked for its findings, and a failure that nobody awaits would end the process.
+    examined.catch(() => undefined);
+    return { buffer, document, checker, path, examined };
+  }
+
+  private newCheckers(): Checkers {
+    return new Checkers(this.environment, this.options.folders.map(realFolder));
+  }
+}
+
+function pathOf(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a change to this file can change a project's config or its bounds. */
+function shapesProject(path: string): boolean {
+  const posix = path.replaceAll('\\', '/');
+  return posix.endsWith(CONFIG_PATH) || /\/(?:\.handshake|\.git|handshake\.md)$/i.test(posix);
+}
+
+function isTooLarge(buffer: TextDocument): boolean {
+  return buffer.getText().length > MAX_FILE_BYTES;
+}
