@@ -66,7 +66,9 @@ function serve(connection: Connection, params: InitializeParams, context: Contex
   }
   /** A request about a file that is not open, or that fails, gets an empty answer: an error would open a pop-up. */
   const answer =
-    <Params extends { textDocument: { uri: string } }, Result>(handle: (view: View, params: Params) => Result) =>
+    <Params extends { textDocument: { uri: string } }, Result>(
+      handle: (view: View, params: Params) => Result | Promise<Result>,
+    ) =>
     async (request: Params) => {
       try {
         const view = await workspace.view(request.textDocument.uri);

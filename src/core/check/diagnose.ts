@@ -4,6 +4,7 @@ import type { Document, DocumentKind, HandshakeType } from '../document/model';
 import type { Judged } from '../facts/model';
 import type { Secret } from '../text/secrets';
 import { type AgeEvidence, ageFindings } from './age';
+import { customerFindings, type Product } from './customer';
 import { type Finding, finding } from './finding';
 import { concealer, secretFindings } from './secrets';
 import { sectionFindings } from './sections';
@@ -20,8 +21,8 @@ export interface Subject {
   readonly secrets: readonly Secret[];
   readonly claims: readonly Judged[];
   readonly age: AgeEvidence | undefined;
-  /** What only a customer handshake is checked for. */
-  readonly customer: readonly Finding[];
+  /** Present for a customer handshake. */
+  readonly product: Product | undefined;
 }
 
 /** Everything that is wrong in a file, in the order of its text. The editor and `check` both show exactly this. */
@@ -48,7 +49,7 @@ export function withSeverities(findings: readonly Finding[], config: Config): Fi
 }
 
 function allFindings(subject: Subject): Finding[] {
-  const { document, kind, now, secrets, age } = subject;
+  const { document, kind, now, secrets, age, product } = subject;
   if (kind === 'other') return [];
   const structure = structureFindings(document, kind);
   if (kind === 'convention') return [...structure, ...instanceFindings(document, now)];
@@ -58,7 +59,7 @@ function allFindings(subject: Subject): Finding[] {
     ...(age ? ageFindings(document, kind, age, now) : []),
     ...secretFindings(secrets, kind),
     ...claimFindings(subject),
-    ...subject.customer,
+    ...(product ? customerFindings(document, product) : []),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgeEvidence } from '../../core/check/age';
+import type { Product } from '../../core/check/customer';
 import { diagnose, type Subject, withSeverities } from '../../core/check/diagnose';
 import type { Finding } from '../../core/check/finding';
 import { CONFIG_PATH } from '../../core/config/model';
@@ -31,6 +32,7 @@ export class Checker {
   readonly facts: FactChecker;
   private readonly ages = new Map<string, { stamp: string | undefined; age: Promise<Age> }>();
   private journal: JournalState | undefined;
+  private product: Promise<Product> | undefined;
   private isIgnored: ((path: string) => boolean) | undefined;
 
   constructor(readonly project: Project) {
@@ -69,6 +71,7 @@ export class Checker {
     this.facts.invalidate();
     this.ages.clear();
     this.journal = undefined;
+    this.product = undefined;
   }
 
   private async ageEvidence(path: string, document: Document, kind: DocumentKind): Promise<AgeEvidence> {
@@ -88,8 +91,8 @@ export class Checker {
   private async textSubject(document: Document, kind: DocumentKind): Promise<Subject> {
     const { config, environment } = this.project;
     const secrets = kind === 'other' ? [] : findSecrets(document.text);
-    const customer = kind === 'customer' ? await this.customerFindings(document) : [];
-    return { document, kind, config, now: environment.now(), secrets, customer, claims: [], age: undefined };
+    const product = kind === 'customer' ? await (this.product ??= productOf(this.project)) : undefined;
+    return { document, kind, config, now: environment.now(), secrets, product, claims: [], age: undefined };
   }
 
   private async findings(path: string, subject: Subject): Promise<Finding[]> {
@@ -97,10 +100,11 @@ export class Checker {
     const { configFindings } = await import('../../core/check/config');
     return withSeverities(configFindings(subject.document.text), subject.config);
   }
+}
 
-  private customerFindings(_document: Document): Promise<Finding[]> {
-    return Promise.resolve([]);
-  }
+async function productOf(project: Project): Promise<Product> {
+  const { internalOf, productVersion } = await import('../upkeep/internal');
+  return { version: productVersion(project), internal: internalOf(project) };
 }
 
 /** The journal only makes a date more exact, so a file is checked without one that cannot be read. */
