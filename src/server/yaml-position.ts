@@ -5,7 +5,7 @@ export interface YamlPosition {
 }
 
 const TOKEN =
-  /(?<line>(?:\r\n|\r|\n)[ \t\u00A0]*)(?<dash>- )?|(?<key>["']?[\w-]{1,80}["']?) ?:(?=[\s{[]|$)|"[^"\r\n]*"|(?<![\w])'[^'\r\n]*'|(?<=\s)#[^\r\n]*|(?<sign>[{}[\],])|[\w-]+/g;
+  /(?<line>(?:\r\n|\r|\n)[ \t\u00A0]*)(?<dash>- )?|(?<quote>["']?)(?<key>[\w-]{1,80})\k<quote> ?:(?=[\s{[]|$)|"[^"\r\n]*"|(?<![\w])'[^'\r\n]*'|(?<=\s)#[^\r\n]*|(?<sign>[{}[\],])|[\w-]+/g;
 
 /** Where the end of a YAML text is. The text is half typed, so this follows indents and brackets and parses nothing. */
 export function yamlPosition(before: string): YamlPosition {
@@ -27,7 +27,7 @@ export function yamlPosition(before: string): YamlPosition {
       while ((block.at(-1)?.indent ?? -1) >= indent) block.pop();
       inValue = dash !== undefined;
     } else if (key !== undefined) {
-      const name = key.replace(/["']/g, '').toLowerCase();
+      const name = key.toLowerCase();
       if (open) open.key ??= name;
       else if (!inValue) block.push({ key: name, indent });
       inValue = true;

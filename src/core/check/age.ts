@@ -55,9 +55,9 @@ function staleness(kind: DocumentKind, { freshness, commits, limit }: AgeEvidenc
 }
 
 function dateFixes(stamp: Stamp | undefined): Fix[] {
-  if (stamp?.reading?.kind !== 'ambiguous') return [];
-  const { source, span, reading } = stamp;
-  const start = span.start + (source === 'frontmatter' ? reading.span.start : 0);
-  const date = { start, end: start + reading.span.end - reading.span.start };
-  return reading.readings.map((text) => ({ title: `Write ${text}`, safe: false, edits: () => [{ span: date, text }] }));
+  const written = stamp && /\d+[-/.] ?\d+[-/.] ?\d+/.exec(stamp.text);
+  if (!written || stamp.reading?.kind !== 'ambiguous') return [];
+  const start = stamp.span.start + written.index;
+  const span = { start, end: start + written[0].length };
+  return stamp.reading.readings.map((text) => ({ title: `Write ${text}`, safe: false, edits: () => [{ span, text }] }));
 }

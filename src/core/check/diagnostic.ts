@@ -2,6 +2,7 @@ import type { Span } from '../text/edits';
 import type { Lines } from '../text/lines';
 import type { Code, Severity } from './codes';
 import { type Finding, lineSpan } from './finding';
+import { fixableNow } from './fix';
 
 /** A finding as `check` reports it. Lines and columns count from 1, columns in UTF-16 units; the end is exclusive. */
 export interface Diagnostic {
@@ -30,13 +31,16 @@ export interface Source {
   readonly secrets: readonly { readonly span: Span }[];
 }
 
-export function toDiagnostic({ code, severity, message, span, fixes }: Finding, source: Source): Diagnostic {
-  const end = source.lines.position(span.end);
-  return {
-    ...{ code, severity, message, ...source.lines.position(span.start), endLine: end.line, endColumn: end.column },
-    fix: fixes.find(({ safe }) => safe)?.title,
-    excerpt: excerpt(span, source),
-  };
+export function toDiagnostics(findings: readonly Finding[], source: Source): Diagnostic[] {
+  const canFix = fixableNow(findings).length > 0;
+  return findings.map(({ code, severity, message, span, fixes }) => {
+    const end = source.lines.position(span.end);
+    return {
+      ...{ code, severity, message, ...source.lines.position(span.start), endLine: end.line, endColumn: end.column },
+      fix: canFix ? fixes.find(({ safe }) => safe)?.title : undefined,
+      excerpt: excerpt(span, source),
+    };
+  });
 }
 
 /** The most characters that an excerpt keeps of each of its three parts. */

@@ -20,12 +20,16 @@ export async function fixAll(text: string, examine: (text: string) => Promise<re
   return result;
 }
 
-function fixOnce(text: string, findings: readonly Finding[]): Fixed {
-  // While the structure is broken, nothing else in the file is edited.
+/** The findings that `fixAll` starts with. While the structure is broken, nothing else in the file is edited. */
+export function fixableNow(findings: readonly Finding[]): readonly Finding[] {
   const broken = findings.filter(({ code }) => ['merge-conflict', 'structure', 'frontmatter'].includes(code));
+  return (broken.length > 0 ? broken : findings).filter(({ fixes }) => fixes.some(({ safe }) => safe));
+}
+
+function fixOnce(text: string, findings: readonly Finding[]): Fixed {
   const edits: TextEdit[] = [];
   const applied = [];
-  for (const finding of broken.length > 0 ? broken : findings) {
+  for (const finding of fixableNow(findings)) {
     const fix = finding.fixes.find(({ safe }) => safe);
     const own = fix?.edits() ?? [];
     if (fix && own.length > 0 && !own.some((edit) => edits.some((taken) => touches(edit, taken)))) {

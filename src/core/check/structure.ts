@@ -18,39 +18,34 @@ const CODE_OF: Record<Problem['code'], Code> = {
 
 /** What the parser found wrong. A context file's shape is its author's business, so only conflicts count there. */
 export function structureFindings(document: Document, kind: DocumentKind): Finding[] {
-  const { lines } = document;
-  return document.problems
+  const { lines, problems } = document;
+  const merge = mergeFixes(document);
+  return problems
     .filter(({ code }) => kind !== 'context' || code === 'merge-conflict')
     .map((problem) => {
       const { start, end } = problem.span;
       const span = { start, end: Math.max(start, Math.min(end, lineSpan(lines, lines.indexOf(start)).end)) };
-      const message = `This file ${problem.message}. ${problem.remedy}`;
-      return finding(CODE_OF[problem.code], span, message, { fixes: fixesFor(document, problem) });
+      const isConflict = problem.code === 'merge-conflict';
+      const fixes = isConflict ? merge : fixesFor(document, problem);
+      const remedy =
+        isConflict && merge.length === 0 ? 'They cannot be merged by item; resolve them by hand.' : problem.remedy;
+      return finding(CODE_OF[problem.code], span, `This file ${problem.message}. ${remedy}`, { fixes });
     });
 }
 
 function fixesFor(document: Document, problem: Problem): Fix[] {
-  switch (problem.code) {
-    case 'merge-conflict':
-      return mergeFixes(document);
-    case 'wrapped':
-      return unwrapFixes(document);
-    case 'unclosed':
-      return closeFixes(document, problem);
-    default:
-      return [];
-  }
+  if (problem.code === 'wrapped') return unwrapFixes(document);
+  return problem.code === 'unclosed' ? closeFixes(document, problem) : [];
 }
 
 /** Hunks are merged together, since a task that moved spans two of them. */
 function mergeFixes({ text, lines, problems }: Document): Fix[] {
-  const edits = () => {
-    const isAllReal = findConflicts(lines).length === problems.filter(({ code }) => code === 'merge-conflict').length;
-    // A conflict that is shown as an example must stay as it is.
-    const merged = isAllReal ? mergeConflicts(text).text : text;
-    return merged === text ? [] : [difference(text, merged)];
-  };
-  return [{ title: 'Merge the conflicts by item', safe: true, edits }];
+  const real = problems.filter(({ code }) => code === 'merge-conflict').length;
+  // A conflict that is shown as an example must stay as it is.
+  if (real === 0 || findConflicts(lines).length > real) return [];
+  const merged = mergeConflicts(text).text;
+  const fix = { title: 'Merge the conflicts by item', safe: true, edits: () => [difference(text, merged)] };
+  return merged === text ? [] : [fix];
 }
 
 function unwrapFixes({ lines }: Document): Fix[] {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { withSeverities } from '../../core/check/diagnose';
-import { type Diagnostic, toDiagnostic } from '../../core/check/diagnostic';
+import { type Diagnostic, toDiagnostics } from '../../core/check/diagnostic';
 import { finding } from '../../core/check/finding';
 import { CONFIG_PATH } from '../../core/config/model';
 import { kindByName } from '../../core/document/classify';
@@ -99,7 +99,7 @@ async function checkFile(target: Target, input: CheckInput, context: Context): P
   const secrets = path === CONFIG_PATH ? findSecrets(document.text) : examined.secrets;
   return {
     ...{ target, fixed, kind: path === CONFIG_PATH ? 'config' : examined.kind },
-    diagnostics: examined.findings.map((found) => toDiagnostic(found, { ...document, secrets })),
+    diagnostics: toDiagnostics(examined.findings, { ...document, secrets }),
     verdicts: examined.claims.map(({ verdict }) => verdict),
   };
 }
@@ -122,7 +122,7 @@ function unreadable(target: Target, error: HandshakeError): Outcome {
     severity: error.code === 'outside-project' && kindByName(target.path) === 'context' ? 'info' : 'error',
   });
   const source = { text: '', lines: new Lines(''), secrets: [] };
-  const diagnostics = withSeverities([found], target.checker.project.config).map((it) => toDiagnostic(it, source));
+  const diagnostics = toDiagnostics(withSeverities([found], target.checker.project.config), source);
   return {
     target,
     kind: target.path === CONFIG_PATH ? 'config' : kindByName(target.path),
