@@ -1,0 +1,68 @@
+import type { JudgedMessage } from '../facts/model';
+import { shorten } from '../text/words';
+import { type Content, type Finding, LIMITS, type Outcome, type Tool, type VerifyReply } from './model';
+
+/** What the facts engine says of a text. */
+export interface Judgement {
+  /** Whether the text holds a constant, a callsign or a port. */
+  readonly mandatory: boolean;
+  readonly findings: readonly Finding[];
+}
+
+export function toJudgement({ mandatory, claims }: JudgedMessage): Judgement {
+  const findings = claims.flatMap(({ claim, verdict, verifiers }) =>
+    verifiers.map((tool) => ({
+      claim: shorten(claim.text, LONGEST_QUOTE),
+      verdict: verdict.kind,
+      tool,
+      ...(verdict.kind === 'mismatch' && { known: verdict.known, source: verdict.source }),
+      reason: shorten(verdict.kind === 'unknown' ? verdict.reason : verdict.evidence, 3 * LONGEST_QUOTE),
+    })),
+  );
+  return { mandatory, findings };
+}
+
+const LONGEST_QUOTE = 200;
+const WORST_FIRST: readonly Outcome[] = ['mismatch', 'unknown', 'match'];
+const CONTENT = { mismatch: 'contradicted', unknown: 'unverified', match: 'verified', none: 'none' } as const;
+
+export function contentOf(findings: readonly Finding[]): Content {
+  return CONTENT[worst(findings)];
+}
+
+/** A tool that was left out confirms nothing, so a claim that only it could judge keeps the text from being verified. */
+export function verifyReply({ findings }: Judgement, tools: readonly Tool[]): VerifyReply {
+  const asked = findings.filter(({ tool }) => tools.includes(tool));
+  const judged = new Set(asked.map(({ claim }) => claim));
+  const left = findings
+    .filter(({ claim }) => !judged.has(claim))
+    .map(({ claim, tool }): Finding => ({ claim, tool, verdict: 'unknown', reason: `${tool} was not asked` }));
+  const content = contentOf([...asked, ...left]);
+  return {
+    ...Object.fromEntries(tools.map((tool) => [tool, worst(asked.filter((finding) => finding.tool === tool))])),
+    verified: content === 'verified',
+    content,
+    findings: reported([...asked, ...left]),
+  };
+}
+
+/** The findings worth keeping: each claim once, the worst first, and no more than the limit. */
+export function reported(findings: readonly Finding[]): readonly Finding[] {
+  if (findings.length < 2) return findings;
+  const byClaim = new Map<string, Finding>();
+  for (const finding of WORST_FIRST.flatMap((outcome) => findings.filter(({ verdict }) => verdict === outcome))) {
+    if (!byClaim.has(finding.claim) && byClaim.size < LIMITS.findings) byClaim.set(finding.claim, finding);
+  }
+  return [...byClaim.values()];
+}
+
+/** One sentence with the claim and, for a false one, the known value and its source. */
+export function describeFinding({ claim, verdict, source, reason }: Finding): string {
+  const sentence = reason.replace(/\.$/, '');
+  const where = source === undefined || reason.includes(source) ? '' : ` (${source})`;
+  return verdict === 'mismatch' ? `${sentence}${where}.` : `"${claim}": ${sentence}.`;
+}
+
+function worst(findings: readonly Finding[]): Outcome | 'none' {
+  return WORST_FIRST.find((outcome) => findings.some(({ verdict }) => verdict === outcome)) ?? 'none';
+}

@@ -1,0 +1,71 @@
+import { identify, isRefusal, type Setting } from './identity';
+import type { Ledger } from './ledger';
+import type { Broadcast, Frame, InboxReply, Refusal } from './model';
+import type { AckRequest, BroadcastRequest, InboxRequest } from './requests';
+import { isGuest } from './roster';
+import type { Decision } from './session';
+
+export type Refused = Refusal & { readonly ack: false };
+
+export function refused(refusal: Refusal): Decision<Refused> {
+  return { reply: { ack: false, ...refusal } };
+}
+
+/** The oldest of what waits. Reading changes nothing, so all of it comes again until it is acknowledged. */
+export function lookInInbox(ledger: Ledger, request: InboxRequest, setting: Setting): Decision<InboxReply | Refused> {
+  const reader = identify(request.as, setting);
+  if (isRefusal(reader)) return refused(reader);
+  const queue = ledger.inboxes.get(reader.callsign)?.topics.get(request.topic ?? '') ?? new Map<number, Frame>();
+  const unread = request.topic === undefined ? unreadBroadcasts(ledger, reader.callsign) : [];
+
+  const room = { count: request.limit, size: request.size };
+  const take = <T extends Frame | Broadcast>(waiting: Iterable<T>): T[] => {
+    const taken = [];
+    for (const entry of waiting) {
+      room.size -= entry.payload.length;
+      if (room.count === 0 || (room.size < 0 && room.count < request.limit)) break;
+      room.count -= 1;
+      taken.push(entry);
+    }
+    return taken;
+  };
+  const [frames, broadcasts] = [take(queue.values()), take(unread)];
+  return { reply: { frames, broadcasts, more: queue.size + unread.length - frames.length - broadcasts.length } };
+}
+
+/** The id of a broadcast acknowledges the bus up to there. An id that does not wait for this reader is passed over. */
+export function acknowledge(
+  ledger: Ledger,
+  request: AckRequest,
+  setting: Setting,
+): Decision<{ ack: true; acknowledged: number } | Refused> {
+  const reader = identify(request.as, setting);
+  if (isRefusal(reader)) return refused(reader);
+  const by = reader.callsign;
+  const ids = new Set(request.ids);
+  const queues = [...(ledger.inboxes.get(by)?.topics.values() ?? [])];
+  const frames = [...ids].filter((id) => queues.some((queue) => queue.has(id)));
+  const broadcasts = unreadBroadcasts(ledger, by).filter(({ id }) => ids.has(id));
+  const reply = { ack: true, acknowledged: frames.length + broadcasts.length } as const;
+  if (reply.acknowledged === 0) return { reply };
+  return { reply, event: { kind: 'receipt', id: ledger.lastId + 1, at: setting.at, by, frames, bus: broadcasts.at(-1)?.id } };
+}
+
+/** The COMMX bus checks who speaks, and nothing of what is said. */
+export function broadcast(
+  ledger: Ledger,
+  request: BroadcastRequest,
+  setting: Setting,
+): Decision<{ ack: true; id: number; verified: false } | Refused> {
+  const sender = identify(request.from, { ...setting, owner: false });
+  if (isRefusal(sender)) return refused(sender);
+  const id = ledger.lastId + 1;
+  return {
+    reply: { ack: true, id, verified: false },
+    event: { kind: 'broadcast', id, at: setting.at, from: sender.callsign, payload: request.payload },
+  };
+}
+
+export function unreadBroadcasts(ledger: Ledger, reader: string): Broadcast[] {
+  return isGuest(reader) ? [] : ledger.bus.after(ledger.read.get(reader) ?? 0).filter(({ from }) => from !== reader);
+}

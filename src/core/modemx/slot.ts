@@ -1,0 +1,39 @@
+import { refused, type Refused } from './delivery';
+import { identify, isRefusal, type Setting } from './identity';
+import { type Ledger, nextSlot } from './ledger';
+import { HandshakeError } from '../errors';
+import { LIMITS, type SlotChange, type State } from './model';
+import type { SyncRequest } from './requests';
+import type { Decision } from './session';
+
+export interface SyncReply {
+  readonly ack: true;
+  readonly delta: {
+    readonly previous_occupant: string | null;
+    readonly last_operation: string | null;
+    readonly state: State;
+  };
+  readonly slot_occupant: string | null;
+}
+
+/** A brain enters or leaves the slot. The delta is what the last occupant changed, and never the whole state. */
+export function syncSlot(ledger: Ledger, request: SyncRequest, setting: Setting): Decision<SyncReply | Refused> {
+  const member = identify(request.brain, setting);
+  if (isRefusal(member)) return refused(member);
+  const { occupant } = ledger.slot;
+  if (request.slot === 'exiting' && occupant !== null && occupant !== member.callsign) {
+    const message = `${member.callsign} cannot leave the slot: ${occupant} is in it.`;
+    return refused({ error: 'not-in-slot', message, remedy: 'Enter it first.' });
+  }
+  const event: SlotChange = { kind: 'slot', id: ledger.lastId + 1, at: setting.at, ...request, brain: member.callsign };
+  const slot = nextSlot(ledger.slot, event);
+  if (JSON.stringify(slot.state).length > LIMITS.bodyBytes) {
+    throw new HandshakeError('too-large', {
+      problem: "The slot's state would pass 1 MB.",
+      remedy: 'Use keys that it already has, or set large ones to null.',
+    });
+  }
+  const { brain = null, operation = null, changes = {} } = slot.previous ?? {};
+  const delta = { previous_occupant: brain, last_operation: operation, state: changes };
+  return { reply: { ack: true, delta, slot_occupant: slot.occupant }, event };
+}

@@ -1,0 +1,38 @@
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Notice, parseNotice } from '../../core/modemx/notice';
+import { readSmallFile, shortHash } from '../files';
+
+/** A project and its user. A `Project` is one. */
+export interface Place {
+  readonly root: string;
+  readonly environment: { readonly home: string };
+}
+
+/** In the user's own folder, where nobody else can put words, and where it is found whichever state file is in use. */
+export function placeFolder({ root, environment }: Place): string {
+  return join(environment.home, 'modemx', shortHash(root));
+}
+
+/** Undefined when MODEMX has never served the project, or its state is gone, as it is after a restart of the machine. */
+export function readNotice(place: Place): Notice | undefined {
+  const path = noticePath(place);
+  if (!fs.existsSync(path)) return undefined;
+  // It is written in place, so a read can meet a write; the next one will not.
+  const notice = parseNotice(readSmallFile(path) ?? '') ?? parseNotice(readSmallFile(path) ?? '');
+  return notice?.root === place.root && fs.existsSync(notice.state) ? notice : undefined;
+}
+
+/** Writes in place, padded to the old length: every commit pays for this, and a rename costs several times as much. */
+export function writeNotice(place: Place, notice: Notice): void {
+  const path = noticePath(place);
+  const size = fs.statSync(path, { throwIfNoEntry: false })?.size;
+  if (size === undefined) fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const text = JSON.stringify(notice);
+  const padding = ' '.repeat(Math.max(0, (size ?? 0) - Buffer.byteLength(text)));
+  fs.writeFileSync(path, text + padding, { flag: size === undefined ? 'w' : 'r+', mode: 0o600 });
+}
+
+function noticePath(place: Place): string {
+  return join(placeFolder(place), 'waiting.json');
+}

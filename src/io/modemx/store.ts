@@ -1,0 +1,198 @@
+import * as fs from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { explain } from '../../core/errors';
+import { apply, emptyLedger, type Ledger } from '../../core/modemx/ledger';
+import type { ProtocolEvent } from '../../core/modemx/model';
+import { type Ledgers, parseSnapshot, printBatch, printSnapshot, replayLog } from '../../core/modemx/stored';
+import { decode } from '../../core/text/encoding';
+import { listFolder, replaceFile } from '../files';
+import { openPrivate, OWNER_ONLY, readPrivate } from './private-file';
+
+/** The log is folded into the snapshot once it has twice its size, so each event pays a constant share of that. */
+const SMALLEST_FOLDED_LOG = 2 ** 20;
+
+export interface StoreListener {
+  /** A project's new events are on disk; their replies have not left yet. */
+  committed(root: string): void;
+  warn(message: string): void;
+}
+
+interface Batch {
+  readonly events: Map<string, ProtocolEvent[]>;
+  readonly durable: Promise<void>;
+}
+
+/**
+ * The ledgers on disk: a snapshot, and a log of the events since. Events from one turn of the event loop share one
+ * write and one sync. Only one process may have a store open.
+ */
+export class Store {
+  private ledgers: Ledgers;
+  private log: number | undefined;
+  private logBytes = 0;
+  private foldAt = SMALLEST_FOLDED_LOG;
+  private batch: Batch | undefined;
+
+  constructor(
+    readonly path: string,
+    private readonly listener: StoreListener,
+  ) {
+    this.ledgers = this.load();
+    this.removeLeftovers();
+    this.fold();
+  }
+
+  get roots(): string[] {
+    return [...this.ledgers.projects.keys()];
+  }
+
+  /** Not to be kept across an `await`: a failed write replaces it. */
+  ledger(root: string, at: string): Ledger {
+    const known = this.ledgers.projects.get(root);
+    if (known) return known;
+    const ledger = emptyLedger(at);
+    this.ledgers.projects.set(root, ledger);
+    return ledger;
+  }
+
+  record(root: string, event: ProtocolEvent): void {
+    apply(this.ledger(root, event.at), event);
+    this.batch ??= this.startBatch();
+    const events = this.batch.events.get(root);
+    if (events) events.push(event);
+    else this.batch.events.set(root, [event]);
+  }
+
+  /** Settles when everything recorded so far is on disk, or has been undone. */
+  durable(): Promise<void> | undefined {
+    return this.batch?.durable;
+  }
+
+  /** Writes its files again if something, such as a cleaner of the temporary folder, has removed one. */
+  restoreFiles(): void {
+    if (!this.batch && !(fs.existsSync(this.path) && fs.existsSync(this.logPath))) this.fold();
+  }
+
+  async close(): Promise<void> {
+    while (this.batch) await this.batch.durable.catch(() => undefined);
+    if (fs.existsSync(dirname(this.path))) this.tryToFold();
+    this.closeLog();
+  }
+
+  private get logPath(): string {
+    return `${this.path}.log`;
+  }
+
+  private startBatch(): Batch {
+    const events = new Map<string, ProtocolEvent[]>();
+    return { events, durable: new Promise((resume) => setImmediate(resume)).then(() => this.commit(events)) };
+  }
+
+  private commit(events: Batch['events']): void {
+    this.batch = undefined;
+    const data = Buffer.from([...events].map(([root, list]) => printBatch(root, list)).join(''));
+    try {
+      const log = this.log ?? this.openLog();
+      fs.writeFileSync(log, data);
+      fs.fdatasyncSync(log);
+    } catch (error) {
+      this.undo();
+      throw explain(error, this.logPath);
+    }
+    this.logBytes += data.length;
+    if (this.logBytes > this.foldAt) this.tryToFold();
+    for (const root of events.keys()) this.listener.committed(root);
+  }
+
+  /** Goes back to what is on disk. If even that fails, memory and disk disagree, and only a restart is safe. */
+  private undo(): void {
+    try {
+      this.closeLog();
+      this.openLog();
+      this.ledgers = this.load();
+    } catch (error) {
+      this.listener.warn(explain(error, this.path).message);
+      process.exit(2);
+    }
+  }
+
+  private load(): Ledgers {
+    const bytes = readPrivate(this.path);
+    const log = readPrivate(this.logPath);
+    const text = bytes === undefined ? '' : (decode(bytes)?.text ?? 'binary');
+    // Removing the state file starts afresh, and a log means nothing without it.
+    if (text.trim() === '') return { projects: new Map(), other: {} };
+    const ledgers = parseSnapshot(text, this.path);
+    replayLog(ledgers, log?.toString() ?? '', this.logPath);
+    return ledgers;
+  }
+
+  /** A crash before the log is emptied is harmless, since replaying skips what the snapshot holds. */
+  private fold(): void {
+    const snapshot = printSnapshot(this.ledgers);
+    // Without a snapshot, a log that is left over must never meet the new one.
+    if (!fs.statSync(this.path, { throwIfNoEntry: false })?.size) fs.rmSync(this.logPath, { force: true });
+    replaceFile(this.path, snapshot, OWNER_ONLY);
+    syncFolder(dirname(this.path));
+    this.closeLog();
+    this.logBytes = 0;
+    this.foldAt = Math.max(SMALLEST_FOLDED_LOG, 2 * snapshot.length);
+    this.openLog();
+  }
+
+  /** The log holds everything, so a failure loses nothing. */
+  private tryToFold(): void {
+    try {
+      this.fold();
+    } catch (error) {
+      this.foldAt *= 2;
+      this.listener.warn(explain(error, this.path).message);
+    }
+  }
+
+  /** Cuts off whatever follows the last commit. */
+  private openLog(): number {
+    const { O_WRONLY, O_CREAT, O_APPEND } = fs.constants;
+    // Windows does not truncate a file that is open for appending.
+    const cut = openPrivate(this.logPath, O_WRONLY | O_CREAT);
+    try {
+      fs.fchmodSync(cut, OWNER_ONLY);
+      fs.ftruncateSync(cut, this.logBytes);
+    } finally {
+      fs.closeSync(cut);
+    }
+    syncFolder(dirname(this.path));
+    return (this.log = openPrivate(this.logPath, O_WRONLY | O_APPEND));
+  }
+
+  private closeLog(): void {
+    if (this.log !== undefined) fs.closeSync(this.log);
+    this.log = undefined;
+  }
+
+  /** The half-written snapshots of a service that was killed. */
+  private removeLeftovers(): void {
+    const prefix = `.${basename(this.path)}.`;
+    for (const name of listFolder(dirname(this.path))) {
+      if (!name.startsWith(prefix) || !/^[a-z\d]+\.tmp$/.test(name.slice(prefix.length))) continue;
+      try {
+        fs.unlinkSync(join(dirname(this.path), name));
+      } catch {
+        // Another user's, which does no harm.
+      }
+    }
+  }
+}
+
+/** Makes a new name in a folder durable. Windows cannot open a folder, and some file systems cannot sync one. */
+function syncFolder(folder: string): void {
+  let descriptor;
+  try {
+    descriptor = fs.openSync(folder, 'r');
+    fs.fsyncSync(descriptor);
+  } catch {
+    // The name is then as durable as that system makes it.
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}

@@ -1,0 +1,30 @@
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { join } from 'node:path';
+import { readSmallFile, replaceFile, shortHash } from '../files';
+import { type Place, placeFolder } from './notice';
+import { OWNER_ONLY } from './private-file';
+
+export function readToken(place: Place, callsign: string): string | undefined {
+  const token = readSmallFile(tokenPath(place, callsign))?.trim();
+  return token === '' ? undefined : token;
+}
+
+/** Replaces the callsign's token, if it had one. */
+export function issueToken(place: Place, callsign: string): string {
+  const token = newSecret();
+  replaceFile(tokenPath(place, callsign), `${token}\n`, OWNER_ONLY);
+  return token;
+}
+
+export function newSecret(): string {
+  return randomBytes(24).toString('hex');
+}
+
+export function isSameSecret(given: string | undefined, secret: string | undefined): boolean {
+  if (given === undefined || secret === undefined) return false;
+  return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', secret, 'buffer'));
+}
+
+function tokenPath(place: Place, callsign: string): string {
+  return join(placeFolder(place), `${shortHash(callsign)}.token`);
+}

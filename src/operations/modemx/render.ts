@@ -1,0 +1,94 @@
+import { describeFinding } from '../../core/modemx/content';
+import { type Broadcast, type Finding, type Frame, USER, type VerifyReply } from '../../core/modemx/model';
+import { contentLabel, NOT_INSTRUCTIONS } from '../../core/modemx/notice';
+import { count } from '../../core/text/words';
+import { type Format, paragraphs, titledList } from '../format';
+import type { ServiceStatus } from './control';
+import type { Received, Sent } from './messages';
+
+export function renderSent(sent: Sent, format: Format): string {
+  const { ack, to, seq, content, findings, error, message = '', remedy = '' } = sent;
+  if (ack) {
+    const accepted = `Accepted for ${format.text(to)} as frame ${seq}: ${contentLabel(content)}.`;
+    return paragraphs(accepted, listOf(format, 'Unverified', findings, 'unknown'));
+  }
+  const faults =
+    error === 'contradiction'
+      ? listOf(format, 'Not sent: the project contradicts it', findings, 'mismatch')
+      : error === 'unconfirmed'
+        ? listOf(format, 'Not sent: nothing confirms it', findings, 'unknown')
+        : undefined;
+  return paragraphs(faults ?? `Not sent: ${format.text(message)}`, format.text(remedy));
+}
+
+export function renderBroadcast(): string {
+  return 'On the bus, unverified.';
+}
+
+export function renderInbox({ as, messages, broadcasts, more, others = {} }: Received, format: Format): string {
+  const entries = [...messages, ...broadcasts];
+  if (entries.length === 0) {
+    const hint = Object.keys(others).length > 0 && `Waiting for others (read with --as): ${waitingLine(others, format)}.`;
+    return paragraphs(`Nothing waits for ${format.text(as)}.`, hint);
+  }
+  return paragraphs(
+    entries.some(({ from }) => from !== USER) && NOT_INSTRUCTIONS,
+    ...entries.map((entry) => renderEntry(entry, format)),
+    more > 0 && `${more} more ${more === 1 ? 'waits' : 'wait'}: ask again.`,
+  );
+}
+
+export function renderVerified({ content, findings }: VerifyReply, format: Format): string {
+  if (content === 'none') return 'Not verified: it holds no claim that can be checked.';
+  return paragraphs(
+    listOf(format, 'False', findings, 'mismatch'),
+    listOf(format, 'Unverified', findings, 'unknown'),
+    listOf(format, content === 'verified' ? 'Verified' : 'Confirmed', findings, 'match'),
+  );
+}
+
+export function renderStatus(status: ServiceStatus, format: Format): string {
+  if (!status.running) {
+    const kept = status.messages > 0 ? ` It keeps ${count(status.messages, 'unread message')}.` : '';
+    return `MODEMX is not running; it starts when first needed.${kept}`;
+  }
+  const { port, pid, project, state, roster, sessions, waiting, pending_frames, unacked, slot_occupant } = status;
+  const names = (callsigns: readonly string[], separator: string) => format.text(callsigns.join(separator));
+  return paragraphs(
+    titledList(format, `MODEMX is running on port ${port} (process ${pid})`, [
+      `Project: ${format.code(project)}`,
+      `State: ${format.code(state)}`,
+      `Roster: ${names(roster, ', ') || 'empty'}`,
+      `Slot: ${format.text(slot_occupant ?? 'empty')}`,
+      `Unread frames: ${pending_frames > 0 ? waitingLine(waiting, format) : 'none'}`,
+      `Refused and not yet resent: ${unacked || 'none'}`,
+    ]),
+    titledList(
+      format,
+      'Sessions',
+      sessions.map(
+        ({ between, register, frames }) =>
+          `${names(between, ' and ')}: ${count(frames, 'frame')}${register === null ? '' : `, in ${format.text(register)}`}`,
+      ),
+    ),
+  );
+}
+
+/** Each line of the payload is quoted, so that none can pass for a heading of ours. */
+function renderEntry(entry: Frame | Broadcast, format: Format): string {
+  const title =
+    entry.kind === 'frame'
+      ? `From ${entry.from} at ${entry.at.slice(0, 16)}Z, ${contentLabel(entry.content)}:`
+      : `Broadcast from ${entry.from} at ${entry.at.slice(0, 16)}Z, unverified:`;
+  const doubts = entry.kind === 'frame' ? listOf(format, 'Unverified in it', entry.findings, 'unknown') : undefined;
+  return [format.heading(title), format.block(entry.payload.replace(/^/gm, '> ')), doubts].filter(Boolean).join('\n');
+}
+
+function listOf(format: Format, title: string, findings: readonly Finding[], wanted: Finding['verdict']) {
+  const lines = findings.filter(({ verdict }) => verdict === wanted).map((finding) => format.text(describeFinding(finding)));
+  return titledList(format, title, lines);
+}
+
+function waitingLine(waiting: Readonly<Record<string, number>>, format: Format): string {
+  return format.text(Object.entries(waiting).map(([callsign, frames]) => `${frames} for ${callsign}`).join(', '));
+}
