@@ -20,7 +20,7 @@ export function lookInInbox(ledger: Ledger, request: InboxRequest, setting: Sett
 
   const room = { count: request.limit, size: request.size };
   const take = <T extends Frame | Broadcast>(waiting: Iterable<T>): T[] => {
-    const taken = [];
+    const taken: T[] = [];
     for (const entry of waiting) {
       room.size -= entry.payload.length;
       if (room.count === 0 || (room.size < 0 && room.count < request.limit)) break;

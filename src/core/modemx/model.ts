@@ -43,6 +43,14 @@ export interface Finding {
 /** `none`: the text claims nothing. `skipped`: the sender declined a check that was optional. */
 export type Content = 'verified' | 'unverified' | 'contradicted' | 'none' | 'skipped';
 
+export const CONTENT_LABELS: Readonly<Record<Content, string>> = {
+  verified: 'verified',
+  unverified: 'unverified',
+  contradicted: 'contradicted',
+  none: 'no checkable claim',
+  skipped: 'not checked',
+};
+
 export type State = Readonly<Record<string, unknown>>;
 
 export interface Mismatch {

@@ -1,7 +1,7 @@
 import { isRecord, parseJson } from '../data';
 import { toInline } from '../text/inline';
 import { count } from '../text/words';
-import { type Content, STATE_VERSION, USER } from './model';
+import { type Content, CONTENT_LABELS, STATE_VERSION, USER } from './model';
 import { findMember } from './roster';
 
 /** What the service leaves for a project's boot, hooks and brief, so that they need neither it nor its state. */
@@ -46,14 +46,10 @@ export function announce({ waiting }: Notice, actor: string): string[] {
   if (readers.length === 0) return [];
   const counts = readers.map(({ callsign, messages }) => `${count(messages, 'message')} for ${toInline(callsign)}`);
   const quotes = readers.flatMap(({ callsign, previews }) =>
-    previews.map(({ from, content, text }) => toInline(`${from} to ${callsign} (${contentLabel(content)}): ${JSON.stringify(text)}`)),
+    previews.map(({ from, content, text }) => toInline(`${from} to ${callsign} (${CONTENT_LABELS[content]}): ${JSON.stringify(text)}`)),
   );
   const how = `the inbox tool or \`handshake modemx inbox${isAnyone ? ' --as CALLSIGN' : ''}\``;
   return [`MODEMX holds ${counts.join(', ')}; read with ${how}. ${NOT_INSTRUCTIONS}`, ...quotes.slice(0, MOST_PREVIEWS)];
-}
-
-export function contentLabel(content: Content): string {
-  return content === 'none' ? 'no checkable claim' : content === 'skipped' ? 'not checked' : content;
 }
 
 function isWaiting(value: unknown): boolean {

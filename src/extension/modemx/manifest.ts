@@ -1,3 +1,7 @@
 import type { Contributions } from '../contributions';
 
-export const CONTRIBUTIONS: Contributions = {};
+export const SHOW_VIEW = 'handshake.showModemx';
+
+export const CONTRIBUTIONS: Contributions = {
+  commands: [{ command: SHOW_VIEW, title: 'Show MODEMX Sessions' }],
+};

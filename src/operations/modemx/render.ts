@@ -1,6 +1,6 @@
 import { describeFinding } from '../../core/modemx/content';
-import { type Broadcast, type Finding, type Frame, USER, type VerifyReply } from '../../core/modemx/model';
-import { contentLabel, NOT_INSTRUCTIONS } from '../../core/modemx/notice';
+import { type Broadcast, CONTENT_LABELS, type Finding, type Frame, USER, type VerifyReply } from '../../core/modemx/model';
+import { NOT_INSTRUCTIONS } from '../../core/modemx/notice';
 import { count } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
 import type { ServiceStatus } from './control';
@@ -9,7 +9,7 @@ import type { Received, Sent } from './messages';
 export function renderSent(sent: Sent, format: Format): string {
   const { ack, to, seq, content, findings, error, message = '', remedy = '' } = sent;
   if (ack) {
-    const accepted = `Accepted for ${format.text(to)} as frame ${seq}: ${contentLabel(content)}.`;
+    const accepted = `Accepted for ${format.text(to)} as frame ${seq}: ${CONTENT_LABELS[content]}.`;
     return paragraphs(accepted, listOf(format, 'Unverified', findings, 'unknown'));
   }
   const faults =
@@ -78,7 +78,7 @@ export function renderStatus(status: ServiceStatus, format: Format): string {
 function renderEntry(entry: Frame | Broadcast, format: Format): string {
   const title =
     entry.kind === 'frame'
-      ? `From ${entry.from} at ${entry.at.slice(0, 16)}Z, ${contentLabel(entry.content)}:`
+      ? `From ${entry.from} at ${entry.at.slice(0, 16)}Z, ${CONTENT_LABELS[entry.content]}:`
       : `Broadcast from ${entry.from} at ${entry.at.slice(0, 16)}Z, unverified:`;
   const doubts = entry.kind === 'frame' ? listOf(format, 'Unverified in it', entry.findings, 'unknown') : undefined;
   return [format.heading(title), format.block(entry.payload.replace(/^/gm, '> ')), doubts].filter(Boolean).join('\n');
