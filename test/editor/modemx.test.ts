@@ -1,0 +1,121 @@
+import assert from 'node:assert/strict';
+import { connect } from '../../src/io/modemx/client';
+import { crewProject, stopServices } from '../modemx/support';
+import { Editor, EDITOR_TIMEOUT } from './support/editor';
+
+describe('MODEMX in a real editor', function () {
+  this.timeout(EDITOR_TIMEOUT);
+  let project, editor, view;
+  const heading = (name) => view.getByRole('heading', { name }).waitFor();
+  const rows = () => view.getByRole('listbox', { name: 'Frames' }).getByRole('option');
+  const client = () => connect({ root: project.root, environment: project.context() }, { dist: project.context().dist });
+
+  before(async () => {
+    project = crewProject();
+    editor = await Editor.start(project);
+  });
+  afterEach(async function () {
+    if (this.currentTest?.state === 'failed') await editor.screenshot('modemx-failure');
+  });
+  after(async () => {
+    await editor?.stop();
+    await stopServices();
+  });
+
+  it('starts the service, and says that nothing has been sent', async () => {
+    await editor.palette('Show MODEMX Sessions');
+    view = editor.webview;
+    await heading('No messages yet');
+    await editor.screenshot('modemx-empty');
+  });
+
+  it('shows a wrong port refused beside the true one, and the corrected frame accepted', async () => {
+    await project.call('modemx send', { from: 'γ', to: 'μ', text: 'GLOSS is on port 9299' });
+    await heading('Frame 1 from γ to μ: refused');
+    const [claim, truth] = await view.locator('.detail td').allInnerTexts();
+    assert.match(claim, /False[^]*9299/);
+    assert.match(truth, /config\.yaml\s+9292/);
+    assert.equal(await view.getByRole('list', { name: 'The six steps' }).getByRole('listitem').count(), 6);
+    await editor.screenshot('modemx-refused');
+
+    await view.getByRole('button', { name: 'Edit and resend' }).click();
+    const message = view.getByRole('textbox', { name: 'Message' });
+    await message.fill((await message.inputValue()).replace('9299', '9292'));
+    await message.press('Enter');
+    await heading('Frame 1 from γ to μ: accepted');
+    assert.match(await view.locator('.diagram').innerText(), /not read yet[^]*after 1 refusal/);
+
+    const { messages } = await project.call('modemx inbox', { as: 'μ' });
+    assert.deepEqual(messages.map(({ payload }) => payload), ['GLOSS is on port 9292']);
+    await view.getByText('accepted and read').waitFor();
+  });
+
+  it("keeps a payload text, shows a conversation's phases, and verifies without sending", async () => {
+    const markup = '<img src=x onerror="document.body.remove()"><b>bold</b>';
+    const guest = await client();
+    for (const phase of ['Greeting', 'Scope']) await guest.send({ from: 'guest:a', to: 'guest:b', topic: 't', phase, payload: markup });
+    guest.close();
+    await heading('Frame 2 from guest:a to guest:b');
+    assert.equal(await view.locator('.payload').innerText(), markup);
+    assert.deepEqual(await view.getByRole('list', { name: 'Phases' }).getByRole('listitem').allInnerTexts(), ['Greeting', 'Scope']);
+
+    await view.getByRole('textbox', { name: 'Message' }).fill('Φ = 0.042');
+    await view.getByRole('button', { name: 'Verify' }).click();
+    await view.getByRole('status').getByText('Result: verified').waitFor();
+    assert.equal(await rows().count(), 4);
+    await editor.screenshot('modemx-phases');
+  });
+
+  it('takes /send and /verify in chat', async () => {
+    assert.match(await editor.ask('@handshake /verify ROUTX is on port 9119'), /False[^]*9191/);
+    assert.match(await editor.ask('@handshake /send μ ROUTX is on port 9191'), /Accepted for μ as frame 1: verified/);
+    await heading('Frame 1 from user to μ: accepted');
+    await editor.screenshot('modemx-chat');
+    await editor.command('workbench.action.closeAuxiliaryBar');
+  });
+
+  it('draws few rows of 10,000, and filters and moves by keyboard', async () => {
+    const sender = await client();
+    const routes = ['γ', 'μ', 'π', 'user'].flatMap((from) => ['γ', 'μ', 'π', 'user'].map((to) => ({ from, to })));
+    await Promise.all(
+      routes.map(async (route) => {
+        for (let index = 0; index < 625; index++) await sender.send({ ...route, payload: `Report ${index}` });
+      }),
+    );
+    sender.close();
+    await view.getByText('10005 shown').waitFor();
+    assert.ok((await rows().count()) < 60);
+
+    await view.getByRole('listbox').press('Home');
+    await heading('Frame 1 from γ to μ: refused');
+    await view.getByRole('listbox').press('ArrowDown');
+    await heading('Frame 1 from γ to μ: accepted');
+    await view.getByRole('searchbox').fill('gloss');
+    await view.getByText('2 shown').waitFor();
+    await view.getByRole('searchbox').fill('');
+    await view.getByRole('combobox', { name: 'Filter by outcome' }).selectOption('refused');
+    await view.getByText('1 shown').waitFor();
+    await view.getByRole('combobox', { name: 'Filter by outcome' }).selectOption('all');
+  });
+
+  it('follows the theme', async () => {
+    const colours = new Set();
+    for (const [theme, kind] of [['Default Light Modern', 'light'], ['Default High Contrast', 'high-contrast']]) {
+      await editor.evaluate(async (vscode, name) => void (await vscode.workspace.getConfiguration().update('workbench.colorTheme', name, true)), theme);
+      await view.locator(`body.vscode-${kind}`).waitFor();
+      colours.add(await view.locator('.detail h2').evaluate((node) => getComputedStyle(node).color));
+      await editor.screenshot(`modemx-${kind}`);
+    }
+    assert.equal(colours.size, 2);
+  });
+
+  it('says when the service has stopped, and starts it again on request', async () => {
+    await project.call('modemx stop');
+    await view.getByRole('alert').getByText('MODEMX is not running').waitFor();
+    await editor.screenshot('modemx-disconnected');
+    await view.getByRole('button', { name: 'Start MODEMX' }).click();
+    await view.getByRole('alert').waitFor({ state: 'hidden' });
+    await project.call('modemx broadcast', { text: 'Back again' });
+    await view.getByText('10006 shown').waitFor();
+  });
+});
