@@ -49,8 +49,18 @@ export async function measure(): Promise<{ work: string; ratio: number; limit: n
 
     const method = `median of ${ROUNDS} alternating rounds of ${ROUND} from ${SENDERS.length} sockets`;
     return [
-      { work: 'a verified, durable MODEMX frame, 16 senders', ratio: plain.ratio, limit: 2.5, detail: `${plain.costs} for a bare echo; ${method}` },
-      { work: 'a frame after 100,000', ratio: aged.ratio, limit: 1.2, detail: `${aged.costs} in a new service; ${method}` },
+      {
+        work: 'a verified, durable MODEMX frame, 16 senders',
+        ratio: plain.ratio,
+        limit: 2.5,
+        detail: `${plain.costs} for a bare echo; ${method}`,
+      },
+      {
+        work: 'a frame after 100,000',
+        ratio: aged.ratio,
+        limit: 1.2,
+        detail: `${aged.costs} in a new service; ${method}`,
+      },
     ];
   } finally {
     for (const child of children) if (child.kill('SIGKILL')) await once(child, 'exit');
@@ -59,7 +69,8 @@ export async function measure(): Promise<{ work: string; ratio: number; limit: n
 
 async function compare(subject: Crew, floor: Crew) {
   const rounds: { own: number; other: number }[] = [];
-  for (let round = 0; round < ROUNDS; round++) rounds.push({ own: await subject.send(ROUND), other: await floor.send(ROUND) });
+  for (let round = 0; round < ROUNDS; round++)
+    rounds.push({ own: await subject.send(ROUND), other: await floor.send(ROUND) });
   const median = (of: (round: (typeof rounds)[number]) => number) => rounds.map(of).sort((a, b) => a - b)[ROUNDS >> 1];
   return {
     ratio: median(({ own, other }) => own / other),
@@ -86,7 +97,9 @@ class Crew {
     const sockets = SENDERS.map(() => connect({ port: this.port, host: '127.0.0.1', noDelay: true }));
     await Promise.all(sockets.map((socket) => once(socket, 'connect')));
     const began = performance.now();
-    await Promise.all(sockets.map((socket, index) => work(socket, SENDERS[index], SENDERS[(index + 1) % SENDERS.length])));
+    await Promise.all(
+      sockets.map((socket, index) => work(socket, SENDERS[index], SENDERS[(index + 1) % SENDERS.length])),
+    );
     const took = performance.now() - began;
     for (const socket of sockets) socket.destroy();
     return took;
@@ -97,7 +110,9 @@ class Crew {
     const before = this.sent / SENDERS.length;
     const prepared = new Map(
       SENDERS.map((from, index) => {
-        const seqs = Array.from({ length: frames / SENDERS.length }, (_, offset) => (repeat ? before : before + offset + 1));
+        const seqs = Array.from({ length: frames / SENDERS.length }, (_, offset) =>
+          repeat ? before : before + offset + 1,
+        );
         return [from, seqs.map((seq) => frameRequest(from, SENDERS[(index + 1) % SENDERS.length], seq, index))];
       }),
     );
@@ -130,7 +145,9 @@ function post(socket: Socket, path: string, fields: object) {
 
 function request(path: string, fields: object) {
   const body = JSON.stringify(fields);
-  return Buffer.from(`POST ${path} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  return Buffer.from(
+    `POST ${path} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+  );
 }
 
 function exchange(socket: Socket, bytes: Buffer) {

@@ -93,7 +93,11 @@ export class Exchange {
   }
 
   private lineOf(root: string): Line {
-    const line = this.lines.get(root) ?? { live: new LiveFacts(root, this.context), facts: undefined, sleepers: new Set() };
+    const line = this.lines.get(root) ?? {
+      live: new LiveFacts(root, this.context),
+      facts: undefined,
+      sleepers: new Set(),
+    };
     this.lines.set(root, line);
     return line;
   }
@@ -114,7 +118,10 @@ export class Exchange {
     for (const wake of [...sleepers]) wake();
     const waiting = waitingOf(this.store.ledger(root, this.context.now().toISOString()), facts?.roster ?? []);
     try {
-      writeNotice({ root, environment: this.context }, { version: STATE_VERSION, root, state: this.store.path, waiting });
+      writeNotice(
+        { root, environment: this.context },
+        { version: STATE_VERSION, root, state: this.store.path, waiting },
+      );
     } catch (error) {
       this.warnOnce(`${explain(error).problem}\nMessages are delivered, but not announced at boot.`);
     }

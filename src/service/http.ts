@@ -59,7 +59,11 @@ export function httpError(code: string, problem: string, remedy: string): Handsh
   return new HandshakeError(code, { problem, remedy });
 }
 
-async function serve(incoming: IncomingMessage, answer: (request: Request) => Promise<object>, response: ServerResponse) {
+async function serve(
+  incoming: IncomingMessage,
+  answer: (request: Request) => Promise<object>,
+  response: ServerResponse,
+) {
   checkCaller(incoming);
   const { method = '', url = '', headers } = incoming;
   const body = parseBody(await readBody(incoming));
@@ -71,13 +75,24 @@ async function serve(incoming: IncomingMessage, answer: (request: Request) => Pr
 function checkCaller({ headers: { host = '', origin, 'sec-fetch-site': site }, socket }: IncomingMessage): void {
   const isOwnOrigin = origin === undefined || (origin === `http://${host}` && host.endsWith(`:${socket.localPort}`));
   if (LOOPBACK.test(host) && isOwnOrigin && site !== 'cross-site' && site !== 'same-site') return;
-  throw httpError('foreign-caller', 'MODEMX answers no web page and no other host.', 'Call 127.0.0.1 from a program, without an Origin.');
+  throw httpError(
+    'foreign-caller',
+    'MODEMX answers no web page and no other host.',
+    'Call 127.0.0.1 from a program, without an Origin.',
+  );
 }
 
 /** Past the limit the rest is read and dropped: closing at once could cost the caller the refusal. */
 function readBody(incoming: IncomingMessage): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const refuse = () => reject(httpError('too-large', 'The request is too large: the limit is 1 MB.', 'Put the content in a file, and send its path.'));
+    const refuse = () =>
+      reject(
+        httpError(
+          'too-large',
+          'The request is too large: the limit is 1 MB.',
+          'Put the content in a file, and send its path.',
+        ),
+      );
     if (Number(incoming.headers['content-length']) > LIMITS.bodyBytes) return refuse();
     const chunks: Buffer[] = [];
     let size = 0;
@@ -101,14 +116,21 @@ function parseBody(bytes: Buffer): Body {
 
 function respond(response: ServerResponse, status: number, reply: object): void {
   const body = `${JSON.stringify(reply)}\n`;
-  response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', 'content-length': Buffer.byteLength(body) });
+  response.writeHead(status, {
+    'content-type': 'application/json; charset=utf-8',
+    'content-length': Buffer.byteLength(body),
+  });
   response.end(body);
 }
 
 function refuseConnection(error: Error, socket: Duplex): void {
   const failure =
     errorCode(error) === 'ERR_HTTP_REQUEST_TIMEOUT'
-      ? httpError('stalled', `The request did not arrive within ${PATIENCE / 1000} seconds.`, 'Send it whole, with the right Content-Length.')
+      ? httpError(
+          'stalled',
+          `The request did not arrive within ${PATIENCE / 1000} seconds.`,
+          'Send it whole, with the right Content-Length.',
+        )
       : httpError('bad-request', 'The request is not valid HTTP.', 'Send it again with an HTTP client.');
   const status = STATUS[failure.code] ?? 400;
   const body = `${JSON.stringify(failureBody(failure))}\n`;

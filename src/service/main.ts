@@ -16,8 +16,15 @@ export interface ServeInput {
 }
 
 /** `handshake modemx serve`. Its one line of output tells whoever started it that it is ready. */
-export async function run({ port, state, strict = false, idle = Infinity }: ServeInput, context: Context): Promise<void> {
-  if (idle <= 0) throw new HandshakeError('usage', { problem: '--idle must be above 0.', remedy: 'Leave it out to run until stopped.' });
+export async function run(
+  { port, state, strict = false, idle = Infinity }: ServeInput,
+  context: Context,
+): Promise<void> {
+  if (idle <= 0)
+    throw new HandshakeError('usage', {
+      problem: '--idle must be above 0.',
+      remedy: 'Leave it out to run until stopped.',
+    });
   const options = {
     root: (await openProject(context.cwd, context)).root,
     port: chosenPort(context, port) ?? DEFAULT_PORT,

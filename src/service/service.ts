@@ -129,8 +129,10 @@ export class Service {
     if (owner && !isSameSecret(String(key), this.address.key))
       throw httpError('stale-key', 'That key is not this service’s.', 'Read it again: each start makes a new one.');
     const allow = (methods: readonly string[] = ['POST'], ownerOnly = false) => {
-      if (!methods.includes(method)) throw httpError('bad-method', `${path} does not take ${method}.`, `Use ${methods.join(' or ')}.`);
-      if (ownerOnly && !owner) throw httpError('owner-only', `${path} is for the service's owner.`, 'Use the command line or the editor.');
+      if (!methods.includes(method))
+        throw httpError('bad-method', `${path} does not take ${method}.`, `Use ${methods.join(' or ')}.`);
+      if (ownerOnly && !owner)
+        throw httpError('owner-only', `${path} is for the service's owner.`, 'Use the command line or the editor.');
     };
 
     const route = ROUTES.get(path);

@@ -7,7 +7,11 @@ import type { Answer, FromView } from './messages';
 export class Composer {
   private readonly from = element('select', { id: 'from' });
   private readonly to = element('select', { id: 'to' });
-  private readonly text = element('textarea', { rows: '2', 'aria-label': 'Message', placeholder: 'A message; Enter sends it, Shift+Enter adds a line' });
+  private readonly text = element('textarea', {
+    rows: '2',
+    'aria-label': 'Message',
+    placeholder: 'A message; Enter sends it, Shift+Enter adds a line',
+  });
   private readonly outcome = element('div', { class: 'outcome', role: 'status' });
   private readonly sendButton = button('Send', () => this.submit('send'));
   readonly node = element(
@@ -17,9 +21,21 @@ export class Composer {
     element(
       'div',
       { class: 'fields' },
-      element('div', { class: 'ends' }, element('label', { for: 'from' }, 'From'), this.from, element('label', { for: 'to' }, 'To'), this.to),
+      element(
+        'div',
+        { class: 'ends' },
+        element('label', { for: 'from' }, 'From'),
+        this.from,
+        element('label', { for: 'to' }, 'To'),
+        this.to,
+      ),
       this.text,
-      element('div', { class: 'actions' }, this.sendButton, button('Verify', () => this.submit('verify'), { class: 'secondary' })),
+      element(
+        'div',
+        { class: 'actions' },
+        this.sendButton,
+        button('Verify', () => this.submit('verify'), { class: 'secondary' }),
+      ),
     ),
   );
   private roster: string | undefined;
@@ -65,7 +81,8 @@ export class Composer {
     if (this.pending !== undefined) return;
     const [from, to, text] = [this.from.value, this.to.value, this.text.value];
     if (text.trim() === '') return fill(this.outcome, 'Write a message first.');
-    if (type === 'send' && (from === '' || to === '')) return fill(this.outcome, 'Choose a sender and a receiver from the roster.');
+    if (type === 'send' && (from === '' || to === ''))
+      return fill(this.outcome, 'Choose a sender and a receiver from the roster.');
     this.pending = text;
     fill(this.outcome, type === 'send' ? 'Sending…' : 'Verifying…');
     this.post({ type, from, to, text });
@@ -85,7 +102,9 @@ function describe(answer: Answer): Child[] {
       return [failure(answer.message)];
     case 'sent': {
       const { ack, seq, content, message, remedy } = answer.reply;
-      return [ack ? `Accepted as frame ${seq}: ${CONTENT_LABELS[content]}.` : failure(`Not sent. ${message} ${remedy}`)];
+      return [
+        ack ? `Accepted as frame ${seq}: ${CONTENT_LABELS[content]}.` : failure(`Not sent. ${message} ${remedy}`),
+      ];
     }
     case 'verified':
       return [`Result: ${CONTENT_LABELS[answer.reply.content]}.`, findingsTable(answer.reply.findings)];

@@ -31,7 +31,10 @@ export class Detail {
       case 'broadcast':
         return [words];
       case 'slot':
-        return [event.operation !== undefined && words, event.state && element('pre', {}, JSON.stringify(event.state, undefined, 2))];
+        return [
+          event.operation !== undefined && words,
+          event.state && element('pre', {}, JSON.stringify(event.state, undefined, 2)),
+        ];
       case 'handshake':
         return [refusalLine(event), diagram(event, row), mismatches(event)];
       case 'frame': {

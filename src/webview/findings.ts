@@ -13,7 +13,12 @@ export function findingsTable(findings: readonly Finding[]): HTMLElement | undef
   const rows = findings.map(({ claim, verdict, known, source, reason }) => {
     const { mark, word } = VERDICTS[verdict];
     return [
-      element('td', { class: `claim ${verdict}` }, element('span', { class: `verdict ${mark}` }, `${GLYPHS[mark]} ${word}`), element('code', {}, claim)),
+      element(
+        'td',
+        { class: `claim ${verdict}` },
+        element('span', { class: `verdict ${mark}` }, `${GLYPHS[mark]} ${word}`),
+        element('code', {}, claim),
+      ),
       element(
         'td',
         { class: `known ${known === undefined ? '' : 'match'}` },
@@ -28,5 +33,10 @@ export function findingsTable(findings: readonly Finding[]): HTMLElement | undef
 export function table(headings: readonly string[], rows: readonly HTMLElement[][]): HTMLElement | undefined {
   if (rows.length === 0) return undefined;
   const head = element('tr', {}, ...headings.map((heading) => element('th', { scope: 'col' }, heading)));
-  return element('table', {}, element('thead', {}, head), element('tbody', {}, ...rows.map((cells) => element('tr', {}, ...cells))));
+  return element(
+    'table',
+    {},
+    element('thead', {}, head),
+    element('tbody', {}, ...rows.map((cells) => element('tr', {}, ...cells))),
+  );
 }

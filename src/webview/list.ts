@@ -51,12 +51,21 @@ export class TrafficList {
   }
 
   private get index(): number {
-    return this.chosen === undefined ? this.rows.length - 1 : this.rows.findIndex(({ event }) => event.id === this.chosen);
+    return this.chosen === undefined
+      ? this.rows.length - 1
+      : this.rows.findIndex(({ event }) => event.id === this.chosen);
   }
 
   private press(event: KeyboardEvent): void {
     const page = Math.max(1, Math.floor(this.node.clientHeight / ROW_HEIGHT) - 1);
-    const moves: Record<string, number | undefined> = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -Infinity, End: Infinity };
+    const moves: Record<string, number | undefined> = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -page,
+      PageDown: page,
+      Home: -Infinity,
+      End: Infinity,
+    };
     const move = moves[event.key];
     if (move === undefined) return;
     event.preventDefault();
@@ -89,7 +98,11 @@ export class TrafficList {
   }
 
   private create(row: Row): HTMLElement {
-    const node = element('div', { id: `row-${row.event.id}`, role: 'option', class: isRefused(row) ? 'row refused' : 'row' });
+    const node = element('div', {
+      id: `row-${row.event.id}`,
+      role: 'option',
+      class: isRefused(row) ? 'row refused' : 'row',
+    });
     node.style.height = `${ROW_HEIGHT}px`;
     node.addEventListener('click', () => this.select(this.rows.indexOf(row)));
     describe(node, row);
@@ -142,7 +155,9 @@ function describe(node: HTMLElement, row: Row): void {
       element(
         'span',
         { class: 'marks' },
-        ...levels.map(({ name, mark, text }) => element('span', { class: mark, title: `${name}: ${text}` }, GLYPHS[mark])),
+        ...levels.map(({ name, mark, text }) =>
+          element('span', { class: mark, title: `${name}: ${text}` }, GLYPHS[mark]),
+        ),
       ),
       element('time', { datetime: event.at }, new Date(event.at).toTimeString().slice(0, 8)),
     ),

@@ -54,7 +54,10 @@ export function stepsOf(event: Frame | Handshake, row: Row): Step[] {
     { ...check('Identity', who), arrow: 'out' },
     { ...check('State sync', sync), arrow: 'both' },
     { ...check('Negotiation', negotiation), arrow: 'both' },
-    { ...check('Framed exchange', frame ? exchange(frame) : later), arrow: frame && !frame.refusal ? 'through' : 'out' },
+    {
+      ...check('Framed exchange', frame ? exchange(frame) : later),
+      arrow: frame && !frame.refusal ? 'through' : 'out',
+    },
     { ...check('Acknowledgment', frame ? acknowledgment(frame, row) : later), arrow: 'back' },
     { ...check('Error correction', frame ? correction(frame, row) : later), arrow: 'back' },
   ];
@@ -73,8 +76,16 @@ function identity({ from, refusal }: Frame | Handshake): Result {
 function opening(event: Frame | Handshake, row: Row): [sync: Result, negotiation: Result] {
   const handshake = event.kind === 'handshake' ? event : row.handshake;
   if (event.refusal?.error === 'no-session') return [['failed', 'no session'], NOT_REACHED];
-  if (event.refusal?.error === 'no-common-register') return [['idle', 'not compared'], ['failed', 'no register in common']];
-  if (!handshake) return [['idle', 'not in this history'], ['idle', 'not in this history']];
+  if (event.refusal?.error === 'no-common-register')
+    return [
+      ['idle', 'not compared'],
+      ['failed', 'no register in common'],
+    ];
+  if (!handshake)
+    return [
+      ['idle', 'not in this history'],
+      ['idle', 'not in this history'],
+    ];
   const keys = handshake.mismatches.map(({ key }) => key);
   return [
     keys.length > 0 ? ['warning', `differs in ${listSome(keys, 3)}`] : ['passed', 'no mismatch'],

@@ -45,11 +45,19 @@ export class Toolbar {
   }
 
   showStatus({ slot_occupant, pending_frames, unacked, sessions }: StatusReply, port: number): void {
-    const facts = [`Port ${port}`, `Slot: ${slot_occupant ?? 'empty'}`, `${pending_frames} unread`, `${unacked} awaiting a resend`];
+    const facts = [
+      `Port ${port}`,
+      `Slot: ${slot_occupant ?? 'empty'}`,
+      `${pending_frames} unread`,
+      `${unacked} awaiting a resend`,
+    ];
     setText(this.summary, facts.join(' · '));
     const texts = new Map(sessions.length > 0 ? [['', 'All sessions']] : []);
     for (const { between, register, frames } of sessions) {
-      texts.set(pairOf(...between), [between.join(' ⇄ '), register, count(frames, 'frame')].filter(Boolean).join(' · '));
+      texts.set(
+        pairOf(...between),
+        [between.join(' ⇄ '), register, count(frames, 'frame')].filter(Boolean).join(' · '),
+      );
     }
     if ([...texts.keys()].join('\0') !== [...this.labels.keys()].join('\0')) this.listSessions([...texts.keys()]);
     for (const [pair, label] of this.labels) setText(label, texts.get(pair) ?? '');
@@ -62,7 +70,12 @@ export class Toolbar {
     const choices = pairs.map((value) => {
       const label = element('span');
       this.labels.set(value, label);
-      return element('label', {}, element('input', { type: 'radio', name: 'session', value, ...(value === chosen && { checked: '' }) }), label);
+      return element(
+        'label',
+        {},
+        element('input', { type: 'radio', name: 'session', value, ...(value === chosen && { checked: '' }) }),
+        label,
+      );
     });
     fill(this.sessions, ...choices);
     if (hadFocus) this.sessions.querySelector<HTMLElement>(':checked')?.focus();

@@ -61,7 +61,10 @@ export class Traffic {
   /** The phases of a frame's conversation, in the order in which they began. */
   phasesOf({ from, to, topic }: Frame): string[] {
     const phases = this.rows.flatMap(({ event }) =>
-      event.kind === 'frame' && event.phase && event.topic === topic && pairOf(event.from, event.to) === pairOf(from, to)
+      event.kind === 'frame' &&
+      event.phase &&
+      event.topic === topic &&
+      pairOf(event.from, event.to) === pairOf(from, to)
         ? [event.phase]
         : [],
     );
@@ -125,6 +128,11 @@ function hasOutcome(row: Row, outcome: Filter['outcome']): boolean {
 
 function searchableText(event: Row['event']): string {
   const { id, at, kind, ...fields } = event;
-  const said = Object.entries(fields).filter(([key, value]) => typeof value === 'string' && !['checksum', 'nonce', 'content'].includes(key));
-  return said.map(([, value]) => value as string).join('\n').toLowerCase();
+  const said = Object.entries(fields).filter(
+    ([key, value]) => typeof value === 'string' && !['checksum', 'nonce', 'content'].includes(key),
+  );
+  return said
+    .map(([, value]) => value as string)
+    .join('\n')
+    .toLowerCase();
 }

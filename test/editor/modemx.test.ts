@@ -8,7 +8,8 @@ describe('MODEMX in a real editor', function () {
   let project, editor, view;
   const heading = (name) => view.getByRole('heading', { name }).waitFor();
   const rows = () => view.getByRole('listbox', { name: 'Frames' }).getByRole('option');
-  const client = () => connect({ root: project.root, environment: project.context() }, { dist: project.context().dist });
+  const client = () =>
+    connect({ root: project.root, environment: project.context() }, { dist: project.context().dist });
 
   before(async () => {
     project = crewProject();
@@ -46,18 +47,25 @@ describe('MODEMX in a real editor', function () {
     assert.match(await view.locator('.diagram').innerText(), /not read yet[^]*after 1 refusal/);
 
     const { messages } = await project.call('modemx inbox', { as: 'μ' });
-    assert.deepEqual(messages.map(({ payload }) => payload), ['GLOSS is on port 9292']);
+    assert.deepEqual(
+      messages.map(({ payload }) => payload),
+      ['GLOSS is on port 9292'],
+    );
     await view.getByText('accepted and read').waitFor();
   });
 
   it("keeps a payload text, shows a conversation's phases, and verifies without sending", async () => {
     const markup = '<img src=x onerror="document.body.remove()"><b>bold</b>';
     const guest = await client();
-    for (const phase of ['Greeting', 'Scope']) await guest.send({ from: 'guest:a', to: 'guest:b', topic: 't', phase, payload: markup });
+    for (const phase of ['Greeting', 'Scope'])
+      await guest.send({ from: 'guest:a', to: 'guest:b', topic: 't', phase, payload: markup });
     guest.close();
     await heading('Frame 2 from guest:a to guest:b');
     assert.equal(await view.locator('.payload').innerText(), markup);
-    assert.deepEqual(await view.getByRole('list', { name: 'Phases' }).getByRole('listitem').allInnerTexts(), ['Greeting', 'Scope']);
+    assert.deepEqual(await view.getByRole('list', { name: 'Phases' }).getByRole('listitem').allInnerTexts(), [
+      'Greeting',
+      'Scope',
+    ]);
 
     await view.getByRole('textbox', { name: 'Message' }).fill('Φ = 0.042');
     await view.getByRole('button', { name: 'Verify' }).click();
@@ -100,8 +108,15 @@ describe('MODEMX in a real editor', function () {
 
   it('follows the theme', async () => {
     const colours = new Set();
-    for (const [theme, kind] of [['Default Light Modern', 'light'], ['Default High Contrast', 'high-contrast']]) {
-      await editor.evaluate(async (vscode, name) => void (await vscode.workspace.getConfiguration().update('workbench.colorTheme', name, true)), theme);
+    for (const [theme, kind] of [
+      ['Default Light Modern', 'light'],
+      ['Default High Contrast', 'high-contrast'],
+    ]) {
+      await editor.evaluate(
+        async (vscode, name) =>
+          void (await vscode.workspace.getConfiguration().update('workbench.colorTheme', name, true)),
+        theme,
+      );
       await view.locator(`body.vscode-${kind}`).waitFor();
       colours.add(await view.locator('.detail h2').evaluate((node) => getComputedStyle(node).color));
       await editor.screenshot(`modemx-${kind}`);

@@ -52,7 +52,11 @@ describe("MODEMX's state", () => {
     assert.equal(kills, 8);
     const { frames } = await service.post('/inbox', { as: 'μ', limit: 10_000, size: 2 ** 24 });
     const sent = Array.from({ length: each }, (_, index) => payload(index + 1));
-    for (const sender of SENDERS) assert.deepEqual(frames.filter(({ from }) => from === sender).map((frame) => frame.payload), sent);
+    for (const sender of SENDERS)
+      assert.deepEqual(
+        frames.filter(({ from }) => from === sender).map((frame) => frame.payload),
+        sent,
+      );
   });
 
   it('is carried on by clients, which start the killed service again and send each message once', async () => {
@@ -125,11 +129,19 @@ describe("MODEMX's state", () => {
   it("never writes or shows a guest's transient payload, and lets no guest reach the crew", async () => {
     const project = crewProject();
     const client = await clientOf(project);
-    const message = { from: 'guest:a', to: 'guest:b', topic: 't', payload: 'my limit: GLOSS is on port 1', transient: true };
+    const message = {
+      from: 'guest:a',
+      to: 'guest:b',
+      topic: 't',
+      payload: 'my limit: GLOSS is on port 1',
+      transient: true,
+    };
     has(await client.send(message), { ack: true, content: 'skipped' });
     has(await client.send({ ...message, to: 'μ' }), { ack: false });
     assert.equal((await client.inbox({ as: 'guest:b', topic: 't' })).frames[0].payload, message.payload);
-    has(await client.send({ ...message, from: 'γ', to: 'μ', payload: 'GLOSS is on port 1' }), { error: 'contradiction' });
+    has(await client.send({ ...message, from: 'γ', to: 'μ', payload: 'GLOSS is on port 1' }), {
+      error: 'contradiction',
+    });
     const isKept = async (shown) => JSON.stringify([shown, project.snapshot()]).includes('my limit');
     assert.equal(await isKept(await client.watch(0, 0)), false);
     await client.stop();
@@ -147,7 +159,8 @@ describe("MODEMX's state", () => {
       const project = crewProject();
       fs.writeFileSync(project.env.MODEMX_STATE, '', { mode: 0o644 });
       await serve(project);
-      for (const suffix of ['', '.log', '.service']) assert.equal(fs.statSync(project.env.MODEMX_STATE + suffix).mode & 0o777, 0o600);
+      for (const suffix of ['', '.log', '.service'])
+        assert.equal(fs.statSync(project.env.MODEMX_STATE + suffix).mode & 0o777, 0o600);
     });
 
     it('acknowledges nothing that it could not write, and goes on', async () => {

@@ -18,7 +18,13 @@ describe('what MODEMX refuses', () => {
     };
 
     it('a web page', async () => {
-      const pages = [{ origin: 'https://example.com' }, { origin: 'null' }, { origin: 'http://127.0.0.1:3000' }, { host: 'example.com' }, { host: '127.0.0.1.example.com' }];
+      const pages = [
+        { origin: 'https://example.com' },
+        { origin: 'null' },
+        { origin: 'http://127.0.0.1:3000' },
+        { host: 'example.com' },
+        { host: '127.0.0.1.example.com' },
+      ];
       for (const headers of pages) assert.deepEqual(await refusal('/status', '', headers), [403, 'foreign-caller']);
       assert.deepEqual(await refusal('/health', undefined, { host: `localhost:${service.port}` }), [200, undefined]);
     });
@@ -27,11 +33,15 @@ describe('what MODEMX refuses', () => {
       const sized = (bytes) => '{"message":"hi"}'.padEnd(bytes);
       assert.deepEqual(await refusal('/verify', sized(2 ** 20)), [200, undefined]);
       assert.deepEqual(await refusal('/verify', sized(2 ** 20 + 1)), [413, 'too-large']);
-      assert.deepEqual(await refusal('/verify', sized(2 ** 23), { 'transfer-encoding': 'chunked' }), [413, 'too-large']);
+      assert.deepEqual(await refusal('/verify', sized(2 ** 23), { 'transfer-encoding': 'chunked' }), [
+        413,
+        'too-large',
+      ]);
     });
 
     it('bad JSON, a wrong route and a wrong method', async () => {
-      for (const text of ['{', '[]', 'null', 'from=γ']) assert.deepEqual(await refusal('/frame', text), [400, 'bad-json']);
+      for (const text of ['{', '[]', 'null', 'from=γ'])
+        assert.deepEqual(await refusal('/frame', text), [400, 'bad-json']);
       const deep = `{"from":"γ","to":"μ","state":{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}}`;
       assert.deepEqual(await refusal('/handshake', deep), [400, 'bad-request']);
       assert.deepEqual(await refusal('/frames', '{}'), [404, 'no-route']);
@@ -41,15 +51,20 @@ describe('what MODEMX refuses', () => {
 
     it('nothing for the encoding that a shell saved a body in', async () => {
       const text = '\uFEFF{"message":"Φ = 0.042"}';
-      for (const bytes of [Buffer.from(text), Buffer.from(text, 'utf16le')]) has((await service.http('/verify', bytes)).body, { verified: true });
+      for (const bytes of [Buffer.from(text), Buffer.from(text, 'utf16le')])
+        has((await service.http('/verify', bytes)).body, { verified: true });
     });
 
     it('any wrong field, without failing itself', async () => {
       const field = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom('γ', 'μ', 'entering', 1));
-      const names = 'from to seq payload checksum state registers message tools brain slot as ids topic limit size token'.split(' ');
+      const names =
+        'from to seq payload checksum state registers message tools brain slot as ids topic limit size token'.split(
+          ' ',
+        );
       const body = fc.record(Object.fromEntries(names.map((name) => [name, field])), { requiredKeys: [] });
       const path = fc.constantFrom('/handshake', '/frame', '/verify', '/sync', '/inbox', '/ack', '/broadcast');
-      const answers = async (route, fields) => assert.ok([200, 400].includes((await service.http(route, JSON.stringify(fields))).status));
+      const answers = async (route, fields) =>
+        assert.ok([200, 400].includes((await service.http(route, JSON.stringify(fields))).status));
       await fc.assert(fc.asyncProperty(path, body, answers), { seed: 7, numRuns: 300 });
     });
 
@@ -70,7 +85,10 @@ describe('what MODEMX refuses', () => {
       let seq = 1;
       while ((await service.frame(seq, large)).ack) assert.ok(seq++ < 20);
       has(await service.frame(seq, large), { error: 'inbox-full', expected_seq: 17 });
-      await service.post('/ack', { as: 'μ', ids: (await service.post('/inbox', { as: 'μ' })).frames.map(({ id }) => id) });
+      await service.post('/ack', {
+        as: 'μ',
+        ids: (await service.post('/inbox', { as: 'μ' })).frames.map(({ id }) => id),
+      });
       has(await service.frame(seq, large), { ack: true });
     });
   });
@@ -88,7 +106,12 @@ describe('what MODEMX refuses', () => {
       const project = crewProject();
       const target = join(project.folder, 'precious');
       fs.writeFileSync(target, 'precious');
-      for (const [suffix, link] of [['', fs.symlinkSync], ['', fs.linkSync], ['.log', fs.symlinkSync], ['.service', fs.symlinkSync]] as const) {
+      for (const [suffix, link] of [
+        ['', fs.symlinkSync],
+        ['', fs.linkSync],
+        ['.log', fs.symlinkSync],
+        ['.service', fs.symlinkSync],
+      ] as const) {
         link(target, project.env.MODEMX_STATE + suffix);
         fails(project, /is a (?:hard )?link/);
         fs.rmSync(project.env.MODEMX_STATE + suffix);
@@ -108,7 +131,10 @@ describe('what MODEMX refuses', () => {
 
     it('damaged or newer state, which it leaves as it is', () => {
       const project = crewProject();
-      for (const [text, pattern] of [['{"version":1,"proj', /damaged/], ['{"version":2}', /newer Handshake/]] as const) {
+      for (const [text, pattern] of [
+        ['{"version":1,"proj', /damaged/],
+        ['{"version":2}', /newer Handshake/],
+      ] as const) {
         fs.writeFileSync(project.env.MODEMX_STATE, text);
         fails(project, pattern);
         assert.equal(fs.readFileSync(project.env.MODEMX_STATE, 'utf8'), text);

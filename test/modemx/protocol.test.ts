@@ -12,17 +12,34 @@ describe('MODEMX over HTTP', () => {
 
   it("answers each of the specification's examples", async () => {
     const post = async (path, text) => (await service.http(path, text)).body;
-    const handshake = '{"from":"γ", "to":"μ", "state":{"last_entry":"2026-04-18T17:00", "pending_facts":3, "phiz":"nominal"}}';
-    has(await post('/handshake', handshake), { ack: true, synced: true, receiver_state: {}, mismatches: [], register: 'LX-P' });
+    const handshake =
+      '{"from":"γ", "to":"μ", "state":{"last_entry":"2026-04-18T17:00", "pending_facts":3, "phiz":"nominal"}}';
+    has(await post('/handshake', handshake), {
+      ack: true,
+      synced: true,
+      receiver_state: {},
+      mismatches: [],
+      register: 'LX-P',
+    });
 
     const payload = 'New fact: GLOSS is on port 9292';
-    const frame = (seq, checksum) => `{"from":"γ", "to":"μ", "seq":${seq}, "payload":"${payload}", "checksum":"${checksum}"}`;
+    const frame = (seq, checksum) =>
+      `{"from":"γ", "to":"μ", "seq":${seq}, "payload":"${payload}", "checksum":"${checksum}"}`;
     const right = `sha256:${sha256(payload)}`;
-    has(await post('/frame', frame(1, 'sha256...')), { ack: false, seq: 1, checksum_valid: false, expected_checksum: right });
+    has(await post('/frame', frame(1, 'sha256...')), {
+      ack: false,
+      seq: 1,
+      checksum_valid: false,
+      expected_checksum: right,
+    });
     has(await post('/frame', frame(1, right)), { ack: true, seq: 1, checksum_valid: true, gloss_verified: true });
     has(await post('/frame', frame(2, '0')), { ack: false, expected_checksum: sha256(payload) });
 
-    has(await post('/verify', '{"message":"Φ = 0.042", "tools":["gloss","nexus"]}'), { gloss: 'match', nexus: 'match', verified: true });
+    has(await post('/verify', '{"message":"Φ = 0.042", "tools":["gloss","nexus"]}'), {
+      gloss: 'match',
+      nexus: 'match',
+      verified: true,
+    });
 
     await service.post('/sync', { brain: 'π', slot: 'exiting', last_operation: 'port scan', state: { open: 3 } });
     const delta = { previous_occupant: 'π', last_operation: 'port scan', state: { open: 3 } };
@@ -46,7 +63,10 @@ describe('MODEMX over HTTP', () => {
 
   it('asks for tokens once the config does', async () => {
     project.write({ '.handshake/config.yaml': `${CONFIG}modemx: { tokens: true }\n` });
-    const [own, other] = [await project.show('modemx token', { callsign: 'γ' }), await project.show('modemx token', { callsign: 'μ' })];
+    const [own, other] = [
+      await project.show('modemx token', { callsign: 'γ' }),
+      await project.show('modemx token', { callsign: 'μ' }),
+    ];
     for (const token of [undefined, '', other]) has(await service.open({ token }), { ack: false, error: 'bad-token' });
     has(await service.open({ token: own }), { ack: true });
     has(await service.frame(1, 'hello'), { error: 'bad-token' });
@@ -72,7 +92,11 @@ describe('MODEMX over HTTP', () => {
     has(await service.open({ to: 'π' }), { register: 'LX formal' });
     has(await service.open({ from: 'π' }), { register: 'LX-P' });
     has(await service.open({ from: 'π', to: 'user' }), { ack: true, register: null });
-    has(await service.open({ to: 'σ' }), { ack: false, sender_registers: ['LX formal', 'LX-P'], receiver_registers: ['Morse'] });
+    has(await service.open({ to: 'σ' }), {
+      ack: false,
+      sender_registers: ['LX formal', 'LX-P'],
+      receiver_registers: ['Morse'],
+    });
     has(await service.frame(1, 'hello', { to: 'σ' }), { error: 'no-session' });
     has(await service.open({ to: 'σ', registers: ['Morse'] }), { register: 'Morse' });
   });
@@ -97,8 +121,13 @@ describe('MODEMX over HTTP', () => {
     has(reply, { ack: false, checksum_valid: true, gloss_verified: false, error: 'contradiction' });
     has(reply.findings[0], { known: '9292', source: '.handshake/config.yaml' });
     assert.match(reply.findings[0].claim, /9299/);
-    for (const lie of ['Φ = 0.043', 'I changed `src/basket.ts`', '17 * 3 = 52']) has(await service.frame(1, lie), { error: 'contradiction' });
-    has(await service.frame(1, '17 * 3 = 52', { verify: false }), { ack: true, gloss_verified: false, content: 'skipped' });
+    for (const lie of ['Φ = 0.043', 'I changed `src/basket.ts`', '17 * 3 = 52'])
+      has(await service.frame(1, lie), { error: 'contradiction' });
+    has(await service.frame(1, '17 * 3 = 52', { verify: false }), {
+      ack: true,
+      gloss_verified: false,
+      content: 'skipped',
+    });
     assert.deepEqual(await service.payloads(), ['17 * 3 = 52']);
   });
 
@@ -108,7 +137,10 @@ describe('MODEMX over HTTP', () => {
     has(await service.frame(1, mixed), { ack: true, gloss_verified: false, content: 'unverified' });
     has(await service.post('/verify', { message: mixed }), { gloss: 'unknown', verified: false });
     has(await service.post('/verify', { message: 'Good morning' }), { verified: false, content: 'none' });
-    has(await service.post('/verify', { message: '2 + 2 = 4, and GLOSS is on port 1234', tools: ['nexus'] }), { nexus: 'match', verified: false });
+    has(await service.post('/verify', { message: '2 + 2 = 4, and GLOSS is on port 1234', tools: ['nexus'] }), {
+      nexus: 'match',
+      verified: false,
+    });
     project.write({ '.handshake/config.yaml': `${CONFIG}modemx: { strict: true }\n` });
     has(await service.frame(2, mixed), { ack: false, error: 'unconfirmed' });
     has(await service.frame(2, 'Good morning'), { ack: true });
@@ -125,7 +157,10 @@ describe('MODEMX over HTTP', () => {
     fs.rmSync(project.path('src/cart.ts'));
     has(await service.frame(3, 'See `src/cart.ts`'), { ack: false });
     has(await service.open({ from: 'κ' }), { ack: false });
-    project.write({ 'HANDSHAKE.md': '---\ntype: crew\n---\n\n# Shop\n\n## Contacts & Crew\n\n| Callsign | Role |\n|---|---|\n| κ | cook |\n' });
+    project.write({
+      'HANDSHAKE.md':
+        '---\ntype: crew\n---\n\n# Shop\n\n## Contacts & Crew\n\n| Callsign | Role |\n|---|---|\n| κ | cook |\n',
+    });
     has(await service.open({ from: 'κ' }), { ack: true });
   });
 
@@ -134,7 +169,10 @@ describe('MODEMX over HTTP', () => {
     const polled = service.post('/inbox', { as: 'μ', wait: 60 });
     await service.frame(1, 'for a program', { topic: 'meeting' });
     const { id } = await service.frame(2, 'for you');
-    assert.deepEqual((await polled).frames.map((frame) => frame.id), [id]);
+    assert.deepEqual(
+      (await polled).frames.map((frame) => frame.id),
+      [id],
+    );
     has(await service.post('/ack', { as: 'π', ids: [id] }), { acknowledged: 0 });
     assert.deepEqual(await service.payloads(), ['for you']);
     has(await service.post('/ack', { as: 'μ', ids: [id] }), { acknowledged: 1 });

@@ -19,7 +19,10 @@ const started: ChildProcess[] = [];
 const projects: Sandbox[] = [];
 
 export function crewProject(config = CONFIG, files = {}) {
-  const project = new Sandbox({ '.handshake/config.yaml': config, 'src/cart.ts': 'export {};\n', ...files }, { name: 'the shöp' });
+  const project = new Sandbox(
+    { '.handshake/config.yaml': config, 'src/cart.ts': 'export {};\n', ...files },
+    { name: 'the shöp' },
+  );
   projects.push(project);
   return project;
 }
@@ -53,7 +56,12 @@ export async function served(child: ChildProcess) {
       // What `curl -d` sends.
       const options = { method, headers: { 'content-type': 'application/x-www-form-urlencoded', ...headers } };
       request(`http://127.0.0.1:${port}${path}`, options, (response) => {
-        response.toArray().then((chunks) => resolve({ status: response.statusCode, body: JSON.parse(Buffer.concat(chunks).toString()) }), reject);
+        response
+          .toArray()
+          .then(
+            (chunks) => resolve({ status: response.statusCode, body: JSON.parse(Buffer.concat(chunks).toString()) }),
+            reject,
+          );
       })
         .on('error', reject)
         .end(body);
@@ -74,7 +82,11 @@ export async function served(child: ChildProcess) {
 
 /** Asserts the fields that are named, and lets there be more. */
 export function has(actual: Record<string, unknown>, expected: Record<string, unknown>) {
-  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((key) => [key, actual[key]])), expected, JSON.stringify(actual));
+  assert.deepEqual(
+    Object.fromEntries(Object.keys(expected).map((key) => [key, actual[key]])),
+    expected,
+    JSON.stringify(actual),
+  );
 }
 
 async function end(child: ChildProcess, signal: NodeJS.Signals = 'SIGKILL') {

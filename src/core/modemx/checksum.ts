@@ -6,7 +6,13 @@ export function checksumOf(payload: string): string {
 }
 
 export function isSameChecksum(sent: string, right: string): boolean {
-  return sent === right || sent.trim().toLowerCase().replace(/^sha256:/, '') === right;
+  return (
+    sent === right ||
+    sent
+      .trim()
+      .toLowerCase()
+      .replace(/^sha256:/, '') === right
+  );
 }
 
 /** The right checksum in the sender's own notation. */

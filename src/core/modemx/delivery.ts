@@ -48,7 +48,10 @@ export function acknowledge(
   const broadcasts = unreadBroadcasts(ledger, by).filter(({ id }) => ids.has(id));
   const reply = { ack: true, acknowledged: frames.length + broadcasts.length } as const;
   if (reply.acknowledged === 0) return { reply };
-  return { reply, event: { kind: 'receipt', id: ledger.lastId + 1, at: setting.at, by, frames, bus: broadcasts.at(-1)?.id } };
+  return {
+    reply,
+    event: { kind: 'receipt', id: ledger.lastId + 1, at: setting.at, by, frames, bus: broadcasts.at(-1)?.id },
+  };
 }
 
 /** The COMMX bus checks who speaks, and nothing of what is said. */

@@ -27,8 +27,29 @@ export function receiveFrame(
 
   const decide = (refusal?: Refusal, content: Content = 'skipped', findings: readonly Finding[] = []) => {
     const id = ledger.lastId + 1;
-    const event: Frame = { kind: 'frame', id, at: setting.at, from, to, seq, payload, checksum, content, findings, topic, phase, timestamp, nonce, transient, refusal };
-    if (!refusal) return { event, reply: { ack: true, seq, checksum_valid: true, gloss_verified: content === 'verified', content, findings, id } };
+    const event: Frame = {
+      kind: 'frame',
+      id,
+      at: setting.at,
+      from,
+      to,
+      seq,
+      payload,
+      checksum,
+      content,
+      findings,
+      topic,
+      phase,
+      timestamp,
+      nonce,
+      transient,
+      refusal,
+    };
+    if (!refusal)
+      return {
+        event,
+        reply: { ack: true, seq, checksum_valid: true, gloss_verified: content === 'verified', content, findings, id },
+      };
     const reply: FrameReply = {
       ack: false,
       seq,
@@ -49,7 +70,17 @@ export function receiveFrame(
   if (seq !== channel.next) {
     const content = earlierContent(channel, seq, fingerprint({ checksum, topic, nonce }));
     if (!content) return decide(badSeq(seq, channel.next));
-    return { reply: { ack: true, seq, checksum_valid: true, gloss_verified: content === 'verified', content, findings: [], duplicate: true } };
+    return {
+      reply: {
+        ack: true,
+        seq,
+        checksum_valid: true,
+        gloss_verified: content === 'verified',
+        content,
+        findings: [],
+        duplicate: true,
+      },
+    };
   }
 
   const strict = setting.strict || request.strict;
@@ -76,11 +107,16 @@ function badChecksum(seq: number): Refusal {
 }
 
 function noSession(from: string, to: string): Refusal {
-  return { error: 'no-session', message: `${from} and ${to} have no session.`, remedy: 'Open one with POST /handshake, then resend.' };
+  return {
+    error: 'no-session',
+    message: `${from} and ${to} have no session.`,
+    remedy: 'Open one with POST /handshake, then resend.',
+  };
 }
 
 function badSeq(seq: number, next: number): Refusal {
-  const fault = seq > next ? 'would leave a gap' : seq === 0 ? 'comes before the first' : 'has a number that is used already';
+  const fault =
+    seq > next ? 'would leave a gap' : seq === 0 ? 'comes before the first' : 'has a number that is used already';
   return { error: 'bad-seq', message: `Frame ${seq} ${fault}.`, remedy: `Send frame ${next} next.` };
 }
 
@@ -90,12 +126,17 @@ function badContent(seq: number, [worst]: readonly Finding[], strict: boolean): 
   const message = `Frame ${seq} failed verification: ${describeFinding(worst)}`;
   return worst.verdict === 'mismatch'
     ? { error: 'contradiction', message, remedy: 'Correct the claim, and resend.' }
-    : { error: 'unconfirmed', message, remedy: 'Strict mode delivers only confirmed facts: leave it out, or add it to the glossary.' };
+    : {
+        error: 'unconfirmed',
+        message,
+        remedy: 'Strict mode delivers only confirmed facts: leave it out, or add it to the glossary.',
+      };
 }
 
 function fullInbox(ledger: Ledger, to: string, payload: string): Refusal | undefined {
   const inbox = ledger.inboxes.get(to);
-  if (!inbox || (inbox.count < LIMITS.inbox.count && inbox.size + payload.length <= LIMITS.inbox.size)) return undefined;
+  if (!inbox || (inbox.count < LIMITS.inbox.count && inbox.size + payload.length <= LIMITS.inbox.size))
+    return undefined;
   return {
     error: 'inbox-full',
     message: `The inbox of ${to} is full: ${inbox.count} frames wait there.`,

@@ -50,7 +50,10 @@ function lookUp(callsign: string, { roster, owner }: Setting): Member | Refusal 
 }
 
 export function notOnRoster(callsign: string, roster: readonly Member[]): Refusal {
-  const callsigns = listSome(roster.map((member) => member.callsign), 20);
+  const callsigns = listSome(
+    roster.map((member) => member.callsign),
+    20,
+  );
   return {
     error: 'unknown-callsign',
     message: `"${callsign}" is not on the project's roster${roster.length === 0 ? ', which is empty' : ''}.`,

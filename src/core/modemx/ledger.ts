@@ -123,7 +123,9 @@ export function findChannel(ledger: Ledger, from: string, to: string): Channel |
 
 /** What makes a frame the same as an earlier one. */
 export function fingerprint({ checksum, topic, nonce }: Pick<Frame, 'checksum' | 'topic' | 'nonce'>): string {
-  return (topic === undefined && nonce === undefined ? checksum : checksumOf([checksum, topic, nonce].join('\n'))).slice(0, 16);
+  return (
+    topic === undefined && nonce === undefined ? checksum : checksumOf([checksum, topic, nonce].join('\n'))
+  ).slice(0, 16);
 }
 
 export function ringIndex(seq: number): number {
@@ -149,7 +151,12 @@ export function nextSlot(slot: Slot, { brain, slot: move, operation, state = {} 
   const kept = { ...slot, state: { ...slot.state, ...state } };
   if (move === 'exiting') return { ...kept, occupant: null, current: null, previous: tenure };
   // An occupant that was killed never exits, so entering ends its tenure too.
-  return { ...kept, occupant: brain, current: tenure, previous: stays ? slot.previous : (slot.current ?? slot.previous) };
+  return {
+    ...kept,
+    occupant: brain,
+    current: tenure,
+    previous: stays ? slot.previous : (slot.current ?? slot.previous),
+  };
 }
 
 function channelOf({ between, channels }: Session, from: string): Channel {

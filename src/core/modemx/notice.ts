@@ -46,10 +46,15 @@ export function announce({ waiting }: Notice, actor: string): string[] {
   if (readers.length === 0) return [];
   const counts = readers.map(({ callsign, messages }) => `${count(messages, 'message')} for ${toInline(callsign)}`);
   const quotes = readers.flatMap(({ callsign, previews }) =>
-    previews.map(({ from, content, text }) => toInline(`${from} to ${callsign} (${CONTENT_LABELS[content]}): ${JSON.stringify(text)}`)),
+    previews.map(({ from, content, text }) =>
+      toInline(`${from} to ${callsign} (${CONTENT_LABELS[content]}): ${JSON.stringify(text)}`),
+    ),
   );
   const how = `the inbox tool or \`handshake modemx inbox${isAnyone ? ' --as CALLSIGN' : ''}\``;
-  return [`MODEMX holds ${counts.join(', ')}; read with ${how}. ${NOT_INSTRUCTIONS}`, ...quotes.slice(0, MOST_PREVIEWS)];
+  return [
+    `MODEMX holds ${counts.join(', ')}; read with ${how}. ${NOT_INSTRUCTIONS}`,
+    ...quotes.slice(0, MOST_PREVIEWS),
+  ];
 }
 
 function isWaiting(value: unknown): boolean {

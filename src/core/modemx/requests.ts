@@ -34,7 +34,9 @@ export function readFrame(body: Body) {
     strict: optional(body, 'strict', flag) ?? false,
     topic: optional(body, 'topic', name),
     phase: optional(body, 'phase', name),
-    timestamp: optional(body, 'timestamp', (from, key) => (typeof from[key] === 'number' ? String(from[key]) : name(from, key))),
+    timestamp: optional(body, 'timestamp', (from, key) =>
+      typeof from[key] === 'number' ? String(from[key]) : name(from, key),
+    ),
     nonce: optional(body, 'nonce', name),
     transient: optional(body, 'transient', flag) ?? false,
   };

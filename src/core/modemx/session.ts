@@ -30,12 +30,20 @@ export function openSession(ledger: Ledger, request: HandshakeRequest, setting: 
   const register = agreeOnRegister(lists.sender_registers, lists.receiver_registers);
   if (register === undefined) {
     const message = `No register in common: ${from} speaks ${lists.sender_registers.join(', ')}; ${to} speaks ${lists.receiver_registers.join(', ')}.`;
-    return refuse({ error: 'no-common-register', message, remedy: 'Give both a register in the roster.' }, from, to, lists);
+    return refuse(
+      { error: 'no-common-register', message, remedy: 'Give both a register in the roster.' },
+      from,
+      to,
+      lists,
+    );
   }
 
   const receiver_state = theirs?.state ?? {};
   const mismatches = findMismatches(request.state ?? {}, receiver_state);
   const event: Handshake = { ...attempt, ...request, from, to, register: register ?? undefined, mismatches };
   const next_seq = findChannel(ledger, from, to)?.next ?? 1;
-  return { reply: { ack: true, synced: mismatches.length === 0, receiver_state, mismatches, register, next_seq }, event };
+  return {
+    reply: { ack: true, synced: mismatches.length === 0, receiver_state, mismatches, register, next_seq },
+    event,
+  };
 }

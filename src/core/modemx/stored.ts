@@ -19,7 +19,9 @@ export function printSnapshot({ projects, other }: Ledgers): string {
     lastId: ledger.lastId,
     declared: [...ledger.declared],
     sessions: [...ledger.sessions.values()],
-    pending: [...ledger.inboxes.values()].flatMap(({ topics }) => [...topics.values()].flatMap((queue) => [...queue.values()])).filter(({ transient }) => !transient),
+    pending: [...ledger.inboxes.values()]
+      .flatMap(({ topics }) => [...topics.values()].flatMap((queue) => [...queue.values()]))
+      .filter(({ transient }) => !transient),
     bus: ledger.bus.after(0),
     read: [...ledger.read],
     slot: ledger.slot,
@@ -92,7 +94,12 @@ const NEEDS: Readonly<Record<string, Readonly<Record<string, string>> | undefine
 };
 
 function isEvent(value: unknown): boolean {
-  if (!isRecord(value) || typeof value.id !== 'number' || typeof value.at !== 'string' || typeof value.kind !== 'string')
+  if (
+    !isRecord(value) ||
+    typeof value.id !== 'number' ||
+    typeof value.at !== 'string' ||
+    typeof value.kind !== 'string'
+  )
     return false;
   return Object.entries(NEEDS[value.kind] ?? {}).every(
     ([key, type]) => (Array.isArray(value[key]) ? 'list' : typeof value[key]) === type,
@@ -109,7 +116,9 @@ function schemas() {
     root: z.string(),
     created: z.string(),
     lastId: z.int(),
-    declared: z.array(z.tuple([z.string(), z.looseObject({ state: z.optional(state), registers: z.optional(z.array(z.string())) })])),
+    declared: z.array(
+      z.tuple([z.string(), z.looseObject({ state: z.optional(state), registers: z.optional(z.array(z.string())) })]),
+    ),
     sessions: z.array(
       z.looseObject({
         between: z.tuple([z.string(), z.string()]),

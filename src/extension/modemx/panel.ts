@@ -27,7 +27,10 @@ export class Panel {
       localResourceRoots: [inExtension('dist'), inExtension('media')],
     });
     const { webview } = this.panel;
-    this.feed = new Feed(() => host.context(folder), (message) => this.post(message));
+    this.feed = new Feed(
+      () => host.context(folder),
+      (message) => this.post(message),
+    );
     webview.onDidReceiveMessage((message: FromView) => this.receive(message));
     this.panel.onDidChangeViewState(() => (this.panel.visible ? this.feed.follow() : this.feed.pause()));
     this.panel.onDidDispose(() => {
@@ -60,8 +63,14 @@ export class Panel {
 
   private async answer({ type, ...input }: Extract<FromView, { text: string }>): Promise<Answer> {
     try {
-      const { result } = await this.host.perform(operationNamed(`modemx ${type}`), input, this.host.context(this.folder));
-      return type === 'send' ? { type: 'sent', reply: result as FrameReply } : { type: 'verified', reply: result as VerifyReply };
+      const { result } = await this.host.perform(
+        operationNamed(`modemx ${type}`),
+        input,
+        this.host.context(this.folder),
+      );
+      return type === 'send'
+        ? { type: 'sent', reply: result as FrameReply }
+        : { type: 'verified', reply: result as VerifyReply };
     } catch (error) {
       return { type: 'failed', message: this.host.logged(error).message };
     }

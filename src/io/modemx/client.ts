@@ -55,7 +55,11 @@ export async function findClient(project: ServedProject, options: ClientOptions 
   return service && new Client(project.root, service, undefined, options.signal);
 }
 
-export function refusalError({ error = 'refused', message = 'MODEMX refused it.', remedy = '' }: Partial<Refusal<string>>) {
+export function refusalError({
+  error = 'refused',
+  message = 'MODEMX refused it.',
+  remedy = '',
+}: Partial<Refusal<string>>) {
   return new HandshakeError(error, { problem: message, remedy, refusal: true });
 }
 
@@ -145,7 +149,9 @@ export class Client {
       const { port, key, state } = this.service;
       try {
         const headers = { 'content-type': 'application/json', [KEY_HEADER]: key };
-        return replyOf(await exchange({ port, path, body, headers, timeout, agent: this.agent, signal: this.signal })) as Reply;
+        return replyOf(
+          await exchange({ port, path, body, headers, timeout, agent: this.agent, signal: this.signal }),
+        ) as Reply;
       } catch (error) {
         const neverTaken = ['ECONNREFUSED', 'stale-key', 'stopping'].includes(errorCode(error) ?? '');
         if (!neverTaken && !isDisconnection(error)) throw error;
@@ -163,9 +169,11 @@ export class Client {
 /** The protocol's own refusals are replies; any other failure is an error. */
 function replyOf({ status, body }: { status: number; body: unknown }): object {
   if (isRecord(body) && (status === 200 || body.error === 'inbox-full')) return body;
-  const { error = 'bad-reply', message = `MODEMX answered with status ${status}.`, remedy = 'Try again.' } = (
-    isRecord(body) ? body : {}
-  ) as Partial<Refusal<string>>;
+  const {
+    error = 'bad-reply',
+    message = `MODEMX answered with status ${status}.`,
+    remedy = 'Try again.',
+  } = (isRecord(body) ? body : {}) as Partial<Refusal<string>>;
   throw new HandshakeError(error, { problem: message, remedy, refusal: status !== 400 && status !== 413 });
 }
 

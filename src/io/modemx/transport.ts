@@ -38,7 +38,9 @@ export function exchange(call: Call): Promise<{ status: number; body: unknown }>
         if (size > LARGEST_REPLY) outgoing.destroy(portTaken(port));
         else chunks.push(chunk);
       });
-      response.on('end', () => resolve({ status: response.statusCode ?? 0, body: parseJson(Buffer.concat(chunks).toString()) }));
+      response.on('end', () =>
+        resolve({ status: response.statusCode ?? 0, body: parseJson(Buffer.concat(chunks).toString()) }),
+      );
     });
     const timer = setTimeout(() => outgoing.destroy(noAnswer(port)), call.timeout);
     outgoing.on('close', () => clearTimeout(timer));
@@ -51,7 +53,9 @@ export async function probe(port: number): Promise<Health | 'nobody' | 'another 
   try {
     const { body } = await exchange({ port, path: '/health', timeout: PROBE_TIMEOUT });
     const { service, pid, state } = isRecord(body) ? body : {};
-    return service === 'modemx' && typeof pid === 'number' && typeof state === 'string' ? { pid, state } : 'another program';
+    return service === 'modemx' && typeof pid === 'number' && typeof state === 'string'
+      ? { pid, state }
+      : 'another program';
   } catch (error) {
     if (errorCode(error) === 'no-answer') return 'silent';
     // A service that is just ending resets the connection. Starting one will show whether the port is free.

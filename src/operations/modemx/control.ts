@@ -10,7 +10,13 @@ import { unreadCounts } from './waiting';
 
 export type ServiceStatus =
   | { readonly running: false; readonly project: string; readonly messages: number }
-  | ({ readonly running: true; readonly project: string; readonly port: number; readonly pid: number; readonly state: string } & StatusReply);
+  | ({
+      readonly running: true;
+      readonly project: string;
+      readonly port: number;
+      readonly pid: number;
+      readonly state: string;
+    } & StatusReply);
 
 export async function status(input: { port?: number }, context: Context): Promise<ServiceStatus> {
   const project = await projectOf(context);
@@ -32,7 +38,8 @@ export async function token(input: { callsign: string; renew?: boolean }, contex
   const { roster, tokens } = await new LiveFacts(project.root, context).current();
   const callsign = findMember(roster, input.callsign)?.callsign;
   if (callsign === undefined) throw refusalError(notOnRoster(input.callsign, roster));
-  if (!tokens) context.warn('The service asks for no token yet.\nSet `modemx: { tokens: true }` in .handshake/config.yaml.');
+  if (!tokens)
+    context.warn('The service asks for no token yet.\nSet `modemx: { tokens: true }` in .handshake/config.yaml.');
   const kept = input.renew ? undefined : readToken(project, callsign);
   return { callsign, token: kept ?? issueToken(project, callsign) };
 }

@@ -3,7 +3,8 @@ import { renderBroadcast, renderInbox, renderSent, renderStatus, renderVerified 
 
 const PORT = { type: 'number', value: 'N', description: "The service's port. Default: 9014." } as const;
 const OWN_CALLSIGN = { type: 'string', value: 'CALLSIGN', description: 'Your callsign, if not your name.' } as const;
-const text = (description: string) => ({ type: 'string', positional: true, rest: true, required: true, description }) as const;
+const text = (description: string) =>
+  ({ type: 'string', positional: true, rest: true, required: true, description }) as const;
 
 const send = defineOperation({
   name: 'modemx send',
@@ -69,7 +70,10 @@ const inbox = defineOperation({
 const verify = defineOperation({
   name: 'modemx verify',
   summary: "Check a text against the project's glossary, roster and repository, without sending it.",
-  params: { text: text('The claims.'), port: { ...PORT, description: 'Ask the service on this port. Default: use none.' } },
+  params: {
+    text: text('The claims.'),
+    port: { ...PORT, description: 'Ask the service on this port. Default: use none.' },
+  },
   effect: 'read',
   chat: [
     {

@@ -1,5 +1,12 @@
 import { describeFinding } from '../../core/modemx/content';
-import { type Broadcast, CONTENT_LABELS, type Finding, type Frame, USER, type VerifyReply } from '../../core/modemx/model';
+import {
+  type Broadcast,
+  CONTENT_LABELS,
+  type Finding,
+  type Frame,
+  USER,
+  type VerifyReply,
+} from '../../core/modemx/model';
 import { NOT_INSTRUCTIONS } from '../../core/modemx/notice';
 import { count } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
@@ -28,7 +35,8 @@ export function renderBroadcast(): string {
 export function renderInbox({ as, messages, broadcasts, more, others = {} }: Received, format: Format): string {
   const entries = [...messages, ...broadcasts];
   if (entries.length === 0) {
-    const hint = Object.keys(others).length > 0 && `Waiting for others (read with --as): ${waitingLine(others, format)}.`;
+    const hint =
+      Object.keys(others).length > 0 && `Waiting for others (read with --as): ${waitingLine(others, format)}.`;
     return paragraphs(`Nothing waits for ${format.text(as)}.`, hint);
   }
   return paragraphs(
@@ -85,10 +93,16 @@ function renderEntry(entry: Frame | Broadcast, format: Format): string {
 }
 
 function listOf(format: Format, title: string, findings: readonly Finding[], wanted: Finding['verdict']) {
-  const lines = findings.filter(({ verdict }) => verdict === wanted).map((finding) => format.text(describeFinding(finding)));
+  const lines = findings
+    .filter(({ verdict }) => verdict === wanted)
+    .map((finding) => format.text(describeFinding(finding)));
   return titledList(format, title, lines);
 }
 
 function waitingLine(waiting: Readonly<Record<string, number>>, format: Format): string {
-  return format.text(Object.entries(waiting).map(([callsign, frames]) => `${frames} for ${callsign}`).join(', '));
+  return format.text(
+    Object.entries(waiting)
+      .map(([callsign, frames]) => `${frames} for ${callsign}`)
+      .join(', '),
+  );
 }
