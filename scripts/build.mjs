@@ -10,6 +10,7 @@ const BUNDLES = {
   main: 'src/cli/main.ts',
   hook: 'src/agents/hook.ts',
   events: 'src/agents/events.ts',
+  secrets: 'src/core/text/secrets.ts',
   mcp: 'src/agents/mcp.ts',
   server: 'src/server/main.ts',
   service: 'src/service/main.ts',
@@ -30,6 +31,8 @@ await Promise.all([
         platform: 'node',
         target: 'node20',
         format: 'cjs',
+        // A script that runs from a code cache has no import().
+        supported: { 'dynamic-import': false },
         external: ['vscode'],
         // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
         mainFields: ['module', 'main'],

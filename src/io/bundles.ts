@@ -1,7 +1,69 @@
-import { join } from 'node:path';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
 
-/** The exports of one of the product's bundles in `dist`. Each is loaded only by the commands that need it. */
-export function loadBundle(dist: string, name: string): unknown {
+/** A cache holds the functions that its runs needed, so it is rewritten this often before it is left alone. */
+const LEARNING_RUNS = 3;
+const HEADER_BYTES = 64;
+
+const loaded = new Map<string, unknown>();
+
+/**
+ * The exports of one of the product's bundles in `dist`. Each is loaded only by the commands that need it, through
+ * a V8 code cache beside it: compiling is half of a command's time. `use` names a cache of its own, for a bundle
+ * that serves many commands.
+ */
+export function loadBundle(dist: string, name: string, use = ''): unknown {
   const path = join(dist, `${name}.js`);
-  return process.getBuiltinModule('node:module').createRequire(path)(path);
+  if (loaded.has(path)) return loaded.get(path);
+  const cachePath = join(dist, 'cache', `${name}-${use}-${process.versions.v8}-${process.arch}`);
+  // V8 compares only the source's length, so the header names the very file.
+  const { size, ctimeMs } = fs.statSync(path);
+  const identity = `${size} ${ctimeMs}`;
+  const cache = readCache(cachePath, identity);
+  const script = new Script(
+    `(function (module, exports, require, __filename, __dirname) {${fs.readFileSync(path, 'utf8')}\n})`,
+    {
+      filename: path,
+      cachedData: cache?.data,
+    },
+  );
+  const runs = cache && !script.cachedDataRejected ? cache.runs : 0;
+  if (runs < LEARNING_RUNS) process.once('exit', () => writeCache(cachePath, `${identity}|${runs + 1}`, script));
+
+  const bundle = { exports: {} };
+  const start = script.runInThisContext() as (...args: unknown[]) => void;
+  start(bundle, bundle.exports, requireFrom(path), path, dist);
+  loaded.set(path, bundle.exports);
+  return bundle.exports;
+}
+
+function requireFrom(path: string): (id: string) => unknown {
+  return (id) =>
+    process.getBuiltinModule(id) ?? (process.getBuiltinModule('node:module').createRequire(path)(id) as unknown);
+}
+
+function readCache(path: string, identity: string): { data: Buffer; runs: number } | undefined {
+  try {
+    const bytes = fs.readFileSync(path);
+    const [known, runs] = bytes.toString('latin1', 0, HEADER_BYTES).split('|');
+    return known === identity ? { data: bytes.subarray(HEADER_BYTES), runs: Number(runs) } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** V8 trusts a cache's content, so it is on disk whole before it gets its name. A read-only install goes without. */
+function writeCache(path: string, header: string, script: Script): void {
+  const temp = `${path}.${process.pid}`;
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.accessSync(dirname(path), fs.constants.W_OK);
+    fs.writeFileSync(temp, Buffer.concat([Buffer.from(header.padEnd(HEADER_BYTES)), script.createCachedData()]), {
+      flush: true,
+    });
+    fs.renameSync(temp, path);
+  } catch {
+    if (fs.existsSync(temp)) fs.rmSync(temp);
+  }
 }

@@ -7,7 +7,7 @@ export interface Environment {
   /** The user's private folder: `~/.obi`, or `OBI_HOME`. */
   readonly home: string;
   readonly variables: Readonly<Record<string, string | undefined>>;
-  /** False in an editor's Restricted Mode, where no process is started, not even git. */
+  /** False in an editor's Restricted Mode, where no command runs and git is asked for no history or status. */
   readonly trusted: boolean;
 }
 

@@ -89,6 +89,17 @@ export function readSmallFile(path: string): string | undefined {
   }
 }
 
+/** Creates a folder and its parents. Node's own recursive call reports a read-only file system as a missing path. */
+export function makeFolder(path: string, mode?: number): void {
+  if (fs.existsSync(path)) return;
+  if (dirname(path) !== path) makeFolder(dirname(path), mode);
+  try {
+    fs.mkdirSync(path, { mode });
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+  }
+}
+
 /** Creates a file that must not exist yet, and returns once it is on disk. A failure leaves no file. */
 export function writeDurably(path: string, data: Buffer | string, mode?: number): void {
   const descriptor = fs.openSync(path, 'wx', mode);
@@ -108,10 +119,7 @@ export function writeDurably(path: string, data: Buffer | string, mode?: number)
 export function replaceFile(path: string, data: Buffer | string, mode?: number): void {
   const temp = join(dirname(path), `.${basename(path)}.${uniqueName()}.tmp`);
   try {
-    fs.mkdirSync(dirname(path), {
-      recursive: true,
-      mode: mode !== undefined && (mode & 0o077) === 0 ? 0o700 : undefined,
-    });
+    makeFolder(dirname(path), mode !== undefined && (mode & 0o077) === 0 ? 0o700 : undefined);
     writeDurably(temp, data, mode);
     fs.renameSync(temp, path);
   } catch (error) {

@@ -4,7 +4,7 @@ import { isRecord, parseJson } from '../core/data';
 import { explain, HandshakeError } from '../core/errors';
 import { JOURNAL_FORMAT, type JournalRecord } from '../core/journal/records';
 import { emptyState, fold, type JournalState } from '../core/journal/state';
-import { listFolder, readSmallFile, replaceFile, shortHash } from './files';
+import { listFolder, makeFolder, readSmallFile, replaceFile, shortHash } from './files';
 import { ensureLocal, isDenied, localPath, type Location, storePath } from './location';
 
 /** After this many bytes of new records, their sum is saved, so that reading never costs more than that. */
@@ -138,7 +138,7 @@ function parseRecords(text: string): JournalRecord[] {
 }
 
 function appendLines(path: string, lines: string): void {
-  fs.mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const descriptor = fs.openSync(path, 'a+', 0o600);
   try {
     const { size } = fs.fstatSync(descriptor);

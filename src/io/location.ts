@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorCode, HandshakeError } from '../core/errors';
-import { listFolder, relativePath, resolveInside, shortHash } from './files';
+import { listFolder, makeFolder, relativePath, resolveInside, shortHash } from './files';
 import { findRepository, type Repository } from './repository';
 
 /** Where a project and its private state are. Finding it parses nothing and creates nothing. */
@@ -64,7 +64,7 @@ export function localPath({ root }: Location, ...names: string[]): string {
 /** Creates `.handshake/local/`, which git ignores, and a folder in it. */
 export function ensureLocal(location: Location, ...names: string[]): string {
   const folder = localPath(location, ...names);
-  fs.mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   const ignore = localPath(location, '.gitignore');
   if (!fs.statSync(ignore, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignore, '*\n');
   return folder;

@@ -17,11 +17,11 @@ const ABANDONED_AFTER = 20_000;
 export async function withLock<T>(path: string, work: () => T, patience = 45_000): Promise<T> {
   const owner = `${process.pid}.${machine()}.${uniqueName()}`;
   const claim = `${path}.${owner}`;
-  const deadline = performance.now() + patience;
+  const deadline = process.uptime() * 1000 + patience;
   try {
     fs.mkdirSync(claim);
     for (let pause = 2; !tryClaim(claim, owner, path); pause = Math.min(pause * 1.5, 40)) {
-      if (performance.now() > deadline) {
+      if (process.uptime() * 1000 > deadline) {
         const remedy = `Try again; if no other Handshake is running, delete ${path}.`;
         throw new HandshakeError('locked', {
           problem: 'Another Handshake process holds the lock.',

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { PLAIN } from '../../src/operations/format';
 import { perform } from '../../src/operations/input';
-import { OPERATIONS } from '../../src/operations/registry';
+import { operationNamed } from '../../src/operations/registry';
 
 export const ROOT = join(__dirname, '..', '..');
 export const CLI = join(ROOT, 'dist', 'cli.js');
@@ -122,14 +122,14 @@ export class Sandbox {
 
   /** Calls an operation in this process, and gives its JSON. */
   async call(name: string, input = {}, overrides = {}) {
-    const { result } = await perform(operation(name), input, this.context(overrides));
+    const { result } = await perform(operationNamed(name), input, this.context(overrides));
     return JSON.parse(JSON.stringify(result));
   }
 
   /** Calls an operation in this process, and gives what a terminal would show. */
   async show(name: string, raw = {}, overrides = {}) {
-    const { result, input } = await perform(operation(name), raw, this.context(overrides));
-    return operation(name).render(result, PLAIN, input);
+    const { result, input } = await perform(operationNamed(name), raw, this.context(overrides));
+    return operationNamed(name).render(result, PLAIN, input);
   }
 
   /** Runs the built command line. */
@@ -158,10 +158,4 @@ export class Sandbox {
   start(args: string[], env: Record<string, string> = {}) {
     return spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: { ...this.env, ...env } });
   }
-}
-
-function operation(name: string) {
-  const found = OPERATIONS.find((candidate) => candidate.name === name);
-  assert.ok(found, `no operation "${name}"`);
-  return found;
 }

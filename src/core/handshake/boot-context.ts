@@ -4,7 +4,7 @@ import { type ClosedSession, type JournalState, latestUpdate, type Session } fro
 import { contains } from '../text/edits';
 import { toCodeSpan, toInline } from '../text/inline';
 import { ago, count, dayOf, listSome, shorten } from '../text/words';
-import { partsOf, type Rot, type Topic } from './boot-parts';
+import { countRot, partsOf, type Rot, type Topic } from './boot-parts';
 import { type Budget, fitToBudget, type Fitted, type Part, type Unit } from './budget';
 import { logEntry, STATE_BLOCK } from './changes';
 import { describeAge } from './freshness';
@@ -123,7 +123,7 @@ function withLocalHistory(
 
 function head({ project, file, age, commits, rot, now }: BootFacts): string {
   const dated =
-    age && `Last updated ${dayOf(age.updated)} (${describeAge(age.updated, now, commits.length, rot.length)}).`;
+    age && `Last updated ${dayOf(age.updated)} (${describeAge(age.updated, now, commits.length, countRot(rot))}).`;
   const sentences = [
     `This is your handshake, ${file}: what earlier sessions left for you.`,
     dated,

@@ -9,6 +9,12 @@ export interface Rot {
   readonly span: Span;
   /** What is wrong, with the correction where one is known. */
   readonly message: string;
+  /** It is in a record of the past: marked for the assistant, but not counted against the file. */
+  readonly info?: boolean;
+}
+
+export function countRot(rot: readonly Rot[]): number {
+  return rot.filter(({ info }) => !info).length;
 }
 
 const TITLES = { ...SECTION_TITLES, ...LIST_TITLES, context: 'Context', other: 'Other notes' } as const;

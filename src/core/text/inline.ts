@@ -1,6 +1,6 @@
 import { flatten } from './words';
 
-const CODE_OR_TEXT = /(?<![`\\])(`+)(?!`)(?:(?!<!--).){1,2000}?(?<!`)\1(?!`)|[^`]+|`+/gs;
+const CODE_OR_TEXT = /(?<![`\\])(`+)(?!`).{1,2000}?(?<!`)\1(?!`)|[^`]+|`+/gs;
 
 /** Outside text as one line of Markdown that opens no heading, list, fence, comment, tag or image. */
 export function toInline(text: string): string {

@@ -76,7 +76,7 @@ function byAssignment(text: string): Secret[] {
 }
 
 interface Scanner {
-  meta: { id: string; type: string };
+  meta: { id: string };
   create(context: object, options: object): { file(source: object): unknown };
 }
 
@@ -84,7 +84,7 @@ interface Scanner {
 function bySecretlint(text: string): Secret[] {
   const found: Secret[] = [];
   for (const rule of rules as unknown as Scanner[]) {
-    if (rule.meta.type !== 'scanner') continue;
+    if (rule.meta.id.endsWith('filter-comments')) continue;
     const kind = `${rule.meta.id.replace('@secretlint/secretlint-rule-', '').replaceAll('-', ' ')} credential`;
     const report = ({ range: [start, end] }: { range: [number, number] }) => {
       found.push({ kind, span: { start, end: Math.min(end, text.length) } });

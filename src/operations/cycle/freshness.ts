@@ -78,7 +78,7 @@ export async function crewStatus(project: Project, path: string, state: JournalS
     ...dated(project, path, freshness, limit),
     type: 'crew',
     commits: commits.length,
-    rotted: rot.length,
+    rotted: countRot(rot),
     problems: [...(fault ? [fault.problem] : []), ...freshness.doubts.map((doubt) => `${path} ${doubt}.`)],
   };
 }

@@ -1,4 +1,5 @@
 import { NOTE_KINDS } from '../../core/journal/records';
+import { count } from '../../core/text/words';
 import { paragraphs } from '../format';
 import { defineOperation, type Operation, SESSION_PARAM } from '../operation';
 import { renderClosed, renderNoted, renderStatus } from './render';
@@ -175,4 +176,49 @@ const create = defineOperation({
     paragraphs(`Created ${format.link(path, path)}`, ...notes.map((line) => format.text(line))),
 });
 
-export const CYCLE_OPERATIONS: readonly Operation[] = [boot, note, close, status, create];
+const installDriver = defineOperation({
+  name: 'merge-driver install',
+  summary: 'Let git merge handshakes by item in this clone.',
+  params: {},
+  effect: 'write',
+  palette: 'Install Merge Driver',
+  run: async (_input, context) => (await import('./merge-driver')).setMergeDriver(true, context),
+  render: () => 'Git now merges handshakes by item in this clone.',
+});
+
+const removeDriver = defineOperation({
+  name: 'merge-driver remove',
+  summary: "Go back to git's own merge for handshakes.",
+  params: {},
+  effect: 'write',
+  run: async (_input, context) => (await import('./merge-driver')).setMergeDriver(false, context),
+  render: () => 'Git now merges handshakes as plain text in this clone.',
+});
+
+const version = (description: string) => ({ type: 'string', positional: true, required: true, description }) as const;
+
+const runDriver = defineOperation({
+  name: 'merge-driver run',
+  summary: 'Merge three versions of a handshake by item; this is what git calls.',
+  params: {
+    base: version('The common ancestor.'),
+    ours: version('Our version, which takes the result.'),
+    theirs: version('Their version.'),
+  },
+  effect: 'write',
+  run: async (input, context) => (await import('./merge-driver')).runMergeDriver(input, context),
+  render: ({ unresolved }) =>
+    unresolved > 0 ? `Both sides changed the same text in ${count(unresolved, 'place')}.` : '',
+  exitCode: ({ unresolved }) => (unresolved > 0 ? 1 : 0),
+});
+
+export const CYCLE_OPERATIONS: readonly Operation[] = [
+  boot,
+  note,
+  close,
+  status,
+  create,
+  installDriver,
+  removeDriver,
+  runDriver,
+];

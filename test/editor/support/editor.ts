@@ -21,6 +21,7 @@ const SETTINGS = {
   'editor.minimap.enabled': false,
   'files.autoSave': 'off',
   'security.workspace.trust.startupPrompt': 'never',
+  'handshake.offerToConnect': false,
   'window.dialogStyle': 'custom',
 };
 
