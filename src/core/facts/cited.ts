@@ -34,22 +34,18 @@ export function citedFile(passage: Passage, span: Span): Mention[] | undefined {
 const PORT_SETTING =
   /(?:(?:(?<![a-z])port|(?<=[a-z])Port|(?<![A-Z])PORT)s?(?![a-z])[^\d\n]{0,50}?|[Ll]isten\w{0,10}\W{1,4}|EXPOSE |(?:localhost|127\.0\.0\.1|0\.0\.0\.0):|(?<![a-z])Port\W{1,4}|- ["']?(?=\d{2,5}:\d))(?<![\w.])(\d{2,5})(?![\w.])/g;
 
-export function judgeCitedPort(citation: Citation, evidence: Evidence): Promise<Outcome> {
-  return judgeCited(citation, evidence, 'port', (text) => {
-    const ports = [...text.matchAll(PORT_SETTING)].map((match) => match[1] ?? '');
-    const isThere = new RegExp(String.raw`(?<![\w.])${citation.value.text}(?!\w|\.\d)`).test(text);
-    return isThere && ports.length === 0
-      ? [citation.value.text]
-      : isThere && isPublished(text, citation.value.text)
-        ? [citation.value.text]
-        : ports;
-  });
-}
+const COMMENT = /^\s*(?:\/\/|#|\*)/;
+const NOT_A_PORT = new RegExp(`timeout|delay|interval|limit|max|size|${COMMENT.source}`, 'i');
 
-/** Whether a number stands anywhere but as a time or a size. */
-function isPublished(text: string, number: string): boolean {
-  const lines = text.split('\n').filter((line) => line.length < 500 && line.includes(number));
-  return lines.some((line) => !/timeout|delay|interval|limit|max|size|^\s*(?:\/\/|#|\*)/i.test(line));
+export function judgeCitedPort(citation: Citation, evidence: Evidence): Promise<Outcome> {
+  const stated = citation.value.text;
+  return judgeCited(citation, evidence, 'port', (text) => {
+    // A port can be set in more ways than a pattern knows, so the number counts wherever it is not something else.
+    const uses = text.match(new RegExp(String.raw`^.{0,200}?(?<![\w.])${stated}(?!\w|\.\d).{0,200}`, 'gm')) ?? [];
+    if (uses.some((line) => !NOT_A_PORT.test(line))) return [stated];
+    const code = text.split('\n').filter((line) => !COMMENT.test(line));
+    return [...code.join('\n').matchAll(PORT_SETTING)].map((match) => match[1] ?? '');
+  });
 }
 
 export function judgeCitedConstant(citation: Citation, name: string, evidence: Evidence): Promise<Outcome> {

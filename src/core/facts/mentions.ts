@@ -101,7 +101,7 @@ export function mentionAt(passage: Passage, offset: number, word: string, place:
   const path = written.replace(/\\(?=[_[\]()])/g, '').replaceAll('\\', '/');
   if (NOT_A_PATH.test(path.replaceAll('[...', '[')) || /[:>}]|\w\(/.test(path) || !/[\p{L}\p{N}]/u.test(path))
     return [];
-  const shape = shapeOf(path);
+  const shape = pattern < 0 ? shapeOf(path) : 'vague';
   if (
     !shape ||
     (place === 'prose' && !path.includes('/') && (shape !== 'file' || !path.includes('.'))) ||

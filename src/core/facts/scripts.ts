@@ -1,70 +1,54 @@
-import { posix } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { claimAt, type Finder, inCommit, type Outcome, quote, spanAt, type Subject, unknown } from './candidate';
 import { commandsIn } from './commands';
-import { type Evidence, folderOf, isVendored, lastPart } from './evidence';
+import { type Evidence, folderOf, lastPart } from './evidence';
 import { type Invocation, invocationsOf } from './invocations';
+import { type Manifest, Manifests, RUNNERS } from './manifests';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
-import { excuse, excuseForUnseen, stanceAt } from './stance';
-import { readJustfile, readMakefile, readPackageScripts, type Targets } from './targets';
+import { excuse, type Stance, stanceAt } from './stance';
 
 /** Package scripts, make targets and just recipes. */
 export const findScripts: Finder = (passages, subject) => {
-  const parsed = new Map<string, Promise<Manifest>>();
-  return commandsIn(passages)
-    .flatMap(invocationsOf)
-    .map((invocation) => {
-      const { command, name, runner } = invocation;
-      const isFurther = runner === 'make' && invocationsOf(command)[0]?.name !== name;
-      const start = isFurther ? name.offset : (command.words[0]?.offset ?? 0);
-      const claim = claimAt(
-        'script',
-        command.passage,
-        start,
-        command.passage.text.slice(start, name.offset + name.text.length),
-      );
-      return {
-        claim,
-        test(evidence) {
-          const load = (path: string) => {
-            const manifest = parsed.get(path) ?? loadManifest(path, RUNNERS[runner].read, evidence);
-            parsed.set(path, manifest);
-            return manifest;
-          };
-          return judgeScript({ invocation, claim, subject, evidence, load });
-        },
-      };
-    });
+  const shelves: Partial<Record<Invocation['runner'], Manifests>> = {};
+  return commandsIn(passages).flatMap((command) =>
+    invocationsOf(command).map((invocation, index) => {
+      const { name, runner } = invocation;
+      // The first target is quoted with its command, and any further one alone.
+      const start = index > 0 ? name.offset : (command.words[0]?.offset ?? 0);
+      const text = command.passage.text.slice(start, name.offset + name.text.length);
+      const claim = claimAt('script', command.passage, start, text);
+      const test = (evidence: Evidence) =>
+        judgeScript(
+          { invocation, claim, subject, evidence },
+          (shelves[runner] ??= new Manifests(RUNNERS[runner], evidence)),
+        );
+      return { claim, test };
+    }),
+  );
 };
-
-const RUNNERS = {
-  package: { files: ['package.json'], noun: 'script', read: readPackageScripts },
-  make: { files: ['Makefile', 'makefile', 'GNUmakefile'], noun: 'target', read: readMakefile },
-  just: { files: ['justfile', 'Justfile', '.justfile'], noun: 'recipe', read: readJustfile },
-} as const;
-
-/** Names that no dependency is likely to install a program under. */
-const USUAL =
-  /^(?:dev|start|build|test|lint|format|fmt|typecheck|type-check|preview|clean|watch|e2e|coverage|release|generate|migrate|seed|docs)$|:/;
-
-interface Manifest extends Pick<Targets, 'bodies' | 'mayHave'> {
-  readonly path: string;
-  readonly text: string;
-}
 
 interface Case {
   readonly invocation: Invocation;
   readonly claim: Claim;
   readonly subject: Subject;
   readonly evidence: Evidence;
-  readonly load: (path: string) => Promise<Manifest>;
 }
 
-async function judgeScript(facts: Case): Promise<Outcome> {
-  const { invocation, claim, evidence, subject, load } = facts;
-  const { files, noun } = RUNNERS[invocation.runner];
-  const name = invocation.name.text;
+/** A target as it last was. */
+interface Former {
+  readonly commit: string;
+  readonly bodies: ReadonlyMap<string, string>;
+}
+
+async function judgeScript(it: Case, manifests: Manifests): Promise<Outcome> {
+  const { invocation, claim, subject } = it;
+  const {
+    command,
+    runner,
+    name: { text: name },
+  } = invocation;
+  const { noun } = RUNNERS[runner];
   const has = ({ bodies }: Manifest) => bodies.has(name);
   const match = ({ path }: Manifest): Outcome => ({
     kind: 'match',
@@ -72,51 +56,65 @@ async function judgeScript(facts: Case): Promise<Outcome> {
     path,
   });
 
-  const meant = await manifestsMeant(facts);
-  const own = meant?.find(has);
+  const isPlaced = command.isPlaced || invocation.workspace !== undefined || invocation.folder !== command.folder;
+  const meant = await manifests.meantBy(invocation, subject.folder);
+  // An earlier line's `cd` to an unknown folder usually enters the clone itself.
+  const nearest =
+    meant ?? (isPlaced ? [] : ((await manifests.meantBy({ ...invocation, folder: undefined }, subject.folder)) ?? []));
+  const own = nearest.find(has);
   if (own) return match(own);
-  if (!meant) return unknown('It is run in a folder that the project does not have.');
-  const stance = stanceAt(invocation.command.passage, claim.span);
+
+  const stance = stanceAt(command.passage, claim.span);
   const excused = excuse(stance);
   if (excused) return unknown(excused);
-  const [manifest] = meant;
-  if (meant.some((each) => each.mayHave(name)) || (await isBuiltIn(facts, manifest)))
-    return unknown(`The ${noun} may exist without being named in ${files[0]}.`);
+  const [manifest] = nearest;
+  const former = manifest && (await formerIn(it, manifest));
+  if (!meant && !former) return unknown('It is run in a folder that the project does not have.');
+  if (nearest.some((each) => each.mayHave(name)) || (await isBuiltIn(it, manifest)))
+    return unknown(`The ${noun} may exist without being named.`);
 
-  const earlier = manifest && (await formerBody(facts, manifest));
-  // Without a `cd` on its own line, a command may well be meant for another of the project's manifests.
-  const isPlaced =
-    invocation.workspace !== undefined ||
-    invocation.folder !== invocation.command.folder ||
-    invocation.command.isPlaced;
-  const other = isPlaced ? undefined : (await Promise.all((await allManifests(facts)).map(load))).find(has);
-  if (other && (!earlier || isNamedNearby(invocation, other.path)))
-    return manifest ? unknown(`Only ${quote(other.path)} has it.`) : match(other);
-  if (!manifest) return judgeWithoutManifest(facts);
-  if (!earlier) {
-    const unseen = excuseForUnseen({
-      ...stance,
-      planned: stance.planned && /\b(?:add|create|set up|write)\b/i.test(invocation.command.passage.prose),
-    });
-    if (unseen ?? isPlaceholder(name)) return unknown(unseen ?? 'It is a placeholder.');
-    if (invocation.mayBeProgram && (!USUAL.test(name) || manifest.text.includes(`"${name}"`)))
-      return unknown('It may be a program that a dependency installs.');
-    if (subject.genre !== 'message' && /^(?:script|command|target|task|recipe)s?$/.test(name)) return undefined;
-  }
+  const other = isPlaced ? undefined : (await manifests.all()).find(has);
+  if (other && (!manifest || isNamedNearby(invocation, other.path))) return match(other);
+  if (other && !former) return unknown(`Only ${quote(other.path)} has it.`);
+  if (!manifest) return judgeWithoutManifest(it, stance);
+  const doubt = former ? undefined : doubtAboutUnseen(invocation, stance, manifest);
+  return doubt ? unknown(doubt) : describeMissing(it, stance, manifest, former);
+}
 
-  const heirs = [...manifest.bodies].filter(
-    ([heir, body]) => body !== '' && body === earlier?.body && !earlier.names.has(heir),
-  );
-  const heir = heirs.length === 1 ? heirs[0]?.[0] : undefined;
-  const known = heir ?? closest(name, [...manifest.bodies.keys()]);
-  const detail = heir
-    ? `; it was renamed to ${quote(heir)} ${inCommit(earlier?.commit)}.`
-    : `${earlier ? `; it was removed ${inCommit(earlier.commit)}` : ''}.${other ? ` ${quote(other.path)} has one.` : known ? ` Did you mean ${quote(known)}?` : ''}`;
-  const span = spanAt(invocation.command.passage, invocation.name.offset, name);
+/** Names that no dependency is likely to install a program under. */
+const USUAL =
+  /^(?:dev|start|build|test|lint|format|fmt|typecheck|type-check|preview|clean|watch|e2e|coverage|release|generate|migrate|seed|docs)$|:/;
+
+function doubtAboutUnseen(
+  { name: { text: name }, command, mayBeProgram }: Invocation,
+  stance: Stance,
+  manifest: Manifest,
+) {
+  if (stance.planned && /\b(?:add|create|set up|write|will|make)\b/i.test(command.passage.prose))
+    return 'It is part of a plan.';
+  if (isPlaceholder(name) || /^(?:script|command|target|task|recipe)s?$/.test(name) || stance.example)
+    return 'It is an example.';
+  if (mayBeProgram && (!USUAL.test(name) || manifest.text.includes(`"${name}"`)))
+    return 'It may be a program that a dependency installs.';
+  return undefined;
+}
+
+function describeMissing(
+  { invocation, claim }: Case,
+  stance: Stance,
+  manifest: Manifest,
+  former: Former | undefined,
+): Outcome {
+  const { command, runner, name } = invocation;
+  const heir = former && heirOf(name.text, former, manifest);
+  const known = heir ?? closest(name.text, [...manifest.bodies.keys()]);
+  const fate = former ? `; it was ${heir ? `renamed to ${quote(heir)}` : 'removed'} ${inCommit(former.commit)}` : '';
+  const guess = known && !heir ? ` Did you mean ${quote(known)}?` : '';
   const run = /^npm (?:test|start|stop)$/.test(claim.text) ? 'run ' : '';
+  const span = spanAt(command.passage, name.offset, name.text);
   return {
     ...{ kind: 'mismatch', known, source: manifest.path, info: stance.past },
-    evidence: `${quote(claim.text)}: ${quote(manifest.path)} has no such ${noun}${detail}`,
+    evidence: `${quote(claim.text)}: ${quote(manifest.path)} has no such ${RUNNERS[runner].noun}${fate}.${guess}`,
     fix:
       known && /^[\w:.-]+$/.test(known)
         ? { span, text: run + known, safe: heir !== undefined && !stance.past }
@@ -124,76 +122,36 @@ async function judgeScript(facts: Case): Promise<Outcome> {
   };
 }
 
-/** Undefined when the command is run somewhere unknown. */
-async function manifestsMeant(facts: Case): Promise<Manifest[] | undefined> {
-  const { invocation, subject, evidence, load } = facts;
-  const { folder, workspace, runner } = invocation;
-  if (workspace !== undefined) {
-    const all = await Promise.all((await allManifests(facts)).map(load));
-    const wanted = workspace.replace(/^\.\/|\/$/g, '');
-    const picked = all.filter(
-      ({ path, text }) => folderOf(path) === `${wanted}/` || /"name": ?"([^"]*)"/.exec(text)?.[1] === wanted,
-    );
-    return picked.length > 0 ? picked : all;
-  }
-  const starts =
-    folder === undefined
-      ? [subject.folder]
-      : [subject.folder, ''].map((base) => posix.join(base, folder, '/').replace(/^\.\/$/, ''));
-  const start = starts.find((path) => !/^\.\.\/|^\//.test(path) && evidence.entry(path) === 'folder');
-  if (start === undefined) return undefined;
-  const paths: string[] = [];
-  for (let at = start; ; at = folderOf(at)) {
-    paths.push(...RUNNERS[runner].files.map((file) => at + file).filter((path) => evidence.entry(path) === 'file'));
-    if (at === '' || (folder !== undefined && (paths.length > 0 || runner === 'make'))) break;
-  }
-  return Promise.all(paths.map(load));
+/** The one new target that runs what the old one did. */
+function heirOf(name: string, former: Former, manifest: Manifest): string | undefined {
+  const body = former.bodies.get(name);
+  const heirs = [...manifest.bodies].filter(([heir, own]) => own !== '' && own === body && !former.bodies.has(heir));
+  return heirs.length === 1 ? heirs[0]?.[0] : undefined;
 }
 
-async function allManifests({ invocation, evidence }: Case): Promise<string[]> {
-  const names = new Set(RUNNERS[invocation.runner].files.map((file) => file.toLowerCase()));
-  const paths = (await Promise.all([...names].map((name) => evidence.named(name)))).flat();
-  return paths.filter((path) => names.has(lastPart(path).toLowerCase()) && !isVendored(path)).slice(0, 300);
+function closest(name: string, names: readonly string[]): string | undefined {
+  const near = names.filter((other) => distance(name, other) <= Math.min(2, name.length / 2));
+  return near.sort((a, b) => distance(name, a) - distance(name, b))[0];
 }
 
-async function loadManifest(
-  path: string,
-  read: (text: string) => Targets,
-  evidence: Evidence,
-  depth = 0,
-): Promise<Manifest> {
-  const text = await evidence.read(path);
-  if (text === undefined || depth > 2) return { path, text: '', bodies: new Map(), mayHave: () => true };
-  const own = read(text);
-  const paths = own.includes.slice(0, 20).map((include) => posix.join(folderOf(path), include));
-  const parts = [own, ...(await Promise.all(paths.map((each) => loadManifest(each, read, evidence, depth + 1))))];
-  return {
-    path,
-    text,
-    bodies: new Map(parts.flatMap(({ bodies }) => [...bodies])),
-    mayHave: (name) => parts.some((part) => part.mayHave(name)),
-  };
+async function formerIn(
+  { invocation: { runner, name }, evidence }: Case,
+  { path }: Manifest,
+): Promise<Former | undefined> {
+  const earlier = await evidence.before(path, runner === 'package' ? `"${name.text}"` : `${name.text}:`);
+  const bodies = earlier && RUNNERS[runner].read(earlier.text).bodies;
+  return earlier && bodies?.has(name.text) ? { commit: earlier.commit, bodies } : undefined;
 }
 
-/** `npm start` falls back on server.js, and make has rules of its own for a file that has a source. */
+/** `npm start` falls back on server.js. Make has its own rules for a file with a source, and its file can be generated. */
 async function isBuiltIn(
   { invocation: { runner, name }, evidence }: Case,
   manifest: Manifest | undefined,
 ): Promise<boolean> {
-  const beside = (file: string) => evidence.entry(folderOf(manifest?.path ?? '') + file) === 'file';
-  if (runner === 'package') return name.text === 'start' && beside('server.js');
-  return (
-    runner === 'make' &&
-    (['', '.c', '.cpp'].some((extension) => beside(name.text + extension)) ||
-      (manifest !== undefined && (await evidence.isIgnored(manifest.path))))
-  );
-}
-
-async function formerBody({ invocation: { runner, name }, evidence }: Case, { path }: Manifest) {
-  const earlier = await evidence.before(path, runner === 'package' ? `"${name.text}"` : `${name.text}:`);
-  const names = earlier && RUNNERS[runner].read(earlier.text).bodies;
-  const body = names?.get(name.text);
-  return earlier && names && body !== undefined ? { commit: earlier.commit, body, names } : undefined;
+  const isBeside = (file: string) => evidence.entry(folderOf(manifest?.path ?? '') + file) === 'file';
+  if (runner !== 'make') return runner === 'package' && name.text === 'start' && isBeside('server.js');
+  if (!manifest) return ['CMakeLists.txt', 'configure', 'configure.ac'].some(isBeside);
+  return ['', '.c', '.cpp'].some((extension) => isBeside(name.text + extension)) || evidence.isIgnored(manifest.path);
 }
 
 function isNamedNearby({ command: { passage } }: Invocation, path: string): boolean {
@@ -202,26 +160,17 @@ function isNamedNearby({ command: { passage } }: Invocation, path: string): bool
   return nearby.some((text) => text?.toLowerCase().includes(folder));
 }
 
-async function judgeWithoutManifest({ invocation, claim, subject, evidence }: Case): Promise<Outcome> {
-  const { files } = RUNNERS[invocation.runner];
-  const source = "the project's files";
-  const gone = (await evidence.gone(files[0].toLowerCase())).find(({ path }) =>
-    files.some((file) => path === subject.folder + file || path === file),
+async function judgeWithoutManifest({ invocation, claim, subject, evidence }: Case, stance: Stance): Promise<Outcome> {
+  const [file] = RUNNERS[invocation.runner].files;
+  const gone = (await evidence.gone(file.toLowerCase())).find(({ path }) =>
+    ['', subject.folder].includes(folderOf(path)),
   );
-  const isGenerated =
-    ['CMakeLists.txt', 'configure', 'configure.ac'].some((file) => evidence.entry(file)) &&
-    invocation.runner === 'make';
-  if (isGenerated || (!gone && subject.genre !== 'message')) return unknown(`The project has no ${files[0]} there.`);
-  const cause = gone ? `${quote(gone.path)} was deleted ${inCommit(gone.commit)}` : `the project has no ${files[0]}`;
+  if (!gone && (subject.genre !== 'message' || stance.planned)) return unknown(`The project has no ${file} there.`);
+  const cause = gone ? `${quote(gone.path)} was deleted ${inCommit(gone.commit)}` : `the project has no ${file}`;
   return {
     kind: 'mismatch',
     evidence: `${quote(claim.text)}: ${cause}.`,
-    source,
-    info: stanceAt(invocation.command.passage, claim.span).past,
+    source: "the project's files",
+    info: stance.past,
   };
-}
-
-function closest(name: string, names: readonly string[]): string | undefined {
-  const near = names.filter((other) => distance(name, other) <= Math.min(2, name.length / 3));
-  return near.sort((a, b) => distance(name, a) - distance(name, b))[0];
 }

@@ -29,9 +29,15 @@ export function stanceAt(passage: Passage, span: Span): Stance {
     denied: isDenied(before, after) || isStruck(passage, span) || labels.some((label) => DENYING_LABEL.test(label)),
     foreign: [sentence, ...labels].some((text) => FOREIGN.test(text)),
     created:
-      (CREATES.test(before) && !past) || IS_CREATED.test(after) || labels.some((label) => CREATING_LABEL.test(label)),
+      (CREATES.test(before) && !past) ||
+      (IS_CREATED.test(after) && !past) ||
+      (IS_NEW.test(after) && isOpenTask(passage)) ||
+      labels.some((label) => CREATING_LABEL.test(label)),
     planned:
-      isOpenTask(passage) || PLANS.test(sentence) || [...leads, ...titles].some((label) => PLAN_LABEL.test(label)),
+      isOpenTask(passage) ||
+      PLANS.test(sentence) ||
+      IS_NEW.test(after) ||
+      [...leads, ...titles].some((label) => PLAN_LABEL.test(label)),
     example: EXAMPLE.test(before) || labels.some((label) => EXAMPLE_LABEL.test(label)),
     past,
   };
@@ -95,7 +101,7 @@ function tidy(text: string): string {
 const words = (list: string, after = '') => new RegExp(String.raw`\b(?:${list})\b${after}`);
 
 /** Up to the name, with no preposition between that would make the name a place or a result. */
-const AS_OBJECT = String.raw`(?:(?!\b(?:to|into|in|with|by|from|for|at|on|of|under|inside|via|using|use|see|now|but|add|added|created|updated|keep|kept)\b|→|->|—|–| - ).){0,120}$`;
+const AS_OBJECT = String.raw`(?:(?!\b(?:to|into|in|with|by|from|for|at|on|of|under|inside|via|through|using|use|see|now|but|add|added|created|updated|keep|kept)\b|→|->|—|–| - ).){0,120}$`;
 const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:[\w'-]+ ){0,2}[("'[]?(?:\uFFFC(?:, | or | and |, or |, and | ?\/ ?))*$`;
 
 const REMOVES = words(
@@ -107,7 +113,7 @@ const CAME_FROM = words(
   String.raw`.{0,80}\bfrom\b${AS_OBJECT}`,
 );
 const NEGATES = words(
-  "no|not|never|without|nor|neither|avoid|instead of|rather than|don't (?:use|have|need|run|create|add)|do not (?:use|have|need|run|create|add)|no longer|no more|no need (?:for|to)|isn't|lacks?|missing|non-?existent|former(?:ly)?|previous(?:ly)?|originally|old|legacy|obsolete|stale|unused|dead|was|were|used to|any|optional(?:ly)?",
+  "no|not|never|without|nor|neither|avoid|instead of|rather than|don't (?:use|have|need|run|create|add)|do not (?:use|have|need|run|create|add)|no longer|no more|no need (?:for|to)|isn't|lacks?|missing|non-?existent|former(?:ly)?|previous(?:ly)?|originally|old|legacy|obsolete|stale|unused|dead|was|were|used to|(?:renamed|new) (?:version|name) (?:of|for)|successor (?:of|to)|replacement (?:of|for)|any|optional(?:ly)?",
   RIGHT_BEFORE,
 );
 /** "Never edit X" and "do not forget X" still hold that X is there. */
@@ -116,15 +122,15 @@ const PRESUPPOSES = words(
   RIGHT_BEFORE,
 );
 const IS_GONE = new RegExp(
-  String.raw`^(?:(?!\b(?:and|to|which|that|with|for)\b [a-z])[^:—–|]){0,80}?\b(?:(?:was|were|is|are|been|got|now|be) (?:\w+ )?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|superseded|gone|obsolete|merged into|absent|missing|archived|optional|unused|split)|no longer|(?:does|do|did)(?: not|n't) (?:yet )?exist|never existed|not (?:needed|required|present|used|found|committed|tracked|in (?:the repo|git))|(?:if|when|where) (?:it |one |they )?(?:is |are )?(?:exists?|present|available|any|needed))\b` +
-    String.raw`|^[^a-z]{0,12}(?:[a-z]+ ){0,2}?[(\[]?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|obsolete|gone|archived|optional|legacy|missing)(?: ?[^a-z \uFFFC]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)` +
+  String.raw`^(?:(?!\b(?:and|to|which|that|with|for)\b [a-z])[^:—–|]){0,80}?\b(?:(?:was|were|is|are|been|got|now|be) (?:\w+ )?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|superseded|gone|obsolete|merged into|absent|missing|archived|optional|unused|split)|no longer|(?:does|do|did)(?: not|n't) (?:yet )?exist|never existed|not (?:needed|required|present|used|found|committed|tracked|in (?:the repo|git))|(?:if|when|where) (?:it |one |they )?(?:is |are )?(?:exists?|present|available))\b` +
+    String.raw`|^[^a-z]{0,12}(?:(?:file|folder|directory|script|module|function|class|component|now|since|later|also|and|all|both) ){0,2}?[(\[]?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|obsolete|gone|archived|optional|legacy|missing)(?: ?[^a-z \uFFFC]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)` +
     String.raw`|^ ?(?:→|->|=>) ?\uFFFC$|^[^a-z]{0,4}(?:exists|is present)\b(?=,)|git-?ignored`,
 );
 const DENIES_IN_OTHER_LANGUAGES =
   /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|삭제|제거|entfernt|gelöscht|umbenannt|\bkeine?\b|eliminad|eliminó|borrad|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/;
 
 function isDenied(before: string, after: string): boolean {
-  if (IS_GONE.test(after) || DENIES_IN_OTHER_LANGUAGES.test(before + after)) return true;
+  if (IS_GONE.test(after) || DENIES_IN_OTHER_LANGUAGES.test(before.slice(-40) + after.slice(0, 40))) return true;
   if (/\b(?:if|whether|unless)\b/.test(before) && /^[^,]{0,30}\b(?:exists?|present)\b/.test(after)) return true;
   if (PRESUPPOSES.test(before)) return false;
   return NEGATES.test(before) || REMOVES.test(before) || CAME_FROM.test(before) || /^[\s>*+-]*[❌✗🚫]/u.test(before);
@@ -148,7 +154,8 @@ const CREATES = new RegExp(
     String.raw`|\b(?:writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?|export(?:s|ed)?|cop(?:y|ies)|mov(?:e|es)|rename|extract|split|logs?|generated|emitted|dumps?)\b.{0,60}\b(?:to|into|as) (?:\w+ ){0,3}$|\bcp \S+ $|(?:^| )(?:>>?|-o|--out\S*)[ =]$`,
 );
 const IS_CREATED =
-  /^[^a-z]{0,6}(?:new\b(?! [a-z])|to (?:be )?(?:create|add|writ)|planned|todo|not yet|(?:auto-?)?generated|created (?:at|on|by|when))|^.{0,30}\b(?:will be|to be|is|are|gets) (?:auto-?|automatically )?(?:created|generated|written|added)\b/;
+  /^[^a-z]{0,6}(?:to (?:be )?(?:create|add|writ|build)|planned|todo|not yet|(?:auto-?)?generated|created (?:at|on|by|when))|^.{0,30}\b(?:will be|to be|is|are|gets) (?:auto-?|automatically )?(?:created|generated|written|added)\b/;
+const IS_NEW = /^[^a-z]{0,6}new\b/;
 const CREATING_LABEL =
   /\bto (?:be )?(?:created?|add(?:ed)?|write|generate)\b|^[^a-z]*(?:create|outputs?|generated files)\b/;
 
@@ -156,7 +163,7 @@ const PLANS = words(
   'will|would|could|might|plan(?:ned|ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|todo|consider|eventually|later|future|once',
 );
 const PLAN_LABEL = words(
-  'plan|plans|planned|proposed|proposal|roadmap|future|todo|upcoming|target|ideas?|next steps|suggested|recommended',
+  '(?<!daily )plan|planned|proposed|proposal|roadmap|future|todo|upcoming|target|ideas?|next steps|suggested|recommended',
 );
 const EXAMPLE = /\b(?:e\.g|eg\b|for (?:example|instance)|examples?\b|such as|like\b|say\b|i\.e)|例/;
 const EXAMPLE_LABEL = words('examples?|templates?|naming|formats?|patterns?|e\\.g|adding|creating|how to add');
@@ -171,5 +178,9 @@ const DID =
 
 function isPast({ item, section }: Passage, before: string, labels: readonly string[]): boolean {
   if (section?.historical || item?.checkbox?.checked || (section?.list === 'done' && !item?.checkbox)) return true;
-  return DID.test(before) || labels.some((label) => /\bfiles (?:changed|modified|created|touched|added)\b/.test(label));
+  return (
+    DID.test(before) ||
+    /\b(?:was|were) (?:\w+ly )?(?:\w+ed|built|done|made|written)\b/.test(before) ||
+    labels.some((label) => /\bfiles (?:changed|modified|created|touched|added)\b/.test(label))
+  );
 }

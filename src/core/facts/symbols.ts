@@ -77,7 +77,7 @@ async function judgeSymbol(passage: Passage, claim: Claim, evidence: Evidence): 
   const path = await evidence.usage(name);
   if (path !== undefined) return { kind: 'match', evidence: `${quote(path)} has ${quote(name)}.`, path };
   const stance = stanceAt(passage, claim.span);
-  const excused = excuse(stance) ?? (stance.example ? 'It is an example.' : undefined);
+  const excused = excuse(stance);
   if (excused) return unknown(excused);
   const removal = await evidence.removal(name);
   if (!removal)

@@ -119,9 +119,9 @@ export class History {
   }
 
   /** The changes of a range of commits, newest first. The first commit only adds, and is left out. */
-  private async changes(range: string, depth: number, args: readonly string[]): Promise<string> {
+  private async changes(range: string, depth: number, args: readonly string[], accept: number[] = []): Promise<string> {
     const input = await this.ask(['rev-list', '--no-merges', '--min-parents=1', `-n${depth}`, range, '--']);
-    return input === '' ? '' : this.ask(['diff-tree', '--stdin', '-r', ...args], { input });
+    return input === '' ? '' : this.ask(['diff-tree', '--stdin', '-r', ...args], { input, accept });
   }
 
   private async findDeleted(range: string, names: readonly string[]): Promise<Map<string, Gone[]>> {
@@ -156,7 +156,8 @@ export class History {
 
   private async findRemovals(range: string, words: readonly string[]): Promise<Map<string, Removal>> {
     const args = [...PLAIN_PATCH, '--diff-filter=MD', `-G${words.join('|')}`, '--', ...CODE];
-    return removalsIn(await this.changes(range, DEPTH.definitions, args), words);
+    // Git stops at a file that a partial clone lacks. What it found until then still holds.
+    return removalsIn(await this.changes(range, DEPTH.definitions, args, [128]), words);
   }
 
   private async findBefore(word: string, path: string) {

@@ -125,7 +125,8 @@ export class FactChecker {
     await this.followConfig();
     const isOwn = path === this.project.file;
     const known = isOwn ? readKnown(this.project.config, { path, document }) : await this.known();
-    return { folder: folderOf(path), genre: classify(path, document) === 'context' ? 'context' : 'handshake', known };
+    const isHandshake = isOwn || ['crew', 'captain', 'continuation', 'dock'].includes(classify(path, document));
+    return { folder: folderOf(path), genre: isHandshake ? 'handshake' : 'context', known };
   }
 
   private current(): Source {
