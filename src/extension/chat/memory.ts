@@ -7,18 +7,32 @@ export interface ChatMemory {
   session?: string;
   /** The boot context, once the model or the user has been given it. */
   boot?: string;
+  /** The answers so far, while one of Session Zero's questions is open. */
+  answers?: number[];
+  /** Whether a model has replied in this chat. */
+  replied?: boolean;
+  /** This turn was about the profile, so no model is shown it later. */
+  private?: boolean;
 }
 
 /** The memory that the last turn left. Only the turn that booted carries the context, to keep saved chats small. */
 export function recall(history: vscode.ChatContext['history']): ChatMemory {
-  const left = history.flatMap((turn) => {
-    const saved: unknown = turn instanceof vscode.ChatResponseTurn ? turn.result.metadata?.handshake : undefined;
-    return isRecord(saved) ? [saved] : [];
-  });
+  const left = history.map(savedIn).filter((saved) => saved !== undefined);
   const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
-  const { folder, session } = left.at(-1) ?? {};
+  const { folder, session, answers, replied } = left.at(-1) ?? {};
   const booted = left.findLast((saved) => saved.session === session && saved.boot !== undefined);
-  return { folder: text(folder), session: text(session), boot: session === undefined ? undefined : text(booted?.boot) };
+  return {
+    folder: text(folder),
+    session: text(session),
+    boot: session === undefined ? undefined : text(booted?.boot),
+    answers: Array.isArray(answers) ? answers.map(Number) : undefined,
+    replied: replied === true,
+  };
+}
+
+export function savedIn(turn: vscode.ChatContext['history'][number]): Record<string, unknown> | undefined {
+  const saved: unknown = turn instanceof vscode.ChatResponseTurn ? turn.result.metadata?.handshake : undefined;
+  return isRecord(saved) ? saved : undefined;
 }
 
 export function remember(before: ChatMemory, after: ChatMemory): vscode.ChatResult['metadata'] {

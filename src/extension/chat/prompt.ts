@@ -1,11 +1,24 @@
 import * as vscode from 'vscode';
 import { HandshakeError } from '../../core/errors';
 import { MAX_FILE_BYTES } from '../../io/files';
+import { paragraphs, PLAIN, titledList } from '../../operations/format';
+import { savedIn } from './memory';
 import type { ChatTool } from './tools';
 import type { Turn } from './turn';
 
+export interface Briefing {
+  readonly context: string | undefined;
+  /** Lines that hold for the whole session. */
+  readonly standing: readonly string[];
+  /** Lines for this turn, which go next to the request. */
+  readonly now: readonly string[];
+}
+
 const ROLE = "You are a coding assistant in the user's editor.";
 const WITH_CONTEXT = `${ROLE} The project's handshake follows. Work from it, and do not recite it.`;
+
+/** The participant's own remarks before a reply, such as an adjustment, are quoted lines. */
+const NOTICES = /^(?:\s*>.*\n)+/;
 
 /** The part of the model's input that is kept free for tool calls and their results. */
 const RESERVE = 0.2;
@@ -13,14 +26,18 @@ const RESERVE = 0.2;
 /** The messages for a turn, within the model's limit: the context and the request always, then files, then history. */
 export async function buildPrompt(
   turn: Turn,
-  bootContext: string | undefined,
+  { context, standing, now }: Briefing,
   tools: readonly ChatTool[],
 ): Promise<vscode.LanguageModelChatMessage[]> {
   const { request, token, history } = turn;
   const { model } = request;
   const measure = async (text: string) => (await model.countTokens(text, token)) + 4;
-  const instructions = bootContext === undefined ? ROLE : `${WITH_CONTEXT}\n\n${bootContext}`;
-  const fixed = await measure(instructions + JSON.stringify(tools) + request.prompt);
+  const instructions = paragraphs(
+    context === undefined ? ROLE : `${WITH_CONTEXT}\n\n${context}`,
+    titledList(PLAIN, '## How to work', standing),
+  );
+  const asked = paragraphs(titledList(PLAIN, 'From Handshake, for this reply:', now), request.prompt);
+  const fixed = await measure(instructions + JSON.stringify(tools) + asked);
   if (fixed > model.maxInputTokens) {
     const problem = `With the handshake, this message has ${fixed} tokens, and ${model.name} takes ${model.maxInputTokens}.`;
     throw new HandshakeError('too-long', { problem, remedy: 'Shorten it, or pick a larger model.' });
@@ -52,23 +69,28 @@ export async function buildPrompt(
   return [
     vscode.LanguageModelChatMessage.User(instructions),
     ...earlier,
-    vscode.LanguageModelChatMessage.User([...files, request.prompt].join('\n\n')),
+    vscode.LanguageModelChatMessage.User([...files, asked].join('\n\n')),
   ];
 }
 
-/** Earlier requests with their answers. `/handshake` is left out, since the context comes first anyway. */
+/**
+ * Earlier requests with their answers. `/handshake` is left out, since the context comes first anyway, and so is
+ * whatever shows the profile.
+ */
 function exchanges(history: vscode.ChatContext['history']): { asked: string; answered: string }[] {
   return history.flatMap((turn, index) => {
     const reply = history[index + 1];
     if (
       !(turn instanceof vscode.ChatRequestTurn && reply instanceof vscode.ChatResponseTurn) ||
-      turn.command === 'handshake'
+      turn.command === 'handshake' ||
+      savedIn(reply)?.private === true
     )
       return [];
     const asked = `${turn.command ? `/${turn.command} ` : ''}${turn.prompt}`.trim();
     const answered = reply.response
       .map((part) => (part instanceof vscode.ChatResponseMarkdownPart ? part.value.value : ''))
-      .join('');
+      .join('')
+      .replace(NOTICES, '');
     return asked !== '' && answered.trim() !== '' ? [{ asked, answered }] : [];
   });
 }

@@ -1,19 +1,84 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { explain } from '../../core/errors';
+import type { Value } from '../../core/profile/dimensions';
 import { PLAIN } from '../../operations/format';
 import { toolInput, toolSchema } from '../../operations/input';
 import type { Context } from '../../operations/operation';
-import { operationNamed } from '../../operations/registry';
+import { operationNamed, OPERATIONS } from '../../operations/registry';
 import type { Turn } from './turn';
 
 export interface ChatTool extends vscode.LanguageModelChatTool {
   /** Gives what the model is told. It never throws: a failure is an answer too. */
-  call(input: object): Promise<string>;
+  call(input: object): Promise<string | vscode.LanguageModelToolResult['content']>;
+}
+
+/** The editor does not say whether a tool changes anything, so only those known to read count as reading. */
+const READING = [
+  ...['copilot_readFile', 'copilot_listDirectory', 'copilot_findFiles', 'copilot_findTextInFiles'],
+  ...['copilot_searchCodebase', 'copilot_searchWorkspaceSymbols', 'copilot_getErrors', 'copilot_getChangedFiles'],
+];
+/** The chat has booted already, and ends its own session. */
+const NEVER = ['handshake_boot', 'handshake_close'];
+/** Providers refuse a request with more. */
+const MOST_TOOLS = 128;
+
+/**
+ * What the model may call. "Do it for me" gets the editor's tools; "guide me" gets notes, reading and the tools that
+ * the message names; "let me drive" gets only those that read.
+ */
+export function toolsFor(turn: Turn, delegation: Value<'delegation'>): ChatTool[] {
+  const { context, request } = turn;
+  const own = context
+    ? handshakeTools(turn, context, delegation === 'let-me-drive' ? ['status'] : ['note', 'status'])
+    : [];
+  const isNamed = (name: string) => request.toolReferences.some((reference) => reference.name === name);
+  const isAllowed = (name: string) =>
+    delegation === 'do-it-for-me' || onlyReads(name) || (delegation === 'guide-me' && isNamed(name));
+  const rank = ({ name }: { name: string }) => (isNamed(name) ? 0 : onlyReads(name) ? 1 : 2);
+  // At about four characters a token, the definitions take a quarter of the model's input at most.
+  let room = request.model.maxInputTokens;
+  const registered = vscode.lm.tools
+    .filter(({ name }) => isAllowed(name) && !NEVER.includes(name) && !own.some((tool) => tool.name === name))
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((tool) => editorTool(turn, tool))
+    .filter((tool) => {
+      const size = JSON.stringify(tool).length;
+      if (size > room) return false;
+      room -= size;
+      return true;
+    });
+  return [...own, ...registered].slice(0, MOST_TOOLS);
+}
+
+function onlyReads(name: string): boolean {
+  return (
+    READING.includes(name) ||
+    OPERATIONS.some(({ tool, effect }) => effect === 'read' && name === `handshake_${tool?.name}`)
+  );
+}
+
+/** The invocation token makes the editor show the call, and ask for its confirmation, in this chat. */
+function editorTool(
+  { request, token }: Turn,
+  { name, description, inputSchema }: vscode.LanguageModelToolInformation,
+): ChatTool {
+  return {
+    ...{ name, description, inputSchema },
+    async call(input) {
+      try {
+        return (await vscode.lm.invokeTool(name, { input, toolInvocationToken: request.toolInvocationToken }, token))
+          .content;
+      } catch (error) {
+        if (error instanceof vscode.CancellationError) return 'The user declined this call. Do not try it again.';
+        return `The tool failed: ${error instanceof Error ? error.message : String(error)}`;
+      }
+    },
+  };
 }
 
 /** The tools with which the model keeps the handshake, in this chat's session. */
-export function handshakeTools({ host, request, stream, memory }: Turn, context: Context): ChatTool[] {
-  return ['note', 'status'].map(operationNamed).map((operation) => ({
+function handshakeTools({ host, request, stream, memory }: Turn, context: Context, names: string[]): ChatTool[] {
+  return names.map(operationNamed).map((operation) => ({
     name: `handshake_${operation.tool?.name}`,
     description: operation.tool?.description ?? operation.summary,
     inputSchema: toolSchema(operation),

@@ -1,16 +1,16 @@
-import { basename, join } from 'node:path';
+import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { DEFAULTS } from '../../core/config/model';
 import { HandshakeError } from '../../core/errors';
-import { countTokens } from '../../core/text/tokens';
-import { boot, type BootInput, MIN_BUDGET } from '../../operations/cycle/boot';
 import type { Context, Operation } from '../../operations/operation';
-import { operationNamed, OPERATIONS } from '../../operations/registry';
+import { OPERATIONS } from '../../operations/registry';
 import { type Host, noFolder } from '../host';
+import { expireButtons } from '../profile/buttons';
+import { continueCalibration } from '../profile/calibration';
+import { runProfileCommand } from '../profile/command';
+import { Walk } from '../profile/walk';
+import { answer, showStatus } from './answer';
 import { type ChatMemory, recall, remember } from './memory';
-import { converse } from './model';
-import { buildPrompt } from './prompt';
-import { handshakeTools } from './tools';
+import { bootChat } from './session';
 
 export interface Request {
   readonly host: Host;
@@ -25,31 +25,29 @@ export interface Turn extends Request {
   readonly memory: ChatMemory;
   /** Undefined in an empty window. */
   readonly context: Context | undefined;
+  /** For the profile, which is the user's and needs no folder. */
+  readonly user: Context;
 }
-
-const GUIDANCE = ['Call handshake_note for each new task, decision or blocker, and when a task is finished or parked.'];
 
 /** Answers one message to `@handshake`. */
 export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
   const { host, request, stream, token } = call;
   const before = recall(call.history);
   const attached = request.references.map(({ value }) => value).find((value) => value instanceof vscode.Uri);
-  const stays = before.folder !== undefined && host.folders().includes(before.folder);
+  const stays = before.folder === undefined ? host.folders().length === 0 : host.folders().includes(before.folder);
   const memory: ChatMemory = stays ? { ...before } : { folder: host.activeFolder(attached) };
   const aborter = new AbortController();
   const cancellation = token.onCancellationRequested(() => aborter.abort());
-  const warn = (message: string) =>
-    stream.markdown(
-      `> ${message
-        .split('\n')
-        .map((line) => host.format.text(line))
-        .join('  \n> ')}\n\n`,
-    );
-  const context =
-    memory.folder === undefined ? undefined : host.context(memory.folder, { warn, signal: aborter.signal });
-  const turn = { ...call, memory, context };
+  const warned = new Set<string>();
+  const warn = (message: string) => {
+    const lines = message.split('\n').map((line) => host.format.text(line));
+    if (!warned.has(message)) stream.markdown(`\n\n> ${lines.join('  \n> ')}\n\n`);
+    warned.add(message);
+  };
+  const user = host.context(memory.folder ?? homedir(), { warn, signal: aborter.signal });
+  const turn = { ...call, memory, user, context: memory.folder === undefined ? undefined : user };
   try {
-    await (request.command === undefined ? answer(turn) : runCommand(turn, request.command));
+    await route(turn);
     return { metadata: remember(before, memory) };
   } catch (error) {
     if (token.isCancellationRequested) return { metadata: remember(before, memory) };
@@ -61,6 +59,17 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
   } finally {
     cancellation.dispose();
   }
+}
+
+async function route(turn: Turn): Promise<void> {
+  const { request, memory } = turn;
+  const { command, prompt } = request;
+  if (command === undefined) expireButtons(turn);
+  const isAnswer = await continueCalibration(turn);
+  memory.private = isAnswer || command === 'profile' || command === 'calibrate';
+  if (isAnswer) return;
+  if (memory.private) return runProfileCommand(turn, command === 'calibrate' ? `setup ${prompt}` : prompt);
+  return command === undefined ? answer(turn) : runCommand(turn, command);
 }
 
 /** A slash command never calls a model. */
@@ -85,46 +94,12 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
   }
   // A chat that starts with /close means the latest session. Any other command leaves the continuation note for the model.
   if (memory.session === undefined && operation.name !== 'close') await bootChat(turn, context, { claim: false });
+  const walk = memory.session === undefined ? undefined : new Walk(turn, memory.session);
+  if (walk && operation.name === 'status') return showStatus(turn, walk);
+  if (operation.name === 'close') await walk?.parkRest();
   const { input, result } = await host.perform(operation, withSession(operation, given, memory), context);
   stream.markdown(operation.render(result, host.format, input));
   if (operation.name === 'close') Object.assign(memory, { session: undefined, boot: undefined });
-}
-
-async function answer(turn: Turn): Promise<void> {
-  const { host, request, memory, context, stream } = turn;
-  const room = Math.max(MIN_BUDGET, Math.floor(request.model.maxInputTokens / 3));
-  if (context && memory.boot === undefined)
-    memory.boot = await bootChat(turn, context, { budget: room < DEFAULTS.budget.tokens ? room : undefined });
-  // The chat may have moved to a smaller model since it booted.
-  const isTooLong = context && countTokens(memory.boot ?? '') > room;
-  const loaded = isTooLong
-    ? (await boot({ session: memory.session, budget: room, peek: true, guidance: GUIDANCE }, context)).context
-    : memory.boot;
-
-  const text = request.prompt.trim();
-  if (context && (text === '' || /^where (?:are|were) we\W*$/i.test(text))) {
-    const status = operationNamed('status');
-    const { input, result } = await host.perform(status, { session: memory.session }, context);
-    stream.markdown(status.render(result, host.format, input));
-    return;
-  }
-  const tools = context ? handshakeTools(turn, context) : [];
-  await converse(turn, await buildPrompt(turn, loaded, tools), tools);
-}
-
-/** Boots, or boots again, the chat's session, and gives the context. */
-async function bootChat({ host, memory, stream }: Turn, context: Context, input: BootInput): Promise<string> {
-  const booted = await boot(
-    { session: memory.session, guidance: GUIDANCE, ...input },
-    { ...context, warn: memory.session ? () => undefined : context.warn },
-  );
-  host.notifyChange();
-  memory.session = booted.session;
-  const path = join(booted.root, booted.file);
-  if (booted.created)
-    stream.markdown(`Created ${host.format.link(basename(path), path)} from what the repository says.\n\n`);
-  if (input.claim !== false) stream.reference(vscode.Uri.file(path));
-  return booted.context;
 }
 
 function withSession(operation: Operation, input: object, { session }: ChatMemory): Record<string, unknown> {

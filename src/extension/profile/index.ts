@@ -1,5 +1,6 @@
 import type { Host } from '../host';
+import { SAY_COMMAND } from './manifest';
 
-export function activate(_host: Host): void {
-  return undefined;
+export function activate(host: Host): void {
+  host.command(SAY_COMMAND, async (text, guard) => (await import('./buttons')).say(text, guard));
 }

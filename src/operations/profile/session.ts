@@ -1,8 +1,8 @@
 import type { Session } from '../../core/journal/state';
 import type { Style } from '../../core/profile/dimensions';
 import { directivesFor, styleOf } from '../../core/profile/directives';
-import { learnAtEnd } from '../../core/profile/learning';
-import { IDLE, isWithin, keepSession, sessionOf } from '../../core/profile/ledger';
+import { learnAtEnd, observe } from '../../core/profile/learning';
+import { addCount, IDLE, isWithin, keepSession, sessionOf } from '../../core/profile/ledger';
 import { countTokens } from '../../core/text/tokens';
 import { type ProfileHost, readBook, updateBook } from '../../io/profile';
 
@@ -34,5 +34,30 @@ export async function learnFromSession(host: ProfileHost, ended: Session): Promi
       { ...sessionOf(book.ledger, ended.id, now), overrides: session.overrides, said: session.said },
       now,
     );
+  });
+}
+
+/** Counts what became of steps that a host paced itself. */
+export async function countSteps(
+  host: ProfileHost,
+  id: string,
+  counts: { given?: number; done?: number; thirdLeftOut?: boolean },
+): Promise<void> {
+  const now = host.now();
+  await updateBook(host, (book) => {
+    const session = sessionOf(book.ledger, id, now);
+    if (counts.given) addCount(session, 'given', counts.given);
+    if (counts.done) addCount(session, 'done', counts.done);
+    if (counts.thirdLeftOut) observe(book, 'third-step', now);
+    keepSession(book.ledger, session, now);
+  });
+}
+
+/** True once, and only for a user who has never made a choice. */
+export function takeCalibrationOffer(host: ProfileHost): Promise<boolean> {
+  return updateBook(host, ({ ledger, byHand }) => {
+    if (ledger.offered !== undefined || byHand.size > 0) return false;
+    ledger.offered = host.now().toISOString();
+    return true;
   });
 }

@@ -15,7 +15,7 @@ export const GERMAN: Language = {
   hints: [
     ...['zu ', 'schnell', 'langsamer', 'nach dem', 'nach der', 'schritt', 'alles', 'mach', 'lass mich', 'ubernehme'],
     ...['wo ', 'warum', 'wieso', 'welche', 'weiss', 'fertig', 'erledigt', 'weiter', 'uberspring', 'du ', 'dich'],
-    ...['halt', 'geklappt', 'ubernimm', 'kenne'],
+    ...['parken', 'zeig', 'fortsetzen', 'halt', 'geklappt', 'ubernimm', 'kenne'],
   ],
   filler:
     'ok|okay|ach|oh|puh|uff|ah|hm+|hey|he|nein|nee|ne|ja|na|naja|also|aber|und|sorry|bitte|danke|warte|moment|halt|stopp?|mann|ehrlich(?: gesagt)?|echt|wirklich|einfach|viel|etwas|(?:ein )?bisschen|ein wenig|leider|immer|noch|wieder|schon|jetzt|gerade|hier|doch|mal|lieber|gut|dann|ab jetzt|ab sofort|diesmal|heute|irgendwie|deutlich|eindeutig|ich (?:finde|glaube)|langsam',
@@ -62,6 +62,9 @@ export const GERMAN: Language = {
     why: '(?:warum|wieso) (?:erklarst du(?: \\w+){0,2} (?:weniger|mehr|wenig|viel)|(?:bist|antwortest) du(?: \\w+){0,2} (?:knapp|kurz|ausfuhrlich))',
     done: '(?:ich bin |bin |ist )?(?:fertig|erledigt)|weiter|nachster schritt|hat geklappt',
     skip: '(?:schritt )?uberspringen?|uberspring das',
+    park: 'parken',
+    'show-all': 'alle (?:an)?zeigen|zeig (?:mir )?alle(?: schritte)?',
+    resume: 'fortsetzen',
     'which-terminal':
       '(?:in )?welche[smr]? (?:terminal|shell|fenster|konsole|ordner)|wo (?:soll|muss) ich .*(?:ausfuhren|eingeben)',
     'already-known': '(?:das )?(?:weiss|kenne) ich(?: bereits)?|ich (?:weiss|kenne) das(?: bereits)?',

@@ -31,7 +31,22 @@ export const ENGLISH: Language = {
   hints: [
     ...['too', 'time', 'by one', 'everything', 'all at once', 'whole plan', 'full plan', 'do it', 'drive', 'slow down'],
     ...['enough', 'where', 'why', 'which', 'what', 'know', 'done', 'did', 'next', 'finish', 'work', 'skip', 'you'],
-    ...['continue', 'go on', 'shut', 'idiot', 'moron', 'bot', ' ai', 'assistant', 'stfu', 'kys'],
+    ...[
+      'park',
+      'show',
+      'resume',
+      'steps',
+      'continue',
+      'go on',
+      'shut',
+      'idiot',
+      'moron',
+      'bot',
+      ' ai',
+      'assistant',
+      'stfu',
+      'kys',
+    ],
   ],
   filler:
     'ok|okay|k|alright|oh|ah|ugh|uh|um|hm+|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a (?:little )?bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|right now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here(?: on)?|for now|going forward|instead|claude|copilot|handshake',
@@ -87,6 +102,9 @@ export const ENGLISH: Language = {
     why: 'why (?:are you|do you|did you|have you)(?: \\w+){0,2} (?:explain\\w* (?:so )?(?:less|more|much|little)|(?:so|more) (?:brief|terse|short|verbose|wordy)|(?:slow|speed)\\w* (?:down|up)|going (?:slower|faster)|one (?:step |thing )?at a time|your (?:style|pace))(?: .*)?|why are your (?:answers|replies) (?:so )?(?:short|long)(?:er)?',
     done: '(?:(?:im|its|thats|all|step \\d+(?: is)?) )?(?:done|finished)|(?:i )?did (?:it|that)|(?:that|it) work(?:s|ed)|next(?: step| one)?|whats next|continue|go on',
     skip: 'skip(?: (?:it|that|this))?(?: one| step)?',
+    park: 'park(?: (?:it|that|this))?(?: one| step)?',
+    'show-all': 'show (?:me )?(?:them )?(?:all|the rest)(?: (?:the )?steps)?',
+    resume: 'resume|back to the steps',
     'which-terminal':
       '(?:in )?(?:which|what) (?:terminal|shell|window|console|folder|directory)(?: (?:do|should|is|was|am) .*)?|where (?:do|should) i (?:run|type|paste|enter) .*|run (?:it|that|this) where',
     'already-known':

@@ -31,7 +31,7 @@ export const SPANISH: Language = {
       'donde',
     ],
     ...['por que', 'terminal', 'carpeta', 'ventana', 'ya ', 'hecho', 'listo', 'siguiente', 'salta', 'omit', 'eres'],
-    ...['callate', 'vete', 'jodete', 'te odio', 'encargate', 'conduzco', 'pedazo'],
+    ...['aparca', 'reanudar', 'callate', 'vete', 'jodete', 'te odio', 'encargate', 'conduzco', 'pedazo'],
   ],
   filler:
     'ok|vale|bueno|uf+|ay|eh|oye|mira|si|pues|pero|y|perdon|perdona|lo siento|por favor|porfa|gracias|espera|hombre|tio|la verdad|de verdad|en serio|sinceramente|realmente|simplemente|un poco|algo|todavia|aun|otra vez|ya|ahora|aqui|mejor|venga|anda|entonces|esta vez|hoy|a partir de ahora|creo que|siempre|no(?=$| no)',
@@ -77,6 +77,9 @@ export const SPANISH: Language = {
     why: 'por que (?:\\w+ ){0,2}(?:explicas|explicando) (?:menos|mas|tanto|tan poco)|por que eres tan (?:breve|escueto)',
     done: '(?:esta )?(?:hecho|listo)|ya esta|siguiente(?: paso)?',
     skip: 'saltar|saltalo|saltatelo|omitir|omitelo',
+    park: 'aparcar|aparcalo',
+    'show-all': '(?:mostrar|muestra|muestrame) todos?(?: los pasos)?',
+    resume: 'reanudar',
     'which-terminal':
       '(?:en )?(?:que|cual) (?:terminal|ventana|carpeta)|donde (?:lo )?(?:ejecuto|escribo|pego)(?: .*)?',
     'already-known': '(?:eso |esto )?ya (?:lo )?(?:se|sabia)(?: eso| esto)?',

@@ -1,7 +1,8 @@
 import type { Phrase } from '../dimensions';
 
 /** What a message can show besides a phrase. */
-export type Cue = 'status' | 'why' | 'done' | 'skip' | 'which-terminal' | 'already-known';
+export type Cue =
+  'status' | 'why' | 'done' | 'skip' | 'park' | 'show-all' | 'resume' | 'which-terminal' | 'already-known';
 
 /**
  * The words of one language, as alternatives of a regular expression over folded text (see `fold`). They are kept as

@@ -1,0 +1,118 @@
+import { l10n } from 'vscode';
+import { explain } from '../../core/errors';
+import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
+import { describeAdjustment } from '../../core/profile/explain';
+import type { Heard } from '../../core/profile/hearing';
+import { newSessionId } from '../../operations/cycle/session';
+import { paragraphs } from '../../operations/format';
+import { reviewReply } from '../../operations/profile/review';
+import { type SessionStyle, sessionStyle } from '../../operations/profile/session';
+import { hearPrompt } from '../../operations/profile/turn';
+import { operationNamed } from '../../operations/registry';
+import { offerCalibration } from '../profile/calibration';
+import { runProfileCommand } from '../profile/command';
+import { Walk } from '../profile/walk';
+import { converse } from './model';
+import { buildPrompt } from './prompt';
+import { loadContext } from './session';
+import { toolsFor } from './tools';
+import type { Turn } from './turn';
+
+interface Listening {
+  readonly session: string;
+  readonly heard: Heard;
+  readonly style: SessionStyle;
+  readonly walk: Walk;
+}
+
+const GUIDANCE = 'Call handshake_note for each new task, decision or blocker, and when a task is finished or parked.';
+const UNHEARD: Heard = { adjustments: [], lines: [], gear: 1, cues: [], only: undefined, abusive: false };
+/** In characters, for the answer to an insult in Baseline's third gear. */
+const BOUNDED_REPLY = 500;
+
+/** Answers a message that is no slash command: at once where the record or the queue can, else through the model. */
+export async function answer(turn: Turn): Promise<void> {
+  const { memory, request, user } = turn;
+  const loaded = await loadContext(turn);
+  const session = (memory.session ??= newSessionId());
+  const heard = await despiteProfile(turn, () => hearPrompt(user, session, request.prompt));
+  const style = heard
+    ? sessionStyle({ ...user, warn: () => undefined }, session, true)
+    : { ...DEFAULT_STYLE, directives: [] };
+  const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session) };
+  for (const adjustment of listening.heard.adjustments)
+    turn.stream.markdown(`> ${describeAdjustment(adjustment, l10n.t)}\n\n`);
+  if (!(await answerAtOnce(turn, listening))) await answerByModel(turn, listening, loaded);
+}
+
+async function answerAtOnce(turn: Turn, { heard, style, walk }: Listening): Promise<boolean> {
+  const { only, adjustments } = heard;
+  const atOnce = STEPS_AT_ONCE[style.pacing];
+  const asksStatus = only === 'status' || turn.request.prompt.trim() === '';
+  if (!walk.hasSteps && (asksStatus || only === 'resume')) walk.adopt();
+
+  if (heard.gear === 4 && heard.abusive) {
+    turn.stream.markdown(l10n.t('I will leave that unanswered. When you have a request about the work, I am here.'));
+  } else if (asksStatus) {
+    await showStatus(turn, walk);
+  } else if (only === 'why') {
+    turn.memory.private = true;
+    await runProfileCommand(turn, 'why');
+  } else if (only === 'phrase' && walk.isOpen && adjustments.every(({ dimension }) => dimension === 'pacing')) {
+    walk.show(atOnce);
+  } else if (only === 'phrase') {
+    // After a reply, the phrase asks for that reply again in the new style.
+    return !turn.memory.replied;
+  } else {
+    return walk.hasSteps && (await walk.obey(only, atOnce));
+  }
+  return true;
+}
+
+async function answerByModel(turn: Turn, listening: Listening, loaded: string | undefined): Promise<void> {
+  const { session, heard, style, walk } = listening;
+  const { request, user, token, memory } = turn;
+  const confirms = walk.isOpen && heard.cues.includes('done');
+  if (confirms) await walk.confirm();
+  else if (heard.cues.length === 0 && heard.adjustments.length === 0 && !heard.abusive)
+    await walk.deferIfLeft(request.prompt);
+
+  const isBounded = heard.gear >= 3 && heard.abusive;
+  const tools = isBounded ? [] : toolsFor(turn, style.delegation);
+  const standing = [...style.directives, ...(tools.some(({ name }) => name === 'handshake_note') ? [GUIDANCE] : [])];
+  const now = [...heard.lines.filter((line) => !standing.includes(line)), ...walk.linesForModel()];
+  const prompt = await buildPrompt(turn, { context: loaded, standing, now }, tools);
+  const limits = { steps: STEPS_AT_ONCE[style.pacing], characters: isBounded ? BOUNDED_REPLY : undefined };
+  const reply = await converse(turn, prompt, tools, limits);
+  memory.replied = true;
+  if (token.isCancellationRequested) return;
+
+  if (reply.steps.length > 0) await walk.add(reply.steps, reply.shown);
+  if (walk.isOpen || confirms) walk.offerChoices();
+  if (heard === UNHEARD) return;
+  const hasTools = tools.some(({ name }) => /terminal/i.test(name));
+  await despiteProfile(turn, async () => {
+    await reviewReply(user, session, { reply: reply.text, prompt: request.prompt, heldBack: true, hasTools });
+    if (!walk.isOpen && heard.gear === 1) await offerCalibration(turn);
+  });
+}
+
+/** The tasks of the handshake, and the steps of this chat. */
+export async function showStatus(turn: Turn, walk: Walk): Promise<void> {
+  const { host, context, memory, stream } = turn;
+  const status = operationNamed('status');
+  const performed = context && (await host.perform(status, { session: memory.session }, context));
+  const tasks = performed && status.render(performed.result, host.format, performed.input);
+  stream.markdown(paragraphs(tasks, walk.list()) || l10n.t('No folder is open, and no step waits.'));
+  walk.offerChoices();
+}
+
+/** A profile that cannot be read or written is said, and must not keep a request from its answer. */
+async function despiteProfile<T>({ user }: Turn, work: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    user.warn(explain(error).message);
+    return undefined;
+  }
+}

@@ -1,0 +1,28 @@
+import { l10n } from 'vscode';
+import { parseArguments } from '../../cli/arguments';
+import { isRecord } from '../../core/data';
+import { HandshakeError } from '../../core/errors';
+import { PROFILE_OPERATIONS } from '../../operations/profile';
+import type { Turn } from '../chat/turn';
+import { offer } from './buttons';
+import { startCalibration } from './calibration';
+
+/** What follows `/profile` is read as the command line reads what follows `handshake profile`. */
+export async function runProfileCommand(turn: Turn, text: string): Promise<void> {
+  const { host, stream, memory, user } = turn;
+  const words = [...text.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+  const { command, input: given } = parseArguments(
+    ['profile', ...(words.length > 0 ? words : ['show'])],
+    PROFILE_OPERATIONS,
+  );
+  if (!command) {
+    const known = PROFILE_OPERATIONS.map(({ name }) => name.split(' ')[1]).join(', ');
+    throw new HandshakeError('usage', { problem: `There is no /profile ${words[0]}.`, remedy: `Use one of ${known}.` });
+  }
+  if (command.name === 'profile setup' && given.answers === undefined) return startCalibration(turn);
+  // Without an id the command would take the project's latest session, which is another chat's.
+  const session = memory.session ?? 'new-chat';
+  const { input, result } = await host.perform(command, { ...given, session }, user);
+  stream.markdown(command.render(result, host.format, input));
+  if (isRecord(result) && result.canUndo === true) offer(turn, [[l10n.t('Undo'), '/profile undo']]);
+}
