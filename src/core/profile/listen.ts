@@ -117,8 +117,14 @@ function isAboutSoftware(clauses: readonly Clause[], index: number, form: Form, 
     clause !== undefined && has(clause.text, language.manner) && !isSoftware(clause);
   if (isSoftware(before)) return true;
   if (isManner(before) || isManner(after)) return false;
-  if (before === undefined) return isSoftware(after);
+  if (before === undefined || isInterjection(before, clauses[index])) return isSoftware(after);
   return !(before.question && form.phrase === 'one at a time');
+}
+
+/** "Good grief, too much": a word or two that no list could hold, and that name no thing. */
+function isInterjection({ text, sentence }: Clause, next: Clause | undefined): boolean {
+  const names = 'the|a|an|my|our|it|its|this|that|works?|worked|runs?|der|die|das|es|lauft|el|la|los|las|funciona';
+  return sentence === next?.sentence && text.split(' ').length <= 2 && !has(text, names);
 }
 
 function ownPhrases(clauses: readonly Clause[], index: number, own: Readonly<Record<string, Phrase>>): Phrase[] {

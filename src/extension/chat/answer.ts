@@ -49,7 +49,7 @@ async function answerAtOnce(turn: Turn, { heard, style, walk }: Listening): Prom
   const { only, adjustments } = heard;
   const atOnce = STEPS_AT_ONCE[style.pacing];
   const asksStatus = only === 'status' || turn.request.prompt.trim() === '';
-  if (!walk.hasSteps && (asksStatus || only === 'resume')) walk.adopt();
+  if (!walk.hasSteps && (only === 'resume' || (asksStatus && !turn.memory.replied))) walk.adopt();
 
   if (heard.gear === 4 && heard.abusive) {
     turn.stream.markdown(l10n.t('I will leave that unanswered. When you have a request about the work, I am here.'));
@@ -61,8 +61,8 @@ async function answerAtOnce(turn: Turn, { heard, style, walk }: Listening): Prom
   } else if (only === 'phrase' && walk.isOpen && adjustments.every(({ dimension }) => dimension === 'pacing')) {
     walk.show(atOnce);
   } else if (only === 'phrase') {
-    // After a reply, the phrase asks for that reply again in the new style.
-    return !turn.memory.replied;
+    // After a reply, the phrase asks for that reply again in the new style; "you do it" always asks for work.
+    return !turn.memory.replied && !walk.hasSteps && !adjustments.some(({ phrase }) => phrase === 'you do it');
   } else {
     return walk.hasSteps && (await walk.obey(only, atOnce));
   }

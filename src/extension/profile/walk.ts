@@ -31,6 +31,10 @@ export class Walk {
     return inState(this.queue, 'open').length > 0;
   }
 
+  get isDeferred(): boolean {
+    return inState(this.queue, 'deferred').length > 0;
+  }
+
   get hasSteps(): boolean {
     return remaining(this.queue).length > 0;
   }
@@ -43,7 +47,9 @@ export class Walk {
   /** Acts on Done, Skip, Park or Show all. False for any other message. */
   async obey(cue: Cue | 'phrase' | undefined, atOnce: number): Promise<boolean> {
     if (cue === 'show-all') this.show(Infinity);
-    else if (cue === 'resume' || (cue === 'done' && !this.isOpen)) this.show(atOnce);
+    else if (cue === 'resume') this.show(atOnce);
+    // After a change of subject, "continue" is about the new one.
+    else if (this.isDeferred) return false;
     else if (cue === 'done' || cue === 'skip' || cue === 'park') await this.advance(cue, atOnce);
     else return false;
     return true;
@@ -77,7 +83,7 @@ export class Walk {
 
   /** Takes the steps of a new reply, of which the first were shown. */
   async add(steps: readonly Step[], shown: number): Promise<void> {
-    if (inState(this.queue, 'deferred').length > 0) await this.parkRest();
+    if (this.isDeferred) await this.parkRest();
     this.keep(enqueue(this.queue, steps, shown));
     await countSteps(this.turn.user, this.place.session, { given: steps.length });
   }
@@ -127,7 +133,9 @@ export class Walk {
   linesForModel(): string[] {
     if (!this.hasSteps) return [];
     const steps = this.queue.map(({ title, state }) => `${shorten(title, 160)} (${state})`).join('; ');
-    const rule = this.isOpen ? 'Do not list them again.' : 'The user has left them for now; do not lead back to them.';
+    const rule = this.isDeferred
+      ? 'The user has left them for now; do not lead back to them.'
+      : 'Do not list them again.';
     return [`Your earlier steps are shown to the user in turn: ${steps}. Only those marked done are done. ${rule}`];
   }
 

@@ -1,27 +1,28 @@
 import type { Language } from './language';
 
 const YOU = 'you|youre|youve|u|ur|your|we|were';
-const THAT = 'that|thats|this|these|those|is|are|was|all|been|being|have|feels?|seems?|getting|got|gotten|has';
+const THAT =
+  'that|thats|this|these|those|is|are|was|all|been|being|have|feels?|seems?|getting|got|gotten|has|to be|starting|becoming';
 const OUTPUT =
-  'answers?|repl(?:y|ies)|responses?|explanations?|explaining|instructions?|steps?|pace|pacing|walkthrough|last|one';
+  'answers?|repl(?:y|ies)|responses?|explanations?|explaining|instructions?|steps?|pace|pacing|walkthrough|last|one|(?:per|each) (?:message|reply|turn)|step.by.step(?: thing)?|tutorial|lesson|conversation|chat';
 const SAYING =
-  'go|goes|going|went|mov(?:e|es|ed|ing)|explain(?:s|ed)?|talk(?:s|ed|ing)?|tak(?:e|ing) (?:this|it|things)';
+  '(?:go|goes|going|went|flew)(?: by)?|happening|rush(?:ed|ing)?|jump(?:ed|ing)(?: ahead)?|through|(?:through|over) (?:it|things)|mov(?:e|es|ed|ing)|explain(?:s|ed)?|talk(?:s|ed|ing)?|tak(?:e|ing) (?:this|it|things)';
 const GIVING =
   'writ(?:e|ing)|wrote|say(?:ing)?|(?:giv(?:e|ing)|gave|tell(?:ing)?|told|show(?:ing)?)(?: me)?|throw(?:ing)?|dump(?:ed|ing)|keep';
 const DETAIL =
   'details?|info|information|text|explanations?|explaining|context|background|theory|talk|talking|words|prose|reading|reasoning|depth|fluff|preamble|jargon|rambling|waffle|chatter|commentary|hand-?holding|stuff';
 const FOR_ME =
-  'for (?:me|us|my (?:taste|liking|brain)|a (?:beginner|newbie))|at (?:me|once|a time)|in one (?:go|message|reply)|with (?:these|the|your|all the) (?:steps|explanations?|instructions|details?)|in (?:your|that|the|this) (?:last )?(?:answers?|repl(?:y|ies)|explanations?)|to (?:follow|read|take in|digest|absorb|keep up(?: with)?|go on|understand|work with)|(?:through|over) (?:this|that|it|the steps)';
+  'for (?:me|us|my (?:taste|liking|brain)|a (?:beginner|newbie))|at (?:me|once|a time)|in one (?:go|message|reply)|with (?:these|the|your|all the) (?:steps|explanations?|instructions|details?)|in (?:your|that|the|this) (?:last )?(?:answers?|repl(?:y|ies)|explanations?)|to (?:follow|read|take in|digest|absorb|process(?= at once|$| for me)|handle(?= at once| for me)|remember|keep up(?: with)?|go on|understand|work with)|(?:through|over|about|with) (?:this|that|it|the steps)|(?:on|in|with|through) (?:this|that|the) (?:last |first |second )?(?:part|bit|step|one)|for (?:someone|somebody) (?:who|like|new) .*';
 const PACE = {
   before: `${YOU}|${THAT}|${OUTPUT}|${SAYING}|the pace|(?:its|it is) all|(?:its|it|it is)(?= .*for me)`,
   after: FOR_ME,
 };
 const AMOUNT = {
   before: `${YOU}|${THAT}|${OUTPUT}|${SAYING}|${GIVING}|its|it|theres|there`,
-  after: `${DETAIL}|${FOR_ME}`,
+  after: `${DETAIL}|${FOR_ME}|(?:details?|expla\\w+|theory|background|text|info\\w*) for (?:a|an|such|one|what) .*`,
 };
 const ASKING =
-  '(?:can|could|would|will) (?:you|we|u)|lets|id (?:like|prefer|rather)|i (?:want|need|prefer|said)|you to';
+  '(?:can|could|would|will) (?:you|we|u)|(?:can|could|may) i (?:have|get)|lets|id (?:like|prefer|rather)|i (?:want|need|prefer|said)|you to';
 const INSULT =
   'idiot|moron|imbecile|asshole|arsehole|bastard|bitch|dumbass|dipshit|cunt|retard(?:ed)?|loser|clown|stupid|dumb|useless|worthless|pathetic|incompetent|brain-?dead|idiotic|moronic|garbage|trash|(?:piece|pile|sack) of (?:shit|crap|garbage|junk|trash)|waste of \\w+|(?:a )?(?:joke|failure|disgrace)$|shit$';
 const STRONG =
@@ -49,16 +50,16 @@ export const ENGLISH: Language = {
     ],
   ],
   filler:
-    'ok|okay|k|alright|oh|ah|ugh|uh|um|hm+|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a (?:little )?bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|right now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here(?: on)?|for now|going forward|instead|claude|copilot|handshake',
+    'ok|okay|k|come on|cmon|tl ?dr|also|oof|eh|meh|jesus|christ|gosh|bro|anyway|hi|hello|not gonna lie|ngl|no offen[cs]e|perhaps|even|once again|yet again|entirely|somewhat|rather|alright|oh|ah|ugh|uh|um|hm+|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a (?:little )?bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|right now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here(?: on)?|for now|going forward|instead|claude|copilot|handshake',
   breaks:
     'just|i|im|ill|ive|id|can (?:you|we)|could you|slow down|speed (?:it )?up|give me|tell me|show me|only the|keep it|lets|let me|go back|back up|hurry|explain|skip the|get to|cut|one (?:step |thing )?at a time|and (?:wait|ill|i|let me|just)|so i|because i',
-  anchors: `you|youre|youve|u|ur|your|me|explanations?|explaining|instructions|steps?|pace|pacing|walkthrough|details?|slow down`,
+  anchors: `you|youre|youve|u|ur|your|me|explanations?|explaining|instructions|steps?|pace|pacing|walkthrough|details?|slow down|text|info|information|to read|reply|answers?`,
   distancing:
-    'if|when|whenever|unless|until|whether|in case|suppose|imagine|not|never|dont|doesnt|didnt|isnt|arent|wasnt|werent|(?<!\\bi )said|says?|saying|wrote|writes|reads|told|tells|complain\\w*|reports?|reported|asked|replied|commented|prints?|printed|typed?|like$',
+    'if|when|whenever|unless|until|whether|in case|suppose|imagine|not|never|dont|doesnt|didnt|isnt|arent|wasnt|werent|(?<!\\bi )said|says?|saying|wrote|writes|reads|told|tells|complain\\w*|reports?|reported|(?<!\\bi (?:only |just )?)asked|replied|commented|prints?|printed|typed?|like$',
   manner:
-    'you|youre|your|lost|follow|following|keep up|confus\\w+|overwhelm\\w*|understand|steps?|explain\\w*|explanations?|beginner|new to|my head|brain|catch up|still (?:on|reading|typing)|read all|wall of text|the command|the code$|the point|shorter|brief|plan|slow down|walk me|guide me|help me|get it|know (?:this|that|all|how|what)|havent|cant|skipp?(?:ed)?|hurry',
+    'you|youre|your|(?:on|at|to|for|with) me|i appreciate|thorough\\w*|i (?:just|only) (?:want|need|ask)\\w*|(?:thats|this is|that is) a lot|too many|lists|essay|paragraphs|pace|answers?|thanks|lost|follow|following|keep up|confus\\w+|overwhelm\\w*|understand|steps?|explain\\w*|explanations?|beginner|new to|my head|brain|catch up|still (?:on|reading|typing)|read all|wall of text|the command|the code$|the point|shorter|brief|plan|slow down|walk me|guide me|help me|get it|know (?:this|that|all|how|what)|havent|cant|skipp?(?:ed)?|hurry',
   software:
-    '\\d+ ?(?:ms|s|secs?|seconds?|minutes?|mins?|hours?|[kmg]b|fps|px|%|percent|dollars|euros?|rows|requests)|[$€]\\d+|latency|throughput|cach\\w+|index|quer(?:y|ies)|optimi[sz]\\w+|benchmark\\w*|profil(?:e|er|ing)|animation|transition|spinner|carousel|scroll\\w*|timeout|times out|render\\w*|memory|cpu|ram|padding|margin|opacity|contrast|budget|price|costs?|algorithm|loop|parallel\\w*|concurren\\w+|rate limit\\w*|workers?|threads?|in prod\\w*|takes|took|delay|duration|interval|too late|perf\\w*|deadlock\\w*',
+    '\\d+ ?(?:ms|s|secs?|seconds?|minutes?|mins?|hours?|[kmg]b|fps|px|%|percent|dollars|euros?|rows|requests)|[$€]\\d+|latency|throughput|cach\\w+|index|quer(?:y|ies)|optimi[sz]\\w+|benchmark\\w*|profil(?:e|er|ing)|animation|transition|spinner|carousel|scroll\\w*|timeout|times out|render\\w*|memory|cpu|ram|padding|margin|opacity|contrast|budget|price|costs?|algorithm|loop|parallel\\w*|concurren\\w+|rate limit\\w*|workers?|threads?|in prod\\w*|takes|took|delay|duration|interval|too late|perf\\w*|deadlock\\w*|your (?!answer|repl|respon|expla|step|instr|pace|help|last|list)\\w+|you (?:wrote|added|made|built|suggested)|(?:i|we) (?:ran|tried|tested|measured|timed)',
   forms: [
     { phrase: 'too fast', core: 'too (?:damn |fucking )?(?:fast|quick|quickly)', ...PACE },
     { phrase: 'too fast', core: 'slow down', before: `${ASKING}|you (?:need|have) to`, after: 'for me' },
@@ -70,7 +71,7 @@ export const ENGLISH: Language = {
     {
       phrase: 'one at a time',
       core: '(?:one|1) (?:(?:step|thing|instruction|command|question|task) )?at a time',
-      before: `${ASKING}|(?:give|tell|show|send|feed|ask|walk|take|guide) me|(?:give|show|send|feed) (?:them|it|these|those|the steps) to me|(?:go|walk|going) (?:through|over)|through|go|take|do|try|only|keep it to|stick to|back to|it|this|that|them|these|those|things|(?:the|your) (?:steps|instructions|commands|questions)`,
+      before: `${ASKING}|(?:give|tell|show|send|feed|ask|walk|take|guide) me|(?:give|show|send|feed) (?:them|it|these|those|the steps) to me|(?:go|walk|going) (?:through|over)|through|go|take|do|try|only|keep it to|stick to|back to|it|this|that|them|these|those|things|(?:the |your )?(?:steps|instructions|commands|questions)`,
       after: 'for me|only|is (?:better|easier|fine) for me',
     },
     {
@@ -83,7 +84,8 @@ export const ENGLISH: Language = {
     {
       phrase: 'you do it',
       core: '(?:you|u) (?:just |can |should )?do it|do it (?:yourself|for me)',
-      before: 'how about|why dont|id rather|id prefer|go ahead|(?:can|could|would)(?= .*(?:for me|yourself|just))|you',
+      before:
+        'how about|why (?:dont|cant)|cant|id rather|id prefer|go ahead|(?:can|could|would)(?= .*(?:for me|yourself|just))|you',
       after: 'for me|yourself|all',
       addressed: true,
     },
