@@ -53,8 +53,7 @@ describe("a file's own date", () => {
     for (const text of texts) assert.equal(reading(text), undefined, text);
   });
 
-  it('is set where the file states it, and otherwise in the frontmatter', () => {
-    assert.equal(stamped('*Last updated: 1 May 2026* by us\n'), '*Last updated: 2027-01-02 03:04 UTC* by us\n');
+  it('is set in the frontmatter, and nowhere else', () => {
     assert.equal(
       stamped("---\nupdated:  '2020-01-01' # kept\n---\n"),
       "---\nupdated:  '2027-01-02T03:04:05Z' # kept\n---\n",
@@ -62,8 +61,8 @@ describe("a file's own date", () => {
     assert.equal(stamped('---\nupdated:\n---\n'), '---\nupdated: 2027-01-02T03:04:05Z\n---\n');
     assert.equal(stamped('---\r\na: 1\r\n---\r\n'), '---\r\na: 1\r\nupdated: 2027-01-02T03:04:05Z\r\n---\r\n');
     assert.equal(
-      stamped('Last reviewed: 2026-01-01\n'),
-      '---\nupdated: 2027-01-02T03:04:05Z\n---\n\nLast reviewed: 2026-01-01\n',
+      stamped('Last updated: 2026-01-01\n'),
+      '---\nupdated: 2027-01-02T03:04:05Z\n---\n\nLast updated: 2026-01-01\n',
     );
   });
 });

@@ -6,7 +6,7 @@ export function assertLinesKept(before: string, after: string) {
   let at = 0;
   for (const line of before.replace(/[\r\n]+$/, '').split(/\r\n|\r|\n/)) {
     at = lines.indexOf(line, at) + 1;
-    assert.ok(at > 0, `lost ${JSON.stringify(line)} from\n${before}\n---- now ----\n${after}`);
+    assert.ok(at > 0, `lost ${JSON.stringify(line)} in ${JSON.stringify(after.slice(0, 1000))}`);
   }
 }
 

@@ -10,8 +10,6 @@ export interface Stamp {
   readonly span: Span;
   /** Undefined when the frontmatter's `updated` holds no date. */
   readonly reading: DateReading | undefined;
-  /** Its label says "updated", so setting it keeps it true. "Reviewed" and "as of" are the author's to change. */
-  readonly settable: boolean;
 }
 
 const FIELDS = ['updated', 'last_updated', 'last-updated', 'lastupdated', 'last updated', 'updated_at'];
@@ -30,18 +28,17 @@ export function readStamp(document: Document): Stamp | undefined {
   const field = FIELDS.map((name) => document.frontmatter?.fields.get(name)).find(Boolean);
   if (field) {
     const text = document.text.slice(field.span.start, field.span.end);
-    return { source: 'frontmatter', text, span: field.span, reading: readDate(text), settable: true };
+    return { source: 'frontmatter', text, span: field.span, reading: readDate(text) };
   }
-  return labelledLine(document, UPDATED, true) ?? labelledLine(document, DATED, false);
+  return labelledLine(document, UPDATED) ?? labelledLine(document, DATED);
 }
 
-/** Sets the file's date: where it already states one, or else in the frontmatter. */
+/** Sets the date in the frontmatter. A "Last updated" line is the author's, and stays as it is. */
 export function setStamp(document: Document, time: Date): TextEdit[] {
   const iso = toStamp(time);
   const { frontmatter, lines, text } = document;
   const stamp = readStamp(document);
-  if (stamp?.settable) {
-    if (stamp.source === 'line') return [{ span: stamp.span, text: `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC` }];
+  if (stamp?.source === 'frontmatter') {
     const quote = /^["']/.exec(stamp.text)?.[0] ?? '';
     return [{ span: stamp.span, text: `${text[stamp.span.start - 1] === ':' ? ' ' : ''}${quote}${iso}${quote}` }];
   }
@@ -58,7 +55,7 @@ export function toStamp(time: Date): string {
   return `${time.toISOString().slice(0, 19)}Z`;
 }
 
-function labelledLine(document: Document, label: RegExp, settable: boolean): Stamp | undefined {
+function labelledLine(document: Document, label: RegExp): Stamp | undefined {
   const { lines, code, sections } = document;
   for (let index = 0; index < lines.count; index++) {
     const line = lines.at(index).slice(0, 300);
@@ -73,7 +70,7 @@ function labelledLine(document: Document, label: RegExp, settable: boolean): Sta
     const isFooter = index >= lines.count - 3 && !/^\s*(?:[-+*]|\d+\.)\s/.test(line) && /last/i.test(match[0]);
     if (inCode(code, start) || (section?.list !== undefined && !isFooter)) continue;
     const span = { start: start + reading.span.start, end: start + reading.span.end };
-    return { source: 'line', text: document.text.slice(span.start, span.end), span, reading, settable };
+    return { source: 'line', text: document.text.slice(span.start, span.end), span, reading };
   }
   return undefined;
 }

@@ -3,6 +3,7 @@ import { type Config, DEFAULTS } from '../../core/config/model';
 import type { DocumentKind } from '../../core/document/model';
 import { readStamp } from '../../core/document/stamp';
 import { explain } from '../../core/errors';
+import { countRot } from '../../core/handshake/boot-parts';
 import {
   type AgeLimit,
   type AlertLevel,
