@@ -121,7 +121,8 @@ function readCriteria(
         `${field.name} is reserved for a later version of the Convention. It never leaves.`,
       );
     } else if (!asCriterion(field.name)) {
-      reader.unknown(
+      reportStray(
+        reader,
         field,
         'criteria',
         [...CRITERION_IDS, ...namesOf(RESERVED_CRITERIA)],
