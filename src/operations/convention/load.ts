@@ -1,0 +1,68 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { type Amount, readAmount } from '../../core/convention/amount';
+import type { Instance } from '../../core/convention/instance';
+import { readInstance } from '../../core/convention/read';
+import { declaredKind } from '../../core/document/classify';
+import { parseDocument } from '../../core/document/parse';
+import { HandshakeError } from '../../core/errors';
+import { shorten } from '../../core/text/words';
+import { readTextFile } from '../../io/files';
+import type { Context } from '../operation';
+
+/** Where a named file is; without a name, the user's own Instance. Chat has no shell to expand `~`. */
+export function instancePath(name: string | undefined, { cwd, home, variables }: Context): string {
+  const given = [name, variables.HANDSHAKE_INSTANCE].find((candidate) => candidate?.trim());
+  if (given === undefined) return join(home, 'handshake.md');
+  return /^~[\\/]/.test(given) ? join(variables.HOME ?? homedir(), given.slice(2)) : resolve(cwd, given);
+}
+
+/** Reads an Instance, and warns of the faults that do not stop it. Neither warnings nor errors quote the file. */
+export function loadInstance(name: string | undefined, context: Context): Instance {
+  const path = instancePath(name, context);
+  const shown = name ?? path;
+  const file = readTextFile(path, shown);
+  if (!file) {
+    const remedy = 'Check the path, or write an Instance with `handshake new convention`.';
+    throw new HandshakeError('not-found', { problem: `${shown} does not exist.`, remedy });
+  }
+
+  const document = parseDocument(file.text);
+  const at = (offset: number) => `${shown}, line ${document.lines.position(offset).line}`;
+  const remedy = 'Nothing was shared. Run `handshake check` on the file, and correct it.';
+  const broken = document.problems.find(({ code }) => code === 'frontmatter' || code === 'merge-conflict');
+  if (broken) {
+    const fault = broken.code === 'frontmatter' ? 'the YAML frontmatter cannot be read' : 'it has conflict markers';
+    throw new HandshakeError(broken.code, { problem: `${at(broken.span.start)}: ${fault}.`, remedy });
+  }
+  if (declaredKind(document) !== 'convention' && !document.frontmatter?.fields.has('party')) {
+    throw new HandshakeError('not-an-instance', {
+      problem: `${shown} is not a Convention Instance: it has no frontmatter, between two --- lines, that names a party.`,
+      remedy: 'Name another file, or write one with `handshake new convention`.',
+    });
+  }
+
+  const { instance, problems } = readInstance(document, context.now());
+  if (!instance) {
+    const { span, summary } = problems.find(({ blocking }) => blocking) ?? {
+      span: { start: 0 },
+      summary: 'unreadable',
+    };
+    throw new HandshakeError('schema', { problem: `${at(span.start)}: ${summary}`, remedy });
+  }
+  const faults = problems.filter(({ severity }) => severity !== 'info');
+  for (const { span, summary } of faults.slice(0, MOST_WARNINGS)) context.warn(`${at(span.start)}: ${summary}`);
+  return instance;
+}
+
+export function readOffer(offer: string | undefined): Amount | undefined {
+  if (offer === undefined) return undefined;
+  const reading = readAmount(offer);
+  if (reading.ok) return reading.amount;
+  throw new HandshakeError('usage', {
+    problem: `The offer "${shorten(offer, 40)}" ${reading.fault}.`,
+    remedy: 'Write it with a currency code and no thousands separator, like "1200.50 EUR".',
+  });
+}
+
+const MOST_WARNINGS = 5;
