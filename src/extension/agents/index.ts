@@ -1,5 +1,32 @@
+import * as vscode from 'vscode';
 import type { Host } from '../host';
+import { registerMcpServer } from './mcp-server';
+import { registerTools } from './tools';
 
-export function activate(_host: Host): void {
-  return undefined;
+/** Lets the editor finish starting before any file is read. */
+const SETTLE = 1000;
+
+export function activate(host: Host): void {
+  const connecting = () => import('./connect');
+  host.command('handshake.connect', async (given) => (await connecting()).connectChosen(host, given));
+  host.command('handshake.disconnect', async (given) => (await connecting()).disconnectChosen(host, given));
+
+  const later = (work: (module: Awaited<ReturnType<typeof connecting>>) => unknown) =>
+    void connecting()
+      .then(work)
+      .catch((error: unknown) => host.logged(error));
+  const offer = () => later(({ offerToConnect }) => offerToConnect(host));
+  const timer = setTimeout(() => {
+    later(({ renewLauncher }) => renewLauncher(host));
+    offer();
+  }, SETTLE);
+  host.keep(
+    { dispose: () => clearTimeout(timer) },
+    host.onDidChange(offer),
+    vscode.workspace.onDidGrantWorkspaceTrust(offer),
+  );
+
+  // Last, because a fork may lack these parts of the API.
+  registerTools(host);
+  registerMcpServer(host);
 }

@@ -1,3 +1,48 @@
+import { toolSchema } from '../../operations/input';
+import type { Operation } from '../../operations/operation';
+import { OPERATIONS } from '../../operations/registry';
 import type { Contributions } from '../contributions';
 
-export const CONTRIBUTIONS: Contributions = {};
+export const MCP_PROVIDER = 'handshake.mcp';
+
+/** The operations that a model may call, by their names in the editor, which all extensions share. */
+export function editorTools(): { name: string; operation: Operation; tool: NonNullable<Operation['tool']> }[] {
+  return OPERATIONS.flatMap((operation) =>
+    operation.tool ? [{ name: `handshake_${operation.tool.name}`, operation, tool: operation.tool }] : [],
+  );
+}
+
+export const CONTRIBUTIONS: Contributions = {
+  commands: [
+    { command: 'handshake.connect', title: 'Connect Assistants' },
+    { command: 'handshake.disconnect', title: 'Disconnect Assistants' },
+  ],
+  settings: {
+    'handshake.offerToConnect': {
+      type: 'boolean',
+      default: true,
+      description: 'Offer, once in each project that has a handshake, to connect the assistants that it uses.',
+    },
+    'handshake.mcpServer': {
+      type: 'boolean',
+      default: false,
+      description:
+        "List Handshake's MCP server in this editor. It adds the handshake and the brief as resources; its tools repeat those that agent mode has already.",
+    },
+  },
+  get other() {
+    return {
+      mcpServerDefinitionProviders: [{ id: MCP_PROVIDER, label: 'Handshake' }],
+      languageModelTools: editorTools().map(({ name, operation, tool }) => ({
+        name,
+        displayName: `Handshake: ${tool.name.replaceAll('_', ' ')}`,
+        userDescription: operation.summary,
+        modelDescription: tool.description,
+        canBeReferencedInPrompt: true,
+        toolReferenceName: operation.name === 'boot' ? 'handshake' : name,
+        tags: ['handshake'],
+        inputSchema: toolSchema(operation),
+      })),
+    };
+  },
+};

@@ -1,0 +1,40 @@
+import type { Adapter } from '../event';
+import { contentText, edited, eventName, field, injectsAtStartAndPrompt, nested, started } from './fields';
+
+export const gemini: Adapter = {
+  agent: 'gemini',
+  read(payload) {
+    switch (eventName(payload)) {
+      case 'SessionStart':
+        return started(payload);
+      case 'BeforeAgent':
+        return { kind: 'prompt', text: withoutInjected(field(payload, 'prompt')) };
+      case 'AfterTool':
+        return edited(payload);
+      case 'AfterAgent':
+        return {
+          kind: 'turn-end',
+          request: withoutInjected(field(payload, 'prompt')),
+          report: field(payload, 'prompt_response'),
+        };
+      case 'PreCompress':
+        // With any other trigger it comes before every call to the model, whether or not anything is compressed.
+        return payload.trigger === 'manual' ? { kind: 'compaction' } : undefined;
+      case 'SessionEnd':
+        return { kind: 'end' };
+      default:
+        return undefined;
+    }
+  },
+  // What is printed after /clear never reaches the model, so the first prompt brings the context.
+  injects: (happening, { source }) => injectsAtStartAndPrompt(happening) && source !== 'clear',
+  answer: nested,
+  said({ type, content }) {
+    if (type !== 'user' && type !== 'gemini') return undefined;
+    return { role: type === 'user' ? type : 'assistant', text: withoutInjected(contentText(content)) };
+  },
+};
+
+function withoutInjected(prompt = ''): string {
+  return prompt.replace(/<hook_context>[^<]*<\/hook_context>/g, '').trim();
+}

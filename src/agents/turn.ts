@@ -1,0 +1,96 @@
+import { lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { redact } from '../core/text/secrets';
+import { flatten, shorten } from '../core/text/words';
+import { relativePath, resolveInside } from '../io/files';
+import { isOwnPath, workingTree } from '../io/git';
+import { openProject, type Project } from '../io/project';
+import { record } from '../io/writer';
+import { findSession, placeOf } from '../operations/cycle/session';
+import type { Context } from '../operations/operation';
+import { reviewReply } from '../operations/profile/review';
+import { ADAPTERS } from './adapters';
+import type { HookEvent } from './event';
+import { REQUEST_LENGTH } from './output';
+import type { HookSession } from './session';
+import { lastExchange } from './transcript';
+
+const REPORT = { head: 350, tail: 150 };
+/** Texts are redacted before they are cut, over enough to hold the longest key. */
+const SCANNED = 20_000;
+const MOST_FILES = 100;
+/** A file system's clock may lag the process's by a tick. */
+const CLOCK_TICK = 10;
+
+/** Journals what a turn reported and changed; its request too, if no prompt event brought that. */
+export async function endTurn(
+  event: HookEvent & { kind: 'turn-end' },
+  before: HookSession,
+  context: Context,
+): Promise<void> {
+  const project = await openProject(context.cwd, context);
+  const lacksRequest = before.asked === undefined && !event.request;
+  const lacksReport = event.report === undefined && (!before.reported || event.agent === 'copilot');
+  const [told, files] = await Promise.all([
+    lacksRequest || lacksReport ? lastExchange(event.transcript, ADAPTERS[event.agent], lacksReport) : undefined,
+    changedFiles(project, before),
+  ]);
+  const asked = before.asked === undefined ? event.request || told?.request : undefined;
+  const reply = event.report ?? (lacksReport ? told?.report : undefined);
+  const request = asked && requestExcerpt(asked);
+  const report = reply && reportExcerpt(reply);
+  if (!request && !report && files.length === 0) return;
+  const recorded = await record(project, (state) => {
+    const place = placeOf(project, findSession(state, event.session)?.file ?? project.file);
+    return [{ type: 'turn', session: event.session, by: event.agent, ...place, request, report, files }];
+  });
+  const prompt = findSession(recorded.state, event.session)?.request;
+  if (reply) await reviewReply(context, event.session, { reply, prompt });
+}
+
+export function requestExcerpt(text: string): string {
+  return shorten(flatten(redact(text.trimStart().slice(0, SCANNED))), REQUEST_LENGTH);
+}
+
+/** A long report keeps its end too, which is where it says what is left to do. */
+function reportExcerpt(text: string): string {
+  const scanned = text.length > 2 * SCANNED ? `${text.slice(0, SCANNED)}\n${text.slice(-SCANNED)}` : text;
+  const flat = flatten(redact(scanned));
+  if (flat.length <= REPORT.head + REPORT.tail) return flat;
+  return `${shorten(flat, REPORT.head)} ${flat.slice(-REPORT.tail).replace(/^\S{0,30} |^[\uDC00-\uDFFF]/, '')}`;
+}
+
+/** What edit tools named, and what git sees as changed during the turn, since a shell command names nothing. */
+async function changedFiles(project: Project, { files = [], asked, booted }: HookSession): Promise<string[]> {
+  const since = (asked ?? booted?.at ?? Infinity) - CLOCK_TICK;
+  const dirty = (await workingTree(project))?.changed ?? [];
+  const all = [
+    ...files.flatMap((path) => inProject(project, path) ?? []),
+    ...dirty.filter((path) => changedAt(join(project.root, path)) >= since),
+  ];
+  const named = [...new Set(all)].filter((path) => path !== project.file && !isOwnPath(path));
+  // Git gives a new folder as one entry.
+  const isCovered = (path: string) =>
+    path.endsWith('/') && named.some((other) => other !== path && other.startsWith(path));
+  return named
+    .slice(0, MOST_FILES)
+    .filter((path) => !isCovered(path))
+    .map((path) => redact(flatten(path)));
+}
+
+function inProject({ root }: Project, path: string): string | undefined {
+  try {
+    return relativePath(root, resolveInside(root, path)) || undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A deleted file changed when its folder did. */
+function changedAt(path: string): number {
+  try {
+    return lstatSync(path).mtimeMs;
+  } catch {
+    return dirname(path) === path ? 0 : changedAt(dirname(path));
+  }
+}

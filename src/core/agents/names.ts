@@ -1,0 +1,44 @@
+/** The assistants that have hooks, by the name that commands and the journal use. */
+export const AGENT_TITLES = {
+  claude: 'Claude Code',
+  codex: 'Codex',
+  gemini: 'Gemini CLI',
+  copilot: 'Copilot',
+  cursor: 'Cursor',
+} as const;
+export type Agent = keyof typeof AGENT_TITLES;
+
+export const AGENTS = Object.keys(AGENT_TITLES) as readonly Agent[];
+
+/** What `connect` takes: an assistant with hooks, or `other` for the pointer in AGENTS.md. */
+export type Connectable = Agent | 'other';
+
+export const CONNECTABLE_TITLES: Readonly<Record<Connectable, string>> = { ...AGENT_TITLES, other: 'Other assistants' };
+
+/** The assistant that a name such as "Claude Code" or "gemini-cli" means. */
+export function agentNamed(name: string): Agent | undefined {
+  const bare = name.toLowerCase().replace(/[\s_-]+/g, '');
+  if (bare === 'vscode') return 'copilot';
+  return AGENTS.find((agent) => agent === bare.replace(/^github|(?:code|cli|agent)$/g, ''));
+}
+
+/** The actor for an MCP client, from the name that it gives of itself. */
+export function actorOfClient(client: string | undefined): string {
+  const name = (client ?? '').toLowerCase();
+  const known = AGENTS.find((agent) => name.includes(agent));
+  if (known) return known;
+  if (/^(?:visual studio code|vscode|code - oss)/.test(name)) return 'copilot';
+  return /[\p{L}\p{N}][\p{L}\p{N} ._-]{0,39}/u.exec(name)?.[0].trim() ?? 'assistant';
+}
+
+/** What marks a command in a tool's settings as one that `connect` wrote. */
+export const LAUNCHER_MARK = /\.obi\}?[\\/]+bin[\\/]+handshake/;
+
+/** Where each assistant's hooks go: its personal file where it has one. */
+export const HOOK_FILES: Readonly<Record<Agent, string>> = {
+  claude: '.claude/settings.local.json',
+  codex: '.codex/hooks.json',
+  gemini: '.gemini/settings.json',
+  copilot: '.github/hooks/handshake.json',
+  cursor: '.cursor/hooks.json',
+};
