@@ -59,7 +59,11 @@ export function isDimension(name: string): name is Dimension {
 /** The name that was meant, whatever its case, its separators or a remark in brackets after it. */
 export function pickName<Name extends string>(names: readonly Name[], written: unknown): Name | undefined {
   if (typeof written !== 'string') return undefined;
-  const bare = (text: string) => text.toLowerCase().replace(/\([^]*|[\s_\u2010-\u2015-]/g, '');
+  const bare = (text: string) =>
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/\([^]*|[\s._\u2010-\u2015-]/g, '');
   const wanted = bare(written);
   return names.find((name) => bare(name) === wanted);
 }

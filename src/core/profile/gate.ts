@@ -13,13 +13,25 @@ const LONGEST = 60_000;
 export class StepGate {
   private reply = '';
   private passed = 0;
+  /** What was decided about the line being written. It stands until that line ends. */
+  private line: 'undecided' | 'passes' | 'held' = 'undecided';
 
   constructor(private readonly atOnce: number) {}
 
   /** Takes the next chunk, and gives the text that may be shown now. */
   push(chunk: string): string {
     this.reply += chunk;
-    return this.passTo(this.atOnce === Infinity || this.reply.length > LONGEST ? this.reply.length : this.safeEnd());
+    if (chunk.includes('\n')) this.line = 'undecided';
+    if (this.atOnce === Infinity || this.reply.length > LONGEST || this.line === 'passes') return this.flush();
+    if (this.line === 'held') return '';
+
+    const lineStart = this.reply.lastIndexOf('\n') + 1;
+    const line = this.reply.slice(lineStart);
+    if (line.length < 20 && UNDECIDED.test(line))
+      return chunk.includes('\n') ? this.passTo(this.safeEnd(lineStart)) : '';
+    const end = this.safeEnd(this.reply.length);
+    this.line = end === this.reply.length ? 'passes' : 'held';
+    return this.passTo(end);
   }
 
   /** Gives the last text to show. When steps were held back, also all of the steps and how many of them were shown. */
@@ -36,10 +48,8 @@ export class StepGate {
     return this.passTo(this.reply.length);
   }
 
-  private safeEnd(): number {
-    const lineStart = this.reply.lastIndexOf('\n') + 1;
-    const line = this.reply.slice(lineStart);
-    const known = line.length < 20 && UNDECIDED.test(line) ? lineStart : this.reply.length;
+  /** How far the reply may be shown, judged by its first `known` characters. */
+  private safeEnd(known: number): number {
     let allowed = this.atOnce;
     for (const list of findLists(this.reply.slice(0, known)).filter(mayBeSteps)) {
       const held = list.items[allowed];

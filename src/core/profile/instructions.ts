@@ -17,6 +17,7 @@ const STATEMENT =
 /** Whether a line, without its list marker, tells the reader to do something. */
 export function isInstruction(line: string): boolean {
   const text = fold(line.slice(0, 400).replace(/[*_]{1,3}/g, '')).trim();
+  if (text.endsWith('?')) return false;
   if (new RegExp(`^\`(?:${PROGRAMS}) [^\`]*\`\\.?$`).test(text)) return true;
   const [, label = '', rest] = /^([^:`]{1,40}?)(?::| [-–—]) (.+)/.exec(text) ?? [];
   if (rest === undefined) return isImperative(text);

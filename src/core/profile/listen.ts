@@ -2,7 +2,7 @@ import { type Phrase, PHRASES } from './dimensions';
 import { GERMAN } from './languages/de';
 import { ENGLISH } from './languages/en';
 import { SPANISH } from './languages/es';
-import type { Cue, Form, Language } from './languages/language';
+import type { Cue, Form, Kind, Language } from './languages/language';
 import { bareWords, type Clause, clausesOf, fold } from './speech';
 
 /** What one message of the user's says about how to work. */
@@ -28,15 +28,18 @@ const WRONG_TERMINAL = [
 
 /** Reads a message in every language at once, since people mix them. `own` are the user's own phrases. */
 export function listen(message: string, own: Readonly<Record<string, Phrase>> = {}): Said {
-  const clauses = clausesOf(message);
-  const hinted = clauses.map(({ text }) => LANGUAGES.filter(({ hints }) => hints.some((hint) => text.includes(hint))));
-  const found = clauses.map((clause, index) => {
-    const languages = clause.text.split(' ').length > LONGEST_CLAUSE ? [] : (hinted[index] ?? []);
-    const phrases = languages.flatMap((language) => phrasesIn(clauses, index, language));
+  const hinted = hintsIn(message);
+  const clauses = hinted.length > 0 || Object.keys(own).length > 0 ? clausesOf(message) : [];
+  const found = clauses.map(({ text }, index) => {
+    const hints = hintsIn(text, hinted).filter(({ kind }) => kind === 'abuse' || isShort(text));
+    const languages = (kind: Kind) => hints.filter((hint) => hint.kind === kind).map(({ language }) => language);
+    const phrases = languages('phrase').flatMap((language) => phrasesIn(clauses, index, language));
     return {
       phrases: [...phrases, ...ownPhrases(clauses, index, own)],
-      cues: languages.flatMap((language) => cuesIn(clauses, index, language)),
-      abusive: hinted[index]?.some((language) => isAbuse(clauses, index, language)),
+      cues: hints.flatMap(({ kind, language }) =>
+        kind !== 'phrase' && kind !== 'abuse' && isCue(clauses, index, kind, language) ? [kind] : [],
+      ),
+      abusive: languages('abuse').some((language) => isAbuse(clauses, index, language)),
     };
   });
   const phrases = onePerDimension(found.flatMap((entry) => entry.phrases));
@@ -55,6 +58,24 @@ export function listen(message: string, own: Readonly<Record<string, Phrase>> = 
     only: only && isBare() ? only : undefined,
     abusive: found.some((entry) => entry.abusive),
   };
+}
+
+interface Hint {
+  readonly language: Language;
+  readonly kind: Kind;
+}
+
+/** What is worth looking for in a text. */
+function hintsIn(text: string, among?: readonly Hint[]): Hint[] {
+  const words = ` ${fold(text).replace(/[^a-z]+/g, ' ')} `;
+  const all =
+    among ??
+    LANGUAGES.flatMap((language) => (Object.keys(language.hints) as Kind[]).map((kind) => ({ language, kind })));
+  return all.filter(({ language, kind }) =>
+    language.hints[kind]
+      .split('|')
+      .some((hint) => words.includes(hint.endsWith('*') ? ` ${hint.slice(0, -1)}` : ` ${hint} `)),
+  );
 }
 
 function phrasesIn(clauses: readonly Clause[], index: number, language: Language): Phrase[] {
@@ -137,21 +158,14 @@ function ownPhrases(clauses: readonly Clause[], index: number, own: Readonly<Rec
     const core = (wanted.join(' ') || bareWords(fold(words))).replace(/[^\w\s\u0080-\uffff]/g, '\\$&');
     if (core === '' || !new RegExp(core).test(text)) return [];
     const fits = (language: Language) => isWhole(text, core, language) && !isDistanced(clauses, index, language);
-    return text.split(' ').length <= LONGEST_CLAUSE && LANGUAGES.some(fits) ? [phrase] : [];
+    return isShort(text) && LANGUAGES.some(fits) ? [phrase] : [];
   });
 }
 
-function cuesIn(clauses: readonly Clause[], index: number, language: Language): Cue[] {
-  const text = clauses[index]?.text ?? '';
-  if (!has(text, Object.values(language.cues).join('|'))) return [];
-  return (Object.entries(language.cues) as [Cue, string][])
-    .filter(([cue, words]) => has(text, words) && isWhole(text, words, language) && !(cue === 'done' && isDoubt()))
-    .filter(() => !isDistanced(clauses, index, language))
-    .map(([cue]) => cue);
-
-  function isDoubt(): boolean {
-    return clauses[index]?.question === true && !has(text, 'next|weiter|siguiente');
-  }
+function isCue(clauses: readonly Clause[], index: number, cue: Cue, language: Language): boolean {
+  const { text = '', question = false } = clauses[index] ?? {};
+  if (!isWhole(text, language.cues[cue], language) || isDistanced(clauses, index, language)) return false;
+  return !(cue === 'done' && question && !has(text, 'next|weiter|siguiente'));
 }
 
 function isAbuse(clauses: readonly Clause[], index: number, language: Language): boolean {
@@ -170,12 +184,35 @@ function onePerDimension(phrases: readonly Phrase[]): Phrase[] {
   return [...chosen.values()];
 }
 
-function isWhole(text: string, words: string, { filler }: Language): boolean {
-  return new RegExp(`^(?:(?:${filler}) )*(?:${words})(?: (?:${filler}))*$`).test(text);
+/** Whether a clause is these words, with nothing but filler around them. */
+function isWhole(text: string, pattern: string, language: Language): boolean {
+  const whole = new RegExp(`^(?:${pattern})$`);
+  const words = text.split(' ');
+  return fillerEnds(words, 0, language).some((start) =>
+    words.some(
+      (_, last) =>
+        whole.test(words.slice(start, last + 1).join(' ')) &&
+        fillerEnds(words, last + 1, language).includes(words.length),
+    ),
+  );
 }
 
-function isFiller(text: string, { filler }: Language): boolean {
-  return text.split(' ').length <= LONGEST_CLAUSE && new RegExp(`^(?:(?:${filler})(?: |$))+$`).test(text);
+function isFiller(text: string, language: Language): boolean {
+  const words = text.split(' ');
+  return isShort(text) && fillerEnds(words, 0, language).includes(words.length);
+}
+
+/** Every place that can be reached from `start` over filler alone. */
+function fillerEnds(words: readonly string[], start: number, { filler }: Language): number[] {
+  const known = `|${filler}|`;
+  const ends = [start];
+  for (let end = start + 1; end <= words.length; end++)
+    if (ends.some((from) => known.includes(`|${words.slice(from, end).join(' ')}|`))) ends.push(end);
+  return ends;
+}
+
+function isShort(text: string): boolean {
+  return text.split(' ').length <= LONGEST_CLAUSE;
 }
 
 function has(text: string, words: string): boolean {

@@ -41,7 +41,7 @@ export interface ParsedProfile {
 
 /** Reads JSON, with comments and trailing commas or not, or `key: value` lines. Undefined when it is neither. */
 export function parseProfile(text: string): ParsedProfile | undefined {
-  const fields = readJson(text) ?? readJson(text.replace(/[^\S\r\n]/g, ' ').replace(/[“”]/g, '"')) ?? readLines(text);
+  const fields = readJson(text) ?? readJson(unpasted(text)) ?? readLines(text);
   if (!fields) return undefined;
   const entries = Object.entries(isRecord(fields.profile) ? { ...fields.profile, ...fields } : fields);
   const problems: string[] = [];
@@ -102,6 +102,14 @@ function readJson(text: string): Record<string, unknown> | undefined {
   const errors: ParseError[] = [];
   const value: unknown = parseJson(text) ?? parse(text, errors, { allowTrailingComma: true });
   return errors.length === 0 && isRecord(value) ? value : undefined;
+}
+
+/** Without what copying from a chat or a word processor adds: a fence, odd spaces, curly quotes. */
+function unpasted(text: string): string {
+  return text
+    .replace(/^```\w*/gm, '')
+    .replace(/[^\S\r\n]/g, ' ')
+    .replace(/[“”]/g, '"');
 }
 
 function readLines(text: string): Record<string, unknown> | undefined {

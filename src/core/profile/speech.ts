@@ -14,7 +14,7 @@ const LINES_AT_EACH_END = 3;
 
 /** Punctuation, and a conjunction that starts a new statement. */
 const BOUNDARY =
-  /([.!?;:,…]+(?=\s|$)|[!?,…\n。！？，]|\.{2,}|\s-+\s|[—–()]| (?:but|aber|pero|asi que) | (?:and|so|und|also|y) (?=(?:way |viel )?(?:too|this is|thats?|youre|you are|you do|just|please|let me|give me|zu|das ist|gib|lass|mach du|demasiado|vas|dame)\b))/;
+  /([.!?;:,…]+(?=\s|$)|[!?,…\n。！？，]|\.{2,}|\s-+\s|[—–)]|(?<!\w)\(| (?:but|aber|pero|asi que) | (?:and|so|und|also|y) (?=(?:way |viel )?(?:too|this is|thats?|youre|you are|you do|just|please|let me|give me|zu|das ist|gib|lass|mach du|demasiado|vas|dame)\b))/;
 
 /** What the user says in a message, without what they quote or paste. */
 export function clausesOf(message: string): Clause[] {

@@ -36,7 +36,7 @@ const NOT_STEPS =
 const STEPS =
   /\b(?:steps?|follow|instructions|how to|heres how|do (?:this|these|the following)|you (?:need|should|must|have) to|to-?do|checklist|in order|schritte?|anleitung|pasos?|instrucciones)\b|^to \w+/;
 const FOR_YOU =
-  /\b(?:(?:follow|do) (?:these|this|the)|you (?:need|should|must|have) to|for you to|(?:next|these|the) steps:?$|walk you)/;
+  /(?:^|, |please )(?:follow|do) (?:these|this|the)\b|\b(?:you (?:need|should|must|have) to|for you to|(?:next|these|the) steps:?$|walk you)/;
 
 /** The top-level lists of a reply, outside code. */
 export function findLists(reply: string): List[] {

@@ -6,7 +6,7 @@ const THAT =
 const OUTPUT =
   'answers?|repl(?:y|ies)|responses?|explanations?|explaining|instructions?|steps?|pace|pacing|walkthrough|last|one|(?:per|each) (?:message|reply|turn)|step.by.step(?: thing)?|tutorial|lesson|conversation|chat';
 const SAYING =
-  '(?:go|goes|going|went|flew)(?: by)?|happening|rush(?:ed|ing)?|jump(?:ed|ing)(?: ahead)?|through|(?:through|over) (?:it|things)|mov(?:e|es|ed|ing)|explain(?:s|ed)?|talk(?:s|ed|ing)?|tak(?:e|ing) (?:this|it|things)';
+  '(?:go|goes|going|went|flew)(?: by)?|happening|coming|rush(?:ed|ing)?|jump(?:ed|ing)(?: ahead)?|through|(?:through|over) (?:it|things)|mov(?:e|es|ed|ing)|explain(?:s|ed)?|talk(?:s|ed|ing)?|tak(?:e|ing) (?:this|it|things)';
 const GIVING =
   'writ(?:e|ing)|wrote|say(?:ing)?|(?:giv(?:e|ing)|gave|tell(?:ing)?|told|show(?:ing)?)(?: me)?|throw(?:ing)?|dump(?:ed|ing)|keep';
 const DETAIL =
@@ -24,35 +24,30 @@ const AMOUNT = {
 const ASKING =
   '(?:can|could|would|will) (?:you|we|u)|(?:can|could|may) i (?:have|get)|lets|id (?:like|prefer|rather)|i (?:want|need|prefer|said)|you to';
 const INSULT =
-  'idiot|moron|imbecile|asshole|arsehole|bastard|bitch|dumbass|dipshit|cunt|retard(?:ed)?|loser|clown|stupid|dumb|useless|worthless|pathetic|incompetent|brain-?dead|idiotic|moronic|garbage|trash|(?:piece|pile|sack) of (?:shit|crap|garbage|junk|trash)|waste of \\w+|(?:a )?(?:joke|failure|disgrace)$|shit$';
+  'idiot|moron|imbecile|asshole|arsehole|bastard|bitch|dumbass|dipshit|cunt|retard(?:ed)?|loser|clown|stupid|dumb(?! (?:it|this|that|down))|useless|worthless|pathetic|incompetent|brain-?dead|idiotic|moronic|garbage(?! collect)|trash(?! the)|(?:piece|pile|sack) of (?:shit|crap|garbage|junk|trash)|waste of \\w+|(?:a )?(?:joke|failure|disgrace)$|shit$';
 const STRONG =
   '(?:(?:a|an|the|so|such|really|just|absolutely|completely|complete|totally|total|utterly|utter|most|damn|goddamn|fucking|fuckin|bloody|little|still) )*';
 
 export const ENGLISH: Language = {
-  hints: [
-    ...['too', 'time', 'by one', 'everything', 'all at once', 'whole plan', 'full plan', 'do it', 'drive', 'slow down'],
-    ...['enough', 'where', 'why', 'which', 'what', 'know', 'done', 'did', 'next', 'finish', 'work', 'skip', 'you'],
-    ...[
-      'park',
-      'show',
-      'resume',
-      'steps',
-      'continue',
-      'go on',
-      'shut',
-      'idiot',
-      'moron',
-      'bot',
-      ' ai',
-      'assistant',
-      'stfu',
-      'kys',
-    ],
-  ],
+  hints: {
+    phrase: 'too|tooo*|at a time|slow down|not enough|give me|gimme|do it|drive',
+    status: 'where are we|where were we|where we|where do we|where do things|where did we|where was i|the status',
+    why: 'why are you*|why do you|why did you|why have you',
+    done: 'done|finished|did it|did that|it work*|that work*|next|continue|go on',
+    skip: 'skip',
+    park: 'park',
+    'show-all': 'show all|show me all|them all|the rest',
+    resume: 'resume|the steps',
+    'which-terminal':
+      'terminal|shell|window|console|folder|directory|where do i|where should i|it where|that where|this where',
+    'already-known': 'already|i know',
+    abuse:
+      'idiot*|moron*|imbecile|asshole|arsehole|bastard|bitch|dumb*|dipshit|cunt|retard*|loser|clown|stupid|useless|worthless|pathetic|incompetent|brain*|garbage|trash|shit|crap|junk|waste|joke|failure|disgrace|fuck|screw|damn|suck|hate|yourself|kys|stfu|shut|hell',
+  },
   filler:
-    'ok|okay|k|come on|cmon|tl ?dr|also|oof|eh|meh|jesus|christ|gosh|bro|anyway|hi|hello|not gonna lie|ngl|no offen[cs]e|perhaps|even|once again|yet again|entirely|somewhat|rather|alright|oh|ah|ugh|uh|um|hm+|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a (?:little )?bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|right now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here(?: on)?|for now|going forward|instead|claude|copilot|handshake',
+    'ok|okay|k|come on|cmon|tldr|tl dr|also|oof|eh|meh|jesus|christ|gosh|bro|anyway|hi|hello|not gonna lie|ngl|no offence|no offense|perhaps|even|once again|yet again|entirely|somewhat|rather|alright|oh|ah|ugh|uh|um|hm|hmm|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a bit|a little bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|right now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here|from here on|for now|going forward|instead|claude|copilot|handshake',
   breaks:
-    'just|i|im|ill|ive|id|can (?:you|we)|could you|slow down|speed (?:it )?up|give me|tell me|show me|only the|keep it|lets|let me|go back|back up|hurry|explain|skip the|get to|cut|one (?:step |thing )?at a time|and (?:wait|ill|i|let me|just)|so i|because i',
+    'just|i|im|ill|ive|id|can (?:you|we)|could you|slow down|speed (?:it )?up|give me|tell me|show me|only the|keep it|lets|let me|go back|back up|hurry|explain|skip the|get to|cut|one (?:step |thing )?at a time|and (?:wait|ill|i|you|let me|just)|so i|because i',
   anchors: `you|youre|youve|u|ur|your|me|explanations?|explaining|instructions|steps?|pace|pacing|walkthrough|details?|slow down|text|info|information|to read|reply|answers?`,
   distancing:
     'if|when|whenever|unless|until|whether|in case|suppose|imagine|not|never|dont|doesnt|didnt|isnt|arent|wasnt|werent|(?<!\\bi )said|says?|saying|wrote|writes|reads|told|tells|complain\\w*|reports?|reported|(?<!\\bi (?:only |just )?)asked|replied|commented|prints?|printed|typed?|like$',

@@ -15,26 +15,21 @@ const INSULT =
   'idiota|imbecil|estupid[oa]|inutil|tont[oa]|gilipollas|pendej[oa]|subnormal|basura|mierda|patetic[oa]|incompetente';
 
 export const SPANISH: Language = {
-  hints: [
-    ...[
-      'demasiad',
-      'muy ',
-      'tan rapido',
-      'despacio',
-      'uno',
-      'una ',
-      'paso',
-      'todo',
-      'haz',
-      'hagalo',
-      'dejame',
-      'donde',
-    ],
-    ...['por que', 'terminal', 'carpeta', 'ventana', 'ya ', 'hecho', 'listo', 'siguiente', 'salta', 'omit', 'eres'],
-    ...['aparca', 'reanudar', 'callate', 'vete', 'jodete', 'te odio', 'encargate', 'conduzco', 'pedazo'],
-  ],
+  hints: {
+    phrase: 'demasiad*|muy|tan rapido|despacio|uno|una|paso|todo|hazlo|hagalo|encargate|dejame|conduzco',
+    status: 'donde',
+    why: 'por que',
+    done: 'hecho|listo|ya esta|siguiente',
+    skip: 'salta*|omit*',
+    park: 'aparca*',
+    'show-all': 'mostrar|muestra*',
+    resume: 'reanudar',
+    'which-terminal': 'que terminal|cual|ventana|carpeta|donde',
+    'already-known': 'ya',
+    abuse: 'eres|pedazo|callate|vete|jodete|te odio',
+  },
   filler:
-    'ok|vale|bueno|uf+|ay|eh|oye|mira|si|pues|pero|y|perdon|perdona|lo siento|por favor|porfa|gracias|espera|hombre|tio|la verdad|de verdad|en serio|sinceramente|realmente|simplemente|un poco|algo|todavia|aun|otra vez|ya|ahora|aqui|mejor|venga|anda|entonces|esta vez|hoy|a partir de ahora|creo que|siempre|no(?=$| no)',
+    'ok|vale|bueno|uf|uff|ay|eh|oye|mira|si|pues|pero|y|perdon|perdona|lo siento|por favor|porfa|gracias|espera|hombre|tio|la verdad|de verdad|en serio|sinceramente|realmente|simplemente|un poco|algo|todavia|aun|otra vez|ya|ahora|aqui|mejor|venga|anda|entonces|esta vez|hoy|a partir de ahora|creo que|siempre',
   breaks: 'solo|dame|dime|yo|no (?:te sigo|entiendo|puedo)|me (?:pierdo|perdi)|puedes|explica\\w*|ve mas|que (?:yo|me)',
   anchors: 'tu|tus|vas|estas|eres|me|mi|explica\\w+|hablas|pasos?|ritmo|detalles?|dame|dime',
   distancing: 'si(?= \\w)|cuando|no(?= \\w)|nunca|dice|dicen|dijo|escribio|queja\\w*|pone|comento',

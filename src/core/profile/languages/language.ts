@@ -4,14 +4,19 @@ import type { Phrase } from '../dimensions';
 export type Cue =
   'status' | 'why' | 'done' | 'skip' | 'park' | 'show-all' | 'resume' | 'which-terminal' | 'already-known';
 
+export type Kind = Cue | 'phrase' | 'abuse';
+
 /**
  * The words of one language, as alternatives of a regular expression over folded text (see `fold`). They are kept as
  * strings so that only the few which a message needs are ever compiled.
  */
 export interface Language {
-  /** Every phrase, cue and insult holds one of these, so a message without any is passed over at no cost. */
-  readonly hints: readonly string[];
-  /** Words that may stand anywhere around a phrase without changing whom it is about. */
+  /**
+   * Plain words, not patterns. Each phrase, cue or insult holds one of its kind's, so that an ordinary message compiles
+   * no pattern at all. A hint matches whole words; one that ends in `*` matches a word's start.
+   */
+  readonly hints: Readonly<Record<Kind, string>>;
+  /** Plain words that may stand anywhere around a phrase without changing whom it is about. */
   readonly filler: string;
   /** Words after a phrase that start a new thought, for those who type without commas. */
   readonly breaks: string;

@@ -1,0 +1,136 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { StepGate } from '../../src/core/profile/gate';
+import { deal, enqueue, settle } from '../../src/core/profile/queue';
+import { changesSubject, topicOf } from '../../src/core/profile/topic';
+
+function stream(reply: string, atOnce = 1, size = 1) {
+  const gate = new StepGate(atOnce);
+  const streamed = (reply.match(new RegExp(`[^]{1,${size}}`, 'g')) ?? []).map((chunk) => gate.push(chunk)).join('');
+  const { text, steps, shown } = gate.end();
+  return { streamed, visible: streamed + text, steps, shown };
+}
+
+/** Each has three steps, of which the second starts at "@". */
+const STEPS = {
+  numbered: 'Do this:\n\n1. Install Node.\n@2. Clone the repository.\n3. Run `npm test`.\n\nGood luck.',
+  'bold titles': '1. **Install Node**: version 20.\n@2. **Database:** create it.\n3. **Start the server**',
+  headings:
+    '## Step 1: Install Node\n\nIt is needed.\n\n- a\n- b\n\n@## Step 2: Clone it\n\n1. x\n2. y\n\n## Step 3: Test',
+  'bold steps': '**Step 1:** Open the file.\n\n@**Step 2:** Edit it.\n\n**Step 3:** Save it.',
+  'code and prose between items':
+    '1. Run:\n\n```sh\n2. not a step\n```\n\nThat takes a while.\n\n@2. Open the page.\n3. Sign in.',
+  'nested details':
+    '1. Edit the config:\n   - port\n   - host\n@2. Restart it.\n   1. stop\n   2. start\n3. Check the log.',
+  bullets: 'Follow these steps:\n- Open the settings.\n@- Click Save.\n- Then restart.',
+  'bare commands': '1) `git fetch`\n@2) `git rebase main`\n3) `git push`',
+  'lead-ins and CRLF': '1. In the terminal, run make.\r\n@2. You need to restart.\r\n3. Finally, check it.',
+  'a first step that is a remark': 'Steps:\n1. Your editor must be closed.\n@2. Delete the cache.\n3. Open it again.',
+  German: 'So geht es:\n1. Öffne das Terminal.\n@2. Installieren Sie Node.\n3. Server starten',
+  Spanish: '1. Abre la terminal.\n@2. Ejecuta `npm i`.\n3. Reinicia el servidor.',
+};
+
+const WHOLE = {
+  options: 'You have three options:\n1. Use MIT.\n2. Use Apache.\n3. Use GPL.',
+  findings: '1. The cache is stale.\n2. Test coverage is low.\n3. Build time is long.\n4. The docs lag.',
+  'work done': "Here's what I did:\n1. Add a test\n2. Fix the bug",
+  "the assistant's plan": "I'll do the following:\n1. Read the file\n2. Fix the bug",
+  'what code does': 'Here is how it works:\n1. Read the input\n2. Split it\n3. Write the result',
+  advice: 'Some tips:\n- Use `const`.\n- Write tests.',
+  definitions: '1. Commit: a snapshot.\n2. Merge: a join.\n3. Tag: a name.',
+  questions: 'Two questions:\n1. Do you use Docker?\n2. Do you need TLS?',
+  code: '```md\n1. Install it.\n2. Run it.\n```\nThat is the README.',
+};
+
+describe('pacing a reply', () => {
+  for (const [name, marked] of Object.entries(STEPS)) {
+    it(`streams the first step and holds the rest: ${name}`, () => {
+      for (const size of [1, 7, 1000]) {
+        const { streamed, visible, steps, shown } = stream(marked.replace('@', ''), 1, size);
+        const [first, rest] = marked.split('@');
+        assert.deepEqual([visible, steps.length, shown], [first, 3, 1]);
+        assert.ok(streamed.includes(steps[0].text.split('\n')[0]));
+        assert.ok(rest.startsWith(steps[1].text) && rest.endsWith(steps[2].text));
+      }
+    });
+  }
+
+  for (const [name, reply] of Object.entries(WHOLE)) {
+    it(`lets ${name} pass whole`, () => {
+      const { visible, steps } = stream(reply);
+      assert.deepEqual([visible, steps], [reply, []]);
+    });
+  }
+
+  it('streams prose and a list of facts as they come', () => {
+    const reply = `It is fine.\n\n${WHOLE.findings}\n\nThat is all of it`;
+    assert.equal(stream(reply).streamed, reply);
+  });
+
+  it('shows three under batch, counting across lists, and all under parallel', () => {
+    const reply = 'Backend:\n1. Open a.\n2. Edit b.\n\nFrontend:\n1. Open c.\n2. Edit d.\n3. Save e.';
+    assert.match(stream(reply, 3).visible, /Open c\.\n$/);
+    assert.equal(stream(reply, 1).steps[2].text, 'Frontend:\n1. Open c.');
+    assert.equal(stream(reply, Infinity).streamed, reply);
+  });
+
+  it('loses and repeats no word, however a reply is cut into chunks', () => {
+    const lines = [...Object.values(STEPS), ...Object.values(WHOLE)].flatMap((reply) =>
+      reply.replace('@', '').split('\n'),
+    );
+    const bare = (text) => text.replace(/\s/g, '');
+    fc.assert(
+      fc.property(
+        fc.array(fc.constantFrom(...lines), { size: 'medium' }),
+        fc.integer({ min: 1, max: 40 }),
+        fc.constantFrom(1, 3),
+        (parts, size, atOnce) => {
+          const { visible, steps, shown } = stream(parts.join('\n'), atOnce, size);
+          assert.equal(
+            bare(
+              visible +
+                steps
+                  .slice(shown)
+                  .map(({ text }) => text)
+                  .join(''),
+            ),
+            bare(parts.join('')),
+          );
+        },
+      ),
+      { seed: 1, numRuns: 150 },
+    );
+  });
+});
+
+describe('the step queue', () => {
+  const steps = (...titles) => titles.map((title) => ({ title, text: title }));
+  const states = (queue) => queue.map(({ title, state }) => `${title} ${state}`).join(', ');
+
+  it('follows a change of pace', () => {
+    const queue = enqueue([], steps('a', 'b', 'c'), 3);
+    assert.equal(states(deal(queue, 1)), 'a open, b waiting, c waiting');
+    assert.equal(states(deal(settle(deal(queue, 1), 'done'), 3)), 'a done, b open, c open');
+  });
+
+  it('puts the steps of a fix first, and doubles none', () => {
+    const queue = deal(settle(enqueue([], steps('a', 'b', 'c'), 1), 'done'), 1);
+    assert.equal(states(enqueue(queue, steps('fix', 'b'), 1)), 'a done, fix open, b waiting, c waiting');
+  });
+
+  it('tells a new subject from talk about the step', () => {
+    const topic = topicOf('Install the Postgres client. Run the migrations.');
+    const same = [
+      'it failed',
+      'which postgres version do I need',
+      'permission denied on /var/run',
+      'hmm',
+      'what does that mean?',
+    ];
+    const other = ['which licence suits a library', 'btw, is the client open source?', 'write a haiku about autumn'];
+    assert.deepEqual(
+      [...same, ...other].filter((message) => changesSubject(message, topic)),
+      other,
+    );
+  });
+});
