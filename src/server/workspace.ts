@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Connection, TextDocuments } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { CONFIG_PATH } from '../core/config/model';
 import type { Document } from '../core/document/model';
 import { parseDocument } from '../core/document/parse';
 import { explain } from '../core/errors';
@@ -27,6 +26,7 @@ export interface View {
 const PATIENCE = 2000;
 /** A checkout or a build changes many files in a row. */
 const SETTLE = 100;
+const PAUSE = 1000;
 const MOST_SHOWN = 1000;
 
 /** The open files: checks each when it or the project changes, and publishes the result. */
@@ -35,18 +35,19 @@ export class Workspace {
   private readonly views = new Map<string, Promise<View | undefined>>();
   private readonly publishing = new Set<string>();
   private readonly watcher = new FolderWatcher((path) => this.pathsChanged([path]));
-  private checkers: Checkers;
+  private readonly checkers: Checkers;
+  private lastRound = -Infinity;
   private settling: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly connection: Connection,
-    private readonly environment: Environment,
+    environment: Environment,
     private readonly options: { readonly folders: readonly string[]; readonly clientWatches: boolean },
   ) {
-    this.checkers = this.newCheckers();
+    this.checkers = new Checkers(environment, options.folders.map(realFolder));
     this.buffers.onDidOpen(() => this.checkers.invalidate());
     this.buffers.onDidChangeContent(({ document }) => this.recheck(document.uri));
-    this.buffers.onDidSave(({ document }) => this.saved(document.uri));
+    this.buffers.onDidSave(() => this.recheckAll());
     this.buffers.onDidClose(({ document: { uri } }) => {
       this.views.delete(uri);
       this.watcher.watch(uri, []);
@@ -71,19 +72,18 @@ export class Workspace {
   }
 
   private pathsChanged(paths: readonly string[]): void {
-    const relevant = paths.filter(matters);
-    if (relevant.length === 0) return;
-    if (relevant.some(shapesProject)) this.checkers = this.newCheckers();
-    this.settling ??= setTimeout(() => {
-      this.settling = undefined;
-      this.recheckAll();
-    }, SETTLE);
+    if (paths.some(matters)) this.recheckSoon();
   }
 
-  /** A save is the user's way to ask again, so it is answered at once and trusts nothing remembered. */
-  private saved(uri: string): void {
-    if (shapesProject(pathOf(uri) ?? '')) this.checkers = this.newCheckers();
-    this.recheckAll();
+  /** While files keep changing, as under a build, each round of checks is finished and followed by a pause. */
+  private recheckSoon(): void {
+    const delay = Math.max(SETTLE, this.lastRound + PAUSE - performance.now());
+    this.settling ??= setTimeout(() => {
+      this.settling = undefined;
+      if (this.publishing.size > 0) return this.recheckSoon();
+      this.lastRound = performance.now();
+      this.recheckAll();
+    }, delay);
   }
 
   private recheckAll(): void {
@@ -103,16 +103,16 @@ export class Workspace {
 
   /** One check of a file runs at a time, so typing never piles up processes, and an outdated result is dropped. */
   private async publishLatest(uri: string): Promise<void> {
-    for (let shown; this.buffers.get(uri) && (shown === undefined || shown !== this.views.get(uri));) {
-      shown = this.view(uri);
-      const view = await shown;
-      const examined = await view?.examined;
-      if (shown !== this.views.get(uri)) continue;
-      this.publish(uri, view, examined);
-      if (!view || !examined?.claims.some(({ verdict }) => verdict.kind === 'unknown' && verdict.late)) continue;
-      void this.finish(uri, view, shown);
-    }
+    let latest, view, examined;
+    do {
+      latest = this.view(uri);
+      view = await latest;
+      examined = await view?.examined;
+    } while (this.buffers.get(uri) && latest !== this.views.get(uri));
     this.publishing.delete(uri);
+    this.publish(uri, view, examined);
+    const isLate = examined?.claims.some(({ verdict }) => verdict.kind === 'unknown' && verdict.late);
+    if (view && isLate) void this.finish(uri, view, latest);
   }
 
   /** Waits for the verdicts that there was no time for, without holding up the next edit. */
@@ -144,10 +144,6 @@ export class Workspace {
     examined.catch(() => undefined);
     return { buffer, document, checker, path, examined };
   }
-
-  private newCheckers(): Checkers {
-    return new Checkers(this.environment, this.options.folders.map(realFolder));
-  }
 }
 
 function pathOf(uri: string): string | undefined {
@@ -156,12 +152,6 @@ function pathOf(uri: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Whether a change to this file can change a project's config or its bounds. */
-function shapesProject(path: string): boolean {
-  const posix = path.replaceAll('\\', '/');
-  return posix.endsWith(CONFIG_PATH) || /\/(?:\.handshake|\.git|handshake\.md)$/i.test(posix);
 }
 
 function isTooLarge(buffer: TextDocument): boolean {

@@ -79,6 +79,19 @@ describe('age', () => {
     assert.equal((await project.call('check', { strict: true })).failed, false);
   });
 
+  it("counts only its own folder's commits against a nested file, and none against a dated record", async () => {
+    const project = new Sandbox();
+    project.advance(-10 * 24 * 60);
+    const files = ['web/AGENTS.md', 'api/AGENTS.md', 'memory-bank/journal/2025_03_02_chat.md'];
+    project.commit('Add instructions', Object.fromEntries(files.map((name) => [name, 'Be brief.\n'])));
+    project.clock = undefined;
+    project.commit('Change the API', { 'api/a.js': '' });
+    assert.deepEqual(
+      (await diagnostics(project)).map(({ path }) => path),
+      ['api/AGENTS.md'],
+    );
+  });
+
   it('says when a date is ambiguous or impossible', async () => {
     for (const [updated, cause] of [
       ['02.05.2025', /ambiguous.*2025-05-02 or 2025-02-05/],
@@ -114,7 +127,7 @@ describe('size', () => {
 
   it('is not fooled by a few very long lines', async () => {
     const [found] = await inFolder({ 'HANDSHAKE.md': items(10, 1000) });
-    assert.match(found.message, /about \d+ tokens/);
+    assert.match(found.message, /has 51 KB, and its budget of 200 lines allows 20 KB/);
   });
 });
 

@@ -10,7 +10,8 @@ export function activate(host: Host): void {
   let isWanted = false;
   // Starting and stopping take time, and must not overtake each other.
   let queue = Promise.resolve();
-  const inTurn = (step: () => Promise<void>) => (queue = queue.then(step).catch((error) => void host.logged(error)));
+  const inTurn = (step: () => Promise<void>) =>
+    (queue = queue.then(step).catch((error: unknown) => void host.logged(error)));
 
   const stop = async () => {
     const running = client;
@@ -19,7 +20,7 @@ export function activate(host: Host): void {
   };
   const restart = async () => {
     await stop();
-    if (isWanted && vscode.workspace.getConfiguration('handshake.check').get('enabled', true))
+    if (isWanted && vscode.workspace.getConfiguration('handshake.check').get<boolean>('enabled', true))
       client = await (await import('./client')).startClient(host);
   };
   const consider = (document: vscode.TextDocument) => {

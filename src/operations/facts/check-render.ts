@@ -8,10 +8,13 @@ import { toSarif } from '../../core/check/sarif';
 import { count, listSome } from '../../core/text/words';
 import { isInside, relativePath } from '../../io/files';
 import { type Format, paragraphs, titledList } from '../format';
-import type { Report } from './check';
+import type { CheckedFile, Report } from './check';
 
 /** Past this many diagnostics, each takes one line. */
 const MOST_FRAMES = 30;
+const MOST_DRIFT = 10;
+
+type Entry = Diagnostic & Pick<CheckedFile, 'path' | 'kind'>;
 
 export function renderReport(report: Report, format: Format, as: 'text' | 'json' | 'sarif' = 'text'): string {
   if (as === 'text') return renderText(report, format);
@@ -22,24 +25,39 @@ function renderText(report: Report, format: Format): string {
   const absolute = (path: string) => resolve(report.root, path);
   const label = (path: string) =>
     isInside(report.root, absolute(path)) ? relativePath(report.cwd, absolute(path)) : path;
-  const all = report.files.flatMap(({ path, diagnostics }) => diagnostics.map((diagnostic) => ({ path, diagnostic })));
-  const entries = all.map(({ path, diagnostic }, index) => {
-    const { line, column, severity, code, message } = diagnostic;
-    const place = format.link(`${label(path)}:${line}:${column}`, absolute(path), line);
-    const head = `${place}: ${severity} ${format.code(code)}: ${format.text(message)}`;
-    const hasFrame = index < MOST_FRAMES && CODES[code].about !== 'file';
-    return hasFrame ? `${head}\n${format.block(codeFrame(diagnostic))}` : head;
-  });
+  const all = report.files.flatMap(({ path, kind, diagnostics }) =>
+    diagnostics.map((diagnostic) => ({ path, kind, ...diagnostic })),
+  );
+  const place = ({ path, line, column }: Entry) =>
+    format.link(`${label(path)}:${line}:${column}`, absolute(path), line);
+  const head = (entry: Entry) =>
+    `${place(entry)}: ${entry.severity} ${format.code(entry.code)}: ${format.text(entry.message)}`;
+  // Nearly every context file of a busy project has drifted, which must not bury what is really wrong.
+  const drift = new Set(
+    all.filter(({ kind, code, severity }) => kind === 'context' && code === 'stale' && severity === 'info'),
+  );
+  const others = all.filter((entry) => !drift.has(entry));
+  const framed = worthFraming(others);
+  const entries = others.map((entry) =>
+    framed.has(entry) ? `${head(entry)}\n${format.block(codeFrame(entry))}` : head(entry),
+  );
+  const more = drift.size > MOST_DRIFT ? [`and ${count(drift.size - MOST_DRIFT, 'more file')}`] : [];
   const fixed = report.fixed.map(({ path, title }) => `${format.text(label(path))}: ${format.text(title)}`);
   const skipped = report.files.filter(({ kind }) => kind === 'other').map(({ path }) => format.text(label(path)));
-  const diagnostics = all.map(({ diagnostic }) => diagnostic);
   return paragraphs(
     titledList(format, 'Fixed', fixed),
     ...entries,
+    titledList(format, 'Drift', [...[...drift].slice(0, MOST_DRIFT).map(head), ...more]),
     skipped.length > 0 && `Not checked, being neither a handshake nor a context file: ${listSome(skipped, 5)}.`,
     ...report.notes.map((note) => format.text(note)),
-    summary(report, diagnostics, format),
+    summary(report, all, format),
   );
+}
+
+function worthFraming(entries: readonly Entry[]): Set<Entry> {
+  const isNote = ({ severity }: Entry) => Number(severity === 'info');
+  const onLines = entries.filter(({ code }) => CODES[code].about !== 'file');
+  return new Set(onLines.sort((a, b) => isNote(a) - isNote(b)).slice(0, MOST_FRAMES));
 }
 
 function summary({ files, claims, since, failed }: Report, diagnostics: readonly Diagnostic[], format: Format) {

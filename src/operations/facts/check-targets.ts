@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { mayDeclareKind } from '../../core/check/candidate';
 import { CONFIG_PATH } from '../../core/config/model';
 import { kindByName } from '../../core/document/classify';
@@ -18,28 +18,23 @@ export interface Target {
   readonly named: boolean;
 }
 
-/** The files that `check` looks at: those named, and the candidates in each named folder. Each comes once. */
-export async function findTargets(checkers: Checkers, cwd: string, paths: readonly string[]): Promise<Target[]> {
-  const targets = new Map<string, Target>();
-  const add = async (file: string, named: boolean) => {
-    const place = await checkers.place(file);
-    // CLAUDE.md is often a link to AGENTS.md.
-    const real = realPath(file) ?? file;
-    if (!targets.has(real) || (named && !targets.get(real)?.named)) targets.set(real, { ...place, named });
-  };
-  for (const path of paths) {
-    const absolute = resolve(cwd, path);
-    if (!isFolder(absolute, path)) {
-      await add(absolute, true);
-      continue;
-    }
-    const folder = fs.realpathSync.native(absolute);
-    const checker = await checkers.at(folder);
-    for (const file of await candidates(checker.project, folder)) {
-      if (!(await checker.ignores(relativePath(checker.project.root, file)))) await add(file, false);
+/**
+ * The files that `check` looks at: those named, and the candidates in each named folder. Each comes once, and as soon
+ * as it is known, so that the first are checked while git still lists the others.
+ */
+export async function* findTargets(checkers: Checkers, cwd: string, paths: readonly string[]): AsyncGenerator<Target> {
+  const given = paths.map((path) => ({ path: resolve(cwd, path), isFolder: isFolder(resolve(cwd, path), path) }));
+  const named = new Set(given.map(({ path }) => realPath(path)));
+  const seen = new Set<string>();
+  for (const { path, isFolder } of given) {
+    const folder = fs.realpathSync.native(path);
+    for await (const file of isFolder ? candidates(await checkers.at(folder), folder) : [path]) {
+      // CLAUDE.md is often a link to AGENTS.md.
+      const real = realPath(file) ?? file;
+      if (!seen.has(real)) yield { ...(await checkers.place(file)), named: named.has(real) };
+      seen.add(real);
     }
   }
-  return [...targets.values()];
 }
 
 function isFolder(absolute: string, name: string): boolean {
@@ -51,24 +46,31 @@ function isFolder(absolute: string, name: string): boolean {
   }
 }
 
-/** Markdown files that have a telling name or frontmatter, then the config. Files at the top come first. */
-async function candidates(project: Project, folder: string): Promise<string[]> {
+/** Markdown files that have a telling name or frontmatter, from the top down; then the config. */
+async function* candidates(checker: Checker, folder: string): AsyncGenerator<string> {
+  const { project } = checker;
+  const listing = listedByGit(project, folder);
+  const isCandidate = (file: string) => {
+    if (!/\.md$/i.test(file) || /(?:^|\/)node_modules\//.test(relativePath(folder, file))) return false;
+    return kindByName(relativePath(project.root, file)) === 'other' ? declaresItself(file) : isFileOrLink(file);
+  };
+  async function* among(files: readonly string[]) {
+    for (const file of inOrder(files.filter(isCandidate)))
+      if (!(await checker.ignores(relativePath(project.root, file)))) yield file;
+  }
   // Git may ignore a personal file such as CLAUDE.local.md, and assistants read it all the same.
-  const near = [folder, join(folder, '.handshake')].flatMap((it) => listFolder(it).map((name) => join(it, name)));
-  const all = [...new Set([...near, ...((await listedByGit(project, folder)) ?? walk(folder))])];
-  const found = all.filter((file) => {
-    const path = relativePath(project.root, file);
-    if (!/\.md$/i.test(path) || /(?:^|\/)(?:node_modules|\.handshake\/\w+)\//.test(relativePath(folder, file)))
-      return false;
-    return kindByName(path) === 'other' ? declaresItself(file) : isFileOrLink(file);
-  });
-  const isLink = (file: string) => Number(realPath(file) !== file);
-  const depth = (file: string) => file.split(/[\\/]/).length;
+  yield* among([folder, join(folder, '.handshake')].flatMap((it) => listFolder(it).map((name) => join(it, name))));
+  yield* among((await listing) ?? walk(folder));
   const config = join(project.root, CONFIG_PATH);
-  return [
-    ...found.sort((a, b) => isLink(a) - isLink(b) || depth(a) - depth(b) || (a < b ? -1 : 1)),
-    ...(isInside(folder, config) && fs.existsSync(config) ? [config] : []),
-  ];
+  if (isInside(folder, config) && fs.existsSync(config)) yield config;
+}
+
+/** Links come last, so that a file is reported by its own name. */
+function inOrder(files: readonly string[]): string[] {
+  return files
+    .map((file) => ({ file, isLink: Number(realPath(file) !== file), depth: file.split(sep).length }))
+    .sort((a, b) => a.isLink - b.isLink || a.depth - b.depth || (a.file < b.file ? -1 : 1))
+    .map(({ file }) => file);
 }
 
 /** Undefined where git cannot say, which includes a folder that it ignores as a whole. */

@@ -52,16 +52,17 @@ const AT_ONCE = 8;
 export async function check(input: CheckInput, context: Context): Promise<Report> {
   const cwd = realFolder(context.cwd);
   const checkers = new Checkers(context, [cwd]);
-  const { root, repository } = (await checkers.at(cwd)).project;
-  const targets = await findTargets(checkers, cwd, input.paths?.length ? input.paths : [root]);
-  if (input.since !== undefined && targets.length === 0)
-    await (await import('./check-since')).branchPoint((await checkers.at(cwd)).project, input.since);
-
-  const outcomes: Outcome[] = [];
-  for (let start = 0; start < targets.length; start += AT_ONCE) {
-    const batch = targets.slice(start, start + AT_ONCE);
-    outcomes.push(...(await Promise.all(batch.map((target) => checkFile(target, input, context)))));
-  }
+  const { project } = await checkers.at(cwd);
+  const { root, repository } = project;
+  const outcomes = await checkAll(
+    findTargets(checkers, cwd, input.paths?.length ? input.paths : [root]),
+    input,
+    context,
+  );
+  // A mistyped ref must not pass as a clean branch only because there was no file to compare.
+  if (input.since !== undefined && outcomes.length === 0)
+    await (await import('./check-since')).branchPoint(project, input.since);
+  if (project.configError && !outcomes.some(({ kind }) => kind === 'config')) context.warn(project.configError.message);
 
   const pathOf = ({ checker, path }: Target) => {
     const absolute = join(checker.project.root, path);
@@ -88,6 +89,19 @@ interface Outcome extends Omit<CheckedFile, 'path'> {
   readonly target: Target;
   readonly verdicts: readonly Verdict[];
   readonly fixed: readonly { code: string; title: string }[];
+}
+
+async function checkAll(targets: AsyncIterable<Target>, input: CheckInput, context: Context): Promise<Outcome[]> {
+  const outcomes: Promise<Outcome>[] = [];
+  for await (const target of targets) {
+    await outcomes.at(-AT_ONCE);
+    context.signal?.throwIfAborted();
+    const outcome = checkFile(target, input, context);
+    // A failure is thrown below, in the order of the files.
+    outcome.catch(() => undefined);
+    outcomes.push(outcome);
+  }
+  return Promise.all(outcomes);
 }
 
 async function checkFile(target: Target, input: CheckInput, context: Context): Promise<Outcome> {

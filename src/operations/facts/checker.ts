@@ -45,7 +45,7 @@ export class Checker {
     const hasClaims = kind !== 'other' && kind !== 'convention';
     // Git starts first, and works while the text is searched.
     const [age, claims, subject] = await Promise.all([
-      hasClaims ? this.ageEvidence(path, document, kind) : undefined,
+      hasClaims && !isDatedRecord(path, kind) ? this.ageEvidence(path, document, kind) : undefined,
       hasClaims ? this.facts.judgeDocument(path, document, { budget }) : [],
       this.textSubject(document, kind),
     ]);
@@ -57,8 +57,9 @@ export class Checker {
     return this.findings(path, await this.textSubject(document, classify(path, document)));
   }
 
-  /** Whether the config leaves this file, or a folder above it, out. */
+  /** Whether the config leaves this file, or a folder above it, out. The archive and local state always are. */
   async ignores(path: string): Promise<boolean> {
+    if (/(?:^|\/)\.handshake\/(?:archive|local)\//.test(path)) return true;
     const globs = this.project.config.check?.ignore?.map((glob) => glob.replace(/^\.?\/|\/$/g, '')).filter(Boolean);
     if (!globs?.length) return false;
     const { default: picomatch } = await import('picomatch');
@@ -79,8 +80,9 @@ export class Checker {
     let known = this.ages.get(path);
     if (!known || known.stamp !== stamp) {
       const stats = statSync(join(this.project.root, path), { throwIfNoEntry: false });
-      const file = { path, document, modified: stats?.mtime ?? this.project.environment.now() };
-      known = { stamp, age: ageOf(this.project, file, (this.journal ??= journalOf(this.project))) };
+      const scope = scopeOf(this.project, path);
+      const file = { path: scope.path, document, modified: stats?.mtime ?? this.project.environment.now() };
+      known = { stamp, age: ageOf(scope.project, file, (this.journal ??= journalOf(this.project))) };
       this.ages.set(path, known);
     }
     const { freshness, commits } = await known.age;
@@ -100,6 +102,17 @@ export class Checker {
     const { configFindings } = await import('../../core/check/config');
     return withSeverities(configFindings(subject.document.text), subject.config);
   }
+}
+
+/** A journal entry named by its day tells of that day, however much has happened since. */
+function isDatedRecord(path: string, kind: DocumentKind): boolean {
+  return kind === 'context' && /\/20\d\d[-_.]?[01]\d[-_.]?[0-3]\d[^/]*$/.test(path);
+}
+
+/** Assistants apply a nested AGENTS.md to its own folder, so only that folder's commits can leave it behind. */
+function scopeOf(project: Project, path: string): { project: Project; path: string } {
+  const [, folder, name] = /^([^.].*)\/((?:agents|claude|gemini)\.md)$/i.exec(path) ?? [];
+  return folder && name ? { project: { ...project, root: join(project.root, folder) }, path: name } : { project, path };
 }
 
 async function productOf(project: Project): Promise<Product> {

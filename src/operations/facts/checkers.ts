@@ -33,8 +33,9 @@ export class Checkers {
     return { checker, path: relativePath(checker.project.root, join(real, rest)) };
   }
 
-  /** Forgets what may have changed on disk, but keeps the projects and their configs. */
+  /** Forgets what may have changed on disk, the projects' bounds and configs included. */
   invalidate(): void {
+    this.byFolder.clear();
     for (const checker of this.byRoot.values()) checker.invalidate();
   }
 
@@ -42,7 +43,9 @@ export class Checkers {
     const project = await openProject(folder, this.environment, true);
     const home = isMarked(project) ? undefined : this.homes.find((it) => it !== folder && isInside(it, folder));
     if (home !== undefined) return this.at(home);
-    const checker = this.byRoot.get(project.root) ?? new Checker(project);
+    const known = this.byRoot.get(project.root);
+    // A checker holds what git's history said, which is worth keeping for as long as its project is the same.
+    const checker = known && describe(known.project) === describe(project) ? known : new Checker(project);
     this.byRoot.set(project.root, checker);
     return checker;
   }
@@ -51,6 +54,10 @@ export class Checkers {
 /** A folder's real path. One that is not there is given back as it is, for the project's own message about that. */
 export function realFolder(folder: string): string {
   return existsSync(folder) ? realpathSync.native(folder) : folder;
+}
+
+function describe({ config, file, repository }: Project): string {
+  return JSON.stringify([config, file, repository]);
 }
 
 function isMarked(project: Project): boolean {
