@@ -16,6 +16,12 @@ export interface AgeEvidence {
 /** So many commits are worth a word even when the file is young. */
 const MUCH_DRIFT = 20;
 
+const REMEDIES: Partial<Record<DocumentKind, string>> = {
+  crew: 'Read it through, then run `handshake refresh`.',
+  captain: 'Run `handshake brief`.',
+  continuation: 'Bring it up to date, or delete it if the work has moved on.',
+};
+
 /** Staleness, and doubts about the date that it rests on. */
 export function ageFindings(document: Document, kind: DocumentKind, age: AgeEvidence, now: Date): Finding[] {
   const stamp = readStamp(document);
@@ -35,7 +41,7 @@ export function ageFindings(document: Document, kind: DocumentKind, age: AgeEvid
     safe: false,
     edits: () => setStamp(document, now),
   };
-  const canRefresh = document.problems.length === 0 && (kind === 'crew' || stamp?.settable === true);
+  const canRefresh = document.problems.length === 0 && (kind === 'crew' || stamp?.source === 'frontmatter');
   return [finding('stale', span, stale.message, { ...stale, fixes: canRefresh ? [refresh] : [] }), ...doubts];
 }
 
@@ -45,8 +51,7 @@ function staleness(kind: DocumentKind, { freshness, commits, limit }: AgeEvidenc
   const isOld = isStale({ ...freshness, uncertain: false }, limit, now);
   if (kind !== 'context' && isStale(freshness, limit, now)) {
     const cause = isOld ? `${updated}; the limit is ${count(limit.hours, 'hour')}` : 'its age cannot be told';
-    const remedy = kind === 'captain' ? 'Run `handshake brief`.' : 'Read it through, then run `handshake refresh`.';
-    return { severity: 'warning', message: `This file is stale: ${cause}. ${remedy}` } as const;
+    return { severity: 'warning', message: `This file is stale: ${cause}. ${REMEDIES[kind] ?? ''}` } as const;
   }
   // Standing instructions do not age by themselves, but a note that gives its own date does.
   const isDated = freshness.source === 'frontmatter' || freshness.source === 'line';
