@@ -75,7 +75,8 @@ function equationsIn(passage: Passage, run: readonly Token[]): Candidate[] {
         fix,
       };
     };
-    return [{ claim, outcome: test() }];
+    const usesGlossary = [...left, ...right].some(({ kind }) => kind === 'constant');
+    return [{ claim, outcome: test(), verifiers: usesGlossary ? ['gloss', 'nexus'] : ['nexus'] }];
   });
 }
 
@@ -121,7 +122,7 @@ function standsAlone(text: string, start: number, end: number): boolean {
   return (
     !/[\p{L}\d#$€£_\\]$|\d[.:,]$|[%√&^<>] ?$/u.test(before.replace(/^> $/, '')) &&
     !/^[-+−] /.test(text.slice(start, start + 2)) &&
-    !/^(?:[:,]\d|[!²³]\S| ?\p{L}{1,20} ?[+*×] ?\d| ?\(?mod\b| remainder)/u.test(after)
+    !/^(?:[:,]\d|[!²³]\S| ?\p{L}{1,20} ?[+*×] ?\d| ?\(?mod\b| remainder| ?[-+*×] ?\p{L}(?!\p{L}))/u.test(after)
   );
 }
 

@@ -14,21 +14,23 @@ export interface Citation {
   readonly passage: Passage;
   readonly claim: Claim;
   readonly value: { readonly text: string; readonly span: Span };
-  readonly file: readonly Mention[];
+  readonly files: readonly Mention[];
   readonly subject: Subject;
 }
 
-const NEAR = 160;
+const NEAR = 120;
 
-/** The files named close to a claim, the nearest first; undefined when there is none. */
-export function citedFile(passage: Passage, span: Span): Mention[] | undefined {
-  const distance = ({ claim }: Mention) => Math.max(claim.span.start - span.end, span.start - claim.span.end);
+/** The files named in a claim's sentence, in brackets right after it, or by its parent item; the nearest first. */
+export function citedFiles(passage: Passage, span: Span): Mention[] {
+  const gap = ({ claim }: Mention) =>
+    claim.span.start >= span.end ? [span.end, claim.span.start] : [claim.span.end, span.start];
+  const between = (mention: Mention) => passage.prose.slice(...gap(mention).map((offset) => offset - passage.start));
   const isFile = ({ shape, path }: Mention) => shape === 'file' && !/\.mdx?$/.test(path);
-  const own = mentionsIn(passage).filter((mention) => isFile(mention) && distance(mention) <= NEAR);
-  const parent = passage.lead?.item ? mentionsIn(passage.lead).filter(isFile) : [];
-  const files =
-    own.length > 0 ? own.sort((a, b) => distance(a) - distance(b)).slice(0, 3) : parent.length === 1 ? parent : [];
-  return files.length > 0 ? files : undefined;
+  const own = mentionsIn(passage).filter(isFile);
+  const isBeside = (text: string) => text.length <= NEAR && !/[.!?]\s(?!\(|See |Set in |Defined in )/.test(text);
+  const near = own.filter((mention) => isBeside(between(mention)));
+  const parent = own.length === 0 && passage.lead?.item ? mentionsIn(passage.lead).filter(isFile) : [];
+  return parent.length === 1 ? parent : near.sort((a, b) => between(a).length - between(b).length).slice(0, 3);
 }
 
 const PORT_SETTING =
@@ -58,12 +60,12 @@ export function judgeCitedConstant(citation: Citation, name: string, evidence: E
 }
 
 async function judgeCited(
-  { passage, claim, value, file, subject }: Citation,
+  { passage, claim, value, files, subject }: Citation,
   evidence: Evidence,
   name: string,
   valuesIn: (text: string) => string[],
 ): Promise<Outcome> {
-  const located = await Promise.all(file.map((mention) => locate(mention, subject.folder, evidence)));
+  const located = await Promise.all(files.map((mention) => locate(mention, subject.folder, evidence)));
   const stated = toNumber(value.text) ?? NaN;
   let differing: { path: string; values: string[] } | undefined;
   for (const path of located.flatMap((paths) => paths.slice(0, 5))) {

@@ -31,7 +31,9 @@ export function invocationsOf(command: Command): Invocation[] {
   const [first, second] = operands;
   if (!first || isElsewhere) return [];
   const invocation = (runner: Invocation['runner'], name: Word | undefined, mayBeProgram = false) =>
-    name && NAME.test(name.text) ? [{ command, runner, name, folder, workspace, mayBeProgram }] : [];
+    name && NAME.test(name.text) && !name.text.includes('::')
+      ? [{ command, runner, name, folder, workspace, mayBeProgram }]
+      : [];
 
   if (program === 'make' || program === 'just') {
     if (readsAsEnglish(command, operands)) return [];

@@ -1,10 +1,12 @@
 import { findArithmetic } from './arithmetic';
+import { findCallsigns } from './callsigns';
 import { type Candidate, type Finder, type Outcome, type Subject, unknown } from './candidate';
+import { findConstants } from './constants';
 import { type Evidence, NoAnswer } from './evidence';
-import { findCallsigns, findValues } from './glossary';
-import { CLAIM_CODES, type Judged, type JudgedMessage, type Verifier } from './model';
+import { CLAIM_CODES, type ClaimKind, type Judged, type JudgedMessage, type Verifier } from './model';
 import type { Passage } from './passages';
 import { findPaths } from './paths';
+import { findPorts } from './ports';
 import { findRefs } from './refs';
 import { findScripts } from './scripts';
 import { findSymbols } from './symbols';
@@ -13,7 +15,8 @@ import { findVersions } from './versions';
 /** Where two find a claim in the same words, the earlier one counts. */
 const FINDERS: readonly Finder[] = [
   findArithmetic,
-  findValues,
+  findPorts,
+  findConstants,
   findCallsigns,
   findScripts,
   findRefs,
@@ -34,13 +37,15 @@ export async function judge(
   const tests = candidates.map(async (candidate) => outcomes.set(candidate, await settle(candidate, evidence)));
   await Promise.race([Promise.all(tests), deadline]);
 
-  const taken = new Set<number>();
+  const taken = new Set<string>();
   const judged: Judged[] = [];
   for (const candidate of candidates) {
     const { claim, verifiers = ['nexus'] } = candidate;
     const outcome = outcomes.has(candidate) ? outcomes.get(candidate) : LATE;
-    if (!outcome || taken.has(claim.span.start)) continue;
-    if (outcome.kind !== 'unknown' || claim.kind === 'branch') taken.add(claim.span.start);
+    // A value is known by where it ends, so that the name before it can be a claim of its own.
+    const place = `${VALUES.includes(claim.kind) ? `-${claim.span.end}` : claim.span.start}`;
+    if (!outcome || taken.has(place)) continue;
+    taken.add(place);
     const verdict = outcome.kind === 'mismatch' ? { ...outcome, code: CLAIM_CODES[claim.kind] } : outcome;
     judged.push({ claim, verdict, verifiers });
   }
@@ -53,12 +58,11 @@ export function sumUp(claims: readonly Judged[]): JudgedMessage {
     (['mismatch', 'unknown', 'match'] as const).find((kind) =>
       claims.some(({ verdict, verifiers }) => verdict.kind === kind && verifiers.includes(verifier)),
     ) ?? 'none';
-  const mandatory = claims.some(
-    ({ claim, verifiers }) => verifiers.includes('gloss') || ['port', 'constant'].includes(claim.kind),
-  );
+  const mandatory = claims.some(({ claim, verifiers }) => verifiers.includes('gloss') || VALUES.includes(claim.kind));
   return { claims, mandatory, gloss: worst('gloss'), nexus: worst('nexus') };
 }
 
+const VALUES: readonly ClaimKind[] = ['port', 'constant'];
 const LATE: Outcome = { kind: 'unknown', reason: 'There was no time to check it.', late: true };
 
 async function settle(candidate: Candidate, evidence: () => Evidence): Promise<Outcome> {

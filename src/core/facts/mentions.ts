@@ -69,7 +69,9 @@ function wordsIn(passage: Passage, text: string, offset: number, place: Mention[
     const lead = /^[(*[]*(?:_(?=.*_\W*$))?/.exec(word)?.[0] ?? '';
     let bare = word.slice(lead.length).replace(lead.endsWith('_') ? /[_.:!?*)\]]{1,8}$/ : /[.:!?*)\]]{1,8}$/, '');
     if (place === 'prose') bare = bare.replace(/(?<=\.[a-z]{1,5})\P{ASCII}.*/u, '');
-    return mentionAt(passage, offset + index + lead.length, bare, place);
+    // Japanese and Chinese put no space before a name.
+    const joined = /^[\u3040-\u9FFF]+(?=[\w.][ -~]+$)/.exec(place === 'prose' ? bare : '')?.[0].length ?? 0;
+    return mentionAt(passage, offset + index + lead.length + joined, bare.slice(joined), place);
   });
 }
 
@@ -135,11 +137,16 @@ export function isSourceFile(path: string): boolean {
   return SOURCE_FILE.test(path);
 }
 
-const PLACEHOLDER =
-  /(?:^|[/_.-])(?:foo|bar|baz|xxx+|xyz|abc|my|your|some|example|sample|name|filename|path\/to|yyyy|nnn*|x|n|new)(?:$|[/_.-])/i;
-const CAMEL_PLACEHOLDER =
-  /(?:^|\/|use)(?:[Mm]y|[Yy]our|[Ss]ome|[Nn]ew|Foo|Example)[A-Z]|[a-z]Name\b|YYYY|XX|NN\b|\[[^\]]*\][^/]|\/(?:file|module|feature|component)\d?\.\w+$/;
+const PLACEHOLDER = /(?:^|[/_.-])(?:xxx+|my|your|some|example|name|filename|path\/to|yyyy|nn+)(?:$|[/_.-])/i;
+const CAMEL_PLACEHOLDER = /(?:^|\/|use)(?:[Mm]y|[Yy]our|[Ss]ome|Example)[A-Z]|[a-z]Name\b|YYYY|XX|\[[^\]]{0,40}\][^/]/;
+const STAND_IN =
+  /(?:^|[/_.-])(?:foo|bar|baz|xyz|abc|sample|x|n|new)(?:$|[/_.-])|\/(?:New|Foo)[A-Z]|\/(?:file|module|feature|component)\d?\.\w+$/;
 
 export function isPlaceholder(name: string): boolean {
   return PLACEHOLDER.test(name) || CAMEL_PLACEHOLDER.test(name);
+}
+
+/** A name that instructions use for any file, though a real one may have it too. */
+export function isStandIn(name: string): boolean {
+  return STAND_IN.test(name);
 }

@@ -165,7 +165,7 @@ async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence
 
 const VERSION = String.raw`(?:[a-z][\w-]{0,30}[-/@])?v?\d+(?:\.\d+){1,3}(?:-[\w.]{0,20}\w)?|v\d+`;
 const TAG = new RegExp(
-  String.raw`(?<=\b[Tt]ag(?:ged|s)?(?: as| is)?[ *:\x60]{1,6})(?:${VERSION})(?![\w*-]|\.\w)|(?<![\w./:-])(?:${VERSION})(?=[\x60*]{0,3} tag\b)|(?<=\b(?:[Gg]it tag|[Tt]agged(?: as)?|(?:[Ll]atest|[Ll]ast|[Rr]elease) tag):? \x60)\w[\w./-]{1,60}(?=\x60)`,
+  String.raw`(?<=\b[Tt]ag(?:ged|s)?(?: as| is)?[ *:\x60]{1,6})(?:${VERSION})(?![\w*-]|\.\w)|(?<![\w./:-])(?!v\d+ )(?:${VERSION})(?=[\x60*]{0,3} tag\b)|(?<=\b(?:[Gg]it tag|[Tt]agged(?: as)?|(?:[Ll]atest|[Ll]ast|[Rr]elease) tag):? \x60)\w[\w./-]{1,60}(?=\x60)`,
   'g',
 );
 
@@ -186,7 +186,7 @@ async function judgeTag(passage: Passage, claim: Claim, evidence: Evidence): Pro
   const stance = stanceAt(passage, claim.span);
   const { before } = sentenceAround(passage, claim.span);
   const isOrder =
-    /(?:^|\b(?:then|and|to|git|push(?: the| a)?) )\W*tag(?: as)? $/.test(before) ||
+    /(?:^|, |\b(?:then|and|to|git|push(?: the| a)?) )\W*tag(?: as)? $/.test(before) ||
     /\bgit tag $/.test(passage.text.slice(0, claim.span.start - passage.start));
   const excused = excuseForUnseen({ ...stance, planned: stance.planned || isOrder });
   if (excused ?? !complete) return unknown(excused ?? 'This clone does not fetch every tag.');

@@ -27,7 +27,7 @@ export function stanceAt(passage: Passage, span: Span): Stance {
   const past = isPast(passage, before, labels);
   return {
     denied: isDenied(before, after) || isStruck(passage, span) || labels.some((label) => DENYING_LABEL.test(label)),
-    foreign: [sentence, ...labels].some((text) => FOREIGN.test(text)),
+    foreign: [sentence, ...labels].some((text) => FOREIGN.test(text)) || isUnderOutsideFolder(passage, span),
     created:
       (CREATES.test(before) && !past) ||
       (IS_CREATED.test(after) && !past) ||
@@ -133,7 +133,17 @@ function isDenied(before: string, after: string): boolean {
   if (IS_GONE.test(after) || DENIES_IN_OTHER_LANGUAGES.test(before.slice(-40) + after.slice(0, 40))) return true;
   if (/\b(?:if|whether|unless)\b/.test(before) && /^[^,]{0,30}\b(?:exists?|present)\b/.test(after)) return true;
   if (PRESUPPOSES.test(before)) return false;
+  if (/^\W*(?:delete|remove)d? (?!.*\b(?:from|in)\b).*\((?:e\.g\.,? )?$/.test(before)) return true;
   return NEGATES.test(before) || REMOVES.test(before) || CAME_FROM.test(before) || /^[\s>*+-]*[❌✗🚫]/u.test(before);
+}
+
+/** A bare name after `~/.config/tool/` is a file in there. */
+function isUnderOutsideFolder({ text, start, lead }: Passage, span: Span): boolean {
+  const before = `${lead?.item ? lead.text.slice(-REACH) : ''} ${text.slice(Math.max(0, span.start - start - 100), span.start - start)}`;
+  return (
+    !text.slice(span.start - start, span.end - start).includes('/') &&
+    /(?:~|\$HOME|\.\.)\/[\w./-]{1,80}\/`(?:[^.]|\.\S)*$/.test(before)
+  );
 }
 
 function isStruck({ prose, start }: Passage, span: Span): boolean {

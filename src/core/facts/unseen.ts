@@ -1,7 +1,7 @@
 import { lackOfHistory, type Subject } from './candidate';
 import { type Evidence, folderOf, lastPart } from './evidence';
 import { endsWith, nameOf } from './locate';
-import { isPlaceholder, isSourceFile, type Mention } from './mentions';
+import { isPlaceholder, isSourceFile, isStandIn, type Mention } from './mentions';
 import { excuseForUnseen, type Stance } from './stance';
 
 /** A path that is not in the project. */
@@ -53,7 +53,7 @@ async function belongsHere(missing: Missing): Promise<boolean> {
   // On another system the letter case would not matter.
   if (meant && endsWith(meant.toLowerCase(), path.toLowerCase())) return false;
   if (subject.genre === 'handshake') return hasTop || (CONVENTIONAL.test(path) && mention.shape === 'file');
-  if (!isSourceFile(path)) return false;
+  if (!isSourceFile(path) || isStandIn(path)) return false;
   if (exact.some((each) => each.includes(folderOf(path).replace(/^\.?\//, '')) && isFolder(folderOf(each))))
     return true;
   return CONVENTIONAL.test(path) && (hasTop || meant !== undefined);

@@ -50,7 +50,8 @@ function statementsIn(passage: Passage): Statement[] {
     const isBare = sign === '' && !version.includes('.') && !/@|version/.test(gap);
     if (
       isBare &&
-      (/[:|(]/.test(gap) ||
+      (version.length > 2 ||
+        /[:|(]/.test(gap) ||
         !(/^[A-Z]/.test(name) || gap.startsWith('`')) ||
         COUNTS.test(text.slice(index + whole.length, index + whole.length + 30)))
     )
@@ -70,6 +71,10 @@ function statementsIn(passage: Passage): Statement[] {
     ];
   });
 }
+
+/** A standard or a server, whose version is not that of the package named after it. */
+const NAMESAKES =
+  /^(?:uuid|https?|oauth|openapi|swagger|json|yaml|toml|tls|sqlite|redis|mongodb|mysql|postgres(?:ql)?|pg|elasticsearch|neo4j|docker|kubernetes|node|python|wasm|sha|base|cookie|path|step|test|level|stage|version|api)$/;
 
 const ALIASES: Readonly<Record<string, string>> = {
   ...{ tailwind: 'tailwindcss', angular: 'angularcore', nestjs: 'nestjscore', sveltekit: 'sveltejskit' },
@@ -98,6 +103,7 @@ async function readDeclarations(evidence: Evidence): Promise<Declarations> {
 
 async function judgeVersion(statement: Statement, declarations: Declarations): Promise<Outcome> {
   const { passage, claim, keys, version, offset, isFloor } = statement;
+  if (NAMESAKES.test(keys.at(-1) ?? '') && !/[@`]/.test(claim.text)) return undefined;
   const found = [...keys, ...keys.map((key) => ALIASES[key] ?? '')].map((key) => declarations.get(key)).find(Boolean);
   if (!found) return undefined;
   const { intersects, minVersion, validRange } = await import('./semver');

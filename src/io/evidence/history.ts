@@ -1,13 +1,12 @@
-import { isRecord } from '../../core/data';
 import { removalsIn } from '../../core/facts/definitions';
 import { type Gone, isVendored, lastPart, type Removal } from '../../core/facts/evidence';
 import { Answers, type AskGit, once, oneByOne } from './answers';
 import { indexByName, indexPaths } from './names';
 import { CODE, findHolders, PLAIN_PATCH } from './search';
+import { CACHE_VERSION, type Entries, readStored } from './stored';
 
-const VERSION = 1;
 /** How far back deleted paths, and removed definitions, are looked for. */
-export const DEPTH = { paths: 50_000, definitions: 3000 };
+const DEPTH = { paths: 50_000, definitions: 3000 };
 const MOST_STORED = 3000;
 
 /** What one commit and its ancestors say. None of it can change, so all of it can be cached. */
@@ -25,24 +24,21 @@ export class History {
   private nameIndex = this.indexer();
   private readonly deletions = new Map<string, Promise<Map<string, Gone[]>>>();
 
-  /** `stored` is an earlier `toStored`, of this commit or any other. `edge` names where a shallow clone is cut. */
+  /** `cache` is an earlier `toStored`, of this commit or any other. `edge` names where a shallow clone is cut. */
   constructor(
     private readonly ask: AskGit,
     readonly head: string,
     readonly edge: string,
-    stored?: unknown,
+    cache?: unknown,
   ) {
-    const usable = isRecord(stored) && stored.version === VERSION && stored.edge === edge ? stored : {};
-    const entries = <T>(name: string) => {
-      const list: unknown = usable[name];
-      return Array.isArray(list) ? (list.filter((entry) => Array.isArray(entry)) as [string, T | null][]) : [];
-    };
-    const current = <T>(name: string) => (usable.head === head ? entries<T>(name) : []);
-    const earlier = once(() => this.ancestor(usable.head));
+    const stored = readStored(cache, edge);
+    const isCurrent = stored.head === head;
+    const current = <T>(entries: Entries<T>) => (isCurrent ? entries : []);
+    const earlier = once(() => this.ancestor(stored.head));
     /** Answers from an ancestor need only the commits since. */
-    const extending = <T>(name: string, scan: Scan<T>, merge: (newer: T | undefined, older: T) => T) =>
+    const extending = <T>(entries: Entries<T>, scan: Scan<T>, merge: (newer: T | undefined, older: T) => T) =>
       new Answers<T>(async (keys) => {
-        const older = new Map(entries<T>(name));
+        const older = new Map(entries);
         const base = keys.every((key) => older.has(key)) ? await earlier() : undefined;
         const found = await scan(base ? `${base}..${head}` : head, keys);
         for (const key of base ? keys : []) {
@@ -50,27 +46,27 @@ export class History {
           if (answer) found.set(key, merge(found.get(key), answer));
         }
         return found;
-      }, current(name));
+      }, current(entries));
 
     this.named = new Answers(
       oneByOne(async (name) => (await this.nameIndex())(name)),
-      current('named'),
+      current(stored.named),
     );
     this.deleted = extending<Gone[]>(
-      'deleted',
+      stored.deleted,
       (range, names) => this.findDeleted(range, names),
       (newer = [], older) => [...newer, ...older.filter(({ path }) => !newer.some((gone) => gone.path === path))],
     );
     this.removal = extending<Removal>(
-      'removal',
+      stored.removal,
       (range, words) => this.findRemovals(range, words),
       (newer, older) => newer ?? older,
     );
-    this.renamed = new Answers((keys) => this.findRenames(keys), entries('renamed'));
-    this.holder = new Answers((words) => findHolders(ask, words, head), current('holder'));
+    this.renamed = new Answers((keys) => this.findRenames(keys), stored.renamed);
+    this.holder = new Answers((words) => findHolders(ask, words, head), current(stored.holder));
     this.before = new Answers(
       oneByOne((key) => this.findBefore(...split(key))),
-      current('before'),
+      current(stored.before),
     );
   }
 
@@ -83,7 +79,7 @@ export class History {
       table.isChanged = false;
       return [name, [...table.settled].slice(-MOST_STORED)] as const;
     });
-    return { version: VERSION, head: this.head, edge: this.edge, ...Object.fromEntries(tables) };
+    return { version: CACHE_VERSION, head: this.head, edge: this.edge, ...Object.fromEntries(tables) };
   }
 
   /** Lets the questions that git did not answer be asked again. */
@@ -112,8 +108,8 @@ export class History {
     return once(async () => indexPaths(await this.files()));
   }
 
-  private async ancestor(commit: unknown): Promise<string | undefined> {
-    if (typeof commit !== 'string' || !/^[\da-f]+$/.test(commit)) return undefined;
+  private async ancestor(commit: string | undefined): Promise<string | undefined> {
+    if (commit === undefined) return undefined;
     const answer = this.ask(['merge-base', '--is-ancestor', commit, this.head]);
     return answer.then(() => commit).catch(() => undefined);
   }
