@@ -34,6 +34,8 @@ export interface Options {
   untrusted?: boolean;
   /** The scripted model's input limit. */
   tokens?: number;
+  /** Parts of the editor's API that Handshake does not get, as in a fork that lacks them. */
+  without?: string[];
 }
 
 /** A real editor with the packaged extension installed, and a scripted model. */
@@ -68,6 +70,7 @@ export class Editor {
     let editor: Editor | undefined;
     try {
       editor = new Editor(await (usesCodeServer() ? startCodeServer(setup) : startDesktop(setup)), model);
+      if (options.without) hideApi(extensions, options.without);
       await editor.open(options.open === null ? undefined : (options.open ?? sandbox.root));
       return editor;
     } catch (error) {
@@ -188,4 +191,17 @@ export class Editor {
     await this.workbench.stop();
     this.model.close();
   }
+}
+
+function hideApi(extensions: string, names: string[]) {
+  const installed = fs.readdirSync(extensions).find((name) => name.startsWith('handshakex.')) ?? '';
+  const path = join(extensions, installed, 'dist', 'extension.js');
+  const shim = `{
+    const load = require;
+    const api = Object.getOwnPropertyDescriptors(load('vscode'));
+    for (const name of ${JSON.stringify(names)}) delete api[name];
+    const reduced = Object.defineProperties({}, api);
+    require = (id) => (id === 'vscode' ? reduced : load(id));
+  }`;
+  fs.writeFileSync(path, shim + fs.readFileSync(path, 'utf8'));
 }

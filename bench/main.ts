@@ -1,0 +1,32 @@
+import { availableParallelism, cpus } from 'node:os';
+import { removeSandboxes } from '../test/support/sandbox';
+import { activation } from './activation';
+import { ageing, booting, checking, hook, scaling } from './commands';
+import { editing } from './language';
+import { measure as modemx } from './modemx';
+
+const CASES = { hook, booting, checking, editing, modemx, activation, ageing, scaling };
+
+/** Runs the cases named on the command line, or all, and prints a Markdown table. A miss is reported, not failed. */
+async function main(wanted: string[]) {
+  const unknown = wanted.find((name) => !(name in CASES));
+  if (unknown) throw new Error(`There is no case "${unknown}". The cases are ${Object.keys(CASES).join(', ')}.`);
+  console.log(`Node ${process.versions.node}, ${process.platform}, ${availableParallelism()} cores, ${cpus()[0]?.model}\n`);
+  console.log('| Work | Ratio | At most | Holds | Medians |\n| --- | --- | --- | --- | --- |');
+  for (const [name, measure] of Object.entries(CASES)) {
+    if (wanted.length > 0 && !wanted.includes(name)) continue;
+    for (const { work, ratio, limit, detail } of await measure()) {
+      console.log(`| ${work} | ${ratio.toFixed(2)} | ${limit} | ${ratio <= limit ? 'yes' : 'no'} | ${detail} |`);
+    }
+  }
+}
+
+main(process.argv.slice(2))
+  .catch((error) => {
+    console.error(error);
+    process.exitCode = 1;
+  })
+  .finally(() => {
+    removeSandboxes();
+    process.exit();
+  });
