@@ -14,10 +14,17 @@ export async function activation(): Promise<Measurement[]> {
       await editor.open(project.root);
       await editor.command('perfview.show');
       const report = await editor.until(() =>
-        editor.evaluate((vscode) => vscode.workspace.textDocuments.map((document) => document.getText()).find((text) => text.includes('| handshakex.handshakex'))),
+        editor.evaluate((vscode) =>
+          vscode.workspace.textDocuments
+            .map((document) => document.getText())
+            .find((text) => text.includes('| handshakex.handshakex')),
+        ),
       );
       for (const [index, id] of ['handshakex.handshakex', 'vscode.git'].entries()) {
-        const row = String(report).split('\n').map((line) => line.split('|').map((cell) => cell.trim())).find((cells) => cells[1] === id);
+        const row = String(report)
+          .split('\n')
+          .map((line) => line.split('|').map((cell) => cell.trim()))
+          .find((cells) => cells[1] === id);
         times[index].push(row.slice(3, 6).reduce((sum, cell) => sum + Number(cell), 0));
       }
       await editor.command('workbench.action.closeAllEditors');

@@ -13,14 +13,22 @@ const boot = (project: Sandbox) => () => timeCli(project, ['boot', '--session', 
 export async function hook(): Promise<Measurement[]> {
   const project = projectOf(20_000, 370);
   const event = (fields) => JSON.stringify({ session_id: 'hooked', cwd: project.root, ...fields });
-  timeCli(project, ['hook', 'claude'], { input: event({ hook_event_name: 'SessionStart', source: 'startup' }), expect: /Bench/ });
+  timeCli(project, ['hook', 'claude'], {
+    input: event({ hook_event_name: 'SessionStart', source: 'startup' }),
+    expect: /Bench/,
+  });
   let turn = 0;
   const prompt = () => {
-    const input = event({ hook_event_name: 'UserPromptSubmit', prompt_id: `p${++turn}`, prompt: `Now rename the cart module, step ${turn}, and run the tests` });
+    const input = event({
+      hook_event_name: 'UserPromptSubmit',
+      prompt_id: `p${++turn}`,
+      prompt: `Now rename the cart module, step ${turn}, and run the tests`,
+    });
     return timeCli(project, ['hook', 'claude'], { input });
   };
   const times = await sideBySide([prompt, () => timeNode(project, ['-e', '0'])], 41);
-  if (!project.cli(['boot', '--peek']).stdout.includes(`step ${turn}`)) throw new Error('The hook did not journal the prompt.');
+  if (!project.cli(['boot', '--peek']).stdout.includes(`step ${turn}`))
+    throw new Error('The hook did not journal the prompt.');
   project.cli(['close', '--session', 'hooked']);
   return [compare('the hook on each prompt', 1.5, times, BARE)];
 }
@@ -28,12 +36,22 @@ export async function hook(): Promise<Measurement[]> {
 export async function booting(): Promise<Measurement[]> {
   const project = projectOf(20_000, 370);
   const times = await sideBySide([boot(project), () => timeNode(project, ['-e', '0'])], 21);
-  const report = 'process.on("exit", () => console.log(process.resourceUsage().maxRSS)); process.argv.splice(1, 0, ""); require(process.env.CLI)';
-  const output = execFileSync(process.execPath, ['-e', report, 'boot'], { cwd: project.root, env: { ...project.env, CLI }, encoding: 'utf8' });
+  const report =
+    'process.on("exit", () => console.log(process.resourceUsage().maxRSS)); process.argv.splice(1, 0, ""); require(process.env.CLI)';
+  const output = execFileSync(process.execPath, ['-e', report, 'boot'], {
+    cwd: project.root,
+    env: { ...project.env, CLI },
+    encoding: 'utf8',
+  });
   const megabytes = Number(output.trim().split('\n').at(-1)) / 1024;
   return [
     compare('boot: 370 lines, 20,000 files, caches warm', 3, times, BARE),
-    { work: "that boot's memory, against 100 MB", ratio: megabytes / 100, limit: 1, detail: `${megabytes.toFixed(0)} MB at its peak` },
+    {
+      work: "that boot's memory, against 100 MB",
+      ratio: megabytes / 100,
+      limit: 1,
+      detail: `${megabytes.toFixed(0)} MB at its peak`,
+    },
   ];
 }
 
@@ -43,7 +61,8 @@ export async function checking(): Promise<Measurement[]> {
   const folder = peer('@yawlabs/ctxlint', '0.14.1');
   const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   project.write({ 'CLAUDE.md': project.read() });
-  const ctxlint = () => timeNode(project, [join(folder, bin.ctxlint ?? bin), '--format', 'json'], { expect: /module0/ });
+  const ctxlint = () =>
+    timeNode(project, [join(folder, bin.ctxlint ?? bin), '--format', 'json'], { expect: /module0/ });
   const times = await sideBySide([coldCheck(project, 'CLAUDE.md'), ctxlint], 7, 3);
   rmSync(project.path('CLAUDE.md'));
   return [compare('check: the same, caches cold', 0.5, times, 'ctxlint')];
@@ -53,7 +72,13 @@ export async function ageing(): Promise<Measurement[]> {
   const [old, young] = [projectOf(2000, 370, 'old'), projectOf(2000, 370)];
   const start = Date.now() - 10_000 * 3_600_000;
   const records = Array.from({ length: 10_000 }, (_, index) => {
-    const place = { session: `s${index}`, by: 'user', file: 'HANDSHAKE.md', branch: 'main', at: new Date(start + index * 3_600_000).toISOString() };
+    const place = {
+      session: `s${index}`,
+      by: 'user',
+      file: 'HANDSHAKE.md',
+      branch: 'main',
+      at: new Date(start + index * 3_600_000).toISOString(),
+    };
     return [
       { type: 'open', ...place, claims: true },
       { type: 'note', ...place, id: `n${index}`, kind: 'decision', text: `Decision number ${index}`, write: true },
@@ -61,8 +86,15 @@ export async function ageing(): Promise<Measurement[]> {
       { type: 'done', ids: [`n${index}`, `c${index}`] },
     ] as const;
   });
-  appendRecords(locate(old.root, () => true), records.flat());
-  old.write(Object.fromEntries(records.map((_, index) => [`.git/handshake/notes/archive/close-${index}.md`, '# Continuation note\n'])));
+  appendRecords(
+    locate(old.root, () => true),
+    records.flat(),
+  );
+  old.write(
+    Object.fromEntries(
+      records.map((_, index) => [`.git/handshake/notes/archive/close-${index}.md`, '# Continuation note\n']),
+    ),
+  );
   return [compare('boot after 10,000 sessions', 1.2, await sideBySide([boot(old), boot(young)], 21), 'when new')];
 }
 
@@ -71,7 +103,10 @@ export async function scaling(): Promise<Measurement[]> {
   const measurements = [];
   for (const [name, run] of Object.entries({ boot, 'cold check': coldCheck })) {
     const [base, file, repository] = await sideBySide([run(small), run(longer), run(larger)], 5);
-    measurements.push(compare(`${name}: ten times the file`, 12, [file, base], '370 lines'), compare(`${name}: ten times the repository`, 12, [repository, base], '2,000 files'));
+    measurements.push(
+      compare(`${name}: ten times the file`, 12, [file, base], '370 lines'),
+      compare(`${name}: ten times the repository`, 12, [repository, base], '2,000 files'),
+    );
   }
   return measurements;
 }

@@ -12,24 +12,37 @@ export async function editing(): Promise<Measurement[]> {
   const markdownServer = join(peer('vscode-langservers-extracted', '4.10.0'), 'bin', 'vscode-markdown-language-server');
   const measurements = [];
   for (const lines of [370, 2335]) {
-    const [ours, theirs] = [await open(project, [CLI, 'lsp', '--stdio'], lines), await open(project, [markdownServer, '--stdio'], lines)];
+    const [ours, theirs] = [
+      await open(project, [CLI, 'lsp', '--stdio'], lines),
+      await open(project, [markdownServer, '--stdio'], lines),
+    ];
     const toDiagnostics = () =>
       timed(
         () =>
           new Promise((resolve) => {
             const version = ours.type();
             ours.connection.onNotification('textDocument/publishDiagnostics', (published) => {
-              if (published.version === version && published.diagnostics.some(({ code }) => code === 'dead-path')) resolve(published);
+              if (published.version === version && published.diagnostics.some(({ code }) => code === 'dead-path'))
+                resolve(published);
             });
           }),
       );
     const toOutline = () =>
       timed(async () => {
         theirs.type();
-        const symbols: unknown[] = await theirs.connection.sendRequest('textDocument/documentSymbol', { textDocument: { uri: theirs.uri } });
+        const symbols: unknown[] = await theirs.connection.sendRequest('textDocument/documentSymbol', {
+          textDocument: { uri: theirs.uri },
+        });
         if (symbols.length === 0) throw new Error('The peer gave no outline.');
       });
-    measurements.push(compare(`an edit to its diagnostics, ${lines} lines`, 1, await sideBySide([toDiagnostics, toOutline], 41, 20), 'the Markdown server'));
+    measurements.push(
+      compare(
+        `an edit to its diagnostics, ${lines} lines`,
+        1,
+        await sideBySide([toDiagnostics, toOutline], 41, 20),
+        'the Markdown server',
+      ),
+    );
     for (const { server } of [ours, theirs]) server.kill();
   }
   return measurements;
@@ -52,14 +65,25 @@ async function open(project: Sandbox, args: string[], lines: number) {
   const parser = new MarkdownIt();
   connection.onRequest((method) => (method === 'markdown/parse' ? parser.parse(rows.join('\n'), {}) : []));
   connection.listen();
-  await connection.sendRequest('initialize', { processId: process.pid, rootUri, workspaceFolders: [{ uri: rootUri, name: 'bench' }], capabilities: {}, initializationOptions: {} });
+  await connection.sendRequest('initialize', {
+    processId: process.pid,
+    rootUri,
+    workspaceFolders: [{ uri: rootUri, name: 'bench' }],
+    capabilities: {},
+    initializationOptions: {},
+  });
   await connection.sendNotification('initialized', {});
-  await connection.sendNotification('textDocument/didOpen', { textDocument: { uri, languageId: 'markdown', version: 1, text: rows.join('\n') } });
+  await connection.sendNotification('textDocument/didOpen', {
+    textDocument: { uri, languageId: 'markdown', version: 1, text: rows.join('\n') },
+  });
   let version = 1;
   const type = () => {
     const at = { line, character: rows[line].length };
     rows[line] += 'a';
-    void connection.sendNotification('textDocument/didChange', { textDocument: { uri, version: ++version }, contentChanges: [{ range: { start: at, end: at }, text: 'a' }] });
+    void connection.sendNotification('textDocument/didChange', {
+      textDocument: { uri, version: ++version },
+      contentChanges: [{ range: { start: at, end: at }, text: 'a' }],
+    });
     return version;
   };
   return { server, connection, uri, type };

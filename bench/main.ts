@@ -11,7 +11,9 @@ const CASES = { hook, booting, checking, editing, modemx, activation, ageing, sc
 async function main(wanted: string[]) {
   const unknown = wanted.find((name) => !(name in CASES));
   if (unknown) throw new Error(`There is no case "${unknown}". The cases are ${Object.keys(CASES).join(', ')}.`);
-  console.log(`Node ${process.versions.node}, ${process.platform}, ${availableParallelism()} cores, ${cpus()[0]?.model}\n`);
+  console.log(
+    `Node ${process.versions.node}, ${process.platform}, ${availableParallelism()} cores, ${cpus()[0]?.model}\n`,
+  );
   console.log('| Work | Ratio | At most | Holds | Medians |\n| --- | --- | --- | --- | --- |');
   for (const [name, measure] of Object.entries(CASES)) {
     if (wanted.length > 0 && !wanted.includes(name)) continue;

@@ -36,9 +36,16 @@ export function compare(work: string, limit: number, [ours, theirs]: number[], p
 /** Times one Node process in the sandbox's bare environment; `expect` proves that it did the work. */
 export function timeNode(project: Sandbox, args: string[], { input = '', expect = /^/ } = {}) {
   const start = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: project.root, env: project.env, input, encoding: 'utf8', maxBuffer: 2 ** 27 });
+  const { stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd: project.root,
+    env: project.env,
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 27,
+  });
   const time = performance.now() - start;
-  if (!expect.test(stdout)) throw new Error(`${args.join(' ')} did not print ${expect}:\n${stdout.slice(0, 500)}${stderr}`);
+  if (!expect.test(stdout))
+    throw new Error(`${args.join(' ')} did not print ${expect}:\n${stdout.slice(0, 500)}${stderr}`);
   return time;
 }
 
@@ -52,7 +59,9 @@ export function peer(name: string, version: string) {
   const folder = join(prefix, 'node_modules', name);
   if (!existsSync(folder)) {
     mkdirSync(prefix, { recursive: true });
-    execFileSync('npm', ['install', '--ignore-scripts', '--prefix', prefix, `${name}@${version}`], { shell: process.platform === 'win32' });
+    execFileSync('npm', ['install', '--ignore-scripts', '--prefix', prefix, `${name}@${version}`], {
+      shell: process.platform === 'win32',
+    });
   }
   return folder;
 }

@@ -12,11 +12,27 @@ export function handshakeOf(lines: number) {
     (n) => `- Review ${n} found nothing that blocks the release.`,
     (n) => `- Tests for it live in \`src/area${n % 100}/\`.`,
   ];
-  const titles = ['Identity', 'Current State', 'Tools & Vocabulary', 'Rules & Boundaries', 'In flight', 'Contacts & Crew'];
-  const text = ['---', `updated: ${new Date().toISOString()}`, '---', '', '# Bench', '', `- Start at \`${source(0)}\`, then run \`npm run deploy\`.`];
+  const titles = [
+    'Identity',
+    'Current State',
+    'Tools & Vocabulary',
+    'Rules & Boundaries',
+    'In flight',
+    'Contacts & Crew',
+  ];
+  const text = [
+    '---',
+    `updated: ${new Date().toISOString()}`,
+    '---',
+    '',
+    '# Bench',
+    '',
+    `- Start at \`${source(0)}\`, then run \`npm run deploy\`.`,
+  ];
   for (const [index, title] of titles.entries()) {
     text.push('', `## ${title}`, '');
-    while (text.length < (lines * (index + 1)) / titles.length) text.push(kinds[text.length % kinds.length](text.length % 1900));
+    while (text.length < (lines * (index + 1)) / titles.length)
+      text.push(kinds[text.length % kinds.length](text.length % 1900));
   }
   return `${text.join('\n')}\n`;
 }
@@ -27,13 +43,21 @@ const made = new Map<string, Sandbox>();
 export function projectOf(files: number, lines: number, copy = '') {
   const key = `${files} ${lines} ${copy}`;
   if (made.has(key)) return made.get(key) as Sandbox;
-  const sources = Array.from({ length: files }, (_, index) => [source(index), `export function handler${index}() {\n  return ${index};\n}\n`]);
-  const manifest = JSON.stringify({ name: 'bench', version: '1.0.0', scripts: { build: 'tsc', test: 'mocha', lint: 'eslint' } });
+  const sources = Array.from({ length: files }, (_, index) => [
+    source(index),
+    `export function handler${index}() {\n  return ${index};\n}\n`,
+  ]);
+  const manifest = JSON.stringify({
+    name: 'bench',
+    version: '1.0.0',
+    scripts: { build: 'tsc', test: 'mocha', lint: 'eslint' },
+  });
   const project = new Sandbox({ 'package.json': manifest }, { git: false });
   project.git('init', '-q', '-b', 'main');
   project.git('config', 'gc.auto', '0');
   project.commit('Start', Object.fromEntries(sources));
-  for (let index = 1; index < 10; index++) project.commit(`Change ${index}`, { [source(index)]: `export const value = ${index};\n` });
+  for (let index = 1; index < 10; index++)
+    project.commit(`Change ${index}`, { [source(index)]: `export const value = ${index};\n` });
   project.git('mv', source(0), 'src/main.ts');
   project.commit('Rename the entry', { 'HANDSHAKE.md': handshakeOf(lines) });
   project.git('gc', '-q');

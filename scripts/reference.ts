@@ -34,11 +34,17 @@ export function reference() {
     ...groups.flatMap(([title, commands]) => [`## ${title}`, ...commands.flatMap(describeCommand)]),
     '## Config',
     '`.handshake/config.yaml` is optional. Its JSON Schema is [schemas/config.schema.json](../schemas/config.schema.json).',
-    table(['Key', 'Meaning'], configRows(configJsonSchema(), '')),
+    table(['Key', 'Meaning'], configRows(JSON.parse(configJsonSchema()), '')),
     '## Editor settings',
-    table(['Setting', 'Default', 'Meaning'], settings.map(([name, setting]) => [`\`${name}\``, `\`${JSON.stringify(setting.default)}\``, setting.description])),
+    table(
+      ['Setting', 'Default', 'Meaning'],
+      settings.map(([name, setting]) => [`\`${name}\``, `\`${JSON.stringify(setting.default)}\``, setting.description]),
+    ),
     '## Environment variables',
-    table(['Variable', 'Meaning'], Object.entries(VARIABLES).map(([name, meaning]) => [`\`${name}\``, meaning])),
+    table(
+      ['Variable', 'Meaning'],
+      Object.entries(VARIABLES).map(([name, meaning]) => [`\`${name}\``, meaning]),
+    ),
   ].join('\n\n')}\n`;
 }
 
@@ -59,7 +65,10 @@ function describeParam(name, param) {
 }
 
 function configRows(schema, prefix) {
-  const entries = { ...schema.properties, ...(schema.additionalProperties?.properties && { NAME: schema.additionalProperties }) };
+  const entries = {
+    ...schema.properties,
+    ...(schema.additionalProperties?.properties && { NAME: schema.additionalProperties }),
+  };
   return Object.keys(entries).flatMap((key) => [
     ...(entries[key].description ? [[`\`${prefix}${key}\``, entries[key].description]] : []),
     ...configRows(entries[key], `${prefix}${key}.`),
@@ -67,5 +76,7 @@ function configRows(schema, prefix) {
 }
 
 function table(head, rows) {
-  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`).join('\n');
+  return [head, head.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
+    .join('\n');
 }
