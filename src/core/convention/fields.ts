@@ -107,7 +107,7 @@ export class FieldReader {
 
 /** A key or level without the differences that carry no meaning: letter case, spaces around it, the kind of dash. */
 export function asName(written: string): string {
-  return flatten(written)
+  return flatten(written.normalize('NFKC'))
     .toLowerCase()
     .replace(/[\u2010-\u2015\u2212]/g, '-');
 }

@@ -76,7 +76,7 @@ const talk = defineOperation({
   // A model cannot name the file, so it cannot bring an Instance with a higher mandate, or have another one read.
   tool: {
     name: 'convention',
-    description: "Negotiate with another party's agent, within the user's mandate.",
+    description: "AI Handshake Convention: meet another party's agent, within the user's mandate.",
     params: ['as', 'with', 'offer', 'text', 'move'],
   },
   run: async (input, context) => (await import('./talk')).talk(input, context),

@@ -4,6 +4,7 @@ import { type Amount, readAmount } from '../../core/convention/amount';
 import type { Instance } from '../../core/convention/instance';
 import { readInstance } from '../../core/convention/read';
 import { declaredKind } from '../../core/document/classify';
+import type { Document } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
 import { HandshakeError } from '../../core/errors';
 import { shorten } from '../../core/text/words';
@@ -32,7 +33,7 @@ export function loadInstance(name: string | undefined, context: Context): Instan
   const remedy = 'Nothing was shared. Run `handshake check` on the file, and correct it.';
   const broken = document.problems.find(({ code }) => code === 'frontmatter' || code === 'merge-conflict');
   if (broken) {
-    const fault = broken.code === 'frontmatter' ? 'the YAML frontmatter cannot be read' : 'it has conflict markers';
+    const fault = broken.code === 'frontmatter' ? yamlFault(document) : 'it has conflict markers';
     throw new HandshakeError(broken.code, { problem: `${at(broken.span.start)}: ${fault}.`, remedy });
   }
   if (declaredKind(document) !== 'convention' && !document.frontmatter?.fields.has('party')) {
@@ -66,3 +67,10 @@ export function readOffer(offer: string | undefined): Amount | undefined {
 }
 
 const MOST_WARNINGS = 5;
+
+/** The YAML parser's messages can quote a value. Those about our own limits, which start with "it", cannot. */
+function yamlFault({ frontmatter }: Document): string {
+  const message = frontmatter?.yaml.ok === false ? frontmatter.yaml.message : '';
+  const cause = /^its? /.test(message) ? message : 'look at its indentation, quotes, brackets and repeated keys';
+  return `the YAML frontmatter cannot be read (${cause})`;
+}

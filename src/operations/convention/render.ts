@@ -19,7 +19,7 @@ export function renderProjection(projection: Projection, format: Format, input: 
   };
   const leaves = CRITERION_IDS.filter((id) => criteria[id]);
   const stays = CRITERION_IDS.filter((id) => !criteria[id]).map((id) =>
-    id === 'identity' ? 'identity (with party.id and party.represents)' : id,
+    id === 'identity' ? "identity (with the party's names)" : id,
   );
   const yaml = [
     `convention: ${convention}`,
@@ -102,7 +102,7 @@ function conclusion({ outcome, phase, reasons, terms, variants, assumptions, bri
   return [
     !brief && list('Assumptions', assumptions),
     list('Set aside', variants),
-    list(`Outcome: ${outcome}, in phase ${phase}`, [...reasons, ...terms]),
+    list(`Outcome: ${outcome}, in phase ${phase}`, [...terms, ...reasons]),
     brief &&
       list('Brief', [
         `Offer: ${brief.offer}`,
