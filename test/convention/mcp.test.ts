@@ -39,7 +39,7 @@ describe('two agents, each with its own MCP server and Instance', () => {
 
   it('close once the model says yes', async () => {
     const sold = shop({ offer: '40 EUR', text: 'New brake pads' });
-    assert.match(await buyer(), /commit to 40 EUR, for: New brake pads.*nothing is agreed yet/);
+    assert.match(await buyer(), /commit to 40 EUR for "New brake pads".*nothing is agreed yet/);
     assert.match(await buyer({ move: 'yes' }), /Outcome: close[^]*Your side commits to 40 EUR/);
     assert.match(await sold, /Outcome: close/);
   });

@@ -83,16 +83,16 @@ describe('a live run over MODEMX', () => {
   it('stops for a decision, and takes a question, new input and a new offer before the yes', async () => {
     const { buyer, shop } = pair('haggle');
     const shopAsked = shop({ offer: '45 EUR', text: 'A full service' });
-    assert.deepEqual((await buyer()).decision, { about: 'their-offer', theirs: '45 EUR, for: A full service' });
+    assert.deepEqual((await buyer()).decision, { about: 'their-offer', theirs: '45 EUR for "A full service"' });
     assert.match((await buyer({ move: 'assumptions' })).transcript.at(-1).text, /^My assumptions about you/);
     const buyerAsked = buyer({ text: 'Only the brakes' });
-    assert.deepEqual((await shopAsked).decision, { about: 'their-input', theirs: 'Only the brakes' });
+    assert.deepEqual((await shopAsked).decision, { about: 'their-input', theirs: '"Only the brakes"' });
     const shopEnded = shop({ offer: '30 EUR' });
     assert.match((await buyerAsked).decision.theirs, /^30 EUR/);
     const { outcome, terms, variants } = await buyer({ move: 'yes' });
     assert.deepEqual([outcome, (await shopEnded).outcome], ['close', 'close']);
     assert.ok(terms.includes('Your side commits to 30 EUR.'));
-    assert.deepEqual(variants, ['The other side: 45 EUR, for: A full service']);
+    assert.deepEqual(variants, ['The other side: 45 EUR for "A full service"']);
   });
 
   it('does not apply a yes to an offer that its caller has not been shown', async () => {

@@ -77,11 +77,11 @@ export function accountOf(transcript: Transcript, now: Date, mandate?: Mandate):
   };
 }
 
-/** What a side has put forward since the last return. */
+/** What a side has put forward since the last return. Its own words are quoted, so that they end where they seem to. */
 export function offerText(progress: Progress, side: Side): string {
   const { announce, frame } = progress[side];
   const price = announce?.offer && formatAmount(announce.offer);
-  return [price, frame?.proposal].filter(Boolean).join(', for: ');
+  return [price, frame?.proposal && JSON.stringify(frame.proposal)].filter(Boolean).join(' for ');
 }
 
 const NAMES = { mine: 'your side', theirs: 'the other side' } as const;
@@ -130,7 +130,7 @@ function termsOf(progress: Progress): string[] {
   return SIDES.flatMap((side) => {
     const { consent, frame } = progress[side];
     return [
-      ...(frame?.proposal === undefined ? [] : [`${SUBJECTS[side]} proposed: ${frame.proposal}`]),
+      ...(frame?.proposal === undefined ? [] : [`${SUBJECTS[side]} proposed ${JSON.stringify(frame.proposal)}.`]),
       ...(consent?.commits ? [`${SUBJECTS[side]} commits to ${formatAmount(consent.commits)}.`] : []),
     ];
   });

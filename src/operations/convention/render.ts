@@ -49,6 +49,11 @@ export function renderTalked(talked: Talked, format: Format): string {
   const stated = transcript.findLast(({ from, message }) => from === 'theirs' && message.kind === 'assumptions');
   return paragraphs(
     theirAnswers(talked, format),
+    titledList(
+      format,
+      'Assumptions',
+      talked.assumptions.map((text) => format.text(text)),
+    ),
     stated && `They say: ${format.code(shorten(stated.text, 1000))}`,
     decision.about === 'their-offer'
       ? `They ask you to commit to ${format.code(decision.theirs)}. The mandate covers it, and nothing is agreed yet.`
