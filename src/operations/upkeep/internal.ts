@@ -1,18 +1,19 @@
+import { readKnown } from '../../core/facts/known';
 import { readManifest, survey } from '../../core/handshake/survey';
 import { flatten, shorten } from '../../core/text/words';
 import type { Internal } from '../../core/upkeep/leaks';
 import { listFolder, peekProjectFile } from '../../io/files';
-import { crewFiles, type Project } from '../../io/project';
+import { crewFiles, type Project, tryLoadDocument } from '../../io/project';
 import { topLevel } from '../../io/top-level';
 
 /** What the leak check looks for in this project. Reads a few small files and starts no process. */
 export function internalOf(project: Project): Internal {
   const read = (path: string) => peekProjectFile(project.root, path);
   const { name, description, issues } = survey(topLevel(project.root));
-  const roster = (project.config.roster ?? []).map((member) => (typeof member === 'string' ? member : member.callsign));
+  const { roster } = readKnown(project.config, tryLoadDocument(project, project.file).loaded);
   return {
     terms: project.config.internal ?? [],
-    callsigns: roster,
+    callsigns: roster.map(({ callsign }) => callsign),
     crew: crewFiles(project).map((path) => ({ path, text: read(path) ?? '' })),
     published: [name, description, issues, readmeOf(project)].join('\n'),
   };

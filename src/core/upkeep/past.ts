@@ -1,0 +1,55 @@
+import { readDate } from '../document/dates';
+import type { Block, Document, Section } from '../document/model';
+import { dayOf } from '../text/words';
+
+const EPISODE =
+  /^\W*(?:(?:session|thread|sprint|iteration|day|week|meeting|conversation|chat|round|entry|update|hand-?off)\b[^\d:]{0,12}\d|(?:old|older|previous|earlier|past|superseded|archived|historical)\b)|\b(?:archive|journal|diary|timeline|retrospectives?|post-?mortems?|meeting notes)\W*$|\b(?:session|thread|project|development|version|release|change|work|activity|dev|daily|build|incident) ?(?:history|logs?)\b|\((?:old|superseded|obsolete|archived|historical)\)|^\W*(?:january|february|march|april|may|june|july|august|september|october|november|december) \d{4}\b/i;
+const CURRENT = /\b(?:current|active|latest|next|upcoming|planned|plan|goals?|due|deadline)\b/i;
+
+/** Whether a section records the past. It knows more titles than the parser, which must be sure before it hides a task. */
+export function isPast(section: Section | undefined): boolean {
+  if (!section) return false;
+  return section.historical || isEpisode(section) || isPast(section.parent);
+}
+
+function isEpisode({ title, named, level, parent }: Section): boolean {
+  if (named.role ?? named.list ?? (level === 1 && !parent && !/\d/.test(title))) return false;
+  if (CURRENT.test(title) || parent?.role === 'rules' || parent?.role === 'identity') return false;
+  return parent?.list === undefined && (EPISODE.test(title) || (level > 1 && dayIn(title) !== undefined));
+}
+
+/** One record of the past: a dated section, or an entry directly under a heading such as "Session log". */
+export function episodeOf(block: Block): Section | Block {
+  const past = ancestry(block.section).filter(isPast);
+  const numbered = past.find(({ title }) => /\d/.test(title));
+  return numbered ?? past[1] ?? block;
+}
+
+/** Sorts by the date or else the number that each names, the newest last. Without either, the order is kept. */
+export function byRecency<T>(entries: readonly T[], label: (entry: T) => string): T[] {
+  const keyed = entries.map((entry) => {
+    const text = label(entry);
+    const number = /^\W*[a-z]+\W{1,3}(\d+)\b/i.exec(text)?.[1];
+    return { entry, day: dayIn(text.slice(0, 80)) ?? '', number: Number(number ?? 0) };
+  });
+  const days = keyed.map(({ day }) => day).filter(Boolean);
+  // In a list that runs from new to old, so do the entries of one day.
+  if ((days[0] ?? '') > (days.at(-1) ?? '')) keyed.reverse();
+  return keyed.sort((a, b) => a.day.localeCompare(b.day) || a.number - b.number).map(({ entry }) => entry);
+}
+
+/** The first date in a text, as YYYY-MM-DD. */
+export function dayIn(text: string): string | undefined {
+  const iso = /(?<!\d)\d{4}-[01]\d-[0-3]\d(?!\d)/.exec(text.slice(0, 200))?.[0];
+  const reading = iso === undefined && /\d\d/.test(text) ? readDate(text) : undefined;
+  return iso ?? (reading?.kind === 'date' ? dayOf(reading.time) : undefined);
+}
+
+/** A section and those around it, the outermost first. */
+export function ancestry(section: Section | undefined): Section[] {
+  return section ? [...ancestry(section.parent), section] : [];
+}
+
+export function sourceOf({ text }: Document, { span }: Pick<Block, 'span'>): string {
+  return text.slice(span.start, span.end).trimEnd();
+}
