@@ -52,7 +52,10 @@ describe('the brief', () => {
   it('gives status, decisions, a priority and alerts', async () => {
     const queue = `# Queue\n\n- [ ] Approve the budget\n- [x] Approve the logo\n\n| What | State |\n|---|---|\n| Hire | pending |\n| Move | approved |\n\n## Done\n\n- Buy a desk\n`;
     const config = 'metrics:\n  Specs: { count: "specs/*" }\n  Cash: { file: cash.txt }\n';
-    const sandbox = project({ 'TASK_QUEUE.md': queue, 'specs/a': '', 'cash.txt': '5', 'src/cart.js': '' }, { config });
+    const sandbox = project(
+      { 'TASK_QUEUE.md': queue, 'specs/a': '', 'cash.txt': '5', 'src/cart.js': '', 'src/tax.js': '' },
+      { config },
+    );
     await session(sandbox, [
       'task Price the cart',
       'blocked Get the keys',
@@ -80,6 +83,18 @@ describe('the brief', () => {
     );
     await session(sandbox, ['next Write the release notes']);
     assert.match((await sandbox.call('brief')).today[0].text, /^Write the release notes, because/);
+  });
+
+  it('alerts to crew messages that nobody has read', async () => {
+    const sandbox = project({}, { config: 'roster: [γ, μ]' });
+    await sandbox.call('boot');
+    try {
+      await sandbox.call('modemx send', { from: 'γ', to: 'μ', text: 'The build is ready' });
+      await sandbox.call('modemx broadcast', { from: 'γ', text: 'Lunch' });
+      assert.match((await sandbox.call('brief')).alerts[0].text, /^1 unread crew message and 1 unread broadcast/);
+    } finally {
+      await sandbox.call('modemx stop');
+    }
   });
 
   it('stays on one screen after a long absence', async () => {

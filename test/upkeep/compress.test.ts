@@ -11,7 +11,7 @@ import { archiveFiles, archiveOf, linesOf, lostLines, project, session } from '.
 
 function compressed(text, budget = 200) {
   const document = parseDocument(text);
-  const move = moveOut(document, new Set(planCompression(document, budget).keys()));
+  const move = moveOut(document, new Set(planCompression(document, budget, '2026-03-02').keys()));
   return { text: move.text, archive: excerpt(document, move.lines) };
 }
 const filler = (n) => Array.from({ length: n }, (_, index) => `- Did thing ${index}.`).join('\n');
@@ -84,6 +84,7 @@ describe('compress', () => {
     'ticks in a list of rules': `## Rules\n\n${filler(9).replaceAll('- ', '- ✅ ')}\n`,
     'a finished task with an open subtask': `## Done\n\n- [x] A\n  - [ ] B\n${filler(5)}\n`,
     'a plan for a coming date': `## Launch plan 2027-01-05\n\n${filler(40)}\n`,
+    'dates to come': `## Releases\n\n${filler(9).replaceAll('- ', '- 2027-01-05: ')}\n`,
     'a section that it does not know': `## Architecture\n\n${filler(300)}\n`,
     'a list under an order in an old session': `## Session 1\n\nNever touch these:\n\n${filler(40)}\n`,
   })) {
@@ -95,6 +96,22 @@ describe('compress', () => {
     const log = (list) => `# P\n\n## Session log\n\n${list.join('')}`;
     assert.equal(compressed(log(entries)).text, log(entries.slice(2)));
     assert.equal(compressed(log(entries.toReversed())).text, log(entries.slice(2).reverse()));
+  });
+
+  it("keeps the newest record's identity, tools and next steps in a file that is nothing but records", () => {
+    const thread = (n) => `## Thread ${n}\n\n### Identity\n\nI am ${n}.\n\n### Next\n\n- Step ${n}\n\n`;
+    const notes = `### Notes\n\n${filler(40)}\n\n`;
+    assert.equal(
+      compressed(`# P\n\n${thread(2)}${notes}${thread(1)}${notes}`).text.trim(),
+      `# P\n\n${thread(2)}`.trim(),
+    );
+  });
+
+  it('keeps a task that was opened again after it was ticked', () => {
+    const log = (...boxes) =>
+      boxes.map((box, n) => `## Session ${n + 1}\n\n- [${box}] Deploy\n\n${filler(40)}\n\n`).join('');
+    assert.match(compressed(log('x', ' ')).text, /- \[ \] Deploy/);
+    assert.doesNotMatch(compressed(log(' ', 'x')).text, /Deploy/);
   });
 
   it('keeps the newest of several dated states', () => {

@@ -111,6 +111,13 @@ describe('import', () => {
     assert.equal(sandbox.read().replace('- [ ] Ship\n', ''), before);
   });
 
+  it('takes the open steps of the latest entry in a log, and of no other', async () => {
+    const entry = (day) => `## 2026-01-${day}\n\n### Next steps\n\n- Step ${day}\n\n`;
+    const sandbox = project({ 'HANDOFF.md': `# Handoff\n\n${entry(20)}${entry(10)}` });
+    await sandbox.call('import');
+    assert.deepEqual(texts((await sandbox.call('status')).tasks.active), ['Step 20']);
+  });
+
   it('creates nothing when there is nothing sound to import', async () => {
     const sandbox = project({ 'conflict.md': '<<<<<<< a\nA\n=======\nB\n>>>>>>> b\n', '../out.md': '- [ ] A' });
     await assert.rejects(sandbox.call('import'), /no HANDOFF.md/);

@@ -46,13 +46,14 @@ export function sortOut(path: string, document: Document): Piece[] {
     if (kind === 'rule' || isStamp || /^\s*<!--[^]*-->$/.test(text)) return [];
     if (kind === 'html' || !isSound(block)) return [{ block, to: 'nowhere' }];
 
-    // What the latest entry of a log says comes next has not been overtaken.
-    const isStillNext = item && section?.named.list === 'next' && episodeOf(block) === latest;
+    const stillOpen = episodeOf(block) === latest ? openListOf(block) : undefined;
     const inLog = name === 'decisionlog' && !isPast(section) ? 'decisions' : undefined;
-    const list = tasks.get(item) ?? (isStillNext ? 'next' : (section?.list ?? inLog));
+    // A tick in an account of the state belongs to that account.
+    const task = tasks.get(item) === 'done' && section?.role && !section.list ? undefined : tasks.get(item);
+    const list = task ?? stillOpen ?? section?.list ?? inLog;
     if (list === 'history' || (!list && isPast(section))) return [{ block, to: 'archive' }];
     if (list) {
-      if (item && isTaskList(list) && !tasks.has(item) && !isStillNext) return [];
+      if (item && isTaskList(list) && !tasks.has(item) && !stillOpen) return [];
       const isEntry = item ?? (kind === 'paragraph' && !(isTaskList(list) && listed.has(section)));
       return [isEntry ? { block, to: 'list', list, item: entryOf(document, block, list) } : { block, to: 'nowhere' }];
     }
@@ -72,6 +73,14 @@ function latestEpisode(document: Document): Section | undefined {
     [...episodes].filter((episode) => 'title' in episode),
     ({ title }) => title,
   ).at(-1);
+}
+
+/** What the latest entry of a log leaves open has not been overtaken. */
+function openListOf({ item, section }: Block): ListRole | undefined {
+  const list = section?.named.list;
+  if (!item || item.checkbox?.checked) return undefined;
+  if (list && list !== 'done' && list !== 'history') return list;
+  return item.checkbox ? 'inflight' : undefined;
 }
 
 function roleOf(section: Section | undefined): SectionRole | undefined {

@@ -1,4 +1,6 @@
 import type { Span } from '../text/edits';
+import { findPrivateHosts } from '../text/hosts';
+import { spansOf } from '../text/matches';
 import { findSecrets } from '../text/secrets';
 import { shorten } from '../text/words';
 import { findBorrowed } from './borrowed';
@@ -37,7 +39,7 @@ export function findLeaks(text: string, internal: Internal): Leak[] {
       });
   return [
     ...secrets,
-    ...quoting('host', 'a private host', privateHosts(text)),
+    ...quoting('host', 'a private host', findPrivateHosts(text)),
     ...quoting('home', 'a path in a home folder', homePaths(text)),
     ...quoting('term', 'an internal term', terms(text, internal.terms)),
     ...quoting('callsign', 'a crew callsign', callsigns(text, internal.callsigns)),
@@ -47,23 +49,6 @@ export function findLeaks(text: string, internal: Internal): Leak[] {
       message: `This is taken from line ${line} of ${path}, which customers must not see.`,
     })),
   ].sort((a, b) => a.span.start - b.span.start);
-}
-
-// Loopback is not among them: that is the customer's own machine.
-const PRIVATE_ADDRESS =
-  /(?<![\w.-]|version )(?:10\.\d{1,3}|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01])|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d{1,3}\.\d{1,3}(?!\w|\.\d)|(?<![\w:])(?:f[cd][\da-f]{2}|fe80):[\da-f]{0,4}:[\da-f:]{1,34}/gi;
-const PRIVATE_NAME =
-  /(?<![\w.-])(?:[a-z\d][a-z\d-]{0,62}\.){1,8}(?:internal|intranet|corp|lan|local|localdomain|home\.arpa|ts\.net)(?![\w(-]|\.\w)/gi;
-const INNER_DOMAIN =
-  /(?<![\w.-])(?:[a-z\d][a-z\d-]{0,62}\.){0,8}(?:internal|intranet|corp)\.[a-z\d-]{1,63}\.(?:com|net|org|io|dev|ai|co|cloud)\b/gi;
-const BARE_HOST = /(?<=\b(?:https?|ssh):\/\/)[a-z][a-z\d-]{0,62}(?=[:/\s`)>]|$)/gi;
-const NOT_A_HOST =
-  /^(?:localhost|host(?:name)?|server|example|domain|ip|user(?:name)?|(?:your|my)-?.*)$|\.docker\.internal$|(?:^|\.)(?:env|config|settings|storage|threading|rc)\.local$/i;
-
-function privateHosts(text: string): Span[] {
-  return [PRIVATE_ADDRESS, PRIVATE_NAME, INNER_DOMAIN, BARE_HOST].flatMap((pattern) =>
-    spansOf(text, pattern, ([host]) => !NOT_A_HOST.test(host)),
-  );
 }
 
 const HOME_PATH =
@@ -93,10 +78,4 @@ function phrase(words: string, ending = ''): RegExp {
   // Scripts that are written without spaces have no word boundary.
   const letter = '(?![\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}])[\\p{L}\\p{N}]';
   return new RegExp(`(?<!${letter})${body}${ending}(?!${letter})`, 'giu');
-}
-
-function spansOf(text: string, pattern: RegExp, counts: (match: RegExpExecArray) => boolean = () => true): Span[] {
-  return [...text.matchAll(pattern)]
-    .filter(counts)
-    .map((match) => ({ start: match.index, end: match.index + match[0].length }));
 }

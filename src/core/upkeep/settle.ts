@@ -3,6 +3,7 @@ import type { Block, Document } from '../document/model';
 import { LOG_BLOCK } from '../handshake/changes';
 import { contains } from '../text/edits';
 import { sourceOf } from './past';
+import { holdsOpenTask } from './standing';
 
 /** A close cuts to this share of the budget, so that it is many sessions before the next cut. */
 const LOW_WATER = 0.75;
@@ -46,12 +47,6 @@ export function settle(document: Document, budget: number, isRecorded: (decision
   const spare = least.filter((block) => !moving.has(block)).length;
   if (left - spare < budget) cutTo(budget - 1, least);
   return left < budget || lines.count - left >= LEAST_LINES ? moving : new Set();
-}
-
-export function holdsOpenTask(document: Document, block: Block): boolean {
-  return /^[\s>]*(?:[-+*]|\d+[.)])\s+(?:\[[ \u00A0~/-]?\](?:\s|$)|[☐⬜🔲⏳🚧🔄])|\|\s*(?:\[ \]|[☐⬜🔲⏳🚧🔄])/mu.test(
-    sourceOf(document, block),
-  );
 }
 
 function wasTicked(document: Document, block: Block): boolean {

@@ -63,11 +63,13 @@ export function some(entries: readonly Entry[], most: number, noun: string): Ent
 async function rotAlerts(project: Project, files: readonly FileStatus[], crew: readonly Loaded[]): Promise<Entry[]> {
   const rotten = crew.filter(({ path }) => files.some((file) => file.path === path && file.rotted > 0));
   const found = rotten.map(async (file) =>
-    (await findRot(project, file)).map(({ span, message }) => ({
-      text: `Rotted claim: ${message}`,
-      path: file.path,
-      line: file.document.lines.position(span.start).line,
-    })),
+    (await findRot(project, file))
+      .filter(({ info }) => !info)
+      .map(({ span, message }) => ({
+        text: `Rotted claim: ${message}`,
+        path: file.path,
+        line: file.document.lines.position(span.start).line,
+      })),
   );
   return (await Promise.all(found)).flat();
 }

@@ -3,6 +3,7 @@ import { parseDocument } from '../../core/document/parse';
 import { HandshakeError } from '../../core/errors';
 import { redact } from '../../core/text/secrets';
 import { countTokens } from '../../core/text/tokens';
+import { dayOf } from '../../core/text/words';
 import { planCompression, type Reason } from '../../core/upkeep/compress';
 import { moveOut } from '../../core/upkeep/move';
 import { ancestry } from '../../core/upkeep/past';
@@ -50,7 +51,7 @@ export async function compress(input: { yes?: boolean; as?: string }, context: C
   if (fault) throw fault;
 
   const budget = lineBudget(project);
-  const plan = planCompression(document, budget);
+  const plan = planCompression(document, budget, dayOf(context.now()));
   const move = moveOut(document, new Set(plan.keys()));
   const result = parseDocument(move.text);
   const preview: Compressed = {

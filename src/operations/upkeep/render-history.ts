@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { count, shorten } from '../../core/text/words';
-import { type Format, paragraphs, titledList } from '../format';
+import { type Format, paragraphs, PLAIN, titledList } from '../format';
 import type { Compressed } from './compress';
 import type { Imported } from './import';
 import type { Memory, Recalled } from './recall';
@@ -19,7 +19,7 @@ export function renderCompressed(result: Compressed, format: Format, { diff = fa
   return paragraphs(
     describeCompression(result, format, diff),
     archive === null
-      ? `Nothing has changed yet. To move these lines to the archive, run ${format.code('handshake compress --yes')}.`
+      ? `Nothing has changed yet. To move these lines to the archive, run ${format.code('handshake compress --yes')}${format === PLAIN ? '' : ` or send ${format.code('/compress yes')}`}.`
       : `The lines are in ${format.link(archive, join(root, archive))}, where ${format.code('handshake recall')} finds them.`,
   );
 }
