@@ -133,13 +133,13 @@ describe("MODEMX's state", () => {
       from: 'guest:a',
       to: 'guest:b',
       topic: 't',
-      payload: 'my limit: GLOSS is on port 1',
+      payload: 'my limit: GLOSS is on port 1234',
       transient: true,
     };
     has(await client.send(message), { ack: true, content: 'skipped' });
     has(await client.send({ ...message, to: 'μ' }), { ack: false });
     assert.equal((await client.inbox({ as: 'guest:b', topic: 't' })).frames[0].payload, message.payload);
-    has(await client.send({ ...message, from: 'γ', to: 'μ', payload: 'GLOSS is on port 1' }), {
+    has(await client.send({ ...message, from: 'γ', to: 'μ', payload: 'GLOSS is on port 1234' }), {
       error: 'contradiction',
     });
     const isKept = async (shown) => JSON.stringify([shown, project.snapshot()]).includes('my limit');

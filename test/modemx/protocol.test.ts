@@ -151,9 +151,9 @@ describe('MODEMX over HTTP', () => {
     has(await service.frame(1, 'GLOSS is on port 9292, see `src/cart.ts`'), { gloss_verified: true });
     project.write({ '.handshake/config.yaml': CONFIG.replace('9292', '9293') });
     has(await service.frame(2, 'GLOSS is on port 9292'), { ack: false });
-    has(await service.frame(2, 'See `src/new.ts`'), { ack: false });
-    project.write({ 'src/new.ts': '' });
-    has(await service.frame(2, 'See `src/new.ts`'), { gloss_verified: true });
+    has(await service.frame(2, 'See `src/coupon.ts`'), { ack: false });
+    project.write({ 'src/coupon.ts': '' });
+    has(await service.frame(2, 'See `src/coupon.ts`'), { gloss_verified: true });
     fs.rmSync(project.path('src/cart.ts'));
     has(await service.frame(3, 'See `src/cart.ts`'), { ack: false });
     has(await service.open({ from: 'κ' }), { ack: false });
@@ -192,7 +192,7 @@ describe('MODEMX over HTTP', () => {
   });
 
   it('carries a broadcast to everyone else, unchecked', async () => {
-    const { id } = await service.post('/broadcast', { from: 'γ', payload: 'GLOSS is on port 1' });
+    const { id } = await service.post('/broadcast', { from: 'γ', payload: 'GLOSS is on port 1234' });
     await service.post('/ack', { as: 'π', ids: [id] });
     const unread = async (as) => (await service.post('/inbox', { as })).broadcasts.length;
     assert.deepEqual([await unread('μ'), await unread('γ'), await unread('π')], [1, 0, 0]);

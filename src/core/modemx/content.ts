@@ -57,10 +57,10 @@ export function reported(findings: readonly Finding[]): readonly Finding[] {
 }
 
 /** One sentence with the claim and, for a false one, the known value and its source. */
-export function describeFinding({ claim, verdict, source, reason }: Finding): string {
+export function describeFinding({ claim, source, reason }: Finding): string {
   const sentence = reason.replace(/\.$/, '');
   const where = source === undefined || reason.includes(source) ? '' : ` (${source})`;
-  return verdict === 'mismatch' ? `${sentence}${where}.` : `"${claim}": ${sentence}.`;
+  return `${reason.includes(claim) ? '' : `"${claim}": `}${sentence}${where}.`;
 }
 
 function worst(findings: readonly Finding[]): Outcome | 'none' {
