@@ -5,7 +5,7 @@ import { STATE_VERSION } from '../core/modemx/model';
 import { waitingOf } from '../core/modemx/overview';
 import { readEnvelope, readWait } from '../core/modemx/requests';
 import { LiveFacts, type ProjectFacts } from '../operations/modemx/facts';
-import { writeNotice } from '../io/modemx/notice';
+import { withdrawNotices, writeNotice } from '../io/modemx/notice';
 import { Store } from '../io/modemx/store';
 import { isSameSecret, readToken } from '../io/modemx/tokens';
 import type { Context } from '../operations/operation';
@@ -20,7 +20,10 @@ interface Line {
   facts: ProjectFacts | undefined;
   /** The long polls to wake at its next commit. */
   readonly sleepers: Set<() => void>;
+  announcement?: NodeJS.Timeout;
 }
+
+const CROWD = { events: 3, milliseconds: 25 };
 
 /** Connects each request with its project's facts and ledger. */
 export class Exchange {
@@ -33,12 +36,20 @@ export class Exchange {
     private readonly options: { root: string; state: string; strict: boolean },
     private readonly context: Context,
   ) {
-    this.store = new Store(options.state, { committed: (root) => this.announce(root), warn: context.warn });
+    this.store = new Store(options.state, {
+      committed: (root, events) => this.committed(root, events),
+      warn: context.warn,
+    });
   }
 
-  /** Reads a project, and tells its boot and hooks what waits. */
-  async open(root: string): Promise<void> {
-    await this.factsOf(root);
+  /** Reads the project that it was started in, and corrects what boot and hooks are told. */
+  async open(): Promise<void> {
+    await this.factsOf(this.options.root);
+    try {
+      withdrawNotices(this.context, this.store.path, this.store.roots);
+    } catch (error) {
+      this.warnOnce(explain(error).message);
+    }
   }
 
   async answer(route: Route, request: Request, owner: boolean): Promise<object> {
@@ -75,8 +86,9 @@ export class Exchange {
   /** Ends the long polls and saves the state. */
   async close(): Promise<void> {
     this.isClosing = true;
-    for (const { sleepers } of this.lines.values()) for (const wake of [...sleepers]) wake();
+    for (const { sleepers } of this.lines.values()) for (const wake of sleepers) wake();
     await this.store.close();
+    for (const [root, { announcement }] of this.lines) if (announcement) this.announce(root);
   }
 
   /** Only the owner adds a project. Anyone may name a known one, by its path or its folder's name. */
@@ -113,10 +125,19 @@ export class Exchange {
     return facts;
   }
 
+  /** A lone sender's frame is announced before its reply leaves; a crowd's frames are announced together. */
+  private committed(root: string, events: number): void {
+    const line = this.lineOf(root);
+    for (const wake of line.sleepers) wake();
+    if (events < CROWD.events) this.announce(root);
+    else line.announcement ??= setTimeout(() => this.announce(root), CROWD.milliseconds);
+  }
+
   private announce(root: string): void {
-    const { facts, sleepers } = this.lineOf(root);
-    for (const wake of [...sleepers]) wake();
-    const waiting = waitingOf(this.store.ledger(root, this.context.now().toISOString()), facts?.roster ?? []);
+    const line = this.lineOf(root);
+    clearTimeout(line.announcement);
+    line.announcement = undefined;
+    const waiting = waitingOf(this.store.ledger(root, this.context.now().toISOString()), line.facts?.roster ?? []);
     try {
       writeNotice(
         { root, environment: this.context },

@@ -88,14 +88,14 @@ export class Service {
 
   /** Takes the state file, unless another service has taken it since `before` was found to be dead. */
   private async open(before: Address | undefined): Promise<Exchange> {
-    const { state, root } = this.options;
+    const { state } = this.options;
     await withLock(`${state}.lock`, () => {
       const now = readAddress(state);
       if (now && now.key !== before?.key) throw alreadyRunning(now.port, state);
       writeAddress(state, this.address);
     });
     const exchange = new Exchange(this.options, this.context);
-    await exchange.open(root);
+    await exchange.open();
     return exchange;
   }
 
@@ -127,7 +127,7 @@ export class Service {
     const key = headers[KEY_HEADER];
     const owner = key !== undefined;
     if (owner && !isSameSecret(String(key), this.address.key))
-      throw httpError('stale-key', 'That key is not this service’s.', 'Read it again: each start makes a new one.');
+      throw httpError('stale-key', "That key is not this service's.", 'Read it again: each start makes a new one.');
     const allow = (methods: readonly string[] = ['POST'], ownerOnly = false) => {
       if (!methods.includes(method))
         throw httpError('bad-method', `${path} does not take ${method}.`, `Use ${methods.join(' or ')}.`);

@@ -76,6 +76,19 @@ describe('the MODEMX commands', () => {
     assert.deepEqual(unreadCounts(place), { messages: 0, broadcasts: 0 });
   });
 
+  it('announce nothing that a fresh start has lost', async () => {
+    const [project, other] = [crewProject(), crewProject()];
+    const place = { root: project.root, environment: project.context() };
+    await project.call('modemx send', { to: 'μ', text: 'hello' });
+    await project.call('modemx stop');
+    assert.equal(unreadCounts(place).messages, 1);
+    fs.rmSync(project.env.MODEMX_STATE);
+    assert.equal(unreadCounts(place).messages, 0);
+    await project.call('modemx broadcast', { text: 'elsewhere' }, { cwd: other.root });
+    assert.deepEqual(unreadCounts(place), { messages: 0, broadcasts: 0 });
+    assert.equal(unreadCounts({ ...place, root: other.root }).broadcasts, 1);
+  });
+
   it('give an assistant one page, and the user everything', async () => {
     const project = crewProject();
     for (let index = 0; index < 6; index++) await project.call('modemx send', { to: 'μ', text: 'x'.repeat(5000) });

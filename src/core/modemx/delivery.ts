@@ -1,6 +1,6 @@
 import { identify, isRefusal, type Setting } from './identity';
 import type { Ledger } from './ledger';
-import type { Broadcast, Frame, InboxReply, Refusal } from './model';
+import { type Broadcast, type Frame, type InboxReply, type Refusal, USER } from './model';
 import type { AckRequest, BroadcastRequest, InboxRequest } from './requests';
 import { isGuest } from './roster';
 import type { Decision } from './session';
@@ -69,6 +69,8 @@ export function broadcast(
   };
 }
 
+/** A member is spared its own; the user follows the whole bus. */
 export function unreadBroadcasts(ledger: Ledger, reader: string): Broadcast[] {
-  return isGuest(reader) ? [] : ledger.bus.after(ledger.read.get(reader) ?? 0).filter(({ from }) => from !== reader);
+  const unread = isGuest(reader) ? [] : ledger.bus.after(ledger.read.get(reader) ?? 0);
+  return reader === USER ? unread : unread.filter(({ from }) => from !== reader);
 }

@@ -55,9 +55,10 @@ export function replayLog({ projects }: Ledgers, text: string, file: string): vo
   const { batch } = schemas();
   const lines = text.split('\n').slice(0, -1);
   for (const [index, line] of lines.entries()) {
+    const value = parseJson(line);
     // After a power failure, the last write may have reached the disk only in parts.
-    if (line.includes('\0') && index === lines.length - 1) return;
-    const parsed = batch.safeParse(parseJson(line));
+    if (value === undefined && index === lines.length - 1) return;
+    const parsed = batch.safeParse(value);
     if (!parsed.success) throw damaged(`${file} is damaged on line ${index + 1}.`);
     const { root, events } = parsed.data;
     for (const event of events) {

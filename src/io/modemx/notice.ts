@@ -1,7 +1,10 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Notice, parseNotice } from '../../core/modemx/notice';
-import { readSmallFile, shortHash } from '../files';
+import { listFolder, readSmallFile, shortHash } from '../files';
+
+const FOLDER = 'modemx';
+const NOTICE = 'waiting.json';
 
 /** A project and its user. A `Project` is one. */
 export interface Place {
@@ -11,7 +14,7 @@ export interface Place {
 
 /** In the user's own folder, where nobody else can put words, and where it is found whichever state file is in use. */
 export function placeFolder({ root, environment }: Place): string {
-  return join(environment.home, 'modemx', shortHash(root));
+  return join(environment.home, FOLDER, shortHash(root));
 }
 
 /** Undefined when MODEMX has never served the project, or its state is gone, as it is after a restart of the machine. */
@@ -23,7 +26,7 @@ export function readNotice(place: Place): Notice | undefined {
   return notice?.root === place.root && fs.existsSync(notice.state) ? notice : undefined;
 }
 
-/** Writes in place, padded to the old length: every commit pays for this, and a rename costs several times as much. */
+/** Writes in place, padded to the old length: most commits pay for this, and a rename costs several times as much. */
 export function writeNotice(place: Place, notice: Notice): void {
   const path = noticePath(place);
   const size = fs.statSync(path, { throwIfNoEntry: false })?.size;
@@ -33,6 +36,15 @@ export function writeNotice(place: Place, notice: Notice): void {
   fs.writeFileSync(path, text + padding, { flag: size === undefined ? 'w' : 'r+', mode: 0o600 });
 }
 
+/** Removes the notices about a state file's projects that it no longer holds, as after it was started afresh. */
+export function withdrawNotices({ home }: Place['environment'], state: string, kept: readonly string[]): void {
+  for (const name of listFolder(join(home, FOLDER))) {
+    const path = join(home, FOLDER, name, NOTICE);
+    const notice = parseNotice(readSmallFile(path) ?? '');
+    if (notice?.state === state && !kept.includes(notice.root)) fs.rmSync(path, { force: true });
+  }
+}
+
 function noticePath(place: Place): string {
-  return join(placeFolder(place), 'waiting.json');
+  return join(placeFolder(place), NOTICE);
 }

@@ -1,19 +1,22 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { explain } from '../../core/errors';
 import { apply, emptyLedger, type Ledger } from '../../core/modemx/ledger';
 import type { ProtocolEvent } from '../../core/modemx/model';
 import { type Ledgers, parseSnapshot, printBatch, printSnapshot, replayLog } from '../../core/modemx/stored';
 import { decode } from '../../core/text/encoding';
 import { listFolder, replaceFile } from '../files';
-import { openPrivate, OWNER_ONLY, readPrivate } from './private-file';
+import { Log, syncFolder } from './log';
+import { OWNER_ONLY, readPrivate } from './private-file';
 
 /** The log is folded into the snapshot once it has twice its size, so each event pays a constant share of that. */
 const SMALLEST_FOLDED_LOG = 2 ** 20;
+const MOST_TURNS = 4;
 
 export interface StoreListener {
   /** A project's new events are on disk; their replies have not left yet. */
-  committed(root: string): void;
+  committed(root: string, events: number): void;
   warn(message: string): void;
 }
 
@@ -23,15 +26,16 @@ interface Batch {
 }
 
 /**
- * The ledgers on disk: a snapshot, and a log of the events since. Events from one turn of the event loop share one
+ * The ledgers on disk: a snapshot, and a log of the events since. Events that arrive together share one
  * write and one sync. Only one process may have a store open.
  */
 export class Store {
   private ledgers: Ledgers;
-  private log: number | undefined;
+  private log: Log | undefined;
   private logBytes = 0;
   private foldAt = SMALLEST_FOLDED_LOG;
   private batch: Batch | undefined;
+  private recorded = 0;
 
   constructor(
     readonly path: string,
@@ -58,6 +62,7 @@ export class Store {
   record(root: string, event: ProtocolEvent): void {
     apply(this.ledger(root, event.at), event);
     this.batch ??= this.startBatch();
+    this.recorded += 1;
     const events = this.batch.events.get(root);
     if (events) events.push(event);
     else this.batch.events.set(root, [event]);
@@ -85,23 +90,29 @@ export class Store {
 
   private startBatch(): Batch {
     const events = new Map<string, ProtocolEvent[]>();
-    return { events, durable: new Promise((resume) => setImmediate(resume)).then(() => this.commit(events)) };
+    return { events, durable: this.gather().then(() => this.commit(events)) };
+  }
+
+  /** Lasts while each turn of the event loop brings more events, so that a lone sender waits for nobody. */
+  private async gather(): Promise<void> {
+    for (let turn = 0, seen = -1; turn < MOST_TURNS && seen !== this.recorded; turn++) {
+      seen = this.recorded;
+      await nextTurn();
+    }
   }
 
   private commit(events: Batch['events']): void {
     this.batch = undefined;
     const data = Buffer.from([...events].map(([root, list]) => printBatch(root, list)).join(''));
     try {
-      const log = this.log ?? this.openLog();
-      fs.writeFileSync(log, data);
-      fs.fdatasyncSync(log);
+      (this.log ?? this.openLog()).append(data);
     } catch (error) {
       this.undo();
       throw explain(error, this.logPath);
     }
     this.logBytes += data.length;
     if (this.logBytes > this.foldAt) this.tryToFold();
-    for (const root of events.keys()) this.listener.committed(root);
+    for (const [root, { length }] of events) this.listener.committed(root, length);
   }
 
   /** Goes back to what is on disk. If even that fails, memory and disk disagree, and only a restart is safe. */
@@ -151,22 +162,12 @@ export class Store {
   }
 
   /** Cuts off whatever follows the last commit. */
-  private openLog(): number {
-    const { O_WRONLY, O_CREAT, O_APPEND } = fs.constants;
-    // Windows does not truncate a file that is open for appending.
-    const cut = openPrivate(this.logPath, O_WRONLY | O_CREAT);
-    try {
-      fs.fchmodSync(cut, OWNER_ONLY);
-      fs.ftruncateSync(cut, this.logBytes);
-    } finally {
-      fs.closeSync(cut);
-    }
-    syncFolder(dirname(this.path));
-    return (this.log = openPrivate(this.logPath, O_WRONLY | O_APPEND));
+  private openLog(): Log {
+    return (this.log = new Log(this.logPath, this.logBytes));
   }
 
   private closeLog(): void {
-    if (this.log !== undefined) fs.closeSync(this.log);
+    this.log?.close();
     this.log = undefined;
   }
 
@@ -181,18 +182,5 @@ export class Store {
         // Another user's, which does no harm.
       }
     }
-  }
-}
-
-/** Makes a new name in a folder durable. Windows cannot open a folder, and some file systems cannot sync one. */
-function syncFolder(folder: string): void {
-  let descriptor;
-  try {
-    descriptor = fs.openSync(folder, 'r');
-    fs.fsyncSync(descriptor);
-  } catch {
-    // The name is then as durable as that system makes it.
-  } finally {
-    if (descriptor !== undefined) fs.closeSync(descriptor);
   }
 }

@@ -58,6 +58,7 @@ export async function probe(port: number): Promise<Health | 'nobody' | 'another 
       : 'another program';
   } catch (error) {
     if (errorCode(error) === 'no-answer') return 'silent';
+    if (errorCode(error) === 'EPERM' || errorCode(error) === 'EACCES') throw forbidden(port);
     // A service that is just ending resets the connection. Starting one will show whether the port is free.
     return isDisconnection(error) ? 'nobody' : 'another program';
   }
@@ -79,6 +80,14 @@ export function noAnswer(port: number): HandshakeError {
   return new HandshakeError('no-answer', {
     problem: `MODEMX on port ${port} does not answer.`,
     remedy: 'Try again; if it stays silent, end its process. No acknowledged frame is lost by that.',
+    refusal: true,
+  });
+}
+
+function forbidden(port: number): HandshakeError {
+  return new HandshakeError('no-network', {
+    problem: `This process may not connect to ${HOST}:${port}, as in a sandbox without a network.`,
+    remedy: "Use Handshake's MCP tools instead, or run the command outside the sandbox.",
     refusal: true,
   });
 }

@@ -1,11 +1,9 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
-import { CONFIG_PATH } from '../../core/config/model';
 import type { HandshakeError } from '../../core/errors';
+import type { Known } from '../../core/facts/known';
 import { type Judgement, toJudgement } from '../../core/modemx/content';
 import type { Member } from '../../core/modemx/roster';
 import type { Environment } from '../../io/environment';
-import { openProject, type Project } from '../../io/project';
+import { openProject } from '../../io/project';
 import { FactChecker } from '../facts/judge';
 
 /** What the protocol asks of a project. */
@@ -22,46 +20,42 @@ const JUDGING_BUDGET = 5000;
 
 /** A project's facts for a process that stays: read once, and again when its config or handshake has changed. */
 export class LiveFacts {
-  private loaded: { project: Project; checker: FactChecker; stamp: string } | undefined;
-  private facts: ProjectFacts | undefined;
-  private thisTurn: Promise<ProjectFacts> | undefined;
+  private checker: FactChecker | undefined;
+  private latest: { known: Known; facts: ProjectFacts } | undefined;
 
   constructor(
     private readonly root: string,
     private readonly environment: Environment,
   ) {}
 
-  /**
-   * The same object for as long as nothing has changed. The requests of one turn of the event loop share one look at
-   * the files: all of them had arrived before it.
-   */
-  current(): Promise<ProjectFacts> {
-    if (this.thisTurn) return this.thisTurn;
-    setImmediate(() => (this.thisTurn = undefined));
-    return (this.thisTurn = this.refresh());
-  }
-
-  private async refresh(): Promise<ProjectFacts> {
-    const stamp = stampOf(join(this.root, CONFIG_PATH));
-    if (this.loaded?.stamp !== stamp) {
-      const project = await openProject(this.root, this.environment, true);
-      this.loaded = { project, checker: new FactChecker(project), stamp };
-      this.facts = undefined;
+  /** The same object for as long as nothing has changed. */
+  readonly current = oncePerTurn(async (): Promise<ProjectFacts> => {
+    const checker = (this.checker ??= new BusyChecker(await this.open()));
+    const known = await checker.known();
+    if (this.latest?.known !== known) {
+      const { config, configError: fault } = await this.open();
+      const { strict = false, tokens = false } = config.modemx ?? {};
+      const judge = async (text: string) => toJudgement(await checker.judgeMessage(text, { budget: JUDGING_BUDGET }));
+      this.latest = { known, facts: { roster: known.roster, strict, tokens, fault, judge } };
     }
-    const { project, checker } = this.loaded;
-    const { roster } = await checker.known();
-    if (this.facts?.roster === roster) return this.facts;
-    const { strict = false, tokens = false } = project.config.modemx ?? {};
-    const judge = async (text: string) => toJudgement(await checker.judgeMessage(text, { budget: JUDGING_BUDGET }));
-    return (this.facts = { roster, strict, tokens, fault: project.configError, judge });
+    return this.latest.facts;
+  });
+
+  private open() {
+    return openProject(this.root, this.environment, true);
   }
 }
 
-function stampOf(path: string): string {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
-  } catch {
-    return '';
-  }
+class BusyChecker extends FactChecker {
+  override readonly known = oncePerTurn(() => super.known());
+}
+
+/** The requests of one turn of the event loop can share one look at the files: all of them had arrived before it. */
+function oncePerTurn<T>(look: () => Promise<T>): () => Promise<T> {
+  let shared: Promise<T> | undefined;
+  return () => {
+    if (shared) return shared;
+    setImmediate(() => (shared = undefined));
+    return (shared = look());
+  };
 }

@@ -8,7 +8,7 @@ import {
   type VerifyReply,
 } from '../../core/modemx/model';
 import { NOT_INSTRUCTIONS } from '../../core/modemx/notice';
-import { count } from '../../core/text/words';
+import { count, listSome } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
 import type { ServiceStatus } from './control';
 import type { Received, Sent } from './messages';
@@ -88,8 +88,16 @@ function renderEntry(entry: Frame | Broadcast, format: Format): string {
     entry.kind === 'frame'
       ? `From ${entry.from} at ${entry.at.slice(0, 16)}Z, ${CONTENT_LABELS[entry.content]}:`
       : `Broadcast from ${entry.from} at ${entry.at.slice(0, 16)}Z, unverified:`;
-  const doubts = entry.kind === 'frame' ? listOf(format, 'Unverified in it', entry.findings, 'unknown') : undefined;
-  return [format.heading(title), format.block(entry.payload.replace(/^/gm, '> ')), doubts].filter(Boolean).join('\n');
+  const findings = entry.kind === 'frame' ? entry.findings : [];
+  // Names what "verified" covers, since the rest of the text was not judged.
+  const confirmed = findings.filter(({ verdict }) => verdict === 'match').map(({ claim }) => claim);
+  const lines = [
+    format.heading(title),
+    format.block(entry.payload.replace(/^/gm, '> ')),
+    confirmed.length > 0 && `Confirmed in it: ${format.text(listSome(confirmed, 5, '; '))}`,
+    listOf(format, 'Unverified in it', findings, 'unknown'),
+  ];
+  return lines.filter(Boolean).join('\n');
 }
 
 function listOf(format: Format, title: string, findings: readonly Finding[], wanted: Finding['verdict']) {
