@@ -31,6 +31,7 @@ interface Opened {
 }
 
 const LEDGER = 'profile_state.json';
+const IGNORED = '/user_profile.json*';
 const OWNER_ONLY = 0o600;
 
 export function profilePath(home: string): string {
@@ -116,10 +117,10 @@ function store(home: string, { book, file }: Opened, before: Profile, create: bo
   const automatic = DIMENSION_NAMES.filter((name) => !byHand.has(name)).map((name) => [name, profile[name]] as const);
   const state = { ...ledger, version: LEDGER_FORMAT, automatic: Object.fromEntries(automatic) };
   const given = (file && parseProfile(file.text)?.given) ?? {};
+  const chosen: ReadonlySet<string> = byHand;
+  // A default that was chosen by hand must be in the file too, since that is how it is known to be chosen.
   const changed = SETTINGS.filter(
-    (name) =>
-      JSON.stringify(profile[name]) !== JSON.stringify(before[name]) ||
-      (!(name in given) && [...byHand].some((chosen) => chosen === name)),
+    (name) => JSON.stringify(profile[name]) !== JSON.stringify(before[name]) || (chosen.has(name) && !(name in given)),
   );
   // The profile goes first: after a crash between the two, a new value only counts as set by hand.
   if (changed.length > 0 || (create && !file)) {
@@ -150,8 +151,8 @@ function setAside({ home, warn }: ProfileHost): void {
 function hideFromGit(home: string): void {
   const path = join(home, '.gitignore');
   const rules = readSmallFile(path) ?? '';
-  if (/^(?:\*|\*profile\*)\r?$/m.test(rules)) return;
-  fs.appendFileSync(path, rules === '' ? '*profile*\n.gitignore\n' : '\n*profile*\n', { mode: OWNER_ONLY });
+  if (rules.includes(IGNORED) || /^\*\r?$/m.test(rules)) return;
+  fs.appendFileSync(path, `${rules === '' ? '/.gitignore' : ''}\n${IGNORED}\n/${LEDGER}\n`, { mode: OWNER_ONLY });
 }
 
 function snapshot({ profile, byHand, ledger }: Book): string {

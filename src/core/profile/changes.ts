@@ -4,20 +4,16 @@ import { DEFAULT_PROFILE, type Profile, type Setting } from './profile';
 
 const KEPT_CHANGES = 50;
 
-/** Changes the profile, and records why. Only `set` and `import` mark a value as chosen by hand. */
+/** Changes the profile, and records why. Only `set` and `import` mark a value as set by hand; `reset` unmarks it. */
 export function change(book: Book, values: Partial<Profile>, reason: Omit<Change, 'edits'>): Change {
   const edits = (Object.entries(values) as [Setting, Profile[Setting]][]).map(([setting, to]): Edit => ({
     ...{ setting, from: book.profile[setting], to },
     wasByHand: isDimension(setting) && book.byHand.has(setting),
   }));
+  const { cause } = reason;
   for (const { setting, to, wasByHand } of edits) {
-    put(
-      book,
-      setting,
-      to,
-      reason.cause === 'set' || reason.cause === 'import' || (reason.cause === 'phrase' && wasByHand),
-    );
-    if (isDimension(setting) && reason.cause !== 'signal' && reason.cause !== 'phrase') forget(book, setting);
+    put(book, setting, to, cause === 'set' || cause === 'import' || (wasByHand && cause !== 'reset'));
+    if (isDimension(setting) && cause !== 'signal' && cause !== 'phrase') forget(book, setting);
   }
   const made = { ...reason, edits };
   if (reason.habit) book.ledger.habits[reason.habit] = reason.at;

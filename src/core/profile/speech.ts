@@ -44,7 +44,7 @@ export function fold(text: string): string {
 /** Folded text without emphasis, emoji or drawn-out letters. */
 export function bareWords(folded: string): string {
   return folded
-    .replace(/[\s*~¡¿\u200d\u2600-\u27bf\ufe0f]+|[\ud83c-\ud83e][\udc00-\udfff]|(?<!\w)_+|_+(?!\w)|:-?[dp/]?$/g, ' ')
+    .replace(/[\s*~¡¿\u2600-\u27bf]+|\u200d|\ufe0f|[\ud83c-\ud83e][\udc00-\udfff]|(?<!\w)_+|_+(?!\w)|:-?[dp/]?$/g, ' ')
     .replace(/([a-z])\1{2,}/g, (run, letter: string, at: number, all: string) =>
       letter === 'o' && all[at - 1] === 't' ? run.slice(0, 2) : letter,
     )
