@@ -76,13 +76,34 @@ describe('the profile in a real editor', function () {
     assert.equal(editor.model.prompts.length, asked);
   });
 
-  it("runs the editor's tools after \"you do it\", and offers none that write after \"let me drive\"", async () => {
-    editor.model.reply({ tool: 'manage_todo_list', input: { todoList: [] } });
+  it('runs the editor\'s tools after "you do it", and offers none that write after "let me drive"', async () => {
+    const write = (name) => ({
+      tool: 'run_in_terminal',
+      input: { command: `git init ${name}`, explanation: 'Makes a folder', goal: 'Set up', isBackground: false },
+    });
+    editor.model.reply(write('made'));
     editor.model.reply('All set.');
-    assert.match(await say('you do it'), /All set/);
-    console.log(lastPrompt().tools, lastPrompt().text);
+    const reply = await editor.replyTo(async () => {
+      await editor.send('@handshake you do it');
+      const allow = editor.lastReply.getByRole('button', { name: /^Allow/ }).first();
+      await allow.waitFor();
+      assert.ok(!project.exists('made'));
+      await editor.screenshot('confirmation');
+      await allow.click();
+      await editor.lastReply.getByText('All set').waitFor();
+    });
+    assert.match(reply, /delegation is do-it-for-me/);
+    await editor.until(() => project.exists('made'));
+
+    editor.model.reply(write('refused'));
     await say('let me drive');
-    console.log(lastPrompt().tools);
+    assert.ok(lastPrompt().tools.includes('handshake_status'));
+    assert.deepEqual(
+      lastPrompt().tools.filter((name) => /note|send|terminal|edit|task/i.test(name)),
+      [],
+    );
+    assert.match(lastPrompt().text, /There is no tool run_in_terminal/);
+    assert.ok(!project.exists('refused'));
   });
 
   it('makes "too much" permanent the third time, and explains it in a new window', async () => {
@@ -97,7 +118,10 @@ describe('the profile in a real editor', function () {
     await editor.newChat();
     assert.match(await say('/profile'), /depth: action-first/);
     const why = await say('Why are you explaining less?');
-    assert.match(why, /You said "too much" 3 times \(\d{4}-\d\d-\d\d.*\)\. That changed depth from full-explanation to action-first/);
+    assert.match(
+      why,
+      /You said "too much" 3 times \(\d{4}-\d\d-\d\d.*\)\. That changed depth from full-explanation to action-first/,
+    );
     await editor.screenshot('why');
     assert.match(await click('Undo'), /depth from action-first to full-explanation/);
   });
@@ -123,6 +147,10 @@ describe('the profile in a real editor', function () {
       .filter((path) => /Handshake.*\.log$/.test(path) || /^project.*\.(?:md|jsonl?)$/.test(path));
     assert.ok(logs.some((path) => path.endsWith('.log')));
     for (const path of logs)
-      assert.doesNotMatch(fs.readFileSync(join(project.folder, path), 'utf8'), /Never push back|full-explanation/, path);
+      assert.doesNotMatch(
+        fs.readFileSync(join(project.folder, path), 'utf8'),
+        /Never push back|full-explanation/,
+        path,
+      );
   });
 });

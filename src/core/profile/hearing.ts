@@ -33,6 +33,7 @@ const FURTHER: Partial<Record<Phrase, string>> = {
   'too slow': 'Stop asking for confirmation.',
   'too much': 'Be shorter still.',
   'too little': 'Go deeper still.',
+  'you do it': 'Start with what you last asked the user to do.',
 };
 
 /** Takes one message of the user's into the book. */

@@ -17,8 +17,9 @@ const READING = [
   ...['copilot_readFile', 'copilot_listDirectory', 'copilot_findFiles', 'copilot_findTextInFiles'],
   ...['copilot_searchCodebase', 'copilot_searchWorkspaceSymbols', 'copilot_getErrors', 'copilot_getChangedFiles'],
 ];
-/** The chat has booted already, and ends its own session. */
-const NEVER = ['handshake_boot', 'handshake_close'];
+/** The chat boots and closes its own session, and the editor lists parts of its own agent among the tools. */
+const NEVER =
+  /^handshake_(?:boot|close)$|_internal$|^vscode_get_.*confirmation|^(?:inline_chat|setup_tools)_|^task_complete$/;
 /** Providers refuse a request with more. */
 const MOST_TOOLS = 128;
 
@@ -38,7 +39,7 @@ export function toolsFor(turn: Turn, delegation: Value<'delegation'>): ChatTool[
   // At about four characters a token, the definitions take a quarter of the model's input at most.
   let room = request.model.maxInputTokens;
   const registered = vscode.lm.tools
-    .filter(({ name }) => isAllowed(name) && !NEVER.includes(name) && !own.some((tool) => tool.name === name))
+    .filter(({ name }) => isAllowed(name) && !NEVER.test(name) && !own.some((tool) => tool.name === name))
     .toSorted((a, b) => rank(a) - rank(b))
     .map((tool) => editorTool(turn, tool))
     .filter((tool) => {
