@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { HOOK_FILES, LAUNCHER_MARK } from '../core/agents/names';
 import { parseDocument } from '../core/document/parse';
 import { continuationText } from '../core/handshake/continuation';
 import { summarise } from '../core/handshake/summary';
+import { toCodeSpan } from '../core/text/inline';
 import { redact } from '../core/text/secrets';
 import { flatten, shorten } from '../core/text/words';
 import { ensureAgentFolder, noteDelivery, pruneSessionStates } from '../io/agent-state';
 import { type ContinuationNote, storeContinuation, takeContinuations } from '../io/continuations';
 import { peekProjectFile, shortHash } from '../io/files';
 import { readJournal } from '../io/journal';
-import { launcherPath } from '../io/launcher';
+import { isOnPath, launcherPath } from '../io/launcher';
 import { handshakeNames, type Location } from '../io/location';
 import { isCrewFile, openProject } from '../io/project';
 import { boot } from '../operations/cycle/boot';
@@ -24,7 +25,7 @@ import type { HookSession } from './session';
 import { endTurn } from './turn';
 
 export { isCrewFile } from '../io/project';
-export { endTurn, requestExcerpt } from './turn';
+export { endTurn } from './turn';
 
 /** Whether hooks act here: the project has a handshake, or is connected. */
 export function takesPart({ root }: Location): boolean {
@@ -33,6 +34,10 @@ export function takesPart({ root }: Location): boolean {
     existsSync(join(root, '.handshake', 'HANDSHAKE.md')) ||
     Object.values(HOOK_FILES).some((path) => LAUNCHER_MARK.test(peekProjectFile(root, path) ?? ''))
   );
+}
+
+export async function crewFile(context: Context): Promise<string> {
+  return (await openProject(context.cwd, context)).file;
 }
 
 /** Boots, leaving `reserved` bytes free. Only a prompt claims a closing note: a window may be opened and shut again. */
@@ -89,10 +94,9 @@ export function lateNoteLines(notes: readonly ContinuationNote[], session: strin
   });
 }
 
-function guidance({ variables, home }: Context): string[] {
-  const folders = (variables.PATH ?? variables.Path ?? '').split(delimiter);
-  const isOnPath = folders.some((folder) => existsSync(join(folder, 'handshake')));
-  const where = !isOnPath && existsSync(launcherPath(home)) ? ` The command is at \`${launcherPath(home)}\`.` : '';
+function guidance(context: Context): string[] {
+  const launcher = launcherPath(context.home);
+  const where = !isOnPath(context) && existsSync(launcher) ? ` The command is at ${toCodeSpan(launcher)}.` : '';
   return [
     'Record each task, decision or blocker as it comes up, and `done` once it is finished: call the `note` tool of the ' +
       `handshake MCP server, or run \`handshake note task|done|decision|blocked|park TEXT\`.${where}`,

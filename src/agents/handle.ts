@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { errorCode } from '../core/errors';
-import { mayHoldSecret } from '../core/text/secret-hint';
-import { flatten, shorten } from '../core/text/words';
+import { errorCode, explain } from '../core/errors';
+import type * as Secrets from '../core/text/secrets';
 import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../io/agent-state';
 import { loadBundle } from '../io/bundles';
 import { takeContinuations } from '../io/continuations';
@@ -15,63 +14,74 @@ import type { Context } from '../operations/operation';
 import { hearPrompt } from '../operations/profile/turn';
 import type { HookEvent } from './event';
 import type * as Events from './events';
-import { REQUEST_LENGTH } from './output';
+import { requestExcerpt } from './excerpts';
 import { admit, type HookSession, type Plan } from './session';
 
 const MOST_HELD = 20;
 
-/** The work that needs the parser or the secret scanners. An ordinary prompt loads none of it. */
+/** One event, with the place where it happened and what the session knew before it. */
+interface Call {
+  readonly event: HookEvent;
+  readonly before: HookSession;
+  readonly location: Location;
+  readonly context: Context;
+}
+
+/** The work that needs the parser or git. An ordinary prompt loads none of it. */
 export function heavy({ dist }: Context): typeof Events {
   return loadBundle(dist, 'events') as typeof Events;
 }
 
-/** Does what an event calls for, and gives the text for the model. A step that fails does not stop the others. */
+/** Does what an event calls for, and gives the text for the model. */
 export async function handle(
   event: HookEvent,
   injects: boolean,
   location: Location,
   context: Context,
 ): Promise<string> {
-  const step = async <T>(work: () => T | Promise<T>): Promise<T | undefined> => {
-    try {
-      return await work();
-    } catch (error) {
-      context.warn(error instanceof Error ? error.message : String(error));
-      return undefined;
-    }
-  };
-  const remember = (changes: HookSession) =>
-    step(() => changeSession(location, event.session, (session) => Object.assign(session, changes)));
   const plan = await planFor(event, injects, location, context);
   if (!plan) return '';
   const { before } = plan;
+  const call = { event, before, location, context };
+  if (plan.storesNote) await step(call, () => heavy(context).noteCompaction(event, context));
+  if (event.kind === 'turn-end') await step(call, () => heavy(context).endTurn(event, before, context));
+  if (event.kind === 'end') await step(call, () => heavy(context).endSession(event, before, context));
 
-  if (plan.storesNote) await step(() => heavy(context).noteCompaction(event, context));
-  if (event.kind === 'turn-end') await step(() => heavy(context).endTurn(event, before, context));
-  if (event.kind === 'end') await step(() => heavy(context).endSession(event, before, context));
-
-  const lines = [...(before.held ?? [])];
-  let { file } = before;
+  const lines = [...(before.held ?? []), ...(event.kind === 'prompt' ? await linesForPrompt(call, event.text) : [])];
+  const news = event.kind === 'prompt' || plan.boots ? await step(call, () => newMessages(call)) : undefined;
+  // A boot context names the waiting messages itself.
+  if (news && !plan.boots) lines.push(...news);
+  const turn = lines.length > 0 ? ['## Handshake, for this turn', ...lines.map((line) => `- ${line}`)].join('\n') : '';
+  const booted = plan.boots
+    ? await step(call, () => heavy(context).bootSession(event, before, Buffer.byteLength(turn), context))
+    : undefined;
+  if (booted) await remember(call, { file: booted.file, unclaimed: booted.unclaimed });
   if (event.kind === 'prompt') {
-    lines.push(...((await step(() => hearPrompt(context, event.session, event.text)))?.lines ?? []));
-    lines.push(...((await step(() => claimNotes(location, event.session, before, context))) ?? []));
+    await step(call, () => journalRequest(call, event.text, booted?.file ?? before.file));
+    if (!injects && lines.length > 0) await remember(call, { held: [...new Set(lines)].slice(-MOST_HELD) });
   }
-  if (event.kind === 'prompt' || plan.boots) {
-    const waiting = (await step(() => waitingMessages({ ...location, environment: context }, event.agent))) ?? [];
-    const announced = waiting.length > 0 ? shortHash(waiting.join('\n')) : undefined;
-    if (announced !== before.announced) await remember({ announced });
-    if (announced !== before.announced && !plan.boots) lines.push(...waiting);
+  return injects ? [booted?.context, turn].filter(Boolean).join('\n\n') : '';
+}
+
+/** A step that fails is reported, and does not stop the others. */
+async function step<T>({ context }: Call, work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    context.warn(causeOf(error));
+    return undefined;
   }
-  let text = lines.length > 0 ? ['## Handshake, for this turn', ...lines.map((line) => `- ${line}`)].join('\n') : '';
-  if (plan.boots) {
-    const booted = await step(() => heavy(context).bootSession(event, before, Buffer.byteLength(text), context));
-    if (booted) await remember({ file: (file = booted.file), unclaimed: booted.unclaimed });
-    text = [booted?.context, text].filter(Boolean).join('\n\n');
-  }
-  if (event.kind === 'prompt') await step(() => journalRequest(event, file, location, context));
-  if (!injects && event.kind === 'prompt' && lines.length > 0)
-    await remember({ held: [...new Set(lines)].slice(-MOST_HELD) });
-  return injects ? text : '';
+}
+
+/** Each bundle has a class of its own for our errors, so they are known by their shape. */
+export function causeOf(error: unknown): string {
+  return (error instanceof Error && 'remedy' in error ? error : explain(error)).message;
+}
+
+async function remember(call: Call, changes: HookSession): Promise<void> {
+  await step(call, () =>
+    changeSession(call.location, call.event.session, (session) => Object.assign(session, changes)),
+  );
 }
 
 /** Where nothing can be remembered, a start still boots, and no later event boots again. */
@@ -87,7 +97,7 @@ async function planFor(
     );
   } catch (error) {
     if (errorCode(error) === 'newer-format') throw error;
-    context.warn(`The session's state cannot be kept: ${error instanceof Error ? error.message : String(error)}`);
+    context.warn(`The session's state cannot be kept: ${causeOf(error)}`);
     return { before: {}, storesNote: false, boots: injects && event.kind === 'start' };
   }
 }
@@ -105,28 +115,38 @@ function changeSession<T>(location: Location, id: string, change: (session: Hook
   return withLock(join(folder, `${name}.lock`), work, 3000);
 }
 
+async function linesForPrompt(call: Call, prompt: string): Promise<string[]> {
+  const heard = await step(call, () => hearPrompt(call.context, call.event.session, prompt));
+  const late = await step(call, () => claimNotes(call));
+  return [...(heard?.lines ?? []), ...(late ?? [])];
+}
+
 /** Takes delivery of the closing notes. One that came after the boot, from a session that ended late, is told now. */
-function claimNotes(location: Location, id: string, { unclaimed }: HookSession, context: Context): string[] {
+function claimNotes({ event, before: { unclaimed }, location, context }: Call): string[] {
   if (!unclaimed) return [];
   const isNew = ({ text }: { text: string }) => !unclaimed.shown.includes(shortHash(text));
   const late = takeContinuations(location, { file: unclaimed.file }, true).filter(isNew);
-  return late.length > 0 ? heavy(context).lateNoteLines(late, id, context) : [];
+  return late.length > 0 ? heavy(context).lateNoteLines(late, event.session, context) : [];
+}
+
+/** The lines about waiting messages, unless this session has had the same ones. */
+async function newMessages(call: Call): Promise<string[]> {
+  const waiting = await waitingMessages({ ...call.location, environment: call.context }, call.event.agent);
+  const announced = waiting.length > 0 ? shortHash(waiting.join('\n')) : undefined;
+  if (announced === call.before.announced) return [];
+  await remember(call, { announced });
+  return waiting;
 }
 
 /** Journalled at once, so that a session killed in the middle of a turn still says what it was asked. */
-function journalRequest(
-  event: HookEvent & { kind: 'prompt' },
-  file: string | undefined,
-  location: Location,
-  context: Context,
-): void {
-  // The margin lets a secret that straddles the cut be recognised.
-  const head = flatten(event.text.slice(0, 20_000)).slice(0, REQUEST_LENGTH + 300);
-  const request = mayHoldSecret(head) ? heavy(context).requestExcerpt(event.text) : shorten(head, REQUEST_LENGTH);
+async function journalRequest({ event, location, context }: Call, prompt: string, file?: string): Promise<void> {
+  const request = requestExcerpt(prompt, (text) =>
+    (loadBundle(context.dist, 'secrets') as typeof Secrets).redact(text),
+  );
   if (request === '') return;
   const place = {
     at: context.now().toISOString(),
-    file: file ?? 'HANDSHAKE.md',
+    file: file ?? (await heavy(context).crewFile(context)),
     branch: location.repository && currentBranch(location.repository),
   };
   appendRecords(location, [{ type: 'turn', session: event.session, by: event.agent, ...place, request }]);

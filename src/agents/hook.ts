@@ -1,6 +1,6 @@
 import { existsSync, writeSync } from 'node:fs';
 import { agentNamed, AGENTS } from '../core/agents/names';
-import { explain, HandshakeError } from '../core/errors';
+import { HandshakeError } from '../core/errors';
 import { flatten, shorten } from '../core/text/words';
 import { isHookedSession, logHookFailure } from '../io/agent-state';
 import { processEnvironment } from '../io/environment';
@@ -8,7 +8,7 @@ import { locate, type Location } from '../io/location';
 import type { Context } from '../operations/operation';
 import { adapterFor, foldersOf, readEvent } from './adapters';
 import type { Payload } from './event';
-import { handle, heavy } from './handle';
+import { causeOf, handle, heavy } from './handle';
 import { serialise } from './output';
 import { readPayload } from './stdin';
 
@@ -65,10 +65,7 @@ function findProject(folders: readonly string[], session: string | undefined, co
 }
 
 function logFailure(folders: readonly string[], agent: string, error: unknown, context: Context): void {
-  // Each bundle has a class of its own for our errors, so they are known by their shape.
-  const isOurs = error instanceof Error && 'remedy' in error;
-  const message = typeof error === 'string' ? error : (isOurs ? error : explain(error)).message;
-  const cause = shorten(flatten(message), 500);
+  const cause = shorten(flatten(typeof error === 'string' ? error : causeOf(error)), 500);
   try {
     const location = findProject(folders, undefined, context);
     if (location) logHookFailure(location, { at: context.now().toISOString(), agent, cause });

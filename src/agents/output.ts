@@ -5,9 +5,6 @@ const MAX_OUTPUT_BYTES = 9000;
 /** What a context may take, which leaves room for JSON's escapes. */
 export const CONTEXT_BYTES = 8000;
 
-/** How much of a request the journal keeps, for a later boot to quote. */
-export const REQUEST_LENGTH = 300;
-
 /** The last paragraphs name what was left out, and hold this turn's adjustments. */
 const KEPT_ENDING = 1200;
 const CUT = '[Cut here to fit. `handshake boot --peek` prints the rest.]';

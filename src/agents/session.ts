@@ -15,6 +15,7 @@ export interface HookSession {
   file?: string;
   /** When its latest prompt came. */
   asked?: number;
+  /** An event of this turn has brought the report, so the transcript need not be read. */
   reported?: boolean;
   /** What tools have written since the last turn's end. */
   files?: string[];

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { redact } from '../core/text/secrets';
-import { flatten, shorten } from '../core/text/words';
+import { flatten } from '../core/text/words';
 import { relativePath, resolveInside } from '../io/files';
 import { isOwnPath, workingTree } from '../io/git';
 import { openProject, type Project } from '../io/project';
@@ -11,13 +11,10 @@ import type { Context } from '../operations/operation';
 import { reviewReply } from '../operations/profile/review';
 import { ADAPTERS } from './adapters';
 import type { HookEvent } from './event';
-import { REQUEST_LENGTH } from './output';
+import { reportExcerpt, requestExcerpt } from './excerpts';
 import type { HookSession } from './session';
 import { lastExchange } from './transcript';
 
-const REPORT = { head: 350, tail: 150 };
-/** Texts are redacted before they are cut, over enough to hold the longest key. */
-const SCANNED = 20_000;
 const MOST_FILES = 100;
 /** A file system's clock may lag the process's by a tick. */
 const CLOCK_TICK = 10;
@@ -30,15 +27,15 @@ export async function endTurn(
 ): Promise<void> {
   const project = await openProject(context.cwd, context);
   const lacksRequest = before.asked === undefined && !event.request;
-  const lacksReport = event.report === undefined && (!before.reported || event.agent === 'copilot');
+  const lacksReport = event.report === undefined && !before.reported;
   const [told, files] = await Promise.all([
     lacksRequest || lacksReport ? lastExchange(event.transcript, ADAPTERS[event.agent], lacksReport) : undefined,
     changedFiles(project, before),
   ]);
   const asked = before.asked === undefined ? event.request || told?.request : undefined;
   const reply = event.report ?? (lacksReport ? told?.report : undefined);
-  const request = asked && requestExcerpt(asked);
-  const report = reply && reportExcerpt(reply);
+  const request = asked && requestExcerpt(asked, redact);
+  const report = reply && reportExcerpt(reply, redact);
   if (!request && !report && files.length === 0) return;
   const recorded = await record(project, (state) => {
     const place = placeOf(project, findSession(state, event.session)?.file ?? project.file);
@@ -46,18 +43,6 @@ export async function endTurn(
   });
   const prompt = findSession(recorded.state, event.session)?.request;
   if (reply) await reviewReply(context, event.session, { reply, prompt });
-}
-
-export function requestExcerpt(text: string): string {
-  return shorten(flatten(redact(text.trimStart().slice(0, SCANNED))), REQUEST_LENGTH);
-}
-
-/** A long report keeps its end too, which is where it says what is left to do. */
-function reportExcerpt(text: string): string {
-  const scanned = text.length > 2 * SCANNED ? `${text.slice(0, SCANNED)}\n${text.slice(-SCANNED)}` : text;
-  const flat = flatten(redact(scanned));
-  if (flat.length <= REPORT.head + REPORT.tail) return flat;
-  return `${shorten(flat, REPORT.head)} ${flat.slice(-REPORT.tail).replace(/^\S{0,30} |^[\uDC00-\uDFFF]/, '')}`;
 }
 
 /** What edit tools named, and what git sees as changed during the turn, since a shell command names nothing. */

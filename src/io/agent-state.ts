@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { isRecord, parseJson } from '../core/data';
 import { HandshakeError } from '../core/errors';
-import { listFolder, readSmallFile, shortHash, uniqueName } from './files';
+import { listFolder, makeFolder, readSmallFile, shortHash, uniqueName } from './files';
 import { ensureLocal, isDenied, localPath, type Location, storePath } from './location';
 
 const FORMAT = 1;
@@ -40,7 +40,7 @@ export function ensureAgentFolder(location: Location): string {
   try {
     if (!location.repository) ensureLocal(location);
     const folder = storePath(location, 'agents', location.id);
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolder(folder);
     fs.accessSync(folder, fs.constants.W_OK);
     return folder;
   } catch (error) {

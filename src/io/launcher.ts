@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { isRecord, parseJson } from '../core/data';
 import { HandshakeError } from '../core/errors';
+import type { Environment } from './environment';
 import { readSmallFile, replaceFile } from './files';
 
 const LAUNCHER_FORMAT = 1;
@@ -44,6 +45,14 @@ export function launcherTarget(home: string): LauncherTarget | undefined {
   const { runtime, script } = readStored(home);
   const isWhole = typeof runtime === 'string' && typeof script === 'string' && existsSync(launcherPath(home));
   return isWhole ? { runtime, script } : undefined;
+}
+
+/** Whether the user's own PATH has the command. A hook's PATH starts with the launcher's folder, which is not theirs. */
+export function isOnPath({ home, variables }: Pick<Environment, 'home' | 'variables'>): boolean {
+  const folders = (variables.PATH ?? variables.Path ?? '').split(delimiter);
+  return folders.some(
+    (folder, index) => (index > 0 || resolve(folder) !== join(home, 'bin')) && existsSync(join(folder, 'handshake')),
+  );
 }
 
 function readStored(home: string): Record<string, unknown> {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -16,7 +17,7 @@ const ALL = ['claude', 'codex', 'gemini', 'copilot', 'cursor', 'other'];
 const OWN_SETTINGS = {
   '.claude/settings.local.json': `{
 \t// mine
-\t"permissions": { "allow": ["Bash(ls)"] },
+\t"permissions": { "allow": ["Bash(~/.obi/bin/handshake note:*)"] },
 \t"hooks": {
 \t\t"Stop": [
 \t\t\t{ "hooks": [{ "type": "command", "command": "say done" }] } // rings
@@ -40,7 +41,7 @@ describe('connect', () => {
     const before = projectFiles(project);
     await project.call('connect', { agents: ALL });
     const claude = parse(project.read('.claude/settings.local.json'));
-    assert.deepEqual(claude.permissions, { allow: ['Bash(ls)'] });
+    assert.deepEqual(claude.permissions, { allow: ['Bash(~/.obi/bin/handshake note:*)'] });
     assert.equal(claude.hooks.Stop[0].hooks[0].command, 'say done');
     assert.match(claude.hooks.Stop[1].hooks[0].command, /hook claude/);
     assert.match(project.read('.claude/settings.local.json'), /"say done" \}\] \}, \/\/ rings\n\t\t\t\{\n/);
@@ -144,6 +145,21 @@ describe('connect', () => {
       const start = { session_id: 's', hook_event_name: 'SessionStart' };
       assert.match(shell(project, `PATH=/nowhere; ${command}`, start, env).stdout, /Price the cart/);
       assert.deepEqual(shell(project, command, start), { status: 0, stdout: '', stderr: '' });
+      assert.match(
+        shell(project, `PATH="$OWN"; ${command}`, { ...start, session_id: 't' }, { OWN: join(env.OBI_HOME, 'bin') })
+          .stdout,
+        /Price the cart/,
+      );
+    });
+
+    it("writes a server command that starts, in the editors' form too", async () => {
+      const project = new Sandbox();
+      await project.call('connect', { agents: ['claude', 'cursor'] });
+      for (const path of ['.mcp.json', '.cursor/mcp.json']) {
+        const { args } = JSON.parse(project.read(path)).mcpServers.handshake;
+        const input = '{"jsonrpc":"2.0","id":1,"method":"ping"}\n';
+        assert.deepEqual(JSON.parse(execFileSync('sh', args, { env: project.env, input }).toString()).result, {});
+      }
     });
   }
 });

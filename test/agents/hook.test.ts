@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { text as readAll } from 'node:stream/consumers';
+import { CONFIG } from '../modemx/support';
 import { Sandbox } from '../support/sandbox';
 import { HANDSHAKE, hook, hooked, occurrences } from './support';
 
@@ -89,6 +90,27 @@ describe('hooks', () => {
     await project.call('close', { session: 'late', summary: 'Left the tax half done.' });
     assert.match(next.prompt('Go on'), /^## .*\n- Another session has closed .*: Left the tax half done\.$/);
     assert.doesNotMatch(await peek(project), /## Continuation note/);
+  });
+
+  it('announces a waiting message with the next prompt, once', async () => {
+    project.write({ '.handshake/config.yaml': CONFIG });
+    const session = hooked(project, 'a');
+    session.start();
+    try {
+      await project.call('modemx send', { from: 'codex', to: 'claude', text: 'The cart is yours' });
+      assert.match(session.prompt('Go on'), /MODEMX holds 1 message[^]*The cart is yours/);
+      assert.equal(session.prompt('And then?'), '');
+    } finally {
+      await project.call('modemx stop');
+    }
+  });
+
+  it('corrects on the next turn what the review of a reply found', () => {
+    const session = hooked(project, 'a');
+    session.start();
+    session.prompt('Why does it fail?');
+    session.stop('I am so sorry. I apologize for the confusion. My apologies, that was my mistake. It needs a flag.');
+    assert.match(session.prompt('Which flag?'), /apolog/i);
   });
 
   it('boots with the first prompt of a session whose start it missed', () => {

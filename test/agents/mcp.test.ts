@@ -4,6 +4,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { countTokens } from '../../src/core/text/tokens';
+import { file, mandate } from '../convention/support';
+import { CONFIG } from '../modemx/support';
 import { CLI, Sandbox } from '../support/sandbox';
 import { HANDSHAKE, hooked } from './support';
 
@@ -14,6 +16,12 @@ const CALLS = {
   status: [{}, /Price the cart[^]*Add a coupon field/],
   check: [{}, /make lint/],
   close: [{ summary: 'Sketched the voucher form.' }, /Sketched the voucher form/],
+  brief: [{}, /Sketched the voucher form/],
+  recall: [{ query: 'voucher' }, /Sketched the voucher form/],
+  verify: [{ text: 'GLOSS is on port 1111' }, /9292/],
+  send: [{ to: 'codex', text: 'The cart is yours' }, /μ/],
+  inbox: [{ as: 'codex' }, /The cart is yours/],
+  convention: [{ as: 'shop', with: 'buyer', offer: '40 EUR' }, /40 EUR/],
 };
 
 describe('the MCP server', () => {
@@ -32,15 +40,26 @@ describe('the MCP server', () => {
   beforeEach(() => {
     project = new Sandbox({ 'HANDSHAKE.md': `${HANDSHAKE}\n## Tools\n\n- Run \`make lint\`.\n`, Makefile: 'all:\n' });
   });
-  afterEach(() => client?.close());
+  afterEach(async () => {
+    await client?.close();
+    await project.call('modemx stop');
+  });
 
   it('answers the official client on every tool, whose definitions take at most 1,200 tokens', async () => {
+    project.write({
+      '.handshake/config.yaml': CONFIG,
+      'buyer.md': file('private', mandate('50 EUR')),
+      'shop.md': file('organization'),
+    });
+    project.env.HANDSHAKE_INSTANCE = 'shop.md';
     await open();
     const { tools } = await client.listTools();
     assert.deepEqual(tools.map(({ name }) => name).sort(), Object.keys(CALLS).sort());
     for (const [name, [input, expected]] of Object.entries(CALLS)) {
-      const { text, isError } = await call(name, input);
-      assert.match(text, expected, name);
+      const buyer = { file: 'buyer.md', as: 'buyer', with: 'shop', yes: true };
+      const otherSide = name === 'convention' && project.call('convention talk', buyer);
+      const [{ text, isError }] = await Promise.all([call(name, input), otherSide]);
+      assert.match(text, expected, `${name}: ${text}`);
       assert.equal(isError, false, name);
     }
     const definitions = JSON.stringify(tools);

@@ -31,7 +31,8 @@ describe("the assistants' stored formats", () => {
   });
 
   it('disconnects by a stored receipt', async () => {
-    const server = '{ "command": "sh", "args": ["-c", "exec \\"${OBI_HOME:-$HOME/.obi}/bin/handshake\\" mcp"] }';
+    const server =
+      '{ "command": "sh", "args": ["-c", "PATH=\\"${OBI_HOME:-$HOME/.obi}/bin:$PATH\\"; exec handshake mcp"] }';
     const project = new Sandbox({ '.mcp.json': `{ "mcpServers": {\n  "handshake": ${server}\n} }` });
     project.write({ [state('connections')]: fixture('connections') });
     await project.call('disconnect', { agents: ['claude'] });

@@ -39,6 +39,7 @@ export function clients({ modules, home, root, url }) {
     `model = "scripted"
 model_provider = "scripted"
 check_for_update_on_startup = false
+model_auto_compact_token_limit = 50000
 analytics.enabled = false
 feedback.enabled = false
 features = { plugins = false, apps = false }

@@ -66,7 +66,7 @@ const PROTOCOLS = [
   },
   {
     path: /^\/v1\/responses/,
-    events: ({ text, tool, namespace, input }) => [
+    events: ({ text, tool, namespace, input, tokens = 15 }) => [
       { type: 'response.created', response: { id: `r${++serial}` } },
       {
         type: 'response.output_item.done',
@@ -74,7 +74,10 @@ const PROTOCOLS = [
           ? { type: 'function_call', call_id: `c${serial}`, namespace, name: tool, arguments: JSON.stringify(input) }
           : { type: 'message', role: 'assistant', id: `m${serial}`, content: [{ type: 'output_text', text }] },
       },
-      { type: 'response.completed', response: { id: `r${serial}`, usage: { ...usage, total_tokens: 15 } } },
+      {
+        type: 'response.completed',
+        response: { id: `r${serial}`, usage: { ...usage, input_tokens: tokens, total_tokens: tokens } },
+      },
     ],
   },
   {

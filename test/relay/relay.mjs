@@ -34,7 +34,7 @@ export async function relay(modules, check) {
   }
 }
 
-async function legs({ model, home, handshake, handshakeFile, start, session }, check) {
+async function legs({ model, home, handshake, handshakeFile, journal, start, session }, check) {
   handshake('connect', 'claude', 'codex', 'gemini', 'copilot');
   /** The part of the last request that shows how a tool call was answered. */
   const afterCall = (text) => model.requests.at(-1)?.split(text).at(-1).slice(0, 1000);
@@ -61,11 +61,21 @@ async function legs({ model, home, handshake, handshakeFile, start, session }, c
       assert.equal(occurrences(first, FIRST_REQUEST), 1),
     );
     await check(`${name} hears an adjustment on the same turn`, () => assert.equal(occurrences(first, ADJUSTMENT), 1));
+    await check(`${name}'s report is journalled once`, () =>
+      assert.equal(occurrences(journal(), `Done in ${name}.`), 1),
+    );
     await check(`${name} records through MCP, and its end closes the session`, () => {
       const entry = new RegExp(`\\(${name}\\): Decided "${decision}"`);
       assert.match(handshakeFile(), entry, `${handshakeFile()}\n${afterCall(decision)}`);
     });
   }
+
+  await check('codex gets its continuation note back after a compaction', async () => {
+    const replies = [{ tool: 'exec_command', input: { cmd: 'true' }, tokens: 90_000 }];
+    const requests = await session('codex', 'Fill the context', () => replies.shift() ?? { text: 'Done.' });
+    assert.equal(occurrences(requests.at(-1), 'This session was compacted'), 1);
+    assert.equal(occurrences(requests.at(-1), TASK), 1);
+  });
 
   await check('doctor has seen all four boot, and no hook has failed', () => {
     const { agents, errors } = JSON.parse(handshake('doctor', '--json'));
@@ -114,6 +124,7 @@ function setUp(folder, modules, model, url) {
   return {
     ...{ model, home, start, session },
     handshake: (...args) => run(process.execPath, CLI, ...args),
+    journal: () => fs.readFileSync(join(root, '.git', 'handshake', 'journal', 'main.root.jsonl'), 'utf8'),
     handshakeFile: () => fs.readFileSync(join(root, 'HANDSHAKE.md'), 'utf8'),
   };
 }

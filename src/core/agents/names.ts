@@ -32,7 +32,7 @@ export function actorOfClient(client: string | undefined): string {
 }
 
 /** What marks a command in a tool's settings as one that `connect` wrote. */
-export const LAUNCHER_MARK = /\.obi\}?[\\/]+bin[\\/]+handshake/;
+export const LAUNCHER_MARK = /\.obi\}?[\\/]+bin(?:[\\/]+|:\$PATH.{0,100}? )handshake\W+(?:cmd\W+)?(?:hook|mcp)\b/;
 
 /** Where each assistant's hooks go: its personal file where it has one. */
 export const HOOK_FILES: Readonly<Record<Agent, string>> = {

@@ -123,9 +123,8 @@ function hasOurHooks(text: string): boolean {
   return keysOf(nodeAt(text, ['hooks'])).some((event) => ourHook(text, event));
 }
 
-/** A user's own entry may run the launcher too, with another command. */
 function isOurs(text: string, node: Node): boolean {
-  return new RegExp(`${LAUNCHER_MARK.source}[^\\w]*(?:cmd\\W+)?(?:hook|mcp)\\b`).test(sourceOf(text, node));
+  return LAUNCHER_MARK.test(sourceOf(text, node));
 }
 
 function keysOf(node: Node | undefined): string[] {

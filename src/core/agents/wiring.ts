@@ -24,10 +24,11 @@ export interface Wiring {
 export const VSCODE_MCP_FILE = '.vscode/mcp.json';
 
 const TIMEOUT = 15;
-const LAUNCHER = '"${OBI_HOME:-$HOME/.obi}/bin/handshake"';
+/** The launcher comes first; a teammate who has installed the command and never connected is served too. */
+const SEARCH_PATH = 'PATH="${OBI_HOME:-$HOME/.obi}/bin:$PATH"';
 const WINDOWS_LAUNCHER = '%USERPROFILE%\\.obi\\bin\\handshake.cmd';
 
-/** No text here names a machine, and each command succeeds in silence where there is no launcher. */
+/** No text here names a machine, and each command succeeds in silence where there is no Handshake. */
 export const WIRING: Readonly<Record<Connectable, Wiring>> = {
   claude: {
     signs: ['.claude', 'CLAUDE.md', 'CLAUDE.local.md'],
@@ -63,7 +64,8 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
             '[mcp_servers.handshake]',
             `command = ${JSON.stringify(command)}`,
             `args = [${args.map((arg) => JSON.stringify(arg)).join(', ')}]`,
-            'env_vars = ["OBI_HOME"]',
+            // Codex gives a server only the variables that are named here.
+            'env_vars = ["OBI_HOME", "HANDSHAKE_INSTANCE", "MODEMX_PORT", "MODEMX_STATE"]',
           ],
         },
       ];
@@ -94,7 +96,7 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
     wires(windows) {
       const handler = {
         type: 'command',
-        bash: shellCommand('copilot', false),
+        command: shellCommand('copilot', false),
         powershell: shellCommand('copilot', true),
         timeoutSec: TIMEOUT,
       };
@@ -157,19 +159,19 @@ function flat(handler: object): object {
 
 /** The form for Windows means the same to PowerShell and to a POSIX shell, so it is safe in a shared file. */
 function shellCommand(agent: Agent, windows: boolean): string {
-  return windows ? `~/.obi/bin/handshake hook ${agent}; exit 0` : `${LAUNCHER} hook ${agent} 2>/dev/null || exit 0`;
+  if (windows) return `~/.obi/bin/handshake hook ${agent}; exit 0`;
+  const command = `${SEARCH_PATH} handshake hook ${agent}`;
+  // These two may hand a command to the user's own shell, which need not be a POSIX one.
+  return `${agent === 'codex' || agent === 'cursor' ? `sh -c '${command}'` : command} 2>/dev/null || exit 0`;
 }
 
-function server(windows: boolean, launcher = LAUNCHER): { command: string; args: string[] } {
+function server(windows: boolean, searchPath = SEARCH_PATH): { command: string; args: string[] } {
   return windows
     ? { command: 'cmd', args: ['/d', '/c', WINDOWS_LAUNCHER, 'mcp'] }
-    : { command: 'sh', args: ['-c', `exec ${launcher} mcp`] };
+    : { command: 'sh', args: ['-c', `${searchPath}; exec handshake mcp`] };
 }
 
 /** Editors read `${…}` as a variable of their own, so this form has no braces. */
 function editorServer(windows: boolean): object {
-  return server(
-    windows,
-    '"$([ -n "$OBI_HOME" ] && echo "$OBI_HOME/bin/handshake" || echo "$HOME/.obi/bin/handshake")"',
-  );
+  return server(windows, 'PATH="$HOME/.obi/bin:$PATH"; [ -z "$OBI_HOME" ] || PATH="$OBI_HOME/bin:$PATH"');
 }

@@ -7,8 +7,9 @@ import { count, DAY, listSome } from '../../core/text/words';
 import { type HookFailure, hookFailures, lastDelivery } from '../../io/agent-state';
 import { readProjectFile } from '../../io/files';
 import { readJournal } from '../../io/journal';
-import { launcherPath, launcherTarget } from '../../io/launcher';
+import { isOnPath, launcherPath, launcherTarget } from '../../io/launcher';
 import { loadDocument, openProject, type Project, structureError } from '../../io/project';
+import { hasMergeDriver } from '../cycle/merge-driver';
 import type { Context } from '../operation';
 import { approvals } from '../upkeep/trust';
 import { usedAssistants, wiredAssistants, wiresOf } from './presence';
@@ -67,6 +68,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
     const target = launcherTarget(home);
     const isNeeded = wiredAssistants(project).some((agent) => agent !== 'other');
     const remedy = 'Run `handshake connect`; until then no hook runs.';
+    if (!target && isOnPath(project.environment)) return undefined;
     if (!target) return isNeeded ? { state: 'broken', detail: `${launcherPath(home)} is missing.`, remedy } : undefined;
     if (existsSync(target.script)) return { state: 'ok', detail: `${launcherPath(home)} starts ${target.script}` };
     return { state: isNeeded ? 'broken' : 'off', detail: `It starts ${target.script}, which is gone.`, remedy };
@@ -78,6 +80,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
       return { state: 'off', detail: `Not approved: ${listSome(waiting, 5)}.`, remedy: 'Run `handshake trust`.' };
     return all.length > 0 ? { state: 'ok', detail: `${all.length} approved` } : undefined;
   },
+  'Merge driver': (project) => (hasMergeDriver(project) ? { state: 'ok', detail: 'installed' } : undefined),
 };
 
 /** Says what is set up and what is not. Changes nothing. */
@@ -114,7 +117,8 @@ function agentHealth(project: Project, agent: Agent): AgentHealth {
     if (!wiredAssistants(project).includes(agent)) return { ...known, connected: false, lastBoot, remedy };
     const [gap] = missing;
     if (gap) return { ...known, connected: true, lastBoot, problem: `${gap.path} lacks some of its entries.`, remedy };
-    if (!existsSync(launcherPath(project.environment.home))) return { ...known, connected: true, lastBoot, remedy };
+    if (!launcherTarget(project.environment.home) && !isOnPath(project.environment))
+      return { ...known, connected: true, lastBoot, remedy };
     const start = `Start a new session of it here. ${WIRING[agent].approval ?? ''}`;
     return { ...known, connected: true, lastBoot, remedy: lastBoot ? undefined : start };
   } catch (error) {
