@@ -118,7 +118,13 @@ describe('reading an Instance', () => {
 
   it('reports secrets and private hosts, and keeps them out of the Instance', () => {
     const token = `ghp_${'a1B2'.repeat(9)}`;
-    const leaks = { [token]: 'secret', '10.0.3.7': 'internal-leak', 'db.corp.internal': 'internal-leak' };
+    const leaks = {
+      [token]: 'secret',
+      '10.0.3.7': 'internal-leak',
+      'db.corp.internal': 'internal-leak',
+      'db.corp.example.com.lan': 'internal-leak',
+      '127.0.0.1': 'internal-leak',
+    };
     for (const [at, code] of Object.entries(leaks)) {
       const text = file('work', { intent: { value: `see ${at} now` } });
       assert.ok(!check(text, { at, code, says: /must not be in an Instance/ }).message.includes(at));

@@ -1,5 +1,7 @@
 import { isRecord } from '../data';
 import { applyEdits, type Span } from '../text/edits';
+import { findPrivateHosts } from '../text/hosts';
+import { spansOf } from '../text/matches';
 import { findSecrets, REDACTED, redact } from '../text/secrets';
 import type { InstanceProblem } from './instance';
 
@@ -11,7 +13,7 @@ export function findLeaks(text: string): InstanceProblem[] {
   };
   return [
     ...findSecrets(text).map(({ span, kind }) => problem('secret', span, `a secret (${kind})`)),
-    ...findPrivateHosts(text).map((span) => problem('internal-leak', span, 'a private host')),
+    ...findTopology(text).map((span) => problem('internal-leak', span, 'a private host')),
   ];
 }
 
@@ -33,22 +35,21 @@ export function scrubText(text: string): string {
   const clean = redact(text);
   return applyEdits(
     clean,
-    findPrivateHosts(clean).map((span) => ({ span, text: REDACTED })),
+    findTopology(clean).map((span) => ({ span, text: REDACTED })),
   );
 }
 
-const PRIVATE_HOST = new RegExp(
-  [
-    /(?<![\w.])(?:(?:10|127)\.\d{1,3}|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d{1,3}){2}(?!\.?\d)/,
-    /(?<![\w.-])(?:[a-z\d-]{1,63}\.){1,8}(?:internal|intranet|local|localdomain|lan|corp|home\.arpa)(?![\w-]|\.\w)/,
-    /(?<=\/\/)localhost(?![\w-]|\.\w)|(?<![\w.-])localhost(?=:\d)/,
-    /(?<![\w:])(?:f[cd][\da-f]{2}|fe80):[\da-f]{0,4}:[\da-f:]{1,30}|\[::1\]/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'gi',
-);
+const LOOPBACK =
+  /(?<![\w.])127(?:\.\d{1,3}){3}(?!\.?\d)|(?<=\/\/)localhost(?![\w-]|\.\w)|(?<![\w.-])localhost(?=:\d)/gi;
 
-function findPrivateHosts(text: string): Span[] {
-  return [...text.matchAll(PRIVATE_HOST)].map((match) => ({ start: match.index, end: match.index + match[0].length }));
+/** Private hosts, without overlaps. Loopback counts too: it tells the other side what runs on this machine. */
+function findTopology(text: string): Span[] {
+  const found = [...findPrivateHosts(text), ...spansOf(text, LOOPBACK)].sort((a, b) => a.start - b.start);
+  const merged: Span[] = [];
+  for (const span of found) {
+    const last = merged.at(-1);
+    if (!last || span.start >= last.end) merged.push(span);
+    else merged[merged.length - 1] = { start: last.start, end: Math.max(last.end, span.end) };
+  }
+  return merged;
 }
