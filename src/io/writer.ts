@@ -1,13 +1,13 @@
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { errorCode, explain, HandshakeError } from '../core/errors';
 import { applyChange } from '../core/handshake/changes';
 import type { Change, JournalRecord } from '../core/journal/records';
 import { fold, type JournalState } from '../core/journal/state';
 import { encode } from '../core/text/encoding';
-import { relativePath, resolveInside, type TextFile, uniqueName, writeDurably } from './files';
+import { listFolder, relativePath, resolveInside, type TextFile, uniqueName, writeDurably } from './files';
 import { appendRecords, readJournal, tidyJournal } from './journal';
-import { ensureLocal } from './location';
+import { ensureLocal, localPath } from './location';
 import { withLock } from './lock';
 import { type Loaded, loadDocument, type Project, structureError } from './project';
 import { currentBranch, operationInProgress, resolveRef } from './repository';
@@ -103,11 +103,10 @@ function appender(project: Project, state: JournalState): Append {
 
 /** The rename consumes the temporary file, so after a crash its absence shows that the edit landed. */
 function recover(project: Project, { attempt }: JournalState, append: Append): void {
-  if (!attempt) return;
-  const temp = join(ensureLocal(project, 'tmp'), attempt.temp.replace(/.*[\\/]/, ''));
-  const landed = !fs.existsSync(temp);
-  append([landed ? { type: 'done', ids: attempt.ids } : { type: 'abort' }]);
-  if (!landed) fs.rmSync(temp);
+  const left = listFolder(localPath(project, 'tmp'));
+  if (attempt) append([left.includes(posix.basename(attempt.temp)) ? { type: 'abort' } : { type: 'done', ids: attempt.ids }]);
+  // Under the lock, every temporary file belongs to a process that died.
+  for (const name of left) fs.rmSync(join(localPath(project, 'tmp'), name), { force: true, recursive: true });
 }
 
 function flush(project: Project, state: JournalState, append: Append): HandshakeError | undefined {

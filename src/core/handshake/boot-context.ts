@@ -110,7 +110,7 @@ function withLocalHistory(
   { state, file, branch }: BootFacts,
 ): Record<Topic, Part> {
   const summaries = state.closed
-    .filter((close) => !close.write && close.file === file && close.branch === branch)
+    .filter((close) => close.summary && !close.write && close.file === file && close.branch === branch)
     .map((close) => ({ text: `- ${logEntry(close, close.summary ?? '')}` }));
   const history = { ...parts.history, units: [...summaries.reverse(), ...parts.history.units] };
   const local = latestUpdate(state, { file, branch }, (update) => update.state !== undefined);

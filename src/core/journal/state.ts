@@ -120,14 +120,15 @@ function touch(state: JournalState, { session: id, by, file, at, branch }: InSes
 function close(state: JournalState, record: CloseRecord): void {
   const session = state.sessions.find(({ id }) => id === record.session);
   state.sessions = state.sessions.filter((open) => open !== session);
-  if (record.summary === undefined) return;
+  // A session that was only asked something has no summary, but the next boot still says what that was.
+  if (record.summary === undefined && !(record.unfinished && session && hasActivity(session))) return;
   state.closed = [
     ...state.closed.slice(1 - KEPT.closed),
     { ...record, request: session?.request, report: session?.report },
   ];
   // These commits are summarised now, so a session beside this one does not list them again.
   for (const open of state.sessions) {
-    if (record.head && open.branch === record.branch && open.opened <= record.at) open.head = record.head;
+    if (record.summary && record.head && open.branch === record.branch && open.opened <= record.at) open.head = record.head;
   }
 }
 
