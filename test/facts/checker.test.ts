@@ -90,6 +90,22 @@ describe('rot at boot', () => {
     assert.deepEqual(await rotOf(repo), []);
   });
 
+  it('keeps a verdict only while all that it rests on holds', async () => {
+    const repo = rotted();
+    repo.write({ 'HANDSHAKE.md': `${HANDSHAKE}- Working on branch \`feat/pay\`.\n` });
+    await repo.call('boot');
+    const subjects = async () => (await rotOf(repo)).map((message) => /`(.*?)`/.exec(message)[1]);
+    assert.deepEqual(await subjects(), ['src/auth.ts', 'sumTotal', 'feat/pay']);
+    repo.git('branch', 'feat/pay');
+    assert.deepEqual(await subjects(), ['src/auth.ts', 'sumTotal']);
+    repo.write({ 'lib/sum.ts': 'function sumTotal() {}' });
+    assert.deepEqual(await subjects(), ['src/auth.ts']);
+    repo.remove('src/cart.ts');
+    assert.deepEqual(await subjects(), ['src/auth.ts', 'src/cart.ts']);
+    repo.write({ 'src/.gitignore': 'auth.ts\n' });
+    assert.deepEqual(await subjects(), ['src/cart.ts']);
+  });
+
   it('survives a damaged cache', async () => {
     const repo = rotted();
     await repo.call('boot');
@@ -102,15 +118,15 @@ describe('rot at boot', () => {
       removal: [['sumTotal', 'x']],
     };
     for (const damage of ['{"version":1,', JSON.stringify(wrong)]) {
-      repo.write({ '.handshake/local/facts.cache.json': damage });
+      repo.write({ '.handshake/local/facts.cache.json': damage, 'HANDSHAKE.md': `${repo.read()}\n` });
       assert.deepEqual(await rotOf(repo), expected);
     }
   });
 
   it('counts paths from a project below the root of its repository', async () => {
-    const text = '## In flight\n\n## Tools\n\n`src/a.ts`, `my app/src/b.ts`, `oldName()`';
+    const text = '## In flight\n\n## Tools\n\n`src/a.ts`, `my app/src/b.ts`, `oldName()`, `src/top.ts`';
     const repo = new Repo({
-      ...filesNamed('my app/src/a.ts', 'my app/src/b.ts'),
+      ...filesNamed('src/top.ts', 'my app/src/a.ts', 'my app/src/b.ts'),
       'my app/c.js': 'function oldName() {}\n',
       'my app/HANDSHAKE.md': text,
     });

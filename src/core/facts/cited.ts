@@ -28,7 +28,8 @@ export function citedFiles(passage: Passage, span: Span): Mention[] {
   const isFile = ({ shape, path }: Mention) => shape === 'file' && !/\.mdx?$/.test(path);
   const own = mentionsIn(passage).filter(isFile);
   const isBeside = (text: string) => text.length <= NEAR && !/[.!?]\s(?!\(|See |Set in |Defined in )/.test(text);
-  const near = own.filter((mention) => isBeside(between(mention)));
+  const isClose = ({ claim }: Mention) => Math.abs(claim.span.start - span.start) <= 3 * NEAR;
+  const near = own.filter((mention) => isClose(mention) && isBeside(between(mention)));
   const parent = own.length === 0 && passage.lead?.item ? mentionsIn(passage.lead).filter(isFile) : [];
   return parent.length === 1 ? parent : near.sort((a, b) => between(a).length - between(b).length).slice(0, 3);
 }

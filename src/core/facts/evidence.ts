@@ -8,6 +8,8 @@ export interface Evidence {
   readonly prefix: string;
   /** `opaque`: in a submodule or behind a link that leaves the project, where nothing can be seen. */
   entry(path: string): 'file' | 'folder' | 'opaque' | undefined;
+  /** Whether the repository has a path, from its own root, when the project is only a folder in it. */
+  isInRepository(path: string): boolean;
   read(path: string): Promise<string | undefined>;
   /** The paths that answer to a name (see `namesOf`), without ignored ones. */
   named(name: string): Promise<readonly string[]>;

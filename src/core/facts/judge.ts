@@ -34,7 +34,18 @@ export async function judge(
 ): Promise<Judged[]> {
   const candidates = FINDERS.flatMap((find) => find(passages, subject));
   const outcomes = new Map<Candidate, Outcome>();
-  const tests = candidates.map(async (candidate) => outcomes.set(candidate, await settle(candidate, evidence)));
+  const tests: Promise<unknown>[] = [];
+  for (const candidate of candidates) {
+    if ('outcome' in candidate) outcomes.set(candidate, candidate.outcome);
+    else if (tests.length >= MOST_TESTS) outcomes.set(candidate, unknown('The text has too many claims to check.'));
+    else
+      tests.push(
+        candidate
+          .test(evidence())
+          .catch(toUnknown)
+          .then((outcome) => outcomes.set(candidate, outcome)),
+      );
+  }
   await Promise.race([Promise.all(tests), deadline]);
 
   const taken = new Set<string>();
@@ -62,14 +73,11 @@ export function sumUp(claims: readonly Judged[]): JudgedMessage {
   return { claims, mandatory, gloss: worst('gloss'), nexus: worst('nexus') };
 }
 
+const MOST_TESTS = 10_000;
 const VALUES: readonly ClaimKind[] = ['port', 'constant'];
 const LATE: Outcome = { kind: 'unknown', reason: 'There was no time to check it.', late: true };
 
-async function settle(candidate: Candidate, evidence: () => Evidence): Promise<Outcome> {
-  try {
-    return 'outcome' in candidate ? candidate.outcome : await candidate.test(evidence());
-  } catch (error) {
-    if (error instanceof NoAnswer) return unknown('Git gave no answer in time.');
-    throw error;
-  }
+function toUnknown(error: unknown): Outcome {
+  if (error instanceof NoAnswer) return { kind: 'unknown', reason: 'Git gave no answer in time.', late: true };
+  throw error;
 }

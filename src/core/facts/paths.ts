@@ -38,6 +38,7 @@ async function judgePath(mention: Mention, subject: Subject, evidence: Evidence)
 
   const doubt = (reason: string) => (mention.shape === 'vague' ? undefined : unknown(reason));
   if (exact.length === 0) return doubt('It is outside the project.');
+  if (exact.some((each) => evidence.isInRepository(each))) return doubt('It is in the repository, above this project.');
   if (PRIVATE.test(mention.path)) return doubt('It is a private file, which a clone does not have.');
   const stance = stanceAt(mention.passage, mention.claim.span);
   // A link is there to be followed, whatever the words around it say.

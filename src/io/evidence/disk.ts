@@ -3,16 +3,25 @@ import { join } from 'node:path';
 import { type Evidence, folderOf, isVendored } from '../../core/facts/evidence';
 import { peekProjectFile, resolveInside } from '../files';
 import { once } from './answers';
+import { stampOf, toStamp } from './stamps';
 
 type Entry = ReturnType<Evidence['entry']>;
+
+/** Texts that have been read, by path, each with the stamp that its file then had. */
+export type Texts = Map<string, { stamp: string; text: string | undefined }>;
+
+const MOST_TEXTS = 500;
 
 /** The project's folder at one moment: each path is looked at once. */
 export class Disk {
   private readonly entries = new Map<string, Entry>([['', 'folder']]);
-  private readonly texts = new Map<string, string | undefined>();
+  private readonly stamps = new Map<string, string>();
   private readonly submodules = once(() => submodulesIn(this.read('.gitmodules')));
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly texts: Texts = new Map(),
+  ) {}
 
   entry(written: string): Entry {
     const path = written.endsWith('/') ? written.slice(0, -1) : written;
@@ -21,9 +30,27 @@ export class Disk {
   }
 
   read(path: string): string | undefined {
-    if (!this.texts.has(path))
-      this.texts.set(path, this.entry(path) === 'file' ? peekProjectFile(this.root, path) : undefined);
-    return this.texts.get(path);
+    if (this.entry(path) !== 'file') return undefined;
+    const stamp = this.stamps.get(path) ?? '';
+    const known = this.texts.get(path);
+    if (known?.stamp === stamp) return known.text;
+    if (this.texts.size >= MOST_TEXTS) this.texts.clear();
+    const text = peekProjectFile(this.root, path);
+    this.texts.set(path, { stamp, text });
+    return text;
+  }
+
+  /** Whether something is at a path that leads up out of the project. It is never read. */
+  isAbove(path: string): boolean {
+    const stamp = stampOf(join(this.root, path));
+    this.stamps.set(path, stamp);
+    return stamp !== '';
+  }
+
+  /** Each path that was looked at, with its stamp. A folder that holds one of the others says nothing more. */
+  seen(): [path: string, stamp: string][] {
+    const parents = new Set([...this.stamps].flatMap(([path, stamp]) => (stamp === '' ? [] : folderOf(path))));
+    return [...this.stamps].filter(([path]) => !parents.has(`${path}/`));
   }
 
   private look(path: string): Entry {
@@ -31,11 +58,11 @@ export class Disk {
     const parent = this.entry(folder);
     if (parent !== 'folder') return parent === 'opaque' ? parent : undefined;
     try {
-      const found = fs.lstatSync(join(this.root, path), { throwIfNoEntry: false });
-      if (!found)
-        return folder !== '' && this.submodules().some((module) => path.startsWith(module)) ? 'opaque' : undefined;
-      const stats = found.isSymbolicLink() ? fs.statSync(resolveInside(this.root, path)) : found;
-      return stats.isDirectory() ? 'folder' : 'file';
+      const found = fs.lstatSync(`${this.root}/${path}`, { throwIfNoEntry: false });
+      const stats = found?.isSymbolicLink() ? fs.statSync(resolveInside(this.root, path)) : found;
+      this.stamps.set(path, toStamp(stats));
+      if (stats) return stats.isDirectory() ? 'folder' : 'file';
+      return folder !== '' && this.submodules().some((module) => path.startsWith(module)) ? 'opaque' : undefined;
     } catch {
       return 'opaque';
     }

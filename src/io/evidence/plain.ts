@@ -1,7 +1,7 @@
 import { type Evidence, NoAnswer } from '../../core/facts/evidence';
 import { peekProjectFile } from '../files';
 import { once } from './answers';
-import { Disk, walk } from './disk';
+import { walk } from './disk';
 import { indexPaths } from './names';
 import type { Source } from './source';
 
@@ -16,10 +16,9 @@ export function plainSource(root: string): Source {
   const refuse = () => Promise.reject(new NoAnswer());
   return {
     files: async () => (await listing()).files,
-    evidence(): Evidence {
-      const disk = new Disk(root);
+    evidence(disk): Evidence {
       return {
-        ...{ history: 'none', prefix: '', gone: () => Promise.resolve([]) },
+        ...{ history: 'none', prefix: '', isInRepository: () => false, gone: () => Promise.resolve([]) },
         ...{ movedTo: nothing, before: nothing, mergeOf: nothing, usage: nothing, removal: nothing },
         ...{ refs: refuse, isMerged: refuse, hasCommit: refuse },
         entry: (path) => disk.entry(path),

@@ -3,19 +3,14 @@ import type { Evidence, Refs } from '../../core/facts/evidence';
 import { readSmallFile } from '../files';
 import { defaultBranch, type Repository } from '../repository';
 import { Answers, type AskGit, once, oneByOne } from './answers';
+import { LIVE } from './basis';
 
 export type RefEvidence = Pick<Evidence, 'refs' | 'isMerged' | 'mergeOf' | 'hasCommit'>;
 
 /** Branches, tags and commits. A fetch changes them without a commit, so they are never cached. */
 export function refEvidence(ask: AskGit, repository: Repository): RefEvidence {
   const tips = once(async () => {
-    const output = await ask([
-      'for-each-ref',
-      '--format=%(refname) %(objectname)',
-      'refs/heads',
-      'refs/remotes',
-      'refs/tags',
-    ]);
+    const output = await ask(LIVE.refs);
     return new Map(output.split('\n').map((line) => line.split(' ', 2) as [string, string]));
   });
   const refs = once(async (): Promise<Refs> => {
@@ -56,7 +51,8 @@ export function refEvidence(ask: AskGit, repository: Repository): RefEvidence {
   return {
     refs,
     isMerged: async (branch) => (await merged.get(branch)) ?? false,
-    hasCommit: async (id) => (await commits.get(id)) ?? false,
+    // Commits come and go with refs, so the verdict rests on those.
+    hasCommit: async (id) => (await Promise.all([commits.get(id), tips()]))[0] ?? false,
     mergeOf: async (branch) => {
       const names = (line: string) =>
         line.includes(` '${branch}'`) || (line.includes(' from ') && line.endsWith(`/${branch}`));

@@ -1,8 +1,8 @@
 import type { Evidence } from '../../core/facts/evidence';
+import type { Disk } from './disk';
 
 /** Holds what git, or a walk of the folder, has said about the working tree. Drop it when files change. */
 export interface Source {
-  /** For one judging. It sees the disk afresh. */
-  evidence(): Evidence;
+  evidence(disk: Disk): Evidence;
   files(): Promise<string[]>;
 }

@@ -1,13 +1,17 @@
 import { holdsWord, isCode, removalsIn } from '../../core/facts/definitions';
-import { type Evidence, type Gone, lastPart, NoAnswer } from '../../core/facts/evidence';
+import { type Evidence, folderOf, type Gone, lastPart, NoAnswer } from '../../core/facts/evidence';
 import { relativePath, resolveInside } from '../files';
 import { Answers, type AskGit, once } from './answers';
-import { Disk } from './disk';
+import { LIVE } from './basis';
+import type { Disk } from './disk';
 import { type History, targetOf } from './history';
 import { indexPaths } from './names';
 import type { RefEvidence } from './refs';
 import { CODE, findHolders, PLAIN_PATCH } from './search';
 import type { Source } from './source';
+
+/** With more changed files than this, git searches faster than reading them. */
+const MOST_READ = 100;
 
 /** A repository, as far as the evidence needs it. */
 export interface Setting {
@@ -23,7 +27,7 @@ export interface Setting {
  * a `quick` source does it only where that could clear a claim that history is against.
  */
 export function workingSource(setting: Setting, quick: boolean): Source {
-  const { root, prefix, ask, history, refs } = setting;
+  const { prefix, ask, history, refs } = setting;
   const changes = once(() => readChanges(setting));
   const ignored = new Answers((paths) => findIgnored(setting, paths));
   const liveHolder = new Answers((words) => findHolders(ask, words));
@@ -31,8 +35,7 @@ export function workingSource(setting: Setting, quick: boolean): Source {
     removalsIn(await ask(['diff-index', ...PLAIN_PATCH, `-G${words.join('|')}`, history.head, '--', ...CODE]), words),
   );
 
-  function evidence(): Evidence {
-    const disk = new Disk(root);
+  function evidence(disk: Disk): Evidence {
     const exists = (path: string) => disk.entry(path) !== undefined;
     const holds = (path: string, word: string) => holdsWord(disk.read(path) ?? '', word);
 
@@ -56,7 +59,12 @@ export function workingSource(setting: Setting, quick: boolean): Source {
       ...{ ...refs, prefix, history: history.edge ? 'shallow' : 'full', named, gone },
       entry: (path) => disk.entry(path),
       read: (path) => Promise.resolve(disk.read(path)),
-      isIgnored: async (path) => (await ignored.get(path)) ?? false,
+      isInRepository: (path) => prefix !== '' && disk.isAbove('../'.repeat(prefix.split('/').length - 1) + path),
+      async isIgnored(path) {
+        // The verdict rests on these files too.
+        for (let at = path; at !== ''; at = folderOf(at)) disk.entry(`${folderOf(at)}.gitignore`);
+        return (await ignored.get(path)) ?? false;
+      },
       before: (path, word) => history.before.get(`${word} ${path}`),
       movedTo: (start) =>
         follow(start, { exists, gone }, ({ path, commit }) =>
@@ -64,10 +72,11 @@ export function workingSource(setting: Setting, quick: boolean): Source {
         ),
       async usage(word) {
         const holder = await history.holder.get(word);
-        if (holder !== undefined) return holds(holder, word) ? holder : liveHolder.get(word);
-        if (quick && !(await history.removal.get(word))) return undefined;
+        if (holder !== undefined && holds(holder, word)) return holder;
+        if (quick && holder === undefined && !(await history.removal.get(word))) return undefined;
         const changed = (await changes()).paths.filter(isCode);
-        return changed.length > 100 ? liveHolder.get(word) : changed.find((path) => holds(path, word));
+        const fresh = changed.slice(0, MOST_READ).find((path) => holds(path, word));
+        return fresh ?? (holder !== undefined || changed.length > MOST_READ ? liveHolder.get(word) : undefined);
       },
       removal: async (word) => ((await history.holder.get(word)) ? uncommittedRemoval : history.removal).get(word),
     };
@@ -98,17 +107,7 @@ export async function follow(
 }
 
 async function readChanges({ ask, prefix }: Setting) {
-  const args = [
-    'status',
-    '--porcelain=v1',
-    '-z',
-    '--untracked-files=all',
-    '--renames',
-    '--ignore-submodules',
-    '--',
-    '.',
-  ];
-  const fields = (await ask(args)).split('\0');
+  const fields = (await ask(LIVE.changes)).split('\0');
   const [paths, added, renames, deleted] = [[] as string[], [] as string[], [] as string[][], new Set<string>()];
   for (let index = 0; index < fields.length - 1; index++) {
     const state = fields[index]?.slice(0, 2) ?? '';

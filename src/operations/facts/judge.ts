@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONFIG_PATH } from '../../core/config/model';
 import { classify } from '../../core/document/classify';
@@ -13,11 +12,14 @@ import type { Judged, JudgedMessage } from '../../core/facts/model';
 import { type Passage, passagesOf, passagesOfMessage } from '../../core/facts/passages';
 import { readCache, writeCache } from '../../io/cache';
 import { type AskGit, gitAsker, once } from '../../io/evidence/answers';
+import { type Basis, noting } from '../../io/evidence/basis';
 import { committedEvidence } from '../../io/evidence/committed';
+import { Disk, type Texts } from '../../io/evidence/disk';
 import { History } from '../../io/evidence/history';
 import { plainSource } from '../../io/evidence/plain';
 import { refEvidence } from '../../io/evidence/refs';
 import type { Source } from '../../io/evidence/source';
+import { stampOf } from '../../io/evidence/stamps';
 import { type Setting, workingSource } from '../../io/evidence/working';
 import { relativePath } from '../../io/files';
 import { openProject, type Project, tryLoadDocument } from '../../io/project';
@@ -34,6 +36,10 @@ const CACHE = 'facts';
 /** Judges claims against one project, and keeps what git has said, so that judging again is fast. */
 export class FactChecker {
   private readonly ask: AskGit;
+  private readonly texts: Texts = new Map();
+  private readonly answers: Basis['answers'] = {};
+  private readonly bases = new Map<string, Promise<Evidence>>();
+  private disk: Disk | undefined;
   private history: History | undefined;
   private source: Source | undefined;
   private declared: { stamps: string[]; known: Known } | undefined;
@@ -44,14 +50,15 @@ export class FactChecker {
     private project: Project,
     private readonly lifetime?: number,
   ) {
-    this.ask = gitAsker(project, lifetime === undefined ? undefined : performance.now() + lifetime);
+    const until = lifetime === undefined ? undefined : performance.now() + lifetime;
+    this.ask = noting(gitAsker(project, until), this.answers);
     this.configStamp = this.stampOf(CONFIG_PATH);
   }
 
   /** `path` counts from the project's root; the document need not be saved. */
   async judgeDocument(path: string, document: Document, limits: Limits = {}): Promise<Judged[]> {
     const subject = await this.subjectOf(path, document);
-    return this.judge(passagesOf(document), subject, () => this.current().evidence(), limits);
+    return this.judge(passagesOf(document), subject, () => this.evidence(), limits);
   }
 
   /** Against the project as it is at this moment. */
@@ -59,7 +66,7 @@ export class FactChecker {
     const subject = { folder: '', genre: 'message', known: await this.known() } as const;
     const evidence = () => {
       this.invalidate();
-      return this.current().evidence();
+      return this.evidence();
     };
     return sumUp(await this.judge(passagesOfMessage(text), subject, evidence, limits));
   }
@@ -106,6 +113,11 @@ export class FactChecker {
     return 'This is a shallow clone, so what only history can prove stays unknown. Run `git fetch --unshallow`.';
   }
 
+  /** What the last judging rested on. */
+  basis(): Basis {
+    return { stamps: this.disk?.seen() ?? [], answers: this.answers };
+  }
+
   save(): void {
     if (this.history?.isChanged) writeCache(this.project, CACHE, this.history.toStored());
   }
@@ -129,6 +141,12 @@ export class FactChecker {
     return { folder: folderOf(path), genre: isHandshake ? 'handshake' : 'context', known };
   }
 
+  /** For one judging: it sees the disk afresh. */
+  private evidence(): Evidence {
+    this.disk = new Disk(this.project.root, this.texts);
+    return this.current().evidence(this.disk);
+  }
+
   private current(): Source {
     const { root, repository, environment } = this.project;
     const head = repository && environment.trusted ? currentHead(repository) : undefined;
@@ -147,10 +165,8 @@ export class FactChecker {
     return { root, prefix, ask: this.ask, history, refs: refEvidence(this.ask, repository) };
   }
 
-  private readonly bases = new Map<string, Promise<Evidence>>();
-
   private evidenceAt(commit: string): Promise<Evidence> {
-    const today = this.current().evidence();
+    const today = this.evidence();
     const evidence =
       this.bases.get(commit) ??
       committedEvidence(this.settingOf(new History(this.ask, commit, this.history?.edge ?? '')), today);
@@ -187,11 +203,6 @@ export class FactChecker {
   }
 
   private stampOf(path: string): string {
-    try {
-      const stats = statSync(join(this.project.root, path), { throwIfNoEntry: false });
-      return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
-    } catch {
-      return '';
-    }
+    return stampOf(join(this.project.root, path));
   }
 }
