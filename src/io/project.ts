@@ -102,17 +102,24 @@ function parseOnce(text: string): Document {
   return lastParsed;
 }
 
+/** The config's path from the root, in the spelling that it was saved under. */
+export function configPath(root: string): string {
+  const name = listFolder(join(root, '.handshake')).find((saved) => /^config\.ya?ml$/i.test(saved));
+  return name === undefined ? CONFIG_PATH : `.handshake/${name}`;
+}
+
 async function readConfig(root: string): Promise<Pick<Project, 'config' | 'configError'>> {
+  const path = configPath(root);
   try {
-    const text = readProjectFile(root, CONFIG_PATH)?.text;
+    const text = readProjectFile(root, path)?.text;
     if (text === undefined) return { config: {}, configError: undefined };
     const { parseConfig } = await import('../core/config/parse');
     const { config, problems } = parseConfig(text);
     const [first] = problems;
-    const problem = first && `${CONFIG_PATH} has a fault on line ${first.line}: ${first.message}.`;
+    const problem = first && `${path} has a fault on line ${first.line}: ${first.message}.`;
     const remedy = 'Correct that line; until then its defaults apply.';
     return { config, configError: problem ? new HandshakeError('config', { problem, remedy }) : undefined };
   } catch (error) {
-    return { config: {}, configError: explain(error, CONFIG_PATH) };
+    return { config: {}, configError: explain(error, path) };
   }
 }

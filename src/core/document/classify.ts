@@ -6,6 +6,8 @@ export function classify(path: string, document: Document): DocumentKind {
   const declared = declaredKind(document);
   if (declared) return declared;
   const kind = kindByName(path);
+  // An Instance that was pasted without its frontmatter fences is still meant as one.
+  if (kind === 'crew' && /^convention:\s*["']?ai-handshake/im.test(document.text.slice(0, 200))) return 'convention';
   if (kind === 'crew') return readsAsCrew(document) ? 'crew' : 'other';
   if (kind === 'customer')
     return hasOwnHeadings('customer', document) && /welcome/i.test(document.text) ? kind : 'other';
@@ -79,5 +81,6 @@ function readsAsCrew(document: Document): boolean {
   if (strong.size >= 3 || strong.has('inflight') || strong.has('parked')) return true;
   if (protocolWords >= 3 || (protocolWords > 0 && strong.size === 0)) return strong.size > 0 && speaksOfSessions;
   const isBare = document.blocks.length === 0 || document.frontmatter?.fields.has('updated') === true;
-  return isBare || known.length > 0 || speaksOfSessions || document.items.some(({ checkbox }) => checkbox);
+  const isBroken = document.problems.some(({ code }) => code === 'frontmatter' || code === 'merge-conflict');
+  return isBare || isBroken || known.length > 0 || speaksOfSessions || document.items.some(({ checkbox }) => checkbox);
 }
