@@ -177,6 +177,19 @@ describe('metrics', () => {
     );
   });
 
+  it('reads data as people paste it', () => {
+    for (const text of ['```json\n{"a": {"b": 1}}\n```\n', '[a]\rb\u00A0= 1\r', 'a:\n\tb: "\\e[32m1\\e[0m"\n'])
+      assert.deepEqual(valueIn(text, 'a.b'), { value: '1' });
+  });
+
+  it('keeps its lines while the config has a fault', async () => {
+    const sandbox = project({ COUNT: '7' }, { config: 'metrics:\n  Count: { file: COUNT }\n' });
+    await sandbox.call('refresh');
+    sandbox.write({ '.handshake/config.yaml': 'metrics:\n  Count: { file: COUNT }\n  Half: { fil' });
+    await session(sandbox, ['task Count']);
+    assert.match(sandbox.read(), /- Count: 7\n- Last close/);
+  });
+
   it('says how a value has changed', () => {
     const change = (...all) =>
       describeChange({ value: all.at(-1), history: all.map((value) => ({ at: '', value })) }, undefined);

@@ -104,7 +104,7 @@ function saysSettled(cell: string): boolean {
 }
 
 function isOpen({ checkbox, text }: Item): boolean {
-  return !checkbox?.checked && text !== '' && !/^~~.*~~|[✅✔]\uFE0F?$/u.test(text);
+  return text !== '' && (checkbox ? !checkbox.checked : !/^~~.*~~|[✅✔]\uFE0F?$/u.test(text));
 }
 
 function entryOf({ path, document }: Sheet, item: Item): Entry {

@@ -10,7 +10,7 @@ const MAX_VALUE_LENGTH = 120;
 /** The value in what a file, a command or a URL gave: the one at `path`, or else the last line. */
 export function valueIn(text: string, path: string | undefined, fileName = ''): Reading {
   if (path === undefined) return asReading(text.split(/[\r\n]+/).findLast((line) => flatten(line) !== '') ?? '');
-  const data = parseData(text, fileName);
+  const data = parseData(asMeant(text), fileName);
   if (typeof data !== 'object' || data === null) return { cause: 'it is not JSON, YAML or TOML with keys' };
   const value = dig(
     data,
@@ -27,12 +27,18 @@ export function valueIn(text: string, path: string | undefined, fileName = ''): 
 
 /** Outside text, as it may be stored and shown. */
 export function tidy(text: string): string {
-  return shorten(flatten(redact(text.slice(0, 10_000))), MAX_VALUE_LENGTH);
+  return shorten(flatten(redact(text.slice(0, 10_000).replace(/\p{Cc}\[[\d;]*m/gu, ''))), MAX_VALUE_LENGTH);
 }
 
 function asReading(text: string): Reading {
   const value = tidy(text);
   return value === '' ? { cause: 'it gave no value' } : { value };
+}
+
+/** Without what pasting adds: a code fence, non-breaking spaces and bare CR line ends. */
+function asMeant(text: string): string {
+  const plain = text.replace(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');
+  return /^\s*```\w*\n([^]*)\n```\s*$/.exec(plain)?.[1] ?? plain;
 }
 
 function parseData(text: string, fileName: string): unknown {

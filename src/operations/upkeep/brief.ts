@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { explain } from '../../core/errors';
 import { type Health, judgeHealth } from '../../core/handshake/health';
 import { writeHandshake } from '../../core/handshake/template';
 import { toInline } from '../../core/text/inline';
@@ -28,7 +29,7 @@ export interface Brief extends Readonly<Record<BriefPart, readonly Entry[]>> {
   /** When it was last read. */
   readonly since: string | null;
   readonly health: number;
-  /** The file that holds it; null in a preview. */
+  /** The file that holds it; null in a preview, or when it could not be written. */
   readonly path: string | null;
 }
 
@@ -45,9 +46,14 @@ export async function brief({ peek = false }: { peek?: boolean }, context: Conte
     context.warn(
       `Handshake did not write ${BRIEF_NAME}, so it is left as it is.\nDelete or rename it to have the brief there.`,
     );
-  const path = store(project, built);
-  markRead(project, bookmark);
-  return { ...built, path };
+  try {
+    const path = store(project, built);
+    markRead(project, bookmark);
+    return { ...built, path };
+  } catch (error) {
+    context.warn(`The brief was not saved. ${explain(error).message}`);
+    return built;
+  }
 }
 
 /** Writes the brief for whoever reads it later, and gives its path. Commands and URLs run only when `live`. */

@@ -1,20 +1,22 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { generatedLines } from '../../core/document/lists';
 import { explain } from '../../core/errors';
+import { STATE_BLOCK } from '../../core/handshake/changes';
 import { HOUR } from '../../core/text/words';
 import { readCache, writeCache } from '../../io/cache';
 import { readJournal } from '../../io/journal';
-import { hasHandshake, type Project } from '../../io/project';
+import { hasHandshake, type Project, tryLoadDocument } from '../../io/project';
 import { ageLimit, type FileStatus } from '../cycle/freshness';
 import type { Context } from '../operation';
 import { ARCHIVE, briefBuilt, rootBrief } from './places';
 
+const ARCHIVE_LINE = '- Older history is archived: search it with `handshake recall WORDS`.';
+
 /** The config's metrics as lines of Current State, and where the archive is. Commands and URLs run only when `live`. */
 export async function metricLines(project: Project, live: boolean): Promise<string[]> {
-  const archive = existsSync(join(project.root, ARCHIVE))
-    ? ['- Older history is archived: search it with `handshake recall WORDS`.']
-    : [];
-  if (!project.config.metrics) return archive;
+  const archive = existsSync(join(project.root, ARCHIVE)) ? [ARCHIVE_LINE] : [];
+  if (!project.config.metrics) return [...(project.configError ? lastMetricLines(project) : []), ...archive];
   const [{ readMetrics }, { metricLine }] = await Promise.all([
     import('./metrics'),
     import('../../core/upkeep/metrics'),
@@ -53,4 +55,11 @@ export async function upkeepStatuses(project: Project): Promise<FileStatus[]> {
   );
   const { briefStatus, writtenStatuses } = await import('./statuses');
   return [...briefStatus(project, problems), ...(await writtenStatuses(project))];
+}
+
+/** A typing error in the config must not wipe the metrics from the file. */
+function lastMetricLines(project: Project): string[] {
+  const document = tryLoadDocument(project, project.file).loaded?.document;
+  const lines = document ? generatedLines(document, STATE_BLOCK) : [];
+  return lines.filter((line) => line !== ARCHIVE_LINE && !/^- (?:Version|Last close): /.test(line));
 }

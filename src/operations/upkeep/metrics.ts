@@ -16,7 +16,7 @@ import {
   withReading,
 } from '../../core/upkeep/metrics';
 import { readTextFile, resolveInside } from '../../io/files';
-import { ensureLocal, localPath } from '../../io/location';
+import { ensureLocal, isDenied, localPath } from '../../io/location';
 import { countFiles, fetchBody, type Probed, runCommand } from '../../io/probes';
 import { type Project, tryLoadDocument } from '../../io/project';
 import { mappingAt, readStored, updateStored } from '../../io/stored';
@@ -47,11 +47,18 @@ export async function readMetrics(project: Project, live: boolean): Promise<Metr
     const reading = readings[index];
     return reading ? withReading(last, reading, environment.now()) : last;
   });
-  if (!project.preview) {
+  if (!project.preview) save(project, metrics);
+  return metrics;
+}
+
+/** Where the project is read-only, a close still has to reach the journal. */
+function save(project: Project, metrics: readonly Metric[]): void {
+  try {
     ensureLocal(project);
     updateStored(localPath(project, STORE), { metrics: Object.fromEntries(metrics.map((it) => [it.name, it])) });
+  } catch (error) {
+    if (!isDenied(error)) throw error;
   }
-  return metrics;
 }
 
 function lastKnown(project: Project, name: string, stored: Record<string, unknown>): Metric {

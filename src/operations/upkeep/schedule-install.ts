@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { errorCode, HandshakeError } from '../../core/errors';
 import { encode } from '../../core/text/encoding';
 import { definitionsOf, type Scheduler, SCHEDULERS, type Timer, withCronLine } from '../../core/upkeep/timers';
@@ -58,8 +58,8 @@ export async function remove(context: Context): Promise<Removed> {
 
 function timerOf({ root, config, environment: { home, variables } }: Project): Timer {
   const { PATH, OBI_HOME, TZ } = variables;
-  const carried = Object.entries({ PATH, TZ, OBI_HOME: OBI_HOME && home }).filter((entry): entry is [string, string] =>
-    Boolean(entry[1]),
+  const carried = Object.entries({ PATH: PATH && shortPath(PATH), TZ, OBI_HOME: OBI_HOME && home }).filter(
+    (entry): entry is [string, string] => Boolean(entry[1]),
   );
   if (/\p{Cc}/u.test([root, home, ...carried.flat()].join(''))) {
     const problem =
@@ -74,6 +74,15 @@ function timerOf({ root, config, environment: { home, variables } }: Project): T
     times,
     variables: Object.fromEntries(carried),
   };
+}
+
+/** Cron takes a command of about 1,000 characters, and a PATH can be longer. The system's own folders always stay. */
+function shortPath(path: string): string {
+  let room = 500;
+  const fits = (folder: string) => /^(?:\/usr)?(?:\/local)?\/s?bin$/.test(folder) || (room -= folder.length + 1) >= 0;
+  return [...new Set(path.split(delimiter))]
+    .filter((folder) => isAbsolute(folder) && existsSync(folder) && fits(folder))
+    .join(delimiter);
 }
 
 function detect(project: Project, onlyShown: boolean): Scheduler {
