@@ -159,6 +159,12 @@ describe('structure', () => {
     assert.deepEqual([found.code, found.line], ['frontmatter', 4]);
   });
 
+  it('asks about a misspelt type', async () => {
+    const [found] = await inFolder({ 'HANDSHAKE.md': crew().replace('handshake: crew', 'handshake: crw') });
+    assert.deepEqual([found.code, found.line, found.column], ['schema', 2, 12]);
+    assert.match(found.message, /Did you mean "crew"/);
+  });
+
   it('reports conflict markers in a context file too', async () => {
     assert.deepEqual(await codes({ 'AGENTS.md': '<<<<<<< a\nOne.\n=======\nTwo.\n>>>>>>> b\n' }), [
       'error merge-conflict',

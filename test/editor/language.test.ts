@@ -27,6 +27,7 @@ describe('checking in a real editor', function () {
       'HANDSHAKE.md': crew(
         '- Payment is in `src/pay.ts`.\n- [x] Add coupons (done 2026-03-01, said user)\n- The cart is in',
       ),
+      'README.md': '# Welcome\n',
       'me.md': instance('  intent: { disclosure: open, requirement: mandtory }\n  sources: { disclosure: never }'),
     });
     editor = await Editor.start(project);
@@ -36,9 +37,18 @@ describe('checking in a real editor', function () {
   });
   after(() => editor?.stop());
 
-  it('shows the problem in a saved file, and clears it by the quick fix', async () => {
+  it('starts its server only for a file that it checks', async () => {
+    const servers = () =>
+      editor.evaluate(() => process._getActiveHandles().filter((handle) => handle.spawnargs?.includes('lsp')).length);
+    await editor.openFile(project.path('README.md'));
+    await editor.page.locator('.view-line', { hasText: 'Welcome' }).waitFor();
+    assert.equal(await servers(), 0);
     await editor.openFile(project.path('HANDSHAKE.md'));
     await hasLenses();
+    assert.equal(await servers(), 1);
+  });
+
+  it('shows the problem in a saved file, and clears it by the quick fix', async () => {
     await editor.page.locator('.view-line', { hasText: /The\scart\sis\sin/ }).click();
     await editor.page.keyboard.press('End');
     await editor.page.keyboard.insertText(' `src/cart.ts`');
@@ -58,6 +68,11 @@ describe('checking in a real editor', function () {
   it('flags a line when the file that it names is moved outside the editor', async () => {
     project.git('mv', 'src/pay.ts', 'src/checkout.ts');
     await problemsAre('HANDSHAKE.md', ['dead-path']);
+  });
+
+  it('gives the same finding in chat', async () => {
+    assert.match(await editor.ask('@handshake /check'), /HANDSHAKE\.md:14:\d+[^]*dead-path[^]*src\/checkout\.ts/);
+    await editor.screenshot('language-chat');
   });
 
   it('checks and colours an Instance, which stays a Markdown file', async () => {

@@ -59,7 +59,7 @@ export const CODES = {
     about: 'line',
     summary: 'A fence, comment or generated block is left open, or one fence wraps the file.',
   },
-  schema: { severity: 'error', about: 'line', summary: 'A Convention Instance has a wrong, missing or expired field.' },
+  schema: { severity: 'error', about: 'line', summary: 'A field of the frontmatter is wrong, missing or expired.' },
   config: { severity: 'error', about: 'line', summary: 'A setting in the config is not valid.' },
   unreadable: { severity: 'error', about: 'file', summary: 'The file is binary, too large or outside the project.' },
 } as const satisfies Record<string, Rule>;

@@ -1,11 +1,11 @@
-import { closest, distance } from 'fastest-levenshtein';
 import { parseConfig } from '../config/parse';
 import { configSchema } from '../config/schema';
 import { Lines } from '../text/lines';
 import { CODES } from './codes';
 import { type Finding, finding, lineSpan } from './finding';
+import { typoFindings } from './typos';
 
-/** The faults of a config. A newer Handshake may have added keys and codes, so an unknown one counts only as a typo. */
+/** The faults of a config. */
 export function configFindings(text: string): Finding[] {
   const lines = new Lines(text);
   const { config, problems } = parseConfig(text);
@@ -19,14 +19,9 @@ export function configFindings(text: string): Finding[] {
 }
 
 function typos(text: string, keys: readonly string[], known: readonly string[]): Finding[] {
+  const written = [...text.matchAll(/(?<![\w-])[\w-]+(?=["']? ?:)/g)];
   return keys.flatMap((key) => {
-    const meant = /^[\w-]{3,40}$/.test(key) && !known.includes(key) ? closest(key, known) : undefined;
-    if (meant === undefined || distance(key, meant) > 2) return [];
-    const start = text.search(new RegExp(`(?<![\\w-])${key}(?=["']?\\s*:)`));
-    if (start < 0) return [];
-    const span = { start, end: start + key.length };
-    const fix = { title: `Change to "${meant}"`, safe: false, edits: () => [{ span, text: meant }] };
-    const message = `"${key}" has no effect. Did you mean "${meant}"?`;
-    return [finding('config', span, message, { severity: 'warning', fixes: [fix] })];
+    const start = written.find(([word]) => word === key)?.index;
+    return start === undefined ? [] : typoFindings('config', key, { start, end: start + key.length }, known);
   });
 }

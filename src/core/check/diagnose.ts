@@ -1,6 +1,6 @@
 import type { Config } from '../config/model';
 import { readInstance } from '../convention/read';
-import type { Document, DocumentKind, HandshakeType } from '../document/model';
+import { type Document, type DocumentKind, HANDSHAKE_TYPES, type HandshakeType } from '../document/model';
 import type { Judged } from '../facts/model';
 import type { Secret } from '../text/secrets';
 import { type AgeEvidence, ageFindings } from './age';
@@ -11,6 +11,7 @@ import { sectionFindings } from './sections';
 import { silencer } from './silence';
 import { sizeFindings } from './size';
 import { structureFindings } from './structure';
+import { typoFindings } from './typos';
 
 /** A file, and all that was found out about it from outside its text. */
 export interface Subject {
@@ -66,7 +67,10 @@ function allFindings(subject: Subject): Finding[] {
 function shapeFindings({ document, config }: Subject, type: HandshakeType): Finding[] {
   // An open fence hides the sections below it; calling them missing would only mislead.
   const isReadWhole = document.problems.every(({ code }) => code === 'frontmatter' || code === 'marker');
+  const stated = document.frontmatter?.fields.get('handshake');
+  const word = typeof stated?.value === 'string' ? stated.value.toLowerCase() : '';
   return [
+    ...(stated ? typoFindings('schema', word, stated.span, HANDSHAKE_TYPES) : []),
     ...(isReadWhole ? sectionFindings(document, type) : []),
     ...(type === 'crew' ? sizeFindings(document, config) : []),
   ];

@@ -1,4 +1,4 @@
-import type { Span } from '../text/edits';
+import { applyEdits, type Span } from '../text/edits';
 import type { Lines } from '../text/lines';
 import type { Code, Severity } from './codes';
 import { type Finding, lineSpan } from './finding';
@@ -33,12 +33,16 @@ export interface Source {
 
 export function toDiagnostics(findings: readonly Finding[], source: Source): Diagnostic[] {
   const canFix = fixableNow(findings).length > 0;
+  const masked = applyEdits(
+    source.text,
+    source.secrets.map(({ span }) => ({ span, text: '*'.repeat(span.end - span.start) })),
+  );
   return findings.map(({ code, severity, message, span, fixes }) => {
     const end = source.lines.position(span.end);
     return {
       ...{ code, severity, message, ...source.lines.position(span.start), endLine: end.line, endColumn: end.column },
       fix: canFix ? fixes.find(({ safe }) => safe)?.title : undefined,
-      excerpt: excerpt(span, source),
+      excerpt: excerpt(span, masked, source.lines),
     };
   });
 }
@@ -46,17 +50,13 @@ export function toDiagnostics(findings: readonly Finding[], source: Source): Dia
 /** The most characters that an excerpt keeps of each of its three parts. */
 const REACH = 60;
 
-function excerpt(span: Span, { text, lines, secrets }: Source): Excerpt {
+function excerpt(span: Span, masked: string, lines: Lines): Excerpt {
   const line = lineSpan(lines, lines.indexOf(span.start));
-  const part = (start: number, end: number) => {
-    const hidden = secrets.filter((secret) => secret.span.start < end && start < secret.span.end);
-    const isHidden = (at: number) => hidden.some((secret) => secret.span.start <= at && at < secret.span.end);
-    return text
+  const part = (start: number, end: number) =>
+    masked
       .slice(start, end)
-      .replace(/[^]/g, (unit, index: number) => (isHidden(start + index) ? '*' : unit))
       .replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, '')
       .replace(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, ' ');
-  };
   const from = Math.max(line.start, span.start - REACH);
   const end = Math.max(span.start, Math.min(span.end, line.end, span.start + 2 * REACH));
   const to = Math.min(line.end, end + REACH);

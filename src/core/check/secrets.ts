@@ -18,5 +18,11 @@ export function secretFindings(secrets: readonly Secret[], kind: DocumentKind): 
 /** Takes every secret of a text out of a message about that text. */
 export function concealer(text: string, secrets: readonly Secret[]): (message: string) => string {
   const values = [...new Set(secrets.map(({ span }) => text.slice(span.start, span.end)))];
-  return (message) => values.reduce((rest, value) => rest.replaceAll(value, REDACTED), message);
+  // A file full of secrets has as many findings, nearly all in the same words.
+  const done = new Map<string, string>();
+  return (message) => {
+    const concealed = done.get(message) ?? values.reduce((rest, value) => rest.replaceAll(value, REDACTED), message);
+    done.set(message, concealed);
+    return concealed;
+  };
 }

@@ -53,14 +53,18 @@ function readCodes(rest: string): string[] {
   return named.some(isCode) ? named.filter(isCode) : named;
 }
 
+/** The blank lines and other comments that may stand between a comment and its line. */
+const MOST_SKIPPED = 10;
+
 function coverage({ text, lines, code }: Document, comment: Span, reach: string | undefined): Span {
   if (reach === '-file') return { start: 0, end: text.length };
   let index = lines.indexOf(comment.start);
   const own = lineSpan(lines, index);
   const beside = text.slice(own.start, comment.start) + text.slice(comment.end, own.end);
   if (reach === '-line' || (reach === undefined && !/^[\s>]*$/.test(beside))) return own;
+  const last = Math.min(index + MOST_SKIPPED, lines.count);
   do index++;
-  while (index < lines.count && /^[\s>]*(?:<!--(?:(?!-->).)*-->\s*)?$/.test(lines.at(index)));
+  while (index < last && /^[\s>]*(?:<!--(?:(?!-->).)*-->\s*)?$/.test(lines.at(index)));
   const block = code.find(({ span }) => span.start === lines.start(index));
   return block ? { start: block.span.start, end: block.span.end - 1 } : lineSpan(lines, index);
 }
