@@ -48,6 +48,7 @@ export class Composer {
       event.preventDefault();
       this.submit('send');
     });
+    this.text.addEventListener('input', () => fill(this.outcome));
     this.setRoster([]);
   }
 

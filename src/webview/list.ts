@@ -143,7 +143,9 @@ function describe(node: HTMLElement, row: Row): void {
   const frame = event.kind === 'frame' ? event : undefined;
   const levels = frame ? levelsOf(frame) : [];
   const words = shorten(flatten(wordsOf(row).slice(0, 600)), 300);
-  node.ariaLabel = [titleOf(row), words, ...levels.map(({ name, text }) => `${name}: ${text}`)].join('. ');
+  node.ariaLabel = [titleOf(row), frame?.phase, words, ...levels.map(({ name, text }) => `${name}: ${text}`)]
+    .filter(Boolean)
+    .join('. ');
   fill(
     node,
     element(
@@ -151,7 +153,6 @@ function describe(node: HTMLElement, row: Row): void {
       { class: 'row-head' },
       element('span', { class: 'route' }, frame ? `${frame.from} → ${frame.to} #${frame.seq}` : titleOf(row)),
       frame?.refusal && element('span', { class: 'tag failed' }, 'refused'),
-      frame?.phase !== undefined && element('span', { class: 'tag' }, frame.phase),
       element(
         'span',
         { class: 'marks' },
@@ -161,6 +162,6 @@ function describe(node: HTMLElement, row: Row): void {
       ),
       element('time', { datetime: event.at }, new Date(event.at).toTimeString().slice(0, 8)),
     ),
-    element('div', { class: 'words' }, words),
+    element('div', { class: 'words' }, frame?.phase !== undefined && element('b', {}, `${frame.phase}: `), words),
   );
 }

@@ -93,10 +93,10 @@ function opening(event: Frame | Handshake, row: Row): [sync: Result, negotiation
   ];
 }
 
-function exchange({ seq, checksum, refusal }: Frame): Result {
+function exchange({ seq, refusal }: Frame): Result {
   if (refusal?.error === 'bad-checksum') return ['failed', `frame ${seq}, wrong checksum`];
   if (refusal?.error === 'bad-seq') return ['failed', `frame ${seq}, out of sequence`];
-  return [refusal ? 'idle' : 'passed', `frame ${seq}, ${refusal ? 'held back' : `SHA-256 ${checksum.slice(0, 8)}`}`];
+  return [refusal ? 'idle' : 'passed', `frame ${seq}, ${refusal ? 'held back' : 'with checksum'}`];
 }
 
 function acknowledgment({ refusal }: Frame, { read }: Row): Result {

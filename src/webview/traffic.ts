@@ -9,7 +9,7 @@ export interface Row {
   readonly attempts?: { refused: number; accepted: boolean };
   /** Whether its receiver has acknowledged it. */
   read?: boolean;
-  /** A handshake that a frame has followed is shown in that frame's diagram. */
+  /** A handshake has a row only until a frame, whose diagram shows it, or another handshake follows. */
   hidden?: boolean;
   /** What the filter searches, made when first needed. */
   searchable?: string;
@@ -74,7 +74,10 @@ export class Traffic {
   private addOther(row: Row): void {
     const { event } = row;
     this.rows.push(row);
-    if (event.kind === 'handshake' && !event.refusal) this.handshakes.set(pairOf(event.from, event.to), row);
+    if (event.kind !== 'handshake' || event.refusal) return;
+    const earlier = this.handshakes.get(pairOf(event.from, event.to));
+    if (earlier) earlier.hidden = true;
+    this.handshakes.set(pairOf(event.from, event.to), row);
   }
 
   private addFrame(event: Frame): void {

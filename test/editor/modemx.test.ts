@@ -87,7 +87,7 @@ describe('MODEMX in a real editor', function () {
     const routes = ['γ', 'μ', 'π', 'user'].flatMap((from) => ['γ', 'μ', 'π', 'user'].map((to) => ({ from, to })));
     await Promise.all(
       routes.map(async (route) => {
-        for (let index = 0; index < 625; index++) await sender.send({ ...route, payload: `Report ${index}` });
+        for (let index = 0; index < 625; index++) await sender.send({ ...route, payload: `report ${index}` });
       }),
     );
     sender.close();

@@ -156,6 +156,13 @@ describe('MODEMX over HTTP', () => {
     has(await service.frame(2, 'See `src/coupon.ts`'), { gloss_verified: true });
     fs.rmSync(project.path('src/cart.ts'));
     has(await service.frame(3, 'See `src/cart.ts`'), { ack: false });
+    has(await service.frame(3, 'I changed `wallet.ts`'), { ack: false });
+    project.write({ 'src/deep/wallet.ts': '' });
+    has(await service.frame(3, 'I changed `wallet.ts`'), { gloss_verified: true });
+    project.git('branch', 'fix/rounding');
+    has(await service.frame(4, 'It is on branch `fix/rounding`'), { gloss_verified: true });
+    project.git('branch', '-D', 'fix/rounding');
+    has(await service.frame(5, 'It is on branch `fix/rounding`'), { gloss_verified: false });
     has(await service.open({ from: 'κ' }), { ack: false });
     project.write({
       'HANDSHAKE.md':

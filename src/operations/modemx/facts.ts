@@ -1,10 +1,11 @@
 import type { HandshakeError } from '../../core/errors';
 import type { Known } from '../../core/facts/known';
+import type { Judged, JudgedMessage } from '../../core/facts/model';
 import { type Judgement, toJudgement } from '../../core/modemx/content';
 import type { Member } from '../../core/modemx/roster';
 import type { Environment } from '../../io/environment';
 import { openProject } from '../../io/project';
-import { FactChecker } from '../facts/judge';
+import { FactChecker, type Limits } from '../facts/judge';
 
 /** What the protocol asks of a project. */
 export interface ProjectFacts {
@@ -17,6 +18,7 @@ export interface ProjectFacts {
 
 /** Milliseconds. A claim that is still open then is unverified. */
 const JUDGING_BUDGET = 5000;
+const GIT_ANSWER_LIFETIME = 1000;
 
 /** A project's facts for a process that stays: read once, and again when its config or handshake has changed. */
 export class LiveFacts {
@@ -46,8 +48,35 @@ export class LiveFacts {
   }
 }
 
+/** Starts no git process for a run of sound messages. The disk itself is read anew for each. */
 class BusyChecker extends FactChecker {
+  private askedGit = -Infinity;
+
   override readonly known = oncePerTurn(() => super.known());
+
+  /** What git said a moment ago may lead to a file that is then found on disk. It never decides against a claim. */
+  override async judgeMessage(text: string, limits?: Limits): Promise<JudgedMessage> {
+    const mayBeOld = this.remembersGit();
+    const judged = await super.judgeMessage(text, limits);
+    if (!mayBeOld || !judged.claims.some(restsOnGit)) return judged;
+    this.askedGit = -Infinity;
+    return super.judgeMessage(text, limits);
+  }
+
+  override invalidate(): void {
+    if (this.remembersGit()) return;
+    this.askedGit = performance.now();
+    super.invalidate();
+  }
+
+  private remembersGit(): boolean {
+    return performance.now() - this.askedGit < GIT_ANSWER_LIFETIME;
+  }
+}
+
+function restsOnGit({ claim: { kind }, verdict }: Judged): boolean {
+  if (['port', 'constant', 'callsign', 'arithmetic'].includes(kind)) return false;
+  return verdict.kind !== 'match' || ['branch', 'tag', 'commit'].includes(kind);
 }
 
 /** The requests of one turn of the event loop can share one look at the files: all of them had arrived before it. */

@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { connect } from '../../src/io/modemx/client';
+import { levelsOf, stepsOf } from '../../src/webview/steps';
+import { pairOf, Traffic } from '../../src/webview/traffic';
+import { crewProject, serve, stopServices } from './support';
+
+describe("the MODEMX view's rows", () => {
+  const traffic = new Traffic();
+  const rows = (filter = {}) => traffic.matching({ text: '', outcome: 'all', session: '', ...filter });
+  const marks = (checks) => checks.map(({ mark }) => mark).join(' ');
+
+  before(async () => {
+    const project = crewProject();
+    const service = await serve(project);
+    await service.open({ from: 'μ', to: 'γ', state: { facts: 1 } });
+    await service.open({ state: { facts: 2 } });
+    await service.frame(1, 'Damaged', { checksum: '0' });
+    await service.post('/ack', { as: 'μ', ids: [(await service.frame(1, 'MEDX is on port 7001')).id] });
+    await service.frame(1, 'A stranger', { from: 'ω' });
+    await service.open({ to: 'σ' });
+    await service.open({ to: 'π' });
+    const client = await connect({ root: project.root, environment: project.context() }, project.context());
+    traffic.add((await client.watch(0, 0)).events);
+    client.close();
+  });
+  after(stopServices);
+
+  it('mark each of the six steps as far as it came', () => {
+    assert.deepEqual(
+      rows().map((row) => marks(stepsOf(row.event, row))),
+      [
+        'passed warning passed failed failed passed',
+        'passed warning passed passed passed passed',
+        'failed idle idle idle failed failed',
+        'passed idle failed idle idle idle',
+        'passed passed passed idle idle idle',
+      ],
+    );
+  });
+
+  it('mark no level that was not reached', () => {
+    const levels = rows().flatMap(({ event }) => (event.kind === 'frame' ? marks(levelsOf(event)) : []));
+    assert.deepEqual(levels, ['passed failed idle', 'passed passed warning', 'failed idle idle']);
+  });
+
+  it('are filtered by words, outcome and session', () => {
+    const filters = [
+      { text: 'port medx' },
+      { outcome: 'refused' },
+      { outcome: 'unverified' },
+      { outcome: 'unread' },
+      { session: pairOf('μ', 'γ') },
+    ];
+    assert.deepEqual(
+      filters.map((filter) => rows(filter).length),
+      [1, 3, 1, 0, 2],
+    );
+  });
+});
