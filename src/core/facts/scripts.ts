@@ -83,7 +83,7 @@ async function judgeScript(it: Case, manifests: Manifests): Promise<Outcome> {
 
 /** Names that no dependency is likely to install a program under. */
 const USUAL =
-  /^(?:dev|start|build|test|lint|format|fmt|typecheck|type-check|preview|clean|watch|e2e|coverage|release|generate|migrate|seed|docs)$|:/;
+  /^(?:dev|start|serve|build|test|lint|format|fmt|typecheck|type-check|preview|clean|watch|e2e|coverage|release|generate|migrate|seed|docs)$|:/;
 
 function doubtAboutUnseen(
   { name: { text: name }, command, mayBeProgram }: Invocation,
@@ -92,6 +92,7 @@ function doubtAboutUnseen(
 ) {
   if (stance.planned && /\b(?:add|create|set up|write|will|make)\b/i.test(command.passage.prose))
     return 'It is part of a plan.';
+  if (stance.foreign) return 'It may belong to another project.';
   if (isPlaceholder(name) || /^(?:script|command|target|task|recipe)s?$/.test(name) || stance.example)
     return 'It is an example.';
   if (mayBeProgram && (!USUAL.test(name) || manifest.text.includes(`"${name}"`)))

@@ -25,7 +25,7 @@ export async function doubtAboutUnseen(missing: Missing): Promise<string | undef
   const unproved = lackOfHistory(evidence)?.reason ?? 'The project does not have it, and never had.';
   if (shape === 'vague' || place === 'tree' || OUTPUT.test(path) || isPlaceholder(path)) return unproved;
   const excused = excuseForUnseen(
-    place === 'link' ? { ...stance, denied: false, planned: false, foreign: false } : stance,
+    place === 'link' ? { ...stance, denied: false, planned: false, foreign: undefined } : stance,
   );
   return excused ?? ((await belongsHere(missing)) ? undefined : unproved);
 }
