@@ -28,8 +28,8 @@ export function isInstruction(line: string): boolean {
 /** Whether a reply tells the user to run a command, as opposed to reporting one that was run. */
 export function asksToRun(reply: string): boolean {
   const orders =
-    /(?:^|[.!:,] |\b(?:please|then|now|just|you(?:['’]ll)? (?:need to|should|must|have to)) )(?:re-?run|run|execute|führe|ejecuta)\b[^\n`]{0,80}(?:`|\n+\s*```)/im;
-  return orders.test(reply.replace(/^\s*(?:[-*+]|\d+[.)]) +|\*\*/gm, ''));
+    /(?:^|[.!:,] |\b(?:please|then|now|just|you(?:['’]ll)? (?:need to|should|must|have to)) )(?:re-?run|run|execute|führe|ejecuta)\b[^\n`]{0,80}(?:`|\n\s{0,20}```)/im;
+  return orders.test(reply.replace(/^[ \t]*(?:[-*+]|\d+[.)]) +|\*\*/gm, ''));
 }
 
 function isImperative(sentence: string): boolean {

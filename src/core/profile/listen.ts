@@ -18,6 +18,8 @@ export interface Said {
 const LANGUAGES = [ENGLISH, GERMAN, SPANISH];
 /** No phrase takes more words to say, and the limit bounds the patterns' backtracking. */
 const LONGEST_CLAUSE = 24;
+/** Past this, it is quicker to drop what is pasted before looking for hints. */
+const LONG_MESSAGE = 20_000;
 const WRONG_TERMINAL = [
   'command not found',
   'is not recognized as',
@@ -28,7 +30,13 @@ const WRONG_TERMINAL = [
 
 /** Reads a message in every language at once, since people mix them. `own` are the user's own phrases. */
 export function listen(message: string, own: Readonly<Record<string, Phrase>> = {}): Said {
-  const hinted = hintsIn(message);
+  const hinted = hintsIn(
+    message.length > LONG_MESSAGE
+      ? clausesOf(message)
+          .map(({ text }) => text)
+          .join(' ')
+      : message,
+  );
   const clauses = hinted.length > 0 || Object.keys(own).length > 0 ? clausesOf(message) : [];
   const found = clauses.map(({ text }, index) => {
     const hints = hintsIn(text, hinted).filter(({ kind }) => kind === 'abuse' || isShort(text));
@@ -127,12 +135,10 @@ function isDistanced(clauses: readonly Clause[], index: number, language: Langua
 
 /** "The query takes 4 s. Too slow." A bare phrase is about whatever the clauses around it are about. */
 function isAboutSoftware(clauses: readonly Clause[], index: number, form: Form, language: Language): boolean {
-  const substance = (list: readonly Clause[]) =>
-    list.filter(
-      ({ text }) => !isFiller(text, language) && !language.forms.some(({ core }) => has(text, `^(?:${core})$`)),
-    );
-  const before = substance(clauses.slice(0, index)).at(-1);
-  const after = substance(clauses.slice(index + 1))[0];
+  const hasSubstance = ({ text }: Clause) =>
+    !isFiller(text, language) && !language.forms.some(({ core }) => has(text, `^(?:${core})$`));
+  const before = clauses.slice(0, index).findLast(hasSubstance);
+  const after = clauses.slice(index + 1).find(hasSubstance);
   const isSoftware = (clause: Clause | undefined) => clause !== undefined && has(clause.text, language.software);
   const isManner = (clause: Clause | undefined) =>
     clause !== undefined && has(clause.text, language.manner) && !isSoftware(clause);

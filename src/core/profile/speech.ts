@@ -11,6 +11,7 @@ export interface Clause {
 /** Of a longer message only this much at each end is read: what lies between is pasted. */
 const END_LENGTH = 2000;
 const LINES_AT_EACH_END = 3;
+const CLAUSES_AT_EACH_END = 20;
 
 /** Punctuation, and a conjunction that starts a new statement. */
 const BOUNDARY =
@@ -30,7 +31,7 @@ export function clausesOf(message: string): Clause[] {
     if (/[!?\n。！？]|^\.$/.test(mark)) sentence++;
     if (mark === '\n') introduced = false;
   }
-  return clauses;
+  return endsOf(clauses, CLAUSES_AT_EACH_END);
 }
 
 export function fold(text: string): string {
@@ -74,8 +75,11 @@ function ownLines(message: string): string[] {
       if (!PASTED_LINE.test(line.slice(0, END_LENGTH))) own.push(line);
     }
   }
-  if (own.length > 2 * LINES_AT_EACH_END) own.splice(LINES_AT_EACH_END, own.length - 2 * LINES_AT_EACH_END);
-  return own.map((line) => line.slice(0, END_LENGTH));
+  return endsOf(own, LINES_AT_EACH_END).map((line) => line.slice(0, END_LENGTH));
+}
+
+function endsOf<T>(list: T[], kept: number): T[] {
+  return list.length > 2 * kept ? [...list.slice(0, kept), ...list.slice(-kept)] : list;
 }
 
 /** A quotation leaves a word in its place, so that what is around it does not read as a phrase either. */
