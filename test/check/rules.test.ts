@@ -186,6 +186,10 @@ describe('Instances', () => {
     assert.match(found.message, /Did you mean "mandatory"/);
   });
 
+  it('does not pass fields that were pasted without their fences', async () => {
+    assert.deepEqual(await codes({ 'handshake.md': instance().replaceAll('---\n', '') }), ['error frontmatter']);
+  });
+
   it('reports an expired mandate, and a secret once', async () => {
     const mandate = '  mandate: { value: { commit_up_to: "5 EUR", until: "2020-01-01", revocable_by: me } }';
     assert.deepEqual(await codes({ 'handshake.md': instance(mandate) }), ['warning schema']);

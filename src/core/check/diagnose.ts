@@ -5,7 +5,7 @@ import type { Judged } from '../facts/model';
 import type { Secret } from '../text/secrets';
 import { type AgeEvidence, ageFindings } from './age';
 import { customerFindings, type Product } from './customer';
-import { type Finding, finding } from './finding';
+import { type Finding, finding, lineSpan } from './finding';
 import { concealer, secretFindings } from './secrets';
 import { sectionFindings } from './sections';
 import { silencer } from './silence';
@@ -53,7 +53,7 @@ function allFindings(subject: Subject): Finding[] {
   const { document, kind, now, secrets, age, product } = subject;
   if (kind === 'other') return [];
   const structure = structureFindings(document, kind);
-  if (kind === 'convention') return [...structure, ...instanceFindings(document, now)];
+  if (kind === 'convention') return [...structure, ...unfenced(document), ...instanceFindings(document, now)];
   return [
     ...structure,
     ...(kind === 'context' ? [] : shapeFindings(subject, kind)),
@@ -85,6 +85,12 @@ function claimFindings({ claims, secrets }: Subject): Finding[] {
     const fixes = fix ? [{ title: `Change to ${fix.text}`, safe: fix.safe, edits: () => [fix] }] : [];
     return [finding(code, span, evidence, { severity: info ? 'info' : undefined, fixes })];
   });
+}
+
+function unfenced({ frontmatter, problems, lines }: Document): Finding[] {
+  if (frontmatter || problems.length > 0) return [];
+  const message = 'This Instance has no frontmatter. Put its fields between two --- lines at the top of the file.';
+  return [finding('frontmatter', lineSpan(lines, 0), message)];
 }
 
 function instanceFindings(document: Document, now: Date): Finding[] {
