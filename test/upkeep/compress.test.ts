@@ -91,6 +91,14 @@ describe('compress', () => {
     it(`leaves ${what}`, () => assert.equal(compressed(`# P\n\n${text}`).text, `# P\n\n${text}`));
   }
 
+  for (const title of ['Notes from thread 7', 'Context (session 3)', 'March 2025', 'Login rework, 2025-03-04']) {
+    it(`moves a long section called "${title}"`, () =>
+      assert.equal(
+        compressed(`# P\n\n## Context\n\nNow.\n\n## ${title}\n\n${filler(40)}\n`).text,
+        '# P\n\n## Context\n\nNow.\n',
+      ));
+  }
+
   it('keeps the newest entries of a log, whichever way it runs', () => {
     const entries = [1, 2, 3, 4, 5].map((day) => `- 2026-01-0${day}: work\n`);
     const log = (list) => `# P\n\n## Session log\n\n${list.join('')}`;

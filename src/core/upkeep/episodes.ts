@@ -1,7 +1,7 @@
 import type { Block, Document, Section } from '../document/model';
 import { LOG_BLOCK } from '../handshake/changes';
 import { contains } from '../text/edits';
-import { ancestry, byRecency, dayIn, episodeOf, isPast, sourceOf } from './past';
+import { ancestry, byRecency, dayIn, episodeOf, isPast, isSnapshot, sourceOf } from './past';
 
 /** Each block that records the past, with its episode and how many episodes are newer. */
 export type Past = ReadonlyMap<Block, { readonly episode: Section | Block; readonly age: number }>;
@@ -10,9 +10,7 @@ const LOG_LINE = /^(?:[-+*] +)?\W{0,3}(?:\d{4}-\d\d-\d\d|(?:session|thread) #?\d
 
 /** `today` is YYYY-MM-DD: a line that starts with a later date is a plan. */
 export function readPast(document: Document, blocks: readonly Block[], today: string): Past {
-  const snapshots = document.sections.filter(
-    (section) => section.named.role === 'state' && !isPast(section) && dayIn(section.title) !== undefined,
-  );
+  const snapshots = document.sections.filter(isSnapshot);
   const superseded = new Set(byRecency(snapshots, ({ title }) => title).slice(0, -1));
   const isLogLine = (block: Block) => {
     const start = sourceOf(document, block).slice(0, 40);

@@ -2,9 +2,18 @@ import { readDate } from '../document/dates';
 import type { Block, Document, Section } from '../document/model';
 import { dayOf } from '../text/words';
 
-const EPISODE =
-  /^\W*(?:(?:session|thread|sprint|iteration|day|week|meeting|conversation|chat|round|entry|update|hand-?off)\b[^\d:]{0,12}\d|(?:old|older|previous|earlier|past|superseded|archived|historical)\b)|\b(?:archive|journal|diary|timeline|retrospectives?|post-?mortems?|meeting notes)\W*$|\b(?:session|thread|project|development|version|release|change|work|activity|dev|daily|build|incident) ?(?:history|logs?)\b|\((?:old|superseded|obsolete|archived|historical)\)|^\W*(?:january|february|march|april|may|june|july|august|september|october|november|december) \d{4}\b/i;
-const CURRENT = /\b(?:current|active|latest|next|upcoming|planned|plan|goals?|due|deadline)\b/i;
+const NUMBERED = /\b(?:session|thread|sprint|iteration|week)s? ?#?\d+\b/i;
+const EPISODES = [
+  NUMBERED,
+  /^\W*(?:session|thread|day|meeting|conversation|chat|round|entry|update|hand-?off)\b[^\d:]{0,12}\d/i,
+  /^\W*(?:old|older|previous|earlier|past|superseded|archived|historical|what happened|history of)\b/i,
+  /\b(?:archive|journal|diary|retrospectives?|post-?mortems?|meeting notes)\W*$/i,
+  /\b(?:session|thread|project|development|version|release|change|work|activity|dev|daily) ?(?:history|logs?)\b/i,
+  /\((?:old|superseded|obsolete|archived|historical)\)/i,
+  /^\W*(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d{4}\b/i,
+];
+const CURRENT =
+  /\b(?:current|active|latest|next|upcoming|planned|plan|goals?|due|deadline|tasks|backlog|to ?dos?|roadmap)\b/i;
 
 /** Whether a section records the past. It knows more titles than the parser, which must be sure before it hides a task. */
 export function isPast(section: Section | undefined): boolean {
@@ -13,9 +22,18 @@ export function isPast(section: Section | undefined): boolean {
 }
 
 function isEpisode({ title, named, level, parent }: Section): boolean {
-  if (named.role ?? named.list ?? (level === 1 && !parent && !/\d/.test(title))) return false;
-  if (CURRENT.test(title) || parent?.role === 'rules' || parent?.role === 'identity') return false;
-  return parent?.list === undefined && (EPISODE.test(title) || (level > 1 && dayIn(title) !== undefined));
+  const isTitle = level === 1 && !/\d/.test(title);
+  const hasMeaning = named.list !== undefined || (named.role !== undefined && named.role !== 'context');
+  const isBound = parent?.list !== undefined || parent?.role === 'rules' || parent?.role === 'identity';
+  if (isTitle || hasMeaning || isBound || CURRENT.test(title)) return false;
+  if (named.role) return NUMBERED.test(title);
+  return EPISODES.some((pattern) => pattern.test(title)) || (level > 1 && dayIn(title) !== undefined);
+}
+
+/** Whether a section tells the state at one time, which a later one replaces. */
+export function isSnapshot(section: Section): boolean {
+  const { named, title } = section;
+  return named.role === 'state' && !isPast(section) && (dayIn(title) !== undefined || NUMBERED.test(title));
 }
 
 /** One record of the past: a dated section, or an entry directly under a heading such as "Session log". */
@@ -29,7 +47,9 @@ export function episodeOf(block: Block): Section | Block {
 export function byRecency<T>(entries: readonly T[], label: (entry: T) => string): T[] {
   const keyed = entries.map((entry) => {
     const text = label(entry);
-    const number = /^\W*[a-z]+\W{1,3}(\d+)\b/i.exec(text)?.[1];
+    const number = /\d+/.exec(
+      (NUMBERED.exec(text.slice(0, 80)) ?? /^\W*[a-z]+\W{1,3}\d+\b/i.exec(text))?.[0] ?? '',
+    )?.[0];
     return { entry, day: dayIn(text.slice(0, 80)) ?? '', number: Number(number ?? 0) };
   });
   const days = keyed.map(({ day }) => day).filter(Boolean);

@@ -6,7 +6,7 @@ import { countTokens } from '../../core/text/tokens';
 import { dayOf } from '../../core/text/words';
 import { planCompression, type Reason } from '../../core/upkeep/compress';
 import { moveOut } from '../../core/upkeep/move';
-import { ancestry } from '../../core/upkeep/past';
+import { ancestry, isPast } from '../../core/upkeep/past';
 import { loadDocument, memberFile, structureError } from '../../io/project';
 import { projectOf } from '../cycle/session';
 import { PLAIN } from '../format';
@@ -90,16 +90,15 @@ function tally(plan: ReadonlyMap<Block, Reason>): Compressed['reasons'] {
   return totals;
 }
 
-function longestSections({ blocks, lines }: Document): Compressed['longest'] {
+function longestSections({ sections, lines }: Document): Compressed['longest'] {
   const sizes = new Map<string, number>();
-  for (const { section, span } of blocks) {
-    const title =
-      (ancestry(section).find(({ level, named }) => level > 1 && named.role !== 'context') ?? section)?.title ??
-      'The top';
-    sizes.set(title, (sizes.get(title) ?? 0) + lines.indexOf(span.end - 1) - lines.indexOf(span.start) + 1);
+  for (const [index, section] of sections.entries()) {
+    const main = ancestry(section).find(({ level, named }) => level > 1 && named.role !== 'context') ?? section;
+    const title = isPast(section) ? 'what still holds in old records' : main.title;
+    const next = sections[index + 1];
+    const size = (next ? lines.indexOf(next.heading.start) : lines.count) - lines.indexOf(section.heading.start);
+    sizes.set(title, (sizes.get(title) ?? 0) + size);
   }
-  return [...sizes]
-    .map(([title, size]) => ({ title, lines: size }))
-    .sort((a, b) => b.lines - a.lines)
-    .slice(0, 3);
+  const all = [...sizes].map(([title, size]) => ({ title, lines: size }));
+  return all.sort((a, b) => b.lines - a.lines).slice(0, 3);
 }
