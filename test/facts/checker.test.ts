@@ -144,7 +144,8 @@ describe('a checker that is kept', () => {
     const repo = rotted();
     assert.notDeepEqual(await gitCommandsOf(repo, () => repo.judge(HANDSHAKE)), []);
     assert.deepEqual(await gitCommandsOf(repo, () => repo.judge(`${HANDSHAKE}- And \`login.ts\`.`)), []);
-    assert.deepEqual(await gitCommandsOf(repo, () => repo.message('src/cart.ts is on port 80')), []);
+    await repo.message('Frame 1');
+    assert.deepEqual(await gitCommandsOf(repo, () => repo.message('Frame 2: see src/cart.ts')), []);
   });
 
   it('counts a claim that there was no time for as unknown, and settles it later', async () => {

@@ -72,6 +72,14 @@ describe('claims in a message', () => {
     );
   });
 
+  it('sees a branch come and go at once', async () => {
+    const verdict = async () => (await repo.message('Working on branch feat/pay')).nexus;
+    repo.git('branch', 'feat/pay');
+    assert.equal(await verdict(), 'match');
+    repo.git('branch', '-D', 'feat/pay');
+    assert.equal(await verdict(), 'mismatch');
+  });
+
   it('sees a new file and a new glossary at once', async () => {
     assert.equal((await repo.message('see tax.ts')).nexus, 'mismatch');
     repo.write({ 'src/tax.ts': '', '.handshake/config.yaml': `${CONFIG}  terms: {}\n`.replace('9292', '9300') });

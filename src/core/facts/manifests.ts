@@ -62,9 +62,10 @@ export class Manifests {
     return Promise.all(paths.slice(0, MOST_MANIFESTS).map((path) => this.load(path)));
   }
 
-  private load(path: string): Promise<Manifest> {
-    const manifest = this.loaded.get(path) ?? this.read(path, 0);
-    this.loaded.set(path, manifest);
+  private load(path: string, depth = 0): Promise<Manifest> {
+    const key = `${depth} ${path}`;
+    const manifest = this.loaded.get(key) ?? this.read(path, depth);
+    this.loaded.set(key, manifest);
     return manifest;
   }
 
@@ -73,7 +74,7 @@ export class Manifests {
     const text = depth > 2 || path.startsWith('../') ? undefined : await this.evidence.read(path);
     if (text === undefined) return { path, text: '', bodies: new Map(), mayHave: () => true };
     const own = this.runner.read(text);
-    const included = own.includes.slice(0, 20).map((file) => this.read(posix.join(folderOf(path), file), depth + 1));
+    const included = own.includes.slice(0, 20).map((file) => this.load(posix.join(folderOf(path), file), depth + 1));
     const parts = [own, ...(await Promise.all(included))];
     const bodies = new Map(parts.flatMap((part) => [...part.bodies]));
     return { path, text, bodies, mayHave: (name) => parts.some((part) => part.mayHave(name)) };

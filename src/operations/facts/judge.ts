@@ -64,11 +64,13 @@ export class FactChecker {
   /** Against the project as it is at this moment. */
   async judgeMessage(text: string, limits: Limits = {}): Promise<JudgedMessage> {
     const subject = { folder: '', genre: 'message', known: await this.known() } as const;
-    const evidence = () => {
-      this.invalidate();
-      return this.evidence();
-    };
-    return sumUp(await this.judge(passagesOfMessage(text), subject, evidence, limits));
+    const passages = passagesOfMessage(text);
+    const look = () => this.judge(passages, subject, () => this.evidence(), limits);
+    const isKept = this.source !== undefined;
+    const claims = await look();
+    if (!isKept || !claims.some(mayBeOutdated)) return sumUp(claims);
+    this.invalidate();
+    return sumUp(await look());
   }
 
   /** The mismatches that the file did not have where this branch left `ref`. */
@@ -205,4 +207,10 @@ export class FactChecker {
   private stampOf(path: string): string {
     return stampOf(join(this.project.root, path));
   }
+}
+
+/** A file that bears a claim out has just been seen on disk. Any other verdict may rest on what git said earlier. */
+function mayBeOutdated({ claim, verdict, verifiers }: Judged): boolean {
+  if (verifiers.includes('gloss') || claim.kind === 'arithmetic') return false;
+  return verdict.kind !== 'match' || verdict.path === undefined;
 }
