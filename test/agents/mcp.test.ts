@@ -19,7 +19,7 @@ const CALLS = {
   brief: [{}, /Sketched the voucher form/],
   recall: [{ query: 'voucher' }, /Sketched the voucher form/],
   verify: [{ text: 'GLOSS is on port 1111' }, /9292/],
-  send: [{ to: 'codex', text: 'The cart is yours' }, /μ/],
+  send: [{ to: 'codex', text: 'The cart is yours' }, /Accepted for codex/],
   inbox: [{ as: 'codex' }, /The cart is yours/],
   convention: [{ as: 'shop', with: 'buyer', offer: '40 EUR' }, /40 EUR/],
 };

@@ -11,6 +11,7 @@ import { isOnPath, launcherPath, launcherTarget } from '../../io/launcher';
 import { loadDocument, openProject, type Project, structureError } from '../../io/project';
 import { hasMergeDriver } from '../cycle/merge-driver';
 import type { Context } from '../operation';
+import { scheduleStatus } from '../upkeep/schedule';
 import { approvals } from '../upkeep/trust';
 import { usedAssistants, wiredAssistants, wiresOf } from './presence';
 
@@ -79,6 +80,17 @@ const CHECKS: Readonly<Record<string, Check>> = {
     if (waiting.length > 0)
       return { state: 'off', detail: `Not approved: ${listSome(waiting, 5)}.`, remedy: 'Run `handshake trust`.' };
     return all.length > 0 ? { state: 'ok', detail: `${all.length} approved` } : undefined;
+  },
+  Schedule(project) {
+    const { installed, jobs } = scheduleStatus(project);
+    const failed = jobs.find(({ error }) => error !== null);
+    if (failed) {
+      const remedy = 'Correct that, then run `handshake schedule run`.';
+      return { state: 'broken', detail: `The ${failed.name} job failed: ${failed.error ?? ''}`, remedy };
+    }
+    if (installed) return { state: 'ok', detail: `run by ${installed}` };
+    const detail = 'No timer is installed, so jobs run only while the editor is open.';
+    return { state: 'off', detail, remedy: 'Run `handshake schedule install` for one.' };
   },
   'Merge driver': (project) => (hasMergeDriver(project) ? { state: 'ok', detail: 'installed' } : undefined),
 };
