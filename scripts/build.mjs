@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs';
+import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -17,33 +17,65 @@ const BUNDLES = {
   extension: 'src/extension/main.ts',
 };
 
-const common = { absWorkingDir: root, bundle: true, minify: true, logLevel: 'warning', legalComments: 'none' };
-const present = (entry) => existsSync(join(root, entry));
+/** Each `import * as fs` would copy all of node:fs at start-up; this binds the functions that are used, once. */
+const leanFs = {
+  name: 'lean-fs',
+  setup(builder) {
+    const bindings = Object.keys(fs)
+      .filter((name) => name !== 'default')
+      .map((name) => `export const ${name} = /* @__PURE__ */ get('${name}');`);
+    builder.onResolve({ filter: /^node:fs$/ }, ({ importer }) =>
+      importer.startsWith(join(root, 'src')) ? { path: 'fs', namespace: 'lean' } : undefined,
+    );
+    builder.onLoad({ filter: /^fs$/, namespace: 'lean' }, () => ({
+      contents: ["const get = (name) => require('node:fs')[name];", ...bindings].join('\n'),
+    }));
+  },
+};
 
-await Promise.all([
-  ...Object.entries(BUNDLES)
-    .filter(([, entry]) => present(entry))
-    .map(([name, entry]) =>
-      build({
-        ...common,
-        entryPoints: [entry],
-        outfile: `dist/${name}.js`,
-        platform: 'node',
-        target: 'node20',
-        format: 'cjs',
-        // A script that runs from a code cache has no import().
-        supported: { 'dynamic-import': false },
-        external: ['vscode'],
-        // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
-        mainFields: ['module', 'main'],
-        alias: { yaml: './node_modules/yaml/browser/index.js' },
-        banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
-      }),
-    ),
-  ...['src/webview/main.ts']
-    .filter(present)
-    .map((entry) =>
-      build({ ...common, entryPoints: [entry], outfile: 'dist/webview.js', format: 'iife', target: 'es2022' }),
-    ),
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  minify: true,
+  logLevel: 'warning',
+  legalComments: 'none',
+  write: false,
+};
+
+const results = await Promise.all([
+  build({
+    ...common,
+    entryPoints: ['src/webview/main.ts'],
+    outfile: 'dist/webview.js',
+    format: 'iife',
+    target: 'es2022',
+  }),
+  ...Object.entries(BUNDLES).map(([name, entry]) =>
+    build({
+      ...common,
+      entryPoints: [entry],
+      outfile: `dist/${name}.js`,
+      platform: 'node',
+      target: 'node20',
+      format: 'cjs',
+      // A script that runs from a code cache has no import().
+      supported: { 'dynamic-import': false },
+      external: ['vscode'],
+      // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
+      mainFields: ['module', 'main'],
+      alias: { yaml: './node_modules/yaml/browser/index.js' },
+      plugins: [leanFs],
+      banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
+    }),
+  ),
 ]);
-chmodSync(join(root, 'dist/cli.js'), 0o755);
+
+fs.mkdirSync(join(root, 'dist'), { recursive: true });
+for (const { path, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
+  // esbuild leaves non-ASCII characters in regular expressions, and one is enough to make V8 load the source as UTF-16.
+  fs.writeFileSync(
+    path,
+    text.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  );
+}
+fs.chmodSync(join(root, 'dist', 'cli.js'), 0o755);
