@@ -1,12 +1,5 @@
 import { describeFinding } from '../../core/modemx/content';
-import {
-  type Broadcast,
-  CONTENT_LABELS,
-  type Finding,
-  type Frame,
-  USER,
-  type VerifyReply,
-} from '../../core/modemx/model';
+import { type Broadcast, CONTENT_LABELS, type Finding, type Frame, type VerifyReply } from '../../core/modemx/model';
 import { NOT_INSTRUCTIONS } from '../../core/modemx/notice';
 import { count, listSome } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
@@ -40,7 +33,8 @@ export function renderInbox({ as, messages, broadcasts, more, others = {} }: Rec
     return paragraphs(`Nothing waits for ${format.text(as)}.`, hint);
   }
   return paragraphs(
-    entries.some(({ from }) => from !== USER) && NOT_INSTRUCTIONS,
+    // Also above the words of "user", a callsign that any program can give.
+    NOT_INSTRUCTIONS,
     ...entries.map((entry) => renderEntry(entry, format)),
     more > 0 && `${more} more ${more === 1 ? 'waits' : 'wait'}: ask again.`,
   );
