@@ -15,7 +15,7 @@ export async function hook(): Promise<Measurement[]> {
   const event = (fields) => JSON.stringify({ session_id: 'hooked', cwd: project.root, ...fields });
   timeCli(project, ['hook', 'claude'], {
     input: event({ hook_event_name: 'SessionStart', source: 'startup' }),
-    expect: /Bench/,
+    expect: /STALE/,
   });
   let turn = 0;
   const prompt = () => {
