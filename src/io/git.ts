@@ -14,6 +14,9 @@ export interface GitOptions {
   readonly accept?: readonly number[];
 }
 
+/** All that git needs, which is known before any file is parsed. */
+type Worktree = Pick<Project, 'root' | 'repository' | 'environment'>;
+
 const SAFE = [
   '--no-optional-locks',
   '-c',
@@ -25,7 +28,7 @@ const SAFE = [
 ];
 
 /** Git's output in the project's root, without a shell or the network. Undefined when git gives no answer. */
-export function git(project: Project, args: readonly string[], options: GitOptions = {}): Promise<string | undefined> {
+export function git(project: Worktree, args: readonly string[], options: GitOptions = {}): Promise<string | undefined> {
   if (!project.repository || !project.environment.trusted) return Promise.resolve(undefined);
   const env = {
     ...project.environment.variables,
@@ -120,7 +123,7 @@ export async function lastCommit(project: Project, path: string): Promise<DateEv
 }
 
 /** The live state of the working tree, without Handshake's own files. */
-export async function workingTree(project: Project): Promise<WorkingTree | undefined> {
+export async function workingTree(project: Worktree): Promise<WorkingTree | undefined> {
   const { repository } = project;
   const output = await git(project, [
     'status',

@@ -40,21 +40,25 @@ export interface Fitted {
 
 /** Fits parts under `head` into a budget, and ends with what was left out and how to get it from `file`. */
 export function fitToBudget(head: string, parts: readonly Part[], budget: Budget, file: string): Fitted {
+  // Counting is the slow part of a boot, and the same texts are weighed again in each round.
+  const counted = new Map<string, number>();
+  const measure = (text: string) => counted.get(text) ?? counted.set(text, countTokens(text)).get(text) ?? 0;
   const share = (text: string) =>
-    Math.max(countTokens(text) / budget.tokens, Buffer.byteLength(text) / (budget.bytes ?? Infinity));
-  const finish = (context: string, omitted: Omission[]) => ({ context, tokens: countTokens(context), omitted });
+    Math.max(measure(text) / budget.tokens, Buffer.byteLength(text) / (budget.bytes ?? Infinity));
+  const finish = (context: string, omitted: Omission[]) => ({ context, tokens: measure(context), omitted });
   const filled = parts.filter(({ units }) => units.length > 0);
   const whole = render(
     head,
     filled.map((part) => ({ part, taken: [...part.units] })),
   );
-  // No text has fewer than one token in twenty characters, which spares measuring a huge file.
-  if (whole.length < budget.tokens * 20 && share(whole) <= 1) return finish(whole, []);
+  // Text this long hardly ever fits, and if it does, picking finds that too.
+  if (whole.length < budget.tokens * 7 && share(whole) <= 1) return finish(whole, []);
 
   let room = 1 - share(head) - 0.06;
   for (;;) {
     const picks = pick(filled, room, share);
     const omitted = picks.flatMap(omission);
+    if (omitted.length === 0 && share(whole) <= 1) return finish(whole, []);
     const notice = [8, 3, 0]
       .map((most) => describeOmissions(omitted, most, file))
       .find((text, index) => index === 2 || share(text) < 0.25);

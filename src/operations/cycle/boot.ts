@@ -13,7 +13,8 @@ import { takeContinuations } from '../../io/continuations';
 import { isInside, readSmallFile, relativePath } from '../../io/files';
 import { workingTree } from '../../io/git';
 import { listJournals, readJournal, readJournalAt } from '../../io/journal';
-import { memberFile, openProject, type Project, structureError, tryLoadDocument } from '../../io/project';
+import { locate } from '../../io/location';
+import { isCrewFile, memberFile, openProject, type Project, structureError, tryLoadDocument } from '../../io/project';
 import { currentHead } from '../../io/repository';
 import { record } from '../../io/writer';
 import { findRot } from '../facts/rot';
@@ -70,6 +71,8 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const peek = input.peek ?? false;
   const claims = !peek && input.claim !== false;
   const session = input.session ?? newSessionId();
+  // Git's status takes longer than all the rest, so it starts first.
+  const treeAsked = workingTree({ ...locate(context.cwd, isCrewFile), environment: context });
   const project = await openProject(context.cwd, context, peek);
   const faults = new Map<string, HandshakeError>();
   const report = (fault: HandshakeError | undefined) => {
@@ -88,7 +91,6 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const known = (await attempt(() => readJournal(project))) ?? emptyState();
   const resumed = known.sessions.find(({ id }) => id === session);
   const file = input.as === undefined ? (resumed?.file ?? project.file) : memberFile(project, input.as);
-  const treeAsked = workingTree(project);
   let state = known;
   let unfinished = unfinishedSessions(known, session, file);
   let created = false;
