@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Config, CONFIG_PATH } from '../core/config/model';
+import { type Config, CONFIG_PATH, isConfigPath } from '../core/config/model';
 import { classify } from '../core/document/classify';
 import type { Document } from '../core/document/model';
 import { parseDocument } from '../core/document/parse';
@@ -104,8 +104,11 @@ function parseOnce(text: string): Document {
 
 /** The config's path from the root, in the spelling that it was saved under. */
 export function configPath(root: string): string {
-  const name = listFolder(join(root, '.handshake')).find((saved) => /^config\.ya?ml$/i.test(saved));
-  return name === undefined ? CONFIG_PATH : `.handshake/${name}`;
+  return (
+    listFolder(join(root, '.handshake'))
+      .map((name) => `.handshake/${name}`)
+      .find(isConfigPath) ?? CONFIG_PATH
+  );
 }
 
 async function readConfig(root: string): Promise<Pick<Project, 'config' | 'configError'>> {

@@ -55,3 +55,11 @@ describe('the command line', () => {
     assert.deepEqual(project.snapshot(), {});
   });
 });
+
+describe('a config under another spelling of its name', () => {
+  it('is checked like config.yaml', async () => {
+    const project = new Sandbox({ '.handshake/Config.yml': 'history: sometimes\n' });
+    const [{ path, diagnostics }] = (await project.call('check')).files;
+    assert.deepEqual([path, diagnostics.map(({ code }) => code)], ['.handshake/Config.yml', ['config']]);
+  });
+});

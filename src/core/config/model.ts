@@ -7,6 +7,11 @@ export type Config = z.infer<typeof configSchema>;
 export const CONFIG_PATH = '.handshake/config.yaml';
 export const CONFIG_VERSION = 1;
 
+/** Whether a path from the root is the config's, in any of the spellings that it is saved under. */
+export function isConfigPath(path: string): boolean {
+  return /^\.handshake\/config\.ya?ml$/i.test(path);
+}
+
 export const DEFAULTS = {
   budget: { tokens: 1500, lines: 200 },
   staleness: {

@@ -1,12 +1,11 @@
 import * as fs from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { mayDeclareKind } from '../../core/check/candidate';
-import { CONFIG_PATH } from '../../core/config/model';
 import { kindByName } from '../../core/document/classify';
 import { explain, HandshakeError } from '../../core/errors';
 import { isInside, listFolder, relativePath } from '../../io/files';
 import { git } from '../../io/git';
-import type { Project } from '../../io/project';
+import { configPath, type Project } from '../../io/project';
 import type { Checker } from './checker';
 import type { Checkers } from './checkers';
 
@@ -61,7 +60,7 @@ async function* candidates(checker: Checker, folder: string): AsyncGenerator<str
   // Git may ignore a personal file such as CLAUDE.local.md, and assistants read it all the same.
   yield* among([folder, join(folder, '.handshake')].flatMap((it) => listFolder(it).map((name) => join(it, name))));
   yield* among((await listing) ?? walk(folder));
-  const config = join(project.root, CONFIG_PATH);
+  const config = join(project.root, configPath(project.root));
   if (isInside(folder, config) && fs.existsSync(config)) yield config;
 }
 

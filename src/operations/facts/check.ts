@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { withSeverities } from '../../core/check/diagnose';
 import { type Diagnostic, toDiagnostics } from '../../core/check/diagnostic';
 import { finding } from '../../core/check/finding';
-import { CONFIG_PATH } from '../../core/config/model';
+import { isConfigPath } from '../../core/config/model';
 import { kindByName } from '../../core/document/classify';
 import type { DocumentKind } from '../../core/document/model';
 import type { Verdict } from '../../core/facts/model';
@@ -110,9 +110,9 @@ async function checkFile(target: Target, input: CheckInput, context: Context): P
   if (!loaded) return unreadable(target, error ?? explain({ code: 'ENOENT' }, path));
   const { fixed, document } = input.fix ? await fix(target, loaded, input, context) : { ...loaded, fixed: [] };
   const examined = await examine(target, document, input);
-  const secrets = path === CONFIG_PATH ? findSecrets(document.text) : examined.secrets;
+  const secrets = isConfigPath(path) ? findSecrets(document.text) : examined.secrets;
   return {
-    ...{ target, fixed, kind: path === CONFIG_PATH ? 'config' : examined.kind },
+    ...{ target, fixed, kind: isConfigPath(path) ? 'config' : examined.kind },
     diagnostics: toDiagnostics(examined.findings, { ...document, secrets }),
     verdicts: examined.claims.map(({ verdict }) => verdict),
   };
@@ -139,7 +139,7 @@ function unreadable(target: Target, error: HandshakeError): Outcome {
   const diagnostics = toDiagnostics(withSeverities([found], target.checker.project.config), source);
   return {
     target,
-    kind: target.path === CONFIG_PATH ? 'config' : kindByName(target.path),
+    kind: isConfigPath(target.path) ? 'config' : kindByName(target.path),
     diagnostics,
     verdicts: [],
     fixed: [],

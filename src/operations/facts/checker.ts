@@ -4,7 +4,7 @@ import type { AgeEvidence } from '../../core/check/age';
 import type { Product } from '../../core/check/customer';
 import { diagnose, type Subject, withSeverities } from '../../core/check/diagnose';
 import type { Finding } from '../../core/check/finding';
-import { CONFIG_PATH } from '../../core/config/model';
+import { isConfigPath } from '../../core/config/model';
 import { classify } from '../../core/document/classify';
 import type { Document, DocumentKind } from '../../core/document/model';
 import { readStamp } from '../../core/document/stamp';
@@ -98,7 +98,7 @@ export class Checker {
   }
 
   private async findings(path: string, subject: Subject): Promise<Finding[]> {
-    if (path !== CONFIG_PATH) return diagnose(subject);
+    if (!isConfigPath(path)) return diagnose(subject);
     const { configFindings } = await import('../../core/check/config');
     return withSeverities(configFindings(subject.document.text), subject.config);
   }

@@ -22,7 +22,7 @@ import type { Source } from '../../io/evidence/source';
 import { stampOf } from '../../io/evidence/stamps';
 import { type Setting, workingSource } from '../../io/evidence/working';
 import { relativePath } from '../../io/files';
-import { openProject, type Project, tryLoadDocument } from '../../io/project';
+import { configPath, openProject, type Project, tryLoadDocument } from '../../io/project';
 import { currentHead, shallowEdge } from '../../io/repository';
 
 export interface Limits {
@@ -52,7 +52,7 @@ export class FactChecker {
   ) {
     const until = lifetime === undefined ? undefined : performance.now() + lifetime;
     this.ask = noting(gitAsker(project, until), this.answers);
-    this.configStamp = this.stampOf(CONFIG_PATH);
+    this.configStamp = this.stampOfConfig();
   }
 
   /** `path` counts from the project's root; the document need not be saved. */
@@ -190,18 +190,26 @@ export class FactChecker {
   private async knownIn(evidence: Evidence): Promise<Known> {
     const { parseConfig } = await import('../../core/config/parse');
     const path = this.project.file;
-    const [config = '', handshake = ''] = await Promise.all([evidence.read(CONFIG_PATH), evidence.read(path)]);
+    const [config = '', handshake = ''] = await Promise.all([
+      evidence.read(configPath(this.project.root)),
+      evidence.read(path),
+    ]);
     return readKnown(parseConfig(config).config, { path, document: parseDocument(handshake) });
   }
 
   /** Reads the config again if it has changed, and gives its stamp. */
   private async followConfig(): Promise<string> {
-    const stamp = this.stampOf(CONFIG_PATH);
+    const stamp = this.stampOfConfig();
     if (stamp !== this.configStamp) {
       this.project = await openProject(this.project.root, this.project.environment, this.project.preview);
       this.configStamp = stamp;
     }
     return stamp;
+  }
+
+  /** Taken for every message, so the folder is listed only when the usual name is not there. */
+  private stampOfConfig(): string {
+    return this.stampOf(CONFIG_PATH) || this.stampOf(configPath(this.project.root));
   }
 
   private stampOf(path: string): string {
