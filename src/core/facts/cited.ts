@@ -7,7 +7,7 @@ import { type Mention, mentionsIn } from './mentions';
 import type { Claim } from './model';
 import { isSameNumber, NUMBER, toNumber } from './numbers';
 import type { Passage } from './passages';
-import { stanceAt } from './stance';
+import { sentenceAround, stanceAt } from './stance';
 
 /** A value that a text states beside the name of a file. */
 export interface Citation {
@@ -36,6 +36,9 @@ export function citedFiles(passage: Passage, span: Span): Mention[] {
 
 const PORT_SETTING =
   /(?:(?:(?<![a-z])port|(?<=[a-z])Port|(?<![A-Z])PORT)s?(?![a-z])[^\d\n]{0,50}?|[Ll]isten\w{0,10}\W{1,4}|EXPOSE |(?:localhost|127\.0\.0\.1|0\.0\.0\.0):|(?<![a-z])Port\W{1,4}|- ["']?(?=\d{2,5}:\d))(?<![\w.])(\d{2,5})(?![\w.])/g;
+
+/** "X talks to Postgres on port 5432" gives the port of what X reaches, which X need not set. */
+const REACHES_OUT = /\uFFFC (?:\w+ )?(?:talks|connects|proxies|forwards|sends \w+) to (?!port)/;
 
 const COMMENT = /^\s*(?:\/\/|#|\*)/;
 const NOT_A_PORT = new RegExp(`timeout|delay|interval|limit|max|size|${COMMENT.source}`, 'i');
@@ -86,7 +89,8 @@ async function judgeCited(
   const isOrder = /\b(?:set|use|try|pass|override|change)\b[^.]{0,20}$/i.test(
     passage.text.slice(0, claim.span.start - passage.start).slice(-40),
   );
-  if (denied || created || example || isScaled || (planned && isOrder))
+  const isAnothers = name === 'port' && REACHES_OUT.test(sentenceAround(passage, claim.span).before);
+  if (denied || created || example || isScaled || isAnothers || (planned && isOrder))
     return unknown('The text does not say that the file has this value.');
   const known = listSome(differing.values, 4, ' or ');
   return {

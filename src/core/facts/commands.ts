@@ -20,7 +20,8 @@ export interface Command {
 }
 
 const PROGRAMS = /\b(?:npm|pnpm|yarn|bun|make|just|git|cd)\b/;
-const IN_PROSE = /\b(?:cd [\w./-]{1,100} && )?(?:npm|pnpm|yarn|bun) run [\w:-]{0,60}\w|(?<=\b[Rr]un )make [\w-]{1,60}/g;
+const IN_PROSE =
+  /\b(?:cd [\w./-]{1,100} && )?(?:npm|pnpm|yarn|bun) run [\w:-]{0,60}\w|\bnpm (?:test|start)\b|(?<=\b[Rr]un )(?:make|pnpm|yarn) [\w:-]{0,60}\w/g;
 
 /** The commands in shell blocks, code spans and prose. */
 export function commandsIn(passages: readonly Passage[]): Command[] {

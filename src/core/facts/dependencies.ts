@@ -11,7 +11,8 @@ export interface Dependency {
 
 /** Each kind of manifest, by its file's name. */
 export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>> = {
-  'package.json': (text) => fromTables(parseJson(text), ['dependencies', 'devDependencies', 'optionalDependencies']),
+  'package.json': (text) =>
+    fromTables(parseJson(text), ['dependencies', 'devDependencies', 'optionalDependencies', 'engines']),
   'composer.json': (text) =>
     fromTables(parseJson(text), ['require', 'require-dev']).filter(({ name }) => name.includes('/')),
   'Cargo.toml': (text) =>
@@ -23,15 +24,22 @@ export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>>
     const groups = ['project.optional-dependencies', 'dependency-groups'].flatMap((path) =>
       Object.values(tableAt(data, path)),
     );
+    const python = tableAt(data, 'project')['requires-python'];
     const poetry = fromTables(data, ['tool.poetry.dependencies', 'tool.poetry.group.dev.dependencies']);
     return [
       ...[tableAt(data, 'project').dependencies, ...groups].flat().flatMap(fromRequirement),
-      ...poetry.filter(({ name }) => name !== 'python'),
+      ...poetry,
+      ...(typeof python === 'string' ? fromRequirement(`python${python}`) : []),
     ];
   },
   'requirements.txt': (text) => text.split(/\r?\n/).flatMap(fromRequirement),
-  'go.mod': (text) =>
-    [...text.matchAll(/^(?:require |\t)([\w./-]+) v(\d+\.\d+\.\d+)\r?$/gm)].map(([, path = '', version = '']) => ({
+  'go.mod': (text) => [
+    ...[...text.matchAll(/^go (\d+\.\d+)/gm)].map(([, least = '']) => ({
+      name: 'go',
+      declared: least,
+      range: `>=${least}`,
+    })),
+    ...[...text.matchAll(/^(?:require |\t)([\w./-]+) v(\d+\.\d+\.\d+)\r?$/gm)].map(([, path = '', version = '']) => ({
       ...{
         name:
           path
@@ -42,6 +50,7 @@ export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>>
         range: version,
       },
     })),
+  ],
   Gemfile: (text) =>
     [...text.matchAll(/^[ \t]{0,20}gem ["']([\w-]+)["'], ?["']([^"'\n]{1,40})["']/gm)].map(
       ([, name = '', declared = '']) => ({ name, declared, range: toRange(declared) }),

@@ -1,4 +1,5 @@
 import type { Command, Word } from './commands';
+import type { Passage } from './passages';
 
 /** A command that asks for a package script, a make target or a just recipe. */
 export interface Invocation {
@@ -11,6 +12,8 @@ export interface Invocation {
   readonly workspace?: string;
   /** Without `run`, the name may be a program that a dependency installs. */
   readonly mayBeProgram: boolean;
+  /** Only named, as in "the `lint` script", which could as well be a file or another tool's. */
+  readonly isNamedOnly?: boolean;
 }
 
 const NAME = /^\w[\w:.-]{0,80}$/;
@@ -47,6 +50,19 @@ export function invocationsOf(command: Command): Invocation[] {
   if (program === 'npm') return /^(?:test|start|stop)$/.test(first.text) ? invocation('package', first) : [];
   const isBuiltIn = BUILT_IN.has(first.text) || (program === 'bun' && /^(?:test|build)$|\./.test(first.text));
   return isBuiltIn || /^v?\d/.test(first.text) ? [] : invocation('package', first, true);
+}
+
+const NAMED = /`(\w[\w:-]{0,60})`\** (?:(?:npm|pnpm|yarn|package|[Mm]ake|Makefile|just) )?(script|target|recipe)\b/g;
+
+/** "The `lint` script", "the `deploy` target". */
+export function namedIn(passage: Passage): Invocation[] {
+  if (passage.code) return [];
+  return [...passage.text.matchAll(NAMED)].map(({ index, 1: text = '', 2: noun }) => {
+    const name = { text, offset: index + 1 };
+    const command = { passage, words: [name], folder: undefined, isPlaced: false };
+    const runner = noun === 'script' ? 'package' : noun === 'target' ? 'make' : 'just';
+    return { command, runner, name, folder: undefined, mayBeProgram: false, isNamedOnly: true };
+  });
 }
 
 function readOptions({ words }: Command, program: string) {

@@ -57,7 +57,8 @@ function inText(passage: Passage): Mention[] {
       ({ start, end }) =>
         start >= 0 && start < claim.span.start - passage.start && claim.span.end - passage.start <= end,
     );
-  return [...marked, ...wordsIn(passage, prose, 0, 'prose')].filter((mention) => !isLabel(mention));
+  const untagged = prose.replace(/<\/?(?:code|b|strong|td|li|br ?\/?)>/g, (tag) => ' '.repeat(tag.length));
+  return [...marked, ...wordsIn(passage, untagged, 0, 'prose')].filter((mention) => !isLabel(mention));
 }
 
 const WORD = new RegExp(String.raw`[^\s"'\x60,;|=${BLANK}“”‘’—–→、。，：（）「」]+`, 'g');

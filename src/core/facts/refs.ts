@@ -80,7 +80,7 @@ function branchesIn(passage: Passage): Candidate[] {
         ? 'named'
         : TOPIC.test(name) &&
             /\b(?:on|in|from|merge|push|rebase)\W{1,4}$/i.test(before) &&
-            (isCode || /[-\d]/.test(name))
+            (isCode || /[-\d]|^(?:feat|hotfix|bugfix)\//.test(name))
           ? 'likely'
           : 'possible';
     return [branchAt(passage, index + Number(isCode), name, cue)];
@@ -203,7 +203,7 @@ async function judgeTag(passage: Passage, claim: Claim, evidence: Evidence): Pro
 const HASH = /(?<![\w/#@=:-]|[^.]\.)[\da-f]{7,40}(?![\w/-]|\.\w)/g;
 const COMMIT_BEFORE =
   /(?:\b(?:commit(?:s|ted)?|sha|head|rev|revision|cherry-pick(?:ed)?|revert(?:ed)?)\b|コミット|提交)(?:\W|\b(?:is|at|as|in|hash|id|and|[\da-f]{7,40})\b){1,40}$/i;
-const GIT_NEARBY = /\b(?:commit\w*|merged?|branch|main|master|head|pushed|landed|fixed|shipped|git|pr)\b/i;
+const GIT_NEARBY = /\b(?:commit\w*|merged?|branch|main|master|head|pushed|landed|fix(?:ed)?|shipped|git|pr)\b/i;
 const OTHER_HASH =
   /\b(?:sha-?(?:256|512)|md5|checksum|digest|hash(?:es)?|uuid|ids?|token|key|colou?r|address|image|container|session|run|job|deploy\w*|migration|revision|alembic|submodule|pinned|vendored|fork|model|build|bundle|fingerprint|version)\b/;
 

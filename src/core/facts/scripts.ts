@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { claimAt, type Finder, inCommit, type Outcome, quote, spanAt, type Subject, unknown } from './candidate';
 import { commandsIn } from './commands';
 import { type Evidence, folderOf, lastPart } from './evidence';
-import { type Invocation, invocationsOf } from './invocations';
+import { type Invocation, invocationsOf, namedIn } from './invocations';
 import { type Manifest, Manifests, RUNNERS } from './manifests';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
@@ -11,9 +11,10 @@ import { excuse, type Stance, stanceAt } from './stance';
 /** Package scripts, make targets and just recipes. */
 export const findScripts: Finder = (passages, subject) => {
   const shelves: Partial<Record<Invocation['runner'], Manifests>> = {};
-  return commandsIn(passages).flatMap((command) =>
-    invocationsOf(command).map((invocation, index) => {
-      const { name, runner } = invocation;
+  const named = passages.flatMap(namedIn).map((invocation) => [invocation]);
+  return [...commandsIn(passages).map(invocationsOf), ...named].flatMap((invocations) =>
+    invocations.map((invocation, index) => {
+      const { command, name, runner } = invocation;
       // The first target is quoted with its command, and any further one alone.
       const start = index > 0 ? name.offset : (command.words[0]?.offset ?? 0);
       const text = command.passage.text.slice(start, name.offset + name.text.length);
@@ -69,6 +70,7 @@ async function judgeScript(it: Case, manifests: Manifests): Promise<Outcome> {
   if (excused) return unknown(excused);
   const [manifest] = nearest;
   const former = manifest && (await formerIn(it, manifest));
+  if (invocation.isNamedOnly && !former) return undefined;
   if (!meant && !former) return unknown('It is run in a folder that the project does not have.');
   if (nearest.some((each) => each.mayHave(name)) || (await isBuiltIn(it, manifest)))
     return unknown(`The ${noun} may exist without being named.`);
@@ -85,6 +87,9 @@ async function judgeScript(it: Case, manifests: Manifests): Promise<Outcome> {
 const USUAL =
   /^(?:dev|start|serve|build|test|lint|format|fmt|typecheck|type-check|preview|clean|watch|e2e|coverage|release|generate|migrate|seed|docs)$|:/;
 
+/** A list such as "`npm test`, `pytest`, `go test`". */
+const OTHER_TOOLS = /`, `(?:(?:cargo|go|mvn|gradle|dotnet) (?:build|test)|pytest)`/;
+
 function doubtAboutUnseen(
   { name: { text: name }, command, mayBeProgram }: Invocation,
   stance: Stance,
@@ -95,6 +100,7 @@ function doubtAboutUnseen(
   if (stance.foreign) return 'It may belong to another project.';
   if (isPlaceholder(name) || /^(?:script|command|target|task|recipe)s?$/.test(name) || stance.example)
     return 'It is an example.';
+  if (OTHER_TOOLS.test(command.passage.text)) return 'It is one of several ways to do it in any project.';
   if (mayBeProgram && (!USUAL.test(name) || manifest.text.includes(`"${name}"`)))
     return 'It may be a program that a dependency installs.';
   return undefined;

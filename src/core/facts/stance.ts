@@ -26,7 +26,11 @@ export function stanceAt(passage: Passage, span: Span): Stance {
   const labels = [...leads, ...titles.slice(0, 2)];
   const past = isPast(passage, before, labels);
   return {
-    denied: isDenied(before, after) || isStruck(passage, span) || labels.some((label) => DENYING_LABEL.test(label)),
+    denied:
+      isDenied(before, after) ||
+      isStruck(passage, span) ||
+      isInFormerColumn(passage, span) ||
+      labels.some((label) => DENYING_LABEL.test(label)),
     foreign: isUnderOutsideFolder(passage, span) ? 'surely' : foreignIn([sentence, ...labels]),
     created:
       ((CREATES.test(before) || (NOVEL.test(before) && !PRESENT_TENSE.test(after))) &&
@@ -40,7 +44,7 @@ export function stanceAt(passage: Passage, span: Span): Stance {
       PLANS.test(sentence) ||
       IS_NEW.test(after) ||
       [...leads, ...titles].some((label) => PLAN_LABEL.test(label)),
-    example: EXAMPLE.test(before) || labels.some((label) => EXAMPLE_LABEL.test(label)),
+    example: EXAMPLE.test(before) || isInQuotation(before, after) || labels.some((label) => EXAMPLE_LABEL.test(label)),
     past,
   };
 }
@@ -104,7 +108,7 @@ function tidy(text: string): string {
 const words = (list: string, after = '') => new RegExp(String.raw`\b(?:${list})\b${after}`);
 
 /** Up to the name, with no preposition between that would make the name a place or a result. */
-const AS_OBJECT = String.raw`[\s|]*(?:(?!\b(?:loads|reads|calls|uses|to|into|in|with|by|from|for|at|on|of|under|inside|via|through|using|use|see|now|but|add|added|created|updated|keep|kept)\b|→|->|—|–|\|| - ).){0,120}$`;
+const AS_OBJECT = String.raw`[\s|]*(?:(?!\b(?:loads|reads|calls|uses|to|into|in|with|by|from|for|at|on|of|under|inside|alongside|beside|then|run|via|through|using|use|see|now|but|add|added|created|updated|keep|kept)\b|→|->|—|–|\|| - ).){0,120}$`;
 const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:(?!(?:to|in|into|from|on|at|of|for|by|and|but|see) )[\w'-]+ ){0,2}[("'[]?(?:\uFFFC(?:, | or | and |, or |, and | ?\/ ?))*$`;
 
 const REMOVES = words(
@@ -116,7 +120,7 @@ const CAME_FROM = words(
   String.raw`.{0,80}\bfrom\b${AS_OBJECT}`,
 );
 const NEGATES = words(
-  "no|not|never|without|nor|neither|avoid|instead of|rather than|don't (?:use|have|need|run|create|add)|do not (?:use|have|need|run|create|add)|no longer|no more|no need (?:for|to)|isn't|lacks?|missing|non-?existent|former|obsolete|(?:formerly|previously|originally|was|were|used to(?: \\w+)?)(?: (?:in|at|on|from|under))?|no (?:references?|mentions?|trace) (?:of|to)|(?:renamed|new) (?:version|name) (?:of|for)|successor (?:of|to)|replacement (?:of|for)|optional(?:ly)?",
+  "no|not|never|without|nor|neither|avoid|instead of|rather than|don't (?:use|have|need|run|create|add)|do not (?:use|have|need|run|create|add)|no longer|no more|stopped using|lived (?:in|at|under)|ignore (?:references?|mentions?) (?:of|to)|no need (?:for|to)|isn't|lacks?|missing|non-?existent|former|obsolete|(?:formerly|previously|originally|was|were|used to(?: \\w+)?)(?: (?:in|at|on|from|under))?|no (?:references?|mentions?|trace) (?:of|to)|(?:renamed|new) (?:version|name) (?:of|for)|successor (?:of|to)|replacement (?:of|for)|optional(?:ly)?",
   RIGHT_BEFORE,
 );
 /** These hint at something gone or to come, unless the sentence goes on to say what it does. */
@@ -129,15 +133,18 @@ const PRESUPPOSES = words(
   RIGHT_BEFORE,
 );
 const IS_GONE = new RegExp(
-  String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?\uFFFC)*(?:(?!\b(?:and|to|which|that|with|for)\b [a-z])(?:[^:—–|\uFFFC]|(?<=\()\uFFFC)){0,80}?\b(?:(?:was|were|is|are|been|got|now|be) (?:\w+ )?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|superseded|gone|obsolete|merged into|absent|missing|archived|optional|unused|split)|no longer|(?:does|do|did)(?: not|n't) (?:yet )?exist|never existed|not (?:needed|required|present|used|found|committed|tracked|in (?:the repo|git))|(?:if|when|where) (?:it |one |they )?(?:is |are )?(?:exists?|present|available))\b` +
+  String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?\uFFFC)*(?:(?!\b(?:and|to|which|that|with|for)\b [a-z])(?:[^:—–|\uFFFC]|(?<=\()\uFFFC)){0,80}?\b(?:(?:was|were|is|are|been|got|now|be) (?:\w+ )?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|superseded|gone|obsolete|merged into|absent|missing|archived|optional|unused|split)|no longer|(?:does|do|did)(?: not|n't) (?:yet )?exist|never existed|not (?:needed|required|supported|present|used|found|committed|tracked|in (?:the repo|git))|(?:if|when|where) (?:it |one |they )?(?:is |are )?(?:exists?|present|available))\b` +
     String.raw`|^[^a-z]{0,12}(?:(?:file|folder|directory|script|module|function|class|component|now|since|later|also|and|all|both) ){0,2}?[(\[]?(?:removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|obsolete|gone|archived|optional|missing)(?: ?[^a-z \uFFFC]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)` +
     String.raw`|^[^:—–|]{0,40}\b(?:collapsed|folded|inlined|merged|consolidated|absorbed|split) into\b|^ ?(?:→|->|=>) ?\uFFFC$|^[^a-z]{0,4}(?:exists|is present)\b(?=,)|git-?ignored`,
 );
+const WAS_SUCCEEDED =
+  /^ (?:(?:is|are) now (?:called |named |at |in )?\uFFFC|became\b|used to (?:be|hold|have|live|contain|exist)\b)/;
 const DENIES_IN_OTHER_LANGUAGES =
-  /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|삭제|제거|entfernt|gelöscht|umbenannt|\bkeine?\b|eliminad|eliminó|borrad|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/;
+  /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|삭제|제거|entfernt|gelöscht|umbenannt|verwijderd|\b(?:is|zijn|ist|sind) weg\b|\bkeine?\b|eliminad|eliminó|borrad|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/;
 
 function isDenied(before: string, after: string): boolean {
-  if (IS_GONE.test(after) || DENIES_IN_OTHER_LANGUAGES.test(before.slice(-40) + after.slice(0, 40))) return true;
+  if (IS_GONE.test(after) || WAS_SUCCEEDED.test(after)) return true;
+  if (DENIES_IN_OTHER_LANGUAGES.test(before.slice(-40) + after.slice(0, 40))) return true;
   if (/\b(?:if|whether|unless)\b/.test(before) && /^[^,]{0,30}\b(?:exists?|present)\b/.test(after)) return true;
   if (PRESUPPOSES.test(before)) return false;
   if (AGED.test(before) && !PRESENT_TENSE.test(after)) return true;
@@ -156,6 +163,19 @@ function isUnderOutsideFolder({ text, start, lead }: Passage, span: Span): boole
 
 function isStruck({ prose, start }: Passage, span: Span): boolean {
   return prose.slice(0, span.start - start).split('~~').length % 2 === 0;
+}
+
+/** The left side of a table of changes. */
+function isInFormerColumn({ prose, start, lead }: Passage, span: Span): boolean {
+  if (!lead || !prose.trimStart().startsWith('|')) return false;
+  const column = prose.slice(0, span.start - start).split('|').length - 1;
+  const title = lead.prose.split('|')[column] ?? '';
+  return /^\W*(?:(?:old|previous|former|original|legacy|removed|deleted)\b|(?:before|was)\W*$)/i.test(title);
+}
+
+/** Among other words in quotation marks, as in a sample prompt. */
+function isInQuotation(before: string, after: string): boolean {
+  return /(?:^|\s)["“]\w[^"“”]* $/.test(before) && /^[^"“]*["”]/.test(after);
 }
 
 const DENYING_LABEL =
@@ -187,7 +207,7 @@ const CREATING_LABEL =
   /\bto (?:be )?(?:created?|add(?:ed)?|write|generate)(?:\W+(?:or|and|modify|update|change|next))*\W*$|^[^a-z]*(?:create(?: these| the following)?(?: files)?|outputs?|generated files)\W*$/;
 
 const PLANS = words(
-  'will|would|could|might|plan(?:ned|ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|todo|consider|eventually|later|future|once',
+  'will|would|could|might|plan(?:ned|ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|we (?:still |also )?need an?|todo|consider|eventually|later|future|once',
 );
 const PLAN_LABEL = words(
   '(?<!daily )plan|planned|proposed|proposal|roadmap|future|todo|upcoming|target|ideas?|next steps|suggested|recommended',

@@ -20,7 +20,7 @@ export const findSymbols: Finder = (passages) =>
 
 /** `name`, `name(a, b)`, `Owner.name()`, `<Name />`, `$NAME`, `NAME=1`, `process.env.NAME`. */
 const REFERENCE =
-  /^((?:new |await |class |def |fn |function |type |interface |[<@$]\{?)?)((?:\w{1,60}(?:\.|::|#|->)){0,4})([A-Za-z_]\w{2,79})(\(.*\)|<.*>| ?\/?>|\}|\[\]|=.*)?;?$/;
+  /^((?:new |await |class |def |fn |function |type |interface |[<@$]\{?)?)((?:\w{1,60}(?:\.|::|#|->)){0,4})([A-Za-z_]\w{2,79})(\(.*\)(?: ?(?::|->|=>) .+)?|<.*>| ?\/?>|\}|\[\]|=.*)?;?$/;
 const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z\d]/;
 const KIND_AFTER =
   /^\** (?:class|type|interface|struct|enum|trait|component|function|method|hook|helper|model|env(?:ironment)? var(?:iable)?)\b/;
@@ -55,9 +55,14 @@ function inCodeSpans(passage: Passage): Candidate[] {
 
 const IN_PROSE = /(?<![\w./-])(?:[A-Za-z_]\w{2,79}(?=\(\))|[A-Z][A-Z\d]{0,30}(?:_[A-Z\d]{1,30}){1,8}(?![\w*/-]|\.\w))/g;
 
+const BEFORE_KIND = /(?<![\w./-])\w{5,80}(?=\** (?:class|struct|enum|component|function|method|hook)\b)/g;
+const CAMEL_CASE = /^(?!(?:Java|Type)Script$)[A-Za-z][a-z]+(?:[A-Z][a-z]+)+$/;
+
 function inProse(passage: Passage): Candidate[] {
-  if (!/_|\(\)/.test(passage.prose)) return [];
-  return [...passage.prose.matchAll(IN_PROSE)].map(({ index, 0: name }) => symbolAt(passage, index, name));
+  const { prose } = passage;
+  const marked = /_|\(\)/.test(prose) ? [...prose.matchAll(IN_PROSE)] : [];
+  const introduced = [...prose.matchAll(BEFORE_KIND)].filter(([name]) => CAMEL_CASE.test(name));
+  return [...marked, ...introduced].map(({ index, 0: name }) => symbolAt(passage, index, name));
 }
 
 function inCodeBlock(passage: Passage): Candidate[] {
@@ -72,10 +77,14 @@ function symbolAt(passage: Passage, offset: number, name: string): Candidate {
   return { claim, test: (evidence) => judgeSymbol(passage, claim, evidence) };
 }
 
+/** Set by the system or by CI, and so there whether or not the code reads them. */
+const PLATFORM_VARIABLE = /^(?:(?:GITHUB|RUNNER|XDG|LC)_\w+|NODE_(?:ENV|OPTIONS)|GH_TOKEN|HTTPS?_PROXY)$/;
+
 async function judgeSymbol(passage: Passage, claim: Claim, evidence: Evidence): Promise<Outcome> {
   const name = claim.text;
   const path = await evidence.usage(name);
   if (path !== undefined) return { kind: 'match', evidence: `${quote(path)} has ${quote(name)}.`, path };
+  if (PLATFORM_VARIABLE.test(name)) return unknown('The platform provides it.');
   const stance = stanceAt(passage, claim.span);
   const excused = excuse(stance);
   if (excused) return unknown(excused);

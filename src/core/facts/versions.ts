@@ -51,7 +51,8 @@ function statementsIn(passage: Passage): Statement[] {
     if (
       isBare &&
       (version.length > 2 ||
-        /[:|(]/.test(gap) ||
+        (/[:|(]/.test(gap) && !listsVersions(passage)) ||
+        (/^(?:node|go)$/i.test(name) && version.length < 2) ||
         !(/^[A-Z]/.test(name) || gap.startsWith('`')) ||
         COUNTS.test(text.slice(index + whole.length, index + whole.length + 30)))
     )
@@ -72,13 +73,18 @@ function statementsIn(passage: Passage): Statement[] {
   });
 }
 
+function listsVersions({ lead, section }: Passage): boolean {
+  return /\b(?:versions?|stack)\b/i.test(`${lead?.text ?? ''} ${section?.title ?? ''}`);
+}
+
 /** A standard or a server, whose version is not that of the package named after it. */
 const NAMESAKES =
-  /^(?:uuid|https?|oauth|openapi|swagger|json|yaml|toml|tls|sqlite|redis|mongodb|mysql|postgres(?:ql)?|pg|elasticsearch|neo4j|docker|kubernetes|node|python|wasm|sha|base|cookie|path|step|test|level|stage|version|api)$/;
+  /^(?:uuid|https?|oauth|openapi|swagger|json|yaml|toml|tls|sqlite|redis|mongodb|mysql|postgres(?:ql)?|pg|elasticsearch|neo4j|docker|kubernetes|wasm|sha|base|cookie|path|step|test|level|stage|version|api)$/;
 
 const ALIASES: Readonly<Record<string, string>> = {
   ...{ tailwind: 'tailwindcss', angular: 'angularcore', nestjs: 'nestjscore', sveltekit: 'sveltejskit' },
   ...{ laravel: 'laravelframework', mui: 'muimaterial', materialui: 'muimaterial', reactrouter: 'reactrouterdom' },
+  ...{ prisma: 'prismaclient', golang: 'go' },
   ...{ playwright: 'playwrighttest', tanstackquery: 'tanstackreactquery', reactquery: 'tanstackreactquery' },
 };
 
@@ -118,7 +124,7 @@ async function judgeVersion(statement: Statement, declarations: Declarations): P
   const { denied, foreign, example, planned, past } = stanceAt(passage, claim.span);
   const { before, after } = sentenceAround(passage, claim.span);
   const isAboutAnother =
-    /\b(?:from|since|until|before|after|than|if|when|unlike|vs|in|for|supports?|compatible with|(?:upgrad|migrat|mov|bump|updat|switch)\w*(?: \w+)?(?: to)?)\W*(?:\w+ )?$/.test(
+    /\b(?:from|since|until|before|after|than|if|when|unlike|vs|(?<!(?:written|built|implemented) )in|for|supports?|compatible with|(?:upgrad|migrat|mov|bump|updat|switch)\w*(?: \w+)?(?: to)?)\W*(?:\w+ )?$/.test(
       before,
     ) && !past;
   const isChange =

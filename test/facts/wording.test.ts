@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { filesNamed, Repo } from './support';
+
+describe('the many wordings of a claim', () => {
+  let repo;
+  before(() => {
+    repo = new Repo({
+      ...filesNamed('src/pool.ts', 'src/legacy/a.ts', 'src/index.ts'),
+      'src/cart.ts': 'export function computeTotal() {}\nexport class CartStore {}\nuse(process.env.GITHUB_TOKEN);\n',
+      'package.json': JSON.stringify({ scripts: { build: 'tsc', lint: 'eslint .' } }),
+      Makefile: 'all:\n\ttrue\ndeploy:\n\tship\n',
+    });
+    repo.remove('src/pool.ts', 'src/legacy');
+    repo.commit('Rework', {
+      'src/cart.ts': 'export function sumTotal() {}\n',
+      'src/server.ts': 'const PORT = 8080;\n',
+      'package.json': JSON.stringify({
+        engines: { node: '>=22' },
+        scripts: { build: 'tsc' },
+        dependencies: { react: '^19.0.0', '@prisma/client': '^6.1.0' },
+      }),
+      'pyproject.toml': '[project]\nrequires-python = ">=3.12"\n',
+      'go.mod': 'module shop\n\ngo 1.23\n',
+      Makefile: 'all:\n\ttrue\n',
+    });
+  });
+
+  for (const [text, claim] of [
+    ['Add tests alongside `src/pool.ts`.', 'src/pool.ts'],
+    ['<code>src/pool.ts</code> holds the pool.', 'src/pool.ts'],
+    ['| Old | New |\n|--|--|\n| `src/legacy/` | `src/pool.ts` |', 'src/pool.ts'],
+    ['Add a dependency, then run `npm run lint`.', 'npm run lint'],
+    ['Run pnpm lint before pushing.', 'pnpm lint'],
+    ['Check it with npm test first.', 'npm test'],
+    ['The `lint` script checks style.', 'lint'],
+    ['Use the `deploy` make target.', 'deploy'],
+    ['Work in progress on feat/payments.', 'feat/payments'],
+    ['See 4be91d0 for the fix.', '4be91d0'],
+    ['The CartStore class holds state.', 'CartStore'],
+    ['`computeTotal(items: Item[]): number` gives cents.', 'computeTotal'],
+    ['The UI is written in React 18.', 'React 18'],
+    ['| Library | Version |\n|--|--|\n| React | 18 |', 'React | 18'],
+    ['Prisma 5 is the ORM.', 'Prisma 5'],
+    ['Node.js 18 is required.', 'Node.js 18'],
+    ['Requires Go 1.21.', 'Go 1.21'],
+    ['We run Python 3.10.', 'Python 3.10'],
+  ]) {
+    it(`flags ${JSON.stringify(text)}`, async () => assert.equal((await repo.rot(text)).text, claim));
+  }
+
+  for (const text of [
+    '| Before | After |\n|--|--|\n| `computeTotal()` | `sumTotal()` |',
+    '`computeTotal()` is now `sumTotal()`.',
+    '`computeTotal()` became `sumTotal()`.',
+    '`src/pool.ts` used to hold these.',
+    'Everything that lived in `src/legacy/` is now in `src/`.',
+    'We stopped using `src/pool.ts`.',
+    'Ignore references to `src/legacy/` in old notes.',
+    '`src/legacy/` is verwijderd.',
+    'Next we need a `src/tax.ts` module.',
+    'Say "Follow the pattern of `src/users.ts`" in a prompt.',
+    'Limit the permissions of `GITHUB_TOKEN`.',
+    'Tests may be run: `npm test`, `pytest`, `go test`.',
+    'The `backup` script is on the server, and the `wasm32` target is slow.',
+    '`src/server.ts` talks to Postgres on port 5432.',
+    'React 18 is not supported.',
+    'Node 22, Node 18+, Go 1.24 and Python 3.13 work.',
+    'Node 1 is the leader.',
+    '| Area | Files |\n|--|--|\n| React | 18 |',
+  ]) {
+    it(`accepts ${JSON.stringify(text)}`, () => repo.silent(text));
+  }
+});
