@@ -28,6 +28,26 @@ describe('the phrase detector', () => {
     assert.deepEqual(listen(`${paste}\nand that was too much text`).phrases, ['too much']);
   });
 
+  it('takes "this" to mean the code that the message shows', () => {
+    const code = '\n```js\nrows.map(load);\n```';
+    for (const words of ['this is too slow:', 'this is too slow, fix it', "it's too much", 'Das ist zu langsam'])
+      assert.deepEqual(listen(words + code).phrases, [], words);
+    assert.deepEqual(listen('this is too slow: SELECT * FROM orders').phrases, []);
+    for (const words of ['too much', "that's too much", 'this is too much, just the command'])
+      assert.deepEqual(listen(words + code).phrases, ['too much'], words);
+  });
+
+  it('hears a phrase before a request, unless the request is its remedy', () => {
+    const cases = {
+      'Too much. Add a cache to getUser.': ['too much'],
+      'too little, tell me more about the index': ['too little'],
+      'zu viel, korrigiere einfach die Abfrage': ['too much'],
+      'Too slow. Add a cache to getUser.': [],
+      'too much, reduce the padding': [],
+    };
+    for (const [text, phrases] of Object.entries(cases)) assert.deepEqual(listen(text).phrases, phrases, text);
+  });
+
   it("takes the user's own words, in any script, on the same terms", () => {
     const own = {
       'easy, tiger': 'too fast',

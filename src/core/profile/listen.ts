@@ -139,12 +139,14 @@ function isAboutSoftware(clauses: readonly Clause[], index: number, form: Form, 
     !isFiller(text, language) && !language.forms.some(({ core }) => has(text, `^(?:${core})$`));
   const before = clauses.slice(0, index).findLast(hasSubstance);
   const after = clauses.slice(index + 1).find(hasSubstance);
-  const isSoftware = (clause: Clause | undefined) => clause !== undefined && has(clause.text, language.software);
-  const isManner = (clause: Clause | undefined) =>
-    clause !== undefined && has(clause.text, language.manner) && !isSoftware(clause);
+  const names = (clause: Clause | undefined, words: string) => clause !== undefined && has(clause.text, words);
+  const isSoftware = (clause: Clause | undefined) => names(clause, language.software) || names(clause, language.speed);
+  const isManner = (clause: Clause | undefined) => names(clause, language.manner) && !isSoftware(clause);
   if (isSoftware(before)) return true;
   if (isManner(before) || isManner(after)) return false;
-  if (before === undefined || isInterjection(before, clauses[index])) return isSoftware(after);
+  if (names(clauses[index], language.pointers) && (clauses[index]?.besidePaste || after?.introduced)) return true;
+  if (before === undefined || isInterjection(before, clauses[index]))
+    return PHRASES[form.phrase].dimension === 'depth' ? names(after, language.software) : isSoftware(after);
   return !(before.question && form.phrase === 'one at a time');
 }
 

@@ -6,6 +6,8 @@ export interface Clause {
   readonly question: boolean;
   /** It follows a colon, so the clause before may be introducing somebody else's words. */
   readonly introduced: boolean;
+  /** Its message also holds pasted lines, which "this" may mean. */
+  readonly besidePaste: boolean;
 }
 
 /** Of a longer message only this much at each end is read: what lies between is pasted. */
@@ -19,14 +21,17 @@ const BOUNDARY =
 
 /** What the user says in a message, without what they quote or paste. */
 export function clausesOf(message: string): Clause[] {
-  const parts = fold(withoutQuotes(ownLines(message).join('\n'))).split(BOUNDARY);
+  const own = ownLines(message);
+  const besidePaste = own.length < (message.match(/\S.*/g)?.length ?? 0);
+  const parts = fold(withoutQuotes(own.join('\n'))).split(BOUNDARY);
   const clauses: Clause[] = [];
   let sentence = 0;
   let introduced = false;
   for (let index = 0; index < parts.length; index += 2) {
     const mark = parts[index + 1] ?? '';
     const text = bareWords(parts[index] ?? '');
-    if (text !== '') clauses.push({ text, sentence, question: /[?？]/.test(mark) && !mark.includes('!'), introduced });
+    const question = /[?？]/.test(mark) && !mark.includes('!');
+    if (text !== '') clauses.push({ text, sentence, question, introduced, besidePaste });
     if (mark.includes(':')) introduced = true;
     if (/[!?\n。！？]|^\.$/.test(mark)) sentence++;
     if (mark === '\n') introduced = false;

@@ -35,7 +35,9 @@ export const GERMAN: Language = {
   manner:
     'du|deine?|komme?|mitkommen|folgen|verstehe?|verwirrt|uberfordert|schritte?|erklar\\w+|anfanger\\w*|befehl|kurzer|plan|weiss|faden|langsamer',
   software:
-    '\\d+ ?(?:ms|s|sekunden?|minuten?|[kmg]b|px|%|euro)|cache\\w*|index|abfrage\\w*|optimier\\w+|animation|speicher\\w*|ladezeit|dauert|braucht|algorithmus|schleife|kostet|preis|parallel',
+    '\\d+ ?(?:ms|s|sekunden?|minuten?|[kmg]b|px|%|euro)|animation|speicher\\w*|ladezeit|dauert|braucht|kostet|preis|parallel',
+  speed: 'cache\\w*|index|abfrage\\w*|optimier\\w+|algorithmus|schleife',
+  pointers: 'das|es',
   forms: [
     { phrase: 'too fast', core: 'zu schnell', ...PACE },
     { phrase: 'too fast', core: 'nicht so schnell|mach (?:mal |bitte |etwas )*langsamer', addressed: true },

@@ -50,11 +50,14 @@ export const ENGLISH: Language = {
     'just|i|im|ill|ive|id|can (?:you|we)|could you|slow down|speed (?:it )?up|give me|tell me|show me|only the|keep it|lets|let me|go back|back up|hurry|explain|skip the|get to|cut|one (?:step |thing )?at a time|and (?:wait|ill|i|you|let me|just)|so i|because i',
   anchors: `you|youre|youve|u|ur|your|me|explanations?|explaining|instructions|steps?|pace|pacing|walkthrough|details?|slow down|text|info|information|to read|reply|answers?`,
   distancing:
-    'if|when|whenever|unless|until|whether|in case|suppose|imagine|not|never|dont|doesnt|didnt|isnt|arent|wasnt|werent|(?<!\\bi )said|says?|saying|wrote|writes|reads|told|tells|complain\\w*|reports?|reported|(?<!\\bi (?:only |just )?)asked|replied|commented|prints?|printed|typed?|like$',
+    'if|when|whenever|unless|until|whether|in case|suppose|imagine|not|never|dont|doesnt|didnt|isnt|arent|wasnt|werent|(?<!\\bi )said|says?|saying|wrote|writes|reads|told|tells|complain\\w*|reports?|reported|(?<!\\bi (?:only |just )?)asked|replied|commented|prints?|printed|(?<!\\bto )typed?|like$',
   manner:
     'you|youre|your|(?:on|at|to|for|with) me|i appreciate|thorough\\w*|i (?:just|only) (?:want|need|ask)\\w*|(?:thats|this is|that is) a lot|too many|lists|essay|paragraphs|pace|answers?|thanks|lost|follow|following|keep up|confus\\w+|overwhelm\\w*|understand|steps?|explain\\w*|explanations?|beginner|new to|my head|brain|catch up|still (?:on|reading|typing)|read all|wall of text|the command|the code$|the point|shorter|brief|plan|slow down|walk me|guide me|help me|get it|know (?:this|that|all|how|what)|havent|cant|skipp?(?:ed)?|hurry',
   software:
-    '\\d+ ?(?:ms|s|secs?|seconds?|minutes?|mins?|hours?|[kmg]b|fps|px|%|percent|dollars|euros?|rows|requests)|[$€]\\d+|latency|throughput|cach\\w+|index|quer(?:y|ies)|optimi[sz]\\w+|benchmark\\w*|profil(?:e|er|ing)|animation|transition|spinner|carousel|scroll\\w*|timeout|times out|render\\w*|memory|cpu|ram|padding|margin|opacity|contrast|budget|price|costs?|algorithm|loop|parallel\\w*|concurren\\w+|rate limit\\w*|workers?|threads?|in prod\\w*|takes|took|delay|duration|interval|too late|perf\\w*|deadlock\\w*|your (?!answer|repl|respon|expla|step|instr|pace|help|last|list)\\w+|you (?:wrote|added|made|built|suggested)|(?:i|we) (?:ran|tried|tested|measured|timed)',
+    '\\d+ ?(?:ms|s|secs?|seconds?|minutes?|mins?|hours?|[kmg]b|fps|px|%|percent|dollars|euros?|rows|requests)|[$€]\\d+|animation|transition|spinner|carousel|scroll\\w*|times out|memory|cpu|ram|padding|margin|opacity|contrast|budget|price|costs?|parallel\\w*|concurren\\w+|rate limit\\w*|workers?|threads?|in prod\\w*|takes|took|delay|duration|interval|too late|your (?!answer|repl|respon|expla|step|instr|pace|help|last|list)\\w+|you (?:wrote|added|made|built|suggested)|(?:i|we) (?:ran|tried|tested|measured|timed)',
+  speed:
+    'latency|throughput|cach\\w+|index|quer(?:y|ies)|optimi[sz]\\w+|benchmark\\w*|profil(?:e|er|ing)|timeout|render\\w*|algorithm|loop|perf\\w*|deadlock\\w*',
+  pointers: 'this|these|it|its',
   forms: [
     { phrase: 'too fast', core: 'too (?:damn |fucking )?(?:fast|quick|quickly)', ...PACE },
     { phrase: 'too fast', core: 'slow down', before: `${ASKING}|you (?:need|have) to`, after: 'for me' },

@@ -35,8 +35,9 @@ export const SPANISH: Language = {
   distancing: 'si(?= \\w)|cuando|no(?= \\w)|nunca|dice|dicen|dijo|escribio|queja\\w*|pone|comento',
   manner:
     'tu|tus|te|vas|sigo|seguirte|perdid[oa]|pierdo|perdi|entiendo|pasos?|explica\\w+|principiante|comando|breve|plan|despacio|lo se',
-  software:
-    '\\d+ ?(?:ms|s|segundos?|minutos?|[kmg]b|px|%|euros?)|cache|indice|consulta\\w*|optimiz\\w+|animacion|memoria|tarda\\w*|algoritmo|bucle|cuesta|precio|paralelo',
+  software: '\\d+ ?(?:ms|s|segundos?|minutos?|[kmg]b|px|%|euros?)|animacion|memoria|tarda\\w*|cuesta|precio|paralelo',
+  speed: 'cache|indice|consulta\\w*|optimiz\\w+|algoritmo|bucle',
+  pointers: 'esto|es',
   forms: [
     { phrase: 'too fast', core: '(?:demasiado|muy) (?:rapido|deprisa)', ...PACE },
     { phrase: 'too fast', core: 'no (?:vayas )?tan rapido|(?:ve )?mas despacio', addressed: true },

@@ -28,6 +28,10 @@ export interface Language {
   readonly manner: string;
   /** Words of a neighbouring clause that is about what software does. */
   readonly software: string;
+  /** More such words, which a request to make software faster has. After "too much" they are just the next request. */
+  readonly speed: string;
+  /** Subjects that point at something the message shows. */
+  readonly pointers: string;
   readonly forms: readonly Form[];
   /** Each is a whole clause, apart from filler. */
   readonly cues: Readonly<Record<Cue, string>>;
