@@ -11,6 +11,13 @@ const examples = () =>
   );
 
 describe('new convention', () => {
+  it("takes a role's bare name as the role, not as a path", async () => {
+    const sandbox = new Sandbox();
+    const { path } = await sandbox.call('new', { type: 'convention', name: 'work' });
+    assert.ok(path.startsWith(sandbox.home));
+    assert.match(await sandbox.show('convention project'), /role: work/);
+  });
+
   it('writes a private Instance to the home folder, for its owner alone, and never overwrites it', async () => {
     const sandbox = new Sandbox();
     const { path, notes } = await sandbox.call('new', { type: 'convention' });

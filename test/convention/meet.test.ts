@@ -20,6 +20,14 @@ describe('the pre-conversation', () => {
     }
   }
 
+  it('says which mandatory answers a close only assumes', () => {
+    const theirs = file('organization', { intent: { value: 'Sell a bicycle' }, ...named });
+    assert.match(
+      run(file('private'), theirs).reasons[1],
+      /requires mandate, data-use, recording, and .* declared nothing/,
+    );
+  });
+
   it('goes through the five phases in order, and an agent first says for whom it acts', () => {
     const { transcript } = run(file('work'), file('agent'));
     assert.deepEqual(

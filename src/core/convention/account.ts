@@ -13,7 +13,7 @@ export interface Account {
   /** Undefined while the run goes on. */
   readonly outcome: Outcome | undefined;
   readonly phase: Phase;
-  /** Why it ended so; then each desired answer that was missing. */
+  /** Why it ended so; then the mandatory answers that a close assumes, and each desired one that was missing. */
   readonly reasons: readonly string[];
   /** `mine` is my requirement and their answer; `theirs` the reverse. */
   readonly criteria: readonly (Record<Side, Finding> & { readonly criterion: Criterion })[];
@@ -59,6 +59,7 @@ export function accountOf(transcript: Transcript, now: Date, mandate?: Mandate):
     reasons: [
       ...missing(isUnmet),
       ...whyEnded(progress, reason),
+      ...(progress.outcome === 'close' ? whatWasAssumed(findings.mine) : []),
       ...missing((finding) => finding.missing && !isUnmet(finding)).map((text) => `Noted: ${text}`),
     ],
     criteria: CRITERION_IDS.map((criterion) => ({
@@ -124,6 +125,16 @@ function whyEnded(progress: Progress, myGateReason: string): string[] {
 function whyClosed(progress: Progress): string {
   const isBinding = SIDES.some((side) => progress[side].consent?.commits);
   return `No mandatory answer is missing, and ${isBinding ? 'a mandate covers the offer' : 'no commitment was asked for'}.`;
+}
+
+/** A close must not read as if the other side had told all that was required of it. */
+function whatWasAssumed(findings: readonly Finding[]): string[] {
+  const empty = findings.filter(({ requirement, answer }) => requirement === 'mandatory' && answer === 'undeclared');
+  if (empty.length === 0) return [];
+  const names = empty.map(({ criterion }) => criterion).join(', ');
+  return [
+    `Noted: Your side requires ${names}, and the other side declared nothing there. A strict run does not close on that.`,
+  ];
 }
 
 function termsOf(progress: Progress): string[] {

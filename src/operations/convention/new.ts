@@ -20,7 +20,8 @@ interface Wanted {
   readonly represents?: string;
 }
 
-export async function newConvention(input: Wanted, context: Context): Promise<Created> {
+export async function newConvention(given: Wanted, context: Context): Promise<Created> {
+  const input = withRoleFromName(given);
   const named = instancePath(input.name, context);
   const isFolder = /[\\/]$/.test(input.name ?? '') || statSync(named, { throwIfNoEntry: false })?.isDirectory();
   const path = isFolder ? join(named, 'handshake.md') : named;
@@ -36,6 +37,12 @@ export async function newConvention(input: Wanted, context: Context): Promise<Cr
   }
   const next = 'Set your goal and mandate in it, then see what would leave with `handshake convention project`.';
   return { type: 'convention', path, notes: [...notes, ...(await exposure(path, context)), next] };
+}
+
+/** `new convention agent` means the role. Read as a path, it would put a private file named "agent" in the project. */
+function withRoleFromName(input: Wanted): Wanted {
+  const role = namesOf(ROLES).find((name) => name === input.name);
+  return role && (input.role ?? role) === role ? { ...input, role, name: undefined } : input;
 }
 
 async function chooseParty(input: Wanted, context: Context): Promise<{ party: NewParty; notes: string[] }> {
