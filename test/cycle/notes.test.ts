@@ -29,6 +29,22 @@ describe('note', () => {
     );
   });
 
+  it('keeps the rest of a list when the item directly under a label leaves it', async () => {
+    const rest = `\n\n## Done\n\n- [x] One ${DONE}\n`;
+    for (const [before, after] of [
+      ['**In Progress**\n1. One\n2. Two', '**In Progress**\n\n2. Two'],
+      ['## Next\nIn order:\n1. One\n2. Two', '## Next\nIn order:\n\n2. Two'],
+      ['## Next\nIn order:\n- One\n---\nText', '## Next\nIn order:\n\n---\nText'],
+      ['## Next\n1. One\n2. Two', '## Next\n2. Two'],
+      ['## Next\nIn order:\n1. Zero\n2. One\n3. Two', '## Next\nIn order:\n1. Zero\n3. Two'],
+    ])
+      assert.equal(await afterNotes(`${before}\n`, ['done', 'One']), after + rest);
+    assert.match(
+      await afterNotes('## Next\n- [ ] Cart\n  1. [ ] One\n  2. [ ] Two\n', ['park', 'One']),
+      /Cart\n\n {2}2\. \[ \] Two/,
+    );
+  });
+
   it('ticks a subtask where it is', async () => {
     assert.equal(
       await afterNotes('## In flight\n- [ ] Cart\n  - [ ] Tax\n', ['done', 'tax']),
@@ -130,6 +146,11 @@ describe('close', () => {
       readFileSync(continuation, 'utf8'),
       /## Last session\n\nFinished[^]*## In flight\n\n.*Keys[^]*## Parking lot\n\n.*Gifts[^]*## Next\n\n.*Tax[^]*## Critical context\n\n- Live data/,
     );
+  });
+
+  it('does not call a file unchanged that it has just created, nor does a refresh', async () => {
+    assert.equal((await new Sandbox().call('close')).outcome, 'written');
+    assert.equal((await new Sandbox().call('refresh')).files[0].outcome, 'written');
   });
 
   it('finishes no task because a commit names it', async () => {

@@ -54,6 +54,12 @@ describe('tasks', () => {
     assert.deepEqual(tasks('**In flight:**\n- One\n\n**Links**\n\n- Not a task\n'), ['inflight: One']);
   });
 
+  it('takes a week or a date under a plan for a target, and elsewhere for a record', () => {
+    const under = (title) =>
+      readTasks(parseDocument(`## ${title}\n\n### Week 1\n\n- [ ] A\n\n### 2027-01-05\n\n- [ ] B\n`)).length;
+    assert.deepEqual(['Next Steps', 'In flight', 'Roadmap', 'Context', 'Session log'].map(under), [2, 2, 2, 0, 0]);
+  });
+
   it('finds no task in rules, history, code, comments or filler', () => {
     const text = [
       '## Rules\n- ✅ Use tabs\n- ❌ Use spaces\n- [ ] Tests pass',

@@ -85,13 +85,23 @@ describe('compress', () => {
     'a finished task with an open subtask': `## Done\n\n- [x] A\n  - [ ] B\n${filler(5)}\n`,
     'a plan for a coming date': `## Launch plan 2027-01-05\n\n${filler(40)}\n`,
     'dates to come': `## Releases\n\n${filler(9).replaceAll('- ', '- 2027-01-05: ')}\n`,
+    'the weeks of a roadmap': `## Roadmap\n\n### Week 1\n\n${filler(40)}\n`,
+    'a phase that is not finished': `## Phase 2: Cart (not done)\n\n${filler(40)}\n`,
     'a section that it does not know': `## Architecture\n\n${filler(300)}\n`,
     'a list under an order in an old session': `## Session 1\n\nNever touch these:\n\n${filler(40)}\n`,
   })) {
     it(`leaves ${what}`, () => assert.equal(compressed(`# P\n\n${text}`).text, `# P\n\n${text}`));
   }
 
-  for (const title of ['Notes from thread 7', 'Context (session 3)', 'March 2025', 'Login rework, 2025-03-04']) {
+  for (const title of [
+    'Notes from thread 7',
+    'Context (session 3)',
+    'March 2025',
+    'Login rework, 2025-03-04',
+    'Sitzung vom 02.05.2025',
+    'Phase 1: Cart — COMPLETE',
+    '✅ Milestone 2',
+  ]) {
     it(`moves a long section called "${title}"`, () =>
       assert.equal(
         compressed(`# P\n\n## Context\n\nNow.\n\n## ${title}\n\n${filler(40)}\n`).text,
@@ -104,6 +114,42 @@ describe('compress', () => {
     const log = (list) => `# P\n\n## Session log\n\n${list.join('')}`;
     assert.equal(compressed(log(entries)).text, log(entries.slice(2)));
     assert.equal(compressed(log(entries.toReversed())).text, log(entries.slice(2).reverse()));
+  });
+
+  it('keeps the newest entries when some dates have two readings', () => {
+    const entries = ['20.03', '25.03', '30.03', '01.04', '02.04'].map(
+      (day) => `## Stand vom ${day}.2025\n\n- ${day}\n`,
+    );
+    const log = (list) => `# P\n\n${list.join('\n')}`;
+    assert.equal(compressed(log(entries)).text, log(entries.slice(2)));
+    assert.equal(compressed(log(entries.toReversed())).text, log(entries.slice(2).reverse()));
+  });
+
+  it('moves the old next steps of a diary dated in words, and not those of a roadmap', () => {
+    const day = (n) => `### January ${n}, 2026\n\n${filler(40)}\n\n**Next steps:**\n- Step ${n}\n\n`;
+    const days = [1, 2, 3].map(day).join('');
+    assert.deepEqual(compressed(`# P\n\n${days}`).text.match(/Step \d/g), ['Step 3']);
+    assert.equal(readTasks(parseDocument(`# P\n\n## Roadmap\n\n${days}`)).length, 3);
+  });
+
+  it('moves old updates out of Current State', () => {
+    const updates = [1, 2, 3, 4].map((day) => `**Update 2026-01-0${day}:** work\n`);
+    const state = (list) => `## Current State\n\n${list.join('\n')}`;
+    assert.equal(compressed(state(updates)).text, state(updates.slice(1)));
+  });
+
+  it('keeps warnings, blockers and orders in an old session', () => {
+    const kept = ['⚠️ The database is shared', 'BLOCKED: the bank', 'You must sign commits', 'Niemals löschen'];
+    const session = `# P\n\n## Session 1\n\n${kept.map((line) => `- ${line}\n`).join('')}`;
+    assert.equal(compressed(`${session}${filler(40)}\n`).text, session);
+  });
+
+  it('keeps a numbered list a list when its first items leave', () => {
+    const { text } = compressed(`**Tasks**\n${[1, 2, 3, 4, 5, 6].map((n) => `${n}. [x] T${n}\n`).join('')}7. Open\n`);
+    assert.deepEqual(
+      readTasks(parseDocument(text)).map((task) => task.text),
+      ['T2', 'T3', 'T4', 'T5', 'T6', 'Open'],
+    );
   });
 
   it("keeps the newest record's identity, tools and next steps in a file that is nothing but records", () => {

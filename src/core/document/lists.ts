@@ -30,13 +30,31 @@ export function appendItem(document: Document, list: ListRole, item: ItemLines):
   return [insertLines(document, last.span.end, [...(spaced ? [''] : []), ...withBullet(bullet, item)])];
 }
 
-/** Takes a whole item out, and one blank line with it where two would meet. */
+/** Takes a whole item out. One blank line goes with it where two would meet, and comes where two blocks would join. */
 export function removeItem(document: Document, item: Item): TextEdit {
   const { lines } = document;
   const before = lines.indexOf(item.span.start) - 1;
   const after = lines.indexOf(item.span.end - 1) + 1;
   const meets = before >= 0 && lines.at(before).trim() === '' && lines.at(after).trim() === '';
-  return { span: { start: meets ? lines.start(before) : item.span.start, end: item.span.end }, text: '' };
+  const isFirst = !document.items.some(({ span }) => span.end === item.span.start);
+  const followsProse = item.parent ? isFirst && lines.at(before).trim() !== '' : endsProse(document, item.span.start);
+  return {
+    span: { start: meets ? lines.start(before) : item.span.start, end: item.span.end },
+    text: followsProse && needsGap(lines.at(after)) ? lines.eol : '',
+  };
+}
+
+/** Whether a paragraph, or a bold line that serves as a heading, ends at an offset. */
+export function endsProse({ blocks, sections }: Document, offset: number): boolean {
+  return (
+    blocks.some(({ kind, span }) => kind === 'paragraph' && span.end === offset) ||
+    sections.some(({ level, heading }) => level === 7 && heading.end === offset)
+  );
+}
+
+/** Directly under prose, a list that starts at 2 is more prose, and a rule makes the prose a heading. */
+export function needsGap(line: string): boolean {
+  return /^\s*(?:(?!1[.)])\d+[.)]\s|-+\s*$)/.test(line);
 }
 
 /** An item's lines after `edits` within it, ready to be added to another list. */

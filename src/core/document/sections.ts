@@ -1,6 +1,7 @@
 import type { Span } from '../text/edits';
 import { readHeading } from './headings';
 import type { Section } from './model';
+import { isTaskList } from './tasks';
 
 export interface Heading {
   readonly title: string;
@@ -10,6 +11,9 @@ export interface Heading {
 
 const DATED =
   /^\W*(?:(?:session|day|week|update|thread)\W*(?:#?\d|[a-z]{3,9} \d)|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})/i;
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?';
+const DAY = '\\d\\d?(?:st|nd|rd|th|\\.)?';
+const WRITTEN_DATE = new RegExp(`^\\W*(?:[a-z]{3,9},? )?(?:${MONTH} ${DAY}|${DAY} ${MONTH}),? \\d{4}`, 'i');
 
 /** Nests headings into sections, and works out the role and list that apply in each. */
 export function buildSections(headings: readonly Heading[], end: number): Section[] {
@@ -17,6 +21,8 @@ export function buildSections(headings: readonly Heading[], end: number): Sectio
   const open: { section: Section; span: { start: number; end: number } }[] = [];
   // A lone top heading is the file's title: "Progress Log" must not turn the whole file into history.
   const titled = headings.length > 1 && headings.slice(1).every(({ level }) => level > 1) && headings[0]?.level === 1;
+  // One date in words may be a deadline; a run of them is a diary.
+  const isDiary = headings.filter(({ title }) => WRITTEN_DATE.test(title)).length >= 3;
 
   for (const [index, { title, level, span: heading }] of headings.entries()) {
     for (let last = open.at(-1); last && last.section.level >= level; last = open.at(-1)) {
@@ -25,8 +31,9 @@ export function buildSections(headings: readonly Heading[], end: number): Sectio
     }
     const parent = open.at(-1)?.section;
     const named = titled && index === 0 ? {} : readHeading(title);
-    const dated = DATED.test(title) && !(titled && index === 0);
-    const historical = dated || named.list === 'history' || (parent?.historical ?? false);
+    const isLoose = !parent || (titled && parent === sections[0]) || parent.named.role === 'context';
+    const dated = (DATED.test(title) || (isDiary && isLoose && WRITTEN_DATE.test(title))) && !(titled && index === 0);
+    const historical = (dated && !isPlan(parent)) || named.list === 'history' || (parent?.historical ?? false);
     const list = historical ? 'history' : (named.list ?? (named.role ? undefined : parent?.list));
     const role = named.role && !historical ? named.role : (parent?.role ?? (list && 'context'));
     const span = { start: heading.start, end };
@@ -35,6 +42,13 @@ export function buildSections(headings: readonly Heading[], end: number): Sectio
     open.push({ section, span });
   }
   return sections;
+}
+
+/** Whether a section tells what is to come, so that a week or a date under it is a target and not a record. */
+export function isPlan(section: Section | undefined): boolean {
+  if (!section || section.historical) return false;
+  if (section.list) return isTaskList(section.list) && section.list !== 'done';
+  return section.level > 1 && /\b(?:upcoming|planned|plan|roadmap|schedule)\W*$/i.test(section.title);
 }
 
 /** The innermost section that holds an offset. */

@@ -6,7 +6,8 @@ import { ancestry, byRecency, dayIn, episodeOf, isPast, isSnapshot, sourceOf } f
 /** Each block that records the past, with its episode and how many episodes are newer. */
 export type Past = ReadonlyMap<Block, { readonly episode: Section | Block; readonly age: number }>;
 
-const LOG_LINE = /^(?:[-+*] +)?\W{0,3}(?:\d{4}-\d\d-\d\d|(?:session|thread) #?\d+\W{0,2}(?:[:(]| [-–—(]))/i;
+const LOG_LINE =
+  /^(?:[-+*] +)?\W{0,3}(?:(?:update\W{1,4})?\d{4}-\d\d-\d\d|(?:session|thread) #?\d+\W{0,2}(?:[:(]| [-–—(]))/i;
 
 /** `today` is YYYY-MM-DD: a line that starts with a later date is a plan. */
 export function readPast(document: Document, blocks: readonly Block[], today: string): Past {

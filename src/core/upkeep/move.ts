@@ -1,3 +1,4 @@
+import { endsProse, needsGap } from '../document/lists';
 import type { Block, Document, Section } from '../document/model';
 import { ancestry } from './past';
 
@@ -33,7 +34,8 @@ export function moveOut(document: Document, blocks: ReadonlySet<Block>): Move {
     gone.has(index - 1) &&
     !isBlank(index) &&
     !isBlank(kept[position - 1]) &&
-    !/^(?:[-+*] |\d+[.)] |#|<!--)/.test(lines.at(index));
+    (!/^(?:[-+*] |\d+[.)] |#|<!--)/.test(lines.at(index)) ||
+      (needsGap(lines.at(index)) && endsProse(document, lines.start((kept[position - 1] ?? 0) + 1))));
   const keptLine = (index: number, position: number) =>
     (joins(index, position) ? lines.eol : '') + text.slice(lines.start(index), lines.start(index + 1));
   return {

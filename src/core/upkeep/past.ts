@@ -1,5 +1,6 @@
 import { readDate } from '../document/dates';
 import type { Block, Document, Section } from '../document/model';
+import { isPlan } from '../document/sections';
 import { dayOf } from '../text/words';
 
 const NUMBERED = /\b(?:session|thread|sprint|iteration|week)s? ?#?\d+\b/i;
@@ -11,6 +12,7 @@ const EPISODES = [
   /\b(?:session|thread|project|development|version|release|change|work|activity|dev|daily) ?(?:history|logs?)\b/i,
   /\((?:old|superseded|obsolete|archived|historical)\)/i,
   /^\W*(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d{4}\b/i,
+  /\b(?:phase|milestone|stage) ?\d.*(?:[-–—(:[] ?(?:completed?|done|finished|shipped)\W*$|✅)|✅.*\b(?:phase|milestone|stage) ?\d/iu,
 ];
 const CURRENT =
   /\b(?:current|active|latest|next|upcoming|planned|plan|goals?|due|deadline|tasks|backlog|to ?dos?|roadmap)\b/i;
@@ -25,15 +27,21 @@ function isEpisode({ title, named, level, parent }: Section): boolean {
   const isTitle = level === 1 && !/\d/.test(title);
   const hasMeaning = named.list !== undefined || (named.role !== undefined && named.role !== 'context');
   const isBound = parent?.list !== undefined || parent?.role === 'rules' || parent?.role === 'identity';
-  if (isTitle || hasMeaning || isBound || CURRENT.test(title)) return false;
+  const isPlanned = isPlan(parent) && !title.includes('✅');
+  if (isTitle || hasMeaning || isBound || isPlanned || CURRENT.test(title)) return false;
   if (named.role) return NUMBERED.test(title);
-  return EPISODES.some((pattern) => pattern.test(title)) || (level > 1 && dayIn(title) !== undefined);
+  return EPISODES.some((pattern) => pattern.test(title)) || (level > 1 && namesDay(title));
+}
+
+/** 02.05.2025 is a day, whichever of the two it is. */
+function namesDay(text: string): boolean {
+  return dayIn(text) !== undefined || (/\d{4}/.test(text) && readDate(text)?.kind === 'ambiguous');
 }
 
 /** Whether a section tells the state at one time, which a later one replaces. */
 export function isSnapshot(section: Section): boolean {
   const { named, title } = section;
-  return named.role === 'state' && !isPast(section) && (dayIn(title) !== undefined || NUMBERED.test(title));
+  return named.role === 'state' && !isPast(section) && (namesDay(title) || NUMBERED.test(title));
 }
 
 /** One record of the past: a dated section, or an entry directly under a heading such as "Session log". */
@@ -50,11 +58,15 @@ export function byRecency<T>(entries: readonly T[], label: (entry: T) => string)
     const number = /\d+/.exec(
       (NUMBERED.exec(text.slice(0, 80)) ?? /^\W*[a-z]+\W{1,3}\d+\b/i.exec(text))?.[0] ?? '',
     )?.[0];
-    return { entry, day: dayIn(text.slice(0, 80)) ?? '', number: Number(number ?? 0) };
+    const day = dayIn(text.slice(0, 80)) ?? '';
+    const isAmbiguous = day === '' && namesDay(text.slice(0, 80));
+    return { entry, day, isAmbiguous, number: Number(number ?? 0) };
   });
   const days = keyed.map(({ day }) => day).filter(Boolean);
   // In a list that runs from new to old, so do the entries of one day.
   if ((days[0] ?? '') > (days.at(-1) ?? '')) keyed.reverse();
+  // A date with two readings cannot be sorted, so a list that has one is taken to be in order.
+  if (keyed.some(({ isAmbiguous }) => isAmbiguous)) return keyed.map(({ entry }) => entry);
   return keyed.sort((a, b) => a.day.localeCompare(b.day) || a.number - b.number).map(({ entry }) => entry);
 }
 

@@ -25,8 +25,15 @@ export function holdsOpenTask(document: Document, block: Block): boolean {
   );
 }
 
-const ORDER =
-  /(?:^|[.!:] )[^\p{L}\p{N}\n]{0,12}(?:(?:Never|Always|Do not|Don['’]t|Must)\b|(?:[Nn]ew )?(?:[Rr]ule|RULE|[Cc]ritical|[Ii]mportant|[Ww]arning|[Ss]tanding order|[Ii]nvariant|TODO)\b[*_]{0,2}(?: #?\d+)?:)|\b(?:NEVER|ALWAYS|DO NOT|MUST|CRITICAL|IMPORTANT|must (?:never|always|not))\b/mu;
+// How a sentence or a label starts, and what counts wherever it stands.
+const OPENINGS = "Never|Always|Do not|Don['’]t|Must|(?:You|We) must|Niemals|Nunca|Siempre";
+const LABELS =
+  '(?:[Nn]ew )?(?:[Rr]ule|RULE)|[Cc]ritical|[Ii]mportant|[Ww]arning|WARNING|[Ss]tanding order|[Ii]nvariant|Gotcha|Remember|Blocke[dr]|BLOCKE[DR]|TODO|FIXME|Wichtig|Importante';
+const ANYWHERE = 'NEVER|ALWAYS|DO NOT|MUST|CRITICAL|IMPORTANT|must (?:never|always|not)';
+const ORDER = new RegExp(
+  String.raw`(?:^|[.!:] )[^\p{L}\p{N}\n]{0,12}(?:(?:${OPENINGS})\b|(?:${LABELS})\b[*_]{0,2}(?: #?\d+)?:|[⚠🚨⛔])|\b(?:${ANYWHERE})\b`,
+  'mu',
+);
 
 /** Whether a block is worded as a rule or a warning. */
 export function givesOrder(document: Document, block: Block | undefined): boolean {

@@ -61,8 +61,15 @@ export async function close(input: CloseInput, context: Context): Promise<Closed
   if (given?.rest)
     context.warn('The handshake keeps the first three sentences of the summary; the continuation note has all of it.');
   await closeIdleSessions(project, context, id);
-  if (!input.automatic) await ensureCrewFile(project, session?.file ?? project.file);
-  return endSession(project, context, { id, session, given, automatic: input.automatic ?? false, idle: false });
+  const created = !input.automatic && (await ensureCrewFile(project, session?.file ?? project.file));
+  const closed = await endSession(project, context, {
+    id,
+    session,
+    given,
+    automatic: input.automatic ?? false,
+    idle: false,
+  });
+  return created && closed.outcome === 'unchanged' ? { ...closed, outcome: 'written' } : closed;
 }
 
 export interface Ending {

@@ -34,8 +34,10 @@ export interface Refreshed {
 /** Reads the metrics and brings Current State up to date in every crew handshake. */
 export async function refresh(context: Context): Promise<Refreshed> {
   const project = await projectOf(context);
-  await ensureCrewFile(project, project.file);
-  return refreshProject(project, context, false);
+  const created = await ensureCrewFile(project, project.file);
+  const refreshed = await refreshProject(project, context, false);
+  const isNew = ({ path, outcome }: RefreshedFile) => created && path === project.file && outcome === 'unchanged';
+  return { ...refreshed, files: refreshed.files.map((file) => (isNew(file) ? { ...file, outcome: 'written' } : file)) };
 }
 
 /** A `scheduled` refresh renews a file's age only when nothing has drifted, since nobody has looked at it. */
