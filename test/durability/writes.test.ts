@@ -4,7 +4,9 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Sandbox } from '../support/sandbox';
 import { occurrences } from '../support/text';
+import { archiveOf, lostLines } from '../upkeep/support';
 
+const PRELOAD = `--require ${JSON.stringify(join(__dirname, 'kill-at.cjs'))}`;
 const JOURNAL = '.git/handshake/journal/main.root.jsonl';
 
 describe('writes', function () {
@@ -32,11 +34,10 @@ describe('writes', function () {
     it(`apply each event once when \`${command[0]}\` is killed at any step`, async () => {
       const project = new Sandbox({ 'HANDSHAKE.md': '## In flight\n' });
       await project.call('boot');
-      const preload = `--require ${JSON.stringify(join(__dirname, 'kill-at.cjs'))}`;
       const outcomes = [];
       for (let step = 1; ; step++) {
         const text = `Happened ${step}.`;
-        const { signal } = project.cli([...command, text], { env: { KILL_AT: String(step), NODE_OPTIONS: preload } });
+        const { signal } = project.cli([...command, text], { env: { KILL_AT: String(step), NODE_OPTIONS: PRELOAD } });
         const journalled = readFileSync(project.path(JOURNAL), 'utf8')
           .split('\n')
           .some((line) => line.includes(text) && line.endsWith('}'));
@@ -49,6 +50,23 @@ describe('writes', function () {
       assert.deepEqual(new Set(outcomes), new Set(['never acknowledged', 'recovered', 'landed', 'finished']));
     });
   }
+
+  it('lose no line, and archive each once, when `compress` is killed at any step', async () => {
+    const entries = Array.from({ length: 9 }, (_, index) => `- 2025-01-0${index + 1}: work\n`);
+    const text = `## In flight\n\n- [ ] Cart\n\n## Session log\n\n${entries.join('')}`;
+    const outcomes = new Set();
+    for (let step = 1; !outcomes.has('finished'); step++) {
+      const project = new Sandbox({ 'HANDSHAKE.md': text }, { git: false });
+      const { signal } = project.cli(['compress', '--yes'], { env: { KILL_AT: String(step), NODE_OPTIONS: PRELOAD } });
+      assert.deepEqual(lostLines(text, project.read(), archiveOf(project)), [], `killed at step ${step}`);
+      const archived = archiveOf(project).includes(entries[5]);
+      outcomes.add(!signal ? 'finished' : project.read() !== text ? 'moved' : archived ? 'in both' : 'not begun');
+      await project.call('compress', { yes: true });
+      const copies = entries.map((entry) => occurrences(project.read() + archiveOf(project), entry));
+      assert.deepEqual(copies, Array(9).fill(1), `killed at step ${step}`);
+    }
+    assert.deepEqual(outcomes, new Set(['not begun', 'in both', 'moved', 'finished']));
+  });
 
   it('give the same state from a checkpoint as from the whole journal', async () => {
     const project = new Sandbox();

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Document } from '../../core/document/model';
 import { toStamp } from '../../core/document/stamp';
 import { redact } from '../../core/text/secrets';
@@ -30,6 +30,7 @@ export async function moveToArchive(
     await editFile(project, path, ({ document }) => {
       // Called again when somebody saved the file meanwhile.
       withdraw();
+      removeLeftovers(project);
       const fault = structureError(path, document);
       if (fault) throw fault;
       const move = decide(document);
@@ -41,6 +42,13 @@ export async function moveToArchive(
     throw error;
   }
   return stored?.path;
+}
+
+/** A move that was killed leaves its temporary file in a folder that gets committed. Its lines never left the handshake. */
+function removeLeftovers({ root }: Project): void {
+  const folder = resolveInside(root, ARCHIVE);
+  for (const name of listFolder(folder))
+    if (/^\..+\.md\.\w+\.tmp$/.test(name)) rmSync(join(folder, name), { force: true });
 }
 
 interface Stored {
