@@ -37,6 +37,11 @@ describe('the first boot', () => {
     assert.equal(project.git('status', '--porcelain'), '?? HANDSHAKE.md');
   });
 
+  it("keeps apart the words around a README's line break", async () => {
+    const project = new Sandbox({ 'README.md': '# Socks\n\n<p>Warm feet for all.<br />Sold in pairs.</p>\n' });
+    assert.match((await project.call('boot')).context, /Warm feet for all\. Sold in pairs\./);
+  });
+
   it('repeats nothing that AGENTS.md says', async () => {
     const project = new Sandbox({
       ...SHOP,

@@ -122,6 +122,16 @@ Clone it.
     assert.deepEqual(await codes(sandbox), ['internal-leak', 'internal-leak']);
   });
 
+  it('take a quick start for Use where the README has told how to install, and else for Install', async () => {
+    const draft = async (readme) => {
+      const sandbox = project({ 'README.md': `# Seeds\n\n${readme}## Quick start\n\nRun \`seeds plan\`.\n` });
+      await create(sandbox);
+      return sandbox.read(FILE);
+    };
+    assert.match(await draft('## Installation\n\nUnpack it.\n\n'), /Unpack it[^]*### Use\n[^]*seeds plan/);
+    assert.match(await draft(''), /### Install\n[^]*seeds plan[^]*### Use\n/);
+  });
+
   it('pass their own check beside a crew handshake made from the same README', async () => {
     const sandbox = project({
       'README.md':

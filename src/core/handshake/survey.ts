@@ -117,6 +117,7 @@ function readReadme(markdown: string): { title?: string; lead?: string } {
       source
         .replace(/\[?!\[[^\]]*\][([][^)\]]*[)\]](?:\][([][^)\]]*[)\]])?/g, '')
         .replace(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])/g, '$1')
+        .replace(/<\/?(?:br|p|div|h\d)\b[^>]*>/gi, ' ')
         .replace(/<[^>]*>|^>|\*\*/gm, ''),
     );
   const lead = readme.blocks

@@ -25,13 +25,13 @@ export interface CustomerDraft {
 }
 
 const PARTS = {
-  Install:
-    /^(?:install(?:ation|ing)?|set ?up|requirements|prerequisites|download|getting started|get started|quick ?start)\b/,
+  Install: /^(?:install(?:ation|ing)?|set ?up|requirements|prerequisites|download)\b/,
   Verify: /^(?:verif(?:y|ying|ication)|check(?:ing)? (?:that|it|the install|your))\b/,
   Use: /^(?:usage|use|using|basic usage|how to use|examples?|first steps)\b/,
   Support: /^(?:support|help|getting help|contact|troubleshooting|questions)\b/,
 };
 type Part = keyof typeof PARTS;
+const FIRST_RUN = /^(?:getting started|get started|quick ?start)\b/;
 const FOR_THE_CREW = /\b(?:develop(?:ment|ers?|ing)|contribut\w+|maintainers?|internal|releas(?:e|ing)|architecture)\b/;
 const MOST_LINES = 40;
 
@@ -103,9 +103,14 @@ export function draftCustomer(
 function passages(readme: Document, part: Part, isPublic: (text: string) => boolean): string[] {
   const isSound = ({ kind, span }: Block) =>
     kind !== 'html' && kind !== 'rule' && !readme.problems.some((it) => it.span.start === span.start);
+  // A quick start tells how to install, unless the README has told that already.
+  const installs = readme.blocks.some(
+    (block) => partOf(block, undefined) === 'Install' && /^install/.test(normalise(block.section?.title ?? '')),
+  );
+  const firstRun = installs ? 'Use' : 'Install';
   const lines: string[] = [];
   let previous: Block | undefined;
-  for (const block of readme.blocks.filter((it) => partOf(it) === part && isSound(it))) {
+  for (const block of readme.blocks.filter((it) => partOf(it, firstRun) === part && isSound(it))) {
     const text = sourceOf(readme, block).replace(/\r\n?/g, '\n');
     const title = block.section?.title ?? '';
     const opens =
@@ -120,12 +125,14 @@ function passages(readme: Document, part: Part, isPublic: (text: string) => bool
 }
 
 /** The innermost heading decides, and nothing under one such as "Development" is for customers. */
-function partOf({ section }: Block): Part | undefined {
+function partOf({ section }: Block, firstRun: Part | undefined): Part | undefined {
   const titles = ancestry(section)
     .filter(({ level, parent }) => level > 1 || parent)
     .map(({ title }) => normalise(title));
   if (titles.some((title) => FOR_THE_CREW.test(title))) return undefined;
   return titles
-    .map((title) => (Object.keys(PARTS) as Part[]).find((part) => PARTS[part].test(title)))
+    .map((title) =>
+      FIRST_RUN.test(title) ? firstRun : (Object.keys(PARTS) as Part[]).find((part) => PARTS[part].test(title)),
+    )
     .findLast(Boolean);
 }
