@@ -45,6 +45,14 @@ describe('note', () => {
     );
   });
 
+  it('finishes and resumes tasks whose list is named by a bullet', async () => {
+    const text = '## Context\n\n- In flight:\n  - Cart\n  - Tax\n- Parked:\n  - Dark mode\n';
+    assert.equal(
+      await afterNotes(text, ['done', 'cart'], ['task', 'Dark mode']),
+      `## Context\n\n- In flight:\n  - [x] Cart ${DONE}\n  - Tax\n- Parked:\n\n### In flight\n\n- [ ] Dark mode\n`,
+    );
+  });
+
   it('ticks a subtask where it is', async () => {
     assert.equal(
       await afterNotes('## In flight\n- [ ] Cart\n  - [ ] Tax\n', ['done', 'tax']),

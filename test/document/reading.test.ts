@@ -60,6 +60,22 @@ describe('tasks', () => {
     assert.deepEqual(['Next Steps', 'In flight', 'Roadmap', 'Context', 'Session log'].map(under), [2, 2, 2, 0, 0]);
   });
 
+  it('reads a list by its name with a noun or a time after it', () => {
+    const titles = ['In-flight tasks', 'Deferred items', 'Done today', 'Next steps for tomorrow', 'State items'];
+    assert.deepEqual(
+      titles.map((title) => parseDocument(`## ${title}\n`).sections[0].list),
+      ['inflight', 'parked', 'done', 'next', undefined],
+    );
+  });
+
+  it('reads a bullet that names its list, in Context only', () => {
+    const bullets = '- In flight:\n  - Cart\n  - [x] Tax\n- **Parked:** dark mode\n- **Blocked:** none\n- Pending: 3\n';
+    const under = (title) =>
+      readTasks(parseDocument(`## ${title}\n\n${bullets}`)).map(({ list, text }) => `${list} ${text}`);
+    assert.deepEqual(under('Context'), ['inflight Cart', 'done Tax', 'parked **Parked:** dark mode']);
+    assert.deepEqual(under('Rules'), []);
+  });
+
   it('finds no task in rules, history, code, comments or filler', () => {
     const text = [
       '## Rules\n- ✅ Use tabs\n- ❌ Use spaces\n- [ ] Tests pass',

@@ -1,3 +1,4 @@
+import { readHeading } from './headings';
 import { itemKey } from './items';
 import type { Document, Item, ListRole } from './model';
 
@@ -45,12 +46,22 @@ function taskListOf(document: Document, item: Item): TaskList | undefined {
     if (/^~~.*~~$|[✅✔]\uFE0F?$/u.test(item.text)) return 'done';
     return list === 'done' && item.text.startsWith('❌') ? 'next' : list;
   }
+  const labelled = list === undefined && section?.role === 'context' ? listByLabel(item) : undefined;
+  if (labelled) return checkbox?.checked ? 'done' : checkbox && labelled === 'done' ? 'inflight' : labelled;
   if (!checkbox || list !== undefined || section?.role === 'rules' || /checklist/i.test(section?.title ?? ''))
     return undefined;
   // Outside a task list a tick mark is often a feature or a "do"; it is a task only where the state is told.
   const isBox = document.text[checkbox.span.start] === '[';
   if (!isBox && section?.role !== 'state' && section?.role !== 'context') return undefined;
   return checkbox.checked ? 'done' : 'inflight';
+}
+
+/** A bullet can name the list, for its own words ("Next: pay") or, when it has none, for the bullets under it. */
+function listByLabel({ text, parent }: Item): TaskList | undefined {
+  const [, label = '', rest = ''] = /^([^:`]{1,40}):(.*)$/.exec(parent?.text ?? text) ?? [];
+  const { list } = readHeading(label);
+  const isTask = parent ? !/[^\s*_]/.test(rest) : /\p{L}/u.test(rest) && !isFiller(rest);
+  return isTask && isTaskList(list) ? list : undefined;
 }
 
 function isFiller(text: string): boolean {

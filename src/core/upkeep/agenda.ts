@@ -61,7 +61,7 @@ export function priority(sheets: readonly Sheet[], recent: readonly string[], de
     because(latest(next), 'the latest sessions planned it as the next step'),
     because(
       inFlight[0],
-      inFlight.length > 1 ? `it has been in flight longest of ${count(inFlight.length, 'task')}` : 'it is in flight',
+      inFlight.length > 1 ? `it is the first of ${count(inFlight.length, 'task')} in flight` : 'it is in flight',
     ),
     because(next[0], 'it is first under Next'),
     because(lead('Unblock', blocked[0]), 'no other task can move'),
