@@ -184,6 +184,12 @@ describe('the boot context', () => {
     assert.doesNotMatch(project.read(), /Review the cart/);
   });
 
+  it('says so when --as creates a file', async () => {
+    const project = new Sandbox();
+    await project.call('boot', { as: 'reviwer' });
+    assert.match(project.warnings.join(), /REVIWER_HANDSHAKE\.md was created/);
+  });
+
   it('treats a folder with its own handshake as a project of its own', async () => {
     const project = new Sandbox({
       'HANDSHAKE.md': '## In flight\n- Root task\n',

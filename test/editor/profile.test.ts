@@ -76,6 +76,15 @@ describe('the profile in a real editor', function () {
     assert.equal(editor.model.prompts.length, asked);
   });
 
+  it('parks a lone step when the subject changes', async () => {
+    await editor.newChat();
+    editor.model.reply('Run `npm run lint:styles` in the terminal.');
+    await say('how do I tidy the stylesheets');
+    assert.doesNotMatch(project.read(), /lint:styles/);
+    await say('which bank takes card payments in Portugal');
+    assert.match(project.read(), /Parking lot[^]*lint:styles/);
+  });
+
   it('runs the editor\'s tools after "you do it", and offers none that write after "let me drive"', async () => {
     const write = (name) => ({
       tool: 'run_in_terminal',

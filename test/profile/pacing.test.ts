@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { StepGate } from '../../src/core/profile/gate';
 import { deal, enqueue, settle } from '../../src/core/profile/queue';
+import { titlesOfSteps } from '../../src/core/profile/steps';
 import { changesSubject, topicOf } from '../../src/core/profile/topic';
 
 function stream(reply: string, atOnce = 1, size = 1) {
@@ -132,5 +133,20 @@ describe('the step queue', () => {
       [...same, ...other].filter((message) => changesSubject(message, topic)),
       other,
     );
+  });
+});
+
+describe('the steps of a reply that needs no queue', () => {
+  it('finds a lone step, and none in a report or in code', () => {
+    const cases = {
+      'In the project terminal, run `npm ci`.': ['In the project terminal, run `npm ci`.'],
+      'Good.\n\nNow run this:\n\n```sh\nnpm ci\n```': ['Now run this: `npm ci`'],
+      '**Step 1:** Open the settings.\n\nTell me when that is done.': ['Open the settings.'],
+      '1. Install Node.\n2. Clone the repository.': ['Install Node.', 'Clone the repository.'],
+      'I ran `npm ci`, and it passed.': [],
+      'Use a map here.': [],
+      '```text\nrun `npm ci`\n```': [],
+    };
+    for (const [reply, titles] of Object.entries(cases)) assert.deepEqual(titlesOfSteps(reply), titles, reply);
   });
 });

@@ -1,4 +1,4 @@
-import { isInstruction } from './instructions';
+import { asksToRun, isInstruction } from './instructions';
 import { fold } from './speech';
 
 /** A list in a model's reply. Offsets are into the reply. */
@@ -37,6 +37,22 @@ const STEPS =
   /\b(?:steps?|follow|instructions|how to|heres how|do (?:this|these|the following)|you (?:need|should|must|have) to|to-?do|checklist|in order|schritte?|anleitung|pasos?|instrucciones)\b|^to \w+/;
 const FOR_YOU =
   /(?:^|, |please )(?:follow|do) (?:these|this|the)\b|\b(?:you (?:need|should|must|have) to|for you to|(?:next|these|the) steps:?$|walk you)/;
+
+/** The titles of the steps that a reply gives: those of its lists, else one that is numbered or asks to run a command. */
+export function titlesOfSteps(reply: string): string[] {
+  const listed = findSteps(reply);
+  if (listed.length > 0) return listed.map(({ title }) => title);
+  const lines = [...linesOf(reply)].filter(({ line }) => !/^\s*(?:$|```|~~~)/.test(line));
+  for (const [index, { line, code }] of lines.entries()) {
+    if (code) continue;
+    const item = readItem(line.trim());
+    const next = lines[index + 1];
+    const title = (item?.title ?? line.trim()).replace(/\*\*/g, '').replace(/:$/, '');
+    const whole = next?.code ? `${title}: \`${next.line.trim()}\`` : title;
+    if (item ? item.kind === 'titled' && isInstruction(title) : asksToRun(whole)) return [whole];
+  }
+  return [];
+}
 
 /** The top-level lists of a reply, outside code. */
 export function findLists(reply: string): List[] {

@@ -3,6 +3,7 @@ import { explain } from '../../core/errors';
 import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
 import { describeAdjustment } from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
+import { titlesOfSteps } from '../../core/profile/steps';
 import { newSessionId } from '../../operations/cycle/session';
 import { paragraphs } from '../../operations/format';
 import { reviewReply } from '../../operations/profile/review';
@@ -76,6 +77,7 @@ async function answerByModel(turn: Turn, listening: Listening, loaded: string | 
   if (confirms) await walk.confirm();
   else if (heard.cues.length === 0 && heard.adjustments.length === 0 && !heard.abusive)
     await walk.deferIfLeft(request.prompt);
+  memory.unqueued = undefined;
 
   const isBounded = heard.gear >= 3 && heard.abusive;
   const tools = isBounded ? [] : toolsFor(turn, style.delegation);
@@ -88,6 +90,7 @@ async function answerByModel(turn: Turn, listening: Listening, loaded: string | 
   if (token.isCancellationRequested) return;
 
   if (reply.steps.length > 0) await walk.add(reply.steps, reply.shown);
+  if (!walk.hasSteps && style.pacing !== 'parallel') memory.unqueued = titlesOfSteps(reply.text);
   if (walk.isOpen || confirms) walk.offerChoices();
   if (heard === UNHEARD) return;
   const hasTools = tools.some(({ name }) => /terminal/i.test(name));

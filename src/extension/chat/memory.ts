@@ -11,6 +11,8 @@ export interface ChatMemory {
   answers?: number[];
   /** Whether a model has replied in this chat. */
   replied?: boolean;
+  /** The steps of the last reply, when all fitted the pace and so none was queued. */
+  unqueued?: string[];
   /** This turn was about the profile, so no model is shown it later. */
   private?: boolean;
 }
@@ -19,7 +21,7 @@ export interface ChatMemory {
 export function recall(history: vscode.ChatContext['history']): ChatMemory {
   const left = history.map(savedIn).filter((saved) => saved !== undefined);
   const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
-  const { folder, session, answers, replied } = left.at(-1) ?? {};
+  const { folder, session, answers, replied, unqueued } = left.at(-1) ?? {};
   const booted = left.findLast((saved) => saved.session === session && saved.boot !== undefined);
   return {
     folder: text(folder),
@@ -27,6 +29,7 @@ export function recall(history: vscode.ChatContext['history']): ChatMemory {
     boot: session === undefined ? undefined : text(booted?.boot),
     answers: Array.isArray(answers) ? answers.map(Number) : undefined,
     replied: replied === true,
+    unqueued: Array.isArray(unqueued) ? unqueued.map(String) : undefined,
   };
 }
 

@@ -74,6 +74,9 @@ export class Walk {
 
   /** Defers the open step when a message is about something else. The others wait. */
   async deferIfLeft(message: string): Promise<void> {
+    const { unqueued = [] } = this.turn.memory;
+    if (changesSubject(message, topicOf(unqueued.join(' '))))
+      for (const title of unqueued) await this.note('park', { title, text: title });
     if (!this.isOpen || !changesSubject(message, topicOf(this.queue.map(({ text }) => text).join(' ')))) return;
     const open = inState(this.queue, 'open');
     await this.countLeftOut(open);

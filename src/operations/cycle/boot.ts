@@ -96,6 +96,8 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   let created = false;
   if (!peek) {
     created = (await attempt(() => ensureCrewFile(project, file, input.as))) ?? false;
+    // The name may be a slip, which must not pass in silence.
+    if (created && file !== project.file) context.warn(`There was no such crew member, so ${file} was created.`);
     await attempt(() => closeIdleSessions(project, context, session));
     const head = project.repository && (currentHead(project.repository) ?? '');
     const recorded = await attempt(() =>
