@@ -157,6 +157,14 @@ describe('the boot context', () => {
     assert.doesNotMatch((await project.call('boot')).context, /did not close/);
   });
 
+  it('reports a session that only committed, and none that did nothing', async () => {
+    const project = new Sandbox(SHOP);
+    await project.call('boot', { session: 'coder' });
+    project.commit('Price the cart', { 'cart.js': '' });
+    await project.call('boot', { session: 'reader' });
+    assert.deepEqual((await project.call('boot')).context.match(/`\w+`(?= \(user\) did not close)/g), ['`coder`']);
+  });
+
   it('has a line for each other worktree at work', async () => {
     const project = new Sandbox({ 'HANDSHAKE.md': '## In flight\n' });
     const other = join(project.folder, 'payments');

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { DEFAULTS } from '../../core/config/model';
 import { parseDocument } from '../../core/document/parse';
 import { explain, HandshakeError } from '../../core/errors';
@@ -7,12 +6,11 @@ import { type BootFacts, bootContext, listPart } from '../../core/handshake/boot
 import type { Omission, Part } from '../../core/handshake/budget';
 import { continuationText } from '../../core/handshake/continuation';
 import { isStale } from '../../core/handshake/freshness';
-import { emptyState, hasActivity, type JournalState } from '../../core/journal/state';
-import { DAY } from '../../core/text/words';
+import { emptyState, type JournalState } from '../../core/journal/state';
 import { takeContinuations } from '../../io/continuations';
-import { isInside, readSmallFile, relativePath } from '../../io/files';
+import { isInside, relativePath } from '../../io/files';
 import { workingTree } from '../../io/git';
-import { listJournals, readJournal, readJournalAt } from '../../io/journal';
+import { readJournal } from '../../io/journal';
 import { locate } from '../../io/location';
 import { isCrewFile, memberFile, openProject, type Project, structureError, tryLoadDocument } from '../../io/project';
 import { currentHead } from '../../io/repository';
@@ -23,8 +21,10 @@ import type { Context } from '../operation';
 import { sessionStyle } from '../profile/session';
 import { renewBrief } from '../upkeep/cycle';
 import { draftCrewFile, ensureCrewFile } from './create';
+import { Faults } from './faults';
 import { ageLimit, ageOf } from './freshness';
 import { closeIdleSessions } from './idle';
+import { otherWorktrees, unfinishedSessions } from './others';
 import { checkSessionId, newSessionId, placeOf } from './session';
 
 export interface BootInput {
@@ -68,90 +68,107 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
       remedy: `Give at least ${MIN_BUDGET}.`,
     });
   }
-  const peek = input.peek ?? false;
-  const claims = !peek && input.claim !== false;
-  const session = input.session ?? newSessionId();
-  // Git's status takes longer than all the rest, so it starts first.
+  // Git's status is the slowest step, so it starts first.
   const treeAsked = workingTree({ ...locate(context.cwd, isCrewFile), environment: context });
-  const project = await openProject(context.cwd, context, peek);
-  const faults = new Map<string, HandshakeError>();
-  const report = (fault: HandshakeError | undefined) => {
-    if (fault) faults.set(fault.problem, fault);
-  };
-  const attempt = async <T>(step: () => T | Promise<T>): Promise<T | undefined> => {
-    try {
-      return await step();
-    } catch (error) {
-      report(explain(error));
-      return undefined;
-    }
-  };
-  report(project.configError);
+  const project = await openProject(context.cwd, context, input.peek);
+  const faults = new Faults();
+  faults.add(project.configError);
 
-  const known = (await attempt(() => readJournal(project))) ?? emptyState();
+  const session = input.session ?? newSessionId();
+  const known = (await faults.attempt(() => readJournal(project))) ?? emptyState();
   const resumed = known.sessions.find(({ id }) => id === session);
   const file = input.as === undefined ? (resumed?.file ?? project.file) : memberFile(project, input.as);
-  let state = known;
-  let unfinished = unfinishedSessions(known, session, file);
-  let created = false;
-  if (!peek) {
-    created = (await attempt(() => ensureCrewFile(project, file, input.as))) ?? false;
-    // The name may be a slip, which must not pass in silence.
-    if (created && file !== project.file) context.warn(`There was no such crew member, so ${file} was created.`);
-    await attempt(() => closeIdleSessions(project, context, session));
-    const head = project.repository && (currentHead(project.repository) ?? '');
-    const recorded = await attempt(() =>
-      record(project, (journal) => {
-        const closedNow = unfinishedSessions(journal, session, file).filter(
-          (other) => 'type' in other && !unfinished.some((seen) => idOf(seen) === idOf(other)),
-        );
-        unfinished = [...unfinished, ...closedNow];
-        return [{ type: 'open', session, by: context.actor, ...placeOf(project, file), head, claims }];
-      }),
-    );
-    report(recorded?.obstacle);
-    state = recorded?.state ?? known;
+  const claims = !project.preview && input.claim !== false;
+  const call = { input, context, project, faults, session, file, claims };
+  const { created, state, unfinished } = project.preview
+    ? { created: false, state: known, unfinished: unfinishedSessions(project, [known], call) }
+    : await openSession(call, known);
+
+  const { doubts, ...fromFile } = await readHandshake(call, state);
+  const around = await readSurroundings(call);
+  for (const { message } of faults.all) context.warn(message);
+  const facts: BootFacts = {
+    ...{ now: context.now(), project: basename(project.root), branch: placeOf(project, file).branch },
+    ...{ file, state, unfinished, ...fromFile, ...around },
+    tree: await treeAsked,
+    warnings: [...faults.all.map(({ problem }) => problem), ...doubts],
+  };
+  const tokens = input.budget ?? project.config.budget?.tokens ?? DEFAULTS.budget.tokens;
+  const fitted = bootContext(facts, { tokens, bytes: input.bytes });
+  await renewBrief(project).catch((fault: unknown) => context.warn(explain(fault).message));
+  return { session, ...fitted, file, root: project.root, created };
+}
+
+interface Call {
+  readonly input: BootInput;
+  readonly context: Context;
+  readonly project: Project;
+  readonly faults: Faults;
+  readonly session: string;
+  readonly file: string;
+  /** Whether this boot takes delivery of what is given only once. */
+  readonly claims: boolean;
+}
+
+/** Creates the file if need be, closes idle sessions, and journals this one. */
+async function openSession(call: Call, known: JournalState) {
+  const { input, context, project, faults, session, file, claims } = call;
+  const created = (await faults.attempt(() => ensureCrewFile(project, file, input.as))) ?? false;
+  // The name may be a slip, which must not pass in silence.
+  if (created && file !== project.file) context.warn(`There was no such crew member, so ${file} was created.`);
+  await faults.attempt(() => closeIdleSessions(project, context, session));
+
+  let unfinished = unfinishedSessions(project, [known], call);
+  const head = project.repository && (currentHead(project.repository) ?? '');
+  const recorded = await faults.attempt(() =>
+    record(project, (state) => {
+      unfinished = unfinishedSessions(project, [known, state], call);
+      return [{ type: 'open', session, by: context.actor, ...placeOf(project, file), head, claims }];
+    }),
+  );
+  faults.add(recorded?.obstacle);
+  return { created, state: recorded?.state ?? known, unfinished };
+}
+
+/** The file, its age and its rot. In a preview of a project that has none, what it would hold. */
+async function readHandshake({ input, context, project, faults, file }: Call, state: JournalState) {
+  const common = file === project.file ? undefined : tryLoadDocument(project, project.file).loaded;
+  const shared = common && { file: common.path, document: common.document };
+  const { loaded, error } = tryLoadDocument(project, file);
+  faults.add(error ?? (loaded && structureError(file, loaded.document)));
+  if (!loaded) {
+    const document = error ? undefined : parseDocument(await draftCrewFile(project, file, input.as));
+    const doubts = error ? [] : [`${file} does not exist yet; this is what it would hold.`];
+    return { document, shared, doubts, commits: [], rot: [] };
   }
 
-  const { loaded, error } = tryLoadDocument(project, file);
-  report(error ?? (loaded && structureError(file, loaded.document)));
-  const document =
-    loaded?.document ?? (error ? undefined : parseDocument(await draftCrewFile(project, file, input.as)));
-  const shared = file === project.file ? undefined : tryLoadDocument(project, project.file).loaded;
-  const notes = await attempt(() => [
-    ...takeContinuations(project, { file }, claims),
-    ...takeContinuations(project, { session }, !peek),
+  const [{ freshness, commits }, rot = []] = await Promise.all([
+    ageOf(project, loaded, state),
+    faults.attempt(() => findRot(project, loaded)),
   ]);
-  const style = await attempt(() => sessionStyle(context, session));
-  const [tree, age, rot, messages] = await Promise.all([
-    treeAsked,
-    loaded && ageOf(project, loaded, state),
-    loaded && attempt(() => findRot(project, loaded)),
-    attempt(() => waitingMessages(project, input.as ?? context.actor)),
-  ]);
+  const doubts = freshness.doubts.map((doubt) => `${file} ${doubt}.`);
+  for (const doubt of doubts) context.warn(doubt);
+  const age = {
+    updated: freshness.updated,
+    stale: isStale(freshness, ageLimit(project.config, 'crew'), context.now()),
+  };
+  return { document: loaded.document, shared, doubts, commits: commits.map(({ subject }) => subject), rot, age };
+}
 
-  const doubts = age?.freshness.doubts.map((doubt) => `${file} ${doubt}.`) ?? [];
-  for (const message of [...[...faults.values()].map((fault) => fault.message), ...doubts]) context.warn(message);
-  const facts: BootFacts = {
-    ...{ now: context.now(), file, document, tree, unfinished, state, branch: placeOf(project, file).branch },
-    project: basename(project.root),
-    shared: shared && { file: shared.path, document: shared.document },
-    age: age && {
-      updated: age.freshness.updated,
-      stale: isStale(age.freshness, ageLimit(project.config, 'crew'), context.now()),
-    },
-    commits: age?.commits.map(({ subject }) => subject) ?? [],
-    rot: rot ?? [],
-    warnings: [
-      ...faults.keys(),
-      ...doubts,
-      ...(loaded || error ? [] : [`${file} does not exist yet; this is what it would hold.`]),
-    ],
+/** What boot gives besides the file: continuation notes, other worktrees, the user's style and waiting messages. */
+async function readSurroundings({ input, context, project, faults, session, file, claims }: Call) {
+  const notes = await faults.attempt(() => [
+    ...takeContinuations(project, { file }, claims),
+    ...takeContinuations(project, { session }, !project.preview),
+  ]);
+  const style = await faults.attempt(() => sessionStyle(context, session));
+  const messages = await faults.attempt(() => waitingMessages(project, input.as ?? context.actor));
+  return {
     continuations: (notes ?? []).slice(-3).map(({ text, path }) => ({
       paragraphs: continuationText(parseDocument(text)),
       source: isInside(project.root, path) ? relativePath(project.root, path) : path,
     })),
-    worktrees: (await attempt(() => otherWorktrees(project))) ?? [],
+    worktrees: (await faults.attempt(() => otherWorktrees(project))) ?? [],
     extra: [
       listPart('How this user works', input.style === false ? [] : (style?.directives ?? [])),
       listPart('Waiting messages', messages ?? []),
@@ -160,38 +177,4 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
     ],
     memory: style?.memory ?? 'carry-context',
   };
-  const fitted = bootContext(facts, {
-    tokens: input.budget ?? project.config.budget?.tokens ?? DEFAULTS.budget.tokens,
-    bytes: input.bytes,
-  });
-  if (!peek) await renewBrief(project, context).catch((fault: unknown) => context.warn(explain(fault).message));
-  return { session, ...fitted, file, root: project.root, created };
-}
-
-type Unfinished = BootFacts['unfinished'];
-
-function unfinishedSessions(state: JournalState, own: string, file: string): Unfinished {
-  const closed = state.closed.filter(({ unfinished, reported }) => unfinished && !reported);
-  return [...closed, ...state.sessions.filter(hasActivity)].filter(
-    (other) => idOf(other) !== own && other.file === file,
-  );
-}
-
-function idOf(session: Unfinished[number]): string {
-  return 'type' in session ? session.session : session.id;
-}
-
-function otherWorktrees(project: Project): BootFacts['worktrees'] {
-  const { repository, environment } = project;
-  if (!repository) return [];
-  return listJournals(project).flatMap(({ own, worktree, path }) => {
-    const link =
-      worktree === 'main'
-        ? repository.commonDir
-        : readSmallFile(join(repository.commonDir, 'worktrees', worktree.slice(3), 'gitdir'))?.trim();
-    if (own || !link || !existsSync(link)) return [];
-    const session = readJournalAt(path).sessions.at(-1);
-    const isAtWork = session && environment.now().getTime() - Date.parse(session.active) < DAY;
-    return isAtWork ? [{ name: basename(join(link, '..')), session }] : [];
-  });
 }

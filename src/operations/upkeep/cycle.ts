@@ -39,7 +39,7 @@ export async function afterClose(project: Project, file: string, context: Contex
 }
 
 /** Rebuilds a brief that is past its age limit. */
-export async function renewBrief(project: Project, _context?: Context): Promise<void> {
+export async function renewBrief(project: Project): Promise<void> {
   const built = briefBuilt(project);
   const age = built ? project.environment.now().getTime() - built.getTime() : 0;
   // Without git, as in Restricted Mode, a new brief would say that nothing was committed.
