@@ -20,6 +20,7 @@ describe('the many wordings of a claim', () => {
         dependencies: { react: '^19.0.0', '@prisma/client': '^6.1.0' },
       }),
       'pyproject.toml': '[project]\nrequires-python = ">=3.12"\n',
+      '.gitignore': 'memory-bank/\n',
       'go.mod': 'module shop\n\ngo 1.23\n',
       Makefile: 'all:\n\ttrue\n',
     });
@@ -29,6 +30,8 @@ describe('the many wordings of a claim', () => {
     ['Add tests alongside `src/pool.ts`.', 'src/pool.ts'],
     ['<code>src/pool.ts</code> holds the pool.', 'src/pool.ts'],
     ['| Old | New |\n|--|--|\n| `src/legacy/` | `src/pool.ts` |', 'src/pool.ts'],
+    ['The pool is in `…/pool.ts`.', 'pool.ts'],
+    ['```\nsrc/   index.ts (entry), pool.ts (database)\n  cart.ts\n```', 'pool.ts'],
     ['Add a dependency, then run `npm run lint`.', 'npm run lint'],
     ['Run pnpm lint before pushing.', 'pnpm lint'],
     ['Check it with npm test first.', 'npm test'],
@@ -48,6 +51,11 @@ describe('the many wordings of a claim', () => {
     it(`flags ${JSON.stringify(text)}`, async () => assert.equal((await repo.rot(text)).text, claim));
   }
 
+  it('flags a deleted file from a folder that git ignores, but not an ignored one beside the text', async () => {
+    assert.equal((await repo.rot('See `src/pool.ts`.', 'memory-bank/progress.md')).text, 'src/pool.ts');
+    await repo.silent('See [the notes](notes.md).', 'memory-bank/progress.md');
+  });
+
   for (const text of [
     '| Before | After |\n|--|--|\n| `computeTotal()` | `sumTotal()` |',
     '`computeTotal()` is now `sumTotal()`.',
@@ -65,6 +73,7 @@ describe('the many wordings of a claim', () => {
     '`src/server.ts` talks to Postgres on port 5432.',
     'React 18 is not supported.',
     'Node 22, Node 18+, Go 1.24 and Python 3.13 work.',
+    'Branch: `feat/setup` (completed)',
     'Node 1 is the leader.',
     '| Area | Files |\n|--|--|\n| React | 18 |',
   ]) {

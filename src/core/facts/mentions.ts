@@ -97,6 +97,9 @@ const NOT_A_PATH = /^(?:[a-z][\w+.-]*:|~|\$|%|-|\/\/|\\\\|#)|["'`=|;,!?^&\p{Cc}]
 
 export function mentionAt(passage: Passage, offset: number, word: string, place: Mention['place']): Mention[] {
   if (word.length > LONGEST_PATH) return [];
+  // Only the end of the path is given, as in `…/scan/route.ts`, so nothing but history can tell against it.
+  const elided = /^(?:…|\.{3})\/(?=.*\.\w+$)/.exec(word)?.[0].length;
+  if (elided && place !== 'tree') return mentionAt(passage, offset + elided, word.slice(elided), 'argument');
   const located = word.replace(/(?<=\.\w{1,10})(?::{1,2}[\w~:,.()–-]+|#[\w-]+)$/, '');
   // Of a pattern, only the folder before it is named.
   const pattern = located.search(/[*<{$]/);

@@ -49,9 +49,20 @@ async function judgePath(mention: Mention, subject: Subject, evidence: Evidence)
   const gone = displaced ?? (await findGone(missing));
   const unproved = gone ? undefined : await doubtAboutUnseen(missing);
   if (unproved) return doubt(unproved);
-  const ignored = await Promise.all([...exact, ...(gone ? [gone.path] : [])].map((each) => evidence.isIgnored(each)));
-  if (ignored.includes(true)) return doubt('Git ignores it.');
+  if (await isIgnored(missing, gone)) return doubt('Git ignores it.');
   return gone ? describeGone(missing, gone) : describeUnseen(missing);
+}
+
+/** A text in an ignored folder would make every path ignored, when counted from beside it. */
+async function isIgnored({ exact, subject: { folder }, evidence }: Missing, gone: Gone | undefined): Promise<boolean> {
+  const paths = [...exact, ...(gone ? [gone.path] : [])];
+  const [isHomeIgnored, ...ignored] = await Promise.all(
+    [folder, ...paths].map(async (path) => path !== '' && evidence.isIgnored(path)),
+  );
+  const homeTop = folder.slice(0, folder.indexOf('/') + 1);
+  const isGuess = (path: string) =>
+    isHomeIgnored && gone !== undefined && path !== gone.path && path.startsWith(homeTop);
+  return paths.some((path, index) => ignored[index] && !isGuess(path));
 }
 
 /** A tree's top line may be the project's own name. */

@@ -98,6 +98,7 @@ const UNMERGED =
   /\b(?:unmerged|not (?:yet |been )*merged|(?:isn't|hasn't been) merged|(?:awaiting|awaits|pending|needs?|ready (?:for|to)|waiting (?:for|on)|before|to be|in|under) (?:a |code )?(?:review|merg\w+)|open pr|pr (?:is )?(?:still )?open|still open|ahead of)\b/;
 const AT_WORK =
   /\b(?:in progress|in flight|wip|work(?:ing)? (?:is |continues )?(?:on|in|branch)|current(?:ly)?|active|ongoing|continue|underway)\b|^\W*branch\W*$/;
+const IS_FINISHED = /^\W*(?:is |was )?(?:completed?|done|finished)\W*(?:$|\uFFFC)/;
 const LONG_LIVED =
   /^(?:origin\/)?(?:main|master|trunk|dev|develop|development|next|staging|stage|production|prod|stable|gh-pages|release(?:[/-].*)?)$/;
 
@@ -110,7 +111,8 @@ async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence
   const { before, after } = sentenceAround(passage, claim.span);
   const sentence = `${before} ${after}`;
   const saysUnmerged = UNMERGED.test(sentence);
-  const saysMerged = !saysUnmerged && /\b(?:merged|landed|shipped|squashed|deleted)\b/.test(sentence);
+  const saysMerged =
+    !saysUnmerged && (/\b(?:merged|landed|shipped|squashed|deleted)\b/.test(sentence) || IS_FINISHED.test(after));
 
   if (branches.has(name)) {
     const isOpen =

@@ -1,5 +1,5 @@
 import type { CodeBlock } from '../document/model';
-import { isShell, type Mention, mentionAt } from './mentions';
+import { isShell, type Mention, mentionAt, mentionsIn } from './mentions';
 import type { Passage } from './passages';
 
 /** The entries of each code block that draws a folder tree, with the paths that their indentation gives them. */
@@ -23,6 +23,13 @@ function isTree(lines: readonly Passage[]): boolean {
   return branches >= 2 || (folders >= 1 && lines.some(({ text }) => /^\s{1,40}[\w.-]+[./]\w*(?:\s|$)/.test(text)));
 }
 
+/** The files that an entry's description names. */
+function filesAfter(passage: Passage, offset: number): Mention[] {
+  return mentionsIn(passage).filter(
+    ({ claim, shape }) => shape === 'file' && claim.span.start > passage.start + offset,
+  );
+}
+
 function entriesOf(lines: readonly Passage[]): Mention[] {
   const open: { depth: number; path: string }[] = [];
   return lines.flatMap((passage) => {
@@ -33,6 +40,7 @@ function entriesOf(lines: readonly Passage[]): Mention[] {
     const path = (parent + name.replace(/^\.?\/|^\.$/, '')).slice(0, 400);
     open.push({ depth: indent.length, path: path === '' || path.endsWith('/') ? path : `${path}/` });
     if (/[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
-    return mentionAt(passage, indent.length, name, 'tree').map((mention) => ({ ...mention, path }));
+    const entry = mentionAt(passage, indent.length, name, 'tree').map((mention) => ({ ...mention, path }));
+    return [...entry, ...filesAfter(passage, indent.length + name.length)];
   });
 }
