@@ -18,7 +18,26 @@ export function indexByName<T extends { path: string }>(files: Iterable<T>): Map
   return index;
 }
 
+/** Indexing every path costs about as much as this many searches for one name, and most texts ask for fewer. */
+const MOST_SEARCHES = 50;
+
 export function indexPaths(paths: readonly string[]): (name: string) => string[] {
-  const index = indexByName(paths.map((path) => ({ path })));
-  return (name) => index.get(name)?.map(({ path }) => path) ?? [];
+  const indexOf = (some: readonly string[]) => indexByName(some.map((path) => ({ path })));
+  let searches = 0;
+  let lowered: string[] | undefined;
+  let whole: ReturnType<typeof indexOf> | undefined;
+  const search = (name: string) => {
+    const folded = (lowered ??= paths.map(fold));
+    const part = fold(name);
+    return indexOf(paths.filter((_, index) => folded[index]?.includes(part)));
+  };
+  return (name) => {
+    const index = ++searches > MOST_SEARCHES ? (whole ??= indexOf(paths)) : search(name);
+    return index.get(name)?.map(({ path }) => path) ?? [];
+  };
+}
+
+/** A Greek sigma's lower case depends on what follows it, which differs between a path and a part of it. */
+function fold(text: string): string {
+  return text.toLowerCase().replaceAll('ς', 'σ');
 }
