@@ -42,6 +42,17 @@ describe('the first boot', () => {
     assert.match((await project.call('boot')).context, /Warm feet for all\. Sold in pairs\./);
   });
 
+  it("takes neither a sponsor's slogan for the description nor a test's server for the stack", async () => {
+    const readme =
+      '<div align="center"><a href="x">Better meeting notes for your whole team</a></div>\n\nSpecial thanks to our friends.\n\n> A tiny HTTP client for browsers\n';
+    const project = new Sandbox({
+      'readme.md': readme,
+      'package.json': '{"devDependencies":{"express":"5","vite":"7"}}',
+    });
+    await project.call('boot');
+    assert.match(project.read(), /Project: project\. A tiny HTTP client for browsers\n- Built with Node\.js, Vite\./);
+  });
+
   it('repeats nothing that AGENTS.md says', async () => {
     const project = new Sandbox({
       ...SHOP,

@@ -51,25 +51,29 @@ const FRAMEWORKS: Record<string, string> = {
   ...{ next: 'Next.js', react: 'React', vue: 'Vue', svelte: 'Svelte', '@angular/core': 'Angular', astro: 'Astro' },
   ...{ express: 'Express', fastify: 'Fastify', '@nestjs/core': 'NestJS', electron: 'Electron', vite: 'Vite' },
 };
+const BUILD_TOOLS = ['svelte', 'astro', 'electron', 'vite'];
 const USUAL = ['dev', 'start', 'build', 'test', 'lint', 'typecheck', 'check', 'format', 'fmt'];
 
 export function survey(top: TopLevel): Survey {
   const readmeName = top.names.find((name) => /^readme(?:\.md|\.markdown|\.txt)?$/i.test(name));
-  const readme = readReadme(readmeName ? (top.read(readmeName) ?? '') : '');
   const manifest = readManifest(top);
-  const dependencies = { ...record(manifest.dependencies), ...record(manifest.devDependencies) };
+  const readme = readReadme(readmeName ? (top.read(readmeName) ?? '') : '', text(manifest.description));
+  const dependencies = { ...record(manifest.dependencies), ...record(manifest.peerDependencies) };
+  // A library's tests may use Express or React; only a compiler is part of the stack from there.
+  const uses = (name: string) =>
+    name in dependencies || (BUILD_TOOLS.includes(name) && name in record(manifest.devDependencies));
   const stack = [
     ...Object.entries(STACKS).filter(([file]) => top.names.includes(file)),
-    ...Object.entries(FRAMEWORKS).filter(([name]) => name in dependencies),
+    ...Object.entries(FRAMEWORKS).filter(([name]) => uses(name)),
   ];
   return {
     name: text(manifest.name) ?? readme.title ?? top.folder,
-    description: readme.lead ?? text(manifest.description),
+    description: readme.lead,
     version: text(manifest.version),
     stack: [...new Set(stack.map(([, name]) => name))],
     commands: [...scripts(top, manifest), ...recipes(top), ...toolchain(top)].slice(0, 10),
     folders: top.folders.filter((name) =>
-      /^(?:src|lib|app|apps|packages|cmd|internal|crates|server|client|web|tests?|docs)$/.test(name),
+      /^(?:src|source|lib|pkg|app|apps|packages|cmd|internal|crates|server|client|web|tests?|docs)$/.test(name),
     ),
     instructions: INSTRUCTION_FILES.flatMap((path) => {
       const content = top.read(path);
@@ -110,7 +114,10 @@ export function versionLine(version: unknown): string[] {
   return stated ? [`- Version: ${toInline(shorten(stated, 40))}`] : [];
 }
 
-function readReadme(markdown: string): { title?: string; lead?: string } {
+const NO_DESCRIPTION = /\bsponsor|special thanks|\bdonat(?:e|ion)s? (?:to|via|here)|buy me a coffee/i;
+
+/** `stated` is the manifest's description. */
+function readReadme(markdown: string, stated: string | undefined): { title?: string; lead?: string } {
   const readme = parseDocument(markdown.slice(0, 20_000));
   const plain = (source: string) =>
     flatten(
@@ -120,17 +127,21 @@ function readReadme(markdown: string): { title?: string; lead?: string } {
         .replace(/<\/?(?:br|p|div|h\d)\b[^>]*>/gi, ' ')
         .replace(/<[^>]*>|^>|\*\*/gm, ''),
     );
-  const lead = readme.blocks
-    .filter(
-      ({ kind, section }) =>
-        ['paragraph', 'quote', 'html'].includes(kind) &&
-        (!section || section === readme.sections[0] || section.role === 'identity'),
-    )
-    .map(({ span }) => plain(readme.text.slice(span.start, span.end)))
-    .find(
-      (paragraph) =>
-        paragraph.length >= 12 && /\s|\P{ASCII}/u.test(paragraph) && !/^\[|^[:|]| [|·•] |^todo\b/i.test(paragraph),
-    );
+  const opening = readme.blocks.filter(
+    ({ section }) => !section || section === readme.sections[0] || section.role === 'identity',
+  );
+  const leadIn = (...kinds: string[]) =>
+    opening
+      .filter(({ kind }) => kinds.includes(kind))
+      .map(({ span }) => readme.text.slice(span.start, span.end))
+      .filter((source) => !NO_DESCRIPTION.test(source.replace(/\[?!\[.*/g, '')))
+      .map(plain)
+      .find(
+        (paragraph) =>
+          paragraph.length >= 12 && /\s|\P{ASCII}/u.test(paragraph) && !/^\[|^[:|]| [|·•] |^todo\b/i.test(paragraph),
+      );
+  // HTML at the top is more often a logo, badges or a sponsor's slogan than a description.
+  const lead = leadIn('paragraph', 'quote') ?? stated ?? leadIn('html');
   const sentences = lead && (/^.{40,300}[.!?。](?= |$)/.exec(lead)?.[0] ?? shorten(lead, 300));
   return { title: text(plain(readme.sections.find(({ level }) => level === 1)?.title ?? '')), lead: sentences };
 }
