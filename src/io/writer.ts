@@ -104,7 +104,8 @@ function appender(project: Project, state: JournalState): Append {
 /** The rename consumes the temporary file, so after a crash its absence shows that the edit landed. */
 function recover(project: Project, { attempt }: JournalState, append: Append): void {
   const left = listFolder(localPath(project, 'tmp'));
-  if (attempt) append([left.includes(posix.basename(attempt.temp)) ? { type: 'abort' } : { type: 'done', ids: attempt.ids }]);
+  if (attempt)
+    append([left.includes(posix.basename(attempt.temp)) ? { type: 'abort' } : { type: 'done', ids: attempt.ids }]);
   // Under the lock, every temporary file belongs to a process that died.
   for (const name of left) fs.rmSync(join(localPath(project, 'tmp'), name), { force: true, recursive: true });
 }

@@ -128,7 +128,8 @@ function close(state: JournalState, record: CloseRecord): void {
   ];
   // These commits are summarised now, so a session beside this one does not list them again.
   for (const open of state.sessions) {
-    if (record.summary && record.head && open.branch === record.branch && open.opened <= record.at) open.head = record.head;
+    if (record.summary && record.head && open.branch === record.branch && open.opened <= record.at)
+      open.head = record.head;
   }
 }
 
