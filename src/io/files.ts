@@ -80,6 +80,23 @@ export function listFolder(folder: string): string[] {
   }
 }
 
+/** The entries of a folder with their types, in the system's order; none when it cannot be listed. */
+export function listEntries(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return fs.statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
 /** The text of one of the product's own small files, or of git's; undefined when it cannot be read. */
 export function readSmallFile(path: string): string | undefined {
   try {

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorCode, HandshakeError } from '../core/errors';
-import { listFolder, makeFolder, relativePath, resolveInside, shortHash } from './files';
+import { isFolder, listFolder, makeFolder, relativePath, resolveInside, shortHash } from './files';
 import { findRepository, type Repository } from './repository';
 
 /** Where a project and its private state are. Finding it parses nothing and creates nothing. */
@@ -78,12 +78,4 @@ export function storePath(location: Location, ...names: string[]): string {
 /** Whether an error means that a sandbox keeps us out of `.git`. */
 export function isDenied(error: unknown): boolean {
   return ['EROFS', 'EACCES', 'EPERM'].includes(errorCode(error) ?? '');
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return fs.statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

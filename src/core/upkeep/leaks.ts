@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../facts/numbers';
 import type { Span } from '../text/edits';
 import { findPrivateHosts } from '../text/hosts';
 import { spansOf } from '../text/matches';
@@ -74,7 +75,7 @@ function callsigns(text: string, wanted: readonly string[]): Span[] {
 function phrase(words: string, ending = ''): RegExp {
   const parts = words.split(/[\s_-]+/).filter(Boolean);
   if (parts.length === 0) return /(?!)/g;
-  const body = parts.map((part) => part.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('[\\s_*`-]{0,8}');
+  const body = parts.map(escapeRegExp).join('[\\s_*`-]{0,8}');
   // Scripts that are written without spaces have no word boundary.
   const letter = '(?![\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}])[\\p{L}\\p{N}]';
   return new RegExp(`(?<!${letter})${body}${ending}(?!${letter})`, 'giu');

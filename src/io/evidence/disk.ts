@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { type Evidence, folderOf, isVendored } from '../../core/facts/evidence';
-import { peekProjectFile, resolveInside } from '../files';
+import { listEntries, peekProjectFile, resolveInside } from '../files';
 import { once } from './answers';
 import { stampOf, toStamp } from './stamps';
 
@@ -81,7 +81,7 @@ export function walk(root: string, isIgnored: (path: string) => boolean): string
   const folders = [''];
   for (const folder of folders) {
     if (files.length + folders.length > MOST_FILES) break;
-    for (const entry of entriesOf(join(root, folder))) {
+    for (const entry of listEntries(join(root, folder))) {
       const path = folder + entry.name;
       if (entry.name === '.git' || isVendored(`${path}/`) || isIgnored(path)) continue;
       if (entry.isDirectory()) folders.push(`${path}/`);
@@ -89,12 +89,4 @@ export function walk(root: string, isIgnored: (path: string) => boolean): string
     }
   }
   return files;
-}
-
-function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -3,7 +3,7 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { mayDeclareKind } from '../../core/check/candidate';
 import { kindByName } from '../../core/document/classify';
 import { explain, HandshakeError } from '../../core/errors';
-import { isInside, listFolder, relativePath } from '../../io/files';
+import { isInside, listEntries, listFolder, relativePath } from '../../io/files';
 import { git } from '../../io/git';
 import { configPath, type Project } from '../../io/project';
 import type { Checker } from './checker';
@@ -93,20 +93,12 @@ function walk(top: string): string[] {
       const problem = `${top} is outside git and has more than ${MOST_FOLDERS} folders.`;
       throw new HandshakeError('too-large', { problem, remedy: 'Name the files or a smaller folder.' });
     }
-    for (const entry of entriesOf(folder)) {
+    for (const entry of listEntries(folder)) {
       if (!entry.isDirectory()) files.push(join(folder, entry.name));
       else if (!SKIPPED.test(entry.name)) folders.push(join(folder, entry.name));
     }
   }
   return files;
-}
-
-function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 function isFileOrLink(file: string): boolean {
