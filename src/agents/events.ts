@@ -81,8 +81,11 @@ export async function noteCompaction({ session: id, agent }: HookEvent, context:
 }
 
 export async function endSession(event: HookEvent, before: HookSession, context: Context): Promise<void> {
-  // An interrupted turn has no end of its own.
-  if (before.files?.length) await endTurn({ ...event, kind: 'turn-end' }, { ...before, reported: true }, context);
+  // An interrupted turn has no end of its own, and a report may have come too late for its turn's end.
+  if (before.files?.length || before.owing) {
+    const turn = { ...event, kind: 'turn-end', transcript: before.owing ?? event.transcript } as const;
+    await endTurn(turn, { ...before, reported: before.owing === undefined }, context);
+  }
   await close({ session: event.session, automatic: true }, context);
 }
 

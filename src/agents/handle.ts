@@ -44,7 +44,10 @@ export async function handle(
   const { before } = plan;
   const call = { event, before, location, context };
   if (plan.storesNote) await step(call, () => heavy(context).noteCompaction(event, context));
-  if (event.kind === 'turn-end') await step(call, () => heavy(context).endTurn(event, before, context));
+  if (event.kind === 'turn-end') {
+    const owing = await step(call, () => heavy(context).endTurn(event, before, context));
+    if (owing !== before.owing) await remember(call, { owing });
+  }
   if (event.kind === 'end') await step(call, () => heavy(context).endSession(event, before, context));
 
   const lines = [...(before.held ?? []), ...(event.kind === 'prompt' ? await linesForPrompt(call, event.text) : [])];

@@ -17,6 +17,8 @@ export interface HookSession {
   asked?: number;
   /** An event of this turn has brought the report, so the transcript need not be read. */
   reported?: boolean;
+  /** The transcript that did not hold this turn's report yet. The session's end reads it again. */
+  owing?: string;
   /** What tools have written since the last turn's end. */
   files?: string[];
   /** Lines that wait for an event which can carry them to the model. */
@@ -47,7 +49,7 @@ export function admit(session: HookSession, event: HookEvent, injects: boolean, 
       if (event.source === 'resume' && !bootedWithPrompt(session, now)) session.booted = undefined;
       break;
     case 'prompt':
-      Object.assign(session, { asked: now, reported: false, unclaimed: undefined });
+      Object.assign(session, { asked: now, reported: false, owing: undefined, unclaimed: undefined });
       break;
     case 'tool':
       session.files = [...new Set([...(session.files ?? []), ...event.files])].slice(-KEPT.files);
@@ -56,7 +58,13 @@ export function admit(session: HookSession, event: HookEvent, injects: boolean, 
       Object.assign(session, { files: undefined, reported: session.reported === true || event.report !== undefined });
       break;
     case 'end':
-      Object.assign(session, { seen: undefined, booted: undefined, files: undefined, held: undefined });
+      Object.assign(session, {
+        seen: undefined,
+        booted: undefined,
+        files: undefined,
+        held: undefined,
+        owing: undefined,
+      });
       break;
     case 'compaction':
   }

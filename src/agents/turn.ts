@@ -19,30 +19,37 @@ const MOST_FILES = 100;
 /** A file system's clock may lag the process's by a tick. */
 const CLOCK_TICK = 10;
 
-/** Journals what a turn reported and changed; its request too, if no prompt event brought that. */
+/**
+ * Journals what a turn reported and changed; its request too, if no prompt event brought that. Gives the transcript if
+ * that still owes the report.
+ */
 export async function endTurn(
   event: HookEvent & { kind: 'turn-end' },
   before: HookSession,
   context: Context,
-): Promise<void> {
+): Promise<string | undefined> {
   const project = await openProject(context.cwd, context);
   const lacksRequest = before.asked === undefined && !event.request;
   const lacksReport = event.report === undefined && !before.reported;
   const [told, files] = await Promise.all([
-    lacksRequest || lacksReport ? lastExchange(event.transcript, ADAPTERS[event.agent], lacksReport) : undefined,
+    event.transcript !== undefined && (lacksRequest || lacksReport)
+      ? lastExchange(event.transcript, ADAPTERS[event.agent], { wait: lacksReport, since: before.asked })
+      : undefined,
     changedFiles(project, before),
   ]);
   const asked = before.asked === undefined ? event.request || told?.request : undefined;
   const reply = event.report ?? (lacksReport ? told?.report : undefined);
   const request = asked && requestExcerpt(asked, redact);
   const report = reply && reportExcerpt(reply, redact);
-  if (!request && !report && files.length === 0) return;
+  const owing = lacksReport && !told?.final ? event.transcript : undefined;
+  if (!request && !report && files.length === 0) return owing;
   const recorded = await record(project, (state) => {
     const place = placeOf(project, findSession(state, event.session)?.file ?? project.file);
     return [{ type: 'turn', session: event.session, by: event.agent, ...place, request, report, files }];
   });
   const prompt = findSession(recorded.state, event.session)?.request;
   if (reply) await reviewReply(context, event.session, { reply, prompt });
+  return owing;
 }
 
 /** What edit tools named, and what git sees as changed during the turn, since a shell command names nothing. */

@@ -72,6 +72,38 @@ describe("each assistant's hooks", () => {
     assert.match(send('UserPromptSubmit', { prompt: 'Go on' }).hookSpecificOutput.additionalContext, /was compacted/);
   });
 
+  describe('Copilot CLI, whose transcript lags', () => {
+    const exchange = (report: string, at: Date) =>
+      rows(
+        { type: 'user.message', data: { content: 'Price it' }, timestamp: at },
+        { type: 'assistant.message', data: { content: report }, timestamp: at },
+      );
+    const transcript = () => join(project.home, 'events.jsonl');
+
+    it('waits for a file that does not exist yet', async () => {
+      const reading = lastExchange(transcript(), ADAPTERS.copilot, { wait: true });
+      fs.writeFileSync(transcript(), exchange('Priced.', new Date()));
+      assert.deepEqual(await reading, { request: 'Price it', report: 'Priced.', final: true });
+    });
+
+    it("takes no earlier turn's reply for the report, and gets a late one at the session's end", () => {
+      let time = 0;
+      const send = (fields) =>
+        hook(project, 'copilot', { sessionId: 'p', timestamp: ++time, cwd: project.root, ...fields });
+      const reports = () =>
+        Object.values(project.snapshot())
+          .join()
+          .match(/(?<="report":")[^"]+/g);
+      fs.writeFileSync(transcript(), exchange('An old answer.', new Date(Date.now() - 60_000)));
+      send({ prompt: 'Price it' });
+      send({ stopReason: 'end_turn', transcriptPath: transcript() });
+      assert.equal(reports(), null);
+      fs.appendFileSync(transcript(), exchange('Priced.', new Date()));
+      send({ reason: 'complete' });
+      assert.deepEqual(reports(), ['Priced.']);
+    });
+  });
+
   it("Copilot CLI: one context, though it also runs Claude Code's hooks in another style", () => {
     const camel = (time, fields) =>
       hook(project, 'copilot', { sessionId: 'p', timestamp: time, cwd: project.root, ...fields });
@@ -161,7 +193,7 @@ if (fs.existsSync(PAYLOADS)) {
         for (const name of fs.readdirSync(join(PAYLOADS, client))) {
           const path = join(PAYLOADS, client, name);
           if (name.endsWith('.jsonl')) {
-            const { request, report } = await lastExchange(path, ADAPTERS[agent], false);
+            const { request, report } = await lastExchange(path, ADAPTERS[agent], {});
             assert.deepEqual([request, report?.slice(0, 12)], ['Write notes.txt', 'FINAL_ANSWER']);
             continue;
           }
