@@ -125,6 +125,26 @@ describe('compress', () => {
     assert.equal(compressed(log(entries.toReversed())).text, log(entries.slice(2).reverse()));
   });
 
+  for (const titles of [
+    ['v0.9.0', 'v0.10.0', 'v1.0', 'Version 1.0.1: fixes', 'v1.2.0 (coupons)'],
+    ['Dec 20', 'December 28th', 'Friday, 2 January', 'Jan 9: coupons', 'Feb. 1'],
+  ]) {
+    it(`keeps the newest of sections titled like "${titles[0]}", whichever way they run, and all of a roadmap`, () => {
+      const log = (list, top = '##') => list.map((title) => `${top} ${title}\n\n- Of ${title}\n`).join('\n');
+      assert.equal(compressed(log(titles)).text, log(titles.slice(2)));
+      assert.equal(compressed(log(titles.toReversed())).text, log(titles.slice(2).reverse()));
+      const roadmap = `## Roadmap\n\n${log(titles, '###')}`;
+      assert.equal(compressed(roadmap).text, roadmap);
+    });
+  }
+
+  it('takes no version of an API, numbered heading or verb for a record', () => {
+    const text = ['v2.1 API', '3.1 Storage', '5 may be too few', 'Market 2'].map(
+      (title) => `## ${title}\n\n${filler(40)}\n`,
+    );
+    assert.equal(compressed(text.join('\n')).text, text.join('\n'));
+  });
+
   it('moves the old next steps of a diary dated in words, and not those of a roadmap', () => {
     const day = (n) => `### January ${n}, 2026\n\n${filler(40)}\n\n**Next steps:**\n- Step ${n}\n\n`;
     const days = [1, 2, 3].map(day).join('');

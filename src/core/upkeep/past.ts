@@ -4,6 +4,15 @@ import { isPlan } from '../document/sections';
 import { dayOf } from '../text/words';
 
 const NUMBERED = /\b(?:session|thread|sprint|iteration|week)s? ?#?\d+\b/i;
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`;
+const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b`;
+const LABEL_END = String.raw`(?=[^\w.]*$|[:,]| [-–—(])`;
+const RELEASE = new RegExp(String.raw`^\W*(?:v|version |release v?)(\d+\.\d+(?:\.\d+)?)${LABEL_END}`, 'i');
+const YEARLESS = new RegExp(
+  String.raw`^\W*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?(${MONTH} ${DAY}|${DAY} ${MONTH})${LABEL_END}`,
+  'i',
+);
 const EPISODES = [
   NUMBERED,
   /^\W*(?:session|thread|day|meeting|conversation|chat|round|entry|update|hand-?off)\b[^\d:]{0,12}\d/i,
@@ -30,12 +39,23 @@ function isEpisode({ title, named, level, parent }: Section): boolean {
   const isPlanned = isPlan(parent) && !title.includes('✅');
   if (isTitle || hasMeaning || isBound || isPlanned || CURRENT.test(title)) return false;
   if (named.role) return NUMBERED.test(title);
-  return EPISODES.some((pattern) => pattern.test(title)) || (level > 1 && namesDay(title));
+  return (
+    EPISODES.some((pattern) => pattern.test(title)) ||
+    (level > 1 && (namesDay(title) || ordinalOf(title) !== undefined))
+  );
 }
 
 /** 02.05.2025 is a day, whichever of the two it is. */
 function namesDay(text: string): boolean {
   return dayIn(text) !== undefined || (/\d{4}/.test(text) && readDate(text)?.kind === 'ambiguous');
+}
+
+/** The place of "v1.4.0" or "March 3" among its like. */
+function ordinalOf(text: string): number | undefined {
+  const version = RELEASE.exec(text)?.[1]?.split('.').map(Number);
+  if (version) return [0, 1, 2].reduce((sum, index) => sum * 10_000 + (version[index] ?? 0), 0);
+  const day = YEARLESS.exec(text)?.[1]?.toLowerCase();
+  return day ? MONTHS.findIndex((month) => day.includes(month)) * 31 + Number(/\d+/.exec(day)) : undefined;
 }
 
 /** Whether a section tells the state at one time, which a later one replaces. */
@@ -60,9 +80,15 @@ export function byRecency<T>(entries: readonly T[], label: (entry: T) => string)
     )?.[0];
     const day = dayIn(text.slice(0, 80)) ?? '';
     const isAmbiguous = day === '' && namesDay(text.slice(0, 80));
-    return { entry, day, isAmbiguous, number: Number(number ?? 0) };
+    return { entry, day, isAmbiguous, number: Number(number ?? 0), ordinal: ordinalOf(text.slice(0, 80)) };
   });
   const days = keyed.map(({ day }) => day).filter(Boolean);
+  const ordinals = keyed.flatMap(({ ordinal }) => ordinal ?? []);
+  if (days.length === 0 && ordinals.length > 1) {
+    // A year may turn among them, so they show only which way the list runs.
+    const trend = ordinals.reduce((sum, next, index) => sum + Math.sign(next - (ordinals[index - 1] ?? next)), 0);
+    return trend < 0 ? entries.toReversed() : [...entries];
+  }
   // In a list that runs from new to old, so do the entries of one day.
   if ((days[0] ?? '') > (days.at(-1) ?? '')) keyed.reverse();
   // A date with two readings cannot be sorted, so a list that has one is taken to be in order.
