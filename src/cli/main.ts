@@ -36,6 +36,7 @@ async function run(args: string[], dist: string): Promise<number | undefined> {
   }
   if (call.help) return print(commandHelp(command));
 
+  const putOff: (() => Promise<void>)[] = [];
   const context: Context = {
     ...processEnvironment(),
     cwd: resolve(call.directory ?? '.'),
@@ -49,8 +50,9 @@ async function run(args: string[], dist: string): Promise<number | undefined> {
     await (loadBundle(dist, command.bundle) as ProgramModule).run(checkInput(command, call.input), context);
     return undefined;
   }
-  const { input, result } = await perform(command, call.input, context);
-  print(call.json ? JSON.stringify(result, undefined, 2) : command.render(result, PLAIN, input));
+  const { input, result } = await perform(command, call.input, { ...context, onceShown: (work) => putOff.push(work) });
+  const text = call.json ? JSON.stringify(result, undefined, 2) : command.render(result, PLAIN, input);
+  if (await show(text)) for (const work of putOff) await work();
   return command.exitCode?.(result, input) ?? 0;
 }
 
@@ -66,13 +68,17 @@ function actor(env: NodeJS.ProcessEnv): string {
   return env.HANDSHAKE_ACTOR ?? Object.entries(signs).find(([, sign]) => sign)?.[0] ?? 'user';
 }
 
-function print(text: string): 0 {
-  process.stdout.on('error', (error) => {
-    // A reader such as `head` may leave early.
-    if (errorCode(error) === 'EPIPE') return;
-    process.stderr.write(`${explain(error, 'standard output').message}\n`);
-    process.exitCode = 2;
-  });
-  if (text !== '') process.stdout.write(`${text}\n`);
+async function print(text: string): Promise<0> {
+  await show(text);
   return 0;
+}
+
+/** False when the reader has left, as `head` does. */
+function show(text: string): Promise<boolean> {
+  if (text === '') return Promise.resolve(true);
+  return new Promise((resolve, reject) => {
+    const settle = (error?: Error | null) =>
+      error && errorCode(error) !== 'EPIPE' ? reject(explain(error, 'standard output')) : resolve(!error);
+    process.stdout.on('error', settle).write(`${text}\n`, settle);
+  });
 }

@@ -72,6 +72,8 @@ export interface Context extends Environment {
   readonly warn: (message: string) => void;
   /** Present only where a person can answer. Gives one of `choices`, or free text without any; undefined to skip. */
   readonly ask?: (question: string, choices?: readonly string[]) => Promise<string | undefined>;
+  /** Puts off work until the result has left for its reader, and drops it if the result never does. */
+  readonly onceShown?: (work: () => Promise<void>) => void;
   readonly signal?: AbortSignal;
 }
 

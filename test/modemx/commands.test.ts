@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { countTokens } from '../../src/core/text/tokens';
@@ -28,6 +29,16 @@ describe('the MODEMX commands', () => {
     );
     has(project.json('modemx', 'status'), { running: true, active_sessions: 1, pending_frames: 0 });
     assert.equal(project.git('status', '--porcelain'), '');
+  });
+
+  it('keep a message that could not be printed', async () => {
+    const project = crewProject();
+    await project.call('modemx send', { to: 'μ', text: 'one', from: 'γ' });
+    const reader = project.start(['modemx', 'inbox', '--as', 'μ']);
+    reader.stdout.destroy();
+    await once(reader, 'exit');
+    const read = () => project.json('modemx', 'inbox', '--as', 'μ').messages.map(({ payload }) => payload);
+    assert.deepEqual([read(), read()], [['one'], []]);
   });
 
   it('verify, status, stop and boot start no service', async () => {

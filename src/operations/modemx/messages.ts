@@ -50,7 +50,10 @@ export async function inbox(
     const page = isUser ? EVERYTHING : ASSISTANT_PAGE;
     const { frames, broadcasts, more } = await client.inbox({ as, wait: input.wait, ...page });
     const ids = [...frames, ...broadcasts].map(({ id }) => id);
-    if (!input.peek) await client.acknowledge(as, ids);
+    if (!input.peek && ids.length > 0) {
+      if (context.onceShown) context.onceShown(() => withClient(input, context, (later) => later.acknowledge(as, ids)));
+      else await client.acknowledge(as, ids);
+    }
     const others = isUser && ids.length === 0 ? (await client.status()).waiting : undefined;
     return { as, messages: frames, broadcasts, more, others };
   });
