@@ -53,6 +53,18 @@ describe('note', () => {
     );
   });
 
+  it('settles an open question, but only where no task fits', async () => {
+    const text = '## In flight\n\n- [ ] Add tax\n\n## Open questions\n\n- Which tax applies?\n- Which bank?\n';
+    assert.equal(
+      await afterNotes(text, ['done', 'bank'], ['done', 'tax'], ['done', 'Which bank?']),
+      `## In flight\n\n## Open questions\n\n- Which tax applies?\n\n## Done\n\n- [x] Which bank? ${DONE}\n- [x] Add tax ${DONE}\n`,
+    );
+    await assert.rejects(
+      afterNotes(text, ['done', 'which']),
+      /fits 2 open questions: "Which tax applies\?"; "Which bank/,
+    );
+  });
+
   it('ticks a subtask where it is', async () => {
     assert.equal(
       await afterNotes('## In flight\n- [ ] Cart\n  - [ ] Tax\n', ['done', 'tax']),

@@ -28,8 +28,12 @@ export function itemsOf(document: Document, list: ListRole): Item[] {
   return document.items.filter((item) => !item.parent && item.section?.list === list && !isFiller(item.text));
 }
 
+export function openQuestions(document: Document): Item[] {
+  return itemsOf(document, 'questions').filter(({ checkbox }) => !checkbox?.checked);
+}
+
 /** The tasks that `text` means: those with exactly that text, or else all that contain it. */
-export function matchTasks(tasks: readonly Task[], text: string): Task[] {
+export function matchTasks<T extends Pick<Task, 'text'>>(tasks: readonly T[], text: string): T[] {
   const wanted = itemKey(text);
   if (wanted === '') return [];
   const exact = tasks.filter((task) => itemKey(task.text) === wanted);

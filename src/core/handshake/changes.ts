@@ -11,7 +11,7 @@ import {
 import type { Document, Item, ListRole } from '../document/model';
 import { parseDocument } from '../document/parse';
 import { readStamp, setStamp } from '../document/stamp';
-import { isTaskList, itemsOf, readTasks, type Task, type TaskList } from '../document/tasks';
+import { isTaskList, itemsOf, openQuestions, readTasks, type Task, type TaskList } from '../document/tasks';
 import type { Change, CloseRecord, NoteKind, NoteRecord, RefreshRecord } from '../journal/records';
 import { applyEdits, insertAt, type TextEdit } from '../text/edits';
 import { toInline } from '../text/inline';
@@ -70,9 +70,11 @@ function applyNote(document: Document, note: NoteRecord): Document {
   const same = readTasks(document).filter(({ text }) => itemKey(text) === key);
   const task = same.find((candidate) => candidate.list !== 'done') ?? same[0];
   const finished = list === 'done' ? ` (done ${dayOf(new Date(note.at))}, said ${speaker(note.by)})` : '';
+  const isOpen = task !== undefined && task.list !== 'done';
+  const question = list === 'done' && !isOpen && openQuestions(document).find(({ text }) => itemKey(text) === key);
+  if (question) return moveTask(document, question, 'done', finished);
   if (task?.list === list) return document;
-  if (task?.item && task.list !== 'done') return moveTask(document, task.item, list, finished);
-  if (task?.item?.checkbox) return moveTask(document, task.item, list, finished);
+  if (task?.item && (isOpen || task.item.checkbox)) return moveTask(document, task.item, list, finished);
   return edit(
     document,
     appendItem(document, list, [`[${list === 'done' ? 'x' : ' '}] ${toInline(note.text)}${finished}`]),

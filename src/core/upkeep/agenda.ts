@@ -1,6 +1,6 @@
 import { itemKey } from '../document/items';
 import type { Document, Item } from '../document/model';
-import { itemsOf, readTasks, type TaskList } from '../document/tasks';
+import { openQuestions, readTasks, type TaskList } from '../document/tasks';
 import { count, shorten } from '../text/words';
 import { sourceOf } from './past';
 
@@ -27,7 +27,7 @@ export function tasksIn(sheets: readonly Sheet[], list: TaskList): Entry[] {
 /** What waits for the user: the handshakes' open questions, then whatever is open in the task queue. */
 export function openDecisions(sheets: readonly Sheet[], queue: Sheet | undefined): Entry[] {
   const questions = sheets.flatMap((sheet) =>
-    itemsOf(sheet.document, 'questions')
+    openQuestions(sheet.document)
       .filter(isOpen)
       .map((item) => entryOf(sheet, item)),
   );

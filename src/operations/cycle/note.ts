@@ -1,6 +1,6 @@
 import { itemKey } from '../../core/document/items';
-import { LIST_TITLES } from '../../core/document/model';
-import { matchTasks, type Task } from '../../core/document/tasks';
+import { type Item, LIST_TITLES } from '../../core/document/model';
+import { matchTasks, openQuestions, type Task } from '../../core/document/tasks';
 import { explain, HandshakeError } from '../../core/errors';
 import { LIST_OF, tasksWithQueued } from '../../core/handshake/changes';
 import type { NoteKind, NoteRecord } from '../../core/journal/records';
@@ -59,11 +59,12 @@ export async function note(
       loaded?.document,
       dueChanges(project, state).filter(({ file }) => file === place.file),
     );
+    const questions = loaded ? openQuestions(loaded.document) : [];
     noted = {
       ...{ type: 'note', id: uniqueName(), session: input.session ?? session?.id ?? newSessionId(), by: context.actor },
       ...place,
       kind: input.kind,
-      text: redact(resolveText(input.kind, text, tasks, error)),
+      text: redact(resolveText(input.kind, text, { tasks, questions }, error)),
       write: input.kind !== 'event' || keepsHistoryInFile(project, place.branch),
     };
     return [noted];
@@ -85,7 +86,7 @@ export async function note(
 function resolveText(
   kind: NoteKind,
   text: string,
-  tasks: readonly Task[],
+  { tasks, questions }: { tasks: readonly Task[]; questions: readonly Item[] },
   unreadable: HandshakeError | undefined,
 ): string {
   const open = tasks.filter(({ list }) => list !== 'done');
@@ -104,16 +105,19 @@ function resolveText(
   const finished = tasks.find((task) => task.list === 'done' && itemKey(task.text) === itemKey(text));
   if (only && (!finished || itemKey(only.text) === itemKey(text))) return only.text;
   if (finished) return finished.text;
+  const [question, another] = matches.length === 0 ? matchTasks(questions, text) : [];
+  if (question && !another) return question.text;
   if (unreadable) throw unreadable;
-  const list = (candidates: readonly Task[]) =>
+  const list = (candidates: readonly Pick<Task, 'text'>[]) =>
     listSome(
       candidates.map((task) => `"${shorten(task.text, 80)}"`),
       10,
       '; ',
     );
   const wanted = `"${shorten(text, 80)}"`;
-  if (matches.length > 1) {
-    const problem = `${wanted} fits ${count(matches.length, 'open task')}: ${list(matches)}.`;
+  const rivals = another ? matchTasks(questions, text) : matches;
+  if (rivals.length > 1) {
+    const problem = `${wanted} fits ${count(rivals.length, another ? 'open question' : 'open task')}: ${list(rivals)}.`;
     throw new HandshakeError('ambiguous-task', { problem, remedy: 'Give a part that fits only one.', refusal: true });
   }
   const problem = `No open task fits ${wanted}. ${open.length > 0 ? `Open: ${list(open)}.` : 'There are none.'}`;
