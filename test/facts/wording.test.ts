@@ -31,6 +31,7 @@ describe('the many wordings of a claim', () => {
     ['<code>src/pool.ts</code> holds the pool.', 'src/pool.ts'],
     ['| Old | New |\n|--|--|\n| `src/legacy/` | `src/pool.ts` |', 'src/pool.ts'],
     ['The pool is in `…/pool.ts`.', 'pool.ts'],
+    ['The core is `src/{cart,pool}.ts`.', 'pool'],
     ['```\nsrc/   index.ts (entry), pool.ts (database)\n  cart.ts\n```', 'pool.ts'],
     ['Add a dependency, then run `npm run lint`.', 'npm run lint'],
     ['Run pnpm lint before pushing.', 'pnpm lint'],
@@ -50,6 +51,15 @@ describe('the many wordings of a claim', () => {
   ]) {
     it(`flags ${JSON.stringify(text)}`, async () => assert.equal((await repo.rot(text)).text, claim));
   }
+
+  it('gives only information, and no fix, in a file that is filed as a record', async () => {
+    const verdict = async (path) => (await repo.verdicts('See `src/pool.ts`.', `memory-bank/${path}`)).join();
+    for (const path of ['journal/2025_11_17_fix.md', 'archive/plan.md'])
+      assert.equal(await verdict(path), 'info src/pool.ts');
+    for (const path of ['history/README.md', 'handoff-2025-11-17.md'])
+      assert.equal(await verdict(path), 'mismatch src/pool.ts');
+    assert.equal((await repo.rot('So 2 + 2 = 5.', 'memory-bank/archive/plan.md')).fix, undefined);
+  });
 
   it('flags a deleted file from a folder that git ignores, but not an ignored one beside the text', async () => {
     assert.equal((await repo.rot('See `src/pool.ts`.', 'memory-bank/progress.md')).text, 'src/pool.ts');
@@ -71,6 +81,10 @@ describe('the many wordings of a claim', () => {
     'Tests may be run: `npm test`, `pytest`, `go test`.',
     'The `backup` script is on the server, and the `wasm32` target is slow.',
     '`src/server.ts` talks to Postgres on port 5432.',
+    'The API is at `localhost:8080` (set in `src/server.ts`), and its mail viewer at `localhost:8025`.',
+    '`src/notes.md` is intentionally **untracked**.',
+    '`src/keys.ts` is not checked in.',
+    'Name them `src/{name,other}.ts`.',
     'React 18 is not supported.',
     'Node 22, Node 18+, Go 1.24 and Python 3.13 work.',
     'Branch: `feat/setup` (completed)',

@@ -29,6 +29,13 @@ export function kindByName(path: string): DocumentKind {
   return isContext ? 'context' : 'other';
 }
 
+/** Whether a context file is filed as a record of the past: in an archive, or under its date in a journal. */
+export function isFiledAsRecord(path: string): boolean {
+  return /(?:^|\/)(?:[._]?archived?s?\/.+|(?:journal|diary|history|logs?|sessions)\/[^/]*\d{4}[-_.]?\d\d[^/]*)$/i.test(
+    path,
+  );
+}
+
 /** The kind that the frontmatter states. It is read from the raw lines too, so broken YAML does not hide it. */
 export function declaredKind({ frontmatter, text }: Document): HandshakeType | 'convention' | undefined {
   if (!frontmatter) return undefined;

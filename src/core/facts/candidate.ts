@@ -22,6 +22,8 @@ export interface Subject {
   readonly folder: string;
   /** The more a text is meant to be about this project as it is now, the less proof a mismatch needs. */
   readonly genre: 'message' | 'handshake' | 'context';
+  /** All of it tells of the past, as an entry in a journal folder does. */
+  readonly isRecord?: boolean;
   readonly known: Known;
 }
 

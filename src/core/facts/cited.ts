@@ -89,7 +89,11 @@ async function judgeCited(
   const isOrder = /\b(?:set|use|try|pass|override|change)\b[^.]{0,20}$/i.test(
     passage.text.slice(0, claim.span.start - passage.start).slice(-40),
   );
-  const isAnothers = name === 'port' && REACHES_OUT.test(sentenceAround(passage, claim.span).before);
+  // A text that gives the file's own port too cites it for that one.
+  const isAnothers =
+    name === 'port' &&
+    (REACHES_OUT.test(sentenceAround(passage, claim.span).before) ||
+      differing.values.some((port) => new RegExp(String.raw`(?:port\W{1,4}|:)${port}\b`, 'i').test(passage.text)));
   if (denied || created || example || isScaled || isAnothers || (planned && isOrder))
     return unknown('The text does not say that the file has this value.');
   const known = listSome(differing.values, 4, ' or ');

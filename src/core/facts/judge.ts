@@ -57,7 +57,10 @@ export async function judge(
     const place = `${VALUES.includes(claim.kind) ? `-${claim.span.end}` : claim.span.start}`;
     if (!outcome || taken.has(place)) continue;
     taken.add(place);
-    const verdict = outcome.kind === 'mismatch' ? { ...outcome, code: CLAIM_CODES[claim.kind] } : outcome;
+    const verdict =
+      outcome.kind === 'mismatch'
+        ? { ...outcome, code: CLAIM_CODES[claim.kind], ...(subject.isRecord && { info: true, fix: undefined }) }
+        : outcome;
     judged.push({ claim, verdict, verifiers });
   }
   return judged.sort((a, b) => a.claim.span.start - b.claim.span.start);

@@ -14,6 +14,8 @@ export interface Mention {
   readonly shape: 'file' | 'folder' | 'vague';
   /** Where it stands. An argument is a word of a longer command or expression. */
   readonly place: 'code' | 'prose' | 'link' | 'argument' | 'tree';
+  /** The claim's words are only its part of a list in braces. */
+  readonly isPart?: boolean;
 }
 
 const found = new WeakMap<Passage, Mention[]>();
@@ -42,7 +44,8 @@ function inText(passage: Passage): Mention[] {
   const marked = inlines.flatMap(({ kind, content: { start, end } }) => {
     const content = text.slice(start, end);
     if (kind === 'link') return linkAt(passage, start, content);
-    if (!/\s/.test(content)) return mentionAt(passage, start, content, 'code');
+    if (!/\s/.test(content))
+      return [...mentionAt(passage, start, content, 'code'), ...inBraces(passage, start, content)];
     const isSpacedPath =
       /^[^\s/]+\/(?:[^\s/]+(?: [^\s/-][^\s/]*)*\/?)+$/.test(
         content.length < 120 ? content.replace(/[^\s/]+/g, 'a') : '',
@@ -59,6 +62,20 @@ function inText(passage: Passage): Mention[] {
     );
   const untagged = prose.replace(/<\/?(?:code|b|strong|td|li|br ?\/?)>/g, (tag) => ' '.repeat(tag.length));
   return [...marked, ...wordsIn(passage, untagged, 0, 'prose')].filter((mention) => !isLabel(mention));
+}
+
+/** The files of `src/{a,b}.ts`. Such a list may be a pattern, so nothing but history can tell against them. */
+function inBraces(passage: Passage, offset: number, word: string): Mention[] {
+  const [, head, list = '', tail = ''] =
+    /^([\w./-]+)\{([\w./-]+(?:,[\w./-]+){1,20})\}([\w./-]*)$/.exec(word.slice(0, LONGEST_PATH)) ?? [];
+  if (head === undefined) return [];
+  return [...list.matchAll(/[^,]+/g)].flatMap(({ index, 0: part }) =>
+    mentionAt(passage, offset, head + part + tail, 'argument').map((mention) => ({
+      ...mention,
+      claim: claimAt('path', passage, offset + head.length + 1 + index, part),
+      isPart: true,
+    })),
+  );
 }
 
 const WORD = new RegExp(String.raw`[^\s"'\x60,;|=${BLANK}“”‘’—–→、。，：（）「」]+`, 'g');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { CONFIG_PATH } from '../../core/config/model';
-import { classify } from '../../core/document/classify';
+import { classify, isFiledAsRecord } from '../../core/document/classify';
 import type { Document } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
 import { HandshakeError } from '../../core/errors';
@@ -140,7 +140,12 @@ export class FactChecker {
     const isOwn = path === this.project.file;
     const known = isOwn ? readKnown(this.project.config, { path, document }) : await this.known();
     const isHandshake = isOwn || ['crew', 'captain', 'continuation', 'dock'].includes(classify(path, document));
-    return { folder: folderOf(path), genre: isHandshake ? 'handshake' : 'context', known };
+    return {
+      folder: folderOf(path),
+      genre: isHandshake ? 'handshake' : 'context',
+      isRecord: isFiledAsRecord(path),
+      known,
+    };
   }
 
   /** For one judging: it sees the disk afresh. */
