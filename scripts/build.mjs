@@ -33,6 +33,19 @@ const leanFs = {
   },
 };
 
+/** The `entities` package unpacks its table as it loads, and markdown-it needs that only for an `&name;` in a link. */
+const lazyEntities = {
+  name: 'lazy-entities',
+  setup(builder) {
+    builder.onResolve({ filter: /^entities$/ }, ({ path, resolveDir }) => ({ path, namespace: 'lazy', pluginData: resolveDir }),
+    );
+    builder.onLoad({ filter: /^entities$/, namespace: 'lazy' }, ({ pluginData }) => ({
+      contents: "export const decodeHTMLStrict = (text) => require('entities/decode').decodeHTMLStrict(text);",
+      resolveDir: pluginData,
+    }));
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -64,7 +77,7 @@ const results = await Promise.all([
       // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
       mainFields: ['module', 'main'],
       alias: { yaml: './node_modules/yaml/browser/index.js' },
-      plugins: [leanFs],
+      plugins: [leanFs, lazyEntities],
       banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
     }),
   ),
