@@ -35,7 +35,10 @@ export async function hook(): Promise<Measurement[]> {
 
 export async function booting(): Promise<Measurement[]> {
   const project = projectOf(20_000, 370);
-  const times = await sideBySide([boot(project), () => timeNode(project, ['-e', '0'])], 21);
+  const status =
+    "require('node:child_process').execFile('git', ['--no-optional-locks', 'status', '-sb'], (_, out) => console.log(out))";
+  const onlyGit = () => timeNode(project, ['-e', status], { expect: /## main/ });
+  const [own, floor, bare] = await sideBySide([boot(project), onlyGit, () => timeNode(project, ['-e', '0'])], 21);
   const report =
     'process.on("exit", () => console.log(process.resourceUsage().maxRSS)); process.argv.splice(1, 0, ""); require(process.env.CLI)';
   const output = execFileSync(process.execPath, ['-e', report, 'boot'], {
@@ -45,7 +48,8 @@ export async function booting(): Promise<Measurement[]> {
   });
   const megabytes = Number(output.trim().split('\n').at(-1)) / 1024;
   return [
-    compare('boot: 370 lines, 20,000 files, caches warm', 3, times, BARE),
+    compare('boot: 370 lines, 20,000 files, caches warm', 3, [own, bare], BARE),
+    compare('its floor: a Node process that only runs git status', undefined, [floor, bare], BARE),
     {
       work: "that boot's memory, against 100 MB",
       ratio: megabytes / 100,

@@ -18,7 +18,8 @@ async function main(wanted: string[]) {
   for (const [name, measure] of Object.entries(CASES)) {
     if (wanted.length > 0 && !wanted.includes(name)) continue;
     for (const { work, ratio, limit, detail } of await measure()) {
-      console.log(`| ${work} | ${ratio.toFixed(2)} | ${limit} | ${ratio <= limit ? 'yes' : 'no'} | ${detail} |`);
+      const target = limit === undefined ? ' | ' : `${limit} | ${ratio <= limit ? 'yes' : 'no'}`;
+      console.log(`| ${work} | ${ratio.toFixed(2)} | ${target} | ${detail} |`);
     }
   }
 }

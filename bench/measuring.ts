@@ -7,7 +7,8 @@ import { CLI, type Sandbox } from '../test/support/sandbox';
 export interface Measurement {
   work: string;
   ratio: number;
-  limit: number;
+  /** Absent for a floor, which only explains another figure. */
+  limit?: number;
   detail: string;
 }
 
@@ -29,7 +30,7 @@ export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-export function compare(work: string, limit: number, [ours, theirs]: number[], peer: string): Measurement {
+export function compare(work: string, limit: number | undefined, [ours, theirs]: number[], peer: string): Measurement {
   return { work, limit, ratio: ours / theirs, detail: `${ours.toFixed(1)} ms; ${peer} ${theirs.toFixed(1)} ms` };
 }
 

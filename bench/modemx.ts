@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { Sandbox } from '../test/support/sandbox';
+import type { Measurement } from './measuring';
 
 const SENDERS = [...'αβγδεζηθικλμνξοπ'];
 const CONFIG = `roster: [${SENDERS.join(', ')}]\nglossary: { constants: { Φ: 0.042 }, ports: { GLOSS: 9292, ROUTX: 9191 } }\n`;
@@ -12,16 +13,32 @@ const ROUNDS = 11;
 const ROUND = 1600;
 const HISTORY = 100_000;
 
-const ECHO = `require('node:http').createServer((request, response) => {
+const echoServer = (setUp = '', reply = 'answer()') => `${setUp}
+require('node:http').createServer((request, response) => {
   const chunks = [];
   request.on('data', (chunk) => chunks.push(chunk)).on('end', () => {
-    response.setHeader('content-type', 'application/json');
-    response.end(JSON.stringify(JSON.parse(Buffer.concat(chunks))));
+    const body = JSON.stringify(JSON.parse(Buffer.concat(chunks)));
+    const answer = () => response.setHeader('content-type', 'application/json').end(body);
+    ${reply};
   });
 }).listen(0, '127.0.0.1', function () { console.log('127.0.0.1:' + this.address().port); });`;
 
+/** The least that durability costs: the requests of one turn share one write into a file that never grows, and one sync. */
+const DURABLE_ECHO = echoServer(
+  `const fs = require('node:fs');
+  const log = fs.openSync('echo.log', 'w');
+  const waiting = [];
+  function commit() {
+    const batch = waiting.splice(0);
+    fs.writeSync(log, batch.map(({ body }) => body).join().padEnd(4096), 0);
+    fs.fdatasyncSync(log);
+    for (const { answer } of batch) answer();
+  }`,
+  'if (waiting.push({ body, answer }) === 1) setImmediate(() => setImmediate(commit))',
+);
+
 /** The cost of a frame beside that of an echo, and after a long history beside that of an early one. */
-export async function measure(): Promise<{ work: string; ratio: number; limit: number; detail: string }[]> {
+export async function measure(): Promise<Measurement[]> {
   const children: ChildProcess[] = [];
   const start = (child: ChildProcess) => {
     children.push(child);
@@ -35,10 +52,13 @@ export async function measure(): Promise<{ work: string; ratio: number; limit: n
   };
   try {
     const old = await service();
-    const echo = await start(spawn(process.execPath, ['-e', ECHO], { env: {} }));
-    echo.isEcho = true;
-    for (const crew of [old, echo]) await crew.send(4 * ROUND);
+    const cwd = new Sandbox({}, { git: false }).root;
+    const echo = await start(spawn(process.execPath, ['-e', echoServer()], { env: {} }));
+    const durable = await start(spawn(process.execPath, ['-e', DURABLE_ECHO], { env: {}, cwd }));
+    echo.isEcho = durable.isEcho = true;
+    for (const crew of [old, echo, durable]) await crew.send(10 * ROUND);
     const plain = await compare(old, echo);
+    const floor = await compare(durable, echo);
 
     while (old.sent < HISTORY) await old.send(4 * ROUND);
     const young = await service();
@@ -55,6 +75,7 @@ export async function measure(): Promise<{ work: string; ratio: number; limit: n
         limit: 2.5,
         detail: `${plain.costs} for a bare echo; ${method}`,
       },
+      { work: 'its floor: an echo that only syncs to disk first', ratio: floor.ratio, detail: floor.costs },
       {
         work: 'a frame after 100,000',
         ratio: aged.ratio,

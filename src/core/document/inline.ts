@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import { matchesIn } from '../text/matches';
 
 export interface Inline {
   readonly kind: 'code' | 'link';
@@ -32,7 +33,7 @@ export function blank(text: string, spans: readonly Span[]): string {
 }
 
 function codeSpans(text: string): Inline[] {
-  const runs = [...text.matchAll(/`+/g)].map(({ index, 0: ticks }) => ({ start: index, end: index + ticks.length }));
+  const runs = matchesIn(text, /`+/g).map(({ index, 0: ticks }) => ({ start: index, end: index + ticks.length }));
   // Found from the back, so that a run without a partner costs no search.
   const partners = new Map<Span, Span | undefined>();
   const nextOfLength = new Map<number, Span>();
@@ -61,7 +62,7 @@ const LINK = new RegExp(
 );
 
 function links(prose: string): Inline[] {
-  return [...prose.matchAll(LINK)].flatMap((match): Inline[] => {
+  return matchesIn(prose, LINK).flatMap((match): Inline[] => {
     const target = match[1] ?? match[2] ?? match[3] ?? match[4] ?? '';
     const start = match.index + match[0].indexOf(target, 2);
     const span = { start: match.index, end: match.index + match[0].length };

@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import { type Candidate, claimAt, type Finder, type Outcome, quote, spanAt, unknown } from './candidate';
 import { type Known, nameKey } from './known';
 import { isRounded, isSameNumber, NUMBER, showNumber, toNumber } from './numbers';
@@ -26,7 +27,7 @@ const TOKEN = new RegExp(
 function runsOf({ text }: Passage, { constants }: Known): Token[][] {
   const values = new Map(constants.map(({ name, value }) => [nameKey(name), toNumber(value)]));
   const runs: Token[][] = [[]];
-  for (const { index: start, 0: word, groups = {} } of text.matchAll(TOKEN)) {
+  for (const { index: start, 0: word, groups = {} } of matchesIn(text, TOKEN)) {
     const constant = values.get(nameKey(word));
     const add = (kind: Token['kind'], value?: number) => runs.at(-1)?.push({ kind, text: word, start, value });
     if (groups.number) add('number', (toNumber(word.replace('%', '')) ?? NaN) / (word.endsWith('%') ? 100 : 1));

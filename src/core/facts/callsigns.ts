@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import { listSome } from '../text/words';
 import { type Candidate, claimAt, type Finder, type Outcome, quote, spanAt, unknown } from './candidate';
 import { EDGE, lookUp, namesIn, withoutMarkup } from './glossary';
@@ -31,7 +32,7 @@ function callsignsIn(passage: Passage, known: Known, isMessage: boolean): Candid
       : [];
   });
 
-  const strangers = [...plain.matchAll(CALLSIGN)].flatMap(({ index, 0: whole, 1: cued, 2: letter }) => {
+  const strangers = matchesIn(plain, CALLSIGN).flatMap(({ index, 0: whole, 1: cued, 2: letter }) => {
     const text = cued ?? letter ?? '';
     const start = index + whole.length - text.length;
     const [before, after] = [plain.slice(Math.max(0, start - 30), start), plain.slice(start + text.length, start + 40)];

@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import { matchesIn } from '../text/matches';
 import { listSome } from '../text/words';
 import { type Outcome, quote, type Subject, unknown } from './candidate';
 import type { Evidence } from './evidence';
@@ -50,7 +51,7 @@ export function judgeCitedPort(citation: Citation, evidence: Evidence): Promise<
     const uses = text.match(new RegExp(String.raw`^.{0,200}?(?<![\w.])${stated}(?!\w|\.\d).{0,200}`, 'gm')) ?? [];
     if (uses.some((line) => !NOT_A_PORT.test(line))) return [stated];
     const code = text.split('\n').filter((line) => !COMMENT.test(line));
-    return [...code.join('\n').matchAll(PORT_SETTING)].map((match) => match[1] ?? '');
+    return matchesIn(code.join('\n'), PORT_SETTING).map((match) => match[1] ?? '');
   });
 }
 
@@ -60,7 +61,7 @@ export function judgeCitedConstant(citation: Citation, name: string, evidence: E
     String.raw`(?:\b${name}["']?${type}[ \t]{0,40}(?::=|[:=])|#define ${name})[ \t]{0,40}["']?(-?(?:${NUMBER}))["']?(?=[ \t]{0,40}(?:$|[;,)}#]|//|as const))`,
     'gm',
   );
-  return judgeCited(citation, evidence, name, (text) => [...text.matchAll(setting)].map((match) => match[1] ?? ''));
+  return judgeCited(citation, evidence, name, (text) => matchesIn(text, setting).map((match) => match[1] ?? ''));
 }
 
 async function judgeCited(

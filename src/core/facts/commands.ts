@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { CodeBlock } from '../document/model';
+import { matchesIn } from '../text/matches';
 import { isShell } from './mentions';
 import type { Passage } from './passages';
 
@@ -38,14 +39,14 @@ export function commandsIn(passages: readonly Passage[]): Command[] {
     const marked = inlines.flatMap(({ kind, content: { start, end } }) =>
       kind === 'code' ? split(passage, text.slice(start, end), start, shell) : [],
     );
-    return [...marked, ...[...prose.matchAll(IN_PROSE)].flatMap((match) => split(passage, match[0], match.index, {}))];
+    return [...marked, ...matchesIn(prose, IN_PROSE).flatMap((match) => split(passage, match[0], match.index, {}))];
   });
 }
 
 function split(passage: Passage, line: string, offset: number, shell: { folder?: string }): Command[] {
   let isPlaced = false;
   const commands: Word[][] = [[]];
-  for (const { index, 0: text } of line.matchAll(/"[^"]*"|'[^']*'|[&|;()]+|[^\s&|;()]+/g)) {
+  for (const { index, 0: text } of matchesIn(line, /"[^"]*"|'[^']*'|[&|;()]+|[^\s&|;()]+/g)) {
     if (text.startsWith('#') || text === '//') break;
     if (/^[&|;()]/.test(text)) commands.push([]);
     else commands.at(-1)?.push({ text, offset: offset + index });

@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import { type Candidate, claimAt, type Finder, spanAt, type Subject, unknown } from './candidate';
 import { citedFiles, judgeCitedConstant } from './cited';
 import { compare, EDGE, lookUp, namesIn, withoutMarkup } from './glossary';
@@ -40,7 +41,7 @@ function constantsIn(passage: Passage, subject: Subject): Candidate[] {
     ];
   });
 
-  const others = [...plain.matchAll(ANY_CONSTANT)].flatMap(
+  const others = matchesIn(plain, ANY_CONSTANT).flatMap(
     ({ index, 0: whole, 1: name = '', 2: number = '' }): Candidate[] => {
       if (isOperand(index) || lookUp(subject.known.constants, name)) return [];
       const { claim, value } = locate(index, index + whole.length, number);

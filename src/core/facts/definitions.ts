@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import type { Removal } from './evidence';
 
 /** Files whose words are not the project's code: prose, lock files, bundles, logs and other people's code. */
@@ -38,7 +39,7 @@ export function removalsIn(patches: string, words: readonly string[]): Map<strin
     if (/^[\da-f]{40,64}$/.test(line)) commit = line;
     else if (line.startsWith('--- a/')) path = line.slice(6).trimEnd();
     else if (line.startsWith('-') && line.length <= LONGEST_LINE) {
-      for (const { 0: word, index: at } of line.matchAll(wanted)) {
+      for (const { 0: word, index: at } of matchesIn(line, wanted)) {
         const [before, after] = [line.slice(1, at), line.slice(at + word.length)];
         if (removals.has(word) || !defines(before, word, after)) continue;
         removals.set(word, { path, commit, successor: successorIn(lines.slice(index + 1, index + 40), before, after) });

@@ -1,5 +1,6 @@
 import { parse as parseToml } from 'smol-toml';
 import { isRecord, parseJson } from '../data';
+import { matchesIn } from '../text/matches';
 
 export interface Dependency {
   readonly name: string;
@@ -34,12 +35,12 @@ export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>>
   },
   'requirements.txt': (text) => text.split(/\r?\n/).flatMap(fromRequirement),
   'go.mod': (text) => [
-    ...[...text.matchAll(/^go (\d+\.\d+)/gm)].map(([, least = '']) => ({
+    ...matchesIn(text, /^go (\d+\.\d+)/gm).map(([, least = '']) => ({
       name: 'go',
       declared: least,
       range: `>=${least}`,
     })),
-    ...[...text.matchAll(/^(?:require |\t)([\w./-]+) v(\d+\.\d+\.\d+)\r?$/gm)].map(([, path = '', version = '']) => ({
+    ...matchesIn(text, /^(?:require |\t)([\w./-]+) v(\d+\.\d+\.\d+)\r?$/gm).map(([, path = '', version = '']) => ({
       ...{
         name:
           path
@@ -52,7 +53,7 @@ export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>>
     })),
   ],
   Gemfile: (text) =>
-    [...text.matchAll(/^[ \t]{0,20}gem ["']([\w-]+)["'], ?["']([^"'\n]{1,40})["']/gm)].map(
+    matchesIn(text, /^[ \t]{0,20}gem ["']([\w-]+)["'], ?["']([^"'\n]{1,40})["']/gm).map(
       ([, name = '', declared = '']) => ({ name, declared, range: toRange(declared) }),
     ),
 };

@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import { matchesIn } from '../text/matches';
 import { type Outcome, quote, unknown } from './candidate';
 import { type Known, nameKey, type Value } from './known';
 import type { Claim } from './model';
@@ -47,22 +48,25 @@ const namePatterns = new WeakMap<Known, Record<'values' | 'roster', RegExp>>();
 
 /** Where a text names the glossary's values, or the roster's callsigns. */
 export function namesIn(text: string, known: Known, list: 'values' | 'roster'): (Span & { text: string })[] {
-  const patternOf = (names: readonly string[]) => {
-    const choices = names.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
-    return new RegExp(names.length === 0 ? '^(?!)' : `${EDGE.before}(?:${choices.join('|')})${EDGE.after}`, 'giu');
-  };
-  const patterns = namePatterns.get(known) ?? {
-    values: patternOf([...known.ports, ...known.constants].map(({ name }) => name)),
-    roster: patternOf(known.roster.map(({ callsign }) => callsign)),
-  };
-  namePatterns.set(known, patterns);
-  return [...text.matchAll(patterns[list])].map(({ index, 0: name }) => ({
+  let patterns = namePatterns.get(known);
+  if (!patterns) {
+    const values = patternOf([...known.ports, ...known.constants].map(({ name }) => name));
+    patterns = { values, roster: patternOf(known.roster.map(({ callsign }) => callsign)) };
+    namePatterns.set(known, patterns);
+  }
+  return matchesIn(text, patterns[list]).map(({ index, 0: name }) => ({
     start: index,
     end: index + name.length,
     text: name,
   }));
 }
 
+function patternOf(names: readonly string[]): RegExp {
+  const choices = names.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
+  return new RegExp(names.length === 0 ? '^(?!)' : `${EDGE.before}(?:${choices.join('|')})${EDGE.after}`, 'giu');
+}
+
 export function lookUp(values: readonly Value[], name: string): Value | undefined {
-  return values.find((value) => nameKey(value.name) === nameKey(name));
+  const key = nameKey(name);
+  return values.find((value) => nameKey(value.name) === key);
 }

@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import type { Command, Word } from './commands';
 import type { Passage } from './passages';
 
@@ -57,7 +58,7 @@ const NAMED = /`(\w[\w:-]{0,60})`\** (?:(?:npm|pnpm|yarn|package|[Mm]ake|Makefil
 /** "The `lint` script", "the `deploy` target". */
 export function namedIn(passage: Passage): Invocation[] {
   if (passage.code) return [];
-  return [...passage.text.matchAll(NAMED)].map(({ index, 1: text = '', 2: noun }) => {
+  return matchesIn(passage.text, NAMED).map(({ index, 1: text = '', 2: noun }) => {
     const name = { text, offset: index + 1 };
     const command = { passage, words: [name], folder: undefined, isPlaced: false };
     const runner = noun === 'script' ? 'package' : noun === 'target' ? 'make' : 'just';

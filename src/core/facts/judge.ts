@@ -25,14 +25,15 @@ const FINDERS: readonly Finder[] = [
   findSymbols,
 ];
 
-/** The verdict on each claim, in order. Those still open when `deadline` resolves are unknown. */
+/** The verdict on each claim, in order. Those still open at the deadline, which is set only if any must wait, are unknown. */
 export async function judge(
   passages: readonly Passage[],
   subject: Subject,
   evidence: () => Evidence,
-  deadline: Promise<unknown>,
+  deadline: () => Promise<unknown>,
 ): Promise<Judged[]> {
-  const candidates = FINDERS.flatMap((find) => find(passages, subject));
+  const candidates: Candidate[] = [];
+  for (const find of FINDERS) for (const candidate of find(passages, subject)) candidates.push(candidate);
   const outcomes = new Map<Candidate, Outcome>();
   const tests: Promise<unknown>[] = [];
   for (const candidate of candidates) {
@@ -46,15 +47,15 @@ export async function judge(
           .then((outcome) => outcomes.set(candidate, outcome)),
       );
   }
-  await Promise.race([Promise.all(tests), deadline]);
+  if (tests.length > 0) await Promise.race([Promise.all(tests), deadline()]);
 
-  const taken = new Set<string>();
+  const taken = new Set<number>();
   const judged: Judged[] = [];
   for (const candidate of candidates) {
     const { claim, verifiers = ['nexus'] } = candidate;
     const outcome = outcomes.has(candidate) ? outcomes.get(candidate) : LATE;
     // A value is known by where it ends, so that the name before it can be a claim of its own.
-    const place = `${VALUES.includes(claim.kind) ? `-${claim.span.end}` : claim.span.start}`;
+    const place = VALUES.includes(claim.kind) ? -claim.span.end : claim.span.start;
     if (!outcome || taken.has(place)) continue;
     taken.add(place);
     const verdict =

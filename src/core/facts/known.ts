@@ -55,7 +55,7 @@ export function findMember({ roster }: Known, callsignOrName: string): Member | 
 
 /** How names are compared. Letter case tells single letters apart: Φ is not φ. */
 export function nameKey(name: string): string {
-  const normal = name.normalize('NFKC').trim();
+  const normal = (/[^ -~]/.test(name) ? name.normalize('NFKC') : name).trim();
   return normal.length === 1 ? normal : normal.toLowerCase();
 }
 

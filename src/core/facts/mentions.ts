@@ -1,4 +1,5 @@
 import { BLANK } from '../document/inline';
+import { matchesIn } from '../text/matches';
 import { claimAt } from './candidate';
 import { lastPart } from './evidence';
 import type { Claim } from './model';
@@ -69,7 +70,7 @@ function inBraces(passage: Passage, offset: number, word: string): Mention[] {
   const [, head, list = '', tail = ''] =
     /^([\w./-]+)\{([\w./-]+(?:,[\w./-]+){1,20})\}([\w./-]*)$/.exec(word.slice(0, LONGEST_PATH)) ?? [];
   if (head === undefined) return [];
-  return [...list.matchAll(/[^,]+/g)].flatMap(({ index, 0: part }) =>
+  return matchesIn(list, /[^,]+/g).flatMap(({ index, 0: part }) =>
     mentionAt(passage, offset, head + part + tail, 'argument').map((mention) => ({
       ...mention,
       claim: claimAt('path', passage, offset + head.length + 1 + index, part),
@@ -82,7 +83,7 @@ const WORD = new RegExp(String.raw`[^\s"'\x60,;|=${BLANK}“”‘’—–→�
 
 function wordsIn(passage: Passage, text: string, offset: number, place: Mention['place']): Mention[] {
   if (!/[./]\S/.test(text)) return [];
-  return [...text.matchAll(WORD)].flatMap(({ index, 0: word }) => {
+  return matchesIn(text, WORD).flatMap(({ index, 0: word }) => {
     if (word.length > LONGEST_PATH || !/[./]./.test(word)) return [];
     const lead = /^[(*[]*(?:_(?=.*_\W*$))?/.exec(word)?.[0] ?? '';
     let bare = word.slice(lead.length).replace(lead.endsWith('_') ? /[_.:!?*)\]]{1,8}$/ : /[.:!?*)\]]{1,8}$/, '');

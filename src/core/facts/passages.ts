@@ -2,6 +2,7 @@ import { blank, type Inline, readInline } from '../document/inline';
 import type { CodeBlock, Document, Item, Section } from '../document/model';
 import { sectionAt } from '../document/sections';
 import type { Span } from '../text/edits';
+import { matchesIn } from '../text/matches';
 
 /** The unit in which claims are looked for: a paragraph, an item's text, a table's row, a heading or a line of code. */
 export interface Passage {
@@ -52,7 +53,7 @@ export function passagesOf(document: Document): Passage[] {
 
 /** A plain message, line by line. */
 export function passagesOfMessage(text: string): Passage[] {
-  return [...text.matchAll(/[^\r\n]+/g)]
+  return matchesIn(text, /[^\r\n]+/g)
     .flatMap(({ index, 0: line }) => cut(text, { start: index, end: index + line.length }))
     .map(({ start, end }) => passageOf(text.slice(start, end), start, {}));
 }

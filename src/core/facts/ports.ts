@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import { matchesIn } from '../text/matches';
 import { type Candidate, claimAt, type Finder, type Outcome, spanAt, type Subject, unknown } from './candidate';
 import { citedFiles, judgeCitedPort } from './cited';
 import { compare, lookUp, namesIn, withoutMarkup } from './glossary';
@@ -29,7 +30,7 @@ function portsIn(passage: Passage, subject: Subject): Candidate[] {
   const names = hasGlossary ? namesIn(plain, known, 'values') : [];
   const spoken = new Set<Span>();
 
-  return [...plain.matchAll(WHOLE_NUMBER)].flatMap(({ index, 0: number }): Candidate[] => {
+  return matchesIn(plain, WHOLE_NUMBER).flatMap(({ index, 0: number }): Candidate[] => {
     const span = { start: index, end: index + number.length };
     const isCued = PORT_CUE.test(plain.slice(Math.max(0, index - 30), index));
     const isCount = COUNTED.test(plain.slice(span.end, span.end + 20));

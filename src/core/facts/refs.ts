@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import {
   type Candidate,
   claimAt,
@@ -45,7 +46,7 @@ function branchesIn(passage: Passage): Candidate[] {
     )
   )
     return [];
-  return [...text.matchAll(WORDS)].flatMap(({ index, 0: word }) => {
+  return matchesIn(text, WORDS).flatMap(({ index, 0: word }) => {
     const isCode = word.startsWith('`');
     const name = isCode ? word.slice(1, -1) : word;
     const before = text.slice(Math.max(0, index - 40), index);
@@ -173,7 +174,7 @@ const TAG = new RegExp(
 
 function tagsIn(passage: Passage): Candidate[] {
   if (!/\btag/i.test(passage.text)) return [];
-  return [...passage.text.matchAll(TAG)].map(({ index, 0: name }) => {
+  return matchesIn(passage.text, TAG).map(({ index, 0: name }) => {
     const claim = claimAt('tag', passage, index, name);
     return { claim, test: (evidence) => judgeTag(passage, claim, evidence) };
   });
@@ -211,7 +212,7 @@ const OTHER_HASH =
 
 function commitsIn(passage: Passage): Candidate[] {
   const { text } = passage;
-  return [...text.matchAll(HASH)].flatMap(({ index, 0: id }): Candidate[] => {
+  return matchesIn(text, HASH).flatMap(({ index, 0: id }): Candidate[] => {
     const isNamed = COMMIT_BEFORE.test(text.slice(Math.max(0, index - 60), index));
     const isMixed = /\d/.test(id) && /[a-f]/.test(id);
     const isUsualLength = id.length <= 12 || id.length === 40;

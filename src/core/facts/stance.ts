@@ -1,6 +1,7 @@
 import { BLANK } from '../document/inline';
 import type { Section } from '../document/model';
 import type { Span } from '../text/edits';
+import { matchesIn } from '../text/matches';
 import type { Passage } from './passages';
 
 /** What the words around a name say about it. With none of these, the text holds that the thing is there now. */
@@ -71,7 +72,7 @@ export function sentenceAround({ prose, start }: Passage, span: Span): { before:
   const [from, to] = [span.start - start, span.end - start];
   const head = tidy(prose.slice(Math.max(0, from - REACH), from));
   const tail = tidy(prose.slice(to, to + REACH));
-  const opening = [...head.matchAll(SENTENCE_END)].at(-1);
+  const opening = matchesIn(head, SENTENCE_END).at(-1);
   const closing = tail.search(SENTENCE_END);
   return {
     before: head.slice(opening ? opening.index + 1 : 0).replace(/\uFFFC$/, ''),

@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import {
   type Candidate,
   claimAt,
@@ -60,8 +61,8 @@ const CAMEL_CASE = /^(?!(?:Java|Type)Script$)[A-Za-z][a-z]+(?:[A-Z][a-z]+)+$/;
 
 function inProse(passage: Passage): Candidate[] {
   const { prose } = passage;
-  const marked = /_|\(\)/.test(prose) ? [...prose.matchAll(IN_PROSE)] : [];
-  const introduced = [...prose.matchAll(BEFORE_KIND)].filter(([name]) => CAMEL_CASE.test(name));
+  const marked = /_|\(\)/.test(prose) ? matchesIn(prose, IN_PROSE) : [];
+  const introduced = matchesIn(prose, BEFORE_KIND).filter(([name]) => CAMEL_CASE.test(name));
   return [...marked, ...introduced].map(({ index, 0: name }) => symbolAt(passage, index, name));
 }
 

@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import { type Candidate, claimAt, type Finder, type Outcome, quote, spanAt, unknown } from './candidate';
 import { type Dependency, MANIFESTS } from './dependencies';
 import { type Evidence, isVendored, lastPart } from './evidence';
@@ -41,7 +42,7 @@ const COUNTS =
 
 function statementsIn(passage: Passage): Statement[] {
   const { text } = passage;
-  return [...text.matchAll(VERSION)].flatMap(({ index, 0: whole, 1: sign = '', 2: version = '', 3: plus }) => {
+  return matchesIn(text, VERSION).flatMap(({ index, 0: whole, 1: sign = '', 2: version = '', 3: plus }) => {
     const from = Math.max(0, index - 110);
     const named = NAME_BEFORE.exec(text.slice(from, index));
     if (!named) return [];

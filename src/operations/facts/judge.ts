@@ -127,7 +127,8 @@ export class FactChecker {
   private async judge(passages: readonly Passage[], subject: Subject, evidence: () => Evidence, limits: Limits) {
     let timer: NodeJS.Timeout | undefined;
     const budget = limits.budget ?? this.lifetime ?? DEFAULT_BUDGET;
-    const deadline = new Promise((resolve) => (timer = setTimeout(resolve, budget)));
+    const until = performance.now() + budget;
+    const deadline = () => new Promise((resolve) => (timer = setTimeout(resolve, until - performance.now())));
     try {
       return await judge(passages, subject, once(evidence), deadline);
     } finally {
