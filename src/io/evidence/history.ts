@@ -63,7 +63,10 @@ export class History {
       (newer, older) => newer ?? older,
     );
     this.renamed = new Answers((keys) => this.findRenames(keys), stored.renamed);
-    this.holder = new Answers((words) => findHolders(ask, words, head), current(stored.holder));
+    this.holder = new Answers(
+      async (words) => findHolders(ask, words, { id: head, files: await this.files() }),
+      current(stored.holder),
+    );
     this.before = new Answers(
       oneByOne((key) => this.findBefore(...split(key))),
       current(stored.before),

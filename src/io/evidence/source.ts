@@ -5,4 +5,5 @@ import type { Disk } from './disk';
 export interface Source {
   evidence(disk: Disk): Evidence;
   files(): Promise<string[]>;
+  prepare?(): void;
 }

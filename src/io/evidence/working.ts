@@ -43,6 +43,8 @@ export function workingSource(setting: Setting, quick: boolean): Source {
       const committed = (await history.named.get(name)) ?? [];
       const present = committed.filter(exists);
       if (quick && present.length === committed.length) return present;
+      // Its history is the next question, and git can answer both at once.
+      if (present.length === 0) history.deleted.get(name).catch(() => undefined);
       return [...new Set([...present, ...(await changes()).named(name).filter(exists)])];
     };
     const gone = async (name: string): Promise<Gone[]> => {
@@ -84,6 +86,7 @@ export function workingSource(setting: Setting, quick: boolean): Source {
 
   return {
     evidence,
+    prepare: () => void Promise.allSettled([history.files(), changes()]),
     async files() {
       const [committed, { added, deleted }] = await Promise.all([history.files(), changes()]);
       return [...new Set([...committed, ...added])].filter((path) => !deleted.has(path));

@@ -106,6 +106,8 @@ async function checkAll(targets: AsyncIterable<Target>, input: CheckInput, conte
 
 async function checkFile(target: Target, input: CheckInput, context: Context): Promise<Outcome> {
   const { checker, path } = target;
+  // Its claims will need the list of files, which git can make while the text is being parsed.
+  if (kindByName(path) !== 'other') checker.facts.prepare();
   const { loaded, error } = tryLoadDocument(checker.project, path);
   if (!loaded) return unreadable(target, error ?? explain({ code: 'ENOENT' }, path));
   const { fixed, document } = input.fix ? await fix(target, loaded, input, context) : { ...loaded, fixed: [] };

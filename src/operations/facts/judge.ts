@@ -93,6 +93,11 @@ export class FactChecker {
     return this.current().files().catch(walked);
   }
 
+  /** Starts on what nearly every text needs from git. */
+  prepare(): void {
+    this.current().prepare?.();
+  }
+
   async known(): Promise<Known> {
     const stamps = [await this.followConfig(), this.stampOf(this.project.file)];
     if (!this.declared?.stamps.every((stamp, index) => stamp === stamps[index])) {
