@@ -16,6 +16,7 @@ export interface ChatTool extends vscode.LanguageModelChatTool {
 const READING = [
   ...['copilot_readFile', 'copilot_listDirectory', 'copilot_findFiles', 'copilot_findTextInFiles'],
   ...['copilot_searchCodebase', 'copilot_searchWorkspaceSymbols', 'copilot_getErrors', 'copilot_getChangedFiles'],
+  ...['copilot_listCodeUsages', 'copilot_findTestFiles', 'copilot_testFailure', 'copilot_readProjectStructure'],
 ];
 /** The chat boots and closes its own session, and the editor lists parts of its own agent among the tools. */
 const NEVER =
