@@ -78,7 +78,7 @@ async function choose(title: string, agents: readonly Connectable[], picked: rea
     description: agent === 'other' ? 'a pointer in AGENTS.md' : undefined,
     picked: picked.includes(agent),
   }));
-  const chosen = await vscode.window.showQuickPick(items, { title, canPickMany: true });
+  const chosen = await vscode.window.showQuickPick(items, { title, canPickMany: true, ignoreFocusOut: true });
   return chosen?.length ? chosen.map(({ agent }) => agent) : undefined;
 }
 

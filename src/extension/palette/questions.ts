@@ -49,6 +49,7 @@ async function askText(command: string, prompt: string, context: Context): Promi
   const other = { label: '$(add) Something else…', text: undefined };
   const picked = await vscode.window.showQuickPick([...items, ...(command === 'park' ? [other] : [])], {
     title: prompt,
+    ignoreFocusOut: true,
   });
   return picked && (picked.text ?? (await askFor(prompt)));
 }

@@ -15,7 +15,10 @@ export class Reports {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title.replace(/^Show /, '').replace(/[/.…]/g, '')}.md` });
     this.texts.set(uri.path, `${text}\n`);
     this.changed.fire(uri);
-    await vscode.window.showTextDocument(uri, { preview: true });
+    // In its own group it would take the place of a page such as the walkthrough, which has no input.
+    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+    const viewColumn = tab && tab.input === undefined ? vscode.ViewColumn.Beside : undefined;
+    await vscode.window.showTextDocument(uri, { preview: true, viewColumn });
   }
 
   dispose(): void {
