@@ -12,6 +12,8 @@ export async function activation(): Promise<Measurement[]> {
   try {
     for (let window = 0; window < WINDOWS; window++) {
       await editor.open(project.root);
+      // The report lists only the extensions that are active when it is opened.
+      await editor.until(() => editor.evaluate((vscode) => vscode.extensions.getExtension('vscode.git')?.isActive));
       await editor.command('perfview.show');
       const report = await editor.until(() =>
         editor.evaluate((vscode) =>
