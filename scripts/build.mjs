@@ -37,8 +37,11 @@ const leanFs = {
 const lazyEntities = {
   name: 'lazy-entities',
   setup(builder) {
-    builder.onResolve({ filter: /^entities$/ }, ({ path, resolveDir }) => ({ path, namespace: 'lazy', pluginData: resolveDir }),
-    );
+    builder.onResolve({ filter: /^entities$/ }, ({ path, resolveDir }) => ({
+      path,
+      namespace: 'lazy',
+      pluginData: resolveDir,
+    }));
     builder.onLoad({ filter: /^entities$/, namespace: 'lazy' }, ({ pluginData }) => ({
       contents: "export const decodeHTMLStrict = (text) => require('entities/decode').decodeHTMLStrict(text);",
       resolveDir: pluginData,
