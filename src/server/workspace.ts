@@ -34,6 +34,8 @@ export class Workspace {
   private readonly buffers = new TextDocuments(TextDocument);
   private readonly views = new Map<string, Promise<View | undefined>>();
   private readonly publishing = new Set<string>();
+  /** What each file was last sent since its last edit or save. Sending it again can make an editor drop a quick fix. */
+  private readonly sent = new Map<string, string>();
   private readonly watcher = new FolderWatcher((path) => this.pathsChanged([path]));
   private readonly checkers: Checkers;
   private lastRound = -Infinity;
@@ -46,10 +48,17 @@ export class Workspace {
   ) {
     this.checkers = new Checkers(environment, options.folders.map(realFolder));
     this.buffers.onDidOpen(() => this.checkers.invalidate());
-    this.buffers.onDidChangeContent(({ document }) => this.recheck(document.uri));
-    this.buffers.onDidSave(() => this.recheckAll());
+    this.buffers.onDidChangeContent(({ document: { uri } }) => {
+      this.sent.delete(uri);
+      this.recheck(uri);
+    });
+    this.buffers.onDidSave(({ document: { uri } }) => {
+      this.sent.delete(uri);
+      this.recheckAll();
+    });
     this.buffers.onDidClose(({ document: { uri } }) => {
       this.views.delete(uri);
+      this.sent.delete(uri);
       this.watcher.watch(uri, []);
       void connection.sendDiagnostics({ uri, diagnostics: [] });
     });
@@ -128,7 +137,10 @@ export class Workspace {
     if (!buffer) return;
     const shown = view && examined && toLspDiagnostics(view.buffer, examined.findings.slice(0, MOST_SHOWN));
     const diagnostics = shown ?? (isTooLarge(buffer) ? tooLarge(uri) : []);
-    void this.connection.sendDiagnostics({ uri, version: buffer.version, diagnostics });
+    const text = JSON.stringify(diagnostics);
+    if (text !== this.sent.get(uri))
+      void this.connection.sendDiagnostics({ uri, version: buffer.version, diagnostics });
+    this.sent.set(uri, text);
     if (view && examined) this.watcher.watch(uri, watchedFolders(view, examined, this.options.clientWatches));
   }
 

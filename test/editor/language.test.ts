@@ -56,8 +56,12 @@ describe('checking in a real editor', function () {
     await problemsAre('HANDSHAKE.md', ['dead-path']);
 
     await editor.command('editor.action.marker.next');
-    await editor.command('editor.action.quickFix');
-    await editor.page.locator('.action-widget .monaco-list-row', { hasText: 'Change to src/basket.ts' }).waitFor();
+    const fix = editor.page.locator('.action-widget .monaco-list-row', { hasText: 'Change to src/basket.ts' });
+    // The editor drops the request if any extension's diagnostics arrive meanwhile, as they do just after a save.
+    await editor.until(async () => {
+      await editor.command('editor.action.quickFix');
+      return editor.appears(fix);
+    }, 'the quick fix');
     await editor.screenshot('language-quick-fix');
     await editor.page.keyboard.press('Enter');
     await problemsAre('HANDSHAKE.md', []);

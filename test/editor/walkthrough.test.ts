@@ -30,12 +30,7 @@ describe('the first five minutes in a real editor', function () {
     // The first time, the editor shows a walkthrough of its own, whichever was asked for.
     await editor.until(async () => {
       await editor.command('workbench.action.openWalkthrough', 'handshakex.handshakex#start');
-      return step('boot')
-        .waitFor({ timeout: 3000 })
-        .then(
-          () => true,
-          () => false,
-        );
+      return editor.appears(step('boot'));
     }, 'the walkthrough');
     await take('boot', 'Boot');
     await editor.page.locator('.view-line', { hasText: /Keeps.the.books/ }).waitFor();

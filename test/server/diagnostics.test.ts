@@ -87,6 +87,19 @@ describe('the language server: diagnostics', () => {
     await client.diagnostics(FILE, none);
   });
 
+  it('does not send the same diagnostics again after a change on disk', async () => {
+    const project = afterRename({ [FILE]: crew('- See `src/cart.ts`.'), 'AGENTS.md': 'See `src/pay.ts`.' });
+    const client = await Client.start(project);
+    const first = await client.open(FILE);
+    await client.open('AGENTS.md');
+    rmSync(project.path('src/pay.ts'));
+    await client.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: client.uri('src/pay.ts'), type: 3 }] });
+    await client.diagnostics('AGENTS.md', some);
+    // The answer waits for this round's check of the file.
+    await client.actions(FILE, first[0]);
+    assert.ok((await client.diagnostics(FILE)) === first);
+  });
+
   it('watches for a move by itself when the client cannot', async () => {
     const project = afterRename({ [FILE]: crew('- See `src/pay.ts`.') });
     const client = await Client.start(project, { watches: false });

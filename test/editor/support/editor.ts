@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { ROOT, type Sandbox } from '../../support/sandbox';
 import { ScriptedModel } from './model';
 import { usesCodeServer } from './programs';
@@ -178,6 +178,14 @@ export class Editor {
         throw new Error(`Gave up waiting for ${what}; see ${await this.screenshot('failure')}`);
       await this.page.waitForTimeout(100);
     }
+  }
+
+  /** Whether something shows up soon, for a step that is repeated until it does. */
+  appears(locator: Locator) {
+    return locator.waitFor({ timeout: 5000 }).then(
+      () => true,
+      () => false,
+    );
   }
 
   /** Saves a picture of the window in test-results/, and gives its path. */
