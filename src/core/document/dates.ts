@@ -84,7 +84,8 @@ const MONTHS = [
   'december dezember diciembre décembre',
 ];
 
-function monthOf(name = ''): number {
+/** From 1, by a month's name or its start; 0 for any other word. */
+export function monthOf(name = ''): number {
   return MONTHS.findIndex((names) => ` ${names}`.includes(` ${name.toLowerCase()}`)) + 1;
 }
 

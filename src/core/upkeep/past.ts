@@ -1,10 +1,9 @@
-import { readDate } from '../document/dates';
+import { monthOf, readDate } from '../document/dates';
 import type { Block, Document, Section } from '../document/model';
 import { isPlan } from '../document/sections';
 import { dayOf } from '../text/words';
 
 const NUMBERED = /\b(?:session|thread|sprint|iteration|week)s? ?#?\d+\b/i;
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`;
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b`;
 const LABEL_END = String.raw`(?=[^\w.]*$|[:,]| [-–—(])`;
@@ -47,15 +46,19 @@ function isEpisode({ title, named, level, parent }: Section): boolean {
 
 /** 02.05.2025 is a day, whichever of the two it is. */
 function namesDay(text: string): boolean {
-  return dayIn(text) !== undefined || (/\d{4}/.test(text) && readDate(text)?.kind === 'ambiguous');
+  return dayIn(text) !== undefined || hasTwoReadings(text);
+}
+
+function hasTwoReadings(text: string): boolean {
+  return /\d{4}/.test(text) && readDate(text)?.kind === 'ambiguous';
 }
 
 /** The place of "v1.4.0" or "March 3" among its like. */
 function ordinalOf(text: string): number | undefined {
   const version = RELEASE.exec(text)?.[1]?.split('.').map(Number);
   if (version) return [0, 1, 2].reduce((sum, index) => sum * 10_000 + (version[index] ?? 0), 0);
-  const day = YEARLESS.exec(text)?.[1]?.toLowerCase();
-  return day ? MONTHS.findIndex((month) => day.includes(month)) * 31 + Number(/\d+/.exec(day)) : undefined;
+  const day = YEARLESS.exec(text)?.[1];
+  return day ? monthOf(/[a-z]{3}/i.exec(day)?.[0]) * 31 + Number(/\d+/.exec(day)) : undefined;
 }
 
 /** Whether a section tells the state at one time, which a later one replaces. */
@@ -75,12 +78,11 @@ export function episodeOf(block: Block): Section | Block {
 export function byRecency<T>(entries: readonly T[], label: (entry: T) => string): T[] {
   const keyed = entries.map((entry) => {
     const text = label(entry);
-    const number = /\d+/.exec(
-      (NUMBERED.exec(text.slice(0, 80)) ?? /^\W*[a-z]+\W{1,3}\d+\b/i.exec(text))?.[0] ?? '',
-    )?.[0];
-    const day = dayIn(text.slice(0, 80)) ?? '';
-    const isAmbiguous = day === '' && namesDay(text.slice(0, 80));
-    return { entry, day, isAmbiguous, number: Number(number ?? 0), ordinal: ordinalOf(text.slice(0, 80)) };
+    const head = text.slice(0, 80);
+    const number = /\d+/.exec((NUMBERED.exec(head) ?? /^\W*[a-z]+\W{1,3}\d+\b/i.exec(text))?.[0] ?? '')?.[0];
+    const day = dayIn(head) ?? '';
+    const isAmbiguous = day === '' && hasTwoReadings(head);
+    return { entry, day, isAmbiguous, number: Number(number ?? 0), ordinal: ordinalOf(head) };
   });
   const days = keyed.map(({ day }) => day).filter(Boolean);
   const ordinals = keyed.flatMap(({ ordinal }) => ordinal ?? []);
