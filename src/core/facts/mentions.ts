@@ -15,7 +15,7 @@ export interface Mention {
   readonly shape: 'file' | 'folder' | 'vague';
   /** Where it stands. An argument is a word of a longer command or expression. */
   readonly place: 'code' | 'prose' | 'link' | 'argument' | 'tree';
-  /** The claim's words are only its part of a list in braces. */
+  /** The claim's words are only a part of the path, as in a tree or a list in braces. */
   readonly isPart?: boolean;
 }
 

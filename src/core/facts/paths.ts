@@ -128,7 +128,7 @@ function movedTo(gone: Gone, evidence: Evidence): Promise<string | undefined> {
 
 async function describeGone(missing: Missing, gone: Gone): Promise<Outcome> {
   const { mention, exact, stance, evidence } = missing;
-  const name = quote(mention.place === 'tree' || mention.isPart ? gone.path : mention.claim.text);
+  const name = quote(mention.isPart ? gone.path : mention.claim.text);
   const source = gone.commit ? `commit ${gone.commit.slice(0, 7)}` : 'the working tree';
   const mismatch = { kind: 'mismatch', source, info: stance.past } as const;
   const known = await movedTo(gone, evidence);
@@ -161,7 +161,7 @@ function fixFor(
   target: string,
   safe: boolean,
 ): Fix | undefined {
-  if (place === 'tree' || isPart || /[`\p{Cc}]/u.test(target) || lastPart(target) === '') return undefined;
+  if (isPart || /[`\p{Cc}]/u.test(target) || lastPart(target) === '') return undefined;
   const bare = target.replace(/\/$/, '');
   const isRelative = place === 'link' || /^\.\.?\//.test(path);
   const route = path.startsWith('/') ? `/${bare}` : isRelative ? posix.relative(`/${folder}`, `/${bare}`) : bare;

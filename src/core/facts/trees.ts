@@ -40,7 +40,11 @@ function entriesOf(lines: readonly Passage[]): Mention[] {
     const path = (parent + name.replace(/^\.?\/|^\.$/, '')).slice(0, 400);
     open.push({ depth: indent.length, path: path === '' || path.endsWith('/') ? path : `${path}/` });
     if (/[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
-    const entry = mentionAt(passage, indent.length, name, 'tree').map((mention) => ({ ...mention, path }));
+    const entry = mentionAt(passage, indent.length, name, 'tree').map((mention) => ({
+      ...mention,
+      path,
+      isPart: true,
+    }));
     return [...entry, ...filesAfter(passage, indent.length + name.length)];
   });
 }
