@@ -118,7 +118,7 @@ async function openSession(call: Call, known: JournalState) {
   if (created && file !== project.file) context.warn(`There was no such crew member, so ${file} was created.`);
   await faults.attempt(() => closeIdleSessions(project, context, session));
 
-  let unfinished = unfinishedSessions(project, [known], call);
+  let unfinished: BootFacts['unfinished'] | undefined;
   const head = project.repository && (currentHead(project.repository) ?? '');
   const recorded = await faults.attempt(() =>
     record(project, (state) => {
@@ -127,6 +127,7 @@ async function openSession(call: Call, known: JournalState) {
     }),
   );
   faults.add(recorded?.obstacle);
+  unfinished ??= unfinishedSessions(project, [known], call);
   return { created, state: recorded?.state ?? known, unfinished };
 }
 

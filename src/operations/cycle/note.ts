@@ -105,8 +105,9 @@ function resolveText(
   const finished = tasks.find((task) => task.list === 'done' && itemKey(task.text) === itemKey(text));
   if (only && (!finished || itemKey(only.text) === itemKey(text))) return only.text;
   if (finished) return finished.text;
-  const [question, another] = matches.length === 0 ? matchTasks(questions, text) : [];
-  if (question && !another) return question.text;
+  const [noun, fitting] = matches.length > 0 ? ['open task', matches] : ['open question', matchTasks(questions, text)];
+  const [first, another] = fitting;
+  if (first && !another) return first.text;
   if (unreadable) throw unreadable;
   const list = (candidates: readonly Pick<Task, 'text'>[]) =>
     listSome(
@@ -115,9 +116,8 @@ function resolveText(
       '; ',
     );
   const wanted = `"${shorten(text, 80)}"`;
-  const rivals = another ? matchTasks(questions, text) : matches;
-  if (rivals.length > 1) {
-    const problem = `${wanted} fits ${count(rivals.length, another ? 'open question' : 'open task')}: ${list(rivals)}.`;
+  if (another) {
+    const problem = `${wanted} fits ${count(fitting.length, noun)}: ${list(fitting)}.`;
     throw new HandshakeError('ambiguous-task', { problem, remedy: 'Give a part that fits only one.', refusal: true });
   }
   const problem = `No open task fits ${wanted}. ${open.length > 0 ? `Open: ${list(open)}.` : 'There are none.'}`;
