@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { Sandbox } from '../test/support/sandbox';
-import type { Measurement } from './measuring';
+import { type Measurement, median } from './measuring';
 
 const SENDERS = [...'αβγδεζηθικλμνξοπ'];
 const CONFIG = `roster: [${SENDERS.join(', ')}]\nglossary: { constants: { Φ: 0.042 }, ports: { GLOSS: 9292, ROUTX: 9191 } }\n`;
@@ -92,10 +92,10 @@ async function compare(subject: Crew, floor: Crew) {
   const rounds: { own: number; other: number }[] = [];
   for (let round = 0; round < ROUNDS; round++)
     rounds.push({ own: await subject.send(ROUND), other: await floor.send(ROUND) });
-  const median = (of: (round: (typeof rounds)[number]) => number) => rounds.map(of).sort((a, b) => a - b)[ROUNDS >> 1];
+  const typical = (of: (round: (typeof rounds)[number]) => number) => median(rounds.map(of));
   return {
-    ratio: median(({ own, other }) => own / other),
-    costs: `${median(({ own }) => own).toFixed(0)} µs against ${median(({ other }) => other).toFixed(0)} µs`,
+    ratio: typical(({ own, other }) => own / other),
+    costs: `${typical(({ own }) => own).toFixed(0)} µs against ${typical(({ other }) => other).toFixed(0)} µs`,
   };
 }
 

@@ -4,7 +4,8 @@ import * as fs from 'node:fs';
 import { text as readAll } from 'node:stream/consumers';
 import { CONFIG } from '../modemx/support';
 import { Sandbox } from '../support/sandbox';
-import { HANDSHAKE, hook, hooked, occurrences } from './support';
+import { occurrences } from '../support/text';
+import { HANDSHAKE, hook, hooked } from './support';
 
 const peek = async (project) => (await project.call('boot', { peek: true })).context;
 

@@ -51,7 +51,3 @@ export function projectFiles(project: Sandbox) {
     Object.entries(project.snapshot()).filter(([path]) => /^project.(?!\.git[\\/])/.test(path)),
   );
 }
-
-export function occurrences(text: string, part: string) {
-  return text.split(part).length - 1;
-}
