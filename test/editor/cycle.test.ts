@@ -130,7 +130,7 @@ describe('the cycle in a real editor', function () {
     await statusSays(/Handshake 59m/);
     await statusSays(/Handshake stale 1h/);
     assert.match(await editor.statusItem.getAttribute('class'), /error-kind/);
-    await editor.statusItem.click();
+    await editor.openMenu();
     await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Close the session' }).waitFor();
     await editor.screenshot('menu');
     await editor.pick('Close the session');

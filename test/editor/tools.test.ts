@@ -8,7 +8,6 @@ import { Editor, EDITOR_TIMEOUT } from './support/editor';
 describe('assistants in a real editor', function () {
   this.timeout(EDITOR_TIMEOUT);
   let project, editor;
-  const notice = (text) => editor.page.locator('.notification-toast', { hasText: text });
 
   /** Calls a tool as another extension would, agreeing if the editor asks. */
   const invoke = async (name, input = {}) => {
@@ -40,11 +39,11 @@ describe('assistants in a real editor', function () {
   after(() => editor?.stop());
 
   it('offers to connect, and the hooks then run with no Node on the PATH', async () => {
-    await notice("Give this project's handshake to Claude Code").waitFor();
+    await editor.notice("Give this project's handshake to Claude Code").waitFor();
     await editor.screenshot('connect-offer');
     assert.equal(project.git('status', '--porcelain', '--ignored'), '');
-    await notice('Claude Code').getByRole('button', { name: 'Connect' }).click();
-    await notice('Connected Claude Code').waitFor();
+    await editor.notice('Claude Code').getByRole('button', { name: 'Connect' }).click();
+    await editor.notice('Connected Claude Code').waitFor();
     await editor.screenshot('connected');
     const { command } = JSON.parse(project.read('.claude/settings.local.json')).hooks.SessionStart[0].hooks[0];
     const started = shell(project, `PATH=/nowhere; ${command}`, { session_id: 's', hook_event_name: 'SessionStart' });
@@ -72,7 +71,7 @@ describe('assistants in a real editor', function () {
     await editor.palette('Handshake: Disconnect Assistants');
     await editor.pick('Claude Code');
     await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await notice('Disconnected Claude Code').waitFor();
+    await editor.notice('Disconnected Claude Code').waitFor();
     assert.deepEqual([project.exists('.claude'), project.exists('.mcp.json')], [false, false]);
 
     const stored = join(project.home, '.obi', 'bin', 'launcher.json');
@@ -81,6 +80,6 @@ describe('assistants in a real editor', function () {
     await editor.open(project.root);
     await editor.until(() => fs.readFileSync(stored, 'utf8') === current);
     await invoke('handshake_status');
-    assert.equal(await notice('Give this project').count(), 0);
+    assert.equal(await editor.notice('Give this project').count(), 0);
   });
 });

@@ -5,7 +5,6 @@ import { Editor, EDITOR_TIMEOUT } from './support/editor';
 describe('the first five minutes in a real editor', function () {
   this.timeout(EDITOR_TIMEOUT);
   let project, editor;
-  const notice = (text) => editor.page.locator('.notification-toast', { hasText: text });
 
   const step = (id) => editor.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
 
@@ -41,14 +40,14 @@ describe('the first five minutes in a real editor', function () {
     await editor.page.getByText('A task; or start with').waitFor();
     await editor.page.keyboard.insertText('Add interest');
     await editor.page.keyboard.press('Enter');
-    await notice('Add interest').waitFor();
+    await editor.notice('Add interest').waitFor();
     await take('check', 'Check');
-    await notice('No problems').waitFor();
+    await editor.notice('No problems').waitFor();
     await take('connect', 'Connect');
     await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await notice('Connected Claude Code').waitFor();
+    await editor.notice('Connected Claude Code').waitFor();
     await take('close', 'Close the Session');
-    await notice('Session closed').waitFor();
+    await editor.notice('Session closed').waitFor();
     await editor.webview.getByText('Nothing to remember').waitFor();
     await editor.screenshot('walkthrough');
     assert.match(project.read(), /Keeps the books[^]*- \[ \] Add interest[^]*Session log/);

@@ -29,7 +29,7 @@ describe('kinds of window', function () {
     await editor.open(workspace);
     await statusSays(/^\s*Handshake\s*$/);
     assert.deepEqual(readdirSync(fresh.root).sort(), ['.git', 'README.md']);
-    await editor.statusItem.click();
+    await editor.openMenu();
     await editor.pick('Create the handshake');
     await statusSays(/Handshake now/);
     assert.match(fresh.read(), /Keeps the books/);

@@ -159,8 +159,21 @@ export class Editor {
     await this.page.locator('.interactive-response').first().waitFor({ state: 'detached' });
   }
 
+  notice(text: string) {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
   get statusItem() {
     return this.page.locator('.statusbar-item[id="handshakex.handshakex.handshake"]');
+  }
+
+  /** Clicks the status bar item until its menu is open: in a new window, items that appear beside it move it. */
+  async openMenu() {
+    const title = this.page.locator('.quick-input-title', { hasText: /^Handshake$/ });
+    await this.until(async () => {
+      await this.statusItem.click();
+      return this.appears(title);
+    }, 'the menu');
   }
 
   /** The content of the visible webview. */
