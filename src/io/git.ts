@@ -25,11 +25,32 @@ const SAFE = [
   'core.quotePath=false',
   '-c',
   'log.showSignature=false',
+  '-c',
+  'safe.bareRepository=explicit',
 ];
 
 /** Git's output in the project's root, without a shell or the network. Undefined when git gives no answer. */
-export function git(project: Worktree, args: readonly string[], options: GitOptions = {}): Promise<string | undefined> {
-  if (!project.repository || !project.environment.trusted) return Promise.resolve(undefined);
+export async function git(
+  project: Worktree,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<string | undefined> {
+  const { repository } = project;
+  if (!repository || !project.environment.trusted) return undefined;
+  if (project.root === repository.root) return runGit(project, args, options);
+  // Below the root, git would take a committed folder that is shaped like a git directory for the repository, so the
+  // real one is named. Git checks the owner only of a repository that it finds itself, so it is asked at the root first.
+  if (!accepted.has(repository.gitDir)) {
+    if ((await runGit({ ...project, root: repository.root }, ['rev-parse', '--git-dir'], {})) === undefined)
+      return undefined;
+    accepted.add(repository.gitDir);
+  }
+  return runGit(project, [`--git-dir=${repository.gitDir}`, `--work-tree=${repository.root}`, ...args], options);
+}
+
+const accepted = new Set<string>();
+
+function runGit(project: Worktree, args: readonly string[], options: GitOptions): Promise<string | undefined> {
   const env = {
     ...project.environment.variables,
     // Set when the caller is itself a git hook, where they would name another repository or index.

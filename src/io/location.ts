@@ -56,9 +56,15 @@ export function handshakeNames(folder: string): string[] {
   return listFolder(folder).filter((name) => name.toLowerCase() === 'handshake.md');
 }
 
-/** A path in `.handshake/local/`, checked not to lead out of the project. Creates nothing. */
+/** A path in `.handshake/local/`. A clone can put a link there, so none is followed. Creates nothing. */
 export function localPath({ root }: Location, ...names: string[]): string {
-  return resolveInside(root, join(LOCAL_FOLDER, ...names));
+  const path = join(LOCAL_FOLDER, ...names);
+  const real = resolveInside(root, path);
+  if (real === join(root, path)) return real;
+  throw new HandshakeError('linked-state', {
+    problem: `${relativePath(root, join(root, path))} is behind a link, and Handshake keeps no state behind one.`,
+    remedy: 'Remove the link.',
+  });
 }
 
 /** Creates `.handshake/local/`, which git ignores, and a folder in it. */

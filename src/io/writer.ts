@@ -107,7 +107,10 @@ function recover(project: Project, { attempt }: JournalState, append: Append): v
   if (attempt)
     append([left.includes(posix.basename(attempt.temp)) ? { type: 'abort' } : { type: 'done', ids: attempt.ids }]);
   // Under the lock, every temporary file belongs to a process that died.
-  for (const name of left) fs.rmSync(join(localPath(project, 'tmp'), name), { force: true, recursive: true });
+  for (const name of left.filter((entry) => /^[\da-z]{16,17}$/.test(entry))) {
+    const path = join(localPath(project, 'tmp'), name);
+    if (fs.lstatSync(path).isFile()) fs.rmSync(path);
+  }
 }
 
 function flush(project: Project, state: JournalState, append: Append): HandshakeError | undefined {
