@@ -1,7 +1,7 @@
+import MarkdownIt from 'markdown-it';
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import MarkdownIt from 'markdown-it';
 import { createMessageConnection } from 'vscode-languageserver/node';
 import { CLI, type Sandbox } from '../test/support/sandbox';
 import { compare, type Measurement, peer, sideBySide } from './measuring';

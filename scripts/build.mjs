@@ -8,12 +8,12 @@ const root = join(import.meta.dirname, '..');
 const BUNDLES = {
   cli: 'src/cli/launcher.ts',
   main: 'src/cli/main.ts',
-  hook: 'src/agents/hook.ts',
-  events: 'src/agents/events.ts',
+  hook: 'src/hooks/main.ts',
+  events: 'src/operations/session/hook-steps.ts',
   secrets: 'src/core/text/secrets.ts',
-  mcp: 'src/agents/mcp.ts',
+  mcp: 'src/mcp/main.ts',
   server: 'src/server/main.ts',
-  service: 'src/service/main.ts',
+  service: 'src/modemx-service/main.ts',
   extension: 'src/extension/main.ts',
 };
 

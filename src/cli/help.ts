@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { HandshakeError } from '../core/errors';
+import type { Command } from '../operations/arguments';
 import { paramUsage, usage } from '../operations/input';
-import type { Command } from './arguments';
 
 const GLOBAL_OPTIONS = [
   ['-C DIR', 'Run as if started in DIR.'],

@@ -4,11 +4,11 @@ import { version } from '../../package.json';
 import { errorCode, explain } from '../core/errors';
 import { loadBundle } from '../io/bundles';
 import { processEnvironment } from '../io/environment';
+import { parseArguments } from '../operations/arguments';
 import { PLAIN } from '../operations/format';
 import { checkInput, perform } from '../operations/input';
 import type { Context } from '../operations/operation';
 import { OPERATION_GROUPS, OPERATIONS } from '../operations/registry';
-import { parseArguments } from './arguments';
 import { commandHelp, family, overview, unknownCommand } from './help';
 import { type ProgramModule, PROGRAMS } from './programs';
 
@@ -77,8 +77,8 @@ async function print(text: string): Promise<0> {
 function show(text: string): Promise<boolean> {
   if (text === '') return Promise.resolve(true);
   return new Promise((resolve, reject) => {
-    const settle = (error?: Error | null) =>
+    const written = (error?: Error | null) =>
       error && errorCode(error) !== 'EPIPE' ? reject(explain(error, 'standard output')) : resolve(!error);
-    process.stdout.on('error', settle).write(`${text}\n`, settle);
+    process.stdout.on('error', written).write(`${text}\n`, written);
   });
 }

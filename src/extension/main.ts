@@ -1,18 +1,27 @@
 import type * as vscode from 'vscode';
-import * as agents from './agents';
+import * as assistants from './assistants';
 import * as chat from './chat';
 import { Host } from './host';
 import * as language from './language';
 import * as modemx from './modemx';
 import * as palette from './palette';
 import * as profile from './profile';
+import * as schedule from './schedule';
 import * as status from './status';
-import * as upkeep from './upkeep';
 
 export function activate(extension: vscode.ExtensionContext): void {
   const host = new Host(extension);
   // Forks lack parts of the API, and one missing part must not take the others with it.
-  for (const [name, feature] of Object.entries({ palette, status, chat, language, profile, agents, upkeep, modemx })) {
+  for (const [name, feature] of Object.entries({
+    palette,
+    status,
+    chat,
+    language,
+    profile,
+    assistants,
+    schedule,
+    modemx,
+  })) {
     try {
       feature.activate(host);
     } catch (error) {

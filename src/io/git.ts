@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
-import type { WorkingTree } from '../core/handshake/boot-context';
-import { type DateEvidence, MOST_COMMITS } from '../core/handshake/freshness';
+import { type DateEvidence, MOST_COMMITS } from '../core/freshness/freshness';
+import type { WorkingTree } from '../core/session/boot-context';
 import { cached } from './cache';
 import { relativePath } from './files';
 import type { Project } from './project';
@@ -54,8 +54,13 @@ function runGit(project: Worktree, args: readonly string[], options: GitOptions)
   const env = {
     ...project.environment.variables,
     // Set when the caller is itself a git hook, where they would name another repository or index.
-    ...{ GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined },
-    ...{ GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' },
+    GIT_DIR: undefined,
+    GIT_WORK_TREE: undefined,
+    GIT_INDEX_FILE: undefined,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: 'none',
+    LC_ALL: 'C',
   };
   const settings = {
     cwd: project.root,

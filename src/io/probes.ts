@@ -21,7 +21,11 @@ export function runCommand(
 ): Promise<Probed> {
   return new Promise((resolve) => {
     const child = spawn(command, {
-      ...{ cwd, env: variables, shell: true, windowsHide: true, detached: process.platform !== 'win32' },
+      cwd,
+      env: variables,
+      shell: true,
+      windowsHide: true,
+      detached: process.platform !== 'win32',
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     const release = endWithUs(child);

@@ -94,7 +94,8 @@ function open(home: string): Opened {
   const byHand = DIMENSION_NAMES.filter((name) => given[name] !== undefined && given[name] !== ledger.automatic[name]);
   return {
     book: { profile: { ...DEFAULT_PROFILE, ...given }, byHand: new Set(byHand), ledger },
-    ...{ file: parsed && file, damaged },
+    file: parsed && file,
+    damaged,
     problems: (parsed?.problems ?? []).map(
       (problem) => `${path} ${problem}.\nIts default applies until you correct it.`,
     ),

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import type { TopLevel } from '../core/handshake/survey';
+import type { TopLevel } from '../core/project/survey';
 import { isFolder, listFolder, peekProjectFile } from './files';
 
 /** A project's top level, for `survey`. */

@@ -1,15 +1,15 @@
 import * as fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { errorCode, explain, HandshakeError } from '../core/errors';
-import { applyChange } from '../core/handshake/changes';
 import type { Change, JournalRecord } from '../core/journal/records';
 import { fold, type JournalState } from '../core/journal/state';
+import { applyChange } from '../core/project/changes';
 import { encode } from '../core/text/encoding';
 import { listFolder, relativePath, resolveInside, type TextFile, uniqueName, writeDurably } from './files';
 import { appendRecords, readJournal, tidyJournal } from './journal';
 import { ensureLocal, localPath } from './location';
 import { withLock } from './lock';
-import { type Loaded, loadDocument, type Project, structureError } from './project';
+import { loadDocument, type Loaded, type Project, structureError } from './project';
 import { currentBranch, operationInProgress, resolveRef } from './repository';
 
 export interface Recorded {

@@ -1,18 +1,21 @@
-import { AGENT_OPERATIONS } from './agents';
+import { ASSISTANT_OPERATIONS } from './assistants';
+import { BRIEF_OPERATIONS } from './brief';
+import { CHECK_OPERATIONS } from './check';
 import { CONVENTION_OPERATIONS } from './convention';
-import { CYCLE_OPERATIONS } from './cycle';
-import { FACT_OPERATIONS } from './facts';
+import { HISTORY_OPERATIONS } from './history';
+import { METRIC_OPERATIONS } from './metrics';
 import { MODEMX_OPERATIONS } from './modemx';
 import type { Operation } from './operation';
 import { PROFILE_OPERATIONS } from './profile';
-import { UPKEEP_OPERATIONS } from './upkeep';
+import { SCHEDULE_OPERATIONS } from './schedule';
+import { SESSION_OPERATIONS } from './session';
 
 /** Every operation, by the job that it belongs to. */
 export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = {
-  Sessions: CYCLE_OPERATIONS,
-  Checking: FACT_OPERATIONS,
-  Upkeep: UPKEEP_OPERATIONS,
-  Assistants: AGENT_OPERATIONS,
+  Sessions: SESSION_OPERATIONS,
+  Checking: CHECK_OPERATIONS,
+  Upkeep: [...BRIEF_OPERATIONS, ...METRIC_OPERATIONS, ...SCHEDULE_OPERATIONS, ...HISTORY_OPERATIONS],
+  Assistants: ASSISTANT_OPERATIONS,
   Profile: PROFILE_OPERATIONS,
   Messages: MODEMX_OPERATIONS,
   Convention: CONVENTION_OPERATIONS,

@@ -5,7 +5,7 @@ import { silenceFix } from '../core/check/silence';
 import { parseDocument } from '../core/document/parse';
 import type { TextEdit } from '../core/text/edits';
 import { toLspDiagnostics, toRange } from './diagnostics';
-import type { View } from './workspace';
+import type { View } from './view';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.handshake`;
 

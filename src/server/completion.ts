@@ -19,7 +19,7 @@ import {
 } from '../core/document/model';
 import { toRange } from './diagnostics';
 import { vocabularyAt } from './frontmatter';
-import type { View } from './workspace';
+import type { View } from './view';
 
 export const TRIGGERS = ['`', '/', '(', '[', '{', ' ', '#'];
 

@@ -1,5 +1,5 @@
-import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-languageserver/node';
 import type { Severity } from '../core/check/codes';
 import type { Finding } from '../core/check/finding';
 import { kindByName } from '../core/document/classify';
@@ -13,7 +13,9 @@ const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
 
 export function toLspDiagnostics(buffer: TextDocument, findings: readonly Finding[]): Diagnostic[] {
   return findings.map(({ code, severity, message, span }) => ({
-    ...{ source: 'handshake', code, message },
+    source: 'handshake',
+    code,
+    message,
     severity: SEVERITIES[severity],
     range: toRange(buffer, span),
   }));

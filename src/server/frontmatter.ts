@@ -1,8 +1,8 @@
 import {
   CONVENTION,
   CRITERIA,
-  CRITERION_IDS,
   type Criterion,
+  CRITERION_IDS,
   defaultLevels,
   DISCLOSURES,
   FIELDS,
@@ -14,8 +14,8 @@ import {
 } from '../core/convention/catalogue';
 import { classify } from '../core/document/classify';
 import type { HandshakeType } from '../core/document/model';
+import type { View } from './view';
 import { type YamlPosition, yamlPosition } from './yaml-position';
-import type { View } from './workspace';
 
 export interface Vocabulary {
   readonly expects: YamlPosition['expects'];

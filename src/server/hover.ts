@@ -1,11 +1,11 @@
 import { type Hover, type HoverParams, MarkupKind } from 'vscode-languageserver/node';
 import { concealer } from '../core/check/secrets';
-import type { Judged } from '../core/facts/model';
+import type { Judged } from '../core/claims/model';
 import type { Span } from '../core/text/edits';
 import { markdownFormat } from '../operations/format';
 import { toRange } from './diagnostics';
 import { vocabularyAt } from './frontmatter';
-import type { View } from './workspace';
+import type { View } from './view';
 
 /** A frontmatter word's meaning, or a claim's verdict with its evidence. */
 export async function hover(view: View, { position }: HoverParams): Promise<Hover | null> {

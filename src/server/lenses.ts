@@ -4,7 +4,7 @@ import { classify } from '../core/document/classify';
 import { countTokens } from '../core/text/tokens';
 import { count } from '../core/text/words';
 import { toRange } from './diagnostics';
-import type { View } from './workspace';
+import type { View } from './view';
 
 /** What each main section and each list costs a model, its subsections included. */
 export function tokenLenses({ buffer, document, path }: View): CodeLens[] {

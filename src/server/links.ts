@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { DocumentLink } from 'vscode-languageserver/node';
 import { toRange } from './diagnostics';
-import type { View } from './workspace';
+import type { View } from './view';
 
 /** A link from each claim that holds to the file that bears it out. */
 export async function documentLinks({ buffer, checker, examined }: View): Promise<DocumentLink[]> {

@@ -17,7 +17,8 @@ import { completions, TRIGGERS } from './completion';
 import { hover } from './hover';
 import { tokenLenses } from './lenses';
 import { documentLinks } from './links';
-import { type View, Workspace } from './workspace';
+import { Workspace } from './workspace';
+import { type View } from './view';
 
 /** Serves the language server protocol on standard input and output, until the client leaves. */
 export function run(_input: unknown, context: Context): void {

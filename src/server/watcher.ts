@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Examined } from '../operations/facts/checker';
-import type { View } from './workspace';
+import type { Examined } from '../operations/check/examiner';
+import type { View } from './view';
 
 /** Whether a change to this path could change a verdict. */
 export function matters(path: string): boolean {

@@ -1,26 +1,16 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Connection, TextDocuments } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Document } from '../core/document/model';
+import { type Connection, TextDocuments } from 'vscode-languageserver/node';
 import { parseDocument } from '../core/document/parse';
 import { explain } from '../core/errors';
 import type { Environment } from '../io/environment';
 import { MAX_FILE_BYTES } from '../io/files';
-import type { Checker, Examined } from '../operations/facts/checker';
-import { Checkers, realFolder } from '../operations/facts/checkers';
+import type { Examined } from '../operations/check/examiner';
+import { Projects, realFolder } from '../operations/check/projects';
 import { toLspDiagnostics, tooLarge } from './diagnostics';
+import type { View } from './view';
 import { FolderWatcher, matters, watchedFolders } from './watcher';
-
-/** One version of an open file. Its examination may wait for git, so what needs only the text does not wait for it. */
-export interface View {
-  readonly buffer: TextDocument;
-  readonly document: Document;
-  readonly checker: Checker;
-  /** From the project's root. */
-  readonly path: string;
-  readonly examined: Promise<Examined>;
-}
 
 /** After this many milliseconds the findings so far are shown, and the rest follow. */
 const PATIENCE = 2000;
@@ -37,7 +27,7 @@ export class Workspace {
   /** What each file was last sent since its last edit or save. Sending it again can make an editor drop a quick fix. */
   private readonly sent = new Map<string, string>();
   private readonly watcher = new FolderWatcher((path) => this.pathsChanged([path]));
-  private readonly checkers: Checkers;
+  private readonly checkers: Projects;
   private lastRound = -Infinity;
   private settling: NodeJS.Timeout | undefined;
 
@@ -46,7 +36,7 @@ export class Workspace {
     environment: Environment,
     private readonly options: { readonly folders: readonly string[]; readonly clientWatches: boolean },
   ) {
-    this.checkers = new Checkers(environment, options.folders.map(realFolder));
+    this.checkers = new Projects(environment, options.folders.map(realFolder));
     this.buffers.onDidOpen(() => this.checkers.invalidate());
     this.buffers.onDidChangeContent(({ document: { uri } }) => {
       this.sent.delete(uri);

@@ -1,15 +1,15 @@
-import type { Finding } from '../core/modemx/model';
+import type { FrameClaim } from '../core/modemx/model';
 import { element } from './dom';
 import { GLYPHS, type Mark } from './steps';
 
-const VERDICTS: Readonly<Record<Finding['verdict'], { mark: Mark; word: string }>> = {
+const VERDICTS: Readonly<Record<FrameClaim['verdict'], { mark: Mark; word: string }>> = {
   match: { mark: 'passed', word: 'Confirmed' },
   unknown: { mark: 'warning', word: 'Unverified' },
   mismatch: { mark: 'failed', word: 'False' },
 };
 
 /** Each claim beside what the project says. */
-export function findingsTable(findings: readonly Finding[]): HTMLElement | undefined {
+export function findingsTable(findings: readonly FrameClaim[]): HTMLElement | undefined {
   const rows = findings.map(({ claim, verdict, known, source, reason }) => {
     const { mark, word } = VERDICTS[verdict];
     return [

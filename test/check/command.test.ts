@@ -68,14 +68,16 @@ describe('handshake check', () => {
 
 describe('the files that check finds', () => {
   const files = {
-    ...{
-      'HANDSHAKE.md': crew(),
-      'CLAUDE.local.md': 'Mine.',
-      '.gitignore': 'CLAUDE.local.md\ndist\n',
-      'README.md': 'Hi.',
-    },
-    ...{ 'ä b/AGENTS.md': 'Hi.', '.github/copilot-instructions.md': 'Hi.', 'memory-bank/progress.md': 'Hi.' },
-    ...{ 'parties/me.md': instance(), 'node_modules/x/AGENTS.md': 'Hi.', 'dist/AGENTS.md': 'Hi.' },
+    'HANDSHAKE.md': crew(),
+    'CLAUDE.local.md': 'Mine.',
+    '.gitignore': 'CLAUDE.local.md\ndist\n',
+    'README.md': 'Hi.',
+    'ä b/AGENTS.md': 'Hi.',
+    '.github/copilot-instructions.md': 'Hi.',
+    'memory-bank/progress.md': 'Hi.',
+    'parties/me.md': instance(),
+    'node_modules/x/AGENTS.md': 'Hi.',
+    'dist/AGENTS.md': 'Hi.',
     '.handshake/archive/HANDSHAKE.md': 'Old.',
   };
   for (const git of [true, false]) {
@@ -83,11 +85,17 @@ describe('the files that check finds', () => {
       const project = new Sandbox(files, { git, name: 'mein Projekt ü' });
       const before = project.snapshot();
       assert.deepEqual(await listed(project, {}, { cwd: project.path(git ? 'parties' : '') }), [
-        ...['CLAUDE.local.md context', 'HANDSHAKE.md crew', '.github/copilot-instructions.md context'],
-        ...['memory-bank/progress.md context', 'parties/me.md convention', 'ä b/AGENTS.md context'],
+        'CLAUDE.local.md context',
+        'HANDSHAKE.md crew',
+        '.github/copilot-instructions.md context',
+        'memory-bank/progress.md context',
+        'parties/me.md convention',
+        'ä b/AGENTS.md context',
       ]);
       assert.deepEqual(await listed(project, { paths: ['ä b', 'dist', 'README.md', 'ä b/AGENTS.md'] }), [
-        ...['ä b/AGENTS.md context', 'dist/AGENTS.md context', 'README.md other'],
+        'ä b/AGENTS.md context',
+        'dist/AGENTS.md context',
+        'README.md other',
       ]);
       assert.deepEqual(project.snapshot(), before);
     });

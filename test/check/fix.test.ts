@@ -1,6 +1,6 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { chmodSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
 import { difference } from '../../src/core/check/finding';
 import { applyEdits } from '../../src/core/text/edits';
 import { Sandbox } from '../support/sandbox';

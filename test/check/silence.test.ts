@@ -1,5 +1,5 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { finding } from '../../src/core/check/finding';
 import { silenceFix, silencer } from '../../src/core/check/silence';
 import { parseDocument } from '../../src/core/document/parse';

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sessionStateName } from '../../src/io/agent-state';
 import { shortHash } from '../../src/io/files';
-import { HANDSHAKE, hooked } from '../agents/support';
+import { HANDSHAKE, hooked } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 
 const fixture = (name) => fs.readFileSync(join(__dirname, 'fixtures', 'agents', `${name}.json`), 'utf8');

@@ -1,7 +1,7 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { announce, parseNotice } from '../../src/core/modemx/notice';
 import { parseSnapshot, printSnapshot, replayLog } from '../../src/core/modemx/stored';
 import { crewProject, has, serve, stopServices } from '../modemx/support';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { project, texts } from '../upkeep/support';
+import { project, texts } from '../support/projects';
 
 const TRUST = '../home/.obi/trust.json';
 const ARCHIVE = '.handshake/archive/2026-02-20-0123456789abcdef.md';

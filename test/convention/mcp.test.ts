@@ -1,6 +1,6 @@
-import assert from 'node:assert/strict';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import assert from 'node:assert/strict';
 import { CLI, Sandbox } from '../support/sandbox';
 import { file, mandate } from './support';
 

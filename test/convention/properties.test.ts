@@ -1,5 +1,5 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { CRITERION_IDS } from '../../src/core/convention/catalogue';
 import { respond } from '../../src/core/convention/party';
 import { advance, START } from '../../src/core/convention/progress';
@@ -105,10 +105,8 @@ describe('whatever the Instances', () => {
     const sample = run(text, file('organization'), { offer: '40 EUR' }).transcript.map(({ message }) => message);
     const interjections = [
       ...['aside', 'ask-assumptions', 'knock'].map((kind) => ({ kind })),
-      ...[
-        { kind: 'return', cause: 'new-input' },
-        { kind: 'assumptions', assumptions: [] },
-      ],
+      { kind: 'return', cause: 'new-input' },
+      { kind: 'assumptions', assumptions: [] },
     ];
     const turn = fc.record({
       stray: fc.option(fc.constantFrom(...sample, ...interjections, ...interjections), { freq: 2, nil: undefined }),

@@ -1,7 +1,7 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { parse } from 'yaml';
 import * as z from 'zod';
 import { INSTANCE_SCHEMA_PATH, instanceSchema } from '../../scripts/instance-schema';

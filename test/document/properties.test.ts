@@ -1,5 +1,5 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { parseConfig } from '../../src/core/config/parse';
 import { classify } from '../../src/core/document/classify';
 import { readDate } from '../../src/core/document/dates';
@@ -7,49 +7,43 @@ import { mergeConflicts } from '../../src/core/document/merge';
 import { parseDocument } from '../../src/core/document/parse';
 import { readStamp } from '../../src/core/document/stamp';
 import { readTasks } from '../../src/core/document/tasks';
-import { applyChange } from '../../src/core/handshake/changes';
 import { NOTE_KINDS } from '../../src/core/journal/records';
+import { applyChange } from '../../src/core/project/changes';
 import { flatten } from '../../src/core/text/words';
 import { Sandbox } from '../support/sandbox';
 import { assertLinesKept, occurrences } from '../support/text';
 
 const PIECES = [
-  ...[
-    '# Title',
-    '## In flight',
-    '### Next Steps',
-    '## Done',
-    '## Rules',
-    '## Context',
-    '## Current State',
-    '## Session Log',
-  ],
-  ...[
-    '**In progress**',
-    'Decisions\n---------',
-    '## Misc',
-    '---',
-    'Some prose\nthat wraps.',
-    '> - [ ] quoted',
-    '日本語の段落。',
-  ],
-  ...[
-    '- [ ] open',
-    '* [x] ticked',
-    '1. first\n2. second',
-    '- a\n  - [ ] nested\n\n  more',
-    '+\ttabbed',
-    '- ✅ fine',
-    '-',
-  ],
-  ...[
-    '```\n## In flight\n- [ ] fake\n```',
-    '    indented code',
-    '<!-- a\ncomment -->',
-    '| a | b |\n|---|---|\n| 1 | 2 |',
-    '[ref]: ./a.md',
-  ],
-  ...['<details>\n<summary>More</summary>', '- item\nlazy continuation', '  - [ ] indented'],
+  '# Title',
+  '## In flight',
+  '### Next Steps',
+  '## Done',
+  '## Rules',
+  '## Context',
+  '## Current State',
+  '## Session Log',
+  '**In progress**',
+  'Decisions\n---------',
+  '## Misc',
+  '---',
+  'Some prose\nthat wraps.',
+  '> - [ ] quoted',
+  '日本語の段落。',
+  '- [ ] open',
+  '* [x] ticked',
+  '1. first\n2. second',
+  '- a\n  - [ ] nested\n\n  more',
+  '+\ttabbed',
+  '- ✅ fine',
+  '-',
+  '```\n## In flight\n- [ ] fake\n```',
+  '    indented code',
+  '<!-- a\ncomment -->',
+  '| a | b |\n|---|---|\n| 1 | 2 |',
+  '[ref]: ./a.md',
+  '<details>\n<summary>More</summary>',
+  '- item\nlazy continuation',
+  '  - [ ] indented',
 ];
 const documents = fc
   .tuple(

@@ -1,5 +1,5 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { decode, encode } from '../../src/core/text/encoding';
 import { mayHoldSecret } from '../../src/core/text/secret-hint';
 import { redact } from '../../src/core/text/secrets';

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { archiveOf, lostLines } from '../support/projects';
 import { Sandbox } from '../support/sandbox';
 import { occurrences } from '../support/text';
-import { archiveOf, lostLines } from '../upkeep/support';
 
 const PRELOAD = `--require ${JSON.stringify(join(__dirname, 'kill-at.cjs'))}`;
 const JOURNAL = '.git/handshake/journal/main.root.jsonl';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { grownHandshake } from '../upkeep/grown';
-import { linesOf, project, session } from '../upkeep/support';
+import { grownHandshake } from '../history/grown';
+import { linesOf, project, session } from '../support/projects';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
 
 const CONFIG = 'metrics:\n  Specs: { count: "specs/*.md" }\n  Treasury: { run: node treasury.js }\n';

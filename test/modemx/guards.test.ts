@@ -1,10 +1,10 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { crewProject, has, serve, stopServices } from './support';
 
 describe('what MODEMX refuses', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { countSteps } from '../../src/operations/profile/session';
+import { countSteps } from '../../src/operations/profile/style';
 import { DAYS, User } from './support';
 
 async function calibrated(answers = 'c c b') {
@@ -13,9 +13,14 @@ describe('the eight phrases', () => {
   it('act at once, in their own session only', async () => {
     const user = await calibrated('b b b');
     const effects = {
-      ...{ 'too fast': 'serial', 'too slow': 'parallel', 'too much': 'action-first', 'too little': 'full-explanation' },
-      ...{ 'one at a time': 'serial', 'give me everything': 'parallel' },
-      ...{ 'let me drive': 'let-me-drive', 'you do it': 'do-it-for-me' },
+      'too fast': 'serial',
+      'too slow': 'parallel',
+      'too much': 'action-first',
+      'too little': 'full-explanation',
+      'one at a time': 'serial',
+      'give me everything': 'parallel',
+      'let me drive': 'let-me-drive',
+      'you do it': 'do-it-for-me',
     };
     const before = user.directives();
     for (const [phrase, to] of Object.entries(effects)) {

@@ -1,13 +1,19 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
 import { parseProfile, writeProfile } from '../../src/core/profile/profile';
 import { User } from './support';
 
 const DEFAULTS = {
-  ...{ pacing: 'serial', depth: 'action-first', errors: 'acknowledge', vocab: 'technical' },
-  ...{ delegation: 'do-it-for-me', feedback: 'direct', memory: 'carry-context', special: '' },
+  pacing: 'serial',
+  depth: 'action-first',
+  errors: 'acknowledge',
+  vocab: 'technical',
+  delegation: 'do-it-for-me',
+  feedback: 'direct',
+  memory: 'carry-context',
+  special: '',
 };
 
 describe('the profile commands', () => {

@@ -1,7 +1,7 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { StepGate } from '../../src/core/profile/gate';
-import { deal, enqueue, settle } from '../../src/core/profile/queue';
+import { deal, enqueue, leaveStep } from '../../src/core/profile/queue';
 import { titlesOfSteps } from '../../src/core/profile/steps';
 import { changesSubject, topicOf } from '../../src/core/profile/topic';
 
@@ -111,11 +111,11 @@ describe('the step queue', () => {
   it('follows a change of pace', () => {
     const queue = enqueue([], steps('a', 'b', 'c'), 3);
     assert.equal(states(deal(queue, 1)), 'a open, b waiting, c waiting');
-    assert.equal(states(deal(settle(deal(queue, 1), 'done'), 3)), 'a done, b open, c open');
+    assert.equal(states(deal(leaveStep(deal(queue, 1), 'done'), 3)), 'a done, b open, c open');
   });
 
   it('puts the steps of a fix first, and doubles none', () => {
-    const queue = deal(settle(enqueue([], steps('a', 'b', 'c'), 1), 'done'), 1);
+    const queue = deal(leaveStep(enqueue([], steps('a', 'b', 'c'), 1), 'done'), 1);
     assert.equal(states(enqueue(queue, steps('fix', 'b'), 1)), 'a done, fix open, b waiting, c waiting');
   });
 

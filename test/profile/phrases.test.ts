@@ -1,7 +1,7 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { PHRASE_NAMES } from '../../src/core/profile/dimensions';
 import { listen } from '../../src/core/profile/listen';
 
@@ -82,14 +82,32 @@ describe('the phrase detector', () => {
 
   it('tells abuse of the assistant from swearing at a bug', () => {
     const abuse = [
-      ...['you are useless', "You're a fucking idiot", 'fuck you', 'shut up', 'you stupid piece of shit'],
-      ...['are you stupid?', 'stupid bot', 'wrong again, moron', 'du bist so dumm', 'eres un inútil'],
+      'you are useless',
+      "You're a fucking idiot",
+      'fuck you',
+      'shut up',
+      'you stupid piece of shit',
+      'are you stupid?',
+      'stupid bot',
+      'wrong again, moron',
+      'du bist so dumm',
+      'eres un inútil',
     ];
     const other = [
-      ...['this fucking bug', 'the stupid build is broken again', 'fuck, I deleted it', "I'm an idiot"],
-      ...['you are not stupid', 'how do I shut up the linter', 'he wrote "you are useless"', 'you are wrong'],
-      ...['can you garbage collect it', 'you garbage collect too often', 'if you are dumb about types it fails'],
-      ...['so ein Scheiß Fehler', 'este bug de mierda', 'this library is useless, you were right'],
+      'this fucking bug',
+      'the stupid build is broken again',
+      'fuck, I deleted it',
+      "I'm an idiot",
+      'you are not stupid',
+      'how do I shut up the linter',
+      'he wrote "you are useless"',
+      'you are wrong',
+      'can you garbage collect it',
+      'you garbage collect too often',
+      'if you are dumb about types it fails',
+      'so ein Scheiß Fehler',
+      'este bug de mierda',
+      'this library is useless, you were right',
     ];
     assert.deepEqual(
       abuse.filter((text) => !listen(text).abusive),

@@ -16,8 +16,10 @@ const steps = (count) =>
 const CASES = {
   'task-dump': { shows: steps(5), silent: `I did this:\n${steps(5)}` },
   'phantom-completion': {
-    ...{ earlier: STEP, prompt: 'what does migrate do?' },
-    ...{ shows: "Now that you've migrated, the tables exist.", silent: 'It creates the tables.' },
+    earlier: STEP,
+    prompt: 'what does migrate do?',
+    shows: "Now that you've migrated, the tables exist.",
+    silent: 'It creates the tables.',
   },
   'terminal-roulette': {
     shows: 'Run this:\n\n```sh\nmake\n```',
@@ -30,8 +32,10 @@ const CASES = {
   'human-as-typist': { hasTools: true, shows: STEP, silent: 'I ran `npm run migrate` in the terminal.' },
   're-explainer': { earlier: LESSON, shows: `As before.\n${LESSON}`, silent: 'Each is applied once.' },
   'topic-hijacker': {
-    ...{ earlier: STEP, prompt: 'which licence suits a library' },
-    ...{ shows: "MIT. Now let's get back to the migration.", silent: 'MIT.' },
+    earlier: STEP,
+    prompt: 'which licence suits a library',
+    shows: "MIT. Now let's get back to the migration.",
+    silent: 'MIT.',
   },
 };
 

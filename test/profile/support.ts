@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { reviewReply } from '../../src/operations/profile/review';
-import { sessionStyle } from '../../src/operations/profile/session';
+import { sessionStyle } from '../../src/operations/profile/style';
 import { Sandbox } from '../support/sandbox';
 
 export const DAYS = 24 * 60;

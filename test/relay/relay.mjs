@@ -122,7 +122,10 @@ function setUp(folder, modules, model, url) {
     return model.requests;
   };
   return {
-    ...{ model, home, start, session },
+    model,
+    home,
+    start,
+    session,
     handshake: (...args) => run(process.execPath, CLI, ...args),
     journal: () => fs.readFileSync(join(root, '.git', 'handshake', 'journal', 'main.root.jsonl'), 'utf8'),
     handshakeFile: () => fs.readFileSync(join(root, 'HANDSHAKE.md'), 'utf8'),

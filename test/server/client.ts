@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { createMessageConnection } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { createMessageConnection } from 'vscode-languageserver/node';
 import type { Sandbox } from '../support/sandbox';
 
 const running = new Set<Client>();
@@ -40,7 +40,9 @@ export class Client {
   static async start(sandbox: Sandbox, { watches = true, options = {}, env = {} } = {}) {
     const client = new Client(sandbox, env);
     await client.connection.sendRequest('initialize', {
-      ...{ processId: null, rootUri: client.uri(''), initializationOptions: options },
+      processId: null,
+      rootUri: client.uri(''),
+      initializationOptions: options,
       capabilities: { workspace: { didChangeWatchedFiles: { dynamicRegistration: watches } } },
     });
     await client.notify('initialized', {});

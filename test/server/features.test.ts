@@ -1,5 +1,5 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { stringify } from 'yaml';
 import { yamlPosition } from '../../src/server/yaml-position';
 import { afterRename, crew, daysAgo, instance, TOKEN } from '../check/support';

@@ -39,15 +39,15 @@ export class Sandbox {
     fs.mkdirSync(this.root);
     fs.mkdirSync(this.home);
     this.env = {
-      ...{
-        PATH: process.env.PATH ?? '',
-        HOME: this.home,
-        USERPROFILE: this.home,
-        LANG: 'C.UTF-8',
-        GIT_CONFIG_NOSYSTEM: '1',
-      },
-      ...{ GIT_AUTHOR_NAME: 'Test', GIT_AUTHOR_EMAIL: 'test@example.com' },
-      ...{ GIT_COMMITTER_NAME: 'Test', GIT_COMMITTER_EMAIL: 'test@example.com' },
+      PATH: process.env.PATH ?? '',
+      HOME: this.home,
+      USERPROFILE: this.home,
+      LANG: 'C.UTF-8',
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_AUTHOR_NAME: 'Test',
+      GIT_AUTHOR_EMAIL: 'test@example.com',
+      GIT_COMMITTER_NAME: 'Test',
+      GIT_COMMITTER_EMAIL: 'test@example.com',
       // Keeps every test away from a real service's state.
       MODEMX_STATE: join(this.folder, 'modemx_state.json'),
       MODEMX_PORT: '0',
@@ -112,7 +112,11 @@ export class Sandbox {
 
   context(overrides = {}) {
     return {
-      ...{ cwd: this.root, home: join(this.home, '.obi'), variables: this.env, trusted: true, actor: 'user' },
+      cwd: this.root,
+      home: join(this.home, '.obi'),
+      variables: this.env,
+      trusted: true,
+      actor: 'user',
       dist: dirname(CLI),
       now: () => this.clock ?? new Date(),
       warn: (message: string) => void this.warnings.push(message),

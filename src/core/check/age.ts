@@ -1,6 +1,6 @@
 import type { Document, DocumentKind } from '../document/model';
 import { readStamp, setStamp, type Stamp } from '../document/stamp';
-import { type AgeLimit, describeAge, type Freshness, isStale } from '../handshake/freshness';
+import { type AgeLimit, describeAge, type Freshness, isStale } from '../freshness/freshness';
 import { count } from '../text/words';
 import { type Finding, finding, type Fix } from './finding';
 import { titleSpan } from './sections';

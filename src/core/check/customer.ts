@@ -1,6 +1,6 @@
+import { findLeaks, type Internal } from '../customer/leaks';
+import { versionDrift } from '../customer/version-drift';
 import type { Document } from '../document/model';
-import { findLeaks, type Internal } from '../upkeep/leaks';
-import { versionDrift } from '../upkeep/version-drift';
 import { type Finding, finding } from './finding';
 
 export interface Product {

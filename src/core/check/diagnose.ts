@@ -1,7 +1,7 @@
+import type { Judged } from '../claims/model';
 import type { Config } from '../config/model';
 import { readInstance } from '../convention/read';
 import { type Document, type DocumentKind, HANDSHAKE_TYPES, type HandshakeType } from '../document/model';
-import type { Judged } from '../facts/model';
 import type { Secret } from '../text/secrets';
 import { type AgeEvidence, ageFindings } from './age';
 import { customerFindings, type Product } from './customer';

@@ -40,7 +40,12 @@ export function toDiagnostics(findings: readonly Finding[], source: Source): Dia
   return findings.map(({ code, severity, message, span, fixes }) => {
     const end = source.lines.position(span.end);
     return {
-      ...{ code, severity, message, ...source.lines.position(span.start), endLine: end.line, endColumn: end.column },
+      code,
+      severity,
+      message,
+      ...source.lines.position(span.start),
+      endLine: end.line,
+      endColumn: end.column,
       fix: canFix ? fixes.find(({ safe }) => safe)?.title : undefined,
       excerpt: excerpt(span, masked, source.lines),
     };

@@ -1,9 +1,9 @@
 import { formatAmount } from './amount';
+import { assess, assessAll, type Assessment, assumptionsFrom, isUnmet } from './assessment';
 import { type Criterion, CRITERION_IDS } from './catalogue';
-import { assumptionsFrom, type Finding, findingFor, findingsFor, isUnmet } from './findings';
 import { GATE_FAULTS, gateFault } from './gate';
 import type { Mandate } from './instance';
-import { type Entry, otherSide, type Outcome, type Phase, type Side, SIDES, type Transcript } from './messages';
+import { type Entry, type MeetingEnd, otherSide, type Phase, type Side, SIDES, type Transcript } from './messages';
 import { MAX_RETURNS } from './party';
 import { advance, type Progress, progressOf, START } from './progress';
 import { spoken } from './wording';
@@ -11,12 +11,12 @@ import { spoken } from './wording';
 /** A run as its party is told it. It is made from the messages, so it holds nothing that was withheld. */
 export interface Account {
   /** Undefined while the run goes on. */
-  readonly outcome: Outcome | undefined;
+  readonly outcome: MeetingEnd | undefined;
   readonly phase: Phase;
   /** Why it ended so; then the mandatory answers that a close assumes, and each desired one that was missing. */
   readonly reasons: readonly string[];
   /** `mine` is my requirement and their answer; `theirs` the reverse. */
-  readonly criteria: readonly (Record<Side, Finding> & { readonly criterion: Criterion })[];
+  readonly criteria: readonly (Record<Side, Assessment> & { readonly criterion: Criterion })[];
   readonly assumptions: readonly string[];
   /** What is agreed. Empty unless the run closed. */
   readonly terms: readonly string[];
@@ -42,8 +42,8 @@ export interface Line extends Entry {
 /** `mandate` is my own. It only names the reason for a stop at my gate, and is never quoted. */
 export function accountOf(transcript: Transcript, now: Date, mandate?: Mandate): Account {
   const progress = progressOf(transcript);
-  const findings = { mine: findingsFor(progress, 'mine', now), theirs: findingsFor(progress, 'theirs', now) };
-  const missing = (wanted: (finding: Finding) => boolean) =>
+  const findings = { mine: assessAll(progress, 'mine', now), theirs: assessAll(progress, 'theirs', now) };
+  const missing = (wanted: (finding: Assessment) => boolean) =>
     SIDES.flatMap((side) => findings[side].filter(wanted).map((finding) => whyMissing(progress, side, finding)));
   const offer = progress.theirs.announce?.offer;
   const stoppedHere = progress.end?.cause === 'gate' && progress.end.from === 'mine';
@@ -64,8 +64,8 @@ export function accountOf(transcript: Transcript, now: Date, mandate?: Mandate):
     ],
     criteria: CRITERION_IDS.map((criterion) => ({
       criterion,
-      mine: findingFor(progress, 'mine', criterion, now),
-      theirs: findingFor(progress, 'theirs', criterion, now),
+      mine: assess(progress, 'mine', criterion, now),
+      theirs: assess(progress, 'theirs', criterion, now),
     })),
     assumptions,
     terms: progress.outcome === 'close' ? termsOf(progress) : [],
@@ -89,10 +89,10 @@ const NAMES = { mine: 'your side', theirs: 'the other side' } as const;
 const SUBJECTS = { mine: 'Your side', theirs: 'The other side' } as const;
 const UNKNOWN_FAULT = { reason: 'no mandate covers it', recommendation: 'Decide on this offer yourself.' };
 
-function whyMissing(progress: Progress, asker: Side, { criterion, requirement, answer }: Finding): string {
+function whyMissing(progress: Progress, asker: Side, { criterion, requirement, answer }: Assessment): string {
   const teller = NAMES[otherSide(asker)];
   const days = progress[asker].open?.minCurrencyDays;
-  const shortfalls: Partial<Record<Finding['answer'], string>> = {
+  const shortfalls: Partial<Record<Assessment['answer'], string>> = {
     withheld: `${teller} never discloses that`,
     stale: `${teller} has one that is older than ${days} days, or whose date cannot be read`,
     undated: `${teller} has one without a date`,
@@ -128,7 +128,7 @@ function whyClosed(progress: Progress): string {
 }
 
 /** A close must not read as if the other side had told all that was required of it. */
-function whatWasAssumed(findings: readonly Finding[]): string[] {
+function whatWasAssumed(findings: readonly Assessment[]): string[] {
   const empty = findings.filter(({ requirement, answer }) => requirement === 'mandatory' && answer === 'undeclared');
   if (empty.length === 0) return [];
   const names = empty.map(({ criterion }) => criterion).join(', ');

@@ -53,8 +53,21 @@ const SHARED_SIGNS = ['$', '¥', 'KR', 'DOLLAR', 'DOLLARS', 'POUND', 'POUNDS', '
 
 const CURRENCIES = new Map(
   Object.entries({
-    ...{ '€': 'EUR', EURO: 'EUR', EUROS: 'EUR', '£': 'GBP', '₹': 'INR', '₩': 'KRW', YEN: 'JPY', 円: 'JPY' },
-    ...{ US$: 'USD', CA$: 'CAD', AU$: 'AUD', A$: 'AUD', NZ$: 'NZD', R$: 'BRL', ZŁ: 'PLN' },
+    '€': 'EUR',
+    EURO: 'EUR',
+    EUROS: 'EUR',
+    '£': 'GBP',
+    '₹': 'INR',
+    '₩': 'KRW',
+    YEN: 'JPY',
+    円: 'JPY',
+    US$: 'USD',
+    CA$: 'CAD',
+    AU$: 'AUD',
+    A$: 'AUD',
+    NZ$: 'NZD',
+    R$: 'BRL',
+    ZŁ: 'PLN',
   }),
 );
 

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { type Document as YamlDocument, isAlias, isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, type Node, type Document as YamlDocument } from 'yaml';
 import type { Span } from '../text/edits';
 import { redact } from '../text/secrets';
 import { flatten, shorten } from '../text/words';

@@ -2,7 +2,7 @@ import { isRecord } from '../data';
 import { applyEdits, type Span } from '../text/edits';
 import { findPrivateHosts } from '../text/hosts';
 import { spansOf } from '../text/matches';
-import { findSecrets, REDACTED, redact } from '../text/secrets';
+import { findSecrets, redact, REDACTED } from '../text/secrets';
 import type { InstanceProblem } from './instance';
 
 /** Secrets and private hosts anywhere in the file: the Convention allows neither in an Instance. */

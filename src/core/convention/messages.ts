@@ -79,7 +79,7 @@ export type Message = z.infer<typeof messageSchema>;
 export type Said<Kind extends Message['kind']> = Extract<Message, { kind: Kind }>;
 export type Answer = z.infer<typeof answer>;
 export type Cause = z.infer<typeof cause>;
-export type Outcome = 'close' | Said<'end'>['outcome'];
+export type MeetingEnd = 'close' | Said<'end'>['outcome'];
 
 export type Side = 'mine' | 'theirs';
 export const SIDES = ['mine', 'theirs'] as const;

@@ -1,8 +1,8 @@
 import { isRecord } from '../data';
 import type { Amount } from './amount';
+import { assessAll, assumptionsFrom, isUnmet } from './assessment';
 import { type Criterion, CRITERION_IDS } from './catalogue';
 import { isBlank } from './fields';
-import { assumptionsFrom, findingsFor, isUnmet } from './findings';
 import { gateFault } from './gate';
 import type { Instance } from './instance';
 import type { Cause, Message, Round, Said } from './messages';
@@ -40,7 +40,7 @@ export function respond(instance: Instance, progress: Progress, stance: Stance, 
   if (!mine.open) return begin(instance, progress, stance);
 
   if (theirs.open?.role === 'agent' && isBlank(theirs.open.represents)) return end(instance, progress, 'unnamed-agent');
-  if (findingsFor(progress, 'mine', now).some(isUnmet)) return end(instance, progress, 'missing-answer');
+  if (assessAll(progress, 'mine', now).some(isUnmet)) return end(instance, progress, 'missing-answer');
   if (progress.returns.length > MAX_RETURNS) return end(instance, progress, 'dispersion');
   if (progress.strayed) return returnToFrame(instance, progress, 'dispersion');
   if (last?.message.kind === 'ask-assumptions') return { kind: 'assumptions', assumptions: assumed(progress, now) };
@@ -155,5 +155,5 @@ function answersTo({ id, criteria }: Instance, ids: readonly Criterion[]): Said<
 }
 
 function assumed(progress: Progress, now: Date): string[] {
-  return assumptionsFrom(findingsFor(progress, 'mine', now));
+  return assumptionsFrom(assessAll(progress, 'mine', now));
 }

@@ -3,8 +3,8 @@ import { type Criterion, namesOf } from './catalogue';
 import {
   type Answer,
   type Entry,
+  type MeetingEnd,
   otherSide,
-  type Outcome,
   type Phase,
   type Round,
   ROUNDS,
@@ -28,12 +28,18 @@ export interface Progress {
   readonly returns: readonly Entry[];
   readonly end: (Said<'end'> & { readonly from: Side }) | undefined;
   /** Set once the run is over. */
-  readonly outcome: Outcome | undefined;
+  readonly outcome: MeetingEnd | undefined;
 }
 
 export const START: Progress = {
-  ...{ mine: {}, theirs: {}, phase: 'disclose', last: undefined },
-  ...{ strayed: false, returns: [], end: undefined, outcome: undefined },
+  mine: {},
+  theirs: {},
+  phase: 'disclose',
+  last: undefined,
+  strayed: false,
+  returns: [],
+  end: undefined,
+  outcome: undefined,
 };
 
 export function progressOf(transcript: Transcript): Progress {

@@ -3,7 +3,7 @@ import { isRecord } from '../data';
 import { DAY } from '../text/words';
 import type { Account } from './account';
 import type { Criterion } from './catalogue';
-import { type Outcome, type Phase, SIDES, type Transcript, transcriptSchema } from './messages';
+import { type MeetingEnd, type Phase, SIDES, type Transcript, transcriptSchema } from './messages';
 import { answerIn, type Progress, progressOf } from './progress';
 
 export const RECORD_VERSION = 1;
@@ -13,7 +13,7 @@ export interface RunRecord {
   readonly version: number;
   readonly id: string;
   readonly at: string;
-  readonly outcome: Outcome | undefined;
+  readonly outcome: MeetingEnd | undefined;
   readonly phase: Phase;
   /** SHA-256 of the id and the messages. Both sides get the same. */
   readonly digest: string;

@@ -1,5 +1,5 @@
-import { type DateReading, readDate } from '../document/dates';
 import { isRecord } from '../data';
+import { type DateReading, readDate } from '../document/dates';
 import { DAY, dayOf } from '../text/words';
 
 /** The dates in a declaration of sources, whatever its shape. Digits in a URL are no date. */

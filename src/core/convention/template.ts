@@ -1,5 +1,5 @@
 import { DAY, dayOf } from '../text/words';
-import { CONVENTION, type Criterion, CRITERIA, CRITERION_IDS, defaultLevels, type Role } from './catalogue';
+import { CONVENTION, CRITERIA, type Criterion, CRITERION_IDS, defaultLevels, type Role } from './catalogue';
 
 export interface NewParty {
   readonly role: Role;

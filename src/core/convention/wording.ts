@@ -2,7 +2,6 @@ import { isRecord } from '../data';
 import { flatten } from '../text/words';
 import { formatAmount } from './amount';
 import { namesOf, type Role } from './catalogue';
-import type { Finding } from './findings';
 import type { Cause, Message, Said } from './messages';
 
 export const ANSWER_WORDS = {
@@ -12,7 +11,7 @@ export const ANSWER_WORDS = {
   stale: 'too old',
   withheld: 'withheld',
   unsent: 'not sent',
-} as const satisfies Record<Finding['answer'], string>;
+} as const;
 
 /** A declared value on one line. */
 export function valueText(value: unknown): string {

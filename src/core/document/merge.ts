@@ -34,7 +34,7 @@ export function mergeConflicts(text: string): Merged {
   }
   const unresolved = conflicts.length - edits.length;
   const merged = applyEdits(text, edits);
-  return { text: unresolved === 0 ? settleTasks(merged, (key) => touched.has(key)) : merged, unresolved };
+  return { text: unresolved === 0 ? dropDoubledTasks(merged, (key) => touched.has(key)) : merged, unresolved };
 }
 
 const PROGRESS: readonly TaskList[] = ['next', 'inflight', 'blocked', 'parked', 'done'];
@@ -43,7 +43,7 @@ const PROGRESS: readonly TaskList[] = ['next', 'inflight', 'blocked', 'parked', 
  * Leaves each task once. Git merges a move as a removal and an addition, so a task that two sides moved stands in
  * two lists without any conflict.
  */
-export function settleTasks(text: string, mayChange: (key: string) => boolean): string {
+export function dropDoubledTasks(text: string, mayChange: (key: string) => boolean): string {
   const document = parseDocument(text);
   const kept = new Map<string, number>();
   const tasks = readTasks(document).filter(
@@ -54,7 +54,7 @@ export function settleTasks(text: string, mayChange: (key: string) => boolean): 
     if (!rival || PROGRESS.indexOf(list) > PROGRESS.indexOf(rival.list)) kept.set(itemKey(words), index);
   }
   const extra = tasks.find(({ text: words }, index) => kept.get(itemKey(words)) !== index)?.item;
-  return extra ? settleTasks(applyEdits(text, [removeItem(document, extra)]), mayChange) : text;
+  return extra ? dropDoubledTasks(applyEdits(text, [removeItem(document, extra)]), mayChange) : text;
 }
 
 interface Unit {

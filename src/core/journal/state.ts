@@ -1,3 +1,4 @@
+import { MINUTE } from '../text/words';
 import type { Change, CloseRecord, InSession, JournalRecord, NoteKind, Update } from './records';
 
 /** What the journal's records add up to. Its size is bounded, however long the journal grows. */
@@ -109,8 +110,15 @@ export function latestUpdate(
 
 function touch(state: JournalState, { session: id, by, file, at, branch }: InSession): Session {
   const session = state.sessions.find((open) => open.id === id) ?? {
-    ...{ id, by, file, opened: at, active: at, firstBranch: branch },
-    ...{ notes: [], turns: 0, files: [] },
+    id,
+    by,
+    file,
+    opened: at,
+    active: at,
+    firstBranch: branch,
+    notes: [],
+    turns: 0,
+    files: [],
   };
   Object.assign(session, { active: at, branch });
   state.sessions = [...state.sessions.filter((open) => open !== session).slice(1 - KEPT.sessions), session];
@@ -152,3 +160,5 @@ function update(state: JournalState, record: Change & Update): void {
 function markReported(state: JournalState): void {
   for (const session of state.closed) if (session.unfinished) session.reported = true;
 }
+
+export const IDLE_AFTER = 30 * MINUTE;

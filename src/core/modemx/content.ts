@@ -1,12 +1,12 @@
-import type { JudgedMessage } from '../facts/model';
+import type { JudgedMessage } from '../claims/model';
 import { shorten } from '../text/words';
-import { type Content, type Finding, LIMITS, type Outcome, type Tool, type VerifyReply } from './model';
+import { type Content, type FrameClaim, LIMITS, type Tool, type VerdictKind, type VerifyReply } from './model';
 
 /** What the facts engine says of a text. */
 export interface Judgement {
   /** Whether the text holds a constant, a callsign or a port. */
   readonly mandatory: boolean;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly FrameClaim[];
 }
 
 export function toJudgement({ mandatory, claims }: JudgedMessage): Judgement {
@@ -23,10 +23,10 @@ export function toJudgement({ mandatory, claims }: JudgedMessage): Judgement {
 }
 
 const LONGEST_QUOTE = 200;
-const WORST_FIRST: readonly Outcome[] = ['mismatch', 'unknown', 'match'];
+const WORST_FIRST: readonly VerdictKind[] = ['mismatch', 'unknown', 'match'];
 const CONTENT = { mismatch: 'contradicted', unknown: 'unverified', match: 'verified', none: 'none' } as const;
 
-export function contentOf(findings: readonly Finding[]): Content {
+export function contentOf(findings: readonly FrameClaim[]): Content {
   return CONTENT[worst(findings)];
 }
 
@@ -36,7 +36,7 @@ export function verifyReply({ findings }: Judgement, tools: readonly Tool[]): Ve
   const judged = new Set(asked.map(({ claim }) => claim));
   const left = findings
     .filter(({ claim }) => !judged.has(claim))
-    .map(({ claim, tool }): Finding => ({ claim, tool, verdict: 'unknown', reason: `${tool} was not asked` }));
+    .map(({ claim, tool }): FrameClaim => ({ claim, tool, verdict: 'unknown', reason: `${tool} was not asked` }));
   const content = contentOf([...asked, ...left]);
   return {
     ...Object.fromEntries(tools.map((tool) => [tool, worst(asked.filter((finding) => finding.tool === tool))])),
@@ -47,9 +47,9 @@ export function verifyReply({ findings }: Judgement, tools: readonly Tool[]): Ve
 }
 
 /** The findings worth keeping: each claim once, the worst first, and no more than the limit. */
-export function reported(findings: readonly Finding[]): readonly Finding[] {
+export function reported(findings: readonly FrameClaim[]): readonly FrameClaim[] {
   if (findings.length < 2) return findings;
-  const byClaim = new Map<string, Finding>();
+  const byClaim = new Map<string, FrameClaim>();
   for (const finding of WORST_FIRST.flatMap((outcome) => findings.filter(({ verdict }) => verdict === outcome))) {
     if (!byClaim.has(finding.claim) && byClaim.size < LIMITS.findings) byClaim.set(finding.claim, finding);
   }
@@ -57,12 +57,12 @@ export function reported(findings: readonly Finding[]): readonly Finding[] {
 }
 
 /** One sentence with the claim and, for a false one, the known value and its source. */
-export function describeFinding({ claim, source, reason }: Finding): string {
+export function describeFinding({ claim, source, reason }: FrameClaim): string {
   const sentence = reason.replace(/\.$/, '');
   const where = source === undefined || reason.includes(source) ? '' : ` (${source})`;
   return `${reason.includes(claim) ? '' : `"${claim}": `}${sentence}${where}.`;
 }
 
-function worst(findings: readonly Finding[]): Outcome | 'none' {
+function worst(findings: readonly FrameClaim[]): VerdictKind | 'none' {
   return WORST_FIRST.find((outcome) => findings.some(({ verdict }) => verdict === outcome)) ?? 'none';
 }

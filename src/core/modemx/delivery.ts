@@ -1,9 +1,9 @@
 import { identify, isRefusal, type Setting } from './identity';
 import type { Ledger } from './ledger';
 import { type Broadcast, type Frame, type InboxReply, type Refusal, USER } from './model';
+import type { Decision } from './opening';
 import type { AckRequest, BroadcastRequest, InboxRequest } from './requests';
 import { isGuest } from './roster';
-import type { Decision } from './session';
 
 export type Refused = Refusal & { readonly ack: false };
 

@@ -2,10 +2,10 @@ import { checksumOf, isSameChecksum, writtenLike } from './checksum';
 import { contentOf, describeFinding, type Judgement, reported } from './content';
 import { identifyPair, isRefusal, type Setting } from './identity';
 import { type Channel, findChannel, fingerprint, type Ledger, ringIndex } from './ledger';
-import { type Content, type Finding, type Frame, type FrameReply, LIMITS, type Refusal } from './model';
+import { type Content, type Frame, type FrameClaim, type FrameReply, LIMITS, type Refusal } from './model';
+import type { Decision } from './opening';
 import type { FrameRequest } from './requests';
 import { isGuest } from './roster';
-import type { Decision } from './session';
 
 /** Steps 4 to 6: accepts a frame, or says what to correct. Only an accepted frame uses up its `seq`. */
 export function receiveFrame(
@@ -25,7 +25,7 @@ export function receiveFrame(
   // Only a guest may go unchecked and unrecorded; its words reach no member of the crew.
   const transient = request.transient && isGuest(from) ? 'held' : undefined;
 
-  const decide = (refusal?: Refusal, content: Content = 'skipped', findings: readonly Finding[] = []) => {
+  const decide = (refusal?: Refusal, content: Content = 'skipped', findings: readonly FrameClaim[] = []) => {
     const id = ledger.lastId + 1;
     const event: Frame = {
       kind: 'frame',
@@ -121,7 +121,7 @@ function badSeq(seq: number, next: number): Refusal {
 }
 
 /** The findings come worst first. */
-function badContent(seq: number, [worst]: readonly Finding[], strict: boolean): Refusal | undefined {
+function badContent(seq: number, [worst]: readonly FrameClaim[], strict: boolean): Refusal | undefined {
   if (!worst || worst.verdict === 'match' || (worst.verdict === 'unknown' && !strict)) return undefined;
   const message = `Frame ${seq} failed verification: ${describeFinding(worst)}`;
   return worst.verdict === 'mismatch'

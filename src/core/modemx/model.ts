@@ -25,12 +25,12 @@ export const LIMITS = {
 
 export const TOOLS = ['gloss', 'nexus'] as const;
 export type Tool = (typeof TOOLS)[number];
-export type Outcome = 'match' | 'mismatch' | 'unknown';
+export type VerdictKind = 'match' | 'mismatch' | 'unknown';
 
 /** The verdict on one claim of a message. */
-export interface Finding {
+export interface FrameClaim {
   readonly claim: string;
-  readonly verdict: Outcome;
+  readonly verdict: VerdictKind;
   readonly tool: Tool;
   /** What the project says instead. */
   readonly known?: string;
@@ -105,7 +105,7 @@ export interface Frame extends Stamp, Route {
   /** The right one, whatever was sent. */
   readonly checksum: string;
   readonly content: Content;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly FrameClaim[];
   readonly topic?: string;
   readonly phase?: string;
   /** The sender's own time. */
@@ -150,7 +150,7 @@ export interface FrameReply extends Partial<Refusal> {
   /** True only when the payload claims something, and all of it is confirmed. */
   readonly gloss_verified: boolean;
   readonly content: Content;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly FrameClaim[];
   readonly id?: number;
   readonly duplicate?: true;
   readonly expected_checksum?: string;
@@ -170,10 +170,10 @@ export interface HandshakeReply extends Partial<Refusal> {
 }
 
 /** `none`: the tool found no claim of its kind. */
-export interface VerifyReply extends Partial<Record<Tool, Outcome | 'none'>> {
+export interface VerifyReply extends Partial<Record<Tool, VerdictKind | 'none'>> {
   readonly verified: boolean;
   readonly content: Content;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly FrameClaim[];
 }
 
 export interface InboxReply {

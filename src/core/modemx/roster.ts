@@ -1,4 +1,4 @@
-import { nameKey } from '../facts/known';
+import { nameKey } from '../claims/known';
 import { GUEST, USER } from './model';
 
 export interface Member {

@@ -1,10 +1,10 @@
+import { HandshakeError } from '../errors';
 import { refused, type Refused } from './delivery';
 import { identify, isRefusal, type Setting } from './identity';
 import { type Ledger, nextSlot } from './ledger';
-import { HandshakeError } from '../errors';
 import { LIMITS, type SlotChange, type State } from './model';
+import type { Decision } from './opening';
 import type { SyncRequest } from './requests';
-import type { Decision } from './session';
 
 export interface SyncReply {
   readonly ack: true;

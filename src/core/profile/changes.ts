@@ -7,7 +7,9 @@ const KEPT_CHANGES = 50;
 /** Changes the profile, and records why. Only `set` and `import` mark a value as set by hand; `reset` unmarks it. */
 export function change(book: Book, values: Partial<Profile>, reason: Omit<Change, 'edits'>): Change {
   const edits = (Object.entries(values) as [Setting, Profile[Setting]][]).map(([setting, to]): Edit => ({
-    ...{ setting, from: book.profile[setting], to },
+    setting,
+    from: book.profile[setting],
+    to,
     wasByHand: isDimension(setting) && book.byHand.has(setting),
   }));
   const { cause } = reason;

@@ -1,7 +1,7 @@
 import { DAY } from '../text/words';
+import { ANTI_PATTERNS, isAntiPattern } from './anti-patterns';
 import { change, without } from './changes';
 import { type Direction, stepToward } from './dimensions';
-import { ANTI_PATTERNS, isAntiPattern } from './anti-patterns';
 import { type Book, type Change, isWithin, type Ledger, type SessionState } from './ledger';
 
 /** What a signal does once it has been seen `after` times: one step along a dimension, or a standing reminder. */

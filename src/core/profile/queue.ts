@@ -31,7 +31,7 @@ export function deal(queue: Queue, atOnce: number): Queue {
   );
 }
 
-export function settle(queue: Queue, state: 'done' | 'skipped' | 'parked' | 'deferred'): Queue {
+export function leaveStep(queue: Queue, state: 'done' | 'skipped' | 'parked' | 'deferred'): Queue {
   const noted = state === 'parked' || state === 'deferred';
   return queue.map((step) => (step.state === 'open' ? { ...step, state, ...(noted && { noted }) } : step));
 }

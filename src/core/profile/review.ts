@@ -30,7 +30,10 @@ export function review(book: Book, id: string, turn: Turn, now: Date): AntiPatte
   const commands = asksToRun(reply);
   const sentences = explanationsIn(prose);
   const exchange: Exchange = {
-    ...{ style: styleOf(book, session), prose, commands, left: session.left },
+    style: styleOf(book, session),
+    prose,
+    commands,
+    left: session.left,
     words: wordsIn(prose),
     steps: turn.heldBack ? 0 : steps.length,
     preamble: steps.length > 0 || commands ? preambleOf(prose) : 0,

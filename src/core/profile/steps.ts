@@ -116,7 +116,8 @@ export function findSteps(reply: string): (Step & { readonly start: number })[] 
     items.map(({ start, title }, place) => ({ title, start: place === 0 ? (lists[index - 1]?.end ?? start) : start })),
   );
   return starts.map(({ start, title }, index) => ({
-    ...{ start, title: title.replace(/\*\*/g, '').replace(/:$/, '') },
+    start,
+    title: title.replace(/\*\*/g, '').replace(/:$/, ''),
     text: reply
       .slice(start, starts[index + 1]?.start)
       .replace(/^\s*\n/, '')

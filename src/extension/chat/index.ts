@@ -9,7 +9,7 @@ export function activate(host: Host): void {
     return;
   }
   const participant = chat.createChatParticipant(PARTICIPANT_ID, async (request, context, stream, token) =>
-    (await import('./turn')).takeTurn({ host, request, history: context.history, stream, token }),
+    (await import('./route')).takeTurn({ host, request, history: context.history, stream, token }),
   );
   participant.iconPath = vscode.Uri.joinPath(host.extension.extensionUri, 'media', 'icon.png');
   host.keep(participant);

@@ -14,9 +14,18 @@ export interface ChatTool extends vscode.LanguageModelChatTool {
 
 /** The editor does not say whether a tool changes anything, so only those known to read count as reading. */
 const READING = [
-  ...['copilot_readFile', 'copilot_listDirectory', 'copilot_findFiles', 'copilot_findTextInFiles'],
-  ...['copilot_searchCodebase', 'copilot_searchWorkspaceSymbols', 'copilot_getErrors', 'copilot_getChangedFiles'],
-  ...['copilot_listCodeUsages', 'copilot_findTestFiles', 'copilot_testFailure', 'copilot_readProjectStructure'],
+  'copilot_readFile',
+  'copilot_listDirectory',
+  'copilot_findFiles',
+  'copilot_findTextInFiles',
+  'copilot_searchCodebase',
+  'copilot_searchWorkspaceSymbols',
+  'copilot_getErrors',
+  'copilot_getChangedFiles',
+  'copilot_listCodeUsages',
+  'copilot_findTestFiles',
+  'copilot_testFailure',
+  'copilot_readProjectStructure',
 ];
 /** The chat boots and closes its own session, and the editor lists parts of its own agent among the tools. */
 const NEVER =
@@ -65,7 +74,9 @@ function editorTool(
   { name, description, inputSchema }: vscode.LanguageModelToolInformation,
 ): ChatTool {
   return {
-    ...{ name, description, inputSchema },
+    name,
+    description,
+    inputSchema,
     async call(input) {
       try {
         return (await vscode.lm.invokeTool(name, { input, toolInvocationToken: request.toolInvocationToken }, token))

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
 import { PLAIN } from '../../operations/format';
 import { asNotice, type Host } from '../host';
-import { type PaletteEntry, paletteEntries } from './entries';
+import { paletteEntries, type PaletteEntry } from './entries';
 import { askFor, collectInput } from './questions';
 import { Reports } from './reports';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { perform } from '../../operations/input';
-import type { Status } from '../../operations/cycle/status';
 import type { Context } from '../../operations/operation';
 import { operationNamed } from '../../operations/registry';
+import type { Status } from '../../operations/session/status';
 import { asNotice } from '../host';
 import type { PaletteEntry } from './entries';
 

@@ -3,7 +3,7 @@ import { LETTERS, questions, readAnswer } from '../../core/profile/calibration';
 import { listen } from '../../core/profile/listen';
 import { calibrate } from '../../operations/profile/commands';
 import { renderTold } from '../../operations/profile/render';
-import { takeCalibrationOffer } from '../../operations/profile/session';
+import { takeCalibrationOffer } from '../../operations/profile/style';
 import type { Turn } from '../chat/turn';
 import { offer } from './buttons';
 

@@ -1,7 +1,7 @@
 import { l10n } from 'vscode';
-import { parseArguments } from '../../cli/arguments';
 import { isRecord } from '../../core/data';
 import { HandshakeError } from '../../core/errors';
+import { parseArguments } from '../../operations/arguments';
 import { PROFILE_OPERATIONS } from '../../operations/profile';
 import type { Turn } from '../chat/turn';
 import { offer } from './buttons';

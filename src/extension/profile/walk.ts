@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { l10n } from 'vscode';
 import { explain } from '../../core/errors';
 import type { Cue } from '../../core/profile/languages/language';
-import { deal, enqueue, inState, type Queue, type QueuedStep, remaining, settle } from '../../core/profile/queue';
+import { deal, enqueue, inState, leaveStep, type Queue, type QueuedStep, remaining } from '../../core/profile/queue';
 import type { Step } from '../../core/profile/steps';
 import { changesSubject, topicOf } from '../../core/profile/topic';
 import { shorten } from '../../core/text/words';
 import { adoptQueue, loadQueue, type QueuePlace, saveQueue } from '../../io/profile-steps';
 import { titledList } from '../../operations/format';
-import { countSteps } from '../../operations/profile/session';
+import { countSteps } from '../../operations/profile/style';
 import { operationNamed } from '../../operations/registry';
 import type { Turn } from '../chat/turn';
 import { offer } from './buttons';
@@ -58,7 +58,7 @@ export class Walk {
   /** Counts the open steps as done, for a message that says so and then asks something else. */
   async confirm(): Promise<void> {
     const open = inState(this.queue, 'open');
-    this.keep(settle(this.queue, 'done'));
+    this.keep(leaveStep(this.queue, 'done'));
     for (const step of open.filter(({ noted }) => noted)) await this.note('done', step);
     await countSteps(this.turn.user, this.place.session, { done: open.length });
   }
@@ -80,7 +80,7 @@ export class Walk {
     if (!this.isOpen || !changesSubject(message, topicOf(this.queue.map(({ text }) => text).join(' ')))) return;
     const open = inState(this.queue, 'open');
     await this.countLeftOut(open);
-    this.keep(settle(this.queue, 'deferred'));
+    this.keep(leaveStep(this.queue, 'deferred'));
     for (const step of open) await this.note('park', step);
   }
 
@@ -122,8 +122,12 @@ export class Walk {
   list(): string | undefined {
     const { format } = this.turn.host;
     const states = {
-      ...{ waiting: l10n.t('waiting'), open: l10n.t('open'), deferred: l10n.t('deferred') },
-      ...{ done: l10n.t('done'), skipped: l10n.t('skipped'), parked: l10n.t('parked') },
+      waiting: l10n.t('waiting'),
+      open: l10n.t('open'),
+      deferred: l10n.t('deferred'),
+      done: l10n.t('done'),
+      skipped: l10n.t('skipped'),
+      parked: l10n.t('parked'),
     };
     return titledList(
       format,
@@ -148,7 +152,7 @@ export class Walk {
     else {
       if (cue === 'park') for (const step of open) await this.note('park', step);
       await this.countLeftOut(open);
-      this.keep(settle(this.queue, cue === 'skip' ? 'skipped' : 'parked'));
+      this.keep(leaveStep(this.queue, cue === 'skip' ? 'skipped' : 'parked'));
     }
     this.show(atOnce);
   }

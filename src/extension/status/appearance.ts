@@ -1,7 +1,7 @@
-import { type AlertLevel, describeAge } from '../../core/handshake/freshness';
+import { type AlertLevel, describeAge } from '../../core/freshness/freshness';
 import { count, DAY, HOUR, MINUTE } from '../../core/text/words';
-import type { FileStatus } from '../../operations/cycle/freshness';
-import type { Status } from '../../operations/cycle/status';
+import type { FileStatus } from '../../operations/freshness/age';
+import type { Status } from '../../operations/session/status';
 
 export interface Appearance {
   readonly text: string;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { MINUTE } from '../../core/text/words';
-import type { Status } from '../../operations/cycle/status';
 import { operationNamed } from '../../operations/registry';
+import type { Status } from '../../operations/session/status';
 import { type Host, noFolder } from '../host';
 import { appearanceOf } from './appearance';
 import { showMenu } from './menu';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../core/text/words';
-import type { Status } from '../../operations/cycle/status';
+import type { Status } from '../../operations/session/status';
 import { paletteEntries } from '../palette/entries';
 import { isStaleAt } from './appearance';
 

@@ -1,4 +1,4 @@
-import { NoAnswer } from '../../core/facts/evidence';
+import { NoAnswer } from '../../core/claims/evidence';
 import { git, type GitOptions } from '../git';
 import type { Project } from '../project';
 

@@ -1,4 +1,4 @@
-import { type Evidence, folderOf } from '../../core/facts/evidence';
+import { type Evidence, folderOf } from '../../core/claims/evidence';
 import { Answers, oneByOne } from './answers';
 import { submodulesIn } from './disk';
 import { follow, type Setting } from './working';
@@ -22,7 +22,10 @@ export async function committedEvidence({ ask, history }: Setting, today: Eviden
   const exists = (path: string) => entry(path) !== undefined;
   const gone = async (name: string) => ((await history.deleted.get(name)) ?? []).filter(({ path }) => !exists(path));
   return {
-    ...{ ...today, entry, read, gone },
+    ...today,
+    entry,
+    read,
+    gone,
     named: async (name) => (await history.named.get(name)) ?? [],
     movedTo: (start) => follow(start, { exists, gone }, ({ commit, path }) => history.renamed.get(`${commit} ${path}`)),
     before: (path, word) => history.before.get(`${word} ${path}`),

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { type Evidence, folderOf, isVendored } from '../../core/facts/evidence';
+import { type Evidence, folderOf, isVendored } from '../../core/claims/evidence';
 import { listEntries, peekProjectFile, resolveInside } from '../files';
 import { once } from './answers';
 import { stampOf, toStamp } from './stamps';

@@ -1,5 +1,5 @@
-import { removalsIn } from '../../core/facts/definitions';
-import { type Gone, isVendored, lastPart, type Removal } from '../../core/facts/evidence';
+import { removalsIn } from '../../core/claims/definitions';
+import { type Gone, isVendored, lastPart, type Removal } from '../../core/claims/evidence';
 import { Answers, type AskGit, once, oneByOne } from './answers';
 import { indexByName, indexPaths } from './names';
 import { CODE, findHolders, PLAIN_PATCH } from './search';

@@ -1,4 +1,4 @@
-import { folderOf, namesOf } from '../../core/facts/evidence';
+import { folderOf, namesOf } from '../../core/claims/evidence';
 
 /** Files, and the folders above them, by the names that they answer to. Each path counts once, in the order given. */
 export function indexByName<T extends { path: string }>(files: Iterable<T>): Map<string, T[]> {

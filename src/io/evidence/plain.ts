@@ -1,4 +1,4 @@
-import { type Evidence, NoAnswer } from '../../core/facts/evidence';
+import { type Evidence, NoAnswer } from '../../core/claims/evidence';
 import { peekProjectFile } from '../files';
 import { once } from './answers';
 import { walk } from './disk';
@@ -18,9 +18,18 @@ export function plainSource(root: string): Source {
     files: async () => (await listing()).files,
     evidence(disk): Evidence {
       return {
-        ...{ history: 'none', prefix: '', isInRepository: () => false, gone: () => Promise.resolve([]) },
-        ...{ movedTo: nothing, before: nothing, mergeOf: nothing, usage: nothing, removal: nothing },
-        ...{ refs: refuse, isMerged: refuse, hasCommit: refuse },
+        history: 'none',
+        prefix: '',
+        isInRepository: () => false,
+        gone: () => Promise.resolve([]),
+        movedTo: nothing,
+        before: nothing,
+        mergeOf: nothing,
+        usage: nothing,
+        removal: nothing,
+        refs: refuse,
+        isMerged: refuse,
+        hasCommit: refuse,
         entry: (path) => disk.entry(path),
         read: (path) => Promise.resolve(disk.read(path)),
         named: async (name) => (await listing()).named(name).filter((path) => disk.entry(path)),

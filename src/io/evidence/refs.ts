@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Evidence, Refs } from '../../core/facts/evidence';
+import type { Evidence, Refs } from '../../core/claims/evidence';
 import { readSmallFile } from '../files';
 import { defaultBranch, type Repository } from '../repository';
 import { Answers, type AskGit, once, oneByOne } from './answers';

@@ -1,4 +1,4 @@
-import { NOT_CODE } from '../../core/facts/definitions';
+import { NOT_CODE } from '../../core/claims/definitions';
 import type { AskGit } from './answers';
 
 /** Pathspecs for the project's own code. */

@@ -1,5 +1,5 @@
+import type { Removal } from '../../core/claims/evidence';
 import { isRecord } from '../../core/data';
-import type { Removal } from '../../core/facts/evidence';
 
 export const CACHE_VERSION = 1;
 

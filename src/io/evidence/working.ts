@@ -1,5 +1,5 @@
-import { holdsWord, isCode, removalsIn } from '../../core/facts/definitions';
-import { type Evidence, folderOf, type Gone, lastPart, NoAnswer } from '../../core/facts/evidence';
+import { holdsWord, isCode, removalsIn } from '../../core/claims/definitions';
+import { type Evidence, folderOf, type Gone, lastPart, NoAnswer } from '../../core/claims/evidence';
 import { relativePath, resolveInside } from '../files';
 import { Answers, type AskGit, once } from './answers';
 import { LIVE } from './basis';
@@ -58,7 +58,11 @@ export function workingSource(setting: Setting, quick: boolean): Source {
     };
 
     return {
-      ...{ ...refs, prefix, history: history.edge ? 'shallow' : 'full', named, gone },
+      ...refs,
+      prefix,
+      history: history.edge ? 'shallow' : 'full',
+      named,
+      gone,
       entry: (path) => disk.entry(path),
       read: (path) => Promise.resolve(disk.read(path)),
       isInRepository: (path) => prefix !== '' && disk.isAbove('../'.repeat(prefix.split('/').length - 1) + path),

@@ -9,8 +9,8 @@ import { flatten } from '../../core/text/words';
 import { listFolder, uniqueName, writeDurably } from '../../io/files';
 import { git } from '../../io/git';
 import { openProject } from '../../io/project';
-import type { Created } from '../cycle/new';
 import type { Context } from '../operation';
+import type { Created } from '../project/new';
 import { instancePath } from './load';
 
 interface Wanted {
@@ -55,7 +55,7 @@ async function chooseParty(input: Wanted, context: Context): Promise<{ party: Ne
   if (role !== 'agent' && input.represents !== undefined)
     notes.push('Only an agent represents a party, so that is left out.');
 
-  const settle = async (
+  const valueOf = async (
     field: 'id' | 'represents',
     given: string | undefined,
     guess: () => Promise<string> | string,
@@ -65,10 +65,10 @@ async function chooseParty(input: Wanted, context: Context): Promise<{ party: Ne
     notes.push(`party.${field} is "${guessed}"; change it if the other side should hear something else.`);
     return guessed;
   };
-  if (role !== 'agent') return { party: { role, id: await settle('id', input.id, () => userName(context)) }, notes };
+  if (role !== 'agent') return { party: { role, id: await valueOf('id', input.id, () => userName(context)) }, notes };
   const principal = input.represents ?? (await context.ask?.('Whom does the agent represent?'));
-  const represents = await settle('represents', principal, () => userName(context));
-  return { party: { role, id: await settle('id', input.id, () => handle('agent')), represents }, notes };
+  const represents = await valueOf('represents', principal, () => userName(context));
+  return { party: { role, id: await valueOf('id', input.id, () => handle('agent')), represents }, notes };
 }
 
 function checked(field: string, given: string): string {

@@ -1,6 +1,6 @@
 import type { Account } from '../../core/convention/account';
+import type { Assessment } from '../../core/convention/assessment';
 import { CRITERION_IDS } from '../../core/convention/catalogue';
-import type { Finding } from '../../core/convention/findings';
 import type { Projection } from '../../core/convention/projection';
 import { ANSWER_WORDS, valueText } from '../../core/convention/wording';
 import { shorten } from '../../core/text/words';
@@ -75,7 +75,7 @@ export function renderAudit({ records }: Audited, format: Format): string {
 const MOST_SHOWN = 300;
 
 function table({ criteria }: Account): string {
-  const cells = ({ requirement, answer, missing }: Finding) => {
+  const cells = ({ requirement, answer, missing }: Assessment) => {
     const word = answer === 'unsent' && requirement === 'optional' ? 'not asked' : ANSWER_WORDS[answer];
     return [requirement ?? '-', missing ? `MISSING: ${word}` : word];
   };

@@ -3,8 +3,8 @@ import type { StatusReply } from '../../core/modemx/model';
 import { findMember } from '../../core/modemx/roster';
 import { findClient, refusalError } from '../../io/modemx/client';
 import { issueToken, readToken } from '../../io/modemx/tokens';
-import { projectOf } from '../cycle/session';
 import type { Context } from '../operation';
+import { projectOf } from '../project/open';
 import { LiveFacts } from './facts';
 import { unreadCounts } from './waiting';
 

@@ -1,11 +1,11 @@
+import type { Known } from '../../core/claims/known';
+import type { Judged, JudgedMessage } from '../../core/claims/model';
 import type { HandshakeError } from '../../core/errors';
-import type { Known } from '../../core/facts/known';
-import type { Judged, JudgedMessage } from '../../core/facts/model';
 import { type Judgement, toJudgement } from '../../core/modemx/content';
 import type { Member } from '../../core/modemx/roster';
 import type { Environment } from '../../io/environment';
 import { openProject } from '../../io/project';
-import { FactChecker, type Limits } from '../facts/judge';
+import { ClaimJudge, type Limits } from '../claims/judge';
 
 /** What the protocol asks of a project. */
 export interface ProjectFacts {
@@ -22,7 +22,7 @@ const GIT_ANSWER_LIFETIME = 1000;
 
 /** A project's facts for a process that stays: read once, and again when its config or handshake has changed. */
 export class LiveFacts {
-  private checker: FactChecker | undefined;
+  private checker: ClaimJudge | undefined;
   private latest: { known: Known; facts: ProjectFacts } | undefined;
 
   constructor(
@@ -49,7 +49,7 @@ export class LiveFacts {
 }
 
 /** Starts no git process for a run of sound messages. The disk itself is read anew for each. */
-class BusyChecker extends FactChecker {
+class BusyChecker extends ClaimJudge {
   private askedGit = -Infinity;
 
   override readonly known = oncePerTurn(() => super.known());

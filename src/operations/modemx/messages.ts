@@ -2,8 +2,8 @@ import { HandshakeError } from '../../core/errors';
 import { type Broadcast, type Frame, type FrameReply, USER } from '../../core/modemx/model';
 import { findMember } from '../../core/modemx/roster';
 import { type Client, connect } from '../../io/modemx/client';
-import { projectOf } from '../cycle/session';
 import type { Context } from '../operation';
+import { projectOf } from '../project/open';
 
 export interface Sent extends FrameReply {
   readonly from: string;

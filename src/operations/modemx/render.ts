@@ -1,5 +1,5 @@
 import { describeFinding } from '../../core/modemx/content';
-import { type Broadcast, CONTENT_LABELS, type Finding, type Frame, type VerifyReply } from '../../core/modemx/model';
+import { type Broadcast, CONTENT_LABELS, type Frame, type FrameClaim, type VerifyReply } from '../../core/modemx/model';
 import { NOT_INSTRUCTIONS } from '../../core/modemx/notice';
 import { count, listSome } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
@@ -94,7 +94,7 @@ function renderEntry(entry: Frame | Broadcast, format: Format): string {
   return lines.filter(Boolean).join('\n');
 }
 
-function listOf(format: Format, title: string, findings: readonly Finding[], wanted: Finding['verdict']) {
+function listOf(format: Format, title: string, findings: readonly FrameClaim[], wanted: FrameClaim['verdict']) {
   const lines = findings
     .filter(({ verdict }) => verdict === wanted)
     .map((finding) => format.text(describeFinding(finding)));

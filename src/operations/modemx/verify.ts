@@ -1,7 +1,7 @@
 import { verifyReply } from '../../core/modemx/content';
 import { TOOLS, type VerifyReply } from '../../core/modemx/model';
-import { projectOf } from '../cycle/session';
 import type { Context } from '../operation';
+import { projectOf } from '../project/open';
 import { LiveFacts } from './facts';
 
 /** The service would ask the same facts engine, so none is started unless a port is named. */

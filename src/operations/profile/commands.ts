@@ -12,10 +12,10 @@ import { flatten, shorten } from '../../core/text/words';
 import { readJournal } from '../../io/journal';
 import { profilePath, updateBook } from '../../io/profile';
 import { openProject } from '../../io/project';
-import { checkSessionId } from '../cycle/session';
 import type { Context } from '../operation';
+import { checkSessionId } from '../project/session-id';
 import { translator } from './language';
-import { sessionStyle } from './session';
+import { sessionStyle } from './style';
 import { hearPrompt } from './turn';
 
 /** `messages` are plain sentences in the user's language. */
@@ -48,12 +48,19 @@ export async function show(input: { session?: string }, context: Context): Promi
   const t = translator(context);
   const { directives, phrases, ...profile } = book.profile;
   return {
-    ...{ profile, directives, phrases, path: profilePath(context.home), byHand: [...book.byHand] },
+    profile,
+    directives,
+    phrases,
+    path: profilePath(context.home),
+    byHand: [...book.byHand],
     session: sessionOf(book.ledger, id, context.now()).overrides,
     sent: sessionStyle({ ...context, warn: () => undefined }, id).directives,
     labels: {
-      ...{ title: t('Profile'), byHand: t('set by hand'), session: t('in this session') },
-      ...{ phrases: t('Your own phrases'), sent: t('What the model is told') },
+      title: t('Profile'),
+      byHand: t('set by hand'),
+      session: t('in this session'),
+      phrases: t('Your own phrases'),
+      sent: t('What the model is told'),
     },
   };
 }

@@ -12,7 +12,9 @@ export function translator({ variables }: Pick<Environment, 'variables'>): Trans
   const editor = parseJson(variables.VSCODE_NLS_CONFIG ?? '');
   const locale = [
     isRecord(editor) ? (editor.resolvedLanguage ?? editor.locale) : undefined,
-    ...[variables.LC_ALL, variables.LC_MESSAGES, variables.LANG],
+    variables.LC_ALL,
+    variables.LC_MESSAGES,
+    variables.LANG,
   ].find((name) => typeof name === 'string' && name !== '');
   const contents = BUNDLES[/^[a-z]{2}(?![a-z])/.exec(String(locale))?.[0] ?? ''] ?? {};
   return (message, ...values) => {

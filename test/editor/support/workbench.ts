@@ -1,6 +1,6 @@
+import { downloadAndUnzipVSCode, resolveCliArgsFromVSCodeExecutablePath } from '@vscode/test-electron';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { downloadAndUnzipVSCode, resolveCliArgsFromVSCodeExecutablePath } from '@vscode/test-electron';
 import { _electron, chromium, type Page } from 'playwright-core';
 import { chromiumPath, codeServer, vsix } from './programs';
 

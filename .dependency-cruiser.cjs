@@ -1,0 +1,59 @@
+// Every import must be allowed below, type-only and dynamic ones too. In each list, a line may import the lines under it.
+
+const CORE = [
+  'assistants|check',
+  'session|review',
+  'brief|customer|crew|rules',
+  'handover|history|freshness|metrics|schedule|modemx|profile|convention',
+  'project',
+  'claims|journal',
+  'document|config|shell',
+  'text',
+];
+
+const OPERATIONS = [
+  'assistants',
+  'schedule',
+  'session',
+  'brief|check',
+  'review',
+  'crew',
+  'rules',
+  'handover',
+  'freshness',
+  'metrics|history|customer|modemx|profile|convention',
+  'claims|project',
+];
+
+const HOSTS = 'extension|server|cli|hooks|mcp|modemx-service|webview';
+
+const allow = (from, to) => ({ from: { path: from }, to: { path: to } });
+
+/** Each folder may import itself, and the folders on the lines under its own. */
+const ordered = (layer, lines) =>
+  lines.map((line, index) =>
+    allow(`^src/${layer}/(${line})/`, `^src/${layer}/(${['$1', ...lines.slice(index + 1)].join('|')})/`),
+  );
+
+module.exports = {
+  forbidden: [{ name: 'no-cycle', severity: 'error', from: {}, to: { circular: true } }],
+  allowedSeverity: 'error',
+  allowed: [
+    allow(`^src/(${HOSTS})/`, '^src/($1|operations|io|core)/'),
+    allow('^src/extension/', ['^src/webview/messages\\.ts$', '^vscode$|^node_modules/@types/vscode/']),
+    allow('^src/operations/registry\\.ts$', '^src/operations/[^/]+/index\\.ts$'),
+    ...ordered('operations', OPERATIONS),
+    allow('^src/operations/', ['^src/operations/(?!registry)[^/]+\\.ts$', '^src/(io|core)/']),
+    allow('^src/io/', '^src/(io|core)/'),
+    ...ordered('core', CORE),
+    allow('^src/core/', ['^src/core/[^/]+\\.ts$', '^(node:)?(path|crypto)$']),
+    { from: { pathNot: '^src/(core|webview)/' }, to: { dependencyTypes: ['core'] } },
+    allow('^src/', ['^node_modules/(?!@types/vscode/)', '^(package\\.json|l10n/)']),
+  ],
+  options: {
+    tsPreCompilationDeps: true,
+    doNotFollow: { path: 'node_modules' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default', 'types'] },
+  },
+};

@@ -1,0 +1,14 @@
+import { isRecord } from '../../data';
+import type { Adapter } from '../event';
+import { commonEvent, contentText, eventName, injectsAtStartAndPrompt, nested } from './fields';
+
+export const claude: Adapter = {
+  agent: 'claude',
+  read: (payload) => commonEvent(eventName(payload), payload),
+  injects: injectsAtStartAndPrompt,
+  answer: nested,
+  said({ type, message, isSidechain, isMeta }) {
+    if ((type !== 'user' && type !== 'assistant') || isSidechain || isMeta || !isRecord(message)) return undefined;
+    return { role: type, text: contentText(message.content) };
+  },
+};

@@ -1,0 +1,18 @@
+import { isRecord } from '../../data';
+import type { Adapter } from '../event';
+import { commonEvent, contentText, eventName, field, injectsAtStartAndPrompt, nested } from './fields';
+
+export const codex: Adapter = {
+  agent: 'codex',
+  read: (payload) => commonEvent(eventName(payload), payload),
+  injects: injectsAtStartAndPrompt,
+  answer: nested,
+  said({ payload }) {
+    if (!isRecord(payload)) return undefined;
+    const { item } = payload;
+    // Other rows with the user's role hold injected text.
+    if (isRecord(item) && item.type === 'UserMessage') return { role: 'user', text: contentText(item.content) };
+    const text = field(payload, 'last_agent_message') ?? (payload.role === 'assistant' && contentText(payload.content));
+    return text ? { role: 'assistant', text } : undefined;
+  },
+};

@@ -1,0 +1,41 @@
+import { isRecord } from '../../data';
+import type { Adapter, Payload } from '../event';
+import { commonEvent, contentText, eventName, field, injectsAtStartAndPrompt, nested } from './fields';
+
+/** Copilot CLI in both of its payload styles, and VS Code. */
+export const copilot: Adapter = {
+  agent: 'copilot',
+  read: (payload) => commonEvent(eventName(payload) ?? unnamedEvent(payload), payload),
+  injects: injectsAtStartAndPrompt,
+  /** The command line reads only the key at the top, and VS Code only the nested one. */
+  answer(text, payload, variables) {
+    if (!text) return undefined;
+    const transcript = field(payload, 'transcript_path') ?? '';
+    const isCommandLine =
+      variables.COPILOT_CLI !== undefined ||
+      eventName(payload) === undefined ||
+      'initial_prompt' in payload ||
+      transcript.endsWith('events.jsonl');
+    const isEditor = !isCommandLine && (transcript !== '' || 'hookEventName' in payload);
+    return { ...(!isEditor && { additionalContext: text }), ...(!isCommandLine && nested(text, payload)) };
+  },
+  said({ type, data }) {
+    if (!isRecord(data) || (type !== 'user.message' && type !== 'assistant.message')) return undefined;
+    const interim = Array.isArray(data.toolRequests) && data.toolRequests.length > 0;
+    return { role: type === 'user.message' ? 'user' : 'assistant', text: contentText(data.content), interim };
+  },
+};
+
+/** The camel-case style names no event, but each has a field of its own. */
+const EVENT_OF_FIELD = {
+  toolResult: 'PostToolUse',
+  stopReason: 'Stop',
+  trigger: 'PreCompact',
+  source: 'SessionStart',
+  prompt: 'UserPromptSubmit',
+  reason: 'SessionEnd',
+};
+
+function unnamedEvent(payload: Payload): string | undefined {
+  return Object.entries(EVENT_OF_FIELD).find(([name]) => name in payload)?.[1];
+}

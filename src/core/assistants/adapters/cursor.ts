@@ -1,0 +1,38 @@
+import { isRecord } from '../../data';
+import type { Adapter } from '../event';
+import { contentText, edited, eventName, field } from './fields';
+
+export const cursor: Adapter = {
+  agent: 'cursor',
+  read(payload) {
+    switch (eventName(payload)) {
+      case 'sessionStart':
+        return { kind: 'start', source: 'new' };
+      case 'beforeSubmitPrompt':
+        return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
+      case 'postToolUse':
+        return edited(payload) ?? { kind: 'tool', files: [] };
+      case 'afterFileEdit':
+        return { kind: 'tool', files: [field(payload, 'file_path') ?? []].flat() };
+      case 'afterAgentResponse':
+      case 'stop':
+        return { kind: 'turn-end', report: field(payload, 'text') };
+      case 'preCompact':
+        return { kind: 'compaction' };
+      case 'sessionEnd':
+        return { kind: 'end' };
+      default:
+        return undefined;
+    }
+  },
+  // Cursor takes no text with a prompt, so that waits for the turn's first tool call.
+  injects: ({ kind }, payload) => kind === 'start' || eventName(payload) === 'postToolUse',
+  answer(text, payload) {
+    if (eventName(payload) === 'beforeSubmitPrompt') return { continue: true };
+    return text ? { additional_context: text } : undefined;
+  },
+  said({ role, message }) {
+    if ((role !== 'user' && role !== 'assistant') || !isRecord(message)) return undefined;
+    return { role, text: contentText(message.content).replace(/<\/?user_query>/g, '') };
+  },
+};

@@ -1,0 +1,45 @@
+import type { Agent } from './names';
+
+export type Payload = Readonly<Record<string, unknown>>;
+
+/** What happened, in the same words for every assistant. */
+export type Happening =
+  | { readonly kind: 'start'; readonly source: 'new' | 'resume' | 'compact' }
+  | { readonly kind: 'prompt'; readonly text: string }
+  | { readonly kind: 'tool'; readonly files: readonly string[] }
+  | { readonly kind: 'turn-end'; readonly request?: string; readonly report?: string }
+  | { readonly kind: 'compaction' }
+  | { readonly kind: 'end' };
+
+export type HookEvent = Happening & {
+  readonly agent: Agent;
+  readonly session: string;
+  /** The turn's id or the event's time, where the assistant gives one. */
+  readonly stamp?: string;
+  /** Tells apart two registrations of one hook, whose stamps may differ. */
+  readonly route: string;
+  readonly transcript?: string;
+};
+
+/** A message in a transcript. `interim` marks a reply that goes on to call a tool. */
+export interface Said {
+  readonly role: 'user' | 'assistant';
+  readonly text: string;
+  readonly interim?: boolean;
+}
+
+/** All that differs between the assistants' hooks. */
+export interface Adapter {
+  readonly agent: Agent;
+  /** Undefined for an event that means nothing to us. */
+  read(payload: Payload): Happening | undefined;
+  /** Whether text that is printed for this event reaches the model. */
+  injects(happening: Happening, payload: Payload): boolean;
+  /** What to print, given the text for the model, which may be empty. */
+  answer(text: string, payload: Payload, variables: NodeJS.ProcessEnv): object | undefined;
+  /** The message in a row of its transcript. That format is internal, so the payload is always asked first. */
+  said(row: Payload): Said | undefined;
+}
+
+/** What a context may take, which leaves room for JSON's escapes. */
+export const CONTEXT_BYTES = 8000;

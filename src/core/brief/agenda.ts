@@ -1,0 +1,112 @@
+import { itemKey } from '../document/items';
+import type { Document, Item } from '../document/model';
+import { openQuestions, readTasks, type TaskList } from '../document/tasks';
+import { sourceOf } from '../history/past';
+import { count, shorten } from '../text/words';
+
+/** One line of the brief, and the place that it links to. */
+export interface Entry {
+  readonly text: string;
+  readonly path?: string;
+  readonly line?: number;
+}
+
+export interface Sheet {
+  readonly path: string;
+  readonly document: Document;
+}
+
+const LONGEST = 160;
+
+export function tasksIn(sheets: readonly Sheet[], list: TaskList): Entry[] {
+  return sheets.flatMap((sheet) =>
+    readTasks(sheet.document).flatMap((task) => (task.list === list && task.item ? [entryOf(sheet, task.item)] : [])),
+  );
+}
+
+/** What waits for the user: the handshakes' open questions, then whatever is open in the task queue. */
+export function openDecisions(sheets: readonly Sheet[], queue: Sheet | undefined): Entry[] {
+  const questions = sheets.flatMap((sheet) =>
+    openQuestions(sheet.document)
+      .filter(isOpen)
+      .map((item) => entryOf(sheet, item)),
+  );
+  return [...questions, ...(queue ? queued(queue) : [])].map((entry) => ({
+    ...entry,
+    text: shorten(entry.text, LONGEST),
+  }));
+}
+
+/** The one thing to do first, and why. `recent` holds the tasks noted since the last brief, newest first. */
+export function priority(sheets: readonly Sheet[], recent: readonly string[], decisions: readonly Entry[]): Entry[] {
+  const because = (entry: Entry | undefined, reason: string) =>
+    entry && { ...entry, text: `${shorten(entry.text, LONGEST).replace(/\.$/, '')}, because ${reason}` };
+  const [inFlight, next, blocked] = [tasksIn(sheets, 'inflight'), tasksIn(sheets, 'next'), tasksIn(sheets, 'blocked')];
+  const latest = (tasks: readonly Entry[]) => {
+    const byKey = new Map(tasks.map((task) => [itemKey(task.text), task]));
+    return recent.map((text) => byKey.get(itemKey(text))).find(Boolean);
+  };
+  const lead = (verb: string, entry: Entry | undefined) => entry && { ...entry, text: `${verb}: ${entry.text}` };
+  const broken = sheets.flatMap(
+    ({
+      path,
+      document: {
+        problems: [problem],
+        lines,
+      },
+    }) => (problem ? [{ text: `Repair ${path}`, path, line: lines.position(problem.span.start).line }] : []),
+  );
+  const ranked = [
+    because(broken[0], 'no note can reach it until then'),
+    because(latest(next), 'the latest sessions planned it as the next step'),
+    because(
+      inFlight[0],
+      inFlight.length > 1 ? `it is the first of ${count(inFlight.length, 'task')} in flight` : 'it is in flight',
+    ),
+    because(next[0], 'it is first under Next'),
+    because(lead('Unblock', blocked[0]), 'no other task can move'),
+    because(lead('Decide', decisions[0]), 'it waits for you, and no task is open'),
+    because(lead('Take up', tasksIn(sheets, 'parked')[0]), 'it is first in the parking lot, and nothing else is open'),
+  ];
+  return ranked.filter((entry) => entry !== undefined).slice(0, 1);
+}
+
+const SETTLED = /\b(?:done|approved|rejected|declined|decided|resolved|closed|completed?|cancell?ed|finished)\b/i;
+
+function queued(sheet: Sheet): Entry[] {
+  const { path, document } = sheet;
+  return document.blocks.flatMap((block) => {
+    const { section, item } = block;
+    const isDecided =
+      section?.list === 'done' ||
+      section?.historical ||
+      (SETTLED.test(section?.title ?? '') && !/\b(?:not|to be)\b/i.test(section?.title ?? ''));
+    if (item) return isOpen(item) && (item.checkbox ?? !isDecided) ? [entryOf(sheet, item)] : [];
+    if (block.kind !== 'table' || isDecided) return [];
+    const top = document.lines.position(block.span.start).line;
+    return sourceOf(document, block)
+      .split(/\r\n|\r|\n/)
+      .map((row, index) => ({
+        cells: row
+          .split(/(?<!\\)\|/)
+          .map((cell) => cell.trim())
+          .filter(Boolean),
+        line: top + index,
+      }))
+      .slice(2)
+      .filter(({ cells }) => !cells.some(saysDecided))
+      .map(({ cells, line }) => ({ text: cells.join(', '), path, line }));
+  });
+}
+
+function saysDecided(cell: string): boolean {
+  return /^(?:\[x\]|✅)/i.test(cell) || (SETTLED.test(cell) && !/\w\W+[a-z]/i.test(cell));
+}
+
+function isOpen({ checkbox, text }: Item): boolean {
+  return text !== '' && (checkbox ? !checkbox.checked : !/^~~.*~~|[✅✔]\uFE0F?$/u.test(text));
+}
+
+function entryOf({ path, document }: Sheet, item: Item): Entry {
+  return { text: item.text, path, line: document.lines.position(item.span.start).line };
+}

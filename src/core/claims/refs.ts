@@ -1,0 +1,246 @@
+import { matchesIn } from '../text/matches';
+import { type Candidate, claimAt, type Finder, inCommit, lackOfHistory, type Proof, quote, unknown } from './candidate';
+import { commandsIn } from './commands';
+import type { Evidence } from './evidence';
+import { isPlaceholder } from './mentions';
+import type { Claim } from './model';
+import type { Passage } from './passages';
+import { excuse, excuseForUnseen, leadsOf, sentenceAround, stanceAt } from './stance';
+
+/** Branches, tags and commits. */
+export const findRefs: Finder = (passages) => {
+  const prose = passages.filter(({ code }) => !code);
+  const checkouts = commandsIn(passages).flatMap(({ passage, words: [git, verb, name, more] }) => {
+    const isCheckout = git?.text === 'git' && /^(?:checkout|switch)$/.test(verb?.text ?? '') && !more;
+    return isCheckout && name && TOPIC.test(name.text) && REF_NAME.test(name.text)
+      ? [branchAt(passage, name.offset, name.text, 'named')]
+      : [];
+  });
+  return [
+    ...prose.flatMap((passage) => [...commitsIn(passage), ...branchesIn(passage), ...tagsIn(passage)]),
+    ...checkouts,
+  ];
+};
+
+const REF_NAME = /^\w[\w./#+-]{0,150}\w$/;
+const TOPIC =
+  /^(?:origin\/)?(?:feat|features?|fix|bugfix|hotfix|chore|refactor|release|wip|spike|exp|experiment|claude|codex|copilot|cursor|dependabot)\//;
+const WORDS = /`[^`\s]{1,150}`|(?<![\w/.`-])\w[\w./#+-]{0,150}\w(?![\w/`<{*-])/g;
+const BRANCH_BEFORE =
+  /(?:\bbranch(?:es)?|\bchecked out|ブランチ|分支|\brama|\bbranche)(?: (?:is|name|named|called))?([\s*:：=|(]{1,8})$/i;
+
+function branchesIn(passage: Passage): Candidate[] {
+  const { text } = passage;
+  if (
+    !/branch|checked out|ブランチ|分支|\brama\b|\b(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release|wip|spike|exp|claude|codex|copilot|cursor)\//i.test(
+      text,
+    )
+  )
+    return [];
+  return matchesIn(text, WORDS).flatMap(({ index, 0: word }) => {
+    const isCode = word.startsWith('`');
+    const name = isCode ? word.slice(1, -1) : word;
+    const before = text.slice(Math.max(0, index - 40), index);
+    const gap = BRANCH_BEFORE.exec(before)?.[1];
+    const isFollowed = /^\** branch\b(?! (?:of|in|is taken))/.test(
+      text.slice(index + word.length, index + word.length + 20),
+    );
+    const isCued = gap !== undefined || isFollowed;
+    if (
+      (!isCued && !TOPIC.test(name)) ||
+      !REF_NAME.test(name) ||
+      /\.[a-z]{1,4}$|\.\./.test(name) ||
+      /^[\da-f]{7,}$|^HEAD$/.test(name)
+    )
+      return [];
+    // In prose, "branch protection" and "the default branch" name none.
+    const isLabelled =
+      /[:：]/.test(gap ?? '') &&
+      /^[\s*.]*(?:$|[\n(,|])/.test(text.slice(index + word.length, index + word.length + 10)) &&
+      /^[a-z]/.test(name);
+    if (
+      !isCode &&
+      !TOPIC.test(name) &&
+      !isLabelled &&
+      !(gap !== undefined && /[/-]/.test(name)) &&
+      !/^(?:main|master|develop)$/.test(name)
+    )
+      return [];
+    const isSure = isCode || TOPIC.test(name) || isLabelled || /\bon (?:the )?branch\W+$/i.test(before);
+    const cue =
+      isCued && isSure
+        ? 'named'
+        : TOPIC.test(name) &&
+            /\b(?:on|in|from|merge|push|rebase)\W{1,4}$/i.test(before) &&
+            (isCode || /[-\d]|^(?:feat|hotfix|bugfix)\//.test(name))
+          ? 'likely'
+          : 'possible';
+    return [branchAt(passage, index + Number(isCode), name, cue)];
+  });
+}
+
+function branchAt(passage: Passage, offset: number, name: string, cue: 'named' | 'likely' | 'possible'): Candidate {
+  const claim = claimAt('branch', passage, offset, name);
+  return { claim, test: (evidence) => judgeBranch(passage, claim, cue, evidence) };
+}
+
+const CONVENTION =
+  /\b(?:naming|named like|prefix\w*|convention\w*|format|pattern|creat\w+|new branch|e\.g|branch(?:es)? (?:off|from)|checkout -b|(?:if|else|error|match|case|code|the) branch of)\b/;
+const UNMERGED =
+  /\b(?:unmerged|not (?:yet |been )*merged|(?:isn't|hasn't been) merged|(?:awaiting|awaits|pending|needs?|ready (?:for|to)|waiting (?:for|on)|before|to be|in|under) (?:a |code )?(?:review|merg\w+)|open pr|pr (?:is )?(?:still )?open|still open|ahead of)\b/;
+const AT_WORK =
+  /\b(?:in progress|in flight|wip|work(?:ing)? (?:is |continues )?(?:on|in|branch)|current(?:ly)?|active|ongoing|continue|underway)\b|^\W*branch\W*$/;
+const IS_FINISHED = /^\W*(?:is |was )?(?:completed?|done|finished)\W*(?:$|\uFFFC)/;
+const LONG_LIVED =
+  /^(?:origin\/)?(?:main|master|trunk|dev|develop|development|next|staging|stage|production|prod|stable|gh-pages|release(?:[/-].*)?)$/;
+
+async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence: Evidence): Promise<Proof> {
+  const name = claim.text;
+  const doubt = (outcome: Proof) => (cue === 'named' ? outcome : undefined);
+  if (evidence.history === 'none') return doubt(lackOfHistory(evidence));
+  const { branches, tags, defaultBranch, complete } = await evidence.refs();
+  const stance = stanceAt(passage, claim.span);
+  const { before, after } = sentenceAround(passage, claim.span);
+  const sentence = `${before} ${after}`;
+  const saysUnmerged = UNMERGED.test(sentence);
+  const saysMerged =
+    !saysUnmerged && (/\b(?:merged|landed|shipped|squashed|deleted)\b/.test(sentence) || IS_FINISHED.test(after));
+
+  if (branches.has(name)) {
+    const isOpen =
+      saysUnmerged ||
+      AT_WORK.test(before) ||
+      AT_WORK.test(after) ||
+      (stance.planned && passage.section?.list !== 'parked');
+    if (
+      !isOpen ||
+      saysMerged ||
+      stance.past ||
+      LONG_LIVED.test(name) ||
+      name === defaultBranch ||
+      !(await evidence.isMerged(name))
+    )
+      return { kind: 'match', evidence: `The branch ${quote(name)} exists.` };
+    return {
+      kind: 'mismatch',
+      evidence: `The branch ${quote(name)} is already merged into ${quote(defaultBranch ?? '')}.`,
+      known: defaultBranch,
+      source: 'git',
+    };
+  }
+  if (tags.has(name) || evidence.entry(name) || (cue !== 'named' && evidence.entry(name.split('/')[0] ?? '')))
+    return undefined;
+  if (evidence.history === 'shallow' || !complete)
+    return doubt(lackOfHistory(evidence) ?? unknown('This clone does not fetch every branch.'));
+  if (saysMerged || stance.past) return doubt(unknown('A branch is usually deleted once its work is done.'));
+  const excused = excuse({ ...stance, denied: stance.denied && !saysUnmerged });
+  const isRule =
+    stance.example || isPlaceholder(name) || [sentence, ...leadsOf(passage)].some((text) => CONVENTION.test(text));
+  if (excused ?? isRule) return doubt(unknown(excused ?? 'It is an example of a name.'));
+
+  const merge = await evidence.mergeOf(name.replace(/^origin\//, ''));
+  if (merge)
+    return {
+      kind: 'mismatch',
+      evidence: `The branch ${quote(name)} was merged ${inCommit(merge)}, and is gone.`,
+      known: defaultBranch,
+      source: 'git',
+    };
+  const isWorkedOn =
+    saysUnmerged || AT_WORK.test(before) || /\bbranch\W*[:：|]\W*$|\bon (?:the )?branch\W*$/.test(before);
+  if (cue === 'possible' || (!isWorkedOn && (LONG_LIVED.test(name) || !/[/-]/.test(name))))
+    return doubt(unknown('This clone does not have that branch.'));
+  return {
+    kind: 'mismatch',
+    evidence: `The branch ${quote(name)} does not exist, here or on a fetched remote.`,
+    source: 'git',
+  };
+}
+
+const VERSION = String.raw`(?:[a-z][\w-]{0,30}[-/@])?v?\d+(?:\.\d+){1,3}(?:-[\w.]{0,20}\w)?|v\d+`;
+const TAG = new RegExp(
+  String.raw`(?<=\b[Tt]ag(?:ged|s)?(?: as| is)?[ *:\x60]{1,6})(?:${VERSION})(?![\w*-]|\.\w)|(?<![\w./:-])(?!v\d+ )(?:${VERSION})(?=[\x60*]{0,3} tag\b)|(?<=\b(?:[Gg]it tag|[Tt]agged(?: as)?|(?:[Ll]atest|[Ll]ast|[Rr]elease) tag):? \x60)\w[\w./-]{1,60}(?=\x60)`,
+  'g',
+);
+
+function tagsIn(passage: Passage): Candidate[] {
+  if (!/\btag/i.test(passage.text)) return [];
+  return matchesIn(passage.text, TAG).map(({ index, 0: name }) => {
+    const claim = claimAt('tag', passage, index, name);
+    return { claim, test: (evidence) => judgeTag(passage, claim, evidence) };
+  });
+}
+
+async function judgeTag(passage: Passage, claim: Claim, evidence: Evidence): Promise<Proof> {
+  if (/\b(?:docker|image|container|npm|dist-tag|helm|ollama)\b/i.test(passage.text)) return undefined;
+  if (evidence.history === 'none') return lackOfHistory(evidence);
+  const { tags, complete } = await evidence.refs();
+  const name = [claim.text, `v${claim.text}`].find((spelling) => tags.has(spelling));
+  if (name) return { kind: 'match', evidence: `The tag ${quote(name)} exists.` };
+  const stance = stanceAt(passage, claim.span);
+  const { before } = sentenceAround(passage, claim.span);
+  const isOrder =
+    /(?:^|, |\b(?:then|and|to|git|push(?: the| a)?) )\W*tag(?: as)? $/.test(before) ||
+    /\bgit tag $/.test(passage.text.slice(0, claim.span.start - passage.start));
+  const excused = excuseForUnseen({ ...stance, planned: stance.planned || isOrder });
+  if (excused ?? !complete) return unknown(excused ?? 'This clone does not fetch every tag.');
+  return (
+    lackOfHistory(evidence) ?? {
+      kind: 'mismatch',
+      evidence: `The tag ${quote(claim.text)} does not exist.`,
+      source: 'git',
+      info: passage.section?.historical,
+    }
+  );
+}
+
+const HASH = /(?<![\w/#@=:-]|[^.]\.)[\da-f]{7,40}(?![\w/-]|\.\w)/g;
+const COMMIT_BEFORE =
+  /(?:\b(?:commit(?:s|ted)?|sha|head|rev|revision|cherry-pick(?:ed)?|revert(?:ed)?)\b|コミット|提交)(?:\W|\b(?:is|at|as|in|hash|id|and|[\da-f]{7,40})\b){1,40}$/i;
+const GIT_NEARBY = /\b(?:commit\w*|merged?|branch|main|master|head|pushed|landed|fix(?:ed)?|shipped|git|pr)\b/i;
+const OTHER_HASH =
+  /\b(?:sha-?(?:256|512)|md5|checksum|digest|hash(?:es)?|uuid|ids?|token|key|colou?r|address|image|container|session|run|job|deploy\w*|migration|revision|alembic|submodule|pinned|vendored|fork|model|build|bundle|fingerprint|version)\b/;
+
+function commitsIn(passage: Passage): Candidate[] {
+  const { text } = passage;
+  return matchesIn(text, HASH).flatMap(({ index, 0: id }): Candidate[] => {
+    const isNamed = COMMIT_BEFORE.test(text.slice(Math.max(0, index - 60), index));
+    const isMixed = /\d/.test(id) && /[a-f]/.test(id);
+    const isUsualLength = id.length <= 12 || id.length === 40;
+    if (!isNamed && !(isMixed && isUsualLength)) return [];
+    const claim = claimAt('commit', passage, index, id);
+    return [
+      {
+        claim,
+        test: (evidence) => judgeCommit(passage, claim, isNamed && (isMixed || !/^20\d{6}$/.test(id)), evidence),
+      },
+    ];
+  });
+}
+
+async function judgeCommit(passage: Passage, claim: Claim, isNamed: boolean, evidence: Evidence): Promise<Proof> {
+  if (evidence.history !== 'none' && (await evidence.hasCommit(claim.text)))
+    return { kind: 'match', evidence: `Git has the commit ${claim.text}.` };
+  const { before, after } = sentenceAround(passage, claim.span);
+  const context = [before, after, ...leadsOf(passage), passage.section?.title ?? ''].join(' ');
+  if (!isNamed && (!GIT_NEARBY.test(context) || OTHER_HASH.test(`${before} ${after.slice(0, 20)}`))) return undefined;
+  const { foreign, example } = stanceAt(passage, claim.span);
+  const isLinked = /^`?\]\(/.test(passage.text.slice(claim.span.end - passage.start));
+  if (
+    foreign ||
+    example ||
+    isLinked ||
+    /\b(?:submodule|pinned|vendored|fork(?:ed)?|alembic|squash\w*|rebased|rewritten|amended)\b/.test(context)
+  )
+    return unknown('It may be a commit of another history.');
+  if (evidence.history === 'full' && !(await evidence.refs()).complete)
+    return unknown('This clone does not fetch every branch.');
+  return (
+    lackOfHistory(evidence) ?? {
+      kind: 'mismatch',
+      evidence: `Git does not know the commit ${quote(claim.text)}.`,
+      source: 'git',
+      info: passage.section?.historical,
+    }
+  );
+}

@@ -1,0 +1,91 @@
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import { HandshakeError } from '../../core/errors';
+import type { Operation } from '../../operations/operation';
+import { OPERATIONS } from '../../operations/registry';
+import { noFolder } from '../host';
+import { expireButtons } from '../profile/buttons';
+import { continueCalibration } from '../profile/calibration';
+import { runProfileCommand } from '../profile/command';
+import { Walk } from '../profile/walk';
+import { answer, showStatus } from './answer';
+import { bootChat } from './boot';
+import { type ChatMemory, recall, remember } from './memory';
+import type { Request, Turn } from './turn';
+
+/** Answers one message to `@handshake`. */
+export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
+  const { host, request, stream, token } = call;
+  const before = recall(call.history);
+  const attached = request.references.map(({ value }) => value).find((value) => value instanceof vscode.Uri);
+  const stays = before.folder === undefined ? host.folders().length === 0 : host.folders().includes(before.folder);
+  const memory: ChatMemory = stays ? { ...before } : { folder: host.activeFolder(attached) };
+  const aborter = new AbortController();
+  const cancellation = token.onCancellationRequested(() => aborter.abort());
+  const warned = new Set<string>();
+  const warn = (message: string) => {
+    const lines = message.split('\n').map((line) => host.format.text(line));
+    if (!warned.has(message)) stream.markdown(`\n\n> ${lines.join('  \n> ')}\n\n`);
+    warned.add(message);
+  };
+  const user = host.context(memory.folder ?? homedir(), { warn, signal: aborter.signal });
+  const turn = { ...call, memory, user, context: memory.folder === undefined ? undefined : user };
+  try {
+    await route(turn);
+    return { metadata: remember(before, memory) };
+  } catch (error) {
+    if (token.isCancellationRequested) return { metadata: remember(before, memory) };
+    const { problem, remedy } = host.logged(error);
+    return {
+      metadata: remember(before, memory),
+      errorDetails: { message: `${host.format.text(problem)}\n\n${host.format.text(remedy)}` },
+    };
+  } finally {
+    cancellation.dispose();
+  }
+}
+
+async function route(turn: Turn): Promise<void> {
+  const { request, memory } = turn;
+  const { command, prompt } = request;
+  if (command === undefined) expireButtons(turn);
+  const isAnswer = await continueCalibration(turn);
+  memory.private = isAnswer || command === 'profile' || command === 'calibrate';
+  if (isAnswer) return;
+  if (memory.private) return runProfileCommand(turn, command === 'calibrate' ? `setup ${prompt}` : prompt);
+  return command === undefined ? answer(turn) : runCommand(turn, command);
+}
+
+/** A slash command never calls a model. */
+async function runCommand(turn: Turn, name: string): Promise<void> {
+  const { host, request, stream, memory, context } = turn;
+  const operation = OPERATIONS.find(({ chat }) => chat?.some(({ command }) => command === name));
+  const command = operation?.chat?.find((candidate) => candidate.command === name);
+  if (!operation || !command)
+    throw new HandshakeError('usage', {
+      problem: `There is no command /${name}.`,
+      remedy: 'Type / to see the commands.',
+    });
+  if (!context) throw noFolder();
+  const given = command.input(request.prompt.trim());
+
+  if (operation.name === 'boot') {
+    const as = typeof given.as === 'string' ? given.as : undefined;
+    if (as !== undefined) memory.session = undefined;
+    memory.boot = await bootChat(turn, context, { as });
+    stream.markdown(host.format.block(memory.boot, 'markdown'));
+    return;
+  }
+  // A chat that starts with /close means the latest session. Any other command leaves the continuation note for the model.
+  if (memory.session === undefined && operation.name !== 'close') await bootChat(turn, context, { claim: false });
+  const walk = memory.session === undefined ? undefined : new Walk(turn, memory.session);
+  if (walk && operation.name === 'status') return showStatus(turn, walk);
+  if (operation.name === 'close') await walk?.parkRest();
+  const { input, result } = await host.perform(operation, withSession(operation, given, memory), context);
+  stream.markdown(operation.render(result, host.format, input));
+  if (operation.name === 'close') Object.assign(memory, { session: undefined, boot: undefined });
+}
+
+function withSession(operation: Operation, input: object, { session }: ChatMemory): Record<string, unknown> {
+  return { ...('session' in operation.params && { session }), ...input };
+}

@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { addBlock, removeBlock } from '../../core/assistants/blocks';
+import { readSmallFile, relativePath, replaceFile, shortHash } from '../../io/files';
+import { git } from '../../io/git';
+import type { Project } from '../../io/project';
+
+/** Makes git ignore a personal file that it would otherwise offer to add. The rule stays in this clone. */
+export async function keepOutOfGit(project: Project, path: string): Promise<void> {
+  if (!(await git(project, ['ls-files', '--others', '--exclude-standard', '--', path]))) return;
+  editExclude(project, path, (text, rule, file) => addBlock(text, markers(rule), [rule], file));
+}
+
+export function stopKeepingOutOfGit(project: Project, path: string): void {
+  editExclude(project, path, (text, rule, file) => removeBlock(text, markers(rule), file));
+}
+
+function editExclude(
+  { repository, root }: Project,
+  path: string,
+  edit: (text: string, rule: string, file: string) => string,
+): void {
+  if (!repository) return;
+  const file = join(repository.commonDir, 'info', 'exclude');
+  const rule = `/${relativePath(repository.root, join(root, path)).replace(/[[*?\\]/g, '\\$&')}`;
+  const old = readSmallFile(file) ?? '';
+  const text = edit(old, rule, file);
+  if (text !== old) replaceFile(file, text);
+}
+
+function markers(rule: string) {
+  return { begin: `# handshake:begin ${shortHash(rule)}`, end: `# handshake:end ${shortHash(rule)}` };
+}

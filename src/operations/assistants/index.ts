@@ -1,0 +1,75 @@
+import { defineOperation, type Operation } from '../operation';
+import { renderConnection, renderDiagnosis } from './render';
+
+const AGENTS_PARAM = { type: 'strings', positional: true, value: 'AGENT' } as const;
+const AGENT_NAMES = 'claude, codex, gemini, copilot, cursor, or other for a pointer in AGENTS.md.';
+
+const connect = defineOperation({
+  name: 'connect',
+  summary: "Add hooks and the MCP server to an assistant's settings in this project.",
+  params: {
+    agents: { ...AGENTS_PARAM, description: `${AGENT_NAMES} Default: those that the project uses.` },
+    extension: { type: 'boolean', description: 'Leave .vscode/mcp.json alone: the extension gives VS Code the tools.' },
+  },
+  effect: 'write',
+  run: async (input, context) => (await import('./connect')).connect(input, context),
+  render: (result, format) => renderConnection(result, format, true),
+});
+
+const disconnect = defineOperation({
+  name: 'disconnect',
+  summary: 'Take out exactly what connect added.',
+  params: { agents: { ...AGENTS_PARAM, description: `${AGENT_NAMES} Default: all that are connected.` } },
+  effect: 'write',
+  run: async (input, context) => (await import('./connect')).disconnect(input, context),
+  render: (result, format) => renderConnection(result, format, false),
+});
+
+const dock = defineOperation({
+  name: 'dock',
+  summary: 'Print the dock handshake for a new assistant, ready to paste into its chat.',
+  params: {
+    provider: {
+      type: 'string',
+      positional: true,
+      required: true,
+      description: 'An assistant such as claude or codex, or a web chat such as chatgpt or claude.ai.',
+    },
+    level: {
+      type: 'number',
+      value: 'N',
+      description: 'Higher levels get more of the glossary. Default: its last, or 1.',
+    },
+    role: { type: 'string', value: 'TEXT', description: 'What it is there to do. Default: its last.' },
+  },
+  effect: 'read',
+  chat: [
+    {
+      command: 'dock',
+      description: 'Make the handshake for a new assistant: its name, then a level and a role if you like',
+      title: 'Dock a New Assistant',
+      prompt: 'The assistant, then a level and a role if you like, such as "chatgpt 2 review the API"',
+      input(text) {
+        const [, provider, level, role] =
+          /^(\S*)(?:\s+(?:-{0,2}level\s+)?(\d+)(?!\S))?\s*(?:--role\s+)?([^]*)/.exec(text.trim()) ?? [];
+        return { provider, level: level === undefined ? undefined : Number(level), role };
+      },
+    },
+  ],
+  run: async (input, context) => (await import('./dock')).dock(input, context),
+  render: ({ text }, format) => format.block(text.trimEnd(), 'markdown'),
+});
+
+const doctor = defineOperation({
+  name: 'doctor',
+  summary: 'Say which assistants are connected, when each last got its context, and what to do if not.',
+  params: {},
+  effect: 'read',
+  palette: 'Check Setup',
+  run: async (_input, context) => (await import('./doctor')).doctor(context),
+  render: renderDiagnosis,
+  exitCode: ({ agents, checks }) =>
+    agents.some(({ problem }) => problem) || checks.some(({ state }) => state === 'broken') ? 1 : 0,
+});
+
+export const ASSISTANT_OPERATIONS: readonly Operation[] = [connect, disconnect, dock, doctor];

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { agentNamed, AGENTS, type Connectable, HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
+import { hasWire } from '../../core/assistants/settings';
+import { type Wire, WIRING } from '../../core/assistants/wiring';
+import { HandshakeError } from '../../core/errors';
+import { shorten } from '../../core/text/words';
+import { peekProjectFile } from '../../io/files';
+import type { Location } from '../../io/location';
+
+/** Assistants that have no hooks here and get the pointer. A name outside all lists is more likely a slip. */
+const OTHERS =
+  /^(?:others?|generic|agents(?:\.md)?|aider|amp|antigravity|augment|cline|continue|crush|devin|droid|factory|goose|jules|junie|kilo(?:code)?|kiro|opencode|openhands|qwen(?:code)?|roo(?:code)?|trae|warp|windsurf|zed)$/;
+
+export function connectableNamed(name: string): Connectable {
+  const known = agentNamed(name) ?? (isOtherAssistant(name) ? 'other' : undefined);
+  if (known) return known;
+  throw new HandshakeError('usage', {
+    problem: `There is no assistant "${shorten(name, 40)}".`,
+    remedy: `Use ${AGENTS.join(', ')}; or "other", which puts a pointer in AGENTS.md.`,
+  });
+}
+
+export function isOtherAssistant(name: string): boolean {
+  return OTHERS.test(name.toLowerCase().replace(/[\s_-]/g, ''));
+}
+
+export function wiresOf(agent: Connectable): readonly Wire[] {
+  return WIRING[agent].wires(process.platform === 'win32');
+}
+
+/** The assistants whose files the project has. AGENTS.md alone names none of them. */
+export function usedAssistants({ root }: Pick<Location, 'root'>): Connectable[] {
+  const has = (path: string) => existsSync(join(root, path));
+  const used = AGENTS.filter((agent) => WIRING[agent].signs.some(has));
+  return used.length === 0 && has('AGENTS.md') ? ['other'] : used;
+}
+
+/** The assistants for which `connect` has written something that is still there. */
+export function wiredAssistants({ root }: Pick<Location, 'root'>): Connectable[] {
+  const read = (path: string) => peekProjectFile(root, path) ?? '';
+  const hasPointer = wiresOf('other').every((wire) => hasWire(read(wire.path), wire));
+  return [
+    ...AGENTS.filter((agent) => LAUNCHER_MARK.test(read(HOOK_FILES[agent]))),
+    ...(hasPointer ? (['other'] as const) : []),
+  ];
+}

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { uniqueName } from '../../io/files';
+import type { Project } from '../../io/project';
+import { currentHead } from '../../io/repository';
+import { topLevel } from '../../io/top-level';
+import { createFile, record } from '../../io/writer';
+import { placeOf } from './place';
+
+/** The text of a new crew handshake at `file`: the project's own, or a further member's. */
+export async function draftCrewFile(project: Project, file: string, member?: string): Promise<string> {
+  const [{ newCrewHandshake }, { survey }] = await Promise.all([
+    import('../../core/project/crew'),
+    import('../../core/project/survey'),
+  ]);
+  const name = member?.trim() ?? file.replace(/_handshake\.md$/i, '');
+  const role = file === project.file ? undefined : { name, shared: project.file };
+  return newCrewHandshake(survey(topLevel(project.root)), project.environment.now(), role);
+}
+
+/** Creates a crew handshake unless it exists, and returns whether it did. */
+export async function ensureCrewFile(project: Project, file: string, member?: string): Promise<boolean> {
+  if (existsSync(join(project.root, file))) return false;
+  if (!(await createFile(project, file, await draftCrewFile(project, file, member)))) return false;
+  const head = project.repository && (currentHead(project.repository) ?? '');
+  // The file has its date already; this only remembers from which commit its drift counts.
+  const id = uniqueName();
+  await record(project, () => [
+    { type: 'refresh', id, ...placeOf(project, file), head, renews: true, write: true },
+    { type: 'done', ids: [id] },
+  ]);
+  return true;
+}

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { HandshakeError } from '../../core/errors';
+import { memberFile } from '../../io/project';
+import type { Context } from '../operation';
+import { ensureCrewFile } from './create';
+import { projectOf } from './open';
+
+export interface Created {
+  readonly type: 'crew' | 'customer' | 'convention';
+  /** Absolute. */
+  readonly path: string;
+  /** What to know or do next. */
+  readonly notes: readonly string[];
+}
+
+export async function newCrew({ name }: { name?: string }, context: Context): Promise<Created> {
+  const project = await projectOf(context);
+  const file = name === undefined ? project.file : memberFile(project, name);
+  if (!(await ensureCrewFile(project, file, name))) {
+    const remedy =
+      name === undefined ? 'Give a NAME to make a further crew member.' : 'Edit that file, or choose another name.';
+    throw new HandshakeError('exists', { problem: `${file} exists already.`, remedy, refusal: true });
+  }
+  const flag = name === undefined ? '' : ` --as ${file.replace(/_handshake\.md$/i, '')}`;
+  return { type: 'crew', path: join(project.root, file), notes: [`Start a session with \`handshake boot${flag}\`.`] };
+}

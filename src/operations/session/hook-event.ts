@@ -1,0 +1,156 @@
+import { join } from 'node:path';
+import type { HookEvent } from '../../core/assistants/event';
+import { errorCode, explain } from '../../core/errors';
+import type * as Secrets from '../../core/text/secrets';
+import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
+import { loadBundle } from '../../io/bundles';
+import { takeContinuations } from '../../io/continuations';
+import { shortHash } from '../../io/files';
+import { appendRecords } from '../../io/journal';
+import type { Location } from '../../io/location';
+import { withLock } from '../../io/lock';
+import { currentBranch } from '../../io/repository';
+import { waitingMessages } from '../modemx/waiting';
+import type { Context } from '../operation';
+import { hearPrompt } from '../profile/turn';
+import { requestExcerpt } from './excerpts';
+import { admit, type HookSession, type Plan } from './hook-state';
+import type * as Events from './hook-steps';
+
+const MOST_HELD = 20;
+
+/** One event, with the place where it happened and what the session knew before it. */
+interface Call {
+  readonly event: HookEvent;
+  readonly before: HookSession;
+  readonly location: Location;
+  readonly context: Context;
+}
+
+/** The work that needs the parser or git. An ordinary prompt loads none of it. */
+export function loadSteps({ dist }: Context): typeof Events {
+  return loadBundle(dist, 'events') as typeof Events;
+}
+
+/** Does what an event calls for, and gives the text for the model. */
+export async function handle(
+  event: HookEvent,
+  injects: boolean,
+  location: Location,
+  context: Context,
+): Promise<string> {
+  const plan = await planFor(event, injects, location, context);
+  if (!plan) return '';
+  const { before } = plan;
+  const call = { event, before, location, context };
+  if (plan.storesNote) await step(call, () => loadSteps(context).noteCompaction(event, context));
+  if (event.kind === 'turn-end') {
+    const owing = await step(call, () => loadSteps(context).endTurn(event, before, context));
+    if (owing !== before.owing) await remember(call, { owing });
+  }
+  if (event.kind === 'end') await step(call, () => loadSteps(context).endSession(event, before, context));
+
+  const lines = [...(before.held ?? []), ...(event.kind === 'prompt' ? await linesForPrompt(call, event.text) : [])];
+  const news = event.kind === 'prompt' || plan.boots ? await step(call, () => newMessages(call)) : undefined;
+  // A boot context names the waiting messages itself.
+  if (news && !plan.boots) lines.push(...news);
+  const turn = lines.length > 0 ? ['## Handshake, for this turn', ...lines.map((line) => `- ${line}`)].join('\n') : '';
+  const booted = plan.boots
+    ? await step(call, () => loadSteps(context).bootSession(event, before, Buffer.byteLength(turn), context))
+    : undefined;
+  if (booted) await remember(call, { file: booted.file, unclaimed: booted.unclaimed });
+  if (event.kind === 'prompt') {
+    await step(call, () => journalRequest(call, event.text, booted?.file ?? before.file));
+    if (!injects && lines.length > 0) await remember(call, { held: [...new Set(lines)].slice(-MOST_HELD) });
+  }
+  return injects ? [booted?.context, turn].filter(Boolean).join('\n\n') : '';
+}
+
+/** A step that fails is reported, and does not stop the others. */
+async function step<T>({ context }: Call, work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    context.warn(causeOf(error));
+    return undefined;
+  }
+}
+
+/** Each bundle has a class of its own for our errors, so they are known by their shape. */
+export function causeOf(error: unknown): string {
+  return (error instanceof Error && 'remedy' in error ? error : explain(error)).message;
+}
+
+async function remember(call: Call, changes: HookSession): Promise<void> {
+  await step(call, () =>
+    changeSession(call.location, call.event.session, (session) => Object.assign(session, changes)),
+  );
+}
+
+/** Where nothing can be remembered, a start still boots, and no later event boots again. */
+async function planFor(
+  event: HookEvent,
+  injects: boolean,
+  location: Location,
+  context: Context,
+): Promise<Plan | undefined> {
+  try {
+    return await changeSession(location, event.session, (session) =>
+      admit(session, event, injects, context.now().getTime()),
+    );
+  } catch (error) {
+    if (errorCode(error) === 'newer-format') throw error;
+    context.warn(`The session's state cannot be kept: ${causeOf(error)}`);
+    return { before: {}, storesNote: false, boots: injects && event.kind === 'start' };
+  }
+}
+
+/** Under a lock, because an assistant runs the hooks of one event side by side. */
+function changeSession<T>(location: Location, id: string, change: (session: HookSession) => T): Promise<T> {
+  const folder = ensureAgentFolder(location);
+  const name = sessionStateName(id);
+  const work = () => {
+    const session: HookSession = readAgentState(location, name);
+    const result = change(session);
+    writeAgentState(folder, name, session);
+    return result;
+  };
+  return withLock(join(folder, `${name}.lock`), work, 3000);
+}
+
+async function linesForPrompt(call: Call, prompt: string): Promise<string[]> {
+  const heard = await step(call, () => hearPrompt(call.context, call.event.session, prompt));
+  const late = await step(call, () => claimNotes(call));
+  return [...(heard?.lines ?? []), ...(late ?? [])];
+}
+
+/** Takes delivery of the closing notes. One that came after the boot, from a session that ended late, is told now. */
+function claimNotes({ event, before: { unclaimed }, location, context }: Call): string[] {
+  if (!unclaimed) return [];
+  const isNew = ({ text }: { text: string }) => !unclaimed.shown.includes(shortHash(text));
+  const late = takeContinuations(location, { file: unclaimed.file }, true).filter(isNew);
+  return late.length > 0 ? loadSteps(context).lateNoteLines(late, event.session, context) : [];
+}
+
+/** The lines about waiting messages, unless this session has had the same ones. */
+async function newMessages(call: Call): Promise<string[]> {
+  const waiting = await waitingMessages({ ...call.location, environment: call.context }, call.event.agent);
+  const announced = waiting.length > 0 ? shortHash(waiting.join('\n')) : undefined;
+  if (announced === call.before.announced) return [];
+  await remember(call, { announced });
+  return waiting;
+}
+
+/** Journalled at once, so that a session killed in the middle of a turn still says what it was asked. */
+async function journalRequest({ event, location, context }: Call, prompt: string, file?: string): Promise<void> {
+  const request = requestExcerpt(prompt, (text) =>
+    (loadBundle(context.dist, 'secrets') as typeof Secrets).redact(text),
+  );
+  if (request === '') return;
+  const place = {
+    at: context.now().toISOString(),
+    file: file ?? (await loadSteps(context).crewFile(context)),
+    branch: location.repository && currentBranch(location.repository),
+  };
+  appendRecords(location, [{ type: 'turn', session: event.session, by: event.agent, ...place, request }]);
+}

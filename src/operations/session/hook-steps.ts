@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { HookEvent } from '../../core/assistants/event';
+import { CONTEXT_BYTES } from '../../core/assistants/event';
+import { HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
+import { parseDocument } from '../../core/document/parse';
+import { continuationText } from '../../core/session/continuation';
+import { summarise } from '../../core/session/summary';
+import { toCodeSpan } from '../../core/text/inline';
+import { redact } from '../../core/text/secrets';
+import { flatten, shorten } from '../../core/text/words';
+import { ensureAgentFolder, noteDelivery, pruneSessionStates } from '../../io/agent-state';
+import { type ContinuationNote, storeContinuation, takeContinuations } from '../../io/continuations';
+import { peekProjectFile, shortHash } from '../../io/files';
+import { readJournal } from '../../io/journal';
+import { isOnPath, launcherPath } from '../../io/launcher';
+import { handshakeNames, type Location } from '../../io/location';
+import { isCrewFile, openProject } from '../../io/project';
+import type { Context } from '../operation';
+import { sessionStyle } from '../profile/style';
+import { placeOf } from '../project/place';
+import { findSession } from '../project/session-id';
+import { boot } from './boot';
+import { close } from './close';
+import { continuationFor } from './end';
+import type { HookSession } from './hook-state';
+import { endTurn } from './turn';
+
+export { isCrewFile } from '../../io/project';
+export { endTurn } from './turn';
+
+/** Whether hooks act here: the project has a handshake, or is connected. */
+export function takesPart({ root }: Location): boolean {
+  return (
+    handshakeNames(root).some((name) => isCrewFile(root, name)) ||
+    existsSync(join(root, '.handshake', 'HANDSHAKE.md')) ||
+    Object.values(HOOK_FILES).some((path) => LAUNCHER_MARK.test(peekProjectFile(root, path) ?? ''))
+  );
+}
+
+export async function crewFile(context: Context): Promise<string> {
+  return (await openProject(context.cwd, context)).file;
+}
+
+/** Boots, leaving `reserved` bytes free. Only a prompt claims a closing note: a window may be opened and shut again. */
+export async function bootSession(
+  event: HookEvent,
+  before: HookSession,
+  reserved: number,
+  context: Context,
+): Promise<Pick<HookSession, 'file' | 'unclaimed'> & { context: string }> {
+  const project = await openProject(context.cwd, context);
+  const goesOn = before.compacted === true || (event.kind === 'start' && event.source === 'compact');
+  const claim = event.kind !== 'start' && !goesOn;
+  const waiting = () => takeContinuations(project, { file: before.file ?? project.file }, false);
+  const shown = claim || goesOn ? undefined : quietly(waiting)?.map(({ text }) => shortHash(text));
+  const bytes = Math.max(CONTEXT_BYTES - reserved, CONTEXT_BYTES / 2);
+  const booted = await boot({ session: event.session, bytes, claim, guidance: guidance(context) }, context);
+  quietly(() => {
+    noteDelivery(project, event.agent, context.now());
+    pruneSessionStates(ensureAgentFolder(project));
+  });
+  return { context: booted.context, file: booted.file, unclaimed: shown && { file: booted.file, shown } };
+}
+
+/** Stores the note that this session, and no other, gets back after its compaction. */
+export async function noteCompaction({ session: id, agent }: HookEvent, context: Context): Promise<void> {
+  const project = await openProject(context.cwd, context);
+  const state = readJournal(project);
+  const session = findSession(state, id);
+  const sentences = [
+    'This session was compacted, and goes on.',
+    session && summarise({ notes: session.notes, commits: [], files: session.files }),
+    session?.request && `Last asked: "${session.request}"`,
+    session?.report && `Last reported: "${session.report}"`,
+  ];
+  const from = { ...placeOf(project, session?.file ?? project.file), by: agent };
+  storeContinuation(
+    project,
+    { session: id },
+    continuationFor(project, state, from, sentences.filter(Boolean).join(' ')),
+  );
+}
+
+export async function endSession(event: HookEvent, before: HookSession, context: Context): Promise<void> {
+  // An interrupted turn has no end of its own, and a report may have come too late for its turn's end.
+  if (before.files?.length || before.owing) {
+    const turn = { ...event, kind: 'turn-end', transcript: before.owing ?? event.transcript } as const;
+    await endTurn(turn, { ...before, reported: before.owing === undefined }, context);
+  }
+  await close({ session: event.session, automatic: true }, context);
+}
+
+export function lateNoteLines(notes: readonly ContinuationNote[], session: string, context: Context): string[] {
+  if (sessionStyle(context, session).memory === 'fresh-start') return [];
+  return notes.slice(-3).map(({ text }) => {
+    const told = flatten(redact(continuationText(parseDocument(text)).join(' ')));
+    return `Another session has closed since this one started: ${shorten(told, 600)}`;
+  });
+}
+
+function guidance(context: Context): string[] {
+  const launcher = launcherPath(context.home);
+  const where = !isOnPath(context) && existsSync(launcher) ? ` The command is at ${toCodeSpan(launcher)}.` : '';
+  return [
+    'Record each task, decision or blocker as it comes up, and `done` once it is finished: call the `note` tool of the ' +
+      `handshake MCP server, or run \`handshake note task|done|decision|blocked|park TEXT\`.${where}`,
+    'The session is saved after every turn and closes by itself.',
+  ];
+}
+
+/** Boot meets the same fault, and reports it. */
+function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

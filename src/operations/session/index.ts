@@ -1,0 +1,235 @@
+import { NOTE_KINDS } from '../../core/journal/records';
+import { count } from '../../core/text/words';
+import { paragraphs } from '../format';
+import { defineOperation, type Operation, SESSION_PARAM } from '../operation';
+import { renderClosed, renderNoted, renderRefreshed, renderStatus } from './render';
+
+const AS_PARAM = {
+  type: 'string',
+  value: 'NAME',
+  description: "A further crew member's handshake, NAME_HANDSHAKE.md.",
+} as const;
+
+const boot = defineOperation({
+  name: 'boot',
+  summary: 'Print the context for a new session, and create the handshake if there is none.',
+  params: {
+    session: { ...SESSION_PARAM, description: 'An id for the session. Default: a new one.' },
+    as: AS_PARAM,
+    budget: { type: 'number', value: 'TOKENS', description: 'The most to print. Default: 1500.' },
+    peek: { type: 'boolean', description: 'Change nothing.' },
+  },
+  effect: 'write',
+  chat: [
+    {
+      command: 'handshake',
+      description: 'Boot, and show the context that this session starts from',
+      title: 'Boot Session',
+      input: (text) => ({ as: text || undefined }),
+    },
+  ],
+  tool: {
+    name: 'boot',
+    description:
+      "Get the project's handshake: rules, open tasks, git state. Call it once, only if you have not been given it.",
+    params: ['budget'],
+  },
+  run: async (input, context) => (await import('./boot')).boot(input, context),
+  render: ({ context }, format) => format.block(context, 'markdown'),
+});
+
+const note = defineOperation({
+  name: 'note',
+  summary: 'Record one event in the journal and the handshake.',
+  params: {
+    kind: { type: 'string', positional: true, required: true, choices: NOTE_KINDS, description: 'What it is.' },
+    text: {
+      type: 'string',
+      positional: true,
+      rest: true,
+      required: true,
+      description: 'One line. For done: the task, or a part that fits only one.',
+    },
+    session: SESSION_PARAM,
+  },
+  effect: 'write',
+  chat: [
+    {
+      command: 'note',
+      description: 'Record a task, or start with decision, question, blocked, next, critical or event',
+      title: 'Add Note',
+      prompt: 'A task; or start with decision, question, blocked, next, critical or event',
+      input(text) {
+        const [, first = '', rest] = /^(\w+):?\s+([^]+)/.exec(text) ?? [];
+        const kind = NOTE_KINDS.find((known) => known === first.toLowerCase());
+        return kind ? { kind, text: rest } : { kind: 'task', text };
+      },
+    },
+    {
+      command: 'done',
+      description: 'Finish a task',
+      title: 'Finish Task',
+      prompt: 'The task that is done',
+      input: (text) => ({ kind: 'done', text }),
+    },
+    {
+      command: 'park',
+      description: 'Put a task or topic in the parking lot',
+      title: 'Park Task',
+      prompt: 'The task or topic to park',
+      input: (text) => ({ kind: 'park', text }),
+    },
+  ],
+  tool: {
+    name: 'note',
+    description:
+      'Record a task, decision or blocker in the handshake, for the next session. Use done only for work that you saw finished or the user confirmed; park defers a task.',
+    params: ['kind', 'text'],
+  },
+  run: async (input, context) => (await import('./note')).note(input, context),
+  render: renderNoted,
+});
+
+const close = defineOperation({
+  name: 'close',
+  summary: 'End a session: write Current State, the summary and the continuation note.',
+  params: {
+    session: SESSION_PARAM,
+    summary: {
+      type: 'string',
+      value: 'TEXT',
+      description: 'At most three sentences. Default: made from the notes and commits.',
+    },
+  },
+  effect: 'write',
+  chat: [
+    {
+      command: 'close',
+      description: 'Close this session and update the handshake',
+      title: 'Close Session',
+      input: (text) => ({ summary: text || undefined }),
+    },
+  ],
+  tool: {
+    name: 'close',
+    description: 'End the session and leave a summary. Call it only when the user says the work is over.',
+    params: ['summary'],
+  },
+  run: async (input, context) => (await import('./close')).close(input, context),
+  render: renderClosed,
+});
+
+const status = defineOperation({
+  name: 'status',
+  summary: 'Show active, deferred and finished tasks, staleness and health.',
+  params: { session: SESSION_PARAM, as: AS_PARAM },
+  effect: 'read',
+  chat: [
+    { command: 'status', description: 'Show tasks, staleness and health', title: 'Show Status', input: () => ({}) },
+  ],
+  tool: {
+    name: 'status',
+    description: 'List active, deferred and finished tasks, and how fresh the handshake is.',
+    params: [],
+  },
+  run: async (input, context) => (await import('./status')).status(input, context),
+  render: renderStatus,
+});
+
+const create = defineOperation({
+  name: 'new',
+  summary: 'Create a crew, customer or Convention file, filled in from the project.',
+  params: {
+    type: {
+      type: 'string',
+      positional: true,
+      required: true,
+      choices: ['crew', 'customer', 'convention'],
+      description: 'The kind of file.',
+    },
+    name: {
+      type: 'string',
+      positional: true,
+      description: 'The crew member or the customer; for a Convention Instance, its path.',
+    },
+    role: {
+      type: 'string',
+      choices: ['private', 'work', 'organization', 'agent'],
+      description: "The party's role in a Convention Instance.",
+    },
+    id: { type: 'string', description: "The party's identifier in a Convention Instance." },
+    represents: { type: 'string', value: 'PARTY', description: 'Whom an agent acts for, in a Convention Instance.' },
+  },
+  effect: 'write',
+  palette: 'New File',
+  async run(input, context) {
+    switch (input.type) {
+      case 'crew':
+        return (await import('../project/new')).newCrew(input, context);
+      case 'customer':
+        return (await import('../customer/new')).newCustomer(input, context);
+      case 'convention':
+        return (await import('../convention/new')).newConvention(input, context);
+    }
+  },
+  render: ({ path, notes }, format) =>
+    paragraphs(`Created ${format.link(path, path)}`, ...notes.map((line) => format.text(line))),
+});
+
+const installDriver = defineOperation({
+  name: 'merge-driver install',
+  summary: 'Let git merge handshakes by item in this clone.',
+  params: {},
+  effect: 'write',
+  palette: 'Install Merge Driver',
+  run: async (_input, context) => (await import('../project/merge-driver')).setMergeDriver(true, context),
+  render: () => 'Git now merges handshakes by item in this clone.',
+});
+
+const removeDriver = defineOperation({
+  name: 'merge-driver remove',
+  summary: "Go back to git's own merge for handshakes.",
+  params: {},
+  effect: 'write',
+  run: async (_input, context) => (await import('../project/merge-driver')).setMergeDriver(false, context),
+  render: () => 'Git now merges handshakes as plain text in this clone.',
+});
+
+const version = (description: string) => ({ type: 'string', positional: true, required: true, description }) as const;
+
+const runDriver = defineOperation({
+  name: 'merge-driver run',
+  summary: 'Merge three versions of a handshake by item; this is what git calls.',
+  params: {
+    base: version('The common ancestor.'),
+    ours: version('Our version, which takes the result.'),
+    theirs: version('Their version.'),
+  },
+  effect: 'write',
+  run: async (input, context) => (await import('../project/merge-driver')).runMergeDriver(input, context),
+  render: ({ unresolved }) =>
+    unresolved > 0 ? `Both sides changed the same text in ${count(unresolved, 'place')}.` : '',
+  exitCode: ({ unresolved }) => (unresolved > 0 ? 1 : 0),
+});
+
+const refresh = defineOperation({
+  name: 'refresh',
+  summary: 'Read the metrics now, update Current State, and count the handshake as fresh.',
+  params: {},
+  effect: 'write',
+  palette: 'Refresh',
+  run: async (_, context) => (await import('./refresh')).refresh(context),
+  render: renderRefreshed,
+});
+
+export const SESSION_OPERATIONS: readonly Operation[] = [
+  boot,
+  note,
+  close,
+  status,
+  refresh,
+  create,
+  installDriver,
+  removeDriver,
+  runDriver,
+];

@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { describeAge } from '../../core/freshness/freshness';
+import { count } from '../../core/text/words';
+import { type Format, paragraphs, titledList } from '../format';
+import { describeMetric } from '../metrics/render';
+import type { Closed } from './end';
+import type { Noted } from './note';
+import type { Refreshed, RefreshedFile } from './refresh';
+import type { Status, TaskStatus } from './status';
+
+const DONE_SHOWN = 5;
+
+export function renderNoted({ text, file, list, outcome }: Noted, format: Format): string {
+  const where = {
+    written: `${list} in ${format.text(file)}`,
+    queued: `Queued for ${list}`,
+    local: "Kept for this session's summary",
+  };
+  return `${where[outcome]}: ${format.text(text)}`;
+}
+
+export function renderClosed({ file, summary, outcome }: Closed, format: Format): string {
+  const name = format.text(file);
+  const said = {
+    written: `Session closed, and ${name} is up to date.`,
+    queued: `Session closed. Its summary is queued for ${name}.`,
+    local: `Session closed. Its summary stays out of ${name} on this branch; the next boot has it.`,
+    unchanged: `Session closed. Nothing happened in it, so ${name} is unchanged.`,
+  };
+  return paragraphs(said[outcome], summary !== null && format.text(summary));
+}
+
+export function renderStatus({ now, root, tasks, files, health, losses, queued }: Status, format: Format): string {
+  if (files.length === 0 && queued === 0)
+    return `This project has no handshake yet. Run ${format.code('handshake boot')} to create one.`;
+  const line = ({ text, list }: TaskStatus) =>
+    `${format.text(text)}${list === 'blocked' || list === 'next' ? ` (${list})` : ''}`;
+  const earlier = tasks.done.length - DONE_SHOWN;
+  const ages = files.map(({ path, updated, commits, rotted, stale, level, problems }) => {
+    const age =
+      updated === null ? 'missing' : `updated ${describeAge(new Date(updated), new Date(now), commits, rotted)}`;
+    const faults = problems.map((problem) => ` ${format.text(problem)}`).join('');
+    return `${format.link(path, join(root, path))}: ${age}; ${stale ? `stale (${level})` : 'fresh'}.${faults}`;
+  });
+  return paragraphs(
+    titledList(format, 'Active', tasks.active.map(line)) ?? 'No active task.',
+    titledList(format, 'Deferred', tasks.deferred.map(line)),
+    titledList(format, 'Done', [
+      ...tasks.done.slice(-DONE_SHOWN).reverse().map(line),
+      ...(earlier > 0 ? [`and ${earlier} earlier`] : []),
+    ]),
+    titledList(format, 'Files', ages),
+    queued > 0 && `${count(queued, 'change waits', 'changes wait')} in the journal.`,
+    titledList(
+      format,
+      `Health ${health} of 100`,
+      losses.map(({ points, cause }) => `${count(points, 'point')} off: ${format.text(cause)}`),
+    ) ?? format.heading(`Health ${health} of 100`),
+  );
+}
+
+export function renderRefreshed({ now, files, metrics }: Refreshed, format: Format): string {
+  return paragraphs(
+    ...files.map((file) => format.text(describeRefresh(file))),
+    titledList(
+      format,
+      'Metrics',
+      metrics.map((metric) => format.text(describeMetric(metric, new Date(now)))),
+    ),
+  );
+}
+
+export function describeRefresh({ path, outcome, renewed, commits, rotted }: RefreshedFile): string {
+  const said = {
+    written: `Refreshed ${path}.`,
+    queued: `The refresh of ${path} is queued.`,
+    local: `Refreshed ${path} in local state; on this branch the file stays as it is, and boot has the new values.`,
+    unchanged: `Nothing is new, so ${path} is unchanged${renewed ? ' and counts as fresh' : ''}.`,
+  };
+  return [
+    said[outcome],
+    !renewed && commits > 0 && `It keeps its age, with ${count(commits, 'commit')} since its last update.`,
+    rotted > 0 && `It has ${count(rotted, 'rotted claim')}: run \`handshake check\`.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

@@ -1,0 +1,118 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import assert from 'node:assert/strict';
+import { pathToFileURL } from 'node:url';
+import { countTokens } from '../../src/core/text/tokens';
+import { file, mandate } from '../convention/support';
+import { CONFIG } from '../modemx/support';
+import { CLI, Sandbox } from '../support/sandbox';
+import { HANDSHAKE, hooked } from './support';
+
+/** For each tool, in the order of calling: an input, and what its answer must say. */
+const CALLS = {
+  boot: [{}, /Price the cart/],
+  note: [{ kind: 'task', text: 'Add a coupon field' }, /Add a coupon field/],
+  status: [{}, /Price the cart[^]*Add a coupon field/],
+  check: [{}, /make lint/],
+  close: [{ summary: 'Sketched the voucher form.' }, /Sketched the voucher form/],
+  brief: [{}, /Sketched the voucher form/],
+  recall: [{ query: 'voucher' }, /Sketched the voucher form/],
+  verify: [{ text: 'GLOSS is on port 1111' }, /9292/],
+  send: [{ to: 'codex', text: 'The cart is yours' }, /Accepted for codex/],
+  inbox: [{ as: 'codex' }, /The cart is yours/],
+  convention: [{ as: 'shop', with: 'buyer', offer: '40 EUR' }, /40 EUR/],
+};
+
+describe('the MCP server', () => {
+  let project, client;
+  const open = async (name = 'claude-code', cwd = project.root) => {
+    client = new Client({ name, version: '1' }, { capabilities: { roots: {} } });
+    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(project.root).href }] }));
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd, env: project.env }),
+    );
+  };
+  const call = async (name, input = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    return { text: content[0].text, isError };
+  };
+  beforeEach(() => {
+    project = new Sandbox({ 'HANDSHAKE.md': `${HANDSHAKE}\n## Tools\n\n- Run \`make lint\`.\n`, Makefile: 'all:\n' });
+  });
+  afterEach(async () => {
+    await client?.close();
+    await project.call('modemx stop');
+  });
+
+  it('answers the official client on every tool, whose definitions take at most 1,200 tokens', async () => {
+    project.write({
+      '.handshake/config.yaml': CONFIG,
+      'buyer.md': file('private', mandate('50 EUR')),
+      'shop.md': file('organization'),
+    });
+    project.env.HANDSHAKE_INSTANCE = 'shop.md';
+    await open();
+    const { tools } = await client.listTools();
+    assert.deepEqual(tools.map(({ name }) => name).sort(), Object.keys(CALLS).sort());
+    for (const [name, [input, expected]] of Object.entries(CALLS)) {
+      const buyer = { file: 'buyer.md', as: 'buyer', with: 'shop', yes: true };
+      const otherSide = name === 'convention' && project.call('convention talk', buyer);
+      const [{ text, isError }] = await Promise.all([call(name, input), otherSide]);
+      assert.match(text, expected, `${name}: ${text}`);
+      assert.equal(isError, false, name);
+    }
+    const definitions = JSON.stringify(tools);
+    const tokens = Math.max(countTokens(definitions), Buffer.byteLength(definitions) / 4);
+    assert.ok(tokens <= 1200, `${tokens} tokens`);
+  });
+
+  it('gives the handshake and the brief as resources, and writes nothing for that', async () => {
+    await open();
+    const before = project.snapshot();
+    const { resources } = await client.listResources();
+    assert.deepEqual(
+      resources.map(({ uri }) => uri),
+      ['handshake://handshake', 'handshake://brief'],
+    );
+    const [handshake, brief] = await Promise.all(
+      resources.map(async ({ uri }) => (await client.readResource({ uri })).contents[0].text),
+    );
+    assert.equal(handshake, project.read());
+    assert.match(brief, /Today[^]*Price the cart/);
+    assert.deepEqual(project.snapshot(), before);
+  });
+
+  it("joins the caller's own session, whichever it names and whichever is the latest", async () => {
+    hooked(project, 'own').start();
+    hooked(project, 'other', 'codex').start();
+    await open();
+    await call('note', { kind: 'decision', text: 'Round half up', session: 'other' });
+    assert.equal((await project.call('close', { session: 'other' })).summary, null);
+    assert.equal((await project.call('close', { session: 'own' })).summary, 'Decided "Round half up".');
+  });
+
+  it('tells the model what to try next, and goes on serving', async () => {
+    await open();
+    assert.deepEqual(await call('note', { kind: 'done', text: 'Fly' }), {
+      isError: true,
+      text: 'No open task fits "Fly". Open: "Price the cart".\nGive part of an open task, or record it with `note event`.',
+    });
+    assert.match((await call('note', { kind: 'rule', text: 7 })).text, /must be one of task, done/);
+    await assert.rejects(call('trust'), /There is no tool "trust"/);
+    assert.match(
+      (await call('note', { kind: 'task', text: 'Use password=hunter2x' })).text,
+      /\[redacted\][^]*looks like a secret/,
+    );
+  });
+
+  it("finds the project in the client's roots when it is started elsewhere", async () => {
+    await open('cursor-vscode', project.home);
+    assert.match((await call('boot')).text, /Price the cart/);
+    const { agents } = await project.call('doctor');
+    assert.deepEqual(
+      agents.filter(({ lastBoot }) => lastBoot).map(({ agent }) => agent),
+      ['cursor'],
+    );
+  });
+});
