@@ -1,0 +1,90 @@
+/** Where the work on one branch stands. It is worked out from the captured sessions each time that it is read. */
+export interface Handover {
+  /** Absent outside git, and on a detached HEAD. */
+  readonly branch?: string;
+  /** The assistant that worked last, its session, and when. */
+  readonly by: string;
+  readonly session: string;
+  readonly at: string;
+  readonly ending: TurnEnding;
+  /** The request that the work began with, in the user's words. */
+  readonly goal?: string;
+  /** Oldest first. */
+  readonly requests: readonly Request[];
+  readonly plan?: Plan;
+  /** What the assistant asked last, and nobody has answered. */
+  readonly questions: readonly string[];
+  /** The assistant's last words about the latest request. Unverified. */
+  readonly report?: string;
+  /** What the assistant said before that, and which may still matter; oldest first. Unverified. */
+  readonly remarks: readonly Remark[];
+  /** The last run of each check, oldest first. */
+  readonly checks: readonly CheckRun[];
+  /** Newest first, from the project's root. */
+  readonly files: readonly string[];
+  /** Hash and subject of each commit, and each pull request's address; newest first. */
+  readonly published: readonly string[];
+  /** What the client wrote when it compacted the conversation. */
+  readonly summary?: string;
+}
+
+/** `open`: the turn has not ended, so its session is at work or was killed. `error`: a rate limit, for one. */
+export type TurnEnding = 'finished' | 'open' | 'interrupted' | 'error';
+
+export interface Request {
+  readonly text: string;
+  /** The assistant's proposal or question, where the request means nothing without it. */
+  readonly answers?: string;
+  readonly at: string;
+  readonly session: string;
+  /** How many requests came after it. */
+  readonly age: number;
+  /** From 0 to 1: how likely it is to matter still. */
+  readonly weight: number;
+}
+
+export interface Remark {
+  readonly text: string;
+  readonly kind: 'finding' | 'decision' | 'failed' | 'remaining' | 'question' | 'other';
+  readonly at: string;
+  readonly session: string;
+  /** How many requests came after it. */
+  readonly age: number;
+  /** From 0 to 1: how likely it is to matter still. */
+  readonly weight: number;
+}
+
+export interface Plan {
+  /** A to-do list is ticked as the work goes; the others say only what was intended. */
+  readonly source: 'todo' | 'plan' | 'reply';
+  readonly title?: string;
+  readonly file?: string;
+  readonly steps: readonly PlanStep[];
+  readonly at: string;
+  readonly session: string;
+}
+
+export interface PlanStep {
+  readonly text: string;
+  readonly state: 'open' | 'active' | 'done';
+  /** The client's own, by which it changes one step. */
+  readonly id?: string;
+}
+
+export type CheckKind = 'test' | 'build' | 'lint';
+
+export interface CheckRun {
+  readonly kind: CheckKind;
+  readonly command: string;
+  /** Undefined when neither the output nor the status tells. */
+  readonly passed: boolean | undefined;
+  /** The runner's own count, such as "3 failed, 40 passed". */
+  readonly tally?: string;
+  /** The names of the tests that failed. */
+  readonly failing: readonly string[];
+  /** The first lines that say why. */
+  readonly errors: readonly string[];
+  readonly at: string;
+  readonly session: string;
+  readonly changedSince: boolean;
+}
