@@ -1,4 +1,5 @@
 import { NOTE_KINDS } from '../../core/journal/records';
+import { readTypedNote } from '../../core/session/typed-note';
 import { count } from '../../core/text/words';
 import { paragraphs } from '../format';
 import { defineOperation, type Operation, SESSION_PARAM } from '../operation';
@@ -58,12 +59,8 @@ const note = defineOperation({
       command: 'note',
       description: 'Record a task, or start with decision, question, blocked, next, critical or event',
       title: 'Add Note',
-      prompt: 'A task; or start with decision, question, blocked, next, critical or event',
-      input(text) {
-        const [, first = '', rest] = /^(\w+):?\s+([^]+)/.exec(text) ?? [];
-        const kind = NOTE_KINDS.find((known) => known === first.toLowerCase());
-        return kind ? { kind, text: rest } : { kind: 'task', text };
-      },
+      prompt: 'A task; or start with decision:, question:, blocked:, next:, critical: or event:',
+      input: readTypedNote,
     },
     {
       command: 'done',
