@@ -1,40 +1,15 @@
+// One task passes from a killed session through each of the other clients.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { clients } from './clients.mjs';
-import { ScriptedModel } from './model.mjs';
-
-const CLI = join(import.meta.dirname, '..', '..', 'dist', 'cli.js');
-const PATIENCE = 240_000;
+import { join } from 'node:path';
+import { NOTE_TOOL, occurrences } from '../world.mjs';
 
 const TASK = 'Move the invoices to whole cents';
 const FIRST_REQUEST = 'Plan the billing work and note it';
 const ADJUSTING_PROMPT = 'Too much, just the command.';
 const ADJUSTMENT = 'Handshake, for this turn';
 
-/** The `note` tool as each client's model must name it. */
-const NOTE_TOOL = {
-  claude: { tool: 'mcp__handshake__note' },
-  codex: { tool: 'note', namespace: 'mcp__handshake' },
-  gemini: { tool: 'mcp_handshake_note' },
-  copilot: { tool: 'handshake-note' },
-};
-
-export async function relay(modules, check) {
-  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'handshake-relay-')));
-  const model = new ScriptedModel();
-  try {
-    await legs(setUp(folder, modules, model, await model.listen()), check);
-  } finally {
-    model.close();
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  }
-}
-
-async function legs({ model, home, handshake, handshakeFile, journal, start, session }, check) {
+export default async function ({ model, home, handshake, handshakeFile, journal, start, session }, check) {
   handshake('connect', 'claude', 'codex', 'gemini', 'copilot');
   /** The part of the last request that shows how a tool call was answered. */
   const afterCall = (text) => model.requests.at(-1)?.split(text).at(-1).slice(0, 1000);
@@ -90,48 +65,4 @@ async function legs({ model, home, handshake, handshakeFile, journal, start, ses
       assert.deepEqual([first.includes('Say hello'), first.includes(TASK)], [true, false]);
     });
   }
-}
-
-function setUp(folder, modules, model, url) {
-  const [home, root] = ['my home', 'café shop'].map((name) => join(folder, name));
-  for (const path of [home, root]) fs.mkdirSync(path);
-  const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
-  const env = { PATH, HOME: home, LANG: 'C.UTF-8', MODEMX_STATE: join(folder, 'modemx_state.json') };
-  const run = (command, ...args) => execFileSync(command, args, { cwd: root, env, encoding: 'utf8' });
-  run('git', 'init', '-q', '-b', 'main');
-  const table = clients({ modules, home, root, url });
-
-  const start = (name, prompt) => {
-    model.requests = [];
-    const { command, args, env: own } = table[name];
-    const options = { cwd: root, env: { ...env, ...own }, stdio: ['ignore', 'pipe', 'pipe'], detached: true };
-    const child = spawn(command, args(prompt), options);
-    let output = '';
-    for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data));
-    const signal = (kind) => process.kill(-child.pid, kind);
-    const timer = setTimeout(() => signal('SIGTERM'), PATIENCE);
-    const ended = once(child, 'exit').then(([code, by]) => ({ code, signal: by }));
-    return { ended: ended.finally(() => clearTimeout(timer)), kill: () => signal('SIGKILL'), output: () => output };
-  };
-  /** Runs a client to its end, and gives the requests that its model received. */
-  const session = async (name, prompt, script) => {
-    model.script = script;
-    const client = start(name, prompt);
-    assert.equal((await client.ended).code, 0, client.output());
-    assert.ok(model.requests.length > 0, `The model was not called.\n${client.output()}`);
-    return model.requests;
-  };
-  return {
-    model,
-    home,
-    start,
-    session,
-    handshake: (...args) => run(process.execPath, CLI, ...args),
-    journal: () => fs.readFileSync(join(root, '.git', 'handshake', 'journal', 'main.root.jsonl'), 'utf8'),
-    handshakeFile: () => fs.readFileSync(join(root, 'HANDSHAKE.md'), 'utf8'),
-  };
-}
-
-function occurrences(text, part) {
-  return text.split(part).length - 1;
 }
