@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { isRecord, parseJson } from '../core/data';
 import { HandshakeError } from '../core/errors';
+import { shellQuote } from '../core/text/quoting';
 import type { Environment } from './environment';
 import { readSmallFile, replaceFile } from './files';
 
@@ -61,12 +62,11 @@ function readStored(home: string): Record<string, unknown> {
 }
 
 function posixScript({ runtime, script }: LauncherTarget): string {
-  const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
   return [
     '#!/bin/sh',
     '# Written by `handshake connect`.',
-    `runtime=${quote(runtime)}`,
-    `script=${quote(script)}`,
+    `runtime=${shellQuote(runtime)}`,
+    `script=${shellQuote(script)}`,
     '[ -x "$runtime" ] || runtime=node',
     '# A hook makes no connection, and these slow the start of Node.',
     '[ "$1" = hook ] && unset NODE_EXTRA_CA_CERTS NODE_OPTIONS',

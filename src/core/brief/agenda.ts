@@ -1,6 +1,6 @@
 import { itemKey } from '../document/items';
 import type { Document, Item } from '../document/model';
-import { openQuestions, readTasks, type TaskList } from '../document/tasks';
+import { isOpen, openQuestions, readTasks, type TaskList } from '../document/tasks';
 import { sourceOf } from '../history/past';
 import { count, shorten } from '../text/words';
 
@@ -26,11 +26,7 @@ export function tasksIn(sheets: readonly Sheet[], list: TaskList): Entry[] {
 
 /** What waits for the user: the handshakes' open questions, then whatever is open in the task queue. */
 export function openDecisions(sheets: readonly Sheet[], queue: Sheet | undefined): Entry[] {
-  const questions = sheets.flatMap((sheet) =>
-    openQuestions(sheet.document)
-      .filter(isOpen)
-      .map((item) => entryOf(sheet, item)),
-  );
+  const questions = sheets.flatMap((sheet) => openQuestions(sheet.document).map((item) => entryOf(sheet, item)));
   return [...questions, ...(queue ? queued(queue) : [])].map((entry) => ({
     ...entry,
     text: shorten(entry.text, LONGEST),
@@ -101,10 +97,6 @@ function queued(sheet: Sheet): Entry[] {
 
 function saysDecided(cell: string): boolean {
   return /^(?:\[x\]|✅)/i.test(cell) || (SETTLED.test(cell) && !/\w\W+[a-z]/i.test(cell));
-}
-
-function isOpen({ checkbox, text }: Item): boolean {
-  return text !== '' && (checkbox ? !checkbox.checked : !/^~~.*~~|[✅✔]\uFE0F?$/u.test(text));
 }
 
 function entryOf({ path, document }: Sheet, item: Item): Entry {

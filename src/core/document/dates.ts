@@ -105,6 +105,15 @@ const MONTHS = [
   'december dezember diciembre décembre',
 ];
 
+const MONTH_WORDS = MONTHS.flatMap((names) => names.split(' ').flatMap((name) => [name, name.slice(0, 3)]));
+const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b`;
+
+/** A pattern for a month's name, whole or in three letters. */
+export const MONTH = String.raw`(?:${[...new Set(MONTH_WORDS)].join('|')}|sept)\b\.?`;
+
+/** A pattern for "March 3rd" and "3. März". */
+export const DAY_AND_MONTH = String.raw`(?:${MONTH} ${DAY}|${DAY}\.? ${MONTH})`;
+
 /** From 1, by a month's name or its start; 0 for any other word. */
 export function monthOf(name = ''): number {
   return MONTHS.findIndex((names) => ` ${names}`.includes(` ${name.toLowerCase()}`)) + 1;

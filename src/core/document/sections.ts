@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import { DAY_AND_MONTH } from './dates';
 import { readHeading } from './headings';
 import type { Section } from './model';
 import { isTaskList } from './tasks';
@@ -11,9 +12,7 @@ export interface Heading {
 
 const DATED =
   /^\W*(?:(?:session|day|week|update|thread)\W*(?:#?\d|[a-z]{3,9} \d)|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})/i;
-const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?';
-const DAY = '\\d\\d?(?:st|nd|rd|th|\\.)?';
-const WRITTEN_DATE = new RegExp(`^\\W*(?:[a-z]{3,9},? )?(?:${MONTH} ${DAY}|${DAY} ${MONTH}),? \\d{4}`, 'i');
+const WRITTEN_DATE = new RegExp(`^\\W*(?:[a-z]{3,9},? )?${DAY_AND_MONTH}[,.]? \\d{4}`, 'i');
 
 /** Nests headings into sections, and works out the role and list that apply in each. */
 export function buildSections(headings: readonly Heading[], end: number): Section[] {

@@ -29,7 +29,12 @@ export function itemsOf(document: Document, list: ListRole): Item[] {
 }
 
 export function openQuestions(document: Document): Item[] {
-  return itemsOf(document, 'questions').filter(({ checkbox }) => !checkbox?.checked);
+  return itemsOf(document, 'questions').filter(isOpen);
+}
+
+/** An item is open until it is ticked, struck out or given a tick mark at its end. */
+export function isOpen({ checkbox, text }: Item): boolean {
+  return text !== '' && (checkbox ? !checkbox.checked : !/^~~.*~~|[✅✔]\uFE0F?$/u.test(text));
 }
 
 /** The tasks that `text` means: those with exactly that text, or else all that contain it. */

@@ -1,15 +1,13 @@
-import { monthOf, readDate } from '../document/dates';
+import { DAY_AND_MONTH, MONTH, monthOf, readDate } from '../document/dates';
 import type { Block, Document, Section } from '../document/model';
 import { isPlan } from '../document/sections';
 import { dayOf } from '../text/words';
 
 const NUMBERED = /\b(?:session|thread|sprint|iteration|week)s? ?#?\d+\b/i;
-const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`;
-const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b`;
 const LABEL_END = String.raw`(?=[^\w.]*$|[:,]| [-–—(])`;
 const RELEASE = new RegExp(String.raw`^\W*(?:v|version |release v?)(\d+\.\d+(?:\.\d+)?)${LABEL_END}`, 'i');
 const YEARLESS = new RegExp(
-  String.raw`^\W*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?(${MONTH} ${DAY}|${DAY} ${MONTH})${LABEL_END}`,
+  String.raw`^\W*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?(${DAY_AND_MONTH})${LABEL_END}`,
   'i',
 );
 const EPISODES = [
@@ -19,7 +17,7 @@ const EPISODES = [
   /\b(?:archive|journal|diary|retrospectives?|post-?mortems?|meeting notes)\W*$/i,
   /\b(?:session|thread|project|development|version|release|change|work|activity|dev|daily) ?(?:history|logs?)\b/i,
   /\((?:old|superseded|obsolete|archived|historical)\)/i,
-  /^\W*(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d{4}\b/i,
+  new RegExp(String.raw`^\W*${MONTH} \d{4}\b`, 'i'),
   /\b(?:phase|milestone|stage) ?\d.*(?:[-–—(:[] ?(?:completed?|done|finished|shipped)\W*$|✅)|✅.*\b(?:phase|milestone|stage) ?\d/iu,
 ];
 const CURRENT =
@@ -58,7 +56,7 @@ function ordinalOf(text: string): number | undefined {
   const version = RELEASE.exec(text)?.[1]?.split('.').map(Number);
   if (version) return [0, 1, 2].reduce((sum, index) => sum * 10_000 + (version[index] ?? 0), 0);
   const day = YEARLESS.exec(text)?.[1];
-  return day ? monthOf(/[a-z]{3}/i.exec(day)?.[0]) * 31 + Number(/\d+/.exec(day)) : undefined;
+  return day ? monthOf(/\p{L}{3}/u.exec(day)?.[0]) * 31 + Number(/\d+/.exec(day)) : undefined;
 }
 
 /** Whether a section tells the state at one time, which a later one replaces. */

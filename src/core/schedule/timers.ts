@@ -1,3 +1,4 @@
+import { shellQuote } from '../text/quoting';
 import { clockOf, type Daily } from './timetable';
 
 export const SCHEDULERS = ['systemd', 'cron', 'launchd', 'windows'] as const;
@@ -50,7 +51,7 @@ function minutesOf({ times }: Timer): number[] {
 
 function cronLine(timer: Timer): string {
   // Cron takes a percent sign for a line end. Escaped outside the quotes, it is right whether or not the backslash stays.
-  const quote = (text: string) => `'${text.replace(/['%]/g, "'\\$&'")}'`;
+  const quote = (text: string) => shellQuote(text).replaceAll('%', "'\\%'");
   const variables = Object.entries(timer.variables).map(([name, value]) => `${name}=${quote(value)}`);
   const command = commandOf(timer).map((word) => (/^[\w-]+$/.test(word) ? word : quote(word)));
   return `${minutesOf(timer).join(',')} * * * * ${[...variables, ...command].join(' ')} >/dev/null 2>&1 # ${timer.id}`;

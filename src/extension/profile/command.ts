@@ -1,6 +1,7 @@
 import { l10n } from 'vscode';
 import { isRecord } from '../../core/data';
 import { HandshakeError } from '../../core/errors';
+import { splitWords } from '../../core/text/quoting';
 import { parseArguments } from '../../operations/arguments';
 import { PROFILE_OPERATIONS } from '../../operations/profile';
 import type { Turn } from '../chat/turn';
@@ -10,7 +11,7 @@ import { startCalibration } from './calibration';
 /** What follows `/profile` is read as the command line reads what follows `handshake profile`. */
 export async function runProfileCommand(turn: Turn, text: string): Promise<void> {
   const { host, stream, memory, user } = turn;
-  const words = [...text.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+  const words = splitWords(text);
   const { command, input: given } = parseArguments(
     ['profile', ...(words.length > 0 ? words : ['show'])],
     PROFILE_OPERATIONS,

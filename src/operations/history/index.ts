@@ -1,3 +1,4 @@
+import { splitWords } from '../../core/text/quoting';
 import { defineOperation, type Operation } from '../operation';
 import { renderCompressed, renderImported, renderRecalled } from './render';
 
@@ -70,7 +71,7 @@ const importFiles = defineOperation({
       command: 'import',
       description: 'Start from the context files that the project already has',
       title: 'Import Context Files',
-      input: (text) => ({ files: [...text.matchAll(/"([^"]+)"|\S+/g)].map(([word, quoted]) => quoted ?? word) }),
+      input: (text) => ({ files: splitWords(text) }),
     },
   ],
   run: async (input, context) => (await import('./import')).importFiles(input, context),

@@ -7,6 +7,7 @@ import { parseDocument } from '../../core/document/parse';
 import { readTasks } from '../../core/document/tasks';
 import { HandshakeError } from '../../core/errors';
 import { encode } from '../../core/text/encoding';
+import { shellQuote } from '../../core/text/quoting';
 import { readSmallFile, readTextFile, replaceFile, type TextFile } from '../../io/files';
 import { git } from '../../io/git';
 import type { Project } from '../../io/project';
@@ -29,7 +30,7 @@ export async function setMergeDriver(on: boolean, context: Context): Promise<Dri
     .filter((line) => line !== '' && line.trim() !== ATTRIBUTE);
   if (on) {
     // Git runs a driver through its own shell, on Windows too.
-    const quote = (path: string) => `'${path.replaceAll('\\', '/').replaceAll("'", "'\\''").replaceAll('%', '%%')}'`;
+    const quote = (path: string) => shellQuote(path.replaceAll('\\', '/')).replaceAll('%', '%%');
     const [node, cli] = [quote(process.execPath), quote(join(context.dist, 'cli.js'))];
     const own = `ELECTRON_RUN_AS_NODE=1 ${node} ${cli} merge-driver run %O %A %B`;
     const driver = `if test -f ${cli} && test -x ${node}; then ${own}; else git merge-file %A %O %B; fi`;

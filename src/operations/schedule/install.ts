@@ -6,6 +6,7 @@ import { errorCode, HandshakeError } from '../../core/errors';
 import { definitionsOf, type Scheduler, SCHEDULERS, type Timer, withCronLine } from '../../core/schedule/timers';
 import { JOBS, timeOf } from '../../core/schedule/timetable';
 import { encode } from '../../core/text/encoding';
+import { shellQuote } from '../../core/text/quoting';
 import { replaceFile, shortHash } from '../../io/files';
 import { installLauncher, launcherPath } from '../../io/launcher';
 import type { Project } from '../../io/project';
@@ -115,7 +116,10 @@ function filesOf(
 /** Definitions that are untested are written, and loading them is left to the user. */
 function byHand(scheduler: Scheduler, id: string, path: string): { load: string; unload: string } | undefined {
   if (scheduler === 'launchd')
-    return { load: `launchctl bootstrap gui/$(id -u) "${path}"`, unload: `launchctl bootout gui/$(id -u)/${id}` };
+    return {
+      load: `launchctl bootstrap gui/$(id -u) ${shellQuote(path)}`,
+      unload: `launchctl bootout gui/$(id -u)/${id}`,
+    };
   if (scheduler === 'windows')
     return { load: `schtasks /Create /F /TN ${id} /XML "${path}"`, unload: `schtasks /Delete /F /TN ${id}` };
   return undefined;
