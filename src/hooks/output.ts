@@ -1,3 +1,4 @@
+import { dropInvisible } from '../core/text/invisible';
 import { shorten } from '../core/text/words';
 
 /** Claude Code and Codex cut a hook's text at about 10,000. */
@@ -13,7 +14,7 @@ export function serialise(text: string, answer: (text: string) => object | undef
   const split = ending > 0 ? ending : text.length;
   let fitted = text;
   for (let length = split; ; fitted = `${shorten(text.slice(0, split), length)}\n${CUT}${text.slice(split)}`) {
-    const value = answer(fitted);
+    const value = answer(dropInvisible(fitted));
     const line = value ? `${JSON.stringify(value)}\n` : '';
     if (Buffer.byteLength(line) < MAX_OUTPUT_BYTES || length === 0) return line;
     length = Math.floor(length * 0.95);

@@ -1,4 +1,5 @@
 import { toCodeSpan, toInline } from '../core/text/inline';
+import { dropInvisible } from '../core/text/invisible';
 import { flatten } from '../core/text/words';
 
 /** How a host shows a result. Whatever came from a user, a file or a model goes through one of these. */
@@ -18,7 +19,10 @@ export const PLAIN: Format = {
   text: flatten,
   heading: flatten,
   code: flatten,
-  block: (value) => value.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, ''),
+  block: (value) =>
+    dropInvisible(value)
+      .replace(/\r\n?/g, '\n')
+      .replace(/[^\P{Cc}\n\t]/gu, ''),
   link: flatten,
 };
 

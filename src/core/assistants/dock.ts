@@ -3,6 +3,7 @@ import type { Document } from '../document/model';
 import type { Survey } from '../project/survey';
 import { writeHandshake } from '../project/template';
 import { partsOf, type Topic } from '../session/boot-parts';
+import { dropHidden } from '../text/hidden';
 import { toCodeSpan, toInline } from '../text/inline';
 import { redact } from '../text/secrets';
 import { count } from '../text/words';
@@ -75,7 +76,7 @@ export function writeDock(facts: DockFacts): string {
       crew: crew(facts),
     },
   });
-  return redact(text.replace(/\n{3,}/g, '\n\n'));
+  return redact(dropHidden(text).replace(/\n{3,}/g, '\n\n'));
 }
 
 export function glossaryOf({ terms, constants, ports }: Known): GlossaryEntry[] {

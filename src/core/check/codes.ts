@@ -43,6 +43,11 @@ export const CODES = {
     about: 'line',
     summary: 'A key, token or password is in the file.',
   },
+  'hidden-text': {
+    severity: 'warning',
+    about: 'line',
+    summary: 'Invisible characters or a comment within a line tell a model what a reader does not see.',
+  },
   'internal-leak': {
     severity: 'error',
     about: 'line',

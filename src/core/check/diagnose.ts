@@ -6,6 +6,7 @@ import type { Secret } from '../text/secrets';
 import { type AgeEvidence, ageFindings } from './age';
 import { customerFindings, type Product } from './customer';
 import { type Finding, finding, lineSpan } from './finding';
+import { hiddenFindings } from './hidden';
 import { concealer, secretFindings } from './secrets';
 import { sectionFindings } from './sections';
 import { silencer } from './silence';
@@ -53,11 +54,13 @@ function allFindings(subject: Subject): Finding[] {
   const { document, kind, now, secrets, age, product } = subject;
   if (kind === 'other') return [];
   const structure = structureFindings(document, kind);
-  if (kind === 'convention') return [...structure, ...unfenced(document), ...instanceFindings(document, now)];
+  if (kind === 'convention')
+    return [...structure, ...unfenced(document), ...hiddenFindings(document), ...instanceFindings(document, now)];
   return [
     ...structure,
     ...(kind === 'context' ? [] : shapeFindings(subject, kind)),
     ...(age ? ageFindings(document, kind, age, now) : []),
+    ...hiddenFindings(document),
     ...secretFindings(secrets, kind),
     ...claimFindings(subject),
     ...(product ? customerFindings(document, product) : []),

@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import { dropHidden } from '../text/hidden';
 import { fromInline } from '../text/inline';
 import type { Lines } from '../text/lines';
 import type { Item, Section } from './model';
@@ -38,7 +39,7 @@ export function readItem(text: string, lines: Lines, source: ItemSource): Item {
     end: Math.max(contentStart, lines.start(last) + lines.at(last).trimEnd().length),
   };
   const raw = text.slice(content.start, content.end);
-  const flat = fromInline(quoted ? raw.replace(/^[ \t]*>/gm, '') : raw).replace(DONE_NOTE, '');
+  const flat = fromInline(dropHidden(quoted ? raw.replace(/^[ \t]*>/gm, '') : raw)).replace(DONE_NOTE, '');
   return { span: lines.span(from, to), marker, checkbox, content, text: flat, parent, section, quoted };
 }
 

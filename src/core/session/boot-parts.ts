@@ -2,6 +2,7 @@ import { normalise } from '../document/headings';
 import { type Block, type Document, LIST_TITLES, SECTION_TITLES } from '../document/model';
 import { readTasks } from '../document/tasks';
 import { applyEdits, contains, insertAt, type Span } from '../text/edits';
+import { dropHidden } from '../text/hidden';
 import type { Part, Unit } from './budget';
 
 /** A claim in the file that the repository contradicts. */
@@ -53,7 +54,7 @@ export function partsOf(document: Document, rot: readonly Rot[] = []): Record<To
 
   for (const block of document.blocks) {
     const text = textOf(document, block, rot);
-    if (block.kind === 'rule' || (block.kind === 'html' && /^\s*<!--[^]*-->$/.test(text))) continue;
+    if (block.kind === 'rule' || text.trim() === '') continue;
     const topic = lists.get(block.item) ?? topicOf(document, block);
     const title = block.section?.title;
     const isOwn =
@@ -86,7 +87,7 @@ function textOf({ text, lines }: Document, { span }: Block, rot: readonly Rot[])
       const index = lines.indexOf(Math.min(claim.end, span.end - 1));
       return insertAt(lines.start(index) + lines.at(index).length - span.start, ` [STALE: ${message}]`);
     });
-  return applyEdits(text.slice(span.start, span.end), marks)
+  return dropHidden(applyEdits(text.slice(span.start, span.end), marks))
     .replace(/\r\n?/g, '\n')
     .replace(/\u00A0/g, ' ')
     .trimEnd();

@@ -1,3 +1,4 @@
+import { dropHidden } from '../text/hidden';
 import { countTokens } from '../text/tokens';
 import { count, shorten } from '../text/words';
 
@@ -46,7 +47,9 @@ export function fitToBudget(head: string, parts: readonly Part[], budget: Budget
   const share = (text: string) =>
     Math.max(measure(text) / budget.tokens, Buffer.byteLength(text) / (budget.bytes ?? Infinity));
   const finish = (context: string, omitted: Omission[]) => ({ context, tokens: measure(context), omitted });
-  const filled = parts.filter(({ units }) => units.length > 0);
+  const filled = parts
+    .map((part) => ({ ...part, units: part.units.flatMap(visible) }))
+    .filter(({ units }) => units.length > 0);
   const whole = render(
     head,
     filled.map((part) => ({ part, taken: [...part.units] })),
@@ -68,6 +71,11 @@ export function fitToBudget(head: string, parts: readonly Part[], budget: Budget
     if (room <= 0) return finish(`${cutTo(head, 0.95 - share(notice ?? ''), share)}\n\n${notice}`, omitted);
     room -= Math.max(excess, 0.01);
   }
+}
+
+function visible(unit: Unit): Unit[] {
+  const text = dropHidden(unit.text);
+  return text.trim() === '' ? [] : [{ ...unit, text, heading: unit.heading && dropHidden(unit.heading) }];
 }
 
 interface Pick {

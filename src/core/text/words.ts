@@ -1,3 +1,5 @@
+import { dropInvisible } from './invisible';
+
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
@@ -15,9 +17,11 @@ export function ago(milliseconds: number): string {
   return `${count(Math.floor(milliseconds / DAY), 'day')} ago`;
 }
 
-/** One line, with no control characters and none that reorder text. */
+/** One line, with no control characters and no invisible ones. */
 export function flatten(text: string): string {
-  return text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, ' ').trim();
+  return dropInvisible(text)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
 }
 
 /** At most `length` characters, cut at a word where one is near, and marked when cut. */

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { explain } from '../../core/errors';
 import type { Value } from '../../core/profile/dimensions';
+import { dropHidden } from '../../core/text/hidden';
 import { PLAIN } from '../../operations/format';
 import { toolInput, toolSchema } from '../../operations/input';
 import type { Context } from '../../operations/operation';
@@ -100,7 +101,7 @@ function handshakeTools({ host, request, stream, memory }: Turn, context: Contex
         const raw = { ...toolInput(operation, sent), session: memory.session };
         const { input, result } = await host.perform(operation, raw, { ...context, actor: request.model.name });
         if (operation.effect === 'write') stream.markdown(`\n\n> ${operation.render(result, host.format, input)}\n\n`);
-        return operation.render(result, PLAIN, input);
+        return dropHidden(operation.render(result, PLAIN, input));
       } catch (error) {
         return explain(error).message;
       }

@@ -1,4 +1,5 @@
 import { explain } from '../../core/errors';
+import { dropHidden } from '../../core/text/hidden';
 import { shorten } from '../../core/text/words';
 import { isHookedSession, noteDelivery } from '../../io/agent-state';
 import { readJournal } from '../../io/journal';
@@ -27,7 +28,7 @@ export async function callTool(
     const given = { ...toolInput(operation, sent), session: await ownSession(operation, full) };
     const { input, result } = await run(operation, given, full);
     if (operation.name === 'boot') await rememberBoot(full);
-    const text = operation.render(result, PLAIN, input);
+    const text = dropHidden(operation.render(result, PLAIN, input));
     const cut = text.length > MAX_RESULT_LENGTH && 'The rest is cut off. Ask for less.';
     return { text: paragraphs(shorten(text, MAX_RESULT_LENGTH), cut, ...warnings) || 'Done.', failed: false };
   } catch (error) {
