@@ -11,6 +11,7 @@ const BUNDLES = {
   hook: 'src/hooks/main.ts',
   events: 'src/operations/session/hook-steps.ts',
   secrets: 'src/core/text/secrets.ts',
+  shell: 'src/core/shell/commands.ts',
   mcp: 'src/mcp/main.ts',
   server: 'src/server/main.ts',
   service: 'src/modemx-service/main.ts',

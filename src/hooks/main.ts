@@ -1,13 +1,15 @@
 import { existsSync, writeSync } from 'node:fs';
-import { adapterFor, foldersOf, readEvent } from '../core/assistants/adapters';
-import type { Payload } from '../core/assistants/event';
-import { agentNamed, AGENTS } from '../core/assistants/names';
+import { adapterFor, foldersOf, readEvent, sessionOf } from '../core/assistants/adapters';
+import { eventName, toolCallIn } from '../core/assistants/adapters/fields';
+import type { Adapter, Payload, Reply } from '../core/assistants/event';
+import { type Agent, agentNamed, AGENTS } from '../core/assistants/names';
 import { HandshakeError } from '../core/errors';
 import { flatten, shorten } from '../core/text/words';
 import { isHookedSession, logHookFailure } from '../io/agent-state';
 import { processEnvironment } from '../io/environment';
 import { locate, type Location } from '../io/location';
 import type { Context } from '../operations/operation';
+import { beforeTool, takeLateText } from '../operations/session/before-tool';
 import { causeOf, handle, loadSteps } from '../operations/session/hook-event';
 import { serialise } from './output';
 import { readPayload } from './stdin';
@@ -30,7 +32,8 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
   }, DEADLINE);
   try {
     const payload = readPayload();
-    call.folders = workingFolders(payload, given.cwd);
+    const folders = workingFolders(payload, given.cwd);
+    call.folders = folders;
     const named = agentNamed(call.agent);
     if (!named) {
       const problem = `There is no assistant "${call.agent}".`;
@@ -38,12 +41,10 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
     }
     const adapter = adapterFor(payload, named);
     call.agent = adapter.agent;
-    const event = readEvent(adapter, payload, named);
-    const location = event && findProject(call.folders, event.session, given);
-    if (!location) return;
-    const context = { ...given, cwd: location.root, actor: adapter.agent, warn: fail };
-    const text = await handle(event, adapter.injects(event, payload), location, context);
-    const output = serialise(text, (fitted) => adapter.answer(fitted, payload, given.variables));
+    const context = { ...given, actor: adapter.agent, warn: fail };
+    // An assistant may need an answer even when there is nothing to say.
+    const reply = (await replyTo(payload, adapter, named, folders, context).catch(fail)) ?? {};
+    const output = serialise(reply.text ?? '', (text) => adapter.answer({ ...reply, text }, payload, given.variables));
     if (output) writeSync(1, output);
   } catch (error) {
     fail(error);
@@ -52,9 +53,30 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
   }
 }
 
-function workingFolders(payload: Payload, fallback: string): string[] {
-  const folders = foldersOf(payload).filter((folder) => existsSync(folder));
-  return folders.length > 0 ? folders : [fallback];
+async function replyTo(
+  payload: Payload,
+  adapter: Adapter,
+  named: Agent,
+  folders: readonly [string, ...string[]],
+  given: Context,
+): Promise<Reply> {
+  const name = eventName(payload);
+  const session = sessionOf(payload);
+  const call = name === adapter.beforeTool ? toolCallIn(payload) : undefined;
+  const event = readEvent(adapter, payload, named);
+  const isLate = name !== undefined && name === adapter.tellsLateOn;
+  const location = (call ?? event ?? isLate) && findProject(folders, session, given);
+  if (!location) return {};
+  const context = { ...given, cwd: location.root };
+  if (call) return beforeTool(call, { adapter, session: session ?? '', folder: folders[0] }, location, context);
+  const reply = event ? await handle(event, adapter.injects(event, payload), location, context) : {};
+  const late = isLate ? takeLateText(location, session ?? '') : undefined;
+  return late ? { ...reply, text: [reply.text, late].filter(Boolean).join('\n\n') } : reply;
+}
+
+function workingFolders(payload: Payload, fallback: string): [string, ...string[]] {
+  const [first = fallback, ...others] = foldersOf(payload).filter((folder) => existsSync(folder));
+  return [first, ...others];
 }
 
 /** The first folder's project that has a handshake or is connected. */

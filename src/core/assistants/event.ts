@@ -21,6 +21,26 @@ export type HookEvent = Happening & {
   readonly transcript?: string;
 };
 
+/** What a tool is about to do. Paths are as the assistant gave them. */
+export interface ToolCall {
+  /** The files that it would write or delete. */
+  readonly files: readonly string[];
+  /** The shell command line that it would run. */
+  readonly command?: string;
+  /** Where the command would run, if the call says so. */
+  readonly folder?: string;
+}
+
+/** What a hook has to say, in the same words for every assistant. */
+export interface Reply {
+  /** For the model. */
+  readonly text?: string;
+  /** For the user alone, where the assistant `showsUserLine`. */
+  readonly userLine?: string;
+  /** Before a tool only. The model is given the reason of a denial, and the user that of a question. */
+  readonly stop?: { readonly action: 'deny' | 'ask'; readonly reason: string };
+}
+
 /** A message in a transcript. `interim` marks a reply that goes on to call a tool. */
 export interface Said {
   readonly role: 'user' | 'assistant';
@@ -35,8 +55,15 @@ export interface Adapter {
   read(payload: Payload): Happening | undefined;
   /** Whether text that is printed for this event reaches the model. */
   injects(happening: Happening, payload: Payload): boolean;
-  /** What to print, given the text for the model, which may be empty. */
-  answer(text: string, payload: Payload, variables: NodeJS.ProcessEnv): object | undefined;
+  /** The name of the event that comes before a tool runs. */
+  readonly beforeTool: string;
+  /** The event that brings the model what was said before a tool, where that event itself cannot. */
+  readonly tellsLateOn?: string;
+  /** Whether a hook can make it ask the user before a tool runs. */
+  readonly asks: boolean;
+  readonly showsUserLine: boolean;
+  /** What to print. Called for an empty reply too. */
+  answer(reply: Reply, payload: Payload, variables: NodeJS.ProcessEnv): object | undefined;
   /** The message in a row of its transcript. That format is internal, so the payload is always asked first. */
   said(row: Payload): Said | undefined;
 }

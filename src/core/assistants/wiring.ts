@@ -40,6 +40,7 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
         'Stop',
         'PreCompact',
         'SessionEnd',
+        'PreToolUse:Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell',
         'PostToolUse:Write|Edit|MultiEdit|NotebookEdit',
       ]),
       { kind: 'mcp', path: '.mcp.json', key: 'mcpServers', server: server(windows) },
@@ -58,6 +59,7 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
         'UserPromptSubmit',
         'Stop',
         'PreCompact',
+        'PreToolUse:apply_patch|Bash',
         'PostToolUse:apply_patch',
       ]);
       const { command, args } = server(windows);
@@ -91,7 +93,8 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
           'BeforeAgent',
           'AfterAgent',
           'SessionEnd',
-          'AfterTool:write_file|replace',
+          'BeforeTool:write_file|replace|run_shell_command',
+          'AfterTool:write_file|replace|run_shell_command',
           'PreCompress:manual',
         ],
       ),
@@ -117,7 +120,15 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
         timeoutSec: TIMEOUT,
       };
       // With these names, Copilot CLI and VS Code both say in the payload which event it is.
-      const events = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop', 'PreCompact', 'SessionEnd'];
+      const events = [
+        'SessionStart',
+        'UserPromptSubmit',
+        'PreToolUse',
+        'PostToolUse',
+        'Stop',
+        'PreCompact',
+        'SessionEnd',
+      ];
       return [
         { ...hooks('copilot', flat, handler, events), versioned: true },
         { kind: 'mcp', path: '.mcp.json', key: 'mcpServers', server: server(windows) },
@@ -128,22 +139,25 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
   cursor: {
     signs: ['.cursor', '.cursorrules'],
     approval: 'Cursor runs hooks in a trusted workspace, and asks you to enable the MCP server.',
-    wires: (windows) => [
-      {
-        ...hooks('cursor', flat, { command: shellCommand('cursor', windows), timeout: TIMEOUT }, [
-          'sessionStart',
-          'beforeSubmitPrompt',
-          'postToolUse',
-          'afterFileEdit',
-          'afterAgentResponse',
-          'stop',
-          'preCompact',
-          'sessionEnd',
-        ]),
-        versioned: true,
-      },
-      { kind: 'mcp', path: '.cursor/mcp.json', key: 'mcpServers', server: editorServer(windows) },
-    ],
+    wires(windows) {
+      const command = shellCommand('cursor', windows);
+      const wire = hooks('cursor', flat, { command, timeout: TIMEOUT }, [
+        'sessionStart',
+        'beforeSubmitPrompt',
+        'postToolUse',
+        'afterFileEdit',
+        'afterAgentResponse',
+        'stop',
+        'preCompact',
+        'sessionEnd',
+      ]);
+      // Cursor blocks a tool when this hook succeeds in silence, and carries on when it fails.
+      const preToolUse = { command: command.replace(/(?:;| \|\|) exit 0$/, ''), timeout: TIMEOUT };
+      return [
+        { ...wire, events: { ...wire.events, preToolUse }, versioned: true },
+        { kind: 'mcp', path: '.cursor/mcp.json', key: 'mcpServers', server: editorServer(windows) },
+      ];
+    },
   },
   other: {
     signs: [],

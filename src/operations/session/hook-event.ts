@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { HookEvent } from '../../core/assistants/event';
+import type { HookEvent, Reply } from '../../core/assistants/event';
 import { errorCode, explain } from '../../core/errors';
 import type * as Secrets from '../../core/text/secrets';
 import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
@@ -32,15 +32,10 @@ export function loadSteps({ dist }: Context): typeof Events {
   return loadBundle(dist, 'events') as typeof Events;
 }
 
-/** Does what an event calls for, and gives the text for the model. */
-export async function handle(
-  event: HookEvent,
-  injects: boolean,
-  location: Location,
-  context: Context,
-): Promise<string> {
+/** Does what an event calls for, and gives the text for the model and any line for the user. */
+export async function handle(event: HookEvent, injects: boolean, location: Location, context: Context): Promise<Reply> {
   const plan = await planFor(event, injects, location, context);
-  if (!plan) return '';
+  if (!plan) return {};
   const { before } = plan;
   const call = { event, before, location, context };
   if (plan.storesNote) await step(call, () => loadSteps(context).noteCompaction(event, context));
@@ -63,7 +58,7 @@ export async function handle(
     await step(call, () => journalRequest(call, event.text, booted?.file ?? before.file));
     if (!injects && lines.length > 0) await remember(call, { held: [...new Set(lines)].slice(-MOST_HELD) });
   }
-  return injects ? [booted?.context, turn].filter(Boolean).join('\n\n') : '';
+  return { text: injects ? [booted?.context, turn].filter(Boolean).join('\n\n') : '' };
 }
 
 /** A step that fails is reported, and does not stop the others. */

@@ -6,6 +6,9 @@ export const claude: Adapter = {
   agent: 'claude',
   read: (payload) => commonEvent(eventName(payload), payload),
   injects: injectsAtStartAndPrompt,
+  beforeTool: 'PreToolUse',
+  asks: true,
+  showsUserLine: true,
   answer: nested,
   said({ type, message, isSidechain, isMeta }) {
     if ((type !== 'user' && type !== 'assistant') || isSidechain || isMeta || !isRecord(message)) return undefined;

@@ -6,6 +6,10 @@ export const codex: Adapter = {
   agent: 'codex',
   read: (payload) => commonEvent(eventName(payload), payload),
   injects: injectsAtStartAndPrompt,
+  beforeTool: 'PreToolUse',
+  // It takes "ask" for a fault in the hook, and runs the tool.
+  asks: false,
+  showsUserLine: true,
   answer: nested,
   said({ payload }) {
     if (!isRecord(payload)) return undefined;

@@ -7,9 +7,13 @@ export const copilot: Adapter = {
   agent: 'copilot',
   read: (payload) => commonEvent(eventName(payload) ?? unnamedEvent(payload), payload),
   injects: injectsAtStartAndPrompt,
-  /** The command line reads only the key at the top, and VS Code only the nested one. */
-  answer(text, payload, variables) {
-    if (!text) return undefined;
+  beforeTool: 'PreToolUse',
+  asks: true,
+  showsUserLine: true,
+  /** Except before a tool, the command line reads only the key at the top, and VS Code only the nested one. */
+  answer(reply, payload, variables) {
+    const { text, userLine } = reply;
+    if (!text || eventName(payload) === 'PreToolUse') return nested(reply, payload);
     const transcript = field(payload, 'transcript_path') ?? '';
     const isCommandLine =
       variables.COPILOT_CLI !== undefined ||
@@ -17,7 +21,7 @@ export const copilot: Adapter = {
       'initial_prompt' in payload ||
       transcript.endsWith('events.jsonl');
     const isEditor = !isCommandLine && (transcript !== '' || 'hookEventName' in payload);
-    return { ...(!isEditor && { additionalContext: text }), ...(!isCommandLine && nested(text, payload)) };
+    return { ...(!isEditor && { additionalContext: text }), ...nested(isCommandLine ? { userLine } : reply, payload) };
   },
   said({ type, data }) {
     if (!isRecord(data) || (type !== 'user.message' && type !== 'assistant.message')) return undefined;

@@ -27,7 +27,14 @@ export const cursor: Adapter = {
   },
   // Cursor takes no text with a prompt, so that waits for the turn's first tool call.
   injects: ({ kind }, payload) => kind === 'start' || eventName(payload) === 'postToolUse',
-  answer(text, payload) {
+  beforeTool: 'preToolUse',
+  tellsLateOn: 'postToolUse',
+  asks: false,
+  showsUserLine: false,
+  answer({ text, stop }, payload) {
+    if (stop) return { permission: 'deny', agent_message: stop.reason, user_message: stop.reason };
+    // Cursor blocks the tool when the answer names no permission.
+    if (eventName(payload) === 'preToolUse') return { permission: 'allow' };
     if (eventName(payload) === 'beforeSubmitPrompt') return { continue: true };
     return text ? { additional_context: text } : undefined;
   },

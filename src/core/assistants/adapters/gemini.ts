@@ -28,7 +28,16 @@ export const gemini: Adapter = {
   },
   // What is printed after /clear never reaches the model, so the first prompt brings the context.
   injects: (happening, { source }) => injectsAtStartAndPrompt(happening) && source !== 'clear',
-  answer: nested,
+  beforeTool: 'BeforeTool',
+  tellsLateOn: 'AfterTool',
+  asks: true,
+  showsUserLine: true,
+  answer({ stop, ...reply }, payload) {
+    if (!stop) return nested(reply, payload);
+    // Its question shows `systemMessage`, and not the reason.
+    const systemMessage = stop.action === 'ask' ? stop.reason : reply.userLine;
+    return { decision: stop.action, reason: stop.reason, systemMessage };
+  },
   said({ type, content }) {
     if (type !== 'user' && type !== 'gemini') return undefined;
     return { role: type === 'user' ? type : 'assistant', text: withoutInjected(contentText(content)) };

@@ -22,7 +22,7 @@ export function adapterFor(payload: Payload, named: Agent): Adapter {
 export function readEvent(adapter: Adapter, payload: Payload, named: Agent): HookEvent | undefined {
   const happening = adapter.read(payload);
   if (!happening) return undefined;
-  const session = field(payload, 'conversation_id', 'session_id', 'sessionId');
+  const session = sessionOf(payload);
   if (session === undefined || !/^[^\p{Cc}]{1,200}$/u.test(session)) {
     const problem = `The ${eventName(payload) ?? happening.kind} event names no usable session.`;
     throw new HandshakeError('bad-event', { problem, remedy: 'Update Handshake, since the format may have changed.' });
@@ -38,6 +38,10 @@ export function readEvent(adapter: Adapter, payload: Payload, named: Agent): Hoo
     route: `${named} ${eventName(payload) ?? ''}`,
     transcript: field(payload, 'transcript_path', 'transcriptPath'),
   };
+}
+
+export function sessionOf(payload: Payload): string | undefined {
+  return field(payload, 'conversation_id', 'session_id', 'sessionId');
 }
 
 /** The folders in which the assistant says that it works. */

@@ -1,0 +1,21 @@
+/** Where a command line starts. Both paths are absolute. */
+export interface ShellPlace {
+  readonly folder: string;
+  /** What `~` stands for. */
+  readonly home: string;
+}
+
+/** One program with its arguments. */
+export interface SimpleCommand {
+  /** Without its folder or `.exe`. Empty for a redirection that stands alone. */
+  readonly program: string;
+  readonly args: readonly string[];
+  /** The programs that it is run through, such as `sudo`, `env` and `npx`. */
+  readonly wrappers: readonly string[];
+  /** Absolute, after any `cd` before it. */
+  readonly folder: string;
+  /** The absolute paths that it plainly writes, moves or deletes. They may hold the shell's wildcards. */
+  readonly writes: readonly string[];
+  /** Those of `writes` that it takes away with all that is in them. */
+  readonly removes: readonly string[];
+}

@@ -1,0 +1,61 @@
+import { basename, join } from 'node:path';
+
+interface Written {
+  readonly writes?: readonly string[];
+  readonly removes?: readonly string[];
+}
+
+/** The arguments that a well-known program writes to, or takes away. Any other program gives none. */
+export function writtenBy(program: string, args: readonly string[]): Written {
+  switch (program) {
+    case 'rm':
+    case 'rmdir':
+    case 'unlink':
+      return { removes: operands(args) };
+    case 'tee':
+    case 'touch':
+    case 'truncate':
+      return { writes: operands(args, ['-s', '-r', '-d', '-t']) };
+    case 'cp':
+    case 'ln':
+      return { writes: transfer(args).targets };
+    case 'mv': {
+      const { sources, targets } = transfer(args);
+      return { writes: targets, removes: sources };
+    }
+    case 'sed':
+    case 'perl':
+      return { writes: editedInPlace(args) };
+    case 'dd':
+      return { writes: args.flatMap((arg) => /^of=(.+)/.exec(arg)?.[1] ?? []) };
+    case 'git':
+      return args[0] === 'mv' || (args[0] === 'rm' && !args.includes('--cached'))
+        ? writtenBy(args[0], args.slice(1))
+        : {};
+    default:
+      return {};
+  }
+}
+
+/** The arguments that are neither options nor the values of the `valued` ones. */
+function operands(args: readonly string[], valued: readonly string[] = []): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const isOperand = (arg: string, index: number) => !arg.startsWith('-') && !valued.includes(args[index - 1] ?? '');
+  return [...args.slice(0, end).filter(isOperand), ...args.slice(end + 1)];
+}
+
+function transfer(args: readonly string[]): { sources: string[]; targets: string[] } {
+  const sources = operands(args, ['-t']);
+  const target = args.includes('-t') ? args[args.indexOf('-t') + 1] : sources.pop();
+  if (target === undefined) return { sources: [], targets: [] };
+  const isFolder = args.includes('-t') || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);
+  return { sources, targets: isFolder ? sources.map((source) => join(target, basename(source))) : [target] };
+}
+
+function editedInPlace(args: readonly string[]): string[] {
+  if (!args.some((arg) => /^(?:-[Ernpsuzlw0]*i|--in-place)/.test(arg))) return [];
+  const scriptFlags = args.filter((arg) => /^(?:-[Ernpsuzlw0i]*[ef]|--expression|--file)$/.test(arg));
+  // On macOS, `-i` is followed by an empty suffix.
+  const named = operands(args, scriptFlags).filter((arg) => arg !== '');
+  return scriptFlags.length > 0 ? named : named.slice(1);
+}

@@ -1,0 +1,59 @@
+import type { Adapter, Reply, ToolCall } from '../../core/assistants/event';
+import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
+import type { Location } from '../../io/location';
+import type { Context } from '../operation';
+import { type ToolCheck, type ToolUse, toolUse } from '../tool-use';
+import { causeOf } from './hook-event';
+
+const CHECKS: readonly ToolCheck[] = [];
+
+/** The pre-tool hook. It takes no lock and reads no handshake, since it runs before every edit and command. */
+export async function beforeTool(
+  call: ToolCall,
+  { adapter, session, folder }: { adapter: Adapter; session: string; folder: string },
+  location: Location,
+  context: Context,
+): Promise<Reply> {
+  const reply = await checkToolUse(toolUse(call, { session, folder, asks: adapter.asks }, context), location, context);
+  if (!adapter.tellsLateOn || !reply.text) return reply;
+  keepLateText(location, session, reply.text);
+  return { ...reply, text: undefined };
+}
+
+/** What all checks say of a tool call; a denial wins over a question. A check that fails is reported and stops nothing. */
+export async function checkToolUse(use: ToolUse, location: Location, context: Context): Promise<Reply> {
+  const replies: Reply[] = [];
+  for (const check of CHECKS) {
+    try {
+      replies.push((await check(use, location, context)) ?? {});
+    } catch (error) {
+      context.warn(causeOf(error));
+    }
+  }
+  const lines = (pick: (reply: Reply) => string | undefined) => replies.map(pick).filter(Boolean).join('\n');
+  const userLine = lines((reply) => reply.userLine);
+  const denial = lines(({ stop }) => (stop?.action === 'deny' || !use.asks ? stop?.reason : undefined));
+  if (denial) return { userLine, stop: { action: 'deny', reason: denial } };
+  const question = lines(({ stop }) => stop?.reason);
+  return {
+    userLine,
+    text: lines(({ text }) => text),
+    stop: question ? { action: 'ask', reason: question } : undefined,
+  };
+}
+
+/** What was said before a tool, for an assistant that takes it only afterwards. */
+export function takeLateText(location: Location, session: string): string | undefined {
+  const { text } = readAgentState(location, lateName(session));
+  if (typeof text !== 'string') return undefined;
+  keepLateText(location, session, undefined);
+  return text;
+}
+
+function keepLateText(location: Location, session: string, text: string | undefined): void {
+  writeAgentState(ensureAgentFolder(location), lateName(session), { text });
+}
+
+function lateName(session: string): string {
+  return sessionStateName(`${session} late`);
+}

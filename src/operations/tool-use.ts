@@ -1,0 +1,60 @@
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Reply, ToolCall } from '../core/assistants/event';
+import type * as Shell from '../core/shell/commands';
+import type { SimpleCommand } from '../core/shell/model';
+import { loadBundle } from '../io/bundles';
+import type { Location } from '../io/location';
+import type { Context } from './operation';
+
+/** A tool call that has not run yet. The assistant that makes it is the context's `actor`. */
+export interface ToolUse {
+  readonly session: string;
+  /** Whether the assistant can put a question to the user. Where it cannot, a question becomes a denial. */
+  readonly asks: boolean;
+  /** The real, absolute paths that an edit tool would write. */
+  readonly files: readonly string[];
+  /** The command line that a shell tool would run. */
+  readonly line?: string;
+  /** Its simple commands, with real paths. The first call loads the parser, so look at `line` first. */
+  commands(): readonly SimpleCommand[];
+}
+
+/** Looks at a tool call before it runs. It is part of the hook's bundle, so it imports nothing heavy. */
+export type ToolCheck = (
+  use: ToolUse,
+  location: Location,
+  context: Context,
+) => Reply | undefined | Promise<Reply | undefined>;
+
+/** `folder` is where the assistant works. */
+export function toolUse(
+  call: ToolCall,
+  by: { session: string; asks: boolean; folder: string },
+  { dist }: Context,
+): ToolUse {
+  const folder = resolve(by.folder, call.folder ?? '');
+  const line = call.command;
+  const parse = () =>
+    (line ? (loadBundle(dist, 'shell') as typeof Shell).simpleCommands(line, { folder, home: homedir() }) : []).map(
+      (command) => ({
+        ...command,
+        folder: realPath(command.folder),
+        writes: command.writes.map(realPath),
+        removes: command.removes.map(realPath),
+      }),
+    );
+  let commands: SimpleCommand[] | undefined;
+  const files = call.files.map((path) => realPath(resolve(folder, path)));
+  return { session: by.session, asks: by.asks, files, line, commands: () => (commands ??= parse()) };
+}
+
+/** Follows the links in as much of a path as exists. */
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}

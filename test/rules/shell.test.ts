@@ -1,0 +1,64 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { resolve } from 'node:path';
+import { simpleCommands } from '../../src/core/shell/commands';
+
+const [folder, home] = [resolve('/shop'), resolve('/home')];
+const parsed = (line) => simpleCommands(line, { folder, home });
+
+describe('a shell command line', () => {
+  for (const [line, programs] of [
+    ['cd web && CI=1 npm i', 'cd npm'],
+    ['git commit -m "drop npm install"', 'git'],
+    ['cat <<EOF\nnpm install\nEOF', 'cat'],
+    ['git commit -m "$(cat <<\'EOF\'\nnpm install (old)\nEOF\n)"', 'cat git'],
+    ['sudo -u web env CI=1 timeout 5m /usr/bin/npm test | tail -3', 'npm tail'],
+    ['bash -lc "npm test; ls"', 'bash npm ls'],
+    ['echo "$(npm root)" # yarn', 'npm echo'],
+    ['command -v npm', 'command'],
+    ['for p in a b; do npm.cmd test; done', 'npm'],
+  ]) {
+    it(`${JSON.stringify(line)} runs ${programs}`, () =>
+      assert.equal(
+        parsed(line)
+          .map(({ program }) => program)
+          .join(' '),
+        programs,
+      ));
+  }
+
+  for (const [line, ...paths] of [
+    ['echo a > a.txt 2>/dev/null 2>&1', 'a.txt'],
+    ['cd db && cat >> "m 1.sql" <<EOF\nrm b\nEOF', 'db/m 1.sql'],
+    ['(cd db; touch a); touch b', 'db/a', 'b'],
+    ['{ echo a; } > a', 'a'],
+    ["sed -i 's/a/b/' a b", 'a', 'b'],
+    ["sed -i '' -e 's/a/b/' a", 'a'],
+    ["sed -n 's/a/b/p' a"],
+    ["perl -pi -e 's/a/b/' a", 'a'],
+    ['rm -rf -- a -b', 'a', '-b'],
+    ['mv a db/', 'db/a', 'a'],
+    ['cp db/a b', 'b'],
+    ['git rm db/a; git rm --cached b', 'db/a'],
+    ['D=db; echo | tee -a "$D/a" ~/b', 'db/a', '/home/b'],
+    ['cat < a'],
+  ]) {
+    it(`${JSON.stringify(line)} writes ${paths.join(', ') || 'nothing'}`, () =>
+      assert.deepEqual(
+        parsed(line).flatMap(({ writes }) => writes),
+        paths.map((path) => resolve(folder, path)),
+      ));
+  }
+
+  it('is read whatever it holds', () => {
+    const pieces = fc.constantFrom(
+      ...'rm sudo sh -c eval a " \' ` $( ) ( { } <<E \n | && > ${ = \\ if do'.split(' '),
+      ' ',
+    );
+    fc.assert(
+      fc.property(fc.array(pieces, { maxLength: 30 }), (line) => Array.isArray(parsed(line.join('')))),
+      { seed: 1, numRuns: 500 },
+    );
+    assert.ok(Array.isArray(parsed('$('.repeat(5000))));
+  });
+});
