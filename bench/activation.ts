@@ -1,4 +1,4 @@
-import { Editor } from '../test/editor/support/editor';
+import { Editor, EXTENSION_ID } from '../test/editor/support/editor';
 import { compare, type Measurement, median } from './measuring';
 import { projectOf } from './projects';
 
@@ -16,13 +16,15 @@ export async function activation(): Promise<Measurement[]> {
       await editor.until(() => editor.evaluate((vscode) => vscode.extensions.getExtension('vscode.git')?.isActive));
       await editor.command('perfview.show');
       const report = await editor.until(() =>
-        editor.evaluate((vscode) =>
-          vscode.workspace.textDocuments
-            .map((document) => document.getText())
-            .find((text) => text.includes('| handshakex.handshakex')),
+        editor.evaluate(
+          (vscode, id) =>
+            vscode.workspace.textDocuments
+              .map((document) => document.getText())
+              .find((text) => text.includes(`| ${id}`)),
+          EXTENSION_ID,
         ),
       );
-      for (const [index, id] of ['handshakex.handshakex', 'vscode.git'].entries()) {
+      for (const [index, id] of [EXTENSION_ID, 'vscode.git'].entries()) {
         const row = String(report)
           .split('\n')
           .map((line) => line.split('|').map((cell) => cell.trim()))

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, context } from 'esbuild';
+import { notices } from './notices.mjs';
 
 const root = join(import.meta.dirname, '..');
 
@@ -53,46 +54,71 @@ const lazyEntities = {
 const common = {
   absWorkingDir: root,
   bundle: true,
-  minify: true,
   logLevel: 'warning',
   legalComments: 'none',
-  write: false,
 };
 
-const results = await Promise.all([
-  build({
+const builds = [
+  {
     ...common,
     entryPoints: ['src/webview/main.ts'],
     outfile: 'dist/webview.js',
     format: 'iife',
     target: 'es2022',
-  }),
-  ...Object.entries(BUNDLES).map(([name, entry]) =>
-    build({
-      ...common,
-      entryPoints: [entry],
-      outfile: `dist/${name}.js`,
-      platform: 'node',
-      target: 'node20',
-      format: 'cjs',
-      // A script that runs from a code cache has no import().
-      supported: { 'dynamic-import': false },
-      external: ['vscode'],
-      // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
-      mainFields: ['module', 'main'],
-      alias: { yaml: './node_modules/yaml/browser/index.js' },
-      plugins: [leanFs, lazyEntities],
-      banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
-    }),
-  ),
-]);
+  },
+  ...Object.entries(BUNDLES).map(([name, entry]) => ({
+    ...common,
+    entryPoints: [entry],
+    outfile: `dist/${name}.js`,
+    platform: 'node',
+    target: 'node20',
+    format: 'cjs',
+    // A script that runs from a code cache has no import().
+    supported: { 'dynamic-import': false },
+    external: ['vscode'],
+    // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
+    mainFields: ['module', 'main'],
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
+    plugins: [leanFs, lazyEntities],
+    banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
+  })),
+];
 
-fs.mkdirSync(join(root, 'dist'), { recursive: true });
-for (const { path, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
-  // esbuild leaves non-ASCII characters in regular expressions, and one is enough to make V8 load the source as UTF-16.
-  fs.writeFileSync(
-    path,
-    text.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+await (process.argv.includes('--watch') ? watch() : release());
+
+async function release() {
+  const results = await Promise.all(
+    builds.map((options) => build({ ...options, minify: true, metafile: true, write: false })),
   );
+  fs.mkdirSync(join(root, 'dist'), { recursive: true });
+  for (const { path, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
+    // esbuild leaves non-ASCII characters in regular expressions, and one is enough to make V8 load the source as UTF-16.
+    fs.writeFileSync(
+      path,
+      text.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    );
+  }
+  fs.chmodSync(join(root, 'dist', 'cli.js'), 0o755);
+  const outputs = results.flatMap(({ metafile }) => Object.values(metafile.outputs));
+  const inputs = outputs.flatMap((output) => Object.entries(output.inputs));
+  const bundled = inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
+  fs.writeFileSync(join(root, 'dist', 'THIRD-PARTY-NOTICES.txt'), notices(root, bundled));
 }
-fs.chmodSync(join(root, 'dist', 'cli.js'), 0o755);
+
+/** Readable bundles with source maps, rebuilt at each change. .vscode/tasks.json waits for the two lines printed here. */
+async function watch() {
+  let running = 0;
+  const progress = {
+    name: 'progress',
+    setup(builder) {
+      builder.onStart(() => void (running++ === 0 && console.log('Building…')));
+      builder.onEnd(() => void (--running === 0 && console.log('Watching for changes.')));
+    },
+  };
+  const contexts = await Promise.all(
+    builds.map(({ plugins = [], ...options }) =>
+      context({ ...options, sourcemap: true, plugins: [...plugins, progress] }),
+    ),
+  );
+  await Promise.all(contexts.map((bundle) => bundle.watch()));
+}

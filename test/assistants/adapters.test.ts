@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { adapterFor, ADAPTERS, readEvent } from '../../src/core/assistants/adapters';
 import { HandshakeError } from '../../src/core/errors';
 import { lastExchange } from '../../src/operations/session/transcript';
-import { Sandbox, SHARED } from '../support/sandbox';
+import { Sandbox, describeShared, SHARED } from '../support/sandbox';
 import { HANDSHAKE, hook } from './support';
 
 const peek = async (project) => (await project.call('boot', { peek: true })).context;
@@ -177,35 +177,33 @@ describe("each assistant's hooks", () => {
 });
 
 const PAYLOADS = join(SHARED, 'payloads');
-if (fs.existsSync(PAYLOADS)) {
-  describe('recorded payloads', () => {
-    const KINDS = [
-      [/^sessionStart/i, 'start'],
-      [/^(?:userPrompt|BeforeAgent)/i, 'prompt'],
-      [/Tool.*\.(?:Write|Edit|apply_patch|replace|write_file|create)\./, 'tool'],
-      [/^(?:Stop|agentStop|AfterAgent)/, 'turn-end'],
-      [/^PreCompact/, 'compaction'],
-      [/^sessionEnd/i, 'end'],
-    ] as const;
-    for (const client of fs.readdirSync(PAYLOADS)) {
-      it(`reads all of ${client}`, async () => {
-        const agent = client.split('-')[0];
-        for (const name of fs.readdirSync(join(PAYLOADS, client))) {
-          const path = join(PAYLOADS, client, name);
-          if (name.endsWith('.jsonl')) {
-            const { request, report } = await lastExchange(path, ADAPTERS[agent], {});
-            assert.deepEqual([request, report?.slice(0, 12)], ['Write notes.txt', 'FINAL_ANSWER']);
-            continue;
-          }
-          const payload = JSON.parse(fs.readFileSync(path, 'utf8'));
-          const named = agent === 'copilot' ? 'claude' : agent;
-          const event = readEvent(adapterFor(payload, named), payload, named);
-          assert.equal(event?.kind, KINDS.find(([pattern]) => pattern.test(name))?.[1], name);
-          assert.equal(event?.agent ?? agent, agent, name);
-          if (event?.kind === 'prompt') assert.equal(event.text, 'Write notes.txt');
-          if (event?.kind === 'tool') assert.match(event.files.join(), /^[^,]*notes\.txt$/);
+describeShared('recorded payloads', () => {
+  const KINDS = [
+    [/^sessionStart/i, 'start'],
+    [/^(?:userPrompt|BeforeAgent)/i, 'prompt'],
+    [/Tool.*\.(?:Write|Edit|apply_patch|replace|write_file|create)\./, 'tool'],
+    [/^(?:Stop|agentStop|AfterAgent)/, 'turn-end'],
+    [/^PreCompact/, 'compaction'],
+    [/^sessionEnd/i, 'end'],
+  ] as const;
+  for (const client of fs.readdirSync(PAYLOADS)) {
+    it(`reads all of ${client}`, async () => {
+      const agent = client.split('-')[0];
+      for (const name of fs.readdirSync(join(PAYLOADS, client))) {
+        const path = join(PAYLOADS, client, name);
+        if (name.endsWith('.jsonl')) {
+          const { request, report } = await lastExchange(path, ADAPTERS[agent], {});
+          assert.deepEqual([request, report?.slice(0, 12)], ['Write notes.txt', 'FINAL_ANSWER']);
+          continue;
         }
-      });
-    }
-  });
-}
+        const payload = JSON.parse(fs.readFileSync(path, 'utf8'));
+        const named = agent === 'copilot' ? 'claude' : agent;
+        const event = readEvent(adapterFor(payload, named), payload, named);
+        assert.equal(event?.kind, KINDS.find(([pattern]) => pattern.test(name))?.[1], name);
+        assert.equal(event?.agent ?? agent, agent, name);
+        if (event?.kind === 'prompt') assert.equal(event.text, 'Write notes.txt');
+        if (event?.kind === 'tool') assert.match(event.files.join(), /^[^,]*notes\.txt$/);
+      }
+    });
+  }
+});

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Sandbox, SHARED } from '../support/sandbox';
+import { Sandbox, describeShared, SHARED } from '../support/sandbox';
 import { afterRename, codes, crew, daysAgo, diagnostics, instance, TOKEN } from './support';
 
 const inFolder = (files) => diagnostics(new Sandbox(files, { git: false }));
@@ -226,16 +226,14 @@ describe('the config', () => {
   });
 });
 
-if (existsSync(SHARED)) {
-  describe('real files', () => {
-    for (const name of readdirSync(join(SHARED, 'corpus')).filter((it) => it.endsWith('.md'))) {
-      it(`says nothing about the shape of ${name}`, async () => {
-        const found = await codes({ [name.split('__').at(-1)]: readFileSync(join(SHARED, 'corpus', name)) });
-        assert.deepEqual(
-          found.filter((it) => !/stale|unclear-date|dead-|wrong-fact/.test(it)),
-          [],
-        );
-      });
-    }
-  });
-}
+describeShared('real files', () => {
+  for (const name of readdirSync(join(SHARED, 'corpus')).filter((it) => it.endsWith('.md'))) {
+    it(`says nothing about the shape of ${name}`, async () => {
+      const found = await codes({ [name.split('__').at(-1)]: readFileSync(join(SHARED, 'corpus', name)) });
+      assert.deepEqual(
+        found.filter((it) => !/stale|unclear-date|dead-|wrong-fact/.test(it)),
+        [],
+      );
+    });
+  }
+});

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import * as z from 'zod';
@@ -9,7 +9,7 @@ import { exceeds, formatAmount, readAmount } from '../../src/core/convention/amo
 import { CRITERION_IDS, defaultLevels } from '../../src/core/convention/catalogue';
 import { newInstance } from '../../src/core/convention/template';
 import { applyEdits } from '../../src/core/text/edits';
-import { ROOT, SHARED } from '../support/sandbox';
+import { ROOT, describeShared, SHARED } from '../support/sandbox';
 import { amount, file, HEAD, instance, mandate, NOW, read, ROLES } from './support';
 
 const withCriteria = (lines: string) => `---\n${HEAD}party: { role: work, id: me }\ncriteria:\n  ${lines}\n---\n`;
@@ -165,7 +165,7 @@ describe('reading an Instance', () => {
   });
 
   const specification = join(SHARED, 'sources', 'ai-handshake-convention.txt');
-  if (existsSync(specification)) {
+  describeShared('against the specification', () => {
     const source = readFileSync(specification, 'utf8');
     it("has the 40 cells of the Convention's table", () => {
       for (const id of CRITERION_IDS) {
@@ -190,7 +190,7 @@ describe('reading an Instance', () => {
         ['info'],
       );
     });
-  }
+  });
 });
 
 describe('amounts', () => {

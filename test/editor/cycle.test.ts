@@ -122,12 +122,19 @@ describe('the cycle in a real editor', function () {
   });
 
   it('turns stale by itself, in the configured colour, and offers the fix first', async () => {
-    const staleSoon = new Date(Date.now() - 3_600_000 + 15_000).toISOString();
-    project.write({
-      '.handshake/config.yaml': 'staleness:\n  crew: { hours: 1, level: high }\n',
-      'HANDSHAKE.md': project.read().replace(/updated: .*/, `updated: ${staleSoon}`),
-    });
-    await statusSays(/Handshake 59m/);
+    const age = (time) => {
+      const updated = new Date(Date.now() - time).toISOString();
+      project.write({ 'HANDSHAKE.md': project.read().replace(/updated: .*/, `updated: ${updated}`) });
+    };
+    project.write({ '.handshake/config.yaml': 'staleness:\n  crew: { hours: 1, level: high }\n' });
+    // A slow machine may show the file only once it is stale, so it is tried again with more time left.
+    for (let left = 5000, wasFresh = false; !wasFresh; left *= 2) {
+      age(20 * 60_000);
+      await statusSays(/Handshake 2\dm/);
+      age(3_600_000 - left);
+      await statusSays(/Handshake (?:5\dm|stale 1h)/);
+      wasFresh = !(await editor.statusItem.innerText()).includes('stale');
+    }
     await statusSays(/Handshake stale 1h/);
     assert.match(await editor.statusItem.getAttribute('class'), /error-kind/);
     await editor.openMenu();

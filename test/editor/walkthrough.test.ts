@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Sandbox } from '../support/sandbox';
-import { Editor, EDITOR_TIMEOUT } from './support/editor';
+import { Editor, EDITOR_TIMEOUT, EXTENSION_ID } from './support/editor';
 
 describe('the first five minutes in a real editor', function () {
   this.timeout(EDITOR_TIMEOUT);
@@ -28,7 +28,7 @@ describe('the first five minutes in a real editor', function () {
     await editor.command('workbench.action.closeAuxiliaryBar');
     // The first time, the editor shows a walkthrough of its own, whichever was asked for.
     await editor.until(async () => {
-      await editor.command('workbench.action.openWalkthrough', 'handshakex.handshakex#start');
+      await editor.command('workbench.action.openWalkthrough', `${EXTENSION_ID}#start`);
       return editor.appears(step('boot'));
     }, 'the walkthrough');
     await take('boot', 'Boot');

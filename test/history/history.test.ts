@@ -7,7 +7,7 @@ import { adopt, newPieces } from '../../src/core/history/adopt';
 import { sortOut } from '../../src/core/history/import';
 import { search } from '../../src/core/history/search';
 import { archiveFiles, linesOf, project, session, texts } from '../support/projects';
-import { SHARED } from '../support/sandbox';
+import { describeShared, SHARED } from '../support/sandbox';
 
 describe('recall', () => {
   const entries = [
@@ -156,22 +156,22 @@ describe('import', () => {
   });
 
   const corpus = join(SHARED, 'corpus');
-  for (const name of fs.existsSync(corpus)
-    ? fs.readdirSync(corpus).filter((it) => it.endsWith('activeContext.md'))
-    : []) {
-    it(`opens the next steps of ${name} as tasks`, async () => {
-      const source = fs.readFileSync(join(corpus, name), 'utf8');
-      const sandbox = project({ 'memory-bank/activeContext.md': source });
-      await sandbox.call('import');
-      const section = source.split(/^## /m).find((part) => /^(?:Next Steps|Ongoing Tasks|次のステップ)/.test(part));
-      const steps = [...section.matchAll(/^(?:[-*]|\d\.) +(?:\[ \] )?(.+)/gm)].map((match) => match[1].trim());
-      const active = texts((await sandbox.call('status')).tasks.active);
-      assert.ok(steps.length > 0);
-      assert.deepEqual(
-        steps.filter((step) => !active.includes(step)),
-        [],
-      );
-      assert.equal(sandbox.read('memory-bank/activeContext.md'), source);
-    });
-  }
+  describeShared('real memory banks', () => {
+    for (const name of fs.readdirSync(corpus).filter((it) => it.endsWith('activeContext.md'))) {
+      it(`opens the next steps of ${name} as tasks`, async () => {
+        const source = fs.readFileSync(join(corpus, name), 'utf8');
+        const sandbox = project({ 'memory-bank/activeContext.md': source });
+        await sandbox.call('import');
+        const section = source.split(/^## /m).find((part) => /^(?:Next Steps|Ongoing Tasks|次のステップ)/.test(part));
+        const steps = [...section.matchAll(/^(?:[-*]|\d\.) +(?:\[ \] )?(.+)/gm)].map((match) => match[1].trim());
+        const active = texts((await sandbox.call('status')).tasks.active);
+        assert.ok(steps.length > 0);
+        assert.deepEqual(
+          steps.filter((step) => !active.includes(step)),
+          [],
+        );
+        assert.equal(sandbox.read('memory-bank/activeContext.md'), source);
+      });
+    }
+  });
 });

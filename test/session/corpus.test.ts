@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Sandbox, SHARED } from '../support/sandbox';
+import { describeShared, Sandbox, SHARED } from '../support/sandbox';
 import { assertLinesKept, occurrences } from '../support/text';
 
 const CORPUS = join(SHARED, 'corpus');
 const ABOUT_PROTOCOLS = /hyphae|turtls|hyperdht/;
 
-describe("real files as a project's handshake", () => {
-  for (const name of existsSync(CORPUS) ? readdirSync(CORPUS).filter((file) => file.endsWith('.md')) : []) {
+describeShared("real files as a project's handshake", () => {
+  for (const name of readdirSync(CORPUS).filter((file) => file.endsWith('.md'))) {
     it(`${name} keeps its lines through boot, note and close`, async () => {
       const text = readFileSync(join(CORPUS, name), 'utf8');
       const project = new Sandbox({ 'HANDSHAKE.md': text });

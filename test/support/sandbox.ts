@@ -9,8 +9,13 @@ import { operationNamed } from '../../src/operations/registry';
 
 export const ROOT = join(__dirname, '..', '..');
 export const CLI = join(ROOT, 'dist', 'cli.js');
-/** Real files that are not part of the project. Tests that use them are defined only where they exist. */
+/** Real files that are not part of the project. */
 export const SHARED = join(ROOT, '..', 'shared');
+
+/** A suite that reads those files. Without them it shows as skipped. */
+export function describeShared(title: string, suite: () => void) {
+  describe(title, fs.existsSync(SHARED) ? suite : () => void it('needs ../shared'));
+}
 
 type Files = Record<string, string | Buffer>;
 

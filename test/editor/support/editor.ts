@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
+import { name, publisher } from '../../../package.json';
 import { ROOT, type Sandbox } from '../../support/sandbox';
 import { ScriptedModel } from './model';
 import { usesCodeServer } from './programs';
@@ -8,6 +9,7 @@ import { startCodeServer, startDesktop, type Workbench } from './workbench';
 
 /** For a suite that starts an editor, which may have to be installed first. */
 export const EDITOR_TIMEOUT = 900_000;
+export const EXTENSION_ID = `${publisher}.${name}`;
 const PATIENCE = 90_000;
 
 const SETTINGS = {
@@ -86,7 +88,7 @@ export class Editor {
     this.page.setDefaultTimeout(PATIENCE);
     await this.page.locator('.monaco-workbench .statusbar').waitFor();
     await this.until(
-      () => this.evaluate((vscode) => vscode.extensions.getExtension('handshakex.handshakex')?.isActive),
+      () => this.evaluate((vscode, id) => vscode.extensions.getExtension(id)?.isActive, EXTENSION_ID),
       'activation',
     );
   }
@@ -164,7 +166,7 @@ export class Editor {
   }
 
   get statusItem() {
-    return this.page.locator('.statusbar-item[id="handshakex.handshakex.handshake"]');
+    return this.page.locator(`.statusbar-item[id="${EXTENSION_ID}.handshake"]`);
   }
 
   /** Clicks the status bar item until its menu is open: in a new window, items that appear beside it move it. */
@@ -215,7 +217,7 @@ export class Editor {
 }
 
 function hideApi(extensions: string, names: string[]) {
-  const installed = fs.readdirSync(extensions).find((name) => name.startsWith('handshakex.')) ?? '';
+  const installed = fs.readdirSync(extensions).find((name) => name.startsWith(EXTENSION_ID)) ?? '';
   const path = join(extensions, installed, 'dist', 'extension.js');
   const shim = `{
     const load = require;
