@@ -17,6 +17,8 @@ export interface Operation<P extends Params = Params, Result = unknown> {
     readonly name: string;
     readonly description: string;
     readonly params: readonly (keyof P & string)[];
+    /** Whether the project has what it needs. If not, models are not shown it, but can still call it. */
+    readonly isUsable?: (context: Context) => Promise<boolean>;
   };
   /** Imports its implementation, so that listing the operations loads nothing heavy. The result is the JSON. */
   run(input: Input<P>, context: Context): Promise<Result>;

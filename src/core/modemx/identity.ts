@@ -59,7 +59,7 @@ export function notOnRoster(callsign: string, roster: readonly Member[]): Refusa
     message: `"${callsign}" is not on the project's roster${roster.length === 0 ? ', which is empty' : ''}.`,
     remedy:
       roster.length === 0
-        ? 'List the crew in .handshake/config.yaml, such as `roster: [claude, codex]`.'
-        : `Use one of ${callsigns}; or add it to the roster in .handshake/config.yaml or Contacts & Crew.`,
+        ? 'Run `handshake connect`, or list the crew in .handshake/config.yaml, such as `roster: [claude, codex]`.'
+        : `Use one of ${callsigns}; or connect it, or add it to the roster in .handshake/config.yaml or Contacts & Crew.`,
   };
 }

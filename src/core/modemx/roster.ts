@@ -1,4 +1,5 @@
-import { nameKey } from '../claims/known';
+import { type Known, nameKey } from '../claims/known';
+import { CONFIG_PATH } from '../config/model';
 import { GUEST, USER } from './model';
 
 export interface Member {
@@ -19,6 +20,18 @@ export function findMember(roster: readonly Member[], wanted: string): Member | 
     (key === USER ? { callsign: USER } : undefined)
   );
 }
+
+/** The roster that the user wrote. Where there is none, or only a list of people to contact, the connected assistants join. */
+export function rosterWith(known: Known['roster'], connected: () => readonly string[]): readonly Member[] {
+  const isCallsign = ({ callsign, name, registers, source }: Known['roster'][number]) =>
+    source === CONFIG_PATH ||
+    registers.length > 0 ||
+    callsign.length === 1 ||
+    [callsign, name ?? ''].some((word) => ASSISTANT.test(word));
+  return known.some(isCallsign) ? known : [...known, ...connected().map((callsign) => ({ callsign }))];
+}
+
+const ASSISTANT = /^(?:claude|codex|gemini|copilot|cursor|opencode)\b/i;
 
 export function isGuest(callsign: string): boolean {
   return callsign.startsWith(GUEST);

@@ -78,6 +78,7 @@ const talk = defineOperation({
     name: 'convention',
     description: "AI Handshake Convention: meet another party's agent, within the user's mandate.",
     params: ['as', 'with', 'offer', 'text', 'move'],
+    isUsable: async (context) => (await import('./load')).hasInstance(context),
   },
   run: async (input, context) => (await import('./talk')).talk(input, context),
   render: renderTalked,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Amount, readAmount } from '../../core/convention/amount';
@@ -16,6 +17,11 @@ export function instancePath(name: string | undefined, { cwd, home, variables }:
   const given = [name, variables.HANDSHAKE_INSTANCE].find((candidate) => candidate?.trim());
   if (given === undefined) return join(home, 'handshake.md');
   return /^~[\\/]/.test(given) ? join(variables.HOME ?? homedir(), given.slice(2)) : resolve(cwd, given);
+}
+
+/** Whether the user has an Instance of their own. */
+export function hasInstance(context: Context): boolean {
+  return existsSync(instancePath(undefined, context));
 }
 
 /** Reads an Instance, and warns of the faults that do not stop it. Neither warnings nor errors quote the file. */

@@ -33,6 +33,11 @@ export async function stop(input: { port?: number }, context: Context): Promise<
   return { stopped: client !== undefined, port: client?.service.port };
 }
 
+/** Whether anybody but the user is on the roster. */
+export async function hasCrew(context: Context): Promise<boolean> {
+  return (await new LiveFacts(context.cwd, context).current()).roster.length > 0;
+}
+
 export async function token(input: { callsign: string; renew?: boolean }, context: Context) {
   const project = await projectOf(context);
   const { roster, tokens } = await new LiveFacts(project.root, context).current();

@@ -2,9 +2,12 @@ import type { Known } from '../../core/claims/known';
 import type { Judged, JudgedMessage } from '../../core/claims/model';
 import type { HandshakeError } from '../../core/errors';
 import { type Judgement, toJudgement } from '../../core/modemx/content';
-import type { Member } from '../../core/modemx/roster';
+import { type Member, rosterWith } from '../../core/modemx/roster';
+import { connectedAssistants } from '../../io/crew/connected';
+import { sharedRoot } from '../../io/crew/worktrees';
 import type { Environment } from '../../io/environment';
-import { openProject } from '../../io/project';
+import { isFolder } from '../../io/files';
+import { openProject, type Project } from '../../io/project';
 import { ClaimJudge, type Limits } from '../claims/judge';
 
 /** What the protocol asks of a project. */
@@ -20,10 +23,22 @@ export interface ProjectFacts {
 const JUDGING_BUDGET = 5000;
 const GIT_ANSWER_LIFETIME = 1000;
 
-/** A project's facts for a process that stays: read once, and again when its config or handshake has changed. */
+/** What one worktree's config and handshake say. */
+interface Written {
+  readonly known: Known;
+  readonly project: Project;
+  readonly checker: ClaimJudge;
+}
+
+/**
+ * A worktree's facts for a process that stays: read once, and again when its config or handshake has changed. A config
+ * that git does not track is in the main worktree only, so the roster and the settings are looked for there too.
+ */
 export class LiveFacts {
   private checker: ClaimJudge | undefined;
-  private latest: { known: Known; facts: ProjectFacts } | undefined;
+  private written: Written | undefined;
+  private main: LiveFacts | undefined;
+  private latest: { basis: readonly unknown[]; facts: ProjectFacts } | undefined;
 
   constructor(
     private readonly root: string,
@@ -32,16 +47,32 @@ export class LiveFacts {
 
   /** The same object for as long as nothing has changed. */
   readonly current = oncePerTurn(async (): Promise<ProjectFacts> => {
-    const checker = (this.checker ??= new BusyChecker(await this.open()));
-    const known = await checker.known();
-    if (this.latest?.known !== known) {
-      const { config, configError: fault } = await this.open();
-      const { strict = false, tokens = false } = config.modemx ?? {};
-      const judge = async (text: string) => toJudgement(await checker.judgeMessage(text, { budget: JUDGING_BUDGET }));
-      this.latest = { known, facts: { roster: known.roster, strict, tokens, fault, judge } };
+    const own = await this.read();
+    const main = await this.main?.read();
+    const { roster: written } = own.known.roster.length > 0 || !main ? own.known : main.known;
+    const roster = rosterWith(written, () => connectedAssistants(own.project));
+    const basis = [own, main, roster === written || roster.map(({ callsign }) => callsign).join()];
+    if (!this.latest?.basis.every((part, index) => part === basis[index])) {
+      const isSet = (key: 'strict' | 'tokens') => [own, main].some((place) => place?.project.config.modemx?.[key]);
+      const judge = async (text: string) =>
+        toJudgement(await own.checker.judgeMessage(text, { budget: JUDGING_BUDGET }));
+      const facts = { roster, strict: isSet('strict'), tokens: isSet('tokens'), fault: own.project.configError, judge };
+      this.latest = { basis, facts };
     }
     return this.latest.facts;
   });
+
+  private async read(): Promise<Written> {
+    const checker = (this.checker ??= new BusyChecker(await this.open()));
+    const known = await checker.known();
+    if (this.written?.known !== known) {
+      const project = await this.open();
+      const shared = sharedRoot(project.root);
+      if (shared !== project.root && isFolder(shared)) this.main ??= new LiveFacts(shared, this.environment);
+      this.written = { known, project, checker };
+    }
+    return this.written;
+  }
 
   private open() {
     return openProject(this.root, this.environment, true);
