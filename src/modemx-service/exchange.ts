@@ -4,6 +4,7 @@ import type { Setting } from '../core/modemx/identity';
 import { STATE_VERSION } from '../core/modemx/model';
 import { waitingOf } from '../core/modemx/overview';
 import { readEnvelope, readWait } from '../core/modemx/requests';
+import { rootsInWorktrees, sharedRoot } from '../io/crew/worktrees';
 import { withdrawNotices, writeNotice } from '../io/modemx/notice';
 import { Store } from '../io/modemx/store';
 import { isSameSecret, readToken } from '../io/modemx/tokens';
@@ -13,14 +14,21 @@ import { Alarm } from './alarm';
 import { httpError, type Request } from './http';
 import type { Route, Step } from './routes';
 
-/** A project that has had a request since the service started. */
+/** A project that has had a request since the service started. All worktrees of a repository share one. */
 interface Line {
-  readonly live: LiveFacts;
   /** As of its latest request. */
-  facts: ProjectFacts | undefined;
+  roster: ProjectFacts['roster'];
   /** The long polls to wake at its next commit. */
   readonly sleepers: Set<() => void>;
   announcement?: NodeJS.Timeout;
+}
+
+/** A message is judged against the worktree that it comes from. */
+interface Worktree {
+  readonly live: LiveFacts;
+  /** The root that its ledger is kept under. */
+  readonly shared: string;
+  facts?: ProjectFacts;
 }
 
 const CROWD = { events: 3, milliseconds: 25 };
@@ -29,6 +37,7 @@ const CROWD = { events: 3, milliseconds: 25 };
 export class Exchange {
   readonly store: Store;
   private readonly lines = new Map<string, Line>();
+  private readonly worktrees = new Map<string, Worktree>();
   private lastWarning = '';
   private isClosing = false;
 
@@ -45,6 +54,8 @@ export class Exchange {
   /** Reads the project that it was started in, and corrects what boot and hooks are told. */
   async open(): Promise<void> {
     await this.factsOf(this.options.root);
+    // A ledger that has just taken in its worktrees' holds more than its notice says.
+    for (const root of this.store.joined) await this.factsOf(root).catch(() => this.announce(root));
     try {
       withdrawNotices(this.context, this.store.path, this.store.roots);
     } catch (error) {
@@ -55,15 +66,18 @@ export class Exchange {
   async answer(route: Route, request: Request, owner: boolean): Promise<object> {
     const { body, headers } = request;
     const { project, token = /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1] } = readEnvelope(body);
-    const root = project === undefined ? this.options.root : owner ? project : this.knownRoot(project);
-    const facts = await this.factsOf(root);
+    const folder = project === undefined ? this.options.root : owner ? project : this.knownRoot(project);
+    const facts = await this.factsOf(folder);
+    const { roster, branch, branches } = facts;
+    const root = this.worktreeOf(folder).shared;
     const mayActAs: Setting['mayActAs'] = (callsign) =>
-      owner || !facts.tokens || isSameSecret(token, readToken({ root, environment: this.context }, callsign));
+      owner || !facts.tokens || isSameSecret(token, readToken({ root: folder, environment: this.context }, callsign));
 
     const decide = async <Reply>(step: Step<Reply>) => {
       if (this.isClosing) throw stopping();
       const at = this.context.now().toISOString();
-      const setting = { at, roster: facts.roster, strict: this.options.strict || facts.strict, owner, mayActAs };
+      const strict = this.options.strict || facts.strict;
+      const setting = { at, roster, branch, branches, strict, owner, mayActAs };
       const { reply, event } = step(this.store.ledger(root, at), setting);
       if (event) this.store.record(root, event);
       await this.store.durable();
@@ -93,7 +107,8 @@ export class Exchange {
 
   /** Only the owner adds a project. Anyone may name a known one, by its path or its folder's name. */
   private knownRoot(project: string): string {
-    const { roots } = this.store;
+    if (this.store.roots.includes(project)) return project;
+    const roots = [...new Set(this.store.roots.flatMap((root) => [root, ...rootsInWorktrees(root)]))];
     if (roots.includes(project)) return project;
     const [only, ...others] = roots.filter((root) => basename(root) === project);
     if (only !== undefined && others.length === 0) return only;
@@ -105,22 +120,25 @@ export class Exchange {
   }
 
   private lineOf(root: string): Line {
-    const line = this.lines.get(root) ?? {
-      live: new LiveFacts(root, this.context),
-      facts: undefined,
-      sleepers: new Set(),
-    };
+    const line = this.lines.get(root) ?? { roster: [], sleepers: new Set() };
     this.lines.set(root, line);
     return line;
   }
 
+  private worktreeOf(root: string): Worktree {
+    const worktree = this.worktrees.get(root) ?? { live: new LiveFacts(root, this.context), shared: sharedRoot(root) };
+    this.worktrees.set(root, worktree);
+    return worktree;
+  }
+
   private async factsOf(root: string): Promise<ProjectFacts> {
-    const line = this.lineOf(root);
-    const facts = await line.live.current();
-    if (facts !== line.facts) {
-      line.facts = facts;
+    const worktree = this.worktreeOf(root);
+    const facts = await worktree.live.current();
+    if (facts !== worktree.facts) {
+      worktree.facts = facts;
+      this.lineOf(worktree.shared).roster = facts.roster;
       if (facts.fault) this.warnOnce(facts.fault.message);
-      this.announce(root);
+      this.announce(worktree.shared);
     }
     return facts;
   }
@@ -137,7 +155,7 @@ export class Exchange {
     const line = this.lineOf(root);
     clearTimeout(line.announcement);
     line.announcement = undefined;
-    const waiting = waitingOf(this.store.ledger(root, this.context.now().toISOString()), line.facts?.roster ?? []);
+    const waiting = waitingOf(this.store.ledger(root, this.context.now().toISOString()), line.roster);
     try {
       writeNotice(
         { root, environment: this.context },

@@ -60,7 +60,7 @@ async function verify({ body, facts }: Call) {
 }
 
 function status({ decide }: Call) {
-  return decide((ledger, { roster }) => ({ reply: statusOf(ledger, roster) }));
+  return decide((ledger, setting) => ({ reply: statusOf(ledger, setting) }));
 }
 
 function inbox({ body, poll }: Call) {
@@ -73,8 +73,8 @@ function inbox({ body, poll }: Call) {
 
 function watch({ body, poll }: Call) {
   const { after } = read.readWatch(body);
-  const look: Step<WatchReply> = (ledger, { roster }) => ({
-    reply: { created: ledger.created, events: ledger.history.after(after), status: statusOf(ledger, roster) },
+  const look: Step<WatchReply> = (ledger, setting) => ({
+    reply: { created: ledger.created, events: ledger.history.after(after), status: statusOf(ledger, setting) },
   });
   return poll(look, ({ events }) => events.length > 0);
 }

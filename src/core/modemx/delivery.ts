@@ -1,9 +1,9 @@
-import { identify, isRefusal, type Setting } from './identity';
-import type { Ledger } from './ledger';
+import { type Caller, identify, isRefusal, type Setting } from './identity';
+import type { Inbox, Ledger } from './ledger';
 import { type Broadcast, type Frame, type InboxReply, type Refusal, USER } from './model';
 import type { Decision } from './opening';
 import type { AckRequest, BroadcastRequest, InboxRequest } from './requests';
-import { isGuest } from './roster';
+import { isGuest, onBranch } from './roster';
 
 export type Refused = Refusal & { readonly ack: false };
 
@@ -15,7 +15,11 @@ export function refused(refusal: Refusal): Decision<Refused> {
 export function lookInInbox(ledger: Ledger, request: InboxRequest, setting: Setting): Decision<InboxReply | Refused> {
   const reader = identify(request.as, setting);
   if (isRefusal(reader)) return refused(reader);
-  const queue = ledger.inboxes.get(reader.callsign)?.topics.get(request.topic ?? '') ?? new Map<number, Frame>();
+  const queues = inboxesOf(ledger, reader).flatMap(({ topics }) => topics.get(request.topic ?? '') ?? []);
+  const queue = queues
+    .flatMap((frames) => [...frames.values()])
+    .filter((frame) => !isOwn(frame, reader))
+    .sort((a, b) => a.id - b.id);
   const unread = request.topic === undefined ? unreadBroadcasts(ledger, reader.callsign) : [];
 
   const room = { count: request.limit, size: request.size };
@@ -29,8 +33,8 @@ export function lookInInbox(ledger: Ledger, request: InboxRequest, setting: Sett
     }
     return taken;
   };
-  const [frames, broadcasts] = [take(queue.values()), take(unread)];
-  return { reply: { frames, broadcasts, more: queue.size + unread.length - frames.length - broadcasts.length } };
+  const [frames, broadcasts] = [take(queue), take(unread)];
+  return { reply: { frames, broadcasts, more: queue.length + unread.length - frames.length - broadcasts.length } };
 }
 
 /** The id of a broadcast acknowledges the bus up to there. An id that does not wait for this reader is passed over. */
@@ -43,15 +47,28 @@ export function acknowledge(
   if (isRefusal(reader)) return refused(reader);
   const by = reader.callsign;
   const ids = new Set(request.ids);
-  const queues = [...(ledger.inboxes.get(by)?.topics.values() ?? [])];
-  const frames = [...ids].filter((id) => queues.some((queue) => queue.has(id)));
+  const holds = ({ topics }: Inbox, id: number) => [...topics.values()].some((queue) => queue.has(id));
+  const inboxes = inboxesOf(ledger, reader);
+  const frames = [...ids].filter((id) => inboxes.some((inbox) => holds(inbox, id)));
+  const branch = inboxes.some((inbox) => inbox !== ledger.inboxes.get(by)) ? reader.branch : undefined;
   const broadcasts = unreadBroadcasts(ledger, by).filter(({ id }) => ids.has(id));
   const reply = { ack: true, acknowledged: frames.length + broadcasts.length } as const;
   if (reply.acknowledged === 0) return { reply };
   return {
     reply,
-    event: { kind: 'receipt', id: ledger.lastId + 1, at: setting.at, by, frames, bus: broadcasts.at(-1)?.id },
+    event: { kind: 'receipt', id: ledger.lastId + 1, at: setting.at, by, branch, frames, bus: broadcasts.at(-1)?.id },
   };
+}
+
+/** What was sent to the member, and what was sent to it on its branch. */
+function inboxesOf(ledger: Ledger, { callsign, branch }: Caller): Inbox[] {
+  const addresses = branch === undefined ? [callsign] : [callsign, onBranch(callsign, branch)];
+  return addresses.flatMap((address) => ledger.inboxes.get(address) ?? []);
+}
+
+/** What an assistant sends to its own callsign is for its sessions in the other worktrees. */
+function isOwn({ from, to, branch }: Frame, reader: Caller): boolean {
+  return from === to && branch !== undefined && branch === reader.branch;
 }
 
 /** The COMMX bus checks who speaks, and nothing of what is said. */

@@ -38,6 +38,7 @@ export function receiveFrame(
       checksum,
       content,
       findings,
+      branch: isRefusal(pair) || setting.branches.length < 2 ? undefined : pair.sender.branch,
       topic,
       phase,
       timestamp,

@@ -1,11 +1,16 @@
 import { listSome } from '../text/words';
 import type { Refusal } from './model';
-import { findMember, isGuest, type Member } from './roster';
+import { findAddress, isGuest, type Member, onBranch } from './roster';
 
 /** What the protocol needs to know of a request's project, caller and time. */
 export interface Setting {
   readonly at: string;
   readonly roster: readonly Member[];
+  /** The branch of the request's worktree, and those of all worktrees. */
+  readonly branch?: string;
+  readonly branches: readonly string[];
+  /** Who worked last, by the handover. */
+  readonly worked?: Worked;
   /** Whether a fact that nothing can confirm is refused. */
   readonly strict: boolean;
   /** Whether the caller has shown that it runs as the service's owner. Only the owner brings guests. */
@@ -14,14 +19,24 @@ export interface Setting {
   readonly mayActAs: (callsign: string) => boolean;
 }
 
+export interface Worked {
+  readonly by: string;
+  readonly at: string;
+  readonly request?: string;
+}
+
+/** A member, and the branch that it works on. */
+export type Caller = Member & { readonly branch?: string };
+
 export function isRefusal(value: object): value is Refusal {
   return 'error' in value;
 }
 
 /** The member that the caller says it is. */
-export function identify(callsign: string, setting: Setting): Member | Refusal {
+export function identify(callsign: string, setting: Setting): Caller | Refusal {
   const member = lookUp(callsign, setting);
-  if (isRefusal(member) || setting.mayActAs(member.callsign)) return member;
+  if (isRefusal(member)) return member;
+  if (setting.mayActAs(member.callsign)) return { ...member, branch: member.branch ?? setting.branch };
   return {
     error: 'bad-token',
     message: `The token of "${member.callsign}" is missing or wrong.`,
@@ -32,12 +47,15 @@ export function identify(callsign: string, setting: Setting): Member | Refusal {
 export function identifyPair(
   { from, to }: { from: string; to: string },
   setting: Setting,
-): { sender: Member; receiver: Member } | Refusal {
+): { sender: Caller; receiver: Member } | Refusal {
   const sender = identify(from, setting);
   if (isRefusal(sender)) return sender;
   const receiver = lookUp(to, setting);
   if (isRefusal(receiver)) return receiver;
-  if (isGuest(from) === isGuest(to)) return { sender, receiver };
+  const { branch } = receiver;
+  if (branch !== undefined && !setting.branches.includes(branch)) return noWorktree(receiver.callsign, branch, setting);
+  const callsign = branch === undefined ? receiver.callsign : onBranch(receiver.callsign, branch);
+  if (isGuest(from) === isGuest(to)) return { sender, receiver: { ...receiver, callsign } };
   return {
     error: 'unknown-callsign',
     message: `"${isGuest(from) ? from : to}" is a guest, and guests talk only to guests.`,
@@ -45,8 +63,17 @@ export function identifyPair(
   };
 }
 
-function lookUp(callsign: string, { roster, owner }: Setting): Member | Refusal {
-  return (owner && isGuest(callsign) ? { callsign } : findMember(roster, callsign)) ?? notOnRoster(callsign, roster);
+function lookUp(callsign: string, { roster, owner }: Setting): Caller | Refusal {
+  return (owner && isGuest(callsign) ? { callsign } : findAddress(roster, callsign)) ?? notOnRoster(callsign, roster);
+}
+
+function noWorktree(callsign: string, branch: string, { branches }: Setting): Refusal {
+  const addresses = [callsign, ...branches.map((name) => onBranch(callsign, name))];
+  return {
+    error: 'unknown-callsign',
+    message: `No worktree of this repository is on "${branch}".`,
+    remedy: `Use one of ${listSome(addresses, 20)}.`,
+  };
 }
 
 export function notOnRoster(callsign: string, roster: readonly Member[]): Refusal {

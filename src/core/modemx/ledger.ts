@@ -10,7 +10,7 @@ import {
   type SlotChange,
   type State,
 } from './model';
-import { isGuest } from './roster';
+import { isGuest, onBranch } from './roster';
 import { changedKeys } from './state';
 
 /** One project's protocol state. Only `apply` changes it, in place, so that an event costs the same however many came before. */
@@ -60,6 +60,8 @@ export interface Inbox {
 }
 
 export interface Slot {
+  /** When it last changed. */
+  readonly at?: string;
   readonly occupant: string | null;
   readonly state: State;
   /** What the present occupant has done so far. */
@@ -141,14 +143,20 @@ export function enqueue(ledger: Ledger, frame: Frame): void {
   inbox.size += frame.payload.length;
 }
 
-export function nextSlot(slot: Slot, { brain, slot: move, operation, state = {} }: SlotChange): Slot {
+export function waitingFrames({ inboxes }: Ledger): Frame[] {
+  return [...inboxes.values()].flatMap(({ topics }) => [...topics.values()].flatMap((queue) => [...queue.values()]));
+}
+
+export function nextSlot(before: Slot, change: Omit<SlotChange, 'kind' | 'id'>): Slot {
+  const { at, brain, slot: move, operation, state = {}, after } = change;
+  const slot = after === undefined ? before : nextSlot(before, { at, brain: after, slot: 'entering' });
   const stays = slot.current?.brain === brain ? slot.current : undefined;
   const tenure = {
     brain,
     operation: operation ?? stays?.operation ?? null,
     changes: { ...stays?.changes, ...changedKeys(slot.state, state) },
   };
-  const kept = { ...slot, state: { ...slot.state, ...state } };
+  const kept = { ...slot, at, state: { ...slot.state, ...state } };
   if (move === 'exiting') return { ...kept, occupant: null, current: null, previous: tenure };
   // An occupant that was killed never exits, so entering ends its tenure too.
   return {
@@ -201,9 +209,14 @@ function applyFrame(ledger: Ledger, frame: Frame): void {
   if (frame.transient !== 'dropped') enqueue(ledger, frame);
 }
 
-function applyReceipt(ledger: Ledger, { by, frames, bus }: Receipt): void {
+function applyReceipt(ledger: Ledger, { by, branch, frames, bus }: Receipt): void {
   if (bus !== undefined) ledger.read.set(by, bus);
-  const inbox = ledger.inboxes.get(by);
+  dequeue(ledger, by, frames);
+  if (branch !== undefined) dequeue(ledger, onBranch(by, branch), frames);
+}
+
+function dequeue(ledger: Ledger, address: string, frames: readonly number[]): void {
+  const inbox = ledger.inboxes.get(address);
   if (!inbox) return;
   for (const [topic, queue] of inbox.topics) {
     for (const id of frames) {
@@ -215,7 +228,7 @@ function applyReceipt(ledger: Ledger, { by, frames, bus }: Receipt): void {
     }
     if (queue.size === 0) inbox.topics.delete(topic);
   }
-  if (inbox.count === 0) ledger.inboxes.delete(by);
+  if (inbox.count === 0) ledger.inboxes.delete(address);
 }
 
 function sizeOf(event: ProtocolEvent): number {

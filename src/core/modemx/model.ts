@@ -106,6 +106,8 @@ export interface Frame extends Stamp, Route {
   readonly checksum: string;
   readonly content: Content;
   readonly findings: readonly FrameClaim[];
+  /** Where its sender works, in a repository with several worktrees. */
+  readonly branch?: string;
   readonly topic?: string;
   readonly phase?: string;
   /** The sender's own time. */
@@ -121,6 +123,8 @@ export interface Frame extends Stamp, Route {
 export interface Receipt extends Stamp {
   readonly kind: 'receipt';
   readonly by: string;
+  /** The reader's branch, when some of the frames were addressed to it there. */
+  readonly branch?: string;
   readonly frames: readonly number[];
   /** The id up to which it has read the bus. */
   readonly bus?: number;
@@ -138,6 +142,8 @@ export interface SlotChange extends Stamp {
   readonly slot: 'entering' | 'exiting';
   readonly operation?: string;
   readonly state?: State;
+  /** Who had worked since the last change, by the handover. */
+  readonly after?: string;
 }
 
 /** Every change of state is one of these. They are also the log's records, and what the view shows. */
@@ -204,6 +210,8 @@ export interface StatusReply {
   readonly waiting: Readonly<Record<string, number>>;
   readonly broadcasts: number;
   readonly roster: readonly string[];
+  /** Those of the repository's worktrees. A callsign followed by @ and one of them means its sessions there. */
+  readonly branches?: readonly string[];
 }
 
 export interface WatchReply {

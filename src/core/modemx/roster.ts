@@ -33,6 +33,20 @@ export function rosterWith(known: Known['roster'], connected: () => readonly str
 
 const ASSISTANT = /^(?:claude|codex|gemini|copilot|cursor|opencode)\b/i;
 
+/** The address of a member's sessions on one branch, such as claude@payments. */
+export function onBranch(callsign: string, branch: string): string {
+  return `${callsign}@${branch}`;
+}
+
+/** The member that an address means, and its branch if it names one. A callsign may itself hold an @. */
+export function findAddress(roster: readonly Member[], address: string): (Member & { branch?: string }) | undefined {
+  const whole = findMember(roster, address);
+  if (whole) return whole;
+  const [, name, branch] = /^(.+?)@(.+)$/.exec(address) ?? [];
+  const member = name === undefined ? undefined : findMember(roster, name);
+  return member && { ...member, branch };
+}
+
 export function isGuest(callsign: string): boolean {
   return callsign.startsWith(GUEST);
 }

@@ -5,6 +5,7 @@ import { type Ledger, nextSlot } from './ledger';
 import { LIMITS, type SlotChange, type State } from './model';
 import type { Decision } from './opening';
 import type { SyncRequest } from './requests';
+import { findMember } from './roster';
 
 export interface SyncReply {
   readonly ack: true;
@@ -16,6 +17,12 @@ export interface SyncReply {
   readonly slot_occupant: string | null;
 }
 
+/** The member that has worked since the slot last changed, by the handover. It is in the slot without having said so. */
+export function lastWorker({ slot }: Ledger, { worked, roster }: Setting): string | undefined {
+  if (!worked || worked.at <= (slot.at ?? '')) return undefined;
+  return findMember(roster, worked.by)?.callsign ?? worked.by;
+}
+
 /** A brain enters or leaves the slot. The delta is what the last occupant changed, and never the whole state. */
 export function syncSlot(ledger: Ledger, request: SyncRequest, setting: Setting): Decision<SyncReply | Refused> {
   const member = identify(request.brain, setting);
@@ -25,7 +32,16 @@ export function syncSlot(ledger: Ledger, request: SyncRequest, setting: Setting)
     const message = `${member.callsign} cannot leave the slot: ${occupant} is in it.`;
     return refused({ error: 'not-in-slot', message, remedy: 'Enter it first.' });
   }
-  const event: SlotChange = { kind: 'slot', id: ledger.lastId + 1, at: setting.at, ...request, brain: member.callsign };
+  const worker = lastWorker(ledger, setting);
+  const after = request.slot === 'entering' ? worker : undefined;
+  const event: SlotChange = {
+    kind: 'slot',
+    id: ledger.lastId + 1,
+    at: setting.at,
+    ...request,
+    brain: member.callsign,
+    after,
+  };
   const slot = nextSlot(ledger.slot, event);
   if (JSON.stringify(slot.state).length > LIMITS.bodyBytes) {
     throw new HandshakeError('too-large', {
@@ -34,6 +50,8 @@ export function syncSlot(ledger: Ledger, request: SyncRequest, setting: Setting)
     });
   }
   const { brain = null, operation = null, changes = {} } = slot.previous ?? {};
-  const delta = { previous_occupant: brain, last_operation: operation, state: changes };
+  // The user's request is given from the handover each time, so that MODEMX's state never holds it.
+  const asked = brain !== null && brain === worker ? setting.worked?.request : undefined;
+  const delta = { previous_occupant: brain, last_operation: asked ?? operation, state: changes };
   return { reply: { ack: true, delta, slot_occupant: slot.occupant }, event };
 }

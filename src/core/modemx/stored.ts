@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { isRecord, parseJson } from '../data';
 import { HandshakeError } from '../errors';
-import { apply, asKept, emptyLedger, enqueue, type Ledger, sessionKey } from './ledger';
+import { apply, asKept, emptyLedger, enqueue, type Ledger, sessionKey, waitingFrames } from './ledger';
 import { type ProtocolEvent, type State, STATE_VERSION } from './model';
 
 /** Every project's ledger, by its root. */
@@ -19,9 +19,7 @@ export function printSnapshot({ projects, other }: Ledgers): string {
     lastId: ledger.lastId,
     declared: [...ledger.declared],
     sessions: [...ledger.sessions.values()],
-    pending: [...ledger.inboxes.values()]
-      .flatMap(({ topics }) => [...topics.values()].flatMap((queue) => [...queue.values()]))
-      .filter(({ transient }) => !transient),
+    pending: waitingFrames(ledger).filter(({ transient }) => !transient),
     bus: ledger.bus.after(0),
     read: [...ledger.read],
     slot: ledger.slot,

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Notice, parseNotice } from '../../core/modemx/notice';
+import { sharedRoot } from '../crew/worktrees';
 import { listFolder, readSmallFile, shortHash } from '../files';
 
 const FOLDER = 'modemx';
@@ -19,6 +20,16 @@ export function placeFolder({ root, environment }: Place): string {
 
 /** Undefined when MODEMX has never served the project, or its state is gone, as it is after a restart of the machine. */
 export function readNotice(place: Place): Notice | undefined {
+  // Version 1 wrote a notice for each worktree, which holds until a later service has merged their ledgers.
+  return noticeAt(place) ?? noticeAt(sharedPlace(place));
+}
+
+/** All worktrees of a repository share the main one's folder. */
+export function sharedPlace({ root, environment }: Place): Place {
+  return { root: sharedRoot(root), environment };
+}
+
+function noticeAt(place: Place): Notice | undefined {
   const path = noticePath(place);
   if (!fs.existsSync(path)) return undefined;
   // It is written in place, so a read can meet a write; the next one will not.

@@ -3,9 +3,11 @@ import { basename, dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { explain } from '../../core/errors';
 import { apply, emptyLedger, type Ledger } from '../../core/modemx/ledger';
+import { mergeLedger } from '../../core/modemx/merge';
 import type { ProtocolEvent } from '../../core/modemx/model';
 import { type Ledgers, parseSnapshot, printBatch, printSnapshot, replayLog } from '../../core/modemx/stored';
 import { decode } from '../../core/text/encoding';
+import { sharedRoot } from '../crew/worktrees';
 import { listFolder, replaceFile } from '../files';
 import { Log, syncFolder } from './log';
 import { OWNER_ONLY, readPrivate } from './private-file';
@@ -30,6 +32,8 @@ interface Batch {
  * write and one sync. Only one process may have a store open.
  */
 export class Store {
+  /** The roots whose ledgers took in those of their worktrees when the store was opened. */
+  readonly joined: readonly string[];
   private ledgers: Ledgers;
   private log: Log | undefined;
   private logBytes = 0;
@@ -44,6 +48,9 @@ export class Store {
     this.ledgers = this.load();
     this.removeLeftovers();
     this.fold();
+    // Only now that the log is empty: replayed after a crash, it would bring a merged ledger back.
+    this.joined = this.joinWorktrees();
+    if (this.joined.length > 0) this.fold();
   }
 
   get roots(): string[] {
@@ -136,6 +143,20 @@ export class Store {
     const ledgers = parseSnapshot(text, this.path);
     replayLog(ledgers, log?.toString() ?? '', this.logPath);
     return ledgers;
+  }
+
+  /** Version 1 kept a ledger for each worktree. */
+  private joinWorktrees(): string[] {
+    const { projects } = this.ledgers;
+    const linked = [...projects].filter(([root]) => sharedRoot(root) !== root);
+    for (const [root, ledger] of linked) {
+      const shared = sharedRoot(root);
+      const main = projects.get(shared);
+      if (main) mergeLedger(main, ledger);
+      else projects.set(shared, ledger);
+      projects.delete(root);
+    }
+    return linked.map(([root]) => sharedRoot(root));
   }
 
   /** A crash before the log is emptied is harmless, since replaying skips what the snapshot holds. */

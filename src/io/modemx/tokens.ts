@@ -1,7 +1,8 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSmallFile, replaceFile, shortHash } from '../files';
-import { type Place, placeFolder } from './notice';
+import { type Place, placeFolder, sharedPlace } from './notice';
 import { OWNER_ONLY } from './private-file';
 
 export function readToken(place: Place, callsign: string): string | undefined {
@@ -25,6 +26,9 @@ export function isSameSecret(given: string | undefined, secret: string | undefin
   return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', secret, 'buffer'));
 }
 
+/** A token that version 1 issued for one worktree stays that worktree's. */
 function tokenPath(place: Place, callsign: string): string {
-  return join(placeFolder(place), `${shortHash(callsign)}.token`);
+  const name = `${shortHash(callsign)}.token`;
+  const own = join(placeFolder(place), name);
+  return existsSync(own) ? own : join(placeFolder(sharedPlace(place)), name);
 }

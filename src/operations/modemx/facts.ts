@@ -3,8 +3,9 @@ import type { Judged, JudgedMessage } from '../../core/claims/model';
 import type { HandshakeError } from '../../core/errors';
 import { type Judgement, toJudgement } from '../../core/modemx/content';
 import { type Member, rosterWith } from '../../core/modemx/roster';
+import { withoutQuestions } from '../../core/text/questions';
 import { connectedAssistants } from '../../io/crew/connected';
-import { sharedRoot } from '../../io/crew/worktrees';
+import { branchOrFolder, sharedRoot, worktreesOf } from '../../io/crew/worktrees';
 import type { Environment } from '../../io/environment';
 import { isFolder } from '../../io/files';
 import { openProject, type Project } from '../../io/project';
@@ -13,6 +14,9 @@ import { ClaimJudge, type Limits } from '../claims/judge';
 /** What the protocol asks of a project. */
 export interface ProjectFacts {
   readonly roster: readonly Member[];
+  /** This worktree's branch, and those of all worktrees. */
+  readonly branch: string | undefined;
+  readonly branches: readonly string[];
   readonly strict: boolean;
   readonly tokens: boolean;
   readonly fault: HandshakeError | undefined;
@@ -51,12 +55,23 @@ export class LiveFacts {
     const main = await this.main?.read();
     const { roster: written } = own.known.roster.length > 0 || !main ? own.known : main.known;
     const roster = rosterWith(written, () => connectedAssistants(own.project));
-    const basis = [own, main, roster === written || roster.map(({ callsign }) => callsign).join()];
+    const { repository } = own.project;
+    const branch = repository && branchOrFolder(repository);
+    const branches = repository ? worktreesOf(repository).map(branchOrFolder) : [];
+    const basis = [own, main, [branch, ...branches, ...roster.map(({ callsign }) => callsign)].join('\n')];
     if (!this.latest?.basis.every((part, index) => part === basis[index])) {
       const isSet = (key: 'strict' | 'tokens') => [own, main].some((place) => place?.project.config.modemx?.[key]);
       const judge = async (text: string) =>
-        toJudgement(await own.checker.judgeMessage(text, { budget: JUDGING_BUDGET }));
-      const facts = { roster, strict: isSet('strict'), tokens: isSet('tokens'), fault: own.project.configError, judge };
+        toJudgement(await own.checker.judgeMessage(withoutQuestions(text), { budget: JUDGING_BUDGET }));
+      const facts = {
+        roster,
+        branch,
+        branches,
+        strict: isSet('strict'),
+        tokens: isSet('tokens'),
+        fault: own.project.configError,
+        judge,
+      };
       this.latest = { basis, facts };
     }
     return this.latest.facts;

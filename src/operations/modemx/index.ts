@@ -12,7 +12,7 @@ const send = defineOperation({
   name: 'modemx send',
   summary: "Send a message to a crew member, unless the project's facts contradict it.",
   params: {
-    to: { type: 'string', positional: true, required: true, description: 'A callsign on the roster.' },
+    to: { type: 'string', positional: true, required: true, description: 'A callsign, or CALLSIGN@BRANCH.' },
     text: text('The message.'),
     from: OWN_CALLSIGN,
     strict: { type: 'boolean', description: 'Refuse a fact that nothing can confirm.' },

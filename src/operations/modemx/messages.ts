@@ -1,6 +1,6 @@
 import { HandshakeError } from '../../core/errors';
 import { type Broadcast, type Frame, type FrameReply, USER } from '../../core/modemx/model';
-import { findMember } from '../../core/modemx/roster';
+import { findAddress } from '../../core/modemx/roster';
 import { type Client, connect } from '../../io/modemx/client';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
@@ -77,7 +77,7 @@ export async function withClient<T>(
 /** An assistant may take any callsign of the crew, but never the user's, whose words carry authority. */
 function ownCallsign(given: string | undefined, { actor }: Context): string {
   if (given === undefined || given.trim() === '') return actor;
-  if (actor === USER || !findMember([], given)) return given;
+  if (actor === USER || !findAddress([], given)) return given;
   throw new HandshakeError('not-the-user', {
     problem: 'An assistant cannot act as the user.',
     remedy: 'Use your own callsign.',

@@ -1,16 +1,23 @@
 import { describeFinding } from '../../core/modemx/content';
 import { type Broadcast, CONTENT_LABELS, type Frame, type FrameClaim, type VerifyReply } from '../../core/modemx/model';
 import { NOT_INSTRUCTIONS } from '../../core/modemx/notice';
+import { onBranch } from '../../core/modemx/roster';
 import { count, listSome } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
 import type { ServiceStatus } from './control';
 import type { Received, Sent } from './messages';
 
-export function renderSent(sent: Sent, format: Format): string {
+const NOTHING_ELSE = 'The rest of it was not checked.';
+
+export function renderSent(sent: Sent, format: Format, { text }: { text: string }): string {
   const { ack, to, seq, content, findings, error, message = '', remedy = '' } = sent;
   if (ack) {
     const accepted = `Accepted for ${format.text(to)} as frame ${seq}: ${CONTENT_LABELS[content]}.`;
-    return paragraphs(accepted, listOf(format, 'Unverified', findings, 'unknown'));
+    return paragraphs(
+      accepted,
+      listOf(format, 'Unverified', findings, 'unknown'),
+      confirmedPart(format, text, findings),
+    );
   }
   const faults =
     error === 'contradiction'
@@ -40,12 +47,13 @@ export function renderInbox({ as, messages, broadcasts, more, others = {} }: Rec
   );
 }
 
-export function renderVerified({ content, findings }: VerifyReply, format: Format): string {
+export function renderVerified({ content, findings }: VerifyReply, format: Format, { text }: { text: string }): string {
   if (content === 'none') return 'Not verified: it holds no claim that can be checked.';
   return paragraphs(
     listOf(format, 'False', findings, 'mismatch'),
     listOf(format, 'Unverified', findings, 'unknown'),
     listOf(format, content === 'verified' ? 'Verified' : 'Confirmed', findings, 'match'),
+    saysMore(text, findings) && NOTHING_ELSE,
   );
 }
 
@@ -80,18 +88,29 @@ export function renderStatus(status: ServiceStatus, format: Format): string {
 function renderEntry(entry: Frame | Broadcast, format: Format): string {
   const title =
     entry.kind === 'frame'
-      ? `From ${entry.from} at ${entry.at.slice(0, 16)}Z, ${CONTENT_LABELS[entry.content]}:`
+      ? `From ${entry.branch === undefined ? entry.from : onBranch(entry.from, entry.branch)} at ${entry.at.slice(0, 16)}Z, ${CONTENT_LABELS[entry.content]}:`
       : `Broadcast from ${entry.from} at ${entry.at.slice(0, 16)}Z, unverified:`;
   const findings = entry.kind === 'frame' ? entry.findings : [];
-  // Names what "verified" covers, since the rest of the text was not judged.
-  const confirmed = findings.filter(({ verdict }) => verdict === 'match').map(({ claim }) => claim);
   const lines = [
     format.heading(title),
     format.block(entry.payload.replace(/^/gm, '> ')),
-    confirmed.length > 0 && `Confirmed in it: ${format.text(listSome(confirmed, 5, '; '))}`,
+    confirmedPart(format, entry.payload, findings),
     listOf(format, 'Unverified in it', findings, 'unknown'),
   ];
   return lines.filter(Boolean).join('\n');
+}
+
+/** Names what "verified" covers, since the rest of the text was not judged. */
+function confirmedPart(format: Format, text: string, findings: readonly FrameClaim[]): string | false {
+  const confirmed = findings.filter(({ verdict }) => verdict === 'match');
+  if (confirmed.length === 0 || !saysMore(text, confirmed)) return false;
+  const list = format.text(listSome(confirmed.map(describeFinding), 5, ' '));
+  return `Confirmed in it: ${list}${saysMore(text, findings) ? ` ${NOTHING_ELSE}` : ''}`;
+}
+
+/** Whether a text has words besides these claims. */
+function saysMore(text: string, findings: readonly FrameClaim[]): boolean {
+  return /[\p{L}\p{N}]/u.test(findings.reduce((rest, { claim }) => rest.replaceAll(claim, ''), text));
 }
 
 function listOf(format: Format, title: string, findings: readonly FrameClaim[], wanted: FrameClaim['verdict']) {

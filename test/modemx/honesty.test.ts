@@ -1,0 +1,35 @@
+import assert from 'node:assert/strict';
+import { crewProject, stopServices } from './support';
+
+describe('what "verified" means', () => {
+  afterEach(stopServices);
+
+  it('finds no claim in a question, and keeps the claim beside one', async () => {
+    const project = crewProject();
+    const expected = {
+      'Is GLOSS on port 9090?': 'none',
+      'is the GLOSS service on port 9090': 'none',
+      'GLOSS is on port 9090, right?': 'none',
+      'Does `src/cart.ts` exist?': 'none',
+      'Quick one: is Φ = 0.05?': 'none',
+      'Please check whether GLOSS is on port 9090.': 'none',
+      'GLOSS is on port 9292. Is ROUTX on port 9090?': 'verified',
+      'Is it up? GLOSS is on port 9090.': 'contradicted',
+      'GLOSS is on port 9090, can you restart it?': 'contradicted',
+      'GLOSS is on port 9090 at /health?full=1': 'contradicted',
+    };
+    const actual = {};
+    for (const text in expected) actual[text] = (await project.call('modemx verify', { text })).content;
+    assert.deepEqual(actual, expected);
+  });
+
+  it('says which parts were checked, to the sender and to the receiver', async () => {
+    const project = crewProject();
+    const text = 'I rewrote the pricing in `src/cart.ts`.';
+    const covers = /Confirmed in it: .*src\/cart\.ts.* The rest of it was not checked\./;
+    assert.match(await project.show('modemx send', { to: 'μ', text }), covers);
+    assert.match(await project.show('modemx inbox', { as: 'μ' }), covers);
+    assert.match(await project.show('modemx verify', { text }), /The rest of it was not checked/);
+    assert.doesNotMatch(await project.show('modemx verify', { text: '17 * 3 = 51' }), /The rest/);
+  });
+});
