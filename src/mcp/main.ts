@@ -10,9 +10,10 @@ import { isInside } from '../io/files';
 import { loadDocument, openProject } from '../io/project';
 import { findRepository } from '../io/repository';
 import { callTool } from '../operations/assistants/tools';
+import { usableTools } from '../operations/assistants/usable';
 import { PLAIN } from '../operations/format';
 import { perform, toolSchema } from '../operations/input';
-import type { Context } from '../operations/operation';
+import type { Context, Operation } from '../operations/operation';
 import { draftCrewFile } from '../operations/project/create';
 import { operationNamed, OPERATIONS } from '../operations/registry';
 
@@ -41,7 +42,9 @@ export async function run(_input: unknown, given: Context): Promise<void> {
   });
 
   // The operations bring their own JSON Schemas and check their own input, so the SDK's tool registry is not used.
-  mcp.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolDefinitions() }));
+  mcp.server.setRequestHandler(ListToolsRequestSchema, async (_request, { signal }) => ({
+    tools: toolDefinitions(await usableTools(await contextOf(signal))),
+  }));
   mcp.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const operation = OPERATIONS.find(({ tool }) => tool?.name === params.name);
     if (!operation) throw new McpError(ErrorCode.InvalidParams, `There is no tool "${params.name}".`);
@@ -60,8 +63,8 @@ export async function run(_input: unknown, given: Context): Promise<void> {
   await mcp.connect(new StdioServerTransport());
 }
 
-function toolDefinitions() {
-  return OPERATIONS.flatMap((operation) => {
+function toolDefinitions(operations: readonly Operation[]) {
+  return operations.flatMap((operation) => {
     if (!operation.tool) return [];
     const { name, description } = operation.tool;
     const { required, ...schema } = toolSchema(operation);

@@ -67,6 +67,20 @@ describe('the MCP server', () => {
     assert.ok(tokens <= 1200, `${tokens} tokens`);
   });
 
+  it('lists only the tools that the project can use, and still answers the others', async () => {
+    await open();
+    const missing = async () => {
+      const names = (await client.listTools()).tools.map(({ name }) => name);
+      return Object.keys(CALLS).filter((name) => !names.includes(name));
+    };
+    assert.deepEqual(await missing(), ['send', 'inbox', 'convention']);
+    assert.match((await call('convention', { as: 'shop', with: 'buyer' })).text, /handshake new convention/);
+    await project.call('connect', { agents: ['claude'] });
+    assert.deepEqual(await missing(), ['convention']);
+    project.write({ '../home/.obi/handshake.md': file('organization') });
+    assert.deepEqual(await missing(), []);
+  });
+
   it('gives the handshake and the brief as resources, and writes nothing for that', async () => {
     await open();
     const before = project.snapshot();

@@ -12,6 +12,11 @@ export function editorTools(): { name: string; operation: Operation; tool: NonNu
   );
 }
 
+/** The context key that is true while the project has what a tool needs. */
+export function usableKey(name: string): string {
+  return `handshake.usable.${name}`;
+}
+
 export const CONTRIBUTIONS: Contributions = {
   commands: [
     { command: 'handshake.connect', title: 'Connect Assistants' },
@@ -41,6 +46,7 @@ export const CONTRIBUTIONS: Contributions = {
         canBeReferencedInPrompt: true,
         toolReferenceName: operation.name === 'boot' ? 'handshake' : name,
         tags: ['handshake'],
+        ...(tool.isUsable && { when: usableKey(name) }),
         inputSchema: toolSchema(operation),
       })),
     };

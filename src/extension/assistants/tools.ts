@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { shorten } from '../../core/text/words';
 import { toolInput } from '../../operations/input';
 import { type Host, noFolder } from '../host';
-import { editorTools } from './manifest';
+import { editorTools, usableKey } from './manifest';
 
 /** Agent mode is Copilot, whose hooks open their sessions under this name. */
 const ACTOR = 'copilot';
@@ -31,4 +31,20 @@ export function registerTools(host: Host): void {
     };
     host.keep(vscode.lm.registerTool(name, implementation));
   }
+  const renew = () => void showUsableTools(host).catch((error: unknown) => host.logged(error));
+  // What a tool needs is mostly written in a terminal or an editor, so a save or a return to the window is the cue.
+  host.keep(
+    host.onDidChange(renew),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => /handshake/i.test(uri.path) && renew()),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && renew()),
+  );
+  renew();
+}
+
+/** The editor has one list of tools for a window, so a tool is shown when any of its folders can use it. */
+async function showUsableTools(host: Host): Promise<void> {
+  const { usableTools } = await import('../../operations/assistants/usable');
+  const usable = (await Promise.all(host.folders().map((folder) => usableTools(host.context(folder))))).flat();
+  for (const { name, operation } of editorTools().filter(({ tool }) => tool.isUsable))
+    await vscode.commands.executeCommand('setContext', usableKey(name), usable.includes(operation));
 }
