@@ -8,7 +8,7 @@ import { afterRename, codes, crew, daysAgo, TOKEN } from './support';
 
 /** Whether a finding on the word HERE is silenced. */
 function isSilenced(text, code = 'dead-path') {
-  const start = text.indexOf('HERE');
+  const start = text.search(/(?<!")HERE/);
   return silencer(parseDocument(text))(code, { start, end: start + 4 });
 }
 
@@ -71,6 +71,22 @@ describe('ignore comments', () => {
         assert.ok(!isSilenced(fixed, 'wrong-fact'), fixed);
         assert.deepEqual(parseDocument(fixed).problems, []);
       }
+    });
+  }
+
+  for (const [place, text] of Object.entries({
+    'a code block': '```sh\ncat src/config.ts\ncat HERE\n```\n',
+    'a line': '- src/config.ts and HERE\n',
+  })) {
+    it(`silences one finding in ${place}, and not its neighbour`, () => {
+      const at = (within, word) => ({ start: within.lastIndexOf(word), end: within.lastIndexOf(word) + word.length });
+      const [first, second] = ['src/config.ts', 'HERE'].map((word) => finding('dead-path', at(text, word), ''));
+      const fixed = applyEdits(text, silenceFix(parseDocument(text), first, [first, second]).edits());
+      assert.match(fixed, /<!-- handshake-ignore dead-path only "src\/config\.ts" -->/);
+      const start = fixed.search(/(?<!")src\/config/);
+      assert.ok(silencer(parseDocument(fixed))('dead-path', { start, end: start + 13 }));
+      assert.ok(!silencer(parseDocument(fixed))('config', { start, end: start + 13 }));
+      assert.ok(!silencer(parseDocument(fixed))('dead-path', at(fixed, 'HERE')));
     });
   }
 

@@ -7,41 +7,72 @@ import { type Finding, type Fix, lineSpan } from './finding';
 /**
  * Tells whether a comment silences a finding. `<!-- handshake-ignore CODE -->` covers its own line, or when it stands
  * alone the next line or code block; `handshake-ignore-file` covers the file. In frontmatter it is a YAML comment.
+ * `only "TEXT"` after the code narrows it to the finding on that text; `only "…END"` gives just the text's end.
  */
 export function silencer(document: Document): (code: Code, span: Span) => boolean {
   const comments = readComments(document);
-  return (code, { start }) =>
+  return (code, { start, end }) =>
     comments.some(
-      ({ codes, covers }) =>
+      ({ codes, covers, only }) =>
         covers.start <= start &&
         start <= covers.end &&
+        (only === undefined || isQuoted(only, document.text.slice(start, end))) &&
         // A secret is silenced only by name, so that an old comment cannot hide a new one.
         (codes.length === 0 ? code !== 'secret' : codes.includes(code)),
     );
 }
 
-/** The fix that writes such a comment; none where the file must be repaired instead. */
-export function silenceFix(document: Document, { code, span }: Finding): Fix | undefined {
-  if (['merge-conflict', 'frontmatter', 'structure', 'config', 'unreadable'].includes(code)) return undefined;
-  const isWhole = CODES[code].about === 'file';
+/** The fix that silences this finding and none of the `others`; none where the file must be repaired instead. */
+export function silenceFix(document: Document, found: Finding, others: readonly Finding[] = []): Fix | undefined {
+  const { code, span } = found;
+  if (CODES[code].about === 'file' || MUST_BE_REPAIRED.includes(code)) return silenceFileFix(document, code);
+  const { lines, text } = document;
+  const isBeside = (other: Finding) =>
+    other !== found && other.code === code && lines.indexOf(other.span.start) === lines.indexOf(span.start);
+  const only =
+    (inCode(document.code, span.start) || others.some(isBeside)) && quote(code, text.slice(span.start, span.end));
   return {
-    title: `Ignore ${code} ${isWhole ? 'in this file' : 'here'}`,
+    title: `Ignore ${code} ${only ? `for "${only}"` : 'here'}`,
     safe: false,
-    edits: () => [isWhole ? fileComment(document, code) : lineComment(document, code, span.start)],
+    edits: () => [lineComment(document, only ? `${code} only "${only}"` : code, span.start)],
   };
+}
+
+/** The fix that silences a code in the whole file. Not for secrets, since it would hide the next one too. */
+export function silenceFileFix(document: Document, code: Code): Fix | undefined {
+  if (MUST_BE_REPAIRED.includes(code) || code === 'secret') return undefined;
+  return { title: `Ignore ${code} in this file`, safe: false, edits: () => [fileComment(document, code)] };
+}
+
+const MUST_BE_REPAIRED: readonly Code[] = ['merge-conflict', 'frontmatter', 'structure', 'config', 'unreadable'];
+
+const ONLY = /\bonly "([^"]+)"/;
+
+/** As much of a text's end as a comment can hold. Of what must not be repeated, four characters. */
+function quote(code: Code, flagged: string): string {
+  const most = CODES[code].severity === 'error' && code !== 'schema' ? 4 : 120;
+  const end = /[^"<>`\r\n]*$/.exec(flagged.slice(-most))?.[0] ?? '';
+  return end === flagged || end === '' ? end : `…${end}`;
+}
+
+function isQuoted(quoted: string, flagged: string): boolean {
+  return quoted.startsWith('…') ? flagged.endsWith(quoted.slice(1)) : flagged === quoted;
 }
 
 // Other linters' spellings are taken too, since people type them from habit.
 const COMMENT =
   /(?<!`)(?:(?<html><!--)|#)[ \t]{0,4}handshake[-: ](?:ignore|disable)(?<reach>-file|-next-line|-line)?(?![\w-])(?<rest>(?:(?!-->)[^\r\n]){0,300})(?:-->)?/gi;
 
-function readComments(document: Document): { codes: string[]; covers: Span }[] {
+function readComments(document: Document): { codes: string[]; covers: Span; only?: string }[] {
   const { text, frontmatter, code } = document;
   return [...text.matchAll(COMMENT)].flatMap((match) => {
     const span = { start: match.index, end: match.index + match[0].length };
     const { html, reach, rest = '' } = match.groups ?? {};
     if (html ? inCode(code, span.start) : !(frontmatter && contains(frontmatter.body, span))) return [];
-    return [{ codes: readCodes(rest), covers: coverage(document, span, reach?.toLowerCase()) }];
+    const narrowed = ONLY.exec(rest);
+    const only = narrowed && !/--|:/.test(rest.slice(0, narrowed.index)) ? narrowed : undefined;
+    const covers = coverage(document, span, reach?.toLowerCase());
+    return [{ codes: readCodes(rest.slice(0, only?.index)), covers, only: only?.[1] }];
   });
 }
 
@@ -54,7 +85,7 @@ function readCodes(rest: string): string[] {
 }
 
 /** The blank lines and other comments that may stand between a comment and its line. */
-const MOST_SKIPPED = 10;
+const MOST_SKIPPED = 100;
 
 function coverage({ text, lines, code }: Document, comment: Span, reach: string | undefined): Span {
   if (reach === '-file') return { start: 0, end: text.length };
@@ -69,13 +100,13 @@ function coverage({ text, lines, code }: Document, comment: Span, reach: string 
   return block ? { start: block.span.start, end: block.span.end - 1 } : lineSpan(lines, index);
 }
 
-function lineComment({ lines, frontmatter, code: blocks }: Document, code: Code, offset: number): TextEdit {
+function lineComment({ lines, frontmatter, code: blocks }: Document, what: string, offset: number): TextEdit {
   const above = (index: number, comment: string) =>
     insertAt(lines.start(index), `${/^[\s>]*/.exec(lines.at(index))?.[0] ?? ''}${comment}${lines.eol}`);
   const index = lines.indexOf(offset);
   if (frontmatter && offset >= frontmatter.body.start && offset < frontmatter.body.end)
-    return above(index, `# handshake-ignore ${code}`);
-  const comment = `<!-- handshake-ignore ${code} -->`;
+    return above(index, `# handshake-ignore ${what}`);
+  const comment = `<!-- handshake-ignore ${what} -->`;
   const block = blocks.find(({ span }) => span.start <= offset && offset < span.end);
   if (!block) return insertAt(lines.start(index) + lines.at(index).trimEnd().length, ` ${comment}`);
   const isFenced = block.body.start > block.span.start;
