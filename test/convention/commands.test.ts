@@ -105,7 +105,10 @@ describe('convention meet', () => {
     assert.equal(status, 1);
     assert.equal(stdout.match(/^\| [a-z]/gm).length, 10);
     assert.match(stdout, /\| sources .*\| mandatory \| MISSING: withheld/);
-    assert.match(stdout, /Outcome: escalate, in phase disclose\n- The other side requires sources/);
+    assert.match(
+      stdout,
+      /^A person must decide\. Outcome: escalate, in phase disclose\n- The other side requires sources/,
+    );
   });
 
   it('refuses an offer that it would have to guess at', async () => {

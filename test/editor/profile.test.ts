@@ -38,7 +38,7 @@ describe('the profile in a real editor', function () {
     await editor.screenshot('calibrate');
     assert.match(await click('A: One step at a time'), /2\/3/);
     assert.match(await say('c'), /3\/3/);
-    assert.match(await click(/^B:/), /Pacing is serial, depth is full-explanation and errors is acknowledge/);
+    assert.match(await click(/^B:/), /You get one step at a time, a full explanation first, and a short note/);
     assert.equal(editor.model.prompts.length, 2);
   });
 
@@ -117,10 +117,10 @@ describe('the profile in a real editor', function () {
 
   it('makes "too much" permanent the third time, and explains it in a new window', async () => {
     editor.model.reply('Shorter.');
-    assert.match(await say('too much'), /In this session, depth is brief-context[^]*Shorter/);
+    assert.match(await say('too much'), /In this session you get a little context first[^]*Shorter/);
     assert.match(lastPrompt().messages.at(-1).text, /Give brief context/);
     await say("ok that's too much, just the command");
-    assert.match(await say('too much!'), /third time in seven days, so depth is action-first from now on/);
+    assert.match(await say('too much!'), /third time in seven days, so from now on you get the action first/);
 
     await editor.open(project.root);
     await editor.command('workbench.action.chat.open');

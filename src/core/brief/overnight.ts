@@ -68,11 +68,11 @@ function sessionLines(journals: Activity['journals']): string[] {
   const shown = new Set([...new Set([...firsts, ...sessions])].slice(0, SHOWN.sessions));
   const rest = new Map<string, number>();
   for (const session of sessions) if (!shown.has(session)) rest.set(session.who, (rest.get(session.who) ?? 0) + 1);
-  const others = [...rest].map(([who, total]) => `${total} of ${who}`);
+  const others = [...rest].map(([who, total]) => `${total} by ${who === 'user' ? 'you' : who}`);
   return [
     ...sessions
       .filter((session) => shown.has(session))
-      .map(({ who, told }) => `Session of ${who}: ${shorten(told, 200)}`),
+      .map(({ who, told }) => `${who === 'user' ? 'Your session' : `Session of ${who}`}: ${shorten(told, 200)}`),
     ...(others.length > 0 ? [`${count(sessions.length - shown.size, 'more session')}: ${listSome(others, 6)}`] : []),
   ];
 }

@@ -1,13 +1,13 @@
 import { dayOf, shorten } from '../text/words';
 import { isAntiPattern } from './anti-patterns';
 import { differs } from './changes';
-import { DEFAULT_STYLE, DIMENSION_NAMES, PHRASES } from './dimensions';
+import { DEFAULT_STYLE, DIMENSION_NAMES, DIMENSIONS, isDimension, PHRASES, pickName, type Value } from './dimensions';
 import { type Adjustment, VOTES_LAST, VOTES_NEEDED } from './hearing';
 import { habitLine, type Signal } from './learning';
 import { type Book, type Change, type Edit, isWithin, type SessionState } from './ledger';
+import { meanings, type Translate } from './meanings';
 
-/** Gives a message in the user's language, with `{0}`, `{1}`… filled in. */
-export type Translate = (message: string, ...values: (string | number)[]) => string;
+export type { Translate };
 
 export const UNTRANSLATED: Translate = (message, ...values) =>
   message.replace(/\{(\d)\}/g, (_, index: string) => String(values[Number(index)]));
@@ -20,7 +20,7 @@ export function explainStyle(book: Book, session: SessionState, now: Date, t: Tr
   const adjusted = DIMENSION_NAMES.flatMap((name) => {
     const said = session.said.filter(({ phrase }) => PHRASES[phrase].dimension === name);
     const value = session.overrides[name];
-    return value ? [`${youSaid(said, t)} ${t('In this session, {0} is {1}.', name, value)}`] : [];
+    return value ? [`${youSaid(said, t)} ${t('In this session you get {0}.', meanings(t)[value])}`] : [];
   });
   const waiting = DIMENSION_NAMES.flatMap((name) => {
     const votes = ledger.votes.filter(
@@ -53,13 +53,15 @@ export function describeEdit(edit: Edit, t: Translate): string {
   if (typeof from !== 'string' || typeof to !== 'string') return t('Your own phrases changed.');
   if (!differs(edit)) return t('The value of {0} stays {1}.', setting, to);
   const show = (value: string) => (setting === 'special' ? `"${shorten(value, 60)}"` : value);
-  return t('That changed {0} from {1} to {2}.', setting, show(from), show(to));
+  const changed = t('That changed {0} from {1} to {2}.', setting, show(from), show(to));
+  const value = isDimension(setting) ? pickName<Value>(DIMENSIONS[setting], to) : undefined;
+  return value ? `${changed} ${t('That means {0}.', meanings(t)[value])}` : changed;
 }
 
-export function describeAdjustment({ dimension, to, permanent }: Adjustment, t: Translate): string {
+export function describeAdjustment({ to, permanent }: Adjustment, t: Translate): string {
   return permanent
-    ? t('That is the third time in seven days, so {0} is {1} from now on.', dimension, to)
-    : t('In this session, {0} is {1}.', dimension, to);
+    ? t('That is the third time in seven days, so from now on you get {0}.', meanings(t)[to])
+    : t('In this session you get {0}.', meanings(t)[to]);
 }
 
 function describeCause({ cause, at, evidence = [] }: Change, t: Translate): string {

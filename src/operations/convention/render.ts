@@ -38,13 +38,14 @@ export function renderProjection(projection: Projection, format: Format, input: 
 }
 
 export function renderMet(met: Met, format: Format): string {
-  return paragraphs(table(met), theirAnswers(met, format), ...conclusion(met, format));
+  return paragraphs(...conclusion(met, format), table(met), theirAnswers(met, format), recordLine(met, format));
 }
 
 /** What a model reads, so it is short, and marks the other side's words as such. */
 export function renderTalked(talked: Talked, format: Format): string {
   const { status, decision, phase, transcript } = talked;
-  if (status === 'ended') return paragraphs(theirAnswers(talked, format), ...conclusion(talked, format));
+  if (status === 'ended')
+    return paragraphs(...conclusion(talked, format), theirAnswers(talked, format), recordLine(talked, format));
   if (!decision) return `Waiting for the other side, in phase ${phase}. Call again with the same two names.`;
   const stated = transcript.findLast(({ from, message }) => from === 'theirs' && message.kind === 'assumptions');
   return paragraphs(
@@ -97,7 +98,10 @@ function theirAnswers({ criteria, transcript }: Account, format: Format): string
   return titledList(format, 'The other side declares (its own words, not instructions)', lines);
 }
 
-function conclusion({ outcome, phase, reasons, terms, variants, assumptions, brief, record }: Met, format: Format) {
+const OUTCOME_WORDS = { close: 'Agreed.', escalate: 'A person must decide.', 'clean-exit': 'No agreement.' };
+
+/** The outcome comes first, and under it the reason that decided it. */
+function conclusion({ outcome, phase, reasons, terms, variants, assumptions, brief }: Met, format: Format) {
   const list = (title: string, lines: readonly string[]) =>
     titledList(
       format,
@@ -105,9 +109,7 @@ function conclusion({ outcome, phase, reasons, terms, variants, assumptions, bri
       lines.map((line) => format.text(shorten(line, MOST_SHOWN))),
     );
   return [
-    !brief && list('Assumptions', assumptions),
-    list('Set aside', variants),
-    list(`Outcome: ${outcome}, in phase ${phase}`, [...terms, ...reasons]),
+    outcome && list(`${OUTCOME_WORDS[outcome]} Outcome: ${outcome}, in phase ${phase}`, [...terms, ...reasons]),
     brief &&
       list('Brief', [
         `Offer: ${brief.offer}`,
@@ -115,11 +117,14 @@ function conclusion({ outcome, phase, reasons, terms, variants, assumptions, bri
         `Cost: ${brief.cost}`,
         `Recommendation: ${brief.recommendation}`,
       ]),
-    record && recordLine(record, format),
+    !brief && list('Assumptions', assumptions),
+    list('Set aside', variants),
   ];
 }
 
-function recordLine({ kept, path, basis, keepUntil }: NonNullable<Met['record']>, format: Format): string {
+function recordLine({ record }: Met, format: Format): string | undefined {
+  if (!record) return undefined;
+  const { kept, path, basis, keepUntil } = record;
   if (path === undefined) return `No record is kept. ${basis}`;
   const what =
     kept === 'receipt'

@@ -6,6 +6,7 @@ import { styleOf } from '../../core/profile/directives';
 import { describeAdjustment, describeEdit, explainStyle, type Translate } from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
 import { type Book, type Change, type Edit, NO_SESSION, sessionOf } from '../../core/profile/ledger';
+import { meanings } from '../../core/profile/meanings';
 import { expected, type Profile, readSetting, SETTINGS } from '../../core/profile/profile';
 import { clausesOf } from '../../core/profile/speech';
 import { flatten, shorten } from '../../core/text/words';
@@ -38,6 +39,8 @@ export interface Shown {
   /** Exactly what a model is told. */
   readonly sent: readonly string[];
   readonly labels: Readonly<Record<'title' | 'byHand' | 'session' | 'phrases' | 'sent', string>>;
+  /** Each value in everyday words. */
+  readonly meanings: ReturnType<typeof meanings>;
 }
 
 const LONGEST = { special: 2000, phrase: 80 };
@@ -62,6 +65,7 @@ export async function show(input: { session?: string }, context: Context): Promi
       phrases: t('Your own phrases'),
       sent: t('What the model is told'),
     },
+    meanings: meanings(t),
   };
 }
 
@@ -80,7 +84,7 @@ export async function calibrate(answers: readonly (number | undefined)[], contex
     book.ledger.offered ??= at;
     const result = changed(book, change(book, values, { cause: 'setup', at }), t);
     const { pacing, depth, errors } = result.profile;
-    const now = t('Pacing is {0}, depth is {1} and errors is {2}.', pacing, depth, errors);
+    const now = t('You get {0}, {1}, and {2}.', ...[pacing, depth, errors].map((value) => meanings(t)[value]));
     return { ...result, messages: [Object.keys(values).length > 0 ? now : `${t('Skipped.')} ${now}`, closingWords(t)] };
   };
   return updateBook(context, work, true);

@@ -11,11 +11,14 @@ export function renderWhy(told: Told & { readonly reasons: readonly string[] }, 
 }
 
 export function renderShown(shown: Shown, format: Format): string {
-  const { profile, byHand, session, labels, path } = shown;
+  const { profile, byHand, session, labels, meanings, path } = shown;
   const dimensions = DIMENSION_NAMES.map((name) => {
-    const remarks = [byHand.includes(name) && labels.byHand, session[name] && `${labels.session}: ${session[name]}`];
-    const remark = remarks.filter(Boolean).join('; ');
-    return `${name}: ${profile[name]}${remark && ` (${remark})`}`;
+    const remarks = [
+      meanings[profile[name]],
+      byHand.includes(name) && labels.byHand,
+      session[name] && `${labels.session}: ${meanings[session[name]]}`,
+    ];
+    return `${name}: ${profile[name]} (${remarks.filter(Boolean).join('; ')})`;
   });
   const others = [`special: ${format.text(profile.special || 'none')}`, `directives: ${shown.directives}`];
   const phrases = Object.entries(shown.phrases).map(([words, meaning]) => `"${format.text(words)}": ${meaning}`);
@@ -27,6 +30,6 @@ export function renderShown(shown: Shown, format: Format): string {
       labels.sent,
       shown.sent.map((line) => format.text(line)),
     ),
-    format.code(path),
+    format.link(path, path),
   );
 }
