@@ -74,9 +74,19 @@ export interface Context extends Environment {
   readonly warn: (message: string) => void;
   /** Present only where a person can answer. Gives one of `choices`, or free text without any; undefined to skip. */
   readonly ask?: (question: string, choices?: readonly string[]) => Promise<string | undefined>;
+  /** Present where a host can show a change before it is written. False leaves the file as it is. */
+  readonly approve?: (change: FileChange) => Promise<boolean>;
   /** Puts off work until the result has left for its reader, and drops it if the result never does. */
   readonly onceShown?: (work: () => Promise<void>) => void;
   readonly signal?: AbortSignal;
+}
+
+export interface FileChange {
+  /** Absolute. */
+  readonly path: string;
+  /** Empty for a new file. */
+  readonly before: string;
+  readonly after: string;
 }
 
 /** Checks a definition against its own params, and gives it the type that hosts use. */

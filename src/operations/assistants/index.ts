@@ -47,7 +47,7 @@ const dock = defineOperation({
     {
       command: 'dock',
       description: 'Make the handshake for a new assistant: its name, then a level and a role if you like',
-      title: 'Dock a New Assistant',
+      title: 'Dock a New Assistant: Write Its Introduction…',
       prompt: 'The assistant, then a level and a role if you like, such as "chatgpt 2 review the API"',
       input(text) {
         const [, provider, level, role] =
@@ -65,7 +65,7 @@ const doctor = defineOperation({
   summary: 'Say which assistants are connected, when each last got its context, and what to do if not.',
   params: {},
   effect: 'read',
-  palette: 'Check Setup',
+  palette: 'Check Setup and Connections',
   run: async (_input, context) => (await import('./doctor')).doctor(context),
   render: renderDiagnosis,
   exitCode: ({ agents, checks }) =>

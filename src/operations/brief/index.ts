@@ -10,7 +10,7 @@ const brief = defineOperation({
     {
       command: 'brief',
       description: 'Show what happened since you last asked, and what to do today',
-      title: 'Show Brief',
+      title: 'Show Brief: What Happened, and What to Do Today',
       input: () => ({}),
     },
   ],

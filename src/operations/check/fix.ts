@@ -24,6 +24,8 @@ export async function fixFile(
   const { text, applied } = await fixAll(file.text, (draft) => examine(parseDocument(draft)));
   if (text === file.text) return { document: file.document, fixed: [] };
   const project = { ...checker.project, preview: false };
+  const change = { path: join(project.root, file.path), before: file.text, after: text };
+  if ((await context.approve?.(change)) === false) return { document: file.document, fixed: [] };
   try {
     await save(project, file, text);
   } catch (error) {

@@ -20,7 +20,7 @@ const project = defineOperation({
     for: { type: 'string', value: 'FILE', description: "The counterpart's Instance: give only what it asks for." },
   },
   effect: 'read',
-  palette: 'Show Convention Projection',
+  palette: 'Show Convention Projection: What You Would Share',
   run: async (input, context) => (await import('./offline')).projectFile(input, context),
   render: renderProjection,
 });
@@ -44,7 +44,7 @@ const meet = defineOperation({
     {
       command: 'meet',
       description: 'Run two Convention Instances against each other: MINE THEIRS [40 EUR]',
-      title: 'Meet a Convention Instance',
+      title: 'Meet a Convention Instance…',
       prompt: "Your Instance (optional), the counterpart's, and an offer if there is one: mine.md shop.md 40 EUR",
       input: meetInput,
     },

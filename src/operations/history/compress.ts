@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Block, Document } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
 import { HandshakeError } from '../../core/errors';
@@ -51,11 +52,11 @@ export async function compress(input: { yes?: boolean; as?: string }, context: C
       'This is not the default branch, or git is in the middle of something, so the move may conflict in a merge.',
     );
   if (!input.yes) {
-    const answer = await context.ask?.(
-      `${describeCompression(preview, PLAIN, false)}\n\nMove these lines to the archive?`,
-      ['Yes', 'No'],
-    );
-    if (answer !== 'Yes') return preview;
+    const question = `${describeCompression(preview, PLAIN, false)}\n\nMove these lines to the archive?`;
+    const isApproved = context.approve
+      ? await context.approve({ path: join(project.root, file), before: document.text, after: move.text })
+      : (await context.ask?.(question, ['Yes', 'No'])) === 'Yes';
+    if (!isApproved) return preview;
   }
   const archive = await moveToArchive(project, file, context, ({ text }) => {
     if (text === document.text) return move;

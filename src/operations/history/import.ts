@@ -15,7 +15,7 @@ import { listFolder, readProjectFile, relativePath, resolveInside } from '../../
 import { loadDocument, type Project, structureError } from '../../io/project';
 import { editFile } from '../../io/writer';
 import type { Context } from '../operation';
-import { ensureCrewFile } from '../project/create';
+import { draftCrewFile, ensureCrewFile } from '../project/create';
 import { projectOf } from '../project/open';
 import { storeArchive } from './archive';
 import { lineBudget } from './trim';
@@ -68,9 +68,8 @@ export async function importFiles({ files = [] }: { files?: readonly string[] },
     });
   }
 
-  const created = await ensureCrewFile(project, project.file);
   let added: Piece[] = [];
-  await editFile(project, project.file, ({ document }) => {
+  const withImport = ({ document }: { document: Document }) => {
     added = newPieces(
       document,
       sources.flatMap(({ pieces }) => pieces),
@@ -79,7 +78,21 @@ export async function importFiles({ files = [] }: { files?: readonly string[] },
     const fault = structureError(project.file, document) ?? structureError(`With the import, ${project.file}`, result);
     if (fault) throw fault;
     return result.text;
-  });
+  };
+  if (context.approve) {
+    const current = loadDocument(project, project.file)?.document;
+    const after = withImport({ document: current ?? parseDocument(await draftCrewFile(project, project.file)) });
+    const change = { path: join(project.root, project.file), before: current?.text ?? '', after };
+    if (after !== change.before && !(await context.approve(change))) {
+      throw new HandshakeError('declined', {
+        problem: 'Nothing was imported.',
+        remedy: 'Import again, and apply the change.',
+        refusal: true,
+      });
+    }
+  }
+  const created = await ensureCrewFile(project, project.file);
+  await editFile(project, project.file, withImport);
   return {
     root: project.root,
     file: project.file,

@@ -15,7 +15,7 @@ const compress = defineOperation({
     {
       command: 'compress',
       description: 'Show what can move to the archive; add "yes" to move it',
-      title: 'Compress',
+      title: 'Compress: Move Old History to the Archive…',
       input: (text) => ({ yes: /^(?:--)?yes$/i.test(text), diff: /^(?:--)?diff$/i.test(text) }),
     },
   ],
@@ -35,7 +35,7 @@ const recall = defineOperation({
     {
       command: 'recall',
       description: 'Search past decisions, tasks and sessions',
-      title: 'Recall',
+      title: 'Recall Past Decisions and Sessions…',
       prompt: 'Words to look for in the archive and the journals',
       input: (query) => ({ query }),
     },
@@ -70,7 +70,7 @@ const importFiles = defineOperation({
     {
       command: 'import',
       description: 'Start from the context files that the project already has',
-      title: 'Import Context Files',
+      title: 'Import Context Files…',
       input: (text) => ({ files: splitWords(text) }),
     },
   ],

@@ -9,7 +9,7 @@ const trust = defineOperation({
     revoke: { type: 'boolean', description: "Take back this folder's approvals." },
   },
   effect: 'write',
-  palette: 'Trust Metrics',
+  palette: 'Trust Metrics That Run Commands…',
   run: async (input, context) => (await import('./trust')).trust(input, context),
   render: renderTrusted,
   exitCode: ({ outcome }) => (outcome === 'waiting' ? 1 : 0),

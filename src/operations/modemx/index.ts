@@ -23,7 +23,7 @@ const send = defineOperation({
     {
       command: 'send',
       description: 'Send a verified message: the callsign, then the text',
-      title: 'Send Verified Message',
+      title: 'Send Verified Message to an Assistant…',
       prompt: "The receiver's callsign, then the message",
       input(typed) {
         const [, to, text] = /^(?:to\s+)?@?(\S+?)[:,]?(?:\s+([^]*))?$/.exec(typed.trim()) ?? [];
@@ -83,7 +83,7 @@ const verify = defineOperation({
     {
       command: 'verify',
       description: "Check a statement against the project's facts",
-      title: 'Verify Statement',
+      title: 'Verify Statement Against the Project…',
       prompt: 'A statement with ports, constants, paths, scripts or arithmetic',
       input: (typed) => ({ text: typed }),
     },

@@ -38,7 +38,7 @@ const setup = defineOperation({
     {
       command: 'calibrate',
       description: 'Answer three questions about how you like to work',
-      title: 'Calibrate Profile',
+      title: 'Calibrate Profile: Choose How Assistants Answer…',
       input: (text) => ({ answers: text || undefined }),
     },
   ],
@@ -104,7 +104,7 @@ const why = defineOperation({
   summary: 'Say what changed the profile, with counts and dates.',
   params: { session: SESSION_PARAM },
   effect: 'read',
-  palette: 'Explain Profile',
+  palette: 'Explain Profile Changes',
   run: async (input, context) => (await commands()).why(input, context),
   render: renderWhy,
 });
@@ -124,7 +124,7 @@ const reset = defineOperation({
   summary: 'Return to the default profile, and forget what was learnt.',
   params: {},
   effect: 'write',
-  palette: 'Reset Profile',
+  palette: 'Reset Profile to the Defaults',
   run: async (_input, context) => (await commands()).resetAll(context),
   render: renderTold,
 });

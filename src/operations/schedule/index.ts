@@ -23,7 +23,7 @@ const scheduleInstall = defineOperation({
     print: { type: 'boolean', description: 'Show the definition, and install nothing.' },
   },
   effect: 'write',
-  palette: 'Install Schedule',
+  palette: 'Install Schedule: Run Daily Jobs Without the Editor',
   run: async (input, context) => (await import('./install')).install(input, context),
   render: renderInstalled,
 });
@@ -33,7 +33,7 @@ const scheduleRemove = defineOperation({
   summary: "Take the timed jobs out of the system's scheduler.",
   params: {},
   effect: 'write',
-  palette: 'Remove Schedule',
+  palette: 'Remove Schedule: Run Daily Jobs Only in the Editor',
   run: async (_, context) => (await import('./install')).remove(context),
   render: renderRemoved,
 });

@@ -25,7 +25,7 @@ const boot = defineOperation({
     {
       command: 'handshake',
       description: 'Boot, and show the context that this session starts from',
-      title: 'Boot Session',
+      title: 'Boot Session: Show What an Assistant Is Told',
       input: (text) => ({ as: text || undefined }),
     },
   ],
@@ -58,21 +58,21 @@ const note = defineOperation({
     {
       command: 'note',
       description: 'Record a task, or start with decision, question, blocked, next, critical or event',
-      title: 'Add Note',
+      title: 'Add Note…',
       prompt: 'A task; or start with decision:, question:, blocked:, next:, critical: or event:',
       input: readTypedNote,
     },
     {
       command: 'done',
       description: 'Finish a task',
-      title: 'Finish Task',
+      title: 'Finish Task…',
       prompt: 'The task that is done',
       input: (text) => ({ kind: 'done', text }),
     },
     {
       command: 'park',
       description: 'Put a task or topic in the parking lot',
-      title: 'Park Task',
+      title: 'Park Task…',
       prompt: 'The task or topic to park',
       input: (text) => ({ kind: 'park', text }),
     },
@@ -103,7 +103,7 @@ const close = defineOperation({
     {
       command: 'close',
       description: 'Close this session and update the handshake',
-      title: 'Close Session',
+      title: 'Close Session and Write Its Summary',
       input: (text) => ({ summary: text || undefined }),
     },
   ],
@@ -122,7 +122,12 @@ const status = defineOperation({
   params: { session: SESSION_PARAM, as: AS_PARAM },
   effect: 'read',
   chat: [
-    { command: 'status', description: 'Show tasks, staleness and health', title: 'Show Status', input: () => ({}) },
+    {
+      command: 'status',
+      description: 'Show tasks, staleness and health',
+      title: 'Show Status of Tasks and Files',
+      input: () => ({}),
+    },
   ],
   tool: {
     name: 'status',
@@ -158,7 +163,7 @@ const create = defineOperation({
     represents: { type: 'string', value: 'PARTY', description: 'Whom an agent acts for, in a Convention Instance.' },
   },
   effect: 'write',
-  palette: 'New File',
+  palette: 'New File: Crew, Customer or Convention…',
   async run(input, context) {
     switch (input.type) {
       case 'crew':
@@ -178,7 +183,7 @@ const installDriver = defineOperation({
   summary: 'Let git merge handshakes by item in this clone.',
   params: {},
   effect: 'write',
-  palette: 'Install Merge Driver',
+  palette: 'Install Merge Driver: Let Git Merge Handshakes by Item',
   run: async (_input, context) => (await import('../project/merge-driver')).setMergeDriver(true, context),
   render: () => 'Git now merges handshakes by item in this clone.',
 });
@@ -214,7 +219,7 @@ const refresh = defineOperation({
   summary: 'Read the metrics now, update Current State, and count the handshake as fresh.',
   params: {},
   effect: 'write',
-  palette: 'Refresh',
+  palette: 'Refresh the Date and Metrics',
   run: async (_, context) => (await import('./refresh')).refresh(context),
   render: renderRefreshed,
 });
