@@ -21,16 +21,6 @@ export type HookEvent = Happening & {
   readonly transcript?: string;
 };
 
-/** What a tool is about to do. Paths are as the assistant gave them. */
-export interface ToolCall {
-  /** The files that it would write or delete. */
-  readonly files: readonly string[];
-  /** The shell command line that it would run. */
-  readonly command?: string;
-  /** Where the command would run, if the call says so. */
-  readonly folder?: string;
-}
-
 /** What a hook has to say, in the same words for every assistant. */
 export interface Reply {
   /** For the model. */

@@ -11,17 +11,21 @@ export interface Handover {
   readonly goal?: string;
   /** Oldest first. */
   readonly requests: readonly Request[];
-  readonly plan?: Plan;
+  readonly plan?: Plan & { readonly requestsSince: number };
   /** What the assistant asked last, and nobody has answered. */
   readonly questions: readonly string[];
   /** The assistant's last words about the latest request. Unverified. */
   readonly report?: string;
-  /** What the assistant said before that, and which may still matter; oldest first. Unverified. */
+  /** The last command that failed in an unfinished turn, and was no check. */
+  readonly failure?: string;
+  /** What the assistant has said, and which may still matter; oldest first. Unverified. */
   readonly remarks: readonly Remark[];
   /** The last run of each check, oldest first. */
   readonly checks: readonly CheckRun[];
   /** Newest first, from the project's root. */
   readonly files: readonly string[];
+  /** The files that were read last, for the latest request; newest first. */
+  readonly read: readonly string[];
   /** Hash and subject of each commit, and each pull request's address; newest first. */
   readonly published: readonly string[];
   /** What the client wrote when it compacted the conversation. */
@@ -33,6 +37,8 @@ export type TurnEnding = 'finished' | 'open' | 'interrupted' | 'error';
 
 export interface Request {
   readonly text: string;
+  /** Its sentences that say how the work is to be done. */
+  readonly directions?: string;
   /** The assistant's proposal or question, where the request means nothing without it. */
   readonly answers?: string;
   readonly at: string;

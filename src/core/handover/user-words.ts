@@ -16,7 +16,10 @@ export function userWords(prompt: string): string {
   if (/^\s*<[a-z]+[-_]notification>/.test(prompt)) return '';
   const typed = /<user_query>([^]*?)<\/user_query>/.exec(prompt)?.[1] ?? prompt;
   const text = (typed.split(/^## My request for Codex:/m).at(-1) ?? '')
-    .replace(/\n?--- Content from referenced files ---[^]*/, '')
+    .replace(
+      /--- Content from referenced files ---[^]*|If you need specific details from before exiting plan mode.*/,
+      '',
+    )
     // A tag in the middle of a line is one that the user writes about.
     .replace(CLIENT_TAG, (element, name: string, offset: number, whole: string) =>
       /(?:^|[\n>]) *$/.test(whole.slice(Math.max(0, offset - 8), offset)) || name === 'hook_context' ? '' : element,

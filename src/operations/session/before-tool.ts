@@ -1,4 +1,5 @@
-import type { Adapter, Reply, ToolCall } from '../../core/assistants/event';
+import type { Adapter, Reply } from '../../core/assistants/event';
+import type { ToolCall } from '../../core/handover/tool-call';
 import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
 import type { Location } from '../../io/location';
 import type { Context } from '../operation';

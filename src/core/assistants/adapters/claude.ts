@@ -1,6 +1,7 @@
 import { isRecord } from '../../data';
+import { contentText } from '../../handover/readers/content';
 import type { Adapter } from '../event';
-import { commonEvent, contentText, eventName, injectsAtStartAndPrompt, nested } from './fields';
+import { commonEvent, eventName, injectsAtStartAndPrompt, nested } from './fields';
 
 export const claude: Adapter = {
   agent: 'claude',

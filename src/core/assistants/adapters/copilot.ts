@@ -1,6 +1,7 @@
-import { isRecord } from '../../data';
+import { field, isRecord } from '../../data';
+import { contentText } from '../../handover/readers/content';
 import type { Adapter, Payload } from '../event';
-import { commonEvent, contentText, eventName, field, injectsAtStartAndPrompt, nested } from './fields';
+import { commonEvent, eventName, injectsAtStartAndPrompt, nested } from './fields';
 
 /** Copilot CLI in both of its payload styles, and VS Code. */
 export const copilot: Adapter = {

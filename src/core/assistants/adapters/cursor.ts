@@ -1,6 +1,7 @@
-import { isRecord } from '../../data';
+import { field, isRecord } from '../../data';
+import { contentText } from '../../handover/readers/content';
 import type { Adapter } from '../event';
-import { contentText, edited, eventName, field } from './fields';
+import { edited, eventName } from './fields';
 
 export const cursor: Adapter = {
   agent: 'cursor',

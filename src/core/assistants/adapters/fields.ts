@@ -1,11 +1,7 @@
-import { isRecord, parseJson } from '../../data';
-import type { Happening, Payload, Reply, ToolCall } from '../event';
-
-/** The first of the named fields that holds text. */
-export function field(payload: unknown, ...names: string[]): string | undefined {
-  if (!isRecord(payload)) return undefined;
-  return names.map((name) => payload[name]).find((value): value is string => typeof value === 'string' && value !== '');
-}
+import { field } from '../../data';
+import type { ToolCall } from '../../handover/tool-call';
+import { toolCall } from '../../handover/tool-call';
+import type { Happening, Payload, Reply } from '../event';
 
 export function eventName(payload: Payload): string | undefined {
   return field(payload, 'hook_event_name', 'hookEventName');
@@ -36,28 +32,6 @@ export function commonEvent(name: string | undefined, payload: Payload): Happeni
   }
 }
 
-const EDIT_TOOL =
-  /^(?:(?:multi|notebook)?edit|write(?:_file)?|create(?:_file)?|replace|strreplace|delete|apply_patch|(?:multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file)$/i;
-
-const SHELL_TOOL = /^(?:bash|shell|powershell|exec_command|run_shell_command|run_in_terminal)$/i;
-
-/** What a call of an edit tool or a shell tool does; undefined for any other tool. */
-export function toolCall(name: string, given: unknown): ToolCall | undefined {
-  const input = typeof given === 'string' ? (parseJson(given) ?? { patch: given }) : given;
-  if (SHELL_TOOL.test(name)) {
-    const folder = field(input, 'workdir', 'working_directory', 'dir_path', 'cwd');
-    return { files: [], command: field(input, 'command', 'cmd') ?? '', folder };
-  }
-  if (!EDIT_TOOL.test(name)) return undefined;
-  const edits: unknown[] = isRecord(input) && Array.isArray(input.replacements) ? input.replacements : [input];
-  const patch = field(input, 'command', 'input', 'patch') ?? '';
-  const files = [
-    ...edits.flatMap((edit) => field(edit, 'file_path', 'filePath', 'path', 'notebook_path') ?? []),
-    ...(patch.match(/(?<=^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ).+/gm) ?? []),
-  ];
-  return { files };
-}
-
 export function toolCallIn(payload: Payload): ToolCall | undefined {
   return toolCall(field(payload, 'tool_name', 'toolName') ?? '', payload.tool_input ?? payload.toolArgs);
 }
@@ -82,10 +56,4 @@ export function nested({ text, userLine, stop }: Reply, payload: Payload): objec
     permissionDecisionReason: stop?.reason,
   };
   return { hookSpecificOutput, systemMessage: userLine || undefined };
-}
-
-/** The text of a message's content, which is a string or a list of blocks. */
-export function contentText(content: unknown): string {
-  if (typeof content === 'string') return content;
-  return Array.isArray(content) ? content.flatMap((block) => field(block, 'text') ?? []).join('\n') : '';
 }

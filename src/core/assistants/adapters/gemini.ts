@@ -1,5 +1,7 @@
+import { field } from '../../data';
+import { contentText } from '../../handover/readers/content';
 import type { Adapter } from '../event';
-import { contentText, edited, eventName, field, injectsAtStartAndPrompt, nested, started } from './fields';
+import { edited, eventName, injectsAtStartAndPrompt, nested, started } from './fields';
 
 export const gemini: Adapter = {
   agent: 'gemini',

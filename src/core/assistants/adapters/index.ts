@@ -1,3 +1,4 @@
+import { field } from '../../data';
 import { HandshakeError } from '../../errors';
 import type { Adapter, HookEvent, Payload } from '../event';
 import type { Agent } from '../names';
@@ -5,7 +6,7 @@ import { claude } from './claude';
 import { codex } from './codex';
 import { copilot } from './copilot';
 import { cursor } from './cursor';
-import { eventName, field } from './fields';
+import { eventName } from './fields';
 import { gemini } from './gemini';
 
 export const ADAPTERS: Readonly<Record<Agent, Adapter>> = { claude, codex, gemini, copilot, cursor };

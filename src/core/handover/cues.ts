@@ -1,0 +1,126 @@
+import type { Remark } from './model';
+
+/** Wording that says what a piece of text is. A test runs each example and counter-example. */
+export interface Cue {
+  readonly pattern: RegExp;
+  readonly example: string;
+  readonly counter: string;
+}
+
+/** What the assistant's sentence is; the first row that fits decides. */
+export const REMARK_CUES = {
+  question: {
+    pattern:
+      /[?？]["')]?$|^(?:let me know|tell me) (?:if|whether|which)\b|\bneeds? your (?:decision|input|approval)\b/i,
+    example: 'Should refunds be rounded too?',
+    counter: 'The `?` operator returns early.',
+  },
+  failed: {
+    pattern:
+      /\b(?:did(?:n['’]t| not) (?:work|help|fix)|won['’]t work|made (?:it|things) worse|dead end|reverted|rolled (?:it )?back|backed (?:it )?out|abandon(?:ed|ing)|ruled out|no effect|I tried|tried \S+.{0,80}\bbut)\b/i,
+    example: 'I tried a longer timeout, but it still hangs.',
+    counter: 'The retry works now.',
+  },
+  decision: {
+    pattern:
+      /\b(?:decided|decision(?=:| is| was)|(?<!you )chose|opted|settled on|going with|go with|went with|(?:we|I)(?:['’]ll| will) (?:use|keep|stay|stick)|deliberate(?:ly)?|intentional(?:ly)?|on purpose|by design|the right (?:approach|call|choice)|skipping|out of scope|agreed (?:on|to|that))\b/i,
+    example: 'We decided to store fares as integers.',
+    counter: 'The parser decodes each frame.',
+  },
+  remaining: {
+    pattern:
+      /\b(?:still (?:needs?|to do|open|missing)|not yet|remaining|left to do|next steps?|follow-up|have(?:n['’]t| not) (?:yet )?\w+ed|should also be|needs? to be|not (?:been )?(?:pushed|committed|deployed|tested))\b/i,
+    example: 'The migration still needs a rollback.',
+    counter: 'The migration has a rollback.',
+  },
+  finding: {
+    pattern:
+      /\b(?:root cause|verdict|recommend|source of truth|the (?:real |actual )?(?:issue|problem|bug|cause|culprit|reason|fix)(?: here)?(?: is|:| was)|because|caused by|due to|turns out|found (?:it|the|that)|I see\b|is (?:never|missing|unused|only|already)|does(?:n['’]t| not)|instead of|rather than|that['’]s why|which means|note:|caveat|workaround)/i,
+    example: 'It hangs because the pool is never drained.',
+    counter: 'Added a pool of four workers.',
+  },
+} as const satisfies Record<Exclude<Remark['kind'], 'other'>, Cue>;
+
+export const REPLY_CUES = {
+  /** Says what the assistant is about to do, which matters only until it does the next thing. */
+  narration: {
+    pattern:
+      /^(?:(?:now|next|first|then|also|finally|ok(?:ay)?|so|and)\b,? )*(?:let me|let['’]s|I(?:['’]ll| will| need to|['’]m (?:going to|\w+ing)| should)|now\b)/i,
+    example: 'Now let me read the tests.',
+    counter: 'The tests read a fixture.',
+  },
+  /** Says that it is about to look at something, which tells a successor nothing. */
+  looking: {
+    pattern:
+      /^(?:(?:now|next|first|then|also|ok(?:ay)?|so)\b,? )*(?:let me|let['’]s|I['’]ll|I will|I need to) (?:(?:also|now|first|just|start by|quickly) )*(?:read|look|check|see|verify|search|find|explore|examine|investigate|understand|review|trace|get|take a look|double.check|confirm)/i,
+    example: 'Let me first check the config.',
+    counter: 'Let me add the missing import.',
+  },
+  filler: {
+    pattern:
+      /^(?:(?:perfect|great|excellent|good|done|sure|ok(?:ay)?|got it|good (?:catch|point|question|idea|thinking)|I see|found it|(?:ah, )?of course|you['’]re (?:absolutely )?right|all done|here['’]s (?:a |the |my )?(?:summary|what|analysis)[\w ]{0,30}|summary(?: of changes)?|changes(?: made)?)[.!:,]* *)+$/i,
+    example: 'Perfect! Here’s a summary:',
+    counter: 'Done with the parser.',
+  },
+  green: {
+    pattern:
+      /\b(?:(?:tests?|suite|checks?|build|lint|CI)\b[^.]{0,30}\b(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed))|\d+ passed|all green)\b/i,
+    example: 'All 59 tests pass.',
+    counter: 'Pass the fare to the printer.',
+  },
+  red: {
+    pattern:
+      /\b(?:(?:tests?|suite|build|lint(?:er)?|compil\w+)\b[^.]{0,30}\b(?:(?<!0 )fail(?:s|ed|ing|ures?)?|errors?|issues)|(?<!0 |no )(?:failing|failed) tests?|[1-9]\d* (?:real )?failures)\b/i,
+    example: 'Two tests fail on the new fixture.',
+    counter: 'The suite ran with 0 failed.',
+  },
+  /** Introduces a list of what is left. */
+  listsRemaining: {
+    pattern:
+      /\b(?:remaining|next steps|still (?:to do|open|needed)|left to do|what(?:['’]s| is) left|to-?do|not done yet|(?:the|my) plan(?: is)?$|^plan$)/i,
+    example: 'Remaining work',
+    counter: 'What changed',
+  },
+} as const satisfies Record<string, Cue>;
+
+export const REQUEST_CUES = {
+  /** Means nothing without the reply before it. */
+  assent: {
+    pattern:
+      /^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:it|that|both|them|all)|please do|let['’]s do (?:it|that)|proceed|ja|oui|sí|да)(?![\p{L}\p{N}])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)\W*$|all\W*$)|#?\d\W*$)/iu,
+    example: 'fix 1-3',
+    counter: 'Fix the rounding of fares',
+  },
+  /** Asks to go on with the work that was handed over. */
+  goOn: {
+    pattern:
+      /^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status))/i,
+    example: 'Please continue where we left off',
+    counter: 'Add a continue button',
+  },
+  /** A chore, which says nothing of what the work is for. */
+  routine: {
+    pattern:
+      /^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push)|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again)\b.{0,30}$/i,
+    example: 'ok, commit and push',
+    counter: 'Commit hooks should skip merges, since they rewrite the message',
+  },
+  /** Reports a fault, which the work after it has probably mended. */
+  complaint: {
+    pattern:
+      /\b(?:fail(?:s|ed|ing)|errors?|warnings?|broken?|breaks|crash(?:es|ed|ing)?|hang(?:s|ing)|stuck|wrong|not (?:correct|right|work)|(?:does|did|is)(?:n['’]?t| not) \w+|still (?:not|no|the same|\w+s)|did not)\b/i,
+    example: 'The build failed again',
+    counter: 'Add a page for refunds',
+  },
+  /** Says how the work is to be done, or what is to stay as it is. */
+  direction: {
+    pattern:
+      /\b(?:never|always|(?<!I )(?:don['’]?t|do not)(?! think| know| see)|must|should(?:n['’]t| not| stay| always)|keep|leave|prefer|instead|avoid|later|no need|by default|make sure|remember|before (?:you|\w+ing)|revert|source of truth)\b/i,
+    example: 'Keep the old endpoint for now',
+    counter: 'Add a page for refunds',
+  },
+} as const satisfies Record<string, Cue>;
+
+export function fits({ pattern }: Cue, text: string): boolean {
+  return pattern.test(text);
+}

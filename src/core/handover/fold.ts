@@ -1,0 +1,223 @@
+import { shortHash } from '../text/hash';
+import { redact } from '../text/secrets';
+import { flatten, shorten } from '../text/words';
+import type { Act } from './acts';
+import { checksIn } from './check-command';
+import { readOutput } from './check-output';
+import type { Plan } from './model';
+import { passagesOf } from './passages';
+import { isPastedPlan, mergeSteps, readPlan, remainingIn, stepText, tickByWords } from './plans';
+import { describeRequest } from './requests';
+import { withRun } from './runs';
+import { presentOf } from './summary';
+import { trim } from './trim';
+import { branchOf, type Turn, type Work } from './work';
+
+export interface Surroundings {
+  /** For acts that have no time. */
+  readonly now: string;
+  readonly defaultBranch?: string;
+  /** A path from the project's root; undefined for a file that is not the project's. */
+  readonly inProject: (path: string) => string | undefined;
+}
+
+/** Longer texts are pasted logs. Every text is redacted before it is cut any further. */
+const SCANNED = 40_000;
+
+/** Adds acts to a session's work, in place. */
+export function foldActs(work: Work, acts: readonly Act[], around: Surroundings): void {
+  for (const act of acts) {
+    // Times decide what outdates what, so no two acts share one.
+    const given = act.at ?? around.now;
+    work.at = given > work.at ? given : new Date(Date.parse(work.at) + 1).toISOString();
+    if (act.kind === 'said') hear(work, act);
+    if (act.branch !== undefined) move(work, act.branch, act.kind === 'said', around);
+    if (act.kind !== 'said') foldAct(work, act, around);
+  }
+  trim(work);
+}
+
+function foldAct(work: Work, act: Exclude<Act, { kind: 'said' }>, around: Surroundings): void {
+  if (act.kind === 'ended' && work.turns.length === 0) return;
+  const turn = currentTurn(work);
+  const { at } = work;
+  if (act.kind === 'ran' || act.kind === 'edited' || act.kind === 'read') turn.ending = 'open';
+  switch (act.kind) {
+    case 'replied':
+    case 'asked':
+      return reply(work, turn, clean(act.text));
+    case 'ran':
+      return run(work, turn, act, around);
+    case 'edited':
+    case 'changed':
+      for (const path of act.files.flatMap((file) => around.inProject(file) ?? []).map(cleanLine)) {
+        const file = { path, at: act.kind === 'changed' ? (act.at ?? at) : at, turn: turn.number };
+        work.files = [...work.files.filter((old) => old.path !== path), file];
+        turn.edits = true;
+      }
+      return;
+    case 'read': {
+      const path = around.inProject(act.file);
+      if (path) turn.read = [...new Set([cleanLine(path), ...(turn.read ?? [])])].slice(0, 4);
+      return;
+    }
+    case 'planned': {
+      const file = act.file && cleanLine(around.inProject(act.file) ?? act.file);
+      return setPlan(work, { source: 'plan', file, ...readPlan(clean(act.text)) });
+    }
+    case 'listed': {
+      const steps = act.steps.map((step) => ({ ...step, text: stepText(clean(step.text)) }));
+      const plan = currentPlan(work);
+      if (steps.every(({ id }) => id === undefined) && act.merge) {
+        if (plan) setPlan(work, { ...plan, steps: mergeSteps(plan.steps, steps) });
+        return;
+      }
+      const isOpen = plan?.steps.some(({ state }) => state !== 'done');
+      const known = act.merge && plan?.source === 'todo' && (isOpen || !steps[0]?.text) ? plan.steps : [];
+      const heading = isOpen && { title: plan?.title, file: plan?.file };
+      return setPlan(work, {
+        source: 'todo',
+        ...heading,
+        steps: act.merge ? mergeSteps(known, steps) : steps.slice(0, 30),
+      });
+    }
+    case 'compacted':
+      if (act.text) work.summary = { text: presentOf(clean(act.text)), at, turn: turn.number };
+      return;
+    case 'ended':
+      // A client's bookkeeping after a rate limit or an interrupt does not finish the turn.
+      if (act.ending !== 'finished' || turn.ending === 'open') turn.ending = act.ending;
+  }
+}
+
+function hear(work: Work, act: Act & { kind: 'said' }): void {
+  const digest = shortHash(flatten(act.text));
+  const last = work.turns.at(-1);
+  const queued = act.midTurn ? undefined : work.turns.slice(-3).find((turn) => turn.midTurn && turn.digest === digest);
+  if (queued) {
+    // It was only now taken from the queue, so the replies since then answered the request before it.
+    work.turns[work.turns.indexOf(queued) - 1]?.replies.push(...queued.replies);
+    work.turns = work.turns.filter((turn) => turn !== queued);
+  } else if (last?.digest === digest && last.replies.length === 0 && last.ending === 'open') return;
+  const before = work.turns.at(-1);
+  if (before?.ending === 'open' && !act.midTurn) before.ending = 'finished';
+  const text = clean(act.text);
+  work.turns.push({
+    number: (last?.number ?? 0) + 1,
+    at: work.at,
+    digest,
+    ...describeRequest(text, act.answers && cleanLine(act.answers), before),
+    ...(act.midTurn && { midTurn: true }),
+    replies: [],
+    ending: 'open',
+  });
+  if (isPastedPlan(text)) setPlan(work, { source: 'plan', ...readPlan(text) });
+}
+
+function reply(work: Work, turn: Turn, text: string): void {
+  const digest = shortHash(flatten(text));
+  // A hook and the transcript may both bring a reply.
+  if (!turn.replies.some((old) => old.digest === digest)) turn.ending = 'open';
+  turn.replies = [
+    ...turn.replies.filter((old) => old.digest !== digest),
+    { at: work.at, digest, passages: passagesOf(text) },
+  ];
+  const plan = currentPlan(work);
+  const steps = remainingIn(text);
+  const isTracked =
+    plan?.source === 'todo' && plan.turn === turn.number && plan.steps.some(({ state }) => state !== 'done');
+  if (steps.length > 0 && !isTracked) return setPlan(work, { source: 'reply', file: plan?.file, steps });
+  const ticked = plan && plan.source !== 'todo' && tickByWords(plan.steps, text);
+  if (ticked && ticked.some((step, index) => step !== plan.steps[index])) setPlan(work, { ...plan, steps: ticked });
+}
+
+function run(work: Work, turn: Turn, { command, output, exitCode }: Act & { kind: 'ran' }, around: Surroundings): void {
+  // A program that is not installed has checked nothing.
+  const checks = exitCode === 127 ? [] : checksIn(command);
+  const result = checks.length > 0 || exitCode ? readOutput(output, exitCode) : undefined;
+  const errors = result?.errors.slice(0, 4).map((line) => shorten(cleanLine(line), 200)) ?? [];
+  const program = /^(?:cd \S+ && )?(\w+(?: [a-z]+)?)/.exec(command)?.[1] ?? '';
+  if (turn.failure?.program === program) turn.failure = undefined;
+  // These answer a question with their status.
+  if (checks.length === 0 && exitCode && !/^(?:grep|rg|ls|test|diff|cat|find|which|git diff)\b/.test(program))
+    turn.failure = { program: cleanLine(program), text: `${shorten(cleanLine(command), 120)}: ${errors.join(' ')}` };
+  // One output does not say which of several commands failed, unless it names tests.
+  const blamed = checks.findLast(({ kind }) => (kind === 'test') === Boolean(result?.failing.length)) ?? checks.at(-1);
+  for (const check of result?.passed === false && blamed ? [blamed] : checks) {
+    work.runs = withRun(work.runs, {
+      kind: check.kind,
+      command: shorten(cleanLine(check.command), 160),
+      scope: check.scope.slice(0, 8).map((word) => shorten(cleanLine(word), 200)),
+      passed: result?.passed,
+      tally: check.kind === 'test' ? result?.tally : undefined,
+      failing: result?.failing.slice(0, 20).map((name) => shorten(cleanLine(name), 180)) ?? [],
+      errors,
+      at: work.at,
+      session: work.session,
+      turn: turn.number,
+    });
+  }
+  if (!/\b(?:git|gh)\b/.test(command)) return;
+  if (!exitCode && /\bgit (?:-\S+ \S+ )*commit\b/.test(command)) turn.commits = true;
+  const switched = [...output.matchAll(/^Switched to (?:a new |and reset )?branch '(.+)'/gm)].at(-1)?.[1];
+  if (switched && /\bgit (?:checkout|switch)\b/.test(command)) move(work, switched, false, around);
+  const commits = command.includes('commit')
+    ? output.matchAll(/^\[\S+ (?:\(root-commit\) )?([\da-f]{7,})\] (.+)/gm)
+    : [];
+  const pull = command.includes('pr create') ? /^https:\/\/\S+\/pull\/\d+/m.exec(output)?.[0] : undefined;
+  for (const text of [...[...commits].map(([, id, subject]) => `${id} ${subject}`), ...(pull ? [pull] : [])]) {
+    const entry = { text: shorten(cleanLine(text), 110), turn: currentTurn(work).number };
+    work.published = [...work.published.filter((old) => old.text !== entry.text), entry];
+  }
+}
+
+/** Work that began on the default branch goes with the session to its own branch. Other work stays where it was done. */
+function move(work: Work, branch: string, withRequest: boolean, { defaultBranch }: Surroundings): void {
+  const stint = work.stints.at(-1);
+  if (stint?.branch === branch) return;
+  const turn = work.turns.at(-1);
+  let from = turn?.number ?? 0;
+  if (stint && stint.branch === defaultBranch && !work.stints.some((old) => old.branch === branch)) {
+    from = Math.min(from, Math.max(stint.from, (work.published.at(-1)?.turn ?? -1) + 1));
+  } else if (stint && turn?.edits && !withRequest) {
+    work.turns.push({ ...turn, number: ++from, at: work.at, replies: [], edits: undefined });
+  }
+  work.stints = [...work.stints.filter((old) => old.from < from), { branch, from }];
+}
+
+function currentTurn(work: Work): Turn {
+  const turn = work.turns.at(-1) ?? {
+    number: 0,
+    at: work.at,
+    request: '',
+    digest: '',
+    kind: 'go-on',
+    replies: [],
+    ending: 'open',
+  };
+  if (work.turns.length === 0) work.turns.push(turn);
+  return turn;
+}
+
+function currentPlan(work: Work) {
+  const branch = branchOf(work, currentTurn(work).number);
+  return work.plans.findLast(({ turn }) => branchOf(work, turn) === branch);
+}
+
+function setPlan(
+  work: Work,
+  { steps, ...plan }: Pick<Plan, 'source' | 'title' | 'file'> & Partial<Pick<Plan, 'steps'>>,
+): void {
+  if (!steps?.length) return;
+  const replaced = currentPlan(work);
+  const next = { ...plan, steps, at: work.at, session: work.session, turn: currentTurn(work).number };
+  work.plans = [...work.plans.filter((old) => old !== replaced), next];
+}
+
+function clean(text: string): string {
+  return redact(text.length > SCANNED ? text.slice(0, text.lastIndexOf('\n', SCANNED) + 1 || SCANNED) : text);
+}
+
+function cleanLine(text: string): string {
+  return flatten(clean(text));
+}

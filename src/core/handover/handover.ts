@@ -1,0 +1,159 @@
+import type { CheckRun, Handover, Plan } from './model';
+import { proposalIn } from './requests';
+import { withRun } from './runs';
+import { type Placed, weighReplies, weighRequest } from './weigh';
+import { branchOf, type OfTurn, type Run, type Turn, type Work } from './work';
+
+/** A goal further back than this many requests has given way to later ones, if something was committed since. */
+const GOAL_REACH = 10;
+
+/** Where the work on a branch stands, from the sessions that worked on it. Undefined when none did. */
+export function handoverOf(all: readonly Work[], branch: string | undefined): Handover | undefined {
+  const here = <T>(work: Work, pieces: readonly OfTurn<T>[]) =>
+    pieces.filter(({ turn }) => branchOf(work, turn) === (branch ?? ''));
+  const sessions = all
+    .map((work) => ({ work, last: work.turns.findLast(({ number }) => branchOf(work, number) === (branch ?? '')) }))
+    .flatMap(({ work, last }) => (last && hasSubstance(work) ? [{ work, last, at: endOf(work, last) }] : []))
+    .sort((a, b) => (a.at < b.at ? -1 : 1));
+  const latest = sessions.at(-1);
+  if (!latest) return undefined;
+
+  const placed = place(sessions, branch ?? '', latest.at);
+  const files = sessions.flatMap(({ work }) => here(work, work.files)).sort((a, b) => (a.at < b.at ? 1 : -1));
+  const lastChange = files.find(({ path }) => !/\.mdx?$/i.test(path))?.at ?? '';
+  const checks = sessions
+    .flatMap(({ work }) => here(work, work.runs))
+    .sort((a, b) => (a.at < b.at ? -1 : 1))
+    .reduce<OfTurn<Run>[]>(withRun, [])
+    .map(({ scope, turn, ...run }): CheckRun => ({ ...run, changedSince: lastChange > run.at }));
+  const present = new Set(placed.filter(({ isAside }) => !isAside).map(({ session }) => session));
+  const current = sessions.filter(({ work }) => present.has(work.session));
+  const [plan] = sessions.flatMap(({ work }) => here(work, work.plans)).slice(-1);
+  const report = latest.last.replies.at(-1)?.passages;
+  const { summary } = latest.work;
+  const goal = goalOf(placed);
+  const isSummaryNews = summary && latest.last.number - summary.turn <= 1 && !checks.some(({ at }) => at > summary.at);
+  return {
+    branch,
+    by: latest.work.by,
+    session: latest.work.session,
+    at: latest.at,
+    ending: latest.last.ending,
+    goal: goal?.turn.request,
+    requests: placed.flatMap(weighRequest),
+    plan: plan && describePlan(plan, placed),
+    questions: sessions
+      .flatMap(({ work, last }) => (isAnswered(work, last, placed) ? [] : questionsIn(last)))
+      .slice(-4),
+    report: report?.map(({ text }) => text).join(' '),
+    failure: latest.last.ending === 'finished' ? undefined : latest.last.failure?.text,
+    read: latest.last.read ?? [],
+    remarks: placed.flatMap((turn) => weighReplies(turn, checks)),
+    checks,
+    files: [...new Set(files.map(({ path }) => path))],
+    published: current.flatMap(({ work }) => here(work, work.published).map(({ text }) => text)).reverse(),
+    summary: isSummaryNews ? summary.text : undefined,
+  };
+}
+
+/** A session that was only told to go on, and has done nothing yet, must not displace the one before it. */
+function hasSubstance({ turns, runs }: Work): boolean {
+  return runs.length > 0 || turns.some(({ kind, replies, edits }) => kind !== 'go-on' || replies.length > 0 || edits);
+}
+
+function endOf(work: Work, last: Turn): string {
+  return last === work.turns.at(-1) ? work.at : (last.replies.at(-1)?.at ?? last.at);
+}
+
+/** All turns up to the branch's last, oldest first. A session that opens with a new task sets the earlier ones aside. */
+function place(sessions: readonly { work: Work; last: Turn }[], branch: string, end: string): Placed[] {
+  const placed: Placed[] = [];
+  let [distance, isOver, isActedOn] = [0, false, false];
+  for (const { work, last } of sessions.toReversed()) {
+    const turns = work.turns.filter(({ number }) => number <= last.number);
+    for (const [index, turn] of [...turns.entries()].reverse()) {
+      const isAside = isOver || branchOf(work, turn.number) !== branch;
+      const gap = Date.parse(end) - Date.parse(turn.at);
+      const earlier = turns[index - 1] ?? sessions[sessions.findIndex((each) => each.work === work) - 1]?.last;
+      const answers = turn.answers ?? (turn.kind === 'assent' ? proposalIn(earlier, turn.request) : undefined);
+      placed.unshift({
+        turn: { ...turn, answers },
+        session: work.session,
+        age: placed.length,
+        isAside,
+        gap,
+        distance,
+        isActedOn,
+      });
+      isActedOn ||= turn.edits === true && turn.ending === 'finished';
+      distance += isTask(turn) && !turn.midTurn ? 1 : 0.4;
+    }
+    isOver ||= turns[0] !== undefined && isTask(turns[0]);
+  }
+  return placed;
+}
+
+function isTask({ kind }: Turn): boolean {
+  return kind === 'task' || kind === 'complaint';
+}
+
+/** The first request that says what is wanted. In a long line of work, the first since work was last committed. */
+function goalOf(placed: readonly Placed[]): Placed | undefined {
+  // A fault that was reported a while ago, and worked on since, is probably mended.
+  const tasks = placed.filter(
+    ({ turn, distance, isActedOn }) => isTask(turn) && (turn.kind === 'task' || distance <= 4 || !isActedOn),
+  );
+  const own = tasks.filter(({ isAside }) => !isAside);
+  const telling = own.filter(
+    ({ turn: { request } }) => request.length >= 30 && !/^.{0,40}\b(?:that|this|it)\b.{0,10}$/.test(request),
+  );
+  const [first] = telling;
+  if (first && first.distance <= GOAL_REACH) return first;
+  const committed = placed.findLast(({ turn, age }) => turn.commits && age > (telling.at(-1)?.age ?? 0));
+  return telling.find(({ age }) => age < (committed?.age ?? Infinity)) ?? telling.at(-1) ?? own[0] ?? tasks.at(-1);
+}
+
+function describePlan({ turn, ...plan }: OfTurn<Plan>, placed: readonly Placed[]): Handover['plan'] {
+  const written = placed.find((each) => each.session === plan.session && each.turn.number === turn);
+  return { ...plan, requestsSince: Math.floor(written?.distance ?? placed.length) };
+}
+
+function questionsIn({ replies }: Turn): string[] {
+  const passages = replies.at(-1)?.passages ?? [];
+  // A question in the middle of a long reply is one that the reply goes on to answer.
+  return passages
+    .filter(({ kind }, index) => kind === 'question' && index >= passages.length - 4)
+    .map(({ text }) => text);
+}
+
+/** A later session answers a question by saying yes or no at once, or by speaking of the same things. */
+function isAnswered(work: Work, last: Turn, placed: readonly Placed[]): boolean {
+  if (last !== work.turns.at(-1)) return true;
+  const later = placed.slice(placed.findLastIndex(({ session }) => session === work.session) + 1);
+  const words = (text: string) =>
+    new Set(
+      text
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]{5,}/gu)
+        ?.map((word) => word.slice(0, 5)),
+    );
+  const asked = [
+    ...words(
+      questionsIn(last)
+        .join(' ')
+        .replace(/\b(?:should|would|could|which|there|about)\b/gi, ''),
+    ),
+  ];
+  const isOffer = questionsIn(last).every((text) =>
+    /\b(?:want|like) me to\b|^(?:shall|should) I\b|^let me know/i.test(text),
+  );
+  return later.some(({ turn }, index) => {
+    const said = words(turn.request);
+    const shared = asked.filter((word) => said.has(word)).length;
+    return (
+      (index === 0 && turn.answers !== undefined) ||
+      (isOffer && turn.edits === true) ||
+      shared >= Math.min(2, asked.length || 1)
+    );
+  });
+}

@@ -1,0 +1,95 @@
+import { DAY } from '../text/words';
+import type { CheckRun, Remark, Request } from './model';
+import type { Passage } from './passages';
+import type { Turn } from './work';
+
+/** A turn, as seen from the branch's latest request. */
+export interface Placed {
+  readonly turn: Turn;
+  readonly session: string;
+  readonly age: number;
+  /** It belongs to another branch, or to work that was over before the present work began. */
+  readonly isAside: boolean;
+  /** Milliseconds from it to the latest act. */
+  readonly gap: number;
+  /** Requests since then that asked for something new; "commit that" does not make a turn older. */
+  readonly distance: number;
+  /** A later turn changed files and was finished, so the faults that this one names are probably mended. */
+  readonly isActedOn: boolean;
+}
+
+/** How much each kind of passage counts, and the least that it counts for however old it is. */
+const WORTH: Readonly<Record<Passage['kind'], { now: number; lasting: number }>> = {
+  decision: { now: 1.2, lasting: 0.42 },
+  failed: { now: 1.2, lasting: 0.45 },
+  finding: { now: 1.15, lasting: 0 },
+  remaining: { now: 1.15, lasting: 0 },
+  question: { now: 1, lasting: 0 },
+  other: { now: 0.9, lasting: 0 },
+  narration: { now: 0.55, lasting: 0 },
+  aside: { now: 0.3, lasting: 0 },
+};
+
+export function weighRequest(placed: Placed): Request[] {
+  const { turn, session, age, distance } = placed;
+  const { request, answers, directions, at } = turn;
+  if (request === '' || (age > 0 && turn.kind === 'go-on')) return [];
+  if (age === 0) return [{ text: request, directions, answers, at, session, age, weight: 1 }];
+  // A fault that was reported and then worked on is no longer a fact.
+  const isMended =
+    turn.kind === 'complaint' && (placed.isActedOn || (turn.edits === true && turn.ending === 'finished'));
+  const worth = { task: 1, complaint: isMended ? 0 : 0.85, assent: answers ? 0.7 : 0.4, routine: 0.4, 'go-on': 0 }[
+    turn.kind
+  ];
+  const weight = worth * 0.95 * 0.88 ** distance * fading(placed);
+  const lasting = directions === undefined ? 0 : 0.6 * 0.985 ** distance * fading(placed);
+  const text = weight < 0.3 && directions ? directions : request;
+  return [
+    {
+      text,
+      directions,
+      answers: turn.kind === 'assent' ? answers : undefined,
+      at,
+      session,
+      age,
+      weight: Math.max(weight, lasting),
+    },
+  ];
+}
+
+/** The passages of a turn's replies, without those that a later run has outdated or a later request has answered. */
+export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remark[] {
+  const { turn, session, age, distance } = placed;
+  return turn.replies.flatMap(({ at, passages }, index) => {
+    const back = turn.replies.length - 1 - index;
+    const later = checks.filter((run) => run.at > at && run.passed !== undefined);
+    const isOutdated = ({ claims }: Passage) =>
+      claims !== undefined && later.some(({ passed }) => claims === 'green' || passed);
+    const isReport = back === 0 && (age === 0 || turn.ending === 'finished');
+    const place = isReport
+      ? 1
+      : age === 0
+        ? Math.max(0.5, 0.95 * 0.93 ** back)
+        : turn.ending === 'finished'
+          ? 0.48
+          : 0.65;
+    const standing = placed.isActedOn && !turn.edits ? 0.7 : 1;
+    return passages.flatMap((passage, position): Remark[] => {
+      const { text, kind } = passage;
+      if (isOutdated(passage) || (kind === 'question' && age > 0)) return [];
+      const isNext = (kind === 'narration' || kind === 'aside') && age === 0 && back < 2;
+      const depth = position === passages.length - 1 ? 0.95 : Math.max(0.6, 0.965 ** position);
+      const worth = (isNext ? 1 : WORTH[kind].now) * (passage.claims && later.length > 0 && back > 0 ? 0.3 : 1);
+      const weight = Math.max(
+        worth * place * depth * standing * 0.8 ** distance,
+        WORTH[kind].lasting * 0.99 ** distance,
+      );
+      const named = kind === 'narration' || kind === 'aside' ? 'other' : kind;
+      return [{ text, kind: named, at, session, age, weight: Math.min(1, weight * fading(placed)) }];
+    });
+  });
+}
+
+function fading({ isAside, gap }: Placed): number {
+  return (isAside ? 0.8 : 1) * 0.985 ** (gap / DAY);
+}

@@ -1,0 +1,62 @@
+import type { CheckRun, Plan, TurnEnding } from './model';
+import type { Passage } from './passages';
+
+/** What is kept of one session, redacted and bounded. Each piece names its turn, and through that its branch. */
+export interface Work {
+  readonly session: string;
+  readonly by: string;
+  /** The time of its latest act. */
+  at: string;
+  turns: Turn[];
+  /** From which turn on it was on which branch. The empty name stands for none. */
+  stints: { readonly branch: string; readonly from: number }[];
+  plans: OfTurn<Plan>[];
+  runs: OfTurn<Run>[];
+  files: OfTurn<{ readonly path: string; readonly at: string }>[];
+  published: OfTurn<{ readonly text: string }>[];
+  summary?: OfTurn<{ readonly text: string; readonly at: string }>;
+}
+
+export type OfTurn<T> = T & { readonly turn: number };
+
+export interface Run extends Omit<CheckRun, 'changedSince'> {
+  readonly scope: readonly string[];
+}
+
+/** A request, and what the assistant said until the next one. */
+export interface Turn {
+  readonly number: number;
+  readonly at: string;
+  /** Empty where the capture began in the middle of a turn. */
+  readonly request: string;
+  /** Names the whole request, which may come again from a second source. */
+  readonly digest: string;
+  readonly answers?: string;
+  readonly kind: 'assent' | 'go-on' | 'routine' | 'complaint' | 'task';
+  /** The sentences of the request that say how the work is to be done. */
+  readonly directions?: string;
+  /** It came while the assistant was at work. */
+  midTurn?: boolean;
+  replies: Reply[];
+  ending: TurnEnding;
+  edits?: boolean;
+  commits?: boolean;
+  /** The files that it read last, newest first. */
+  read?: string[];
+  /** The last command that failed and was no check, until its program is run again. */
+  failure?: { readonly program: string; readonly text: string };
+}
+
+export interface Reply {
+  readonly at: string;
+  readonly digest: string;
+  passages: Passage[];
+}
+
+export function emptyWork(session: string, by: string): Work {
+  return { session, by, at: '', turns: [], stints: [], plans: [], runs: [], files: [], published: [] };
+}
+
+export function branchOf({ stints }: Work, turn: number): string {
+  return (stints.findLast(({ from }) => from <= turn) ?? stints[0])?.branch ?? '';
+}
