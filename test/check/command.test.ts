@@ -47,6 +47,7 @@ describe('handshake check', () => {
     const [{ tool, results }] = log.runs;
     assert.equal(log.version, '2.1.0');
     assert.deepEqual([results[0].level, tool.driver.rules[results[0].ruleIndex].id], ['error', 'secret']);
+    for (const rule of tool.driver.rules) assert.ok(rule.fullDescription.text && rule.help.text, rule.id);
     assert.deepEqual(results[0].locations[0].physicalLocation, {
       artifactLocation: { uri: 'my%20app/HANDSHAKE.md' },
       region: { startLine: 14, startColumn: 3, endLine: 14, endColumn: 43 },

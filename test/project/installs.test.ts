@@ -1,16 +1,22 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { parse } from 'yaml';
+import { actionStep } from '../support/action';
 import { ROOT, Sandbox } from '../support/sandbox';
 
+const NOTICE = /^markdown-it [\d.]+ \(MIT\)\n\nCopyright/m;
+
 /** npm keeps the user's own settings, so that it finds its registry and its cache. */
+const NPM_ENV = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(?:package|lifecycle|config_local)|^INIT_CWD$/.test(name)),
+);
+
 function npm(cwd, ...args) {
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^npm_(?:package|lifecycle|config_local)|^INIT_CWD$/.test(name)),
-  );
-  return execFileSync('npm', args, { cwd, env, encoding: 'utf8', stdio: 'pipe', shell: process.platform === 'win32' });
+  const shell = process.platform === 'win32';
+  return execFileSync('npm', args, { cwd, env: NPM_ENV, encoding: 'utf8', stdio: 'pipe', shell });
 }
 
 /** Installs the package outside the checkout, and runs the main job and each kind of bundle from there. */
@@ -35,6 +41,12 @@ function installAndRun(source) {
   run(['note', 'task', 'Paint']);
   run(['close']);
   assert.deepEqual(JSON.parse(run(['check', '--json'])).files[0].diagnostics, []);
+  const [{ entry }] = parse(readFileSync(join(ROOT, '.pre-commit-hooks.yaml'), 'utf8'));
+  assert.match(run(entry.split(' ').slice(1)), /^No problems/);
+  assert.match(
+    readFileSync(join(prefix, 'node_modules', 'handshakex', 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8'),
+    NOTICE,
+  );
   const start = { session_id: 'a', cwd: project.root, hook_event_name: 'SessionStart', source: 'startup' };
   assert.match(run(['hook', 'claude'], JSON.stringify(start)), /Paint/);
   assert.deepEqual(
@@ -65,6 +77,26 @@ describe('a fresh clone', function () {
     assert.equal(join(vsix, '..'), clone.root);
     assert.ok(statSync(vsix).size < 3_000_000);
     assert.equal(clone.git('status', '--porcelain'), '');
+  });
+
+  it("puts the notices in the VSIX, and no dead link on the store's page", () => {
+    const [, vsix] = /code --install-extension "(.+\.vsix)"/.exec(started) ?? [];
+    const read = (name) => execFileSync('unzip', ['-p', vsix, `extension/${name}`], { encoding: 'utf8' });
+    assert.match(read('dist/THIRD-PARTY-NOTICES.txt'), NOTICE);
+    assert.match(read('readme.md'), /^# Handshake/);
+    assert.doesNotMatch(read('readme.md').replace(/^```[^]*?^```|`.*?`/gm, ''), /\]\((?!https:|#)/);
+  });
+
+  it("builds and checks with the GitHub Action's own steps", () => {
+    const action = new Sandbox({}, { git: false });
+    action.git('clone', '-q', clone.root, '.');
+    const project = new Sandbox({ 'AGENTS.md': '# Shop\n\nThe cart is in `src/cart.js`.\n', 'src/cart.js': '' });
+    const [, checked] = ['Build Handshake', 'Check'].map((name) => {
+      const { args, cwd, env } = actionStep(name, action.root);
+      const options = { cwd: resolve(project.root, cwd), env: { ...NPM_ENV, GITHUB_BASE_REF: '', ...env } };
+      return execFileSync('bash', args, { ...options, encoding: 'utf8' });
+    });
+    assert.match(checked, /^No problems in 1 file\. Claims: 1 verified/);
   });
 
   it('packs a tarball that installs and runs', () => {

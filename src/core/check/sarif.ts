@@ -1,15 +1,12 @@
-import { CODES, type Severity } from './codes';
+import { type Code, CODES, type Severity } from './codes';
 import type { Diagnostic } from './diagnostic';
+import { HELP } from './help';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
 
 /** A SARIF 2.1.0 log. Each `uri` is from the repository's root, as code scanning wants it, or absolute. */
 export function toSarif(files: readonly { uri: string; diagnostics: readonly Diagnostic[] }[], version: string) {
-  const rules = Object.entries(CODES).map(([id, { severity, summary }]) => ({
-    id,
-    shortDescription: { text: summary },
-    defaultConfiguration: { level: LEVELS[severity] },
-  }));
+  const rules = (Object.keys(CODES) as Code[]).map(toRule);
   const results = files.flatMap(({ uri, diagnostics }) =>
     diagnostics.map(({ code, severity, message, line, column, endLine, endColumn }) => ({
       ruleId: code,
@@ -30,5 +27,17 @@ export function toSarif(files: readonly { uri: string; diagnostics: readonly Dia
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
     runs: [{ tool: { driver: { name: 'Handshake', version, rules } }, columnKind: 'utf16CodeUnits', results }],
+  };
+}
+
+function toRule(id: Code) {
+  const { severity, summary } = CODES[id];
+  const help = `${HELP[id]} \`check.severity\` in .handshake/config.yaml changes this rule's level.`;
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: `${summary} ${HELP[id]}` },
+    help: { text: help, markdown: help },
+    defaultConfiguration: { level: LEVELS[severity] },
   };
 }

@@ -13,7 +13,11 @@ const check = defineOperation({
     },
     fix: { type: 'boolean', description: 'Apply the safe fixes, and report what is left.' },
     since: { type: 'string', value: 'REF', description: 'Report only what has gone wrong since the branch left REF.' },
-    format: { type: 'string', choices: ['text', 'json', 'sarif'], description: 'Default: text.' },
+    format: {
+      type: 'string',
+      choices: ['text', 'json', 'sarif', 'github'],
+      description: 'Default: text. github gives annotations in GitHub Actions.',
+    },
     strict: { type: 'boolean', description: 'Exit 1 for a stale file too.' },
   },
   // Only a person can ask for --fix; what a model or a chat may call changes nothing.

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
+import { toAnnotation, workflowCommand } from '../../core/check/annotations';
 import { CODES } from '../../core/check/codes';
 import type { Diagnostic } from '../../core/check/diagnostic';
 import { codeFrame } from '../../core/check/frame';
@@ -16,8 +17,13 @@ const MOST_DRIFT = 10;
 
 type Entry = Diagnostic & Pick<CheckedFile, 'path' | 'kind'>;
 
-export function renderReport(report: Report, format: Format, as: 'text' | 'json' | 'sarif' = 'text'): string {
+export function renderReport(
+  report: Report,
+  format: Format,
+  as: 'text' | 'json' | 'sarif' | 'github' = 'text',
+): string {
   if (as === 'text') return renderText(report, format);
+  if (as === 'github') return renderAnnotations(report, format);
   return format.block(JSON.stringify(as === 'json' ? report : sarifOf(report), undefined, 2), 'json');
 }
 
@@ -79,6 +85,18 @@ function summary({ files, claims, since, failed }: Report, diagnostics: readonly
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function renderAnnotations(report: Report, format: Format): string {
+  const { files, notes, root, repository = root } = report;
+  const lines = [
+    ...files.flatMap(({ path, diagnostics }) =>
+      diagnostics.map((diagnostic) => toAnnotation(relativePath(repository, resolve(root, path)), diagnostic)),
+    ),
+    ...notes.map((note) => workflowCommand('warning', note, { title: 'Handshake' })),
+  ];
+  const all = files.flatMap(({ diagnostics }) => diagnostics);
+  return paragraphs(lines.length > 0 && format.block(lines.join('\n')), summary(report, all, format));
 }
 
 function sarifOf({ files, root, repository }: Report) {
