@@ -11,6 +11,7 @@ export const HELP: Readonly<Record<Code, string>> = {
   'missing-section': 'Add the section. `handshake check --fix` adds an empty one.',
   'over-budget': 'Run `handshake compress`, which moves old entries to the archive, or raise `budget.lines`.',
   secret: 'Remove it from the file, and revoke it if it was ever committed.',
+  'hidden-text': 'Remove the invisible characters, which a model reads and a reviewer does not see.',
   'internal-leak': 'Remove the internal name before the file goes to anyone outside the team.',
   'merge-conflict': 'Resolve the conflict. `handshake check --fix` merges lists by item.',
   frontmatter: 'Correct the YAML between the `---` lines, or update Handshake if the format is newer.',
