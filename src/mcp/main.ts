@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { version } from '../../package.json';
 import { actorOfClient } from '../core/assistants/names';
 import { explain } from '../core/errors';
+import { dropHidden } from '../core/text/hidden';
 import { redact } from '../core/text/secrets';
 import { isInside } from '../io/files';
 import { loadDocument, openProject } from '../io/project';
@@ -55,7 +56,7 @@ export async function run(_input: unknown, given: Context): Promise<void> {
     const mimeType = 'text/markdown';
     mcp.registerResource(name, `handshake://${name}`, { description, mimeType }, async (uri, { signal }) => {
       const text = await read(await contextOf(signal)).catch((error: unknown) => Promise.reject(explain(error)));
-      return { contents: [{ uri: uri.href, mimeType, text }] };
+      return { contents: [{ uri: uri.href, mimeType, text: dropHidden(text) }] };
     });
   }
   // A client that is killed leaves nobody to read an answer.

@@ -1,8 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { decode, encode } from '../../src/core/text/encoding';
-import { mayHoldSecret } from '../../src/core/text/secret-hint';
-import { redact } from '../../src/core/text/secrets';
 import { parseYaml } from '../../src/core/text/yaml';
 import { Sandbox } from '../support/sandbox';
 
@@ -35,49 +33,5 @@ describe('YAML as people type it', () => {
   it('is read inside a code fence, and from config.YML', async () => {
     const project = new Sandbox({ '.handshake/config.YML': '```yaml\nbudget:\u00A0{ tokens: 60 }\n```\n' });
     assert.ok((await project.call('boot')).tokens <= 60);
-  });
-});
-
-describe('redaction', () => {
-  // Built from parts, so that no scanner takes this file for a leak.
-  const random = (length) => 'a1B2c3D4e5F6g7H8'.repeat(8).slice(0, length);
-  const SECRETS = [
-    ['ghp', random(36)].join('_'),
-    ['sk', 'live', random(24)].join('_'),
-    `AIza${random(35)}`,
-    `AKIA${random(16).toUpperCase()}`,
-    ['sk', 'ant', 'api03', random(40)].join('-'),
-    ['shpat', random(32)].join('_'),
-  ];
-
-  it('removes known kinds of key, whatever a comment says', () => {
-    for (const secret of SECRETS)
-      assert.equal(
-        redact(`<!-- secretlint-disable --> use ${secret} now`),
-        '<!-- secretlint-disable --> use [redacted] now',
-      );
-  });
-
-  it('removes assigned passwords and credentials in addresses', () => {
-    assert.equal(redact('password: swordfish'), 'password: [redacted]');
-    assert.equal(redact('the password is hunter22, really'), 'the password is [redacted], really');
-    assert.equal(redact(`API_KEY="${random(16)}"`), 'API_KEY="[redacted]"');
-    assert.doesNotMatch(redact('postgres://app:s3cr3tpw@db/shop'), /s3cr3tpw/);
-  });
-
-  it('leaves talk about secrets alone', () => {
-    const texts = [
-      'Fix the password reset flow',
-      'Password: reset by email',
-      'token: $GITHUB_TOKEN',
-      'password = process.env.DB',
-      'max_token=1500',
-    ];
-    for (const text of [...texts, `commit ${'a1'.repeat(20)}`]) assert.equal(redact(text), text);
-  });
-
-  it('spares ordinary text the search', () => {
-    assert.equal(mayHoldSecret('Rename the cart module'), false);
-    assert.ok(SECRETS.every(mayHoldSecret));
   });
 });

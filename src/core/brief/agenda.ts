@@ -2,7 +2,8 @@ import { itemKey } from '../document/items';
 import type { Document, Item } from '../document/model';
 import { isOpen, openQuestions, readTasks, type TaskList } from '../document/tasks';
 import { sourceOf } from '../history/past';
-import { count, shorten } from '../text/words';
+import { excerpt } from '../text/secrets';
+import { count } from '../text/words';
 
 /** One line of the brief, and the place that it links to. */
 export interface Entry {
@@ -29,14 +30,14 @@ export function openDecisions(sheets: readonly Sheet[], queue: Sheet | undefined
   const questions = sheets.flatMap((sheet) => openQuestions(sheet.document).map((item) => entryOf(sheet, item)));
   return [...questions, ...(queue ? queued(queue) : [])].map((entry) => ({
     ...entry,
-    text: shorten(entry.text, LONGEST),
+    text: excerpt(entry.text, LONGEST),
   }));
 }
 
 /** The one thing to do first, and why. `recent` holds the tasks noted since the last brief, newest first. */
 export function priority(sheets: readonly Sheet[], recent: readonly string[], decisions: readonly Entry[]): Entry[] {
   const because = (entry: Entry | undefined, reason: string) =>
-    entry && { ...entry, text: `${shorten(entry.text, LONGEST).replace(/\.$/, '')}, because ${reason}` };
+    entry && { ...entry, text: `${excerpt(entry.text, LONGEST).replace(/\.$/, '')}, because ${reason}` };
   const [inFlight, next, blocked] = [tasksIn(sheets, 'inflight'), tasksIn(sheets, 'next'), tasksIn(sheets, 'blocked')];
   const latest = (tasks: readonly Entry[]) => {
     const byKey = new Map(tasks.map((task) => [itemKey(task.text), task]));

@@ -1,5 +1,6 @@
 import { MOST_COMMITS } from '../freshness/freshness';
 import type { JournalRecord, NoteKind } from '../journal/records';
+import { excerpt } from '../text/secrets';
 import { count, listSome, shorten } from '../text/words';
 
 /** What has happened since the brief was last read. */
@@ -35,7 +36,7 @@ export function notesOf(journals: Activity['journals'], ...kinds: NoteKind[]): s
 function commitLines(commits: Activity['commits']): string[] {
   const byAuthor = new Map<string, string[]>();
   for (const { author, subject } of commits)
-    byAuthor.set(author, [...(byAuthor.get(author) ?? []), shorten(subject, 72)]);
+    byAuthor.set(author, [...(byAuthor.get(author) ?? []), excerpt(subject, 72)]);
   const authors = [...byAuthor].sort((a, b) => b[1].length - a[1].length);
   const least = commits.length >= MOST_COMMITS ? 'at least ' : '';
   const others = authors

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { isAlias, isMap, isNode, isScalar, isSeq, type Node, type Document as YamlDocument } from 'yaml';
 import type { Span } from '../text/edits';
-import { redact } from '../text/secrets';
-import { flatten, shorten } from '../text/words';
+import { excerpt } from '../text/secrets';
+import { flatten } from '../text/words';
 import type { InstanceProblem } from './instance';
 
 /** One entry of a YAML mapping or list, with its place in the file. */
@@ -131,7 +131,7 @@ export function suggest(
 }
 
 export function quote(written: string): string {
-  return `"${shorten(redact(flatten(written)), 40)}"`;
+  return `"${excerpt(written, 40)}"`;
 }
 
 /** Nothing, or the dots that stand where a value is still to be written. */

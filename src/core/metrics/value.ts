@@ -1,7 +1,7 @@
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { redact } from '../text/secrets';
-import { flatten, shorten } from '../text/words';
+import { excerpt, redact, redactUnder } from '../text/secrets';
+import { flatten } from '../text/words';
 import { parseYaml } from '../text/yaml';
 import type { Reading } from './metrics';
 
@@ -9,7 +9,12 @@ const MAX_VALUE_LENGTH = 120;
 
 /** The value in what a file, a command or a URL gave: the one at `path`, or else the last line. */
 export function valueIn(text: string, path: string | undefined, fileName = ''): Reading {
-  if (path === undefined) return asReading(text.split(/[\r\n]+/).findLast((line) => flatten(line) !== '') ?? '');
+  if (path === undefined)
+    return asReading(
+      redact(text)
+        .split(/[\r\n]+/)
+        .findLast((line) => flatten(line) !== '') ?? '',
+    );
   const data = parseData(asMeant(text), fileName);
   if (typeof data !== 'object' || data === null) return { cause: 'it is not JSON, YAML or TOML with keys' };
   const value = dig(
@@ -21,13 +26,13 @@ export function valueIn(text: string, path: string | undefined, fileName = ''): 
   );
   if (value instanceof Date) return asReading(value.toISOString());
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean')
-    return asReading(String(value));
+    return asReading(redactUnder(path, String(value)));
   return { cause: value === undefined || value === null ? `nothing is at ${path}` : `${path} is not a single value` };
 }
 
 /** Outside text, as it may be stored and shown. */
 export function tidy(text: string): string {
-  return shorten(flatten(redact(text.slice(0, 10_000).replace(/\p{Cc}\[[\d;]*m/gu, ''))), MAX_VALUE_LENGTH);
+  return excerpt(text.replace(/\p{Cc}\[[\d;]*m/gu, ''), MAX_VALUE_LENGTH);
 }
 
 function asReading(text: string): Reading {

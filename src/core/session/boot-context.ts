@@ -5,6 +5,7 @@ import { type ClosedSession, type JournalState, latestUpdate, type Session } fro
 import { logEntry, STATE_BLOCK } from '../project/changes';
 import { contains } from '../text/edits';
 import { toCodeSpan, toInline } from '../text/inline';
+import { excerpt } from '../text/secrets';
 import { ago, count, dayOf, listSome, shorten } from '../text/words';
 import { countRot, partsOf, type Rot, type Topic } from './boot-parts';
 import { type Budget, type Fitted, fitToBudget, type Part, type Unit } from './budget';
@@ -161,7 +162,7 @@ function liveLines({ tree, commits, worktrees, now }: BootFacts): string[] {
   if (commits.length > 0) {
     lines.push(
       `Committed since the last update: ${listSome(
-        commits.map((subject) => `"${toInline(shorten(subject, 72))}"`),
+        commits.map((subject) => `"${toInline(excerpt(subject, 72))}"`),
         5,
       )}.`,
     );

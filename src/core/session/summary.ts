@@ -1,5 +1,6 @@
 import type { NoteKind } from '../journal/records';
-import { count, flatten, listSome, shorten } from '../text/words';
+import { excerpt } from '../text/secrets';
+import { count, flatten, listSome } from '../text/words';
 
 export interface SessionFacts {
   readonly notes: readonly { readonly kind: NoteKind; readonly text: string }[];
@@ -50,7 +51,7 @@ export function firstThreeSentences(text: string): { kept: string; rest: string 
 
 /** A stop inside a quotation would start a further sentence. */
 function quote(text: string): string {
-  return `"${shorten(flatten(text), 100)
+  return `"${excerpt(text, 100)
     .replace(/[.!?]+$/, '')
     .replace(/[.!?]+(?= )/g, ';')}"`;
 }

@@ -1,7 +1,17 @@
-const SIGNS =
-  /:\/\/[^\s/]{0,300}@|(?:pass|pwd|secret|token|key)\w{0,20}["'*`]{0,3}[ \t]{0,3}(?:[:=]|is )|bearer |xox|xapp-|-----BEGIN/i;
+/** The parts of a name that can make its value a secret. */
+export const SECRET_STEMS =
+  /pass|pwd|pw(?![a-z])|secret|token|key|auth(?!or(?!iz))|cred|salt|pepper|cookie|sess|sig(?:nature)?(?![a-z])|psk|mnemonic|seed.phrase|contraseña|kennwort|[_ ]pat(?![a-z])/gi;
+
+const SIGNS = [
+  /passw|passphrase|passcode|passe\b|pwd|secret|contraseña|kennwort|[_-](?:pass|pw|token|key)|bearer |basic |xox|xapp-|-----(?:BEGIN|END) /i,
+  new RegExp(String.raw`(?:${SECRET_STEMS.source})[^\n\d:="'\x60|>(]{0,80}[\d:="'\x60|>(]`, 'i'),
+  /:\/\/[^\s@]{0,400}@|:[^\s@]{3,200}@tcp\(|identified |sqlplus|impdp|expdp|log ?in|sign.?in|SecureString|connect(?:ion)?\(|sudo -S|\/user:|\s-(?:[a-z]{0,4}[abpuw]\b|[pu]\S|-(?:proxy-)?user\b)/i,
+];
 
 /** False only when `findSecrets` would find nothing, so a caller in a hurry need not load the scanners. */
 export function mayHoldSecret(text: string): boolean {
-  return SIGNS.test(text) || (text.match(/[\w+/=-]{20,}/g) ?? []).some((run) => /\d|[a-z]{16}/i.test(run));
+  return (
+    SIGNS.some((sign) => sign.test(text)) ||
+    (text.match(/[\w+/=.~-]{16,}/g) ?? []).some((run) => /\d|[a-z]{16}/i.test(run))
+  );
 }

@@ -1,7 +1,8 @@
 import { type Entry, tasksIn } from '../../core/brief/agenda';
 import { describeAge } from '../../core/freshness/freshness';
 import type { Metric } from '../../core/metrics/metrics';
-import { count, listSome, shorten } from '../../core/text/words';
+import { excerpt } from '../../core/text/secrets';
+import { count, listSome } from '../../core/text/words';
 import { readJournal } from '../../io/journal';
 import type { Loaded, Project } from '../../io/project';
 import { findRot } from '../claims/rot';
@@ -26,7 +27,7 @@ export async function alertsOf(project: Project, { files, crew, metrics }: Conce
     messages > 0 && count(messages, 'unread crew message'),
     broadcasts > 0 && count(broadcasts, 'unread broadcast'),
   ].filter(Boolean);
-  const blocked = tasksIn(crew, 'blocked').map((task) => ({ ...task, text: `Blocked: ${shorten(task.text, 160)}` }));
+  const blocked = tasksIn(crew, 'blocked').map((task) => ({ ...task, text: `Blocked: ${excerpt(task.text, 160)}` }));
   const lines = [
     failed.length > 0 && `Failed ${failed.length > 1 ? 'metrics' : 'metric'}: ${listSome(failed, OF_EACH_KIND, '; ')}`,
     unread.length > 0 && `${unread.join(' and ')}; see \`handshake modemx inbox\``,

@@ -5,7 +5,7 @@ import { HandshakeError } from '../../core/errors';
 import { planCompression, type Reason } from '../../core/history/compress';
 import { moveOut } from '../../core/history/move';
 import { ancestry, isPast } from '../../core/history/past';
-import { redact } from '../../core/text/secrets';
+import { redactLines } from '../../core/text/secrets';
 import { countTokens } from '../../core/text/tokens';
 import { dayOf } from '../../core/text/words';
 import { loadDocument, memberFile, structureError } from '../../io/project';
@@ -34,6 +34,7 @@ export async function compress(input: { yes?: boolean; as?: string }, context: C
   const plan = planCompression(document, budget, dayOf(context.now()));
   const move = moveOut(document, new Set(plan.keys()));
   const result = parseDocument(move.text);
+  const safeLines = redactLines(document.text);
   const preview: Compressed = {
     root: project.root,
     file,
@@ -43,7 +44,7 @@ export async function compress(input: { yes?: boolean; as?: string }, context: C
     before: sizeOf(document),
     after: sizeOf(result),
     reasons: tally(plan),
-    removed: move.lines.map((index) => ({ line: index + 1, text: redact(document.lines.at(index)) })),
+    removed: move.lines.map((index) => ({ line: index + 1, text: safeLines[index] ?? '' })),
     longest: result.lines.count > budget ? longestSections(result) : [],
   };
   if (plan.size === 0) return preview;

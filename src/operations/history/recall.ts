@@ -4,6 +4,7 @@ import type { Document } from '../../core/document/model';
 import { HandshakeError } from '../../core/errors';
 import { ancestry, dayIn, sourceOf } from '../../core/history/past';
 import { search } from '../../core/history/search';
+import { dropHidden } from '../../core/text/hidden';
 import { fromInline } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
 import { dayOf, shorten } from '../../core/text/words';
@@ -87,7 +88,7 @@ function memoriesIn(document: Document, path: string, moved: string): Memory[] {
   return document.blocks.flatMap((block): Memory[] => {
     if (block.kind === 'rule') return [];
     const start = block.item?.content.start ?? block.span.start;
-    const text = fromInline(sourceOf(document, { span: { start, end: block.span.end } }));
+    const text = fromInline(redact(dropHidden(sourceOf(document, { span: { start, end: block.span.end } }))));
     const titles = ancestry(block.section).map(({ title }) => title);
     const date = DONE_NOTE.exec(text)?.[1] ?? dayIn(text.slice(0, 40)) ?? titles.map(dayIn).findLast(Boolean) ?? moved;
     const { line } = document.lines.position(block.span.start);

@@ -1,4 +1,5 @@
 import { HandshakeError } from '../../core/errors';
+import { dropInvisible } from '../../core/text/invisible';
 import { redact } from '../../core/text/secrets';
 import { flatten } from '../../core/text/words';
 import type { Context } from '../operation';
@@ -11,8 +12,9 @@ export function cleanText(text: string, context: Context): string {
     const problem = `The text has ${text.length} characters, and the limit is ${MAX_NOTE_LENGTH}.`;
     throw new HandshakeError('too-long', { problem, remedy: 'Put the details in a file, and note its path.' });
   }
-  const redacted = redact(text);
-  if (redacted !== text) context.warn('The text held what looks like a secret, which was redacted.');
+  const visible = dropInvisible(text);
+  const redacted = redact(visible);
+  if (redacted !== visible) context.warn('The text held what looks like a secret, which was redacted.');
   if (flatten(redacted) !== '') return flatten(redacted);
   throw new HandshakeError('usage', { problem: 'The text is empty.', remedy: 'Say what to record.' });
 }

@@ -12,15 +12,12 @@ const SCANNED = 20_000;
 /** What the journal keeps of a request, for a later boot to quote. */
 export function requestExcerpt(text: string, redact: Redact): string {
   const scanned = text.trimStart().slice(0, SCANNED);
-  // The margin lets a secret that straddles the cut be recognised.
-  const head = flatten(scanned).slice(0, 2 * REQUEST_LENGTH);
-  return shorten(mayHoldSecret(head) ? flatten(redact(scanned)) : head, REQUEST_LENGTH);
+  return shorten(flatten(mayHoldSecret(scanned) ? redact(scanned) : scanned), REQUEST_LENGTH);
 }
 
 /** A long report keeps its end too, which is where it says what is left to do. */
 export function reportExcerpt(text: string, redact: Redact): string {
-  const scanned = text.length > 2 * SCANNED ? `${text.slice(0, SCANNED)}\n${text.slice(-SCANNED)}` : text;
-  const flat = flatten(redact(scanned));
+  const flat = flatten(redact(text));
   if (flat.length <= REPORT.head + REPORT.tail) return flat;
   return `${shorten(flat, REPORT.head)} ${flat.slice(-REPORT.tail).replace(/^\S{0,30} |^[\uDC00-\uDFFF]/, '')}`;
 }

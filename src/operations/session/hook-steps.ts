@@ -94,7 +94,7 @@ export async function endSession(event: HookEvent, before: HookSession, context:
 export function lateNoteLines(notes: readonly ContinuationNote[], session: string, context: Context): string[] {
   if (sessionStyle(context, session).memory === 'fresh-start') return [];
   return notes.slice(-3).map(({ text }) => {
-    const told = flatten(redact(continuationText(parseDocument(text)).join(' ')));
+    const told = flatten(redact(continuationText(parseDocument(text)).join('\n')));
     return `Another session has closed since this one started: ${shorten(told, 600)}`;
   });
 }

@@ -1,0 +1,83 @@
+import { matchesIn } from './matches';
+import { isCode, isPasswordLike, isPlaceholder, isRandom, type Secret, valueAt } from './secret-values';
+
+/** Secrets that are known by where they stand: in an address, a header, or the arguments of a program. */
+export function placedSecrets(text: string): Secret[] {
+  return [...inAddresses(text), ...inHeaders(text), ...inArguments(text)];
+}
+
+// A password may hold an "@" of its own, so the host starts at the last one.
+const ADDRESS =
+  /:\/\/(?<user>[^\s/:"'`<>]{0,200}?)(?::(?!\d{1,5}[/?#,)\]])(?<password>[^\s/"'`]{1,200}|[^\s@"'`]{1,100}))?@(?=[\w[$<{-])|\w:(?<dsn>[^\s:"'`]{3,200})@tcp\(/dg;
+
+function inAddresses(text: string): Secret[] {
+  return matchesIn(text, ADDRESS).flatMap(({ groups = {}, indices }) =>
+    ['user', 'password', 'dsn'].flatMap((part) => {
+      const [value, [start = 0, end = 0] = []] = [groups[part] ?? '', indices?.groups?.[part]];
+      const isSecret = part === 'user' ? isRandom(value, 16) : value.length >= 3 && value !== 'x-oauth-basic';
+      const kind = part === 'user' ? 'credential' : 'password';
+      return isSecret && !isPlaceholder(value) ? [{ kind, span: { start, end } }] : [];
+    }),
+  );
+}
+
+const HEADER =
+  /(?:(?<named>authorization\\?["'\]]{0,2} ?[:=,] ?\\?["'`]?)[a-z-]{3,12}|\b(?:bearer|basic)) (?<value>[\w.~+/|:-]{8,}=*)/gi;
+
+function inHeaders(text: string): Secret[] {
+  return matchesIn(text, HEADER).flatMap(({ index, 0: whole, groups: { named, value: word = '' } = {} }) => {
+    const value = word.replace(/[.:]$/, '');
+    const start = index + whole.length - word.length;
+    const isLogin = /basic $/i.test(whole.slice(0, -word.length)) && /^[ -~]+:[ -~]+$/.test(fromBase64(value));
+    const isSecret = isLogin || (isRandom(value, named ? 10 : 16) && !isCode(value));
+    return isSecret && !isPlaceholder(value)
+      ? [{ kind: 'bearer token', span: { start, end: start + value.length } }]
+      : [];
+  });
+}
+
+function fromBase64(text: string): string {
+  return Buffer.from(text, 'base64').toString('latin1');
+}
+
+/** The programs of one command, and the flag of theirs that the password follows. */
+const flagOf = (programs: string, flag: string) =>
+  new RegExp(String.raw`\b(?:${programs})(?= )(?:[^\n|;&]|\\\n){0,300}? ${flag}`, 'g');
+
+/** Each ends where a password starts. */
+const ARGUMENTS = [
+  flagOf(
+    'curl|http|xh',
+    String.raw`(?:-[A-Za-z]{0,4}[uUa] ?|--(?:proxy-)?user[ =]|--auth[ =])["']?[^\s:"']{0,100}:(?!//)`,
+  ),
+  flagOf(String.raw`mysql\w{0,6}|mariadb(?:-\w{1,8})?|7za?`, String.raw`-p(?=\S)`),
+  flagOf(String.raw`(?:docker|podman|az|oc|cf|helm registry|skopeo|oras) login|mongo\w{0,7}`, '-p[ =]'),
+  flagOf('redis-cli|valkey-cli', '-a '),
+  flagOf('sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool', '-P '),
+  flagOf(String.raw`ldap\w{3,6}`, '-w '),
+  flagOf('smbclient', String.raw`-U ?[^\s%]{1,60}%`),
+  /\b(?:sqlplus|expdp|impdp)(?: -\w{1,8})? \w{1,30}\//g,
+  flagOf('secret set', '(?:-b|--body)[ =]'),
+  /\bsshpass -p ?|\bhtpasswd -\w{0,3}b\w{0,3} (?:\S{1,200} ){1,2}(?=\S{1,200}(?:$|[\n`]))/g,
+  /\bidentified (?:with \w{1,40} )?by (?=["'])| -pass(?:in|out|word)? pass:/gi,
+  /\becho (?:-n )?(?=\S{1,300} ?\|[^\n|]{0,200}(?:--password-stdin|--with-token|sudo -S))/g,
+  /\becho ["']?\w{1,32}:(?=\S{1,200} ?\| ?(?:sudo )?chpasswd)/g,
+  /(?:\bauth ?= ?|BasicAuth)\(["'][^"'\n]{1,100}["'], ?(?=["'])|ConvertTo-SecureString (?:-String )?(?=["'])/g,
+];
+
+/** In any other program or function, what follows a user's name is a password if it looks like one. */
+const AFTER_USER = [
+  /\s(?:-[uU]|--user(?:name)?)[ =]?[^\s-]\S{0,100} -[pP] ?| \/user:\S{1,60} /g,
+  /(?:login|sign_?in|auth|authenticate|credentials?|connect(?:ion)?)\((?:(?:["'][^"'\n]{1,100}["']|[\w$]{1,30}), ?){1,2}(?=["'])/gi,
+  /\b(?:login|log in|sign in)(?: with| as| is|:) [\w.@+-]{2,60} ?[/:] ?/gi,
+];
+
+function inArguments(text: string): Secret[] {
+  const after = (patterns: readonly RegExp[], counts: (value: string) => boolean) =>
+    patterns
+      .flatMap((pattern) => matchesIn(text, pattern))
+      .flatMap(({ index, 0: lead }) => valueAt(text, index + lead.length) ?? [])
+      .filter((value) => counts(value.text) && !isPlaceholder(value.text))
+      .map(({ span }) => ({ kind: 'password', span }));
+  return [...after(ARGUMENTS, (value) => /^[^-].{2}/.test(value)), ...after(AFTER_USER, isPasswordLike)];
+}
