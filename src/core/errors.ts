@@ -52,6 +52,15 @@ export function errorCode(error: unknown): string | undefined {
     : undefined;
 }
 
+/** The result of work that is allowed to fail; undefined when it does. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 function oneLine(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ').trim();
 }

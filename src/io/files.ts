@@ -118,12 +118,12 @@ export function makeFolder(path: string, mode?: number): void {
 }
 
 /** Creates a file that must not exist yet, and returns once it is on disk. A failure leaves no file. */
-export function writeDurably(path: string, data: Buffer | string, mode?: number): void {
+export function writeDurably(path: string, data: Buffer | string, mode?: number, sync = true): void {
   const descriptor = fs.openSync(path, 'wx', mode);
   try {
     if (mode !== undefined) fs.fchmodSync(descriptor, mode);
     fs.writeFileSync(descriptor, data);
-    fs.fsyncSync(descriptor);
+    if (sync) fs.fsyncSync(descriptor);
   } catch (error) {
     fs.rmSync(path, { force: true });
     throw error;
@@ -133,15 +133,42 @@ export function writeDurably(path: string, data: Buffer | string, mode?: number)
 }
 
 /** Replaces a file in one step, creating its folder if need be. A reader sees the old content or the new. */
-export function replaceFile(path: string, data: Buffer | string, mode?: number): void {
+export function replaceFile(path: string, data: Buffer | string, mode?: number, sync = true): void {
   const temp = join(dirname(path), `.${basename(path)}.${uniqueName()}.tmp`);
   try {
     makeFolder(dirname(path), mode !== undefined && (mode & 0o077) === 0 ? 0o700 : undefined);
-    writeDurably(temp, data, mode);
-    fs.renameSync(temp, path);
+    writeDurably(temp, data, mode, sync);
+    moveFile(temp, path);
   } catch (error) {
     if (fs.existsSync(temp)) fs.rmSync(temp);
     throw explain(error, path);
+  }
+}
+
+/** Renames a file. Windows refuses while a reader or a virus scanner holds either name, so that is waited out. */
+export function moveFile(from: string, to: string): void {
+  const held = process.platform === 'win32' ? ['EBUSY', 'EPERM', 'EACCES'] : ['EBUSY'];
+  for (let pause = 2; ; pause *= 2) {
+    try {
+      return fs.renameSync(from, to);
+    } catch (error) {
+      if (pause > 1024 || !held.includes(errorCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+}
+
+/** Adds whole lines to a private file. A last line that a crash cut short is ended first. */
+export function appendLines(path: string, lines: string, sync = true): void {
+  const descriptor = fs.openSync(path, 'a+', 0o600);
+  try {
+    const { size } = fs.fstatSync(descriptor);
+    const last = Buffer.from('\n');
+    if (size > 0) fs.readSync(descriptor, last, 0, 1, size - 1);
+    fs.writeFileSync(descriptor, last[0] === 10 ? lines : `\n${lines}`);
+    if (sync) fs.fdatasyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
   }
 }
 

@@ -84,10 +84,12 @@ function usesReftable({ commonDir }: Repository): boolean {
   return existsSync(join(commonDir, 'reftable'));
 }
 
-function askGit({ gitDir }: Repository, ...args: string[]): string | undefined {
+/** A quick question to git that cannot wait; undefined when it gives no answer. */
+export function askGit({ gitDir }: Repository, ...args: string[]): string | undefined {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', ['--git-dir', gitDir, ...args], {
     encoding: 'utf8',
+    env: { ...process.env, GIT_INDEX_FILE: undefined },
     timeout: 5000,
     windowsHide: true,
   });

@@ -1,0 +1,65 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { HandshakeError } from '../../core/errors';
+import { makeFolder, relativePath } from '../files';
+import { LOCAL_FOLDER, type Location } from '../location';
+import { trackedUnder } from './tracked';
+
+/**
+ * The folder that local state is written to. That is `.handshake/local/`, unless the repository has put something
+ * there; then a folder in git's own, which no clone can reach, stands in for it. Creates nothing.
+ */
+export function localFolder(location: Location): string {
+  const folder = join(location.root, LOCAL_FOLDER);
+  if (!location.repository) return folder;
+  const isOurs = isPlain(location.root, `${LOCAL_FOLDER}/tmp/`) && trackedInLocal(location)?.length === 0;
+  return isOurs ? folder : standIn(location);
+}
+
+export function standIn({ store, id }: Location): string {
+  return join(store, 'local', id);
+}
+
+/** Whether a path in `.handshake/local/` can be our own: it is behind no link, and git does not track it. */
+export function isOwnLocal(location: Location, path: string): boolean {
+  const route = relativePath(location.root, path);
+  if (!isPlain(location.root, route)) return false;
+  const name = `${route.toLowerCase()}/`;
+  return trackedInLocal(location)?.every((tracked) => !name.startsWith(`${tracked}/`)) ?? false;
+}
+
+/** The path that a local file is written to, with the local folder made and hidden from git. */
+export function prepareLocal(location: Location, name: string): string {
+  const folder = localFolder(location);
+  const path = join(folder, name);
+  if (folder === standIn(location)) return path;
+  const blocked = [name, '.gitignore'].find((it) => !isPlain(location.root, `${LOCAL_FOLDER}/${it}`));
+  if (blocked !== undefined) {
+    throw new HandshakeError('linked-state', {
+      problem: `${LOCAL_FOLDER}/${blocked} is behind a link or a file, and Handshake keeps no state behind one.`,
+      remedy: 'Remove it.',
+    });
+  }
+  makeFolder(folder);
+  const ignore = join(folder, '.gitignore');
+  if (!fs.statSync(ignore, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignore, '*\n');
+  return path;
+}
+
+/** In lower case, since some file systems ignore case. Undefined when git cannot say. */
+function trackedInLocal({ root, repository }: Location): readonly string[] | undefined {
+  return repository ? trackedUnder(repository, root, LOCAL_FOLDER) : [];
+}
+
+/** Whether no step of a route is a link, and each but the last is a folder, as far as they exist. */
+function isPlain(root: string, route: string): boolean {
+  const steps = route.split('/');
+  let path = root;
+  for (const [index, step] of steps.entries()) {
+    path = join(path, step);
+    const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) return true;
+    if (stats.isSymbolicLink() || (index < steps.length - 1 && !stats.isDirectory())) return false;
+  }
+  return true;
+}

@@ -1,0 +1,118 @@
+/**
+ * Whose folder holds a kind of state.
+ * - `git`: `handshake/` in git's common folder. Without git, or where a sandbox makes `.git` read-only, the local folder.
+ * - `local`: the local folder, `.handshake/local/`.
+ * - `home`: the user's private folder.
+ * - `editor`: the editor's private storage.
+ */
+export type Scope = 'git' | 'local' | 'home' | 'editor';
+
+export interface Kind {
+  readonly scope: Scope;
+  /**
+   * Inside the scope's folder. `{project}` is the same in all worktrees of a project, `{worktree}` is one worktree's,
+   * `{key}` is a digest of any text, and `{name}` is a name as it is.
+   */
+  readonly path: string;
+  /** For the manual. */
+  readonly holds: string;
+  /** Its path in the local folder when `.git` is read-only, if that is not `path`. */
+  readonly fallback?: string;
+  /** The newest format that this release knows. Default: 1. An added field does not raise it. */
+  readonly version?: number;
+  /** The field that holds the format. Default: `version`. */
+  readonly versionField?: 'v';
+  /** Writes are not synced to disk: a hook cannot wait for that, and a power cut may take the last one. */
+  readonly unsynced?: true;
+  /** Past this many files, `pruneState` removes the older half. */
+  readonly kept?: number;
+}
+
+const HOOK_STATE = { scope: 'git', versionField: 'v', unsynced: true } as const;
+
+/** Every kind of state that Handshake keeps. The table in docs/privacy.md is generated from it. */
+export const LOCATIONS = {
+  journal: {
+    scope: 'git',
+    path: 'journal/{worktree}.jsonl',
+    fallback: 'spool.jsonl',
+    versionField: 'v',
+    holds: 'Notes and closes, and the start of each request and report',
+  },
+  checkpoint: {
+    scope: 'git',
+    path: 'journal/{worktree}.jsonl.sum',
+    versionField: 'v',
+    holds: 'What the journal adds up to',
+  },
+  continuation: { scope: 'git', path: 'notes/{worktree}/{name}.md', holds: 'Continuation notes that wait' },
+  deliveredContinuation: { scope: 'git', path: 'notes/archive/{name}.md', holds: 'Continuation notes once read' },
+  handovers: {
+    scope: 'git',
+    path: 'handovers/{project}/{key}.json',
+    kept: 200,
+    holds: 'The state of the work: requests, plans, checks and reports, quoted from a session',
+  },
+  captures: {
+    scope: 'git',
+    path: 'captures/{project}/{key}.json',
+    unsynced: true,
+    kept: 400,
+    holds: "Where a session's transcript is, and how far it has been read",
+  },
+  saidRules: { scope: 'git', path: 'rules/{project}/said.json', holds: 'Corrections in your own words' },
+  personalRules: { scope: 'git', path: 'rules/{project}/personal.json', holds: 'Your own rules for this project' },
+  guardCounts: {
+    scope: 'git',
+    path: 'rules/{project}/counts.json',
+    unsynced: true,
+    holds: 'How often each guard has fired',
+  },
+  reviewDecisions: {
+    scope: 'git',
+    path: 'review/{project}.json',
+    holds: 'The proposals that you accepted or dismissed',
+  },
+  presence: {
+    scope: 'git',
+    path: 'crew/{project}/{key}.json',
+    unsynced: true,
+    kept: 200,
+    holds: 'Which sessions are at work, on what and in which files',
+  },
+  hookSession: {
+    ...HOOK_STATE,
+    path: 'agents/{worktree}/session-{key}.json',
+    fallback: 'agents/session-{key}.json',
+    kept: 200,
+    holds: 'What the hooks remember of a session between its events',
+  },
+  delivery: {
+    ...HOOK_STATE,
+    path: 'agents/{worktree}/boot-{key}.json',
+    fallback: 'agents/boot-{key}.json',
+    holds: 'When an assistant last got the boot context',
+  },
+  hookFailures: {
+    ...HOOK_STATE,
+    path: 'agents/{worktree}/failures.json',
+    fallback: 'agents/failures.json',
+    holds: 'Why hooks failed, for `doctor`',
+  },
+  connections: {
+    ...HOOK_STATE,
+    path: 'agents/{worktree}/connections.json',
+    fallback: 'agents/connections.json',
+    holds: 'How settings files stood before `connect`',
+  },
+
+  lock: { scope: 'local', path: 'lock', holds: 'The lock, while a handshake is written' },
+  staged: { scope: 'local', path: 'tmp/{name}', holds: 'The new text of a handshake, until it is in place' },
+  cache: { scope: 'local', path: '{name}.cache.json', unsynced: true, holds: 'Answers from git, and verdicts' },
+
+  userRules: { scope: 'home', path: 'rules.json', holds: 'Your own rules for every project' },
+  approvals: { scope: 'home', path: 'trust.json', holds: 'The metrics that you approved' },
+  docks: { scope: 'home', path: 'docks.json', holds: "Each docked assistant's level and role" },
+} as const satisfies Record<string, Kind>;
+
+export type KindName = keyof typeof LOCATIONS;
