@@ -1,7 +1,7 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, type WorkspaceEdit } from 'vscode-languageserver/node';
 import { difference, type Finding } from '../core/check/finding';
-import { fixAll } from '../core/check/fix';
-import { silenceFix } from '../core/check/silence';
+import { fixableNow, fixAll } from '../core/check/fix';
+import { silenceFileFix, silenceFix } from '../core/check/silence';
 import { parseDocument } from '../core/document/parse';
 import type { TextEdit } from '../core/text/edits';
 import { toLspDiagnostics, toRange } from './diagnostics';
@@ -20,12 +20,20 @@ export async function codeActions(view: View, { range, context: { only } }: Code
   const { findings } = await view.examined;
   const isHere = ({ span }: Finding) => span.end >= from && (span.start < to || to === buffer.getText().length);
   const here = isAsked(CodeActionKind.QuickFix) === false ? [] : findings.filter(isHere).slice(0, MOST_FINDINGS);
-  const silencers = new Map(here.map((found) => [found.code, found]));
-  return [
-    ...here.flatMap((found) => found.fixes.flatMap((fix) => quickFix(view, found, fix))),
-    ...[...silencers.values()].flatMap((found) => quickFix(view, found, silenceFix(document, found))),
-    ...(isAsked(FIX_ALL) ? await fixAllAction(view) : []),
+  // What the cursor or the selection touches is what the user means; else the whole line.
+  const [start, end] = [buffer.offsetAt(range.start), buffer.offsetAt(range.end)];
+  const touched = here.filter(({ span }) => span.start <= end && start <= span.end);
+  const meant = touched.length > 0 ? touched : here;
+  const fixable = fixableNow(findings);
+  const offersAll = fixable.length > 1 && meant.some((found) => fixable.includes(found));
+  const actions = [
+    ...meant.flatMap((found) => found.fixes.flatMap((fix) => quickFix(view, found, fix))),
+    ...(offersAll ? await fixAllAction(view, CodeActionKind.QuickFix, 'Fix all that can be fixed safely') : []),
+    ...meant.flatMap((found) => quickFix(view, found, silenceFix(document, found, findings))),
+    ...meant.flatMap((found) => quickFix(view, found, silenceFileFix(document, found.code))),
+    ...(isAsked(FIX_ALL) ? await fixAllAction(view, FIX_ALL, 'Apply all safe Handshake fixes') : []),
   ];
+  return actions.filter(({ title }, index) => actions.findIndex((other) => other.title === title) === index);
 }
 
 function quickFix(view: View, found: Finding, fix: Finding['fixes'][number] | undefined): CodeAction[] {
@@ -36,16 +44,14 @@ function quickFix(view: View, found: Finding, fix: Finding['fixes'][number] | un
   return [{ title: fix.title, kind, diagnostics, isPreferred: fix.safe, edit: toEdit(view, edits) }];
 }
 
-async function fixAllAction(view: View): Promise<CodeAction[]> {
+async function fixAllAction(view: View, kind: CodeActionKind, title: string): Promise<CodeAction[]> {
   const { checker, path, document } = view;
   const { text } = await fixAll(
     document.text,
     async (draft) => (await checker.examine(path, parseDocument(draft))).findings,
   );
   if (text === document.text) return [];
-  return [
-    { title: 'Apply all safe Handshake fixes', kind: FIX_ALL, edit: toEdit(view, [difference(document.text, text)]) },
-  ];
+  return [{ title, kind, edit: toEdit(view, [difference(document.text, text)]) }];
 }
 
 function toEdit({ buffer }: View, edits: readonly TextEdit[]): WorkspaceEdit {

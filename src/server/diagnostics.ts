@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-languageserver/node';
 import type { Severity } from '../core/check/codes';
@@ -19,6 +21,12 @@ export function toLspDiagnostics(buffer: TextDocument, findings: readonly Findin
     severity: SEVERITIES[severity],
     range: toRange(buffer, span),
   }));
+}
+
+/** Links each code to its table in the manual, which is installed beside the bundles. */
+export function linkedToManual(diagnostics: readonly Diagnostic[], dist: string): Diagnostic[] {
+  const href = `${pathToFileURL(join(dist, '..', 'docs', 'checking.md')).href}#diagnostics`;
+  return diagnostics.map((diagnostic) => ({ ...diagnostic, codeDescription: { href } }));
 }
 
 /** What is said of a buffer past the size limit. It is not parsed, so only its name can tell that it is ours. */

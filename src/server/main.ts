@@ -47,7 +47,11 @@ function serve(connection: Connection, params: InitializeParams, context: Contex
   const isOff = (name: string) => isRecord(options) && options[name] === false;
   const clientWatches = params.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
   const environment = { ...context, trusted: context.trusted && !isOff('trusted') };
-  const workspace = new Workspace(connection, environment, { folders: foldersOf(params, context.cwd), clientWatches });
+  const workspace = new Workspace(connection, environment, {
+    folders: foldersOf(params, context.cwd),
+    clientWatches,
+    dist: context.dist,
+  });
 
   connection.onInitialized(() => {
     if (!clientWatches) return;

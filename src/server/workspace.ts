@@ -8,7 +8,7 @@ import type { Environment } from '../io/environment';
 import { MAX_FILE_BYTES } from '../io/files';
 import type { Examined } from '../operations/check/examiner';
 import { Projects, realFolder } from '../operations/check/projects';
-import { toLspDiagnostics, tooLarge } from './diagnostics';
+import { linkedToManual, toLspDiagnostics, tooLarge } from './diagnostics';
 import type { View } from './view';
 import { FolderWatcher, matters, watchedFolders } from './watcher';
 
@@ -34,7 +34,11 @@ export class Workspace {
   constructor(
     private readonly connection: Connection,
     environment: Environment,
-    private readonly options: { readonly folders: readonly string[]; readonly clientWatches: boolean },
+    private readonly options: {
+      readonly folders: readonly string[];
+      readonly clientWatches: boolean;
+      readonly dist: string;
+    },
   ) {
     this.checkers = new Projects(environment, options.folders.map(realFolder));
     this.buffers.onDidOpen(() => this.checkers.invalidate());
@@ -126,7 +130,7 @@ export class Workspace {
     const buffer = this.buffers.get(uri);
     if (!buffer) return;
     const shown = view && examined && toLspDiagnostics(view.buffer, examined.findings.slice(0, MOST_SHOWN));
-    const diagnostics = shown ?? (isTooLarge(buffer) ? tooLarge(uri) : []);
+    const diagnostics = linkedToManual(shown ?? (isTooLarge(buffer) ? tooLarge(uri) : []), this.options.dist);
     const text = JSON.stringify(diagnostics);
     if (text !== this.sent.get(uri))
       void this.connection.sendDiagnostics({ uri, version: buffer.version, diagnostics });

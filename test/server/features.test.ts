@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { stringify } from 'yaml';
 import { yamlPosition } from '../../src/server/yaml-position';
 import { afterRename, crew, daysAgo, instance, TOKEN } from '../check/support';
@@ -102,8 +103,42 @@ describe('the language server: features', () => {
 
   it("shows a claim's verdict and evidence, and nothing over plain words", async () => {
     assert.match(await hover(FILE, sound('- `src/p¦ay.ts`')), /^\*\*Verified.*src\/pay\.ts/);
-    assert.match(await hover(FILE, sound('- `src/c¦art.ts`')), /^\*\*Contradicted.*src\/basket\.ts/);
+    const silenced = sound('- `src/c¦art.ts` <!-- handshake-ignore -->');
+    assert.match(await hover(FILE, silenced), /^\*\*Contradicted.*src\/basket\.ts/);
     assert.equal(await hover(FILE, sound('- pla¦in')), undefined);
+  });
+
+  it("adds only the commit's subject and date to what a diagnostic says, and links the code to the manual", async () => {
+    const subject = client.sandbox.git('log', '-1', '--diff-filter=R', '--format=%s').trim();
+    const text = await hover(FILE, sound('- `src/c¦art.ts`'));
+    assert.match(text, new RegExp(`^\`[\\da-f]{7}\` ${subject}  \\n.*\\(\\d{4}-\\d\\d-\\d\\d\\)$`));
+    const [{ codeDescription }] = await client.diagnostics(FILE);
+    assert.match(readFileSync(new URL(codeDescription.href), 'utf8'), /## Diagnostics[^]*`dead-path`/);
+  });
+
+  it('offers each quick fix once, with fix all and ignore in this file', async () => {
+    const [first] = await client.open(FILE, sound('- `src/cart.ts` or `src/cart.ts`\n- `src/cart.ts`'));
+    assert.deepEqual(
+      (await client.actions(FILE, first)).map(({ title }) => title),
+      [
+        'Change to src/basket.ts',
+        'Fix all that can be fixed safely',
+        'Ignore dead-path for "src/cart.ts"',
+        'Ignore dead-path in this file',
+      ],
+    );
+    assert.deepEqual(await client.fix(FILE, first, /Fix all/), []);
+    const [again] = await client.open(FILE, sound('- `src/cart.ts`\n- `src/cart.ts`'));
+    assert.deepEqual(await client.fix(FILE, again, /in this file/), []);
+  });
+
+  it('ignores one finding of a code block, and keeps the others', async () => {
+    const [first, second] = await client.open(FILE, sound('```sh\nnode src/cart.ts\nnode ./src/cart.ts\n```'));
+    const left = await client.fix(FILE, first, /Ignore dead-path for/);
+    assert.deepEqual(
+      left.map(({ message }) => message),
+      [second.message],
+    );
   });
 
   it('links a path that exists, and no other', async () => {
@@ -115,14 +150,14 @@ describe('the language server: features', () => {
     );
   });
 
-  it("shows each section's token cost", async () => {
+  it('shows the token cost of each section that is not empty', async () => {
     await client.open(FILE, sound('word '.repeat(100)));
     const lenses = await client.request('codeLens', FILE);
     const costs = new Map(
       lenses.map(({ range, command }) => [range.start.line, Number(/(\d+) token/.exec(command.title)[1])]),
     );
-    assert.equal(costs.size, 7);
-    assert.ok(costs.get(7) < 10 && costs.get(11) > 100 && costs.get(11) < 115 && costs.get(5) > costs.get(11));
+    assert.deepEqual([...costs.keys()], [5, 11]);
+    assert.ok(costs.get(11) > 100 && costs.get(11) < 115 && costs.get(5) > costs.get(11));
   });
 });
 
