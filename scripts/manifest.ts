@@ -14,10 +14,10 @@ export function generatedManifest() {
     .map((name) => join(folder, name, 'manifest.ts'))
     .filter((path) => existsSync(path))
     .map((path) => load(path).CONTRIBUTIONS);
+  const commands = features.flatMap((feature) => feature.commands ?? []);
   const own = {
-    commands: features.flatMap(({ commands = [] }) =>
-      commands.map((command) => ({ category: 'Handshake', ...command })),
-    ),
+    commands: commands.map(({ when, ...command }) => ({ category: 'Handshake', ...command })),
+    menus: { commandPalette: commands.flatMap(({ command, when }) => (when ? [{ command, when }] : [])) },
     configuration: { title: 'Handshake', properties: Object.assign({}, ...features.map(({ settings }) => settings)) },
   };
   return {

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { isRecord } from '../core/data';
 import { explain, HandshakeError } from '../core/errors';
 import { processEnvironment } from '../io/environment';
 import { markdownFormat } from '../operations/format';
 import { perform } from '../operations/input';
 import type { Context, Operation } from '../operations/operation';
+import { notify } from './notices';
 
 /** What every feature of the extension is given: the way to call an operation, and to report a failure. */
 export class Host {
@@ -49,6 +51,14 @@ export class Host {
     return (await vscode.window.showWorkspaceFolderPick({ placeHolder: 'Which project?' }))?.uri.fsPath;
   }
 
+  /** The folder that a command's argument, `{ folder }`, names; else the chosen one. */
+  async folderOf(given: unknown): Promise<string> {
+    const folder =
+      this.folders().find((open) => isRecord(given) && open === given.folder) ?? (await this.chooseFolder());
+    if (folder === undefined) throw new vscode.CancellationError();
+    return folder;
+  }
+
   context(folder: string, overrides: Partial<Context> = {}): Context {
     return {
       ...processEnvironment(),
@@ -63,6 +73,7 @@ export class Host {
 
   /** Runs an operation on the files as the user sees them: unsaved changes to a handshake are saved first. */
   async perform(operation: Operation, input: Readonly<Record<string, unknown>>, context: Context) {
+    if (context.actor === 'user') requireInput(operation, input);
     if (operation.effect === 'read') return perform(operation, input, context);
     const unsaved = vscode.workspace.textDocuments.filter(
       ({ isDirty, uri }) => isDirty && /handshake\.md$/i.test(uri.path),
@@ -82,13 +93,13 @@ export class Host {
     this.changed.fire();
   }
 
-  /** Registers a command whose failure is shown as its two-line message. */
+  /** Registers a command whose failure is shown as its two-line message. A cancellation is no failure. */
   command(id: string, run: (...args: unknown[]) => unknown): void {
     const guarded = async (...args: unknown[]) => {
       try {
         return await run(...args);
       } catch (error) {
-        void vscode.window.showErrorMessage(asNotice(this.logged(error).message));
+        if (!(error instanceof vscode.CancellationError)) notify('error', this.logged(error).message);
         return undefined;
       }
     };
@@ -101,7 +112,10 @@ export class Host {
     this.log.error(
       failure.code === 'internal' && error instanceof Error ? error : `${failure.code}: ${failure.remedy}`,
     );
-    return failure;
+    // The usage of a command line is no help to someone who did not type one.
+    return failure.remedy.startsWith('Usage:')
+      ? new HandshakeError(failure.code, { problem: failure.problem, remedy: 'Correct that, and try again.' })
+      : failure;
   }
 }
 
@@ -112,7 +126,25 @@ export function noFolder(): HandshakeError {
   });
 }
 
-/** Text for a notification, where the editor would turn `[label](command:…)` into a link. */
-export function asNotice(text: string): string {
-  return text.replace(/\]\(/g, ']\u200B(').replace(/\s*\n\s*/g, ' ');
+/** The address of a link that runs a command with one argument. */
+export function commandUri(command: string, argument: unknown): string {
+  const query = encodeURIComponent(JSON.stringify([argument]))
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
+  return `command:${command}?${query}`;
+}
+
+/** Asks for what is missing in the words of the operation's own question. */
+function requireInput({ params, chat = [] }: Operation, input: Readonly<Record<string, unknown>>): void {
+  const isBlank = (value: unknown) => value === undefined || (typeof value === 'string' && value.trim() === '');
+  const [, missing] = Object.entries(params).find(([name, { required }]) => required && isBlank(input[name])) ?? [];
+  if (!missing) return;
+  const meant = chat.find((command) =>
+    Object.entries(command.input('')).every(([name, value]) => isBlank(value) || value === input[name]),
+  );
+  const wanted = (meant?.prompt ?? missing.description).replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+  throw new HandshakeError('usage', {
+    problem: `This needs ${wanted.replace(/\.$/, '')}.`,
+    remedy: 'Type it after the command.',
+  });
 }

@@ -11,7 +11,7 @@ describe('checking in a real editor', function () {
         vscode.languages
           .getDiagnostics(vscode.Uri.file(path))
           .filter(({ source }) => source === 'handshake')
-          .map(({ code }) => code),
+          .map(({ code }) => code.value),
       project.path(name),
     );
   const problemsAre = (name, expected) =>

@@ -10,7 +10,8 @@ import type { Connected } from '../../operations/assistants/connect';
 import { usedAssistants, wiredAssistants } from '../../operations/assistants/presence';
 import { PLAIN } from '../../operations/format';
 import { operationNamed } from '../../operations/registry';
-import { asNotice, type Host } from '../host';
+import type { Host } from '../host';
+import { asNotice } from '../notices';
 
 const OFFERED = 'handshake.connectOffered';
 
@@ -65,7 +66,7 @@ export function renewLauncher(host: Host): void {
 }
 
 /** The assistants that the project uses, and the one in this editor. */
-function candidates(project: Project): Connectable[] {
+export function candidates(project: Project): Connectable[] {
   const hasCopilot = vscode.extensions.getExtension('github.copilot-chat') !== undefined;
   const own: Connectable[] = /cursor/i.test(vscode.env.appName) ? ['cursor'] : hasCopilot ? ['copilot'] : [];
   return [...new Set([...usedAssistants(project), ...own])];
@@ -95,8 +96,7 @@ async function change(
     });
   }
   const known = isRecord(given) ? given : {};
-  const folder = host.folders().find((open) => open === known.folder) ?? (await host.chooseFolder());
-  if (folder === undefined) return undefined;
+  const folder = await host.folderOf(given);
   const context = host.context(folder);
   const agents = isRecord(known.input)
     ? (known.input.agents ?? [])

@@ -1,7 +1,7 @@
 import { toolSchema } from '../../operations/input';
 import type { Operation } from '../../operations/operation';
 import { OPERATIONS } from '../../operations/registry';
-import type { Contributions } from '../contributions';
+import { type Contributions, HAS_FOLDER } from '../contributions';
 
 export const MCP_PROVIDER = 'handshake.mcp';
 
@@ -19,8 +19,8 @@ export function usableKey(name: string): string {
 
 export const CONTRIBUTIONS: Contributions = {
   commands: [
-    { command: 'handshake.connect', title: 'Connect Assistants' },
-    { command: 'handshake.disconnect', title: 'Disconnect Assistants' },
+    { command: 'handshake.connect', title: 'Connect Assistants…', when: `${HAS_FOLDER} && isWorkspaceTrusted` },
+    { command: 'handshake.disconnect', title: 'Disconnect Assistants…', when: `${HAS_FOLDER} && isWorkspaceTrusted` },
   ],
   settings: {
     'handshake.offerToConnect': {

@@ -20,8 +20,7 @@ export function activate(host: Host): void {
   };
   const restart = async () => {
     await stop();
-    if (isWanted && vscode.workspace.getConfiguration('handshake.check').get<boolean>('enabled', true))
-      client = await (await import('./client')).startClient(host);
+    if (isWanted && isEnabled()) client = await (await import('./client')).startClient(host);
   };
   const consider = (document: vscode.TextDocument) => {
     if (isWanted || !isRelevant(document)) return;
@@ -32,6 +31,13 @@ export function activate(host: Host): void {
   host.keep(
     vscode.workspace.onDidOpenTextDocument(consider),
     vscode.workspace.onDidSaveTextDocument(consider),
+    vscode.workspace.onDidRenameFiles(async (event) => {
+      try {
+        if (isEnabled()) await (await import('./renames')).offerToFollow(host, event);
+      } catch (error) {
+        host.logged(error);
+      }
+    }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => inTurn(restart)),
     vscode.workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration('handshake.check') && inTurn(restart),
@@ -39,6 +45,10 @@ export function activate(host: Host): void {
     { dispose: () => inTurn(stop) },
   );
   vscode.workspace.textDocuments.forEach(consider);
+}
+
+function isEnabled(): boolean {
+  return vscode.workspace.getConfiguration('handshake.check').get('enabled', true);
 }
 
 function isRelevant(document: vscode.TextDocument): boolean {

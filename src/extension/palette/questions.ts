@@ -3,41 +3,53 @@ import { perform } from '../../operations/input';
 import type { Context } from '../../operations/operation';
 import { operationNamed } from '../../operations/registry';
 import type { Status } from '../../operations/session/status';
-import { asNotice } from '../host';
+import { asNotice } from '../notices';
 import type { PaletteEntry } from './entries';
 
-export async function askFor(question: string, choices?: readonly string[]): Promise<string | undefined> {
-  if (!choices) return vscode.window.showInputBox({ prompt: asNotice(question), ignoreFocusOut: true });
+/** Asks in the editor. Escape cancels the whole command, by a `CancellationError` that no host shows. */
+export async function askFor(question: string, choices?: readonly string[]): Promise<string> {
+  if (!choices) return answered(vscode.window.showInputBox({ prompt: asNotice(question), ignoreFocusOut: true }));
   // A quick pick cuts its title to one line, and what is being approved must be seen whole.
   if (question.includes('\n') || question.length > 100) {
     const [first = '', ...rest] = question.split('\n');
-    return vscode.window.showInformationMessage(first, { modal: true, detail: rest.join('\n') }, ...choices);
+    return answered(vscode.window.showInformationMessage(first, { modal: true, detail: rest.join('\n') }, ...choices));
   }
-  return vscode.window.showQuickPick(choices, { title: question, ignoreFocusOut: true });
+  return answered(vscode.window.showQuickPick(choices, { title: question, ignoreFocusOut: true }));
 }
 
-/** What a palette command needs from the user; undefined when the user backs out. */
+/** Asks for text that cannot be left out. */
+export function askForText(prompt: string): Promise<string> {
+  const validateInput = (text: string) => (text.trim() === '' ? `${prompt}. Escape cancels.` : undefined);
+  return answered(vscode.window.showInputBox({ prompt, validateInput, ignoreFocusOut: true }));
+}
+
+export async function answered<Answer>(asking: Thenable<Answer | undefined>): Promise<Answer> {
+  const answer = await asking;
+  if (answer === undefined) throw new vscode.CancellationError();
+  return answer;
+}
+
+/** What a palette command needs from the user. */
 export async function collectInput(
   { operation, chat }: PaletteEntry,
   context: Context,
-): Promise<Record<string, unknown> | undefined> {
-  if (chat) {
-    const text = chat.prompt === undefined ? '' : await askText(chat.command, chat.prompt, context);
-    return text === undefined ? undefined : chat.input(text.trim());
-  }
+): Promise<Record<string, unknown>> {
+  if (chat)
+    return chat.input(chat.prompt === undefined ? '' : (await askText(chat.command, chat.prompt, context)).trim());
   const input: Record<string, unknown> = {};
-  for (const [name, param] of Object.entries(operation.params)) {
+  for (const [name, { required, description, choices }] of Object.entries(operation.params)) {
     const isName = operation.name === 'new' && name === 'name' && input.type !== 'convention';
-    if (!param.required && !isName) continue;
-    const answer = await askFor(param.description, param.choices);
-    if (answer === undefined) return undefined;
+    if (!required && !isName) continue;
+    const answer = await (required && !choices
+      ? askForText(description.replace(/\.$/, ''))
+      : askFor(description, choices));
     if (answer.trim() !== '') input[name] = answer;
   }
   return input;
 }
 
-async function askText(command: string, prompt: string, context: Context): Promise<string | undefined> {
-  if (command !== 'done' && command !== 'park') return askFor(prompt);
+async function askText(command: string, prompt: string, context: Context): Promise<string> {
+  if (command !== 'done' && command !== 'park') return askForText(prompt);
   const { tasks } = (await perform(operationNamed('status'), {}, context)).result as Status;
   const open = command === 'done' ? [...tasks.active, ...tasks.deferred] : tasks.active;
   const items = open.map(({ text, list }) => ({
@@ -45,11 +57,13 @@ async function askText(command: string, prompt: string, context: Context): Promi
     description: list === 'inflight' ? '' : list,
     text,
   }));
-  if (items.length === 0) return askFor(prompt);
+  if (items.length === 0) return askForText(prompt);
   const other = { label: '$(add) Something else…', text: undefined };
-  const picked = await vscode.window.showQuickPick([...items, ...(command === 'park' ? [other] : [])], {
-    title: prompt,
-    ignoreFocusOut: true,
-  });
-  return picked && (picked.text ?? (await askFor(prompt)));
+  const picked = await answered(
+    vscode.window.showQuickPick([...items, ...(command === 'park' ? [other] : [])], {
+      title: prompt,
+      ignoreFocusOut: true,
+    }),
+  );
+  return picked.text ?? askForText(prompt);
 }

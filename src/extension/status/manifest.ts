@@ -1,9 +1,9 @@
-import type { Contributions } from '../contributions';
+import { type Contributions, HAS_FOLDER } from '../contributions';
 
 export const CONTRIBUTIONS: Contributions = {
   activationEvents: ['onStartupFinished'],
   commands: [
-    { command: 'handshake.menu', title: 'Show Menu' },
+    { command: 'handshake.menu', title: 'Show Menu of Common Actions', when: HAS_FOLDER },
     { command: 'handshake.showLog', title: 'Show Log' },
   ],
   settings: {

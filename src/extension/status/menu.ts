@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../core/text/words';
 import type { Status } from '../../operations/session/status';
-import { paletteEntries } from '../palette/entries';
 import { isStaleAt } from './appearance';
 
 interface Choice extends vscode.QuickPickItem {
@@ -11,11 +10,9 @@ interface Choice extends vscode.QuickPickItem {
 
 /** The status bar's menu. Whatever fixes the current alert comes first. */
 export async function showMenu(folder: string, status: Status | undefined): Promise<void> {
-  const entries = paletteEntries();
-  const command = (id: string, label: string, description?: string): Choice[] =>
-    entries.some((entry) => entry.id === id)
-      ? [{ label, description, run: () => vscode.commands.executeCommand(id, { folder }) }]
-      : [];
+  const command = (id: string, label: string, description?: string): Choice[] => [
+    { label, description, run: () => vscode.commands.executeCommand(id, { folder }) },
+  ];
   const open = (path: string, description?: string): Choice => ({
     label: `$(go-to-file) Open ${path}`,
     description,
@@ -35,7 +32,7 @@ export async function showMenu(folder: string, status: Status | undefined): Prom
   );
   const fixes = [
     ...(crew.length === 0
-      ? command('handshake.boot', '$(add) Create the handshake', 'from the README and manifests')
+      ? command('handshake.setUp', '$(add) Create the handshake', 'and connect your assistants')
       : []),
     ...crew.flatMap(({ path, problems: [problem] }) => (problem ? [open(path, problem)] : [])),
     ...(stale.some(({ type }) => type === 'captain') ? brief : []),

@@ -10,7 +10,7 @@ import { startCodeServer, startDesktop, type Workbench } from './workbench';
 /** For a suite that starts an editor, which may have to be installed first. */
 export const EDITOR_TIMEOUT = 900_000;
 export const EXTENSION_ID = `${publisher}.${name}`;
-const PATIENCE = 90_000;
+const PATIENCE = Number(process.env.HANDSHAKE_TEST_PATIENCE ?? 90_000);
 
 const SETTINGS = {
   'telemetry.telemetryLevel': 'off',
@@ -83,14 +83,19 @@ export class Editor {
 
   /** Opens a new window in place of this one, with a new extension host, and waits until Handshake is active. */
   async open(path?: string) {
-    this.model.detach();
-    this.page = await this.workbench.open(path);
-    this.page.setDefaultTimeout(PATIENCE);
-    await this.page.locator('.monaco-workbench .statusbar').waitFor();
-    await this.until(
-      () => this.evaluate((vscode, id) => vscode.extensions.getExtension(id)?.isActive, EXTENSION_ID),
-      'activation',
-    );
+    for (let tries = 0; tries < 3; tries++) {
+      this.model.detach();
+      this.page = await this.workbench.open(path);
+      this.page.setDefaultTimeout(PATIENCE);
+      await this.page.locator('.monaco-workbench .statusbar').waitFor();
+      await this.until(
+        () => this.evaluate((vscode, id) => vscode.extensions.getExtension(id)?.isActive, EXTENSION_ID),
+        'activation',
+      );
+      // On a busy machine code-server sometimes opens a workspace file without its folders.
+      if (path === undefined || (await this.evaluate((vscode) => vscode.workspace.workspaceFolders?.length))) return;
+    }
+    throw new Error(`The editor opened ${path} without a folder; see ${await this.screenshot('failure')}`);
   }
 
   /** Runs a function in the extension host. It gets `vscode` and one JSON argument, and can use nothing else. */
@@ -178,6 +183,21 @@ export class Editor {
     }, 'the menu');
   }
 
+  /** One of the trees in the Handshake view, by its title. */
+  pane(title: string) {
+    return this.page.locator('.sidebar .pane', { has: this.page.locator(`.pane-header .title:text-is("${title}")`) });
+  }
+
+  row(pane: string, text: string | RegExp) {
+    return this.pane(pane).locator('.monaco-list-row', { hasText: text }).first();
+  }
+
+  /** Presses one of the buttons that a row shows under the pointer. */
+  async press(row: Locator, button: string) {
+    await row.hover();
+    await row.getByRole('button', { name: button }).click();
+  }
+
   /** The content of the visible webview. */
   get webview() {
     return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
@@ -208,6 +228,26 @@ export class Editor {
     const path = join(ROOT, 'test-results', `${name}.png`);
     await this.page.screenshot({ path });
     return path;
+  }
+
+  /** A screenshot; with HANDSHAKE_TEST_LOOKS set, also one in the light theme and a narrow window, to look at by eye. */
+  async look(name: string) {
+    await this.screenshot(name);
+    if (!process.env.HANDSHAKE_TEST_LOOKS) return;
+    const size = this.page.viewportSize();
+    await this.page.setViewportSize({ width: 760, height: 640 });
+    await this.useTheme('Default Light Modern', '.vs');
+    await this.screenshot(`${name}-light-narrow`);
+    if (size) await this.page.setViewportSize(size);
+    await this.useTheme(SETTINGS['workbench.colorTheme'], '.vs-dark');
+  }
+
+  private async useTheme(name: string, kind: string) {
+    await this.evaluate(
+      (vscode, theme) => vscode.workspace.getConfiguration('workbench').update('colorTheme', theme, true),
+      name,
+    );
+    await this.page.locator(`.monaco-workbench${kind}`).waitFor();
   }
 
   async stop() {

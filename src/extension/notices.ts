@@ -1,0 +1,21 @@
+import * as vscode from 'vscode';
+import { suggestionsIn } from './palette/suggestions';
+
+const SHOW = {
+  info: 'showInformationMessage',
+  warning: 'showWarningMessage',
+  error: 'showErrorMessage',
+} as const;
+
+/** Shows a notification. A command line that the text suggests is also a button. */
+export function notify(kind: keyof typeof SHOW, text: string, folder?: string): void {
+  const buttons = suggestionsIn(text, folder).map(({ title, command, argument }) => ({ title, command, argument }));
+  void vscode.window[SHOW[kind]](asNotice(text), ...buttons).then(
+    (pressed) => pressed && vscode.commands.executeCommand(pressed.command, pressed.argument),
+  );
+}
+
+/** Text for a notification, where the editor would turn `[label](command:…)` into a link. */
+export function asNotice(text: string): string {
+  return text.replace(/\]\(/g, ']\u200B(').replace(/\s*\n\s*/g, ' ');
+}

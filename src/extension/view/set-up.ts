@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { errorCode } from '../../core/errors';
+import { listSome } from '../../core/text/words';
+import { hasHandshake, openProject } from '../../io/project';
+import type { Imported } from '../../operations/history/import';
+import { operationNamed } from '../../operations/registry';
+import { candidates } from '../assistants/connect';
+import type { Host } from '../host';
+import { notify } from '../notices';
+
+/** The welcome button: makes the handshake from what the project has, opens it, and connects the assistants that are found. */
+export async function setUp(host: Host, folder: string): Promise<void> {
+  const context = host.context(folder, { warn: (message) => notify('warning', message, folder) });
+  const project = await openProject(folder, context, true);
+  const run = async (name: string, input: Record<string, unknown>) =>
+    (await host.perform(operationNamed(name), input, context)).result;
+
+  await vscode.window.withProgress({ location: { viewId: 'handshake.start' } }, async () => {
+    if (hasHandshake(project)) return;
+    try {
+      const { sources } = (await run('import', {})) as Imported;
+      if (sources.length > 0) notify('info', `Started from ${listSome(sources, 3)}. The originals are unchanged.`);
+    } catch (error) {
+      if (errorCode(error) !== 'nothing-to-import') throw error;
+      await run('new', { type: 'crew' });
+    }
+  });
+  await vscode.window.showTextDocument(vscode.Uri.file(join(project.root, project.file)), { preview: false });
+
+  const agents = candidates(project);
+  if (!vscode.workspace.isTrusted) notify('info', 'Trust this folder, and then your assistants can be connected.');
+  else if (agents.length > 0) await vscode.commands.executeCommand('handshake.connect', { folder, input: { agents } });
+  else notify('info', 'No assistant was found here. Choose yours with `handshake connect`.', folder);
+}

@@ -1,0 +1,78 @@
+import * as vscode from 'vscode';
+import { asNotice } from '../notices';
+import { rowCommand } from './actions';
+import { type Content, NOTHING, type Row } from './row';
+
+/** A row in its place. The editor hands this to a row's commands. */
+export interface Node {
+  readonly id: string;
+  /** The window's folder that it was read from. */
+  readonly folder: string;
+  readonly row: Row;
+}
+
+/** One native tree. It is drawn again only when its content has changed, and it never asks for the focus. */
+export class Tree implements vscode.TreeDataProvider<Node> {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  readonly view: vscode.TreeView<Node>;
+  private folder = '';
+  private content = NOTHING;
+  private shown = '';
+
+  constructor(private readonly name: string) {
+    this.view = vscode.window.createTreeView(`handshake.${name}`, {
+      treeDataProvider: this,
+      manageCheckboxStateManually: true,
+    });
+  }
+
+  show(folder: string, content: Content): void {
+    const shown = JSON.stringify([folder, content]);
+    if (shown === this.shown) return;
+    [this.folder, this.content, this.shown] = [folder, content, shown];
+    this.view.description = content.description;
+    this.view.message = content.message && asNotice(content.message);
+    this.view.badge = content.badge;
+    this.redraw();
+    void vscode.commands.executeCommand('setContext', `handshake.has.${this.name}`, content.rows.length > 0);
+  }
+
+  /** Also takes back a tick that the user made and that could not be recorded. */
+  redraw(): void {
+    this.changed.fire();
+  }
+
+  getChildren(parent?: Node): Node[] {
+    const seen = new Map<string, number>();
+    return ((parent ? parent.row.children : this.content.rows) ?? []).map((row) => {
+      const key = row.key ?? row.label;
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+      return { id: `${parent?.id ?? this.folder}\n${key}\n${seen.get(key)}`, folder: this.folder, row };
+    });
+  }
+
+  getTreeItem(node: Node): vscode.TreeItem {
+    const { label, description, tooltip, icon, color, file, checkbox, click, actions, children, collapsed } = node.row;
+    const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+    const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+    return {
+      id: node.id,
+      label,
+      description,
+      tooltip: tooltip ?? [label, description].filter(Boolean).join('\n'),
+      accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
+      iconPath: icon ? new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined) : undefined,
+      resourceUri: file ? vscode.Uri.file(file) : undefined,
+      checkboxState: checkbox && (checkbox.checked ? Checked : Unchecked),
+      collapsibleState: children?.length ? (collapsed ? Collapsed : Expanded) : None,
+      command: click && { command: rowCommand('click'), title: label, arguments: [node] },
+      contextValue: Object.keys(actions ?? {}).join(' '),
+    };
+  }
+
+  dispose(): void {
+    this.view.dispose();
+    this.changed.dispose();
+  }
+}
