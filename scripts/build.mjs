@@ -12,6 +12,7 @@ const BUNDLES = {
   hook: 'src/hooks/main.ts',
   events: 'src/operations/session/hook-steps.ts',
   secrets: 'src/core/text/secrets.ts',
+  rules: 'src/operations/rules/bundle.ts',
   shell: 'src/core/shell/commands.ts',
   mcp: 'src/mcp/main.ts',
   server: 'src/server/main.ts',

@@ -7,12 +7,15 @@ import { METRIC_OPERATIONS } from './metrics';
 import { MODEMX_OPERATIONS } from './modemx';
 import type { Operation } from './operation';
 import { PROFILE_OPERATIONS } from './profile';
+import { REVIEW_OPERATIONS } from './review';
+import { RULE_OPERATIONS } from './rules';
 import { SCHEDULE_OPERATIONS } from './schedule';
 import { SESSION_OPERATIONS } from './session';
 
 /** Every operation, by the job that it belongs to. */
 export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = {
   Sessions: SESSION_OPERATIONS,
+  'Rules and proposals': [...RULE_OPERATIONS, ...REVIEW_OPERATIONS],
   Checking: CHECK_OPERATIONS,
   Upkeep: [...BRIEF_OPERATIONS, ...METRIC_OPERATIONS, ...SCHEDULE_OPERATIONS, ...HISTORY_OPERATIONS],
   Assistants: ASSISTANT_OPERATIONS,

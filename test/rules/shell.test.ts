@@ -41,6 +41,7 @@ describe('a shell command line', () => {
     ['cp db/a b', 'b'],
     ['git rm db/a; git rm --cached b', 'db/a'],
     ['D=db; echo | tee -a "$D/a" ~/b', 'db/a', '/home/b'],
+    ["apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: db/a\n*** End Patch\nEOF", 'db/a'],
     ['cat < a'],
   ]) {
     it(`${JSON.stringify(line)} writes ${paths.join(', ') || 'nothing'}`, () =>

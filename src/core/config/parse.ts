@@ -33,6 +33,10 @@ export function parseConfig(text: string): { config: Config; problems: ConfigPro
   });
   const faulty = new Set(first.error.issues.map(({ path }) => path[0]));
   const sound = Object.fromEntries(Object.entries(value).filter(([key]) => !faulty.has(key)));
+  // One broken guard must not switch off the others.
+  const isSound = (_: unknown, index: number) =>
+    !first.error.issues.some(({ path }) => path[0] === 'guards' && path[1] === index);
+  if (Array.isArray(value.guards)) sound.guards = value.guards.filter(isSound);
   return { config: configSchema.safeParse(sound).data ?? {}, problems };
 }
 

@@ -28,6 +28,17 @@ const metric = z
     ),
   );
 
+const texts = z.union([z.string().check(z.minLength(1)), z.array(z.string().check(z.minLength(1)))]);
+const guard = z
+  .looseObject({
+    rule: described("The rule's sentence, which the model is given as the reason.", z.string()),
+    edit: described("Globs of the paths that it guards, from the project's root.", texts),
+    run: described('The commands that it guards: a program, and any words that it must be given.', texts),
+    branch: described('Limits `run` to what would reach this git branch.', z.string()),
+    action: described('Default: deny.', z.enum(['deny', 'ask', 'warn'])),
+  })
+  .check(z.refine(({ edit, run }) => edit !== undefined || run !== undefined, 'expected edit or run'));
+
 export const configSchema = z.looseObject({
   version: described('The version of this format.', z.number()),
   timezone: described("The time zone of the schedule. Default: the machine's.", timeZone),
@@ -88,6 +99,7 @@ export const configSchema = z.looseObject({
       ),
     }),
   ),
+  guards: described('What is checked before an assistant edits a file or runs a command.', z.array(guard)),
   internal: described('Terms that must never appear in a customer handshake.', z.array(z.string())),
   check: described(
     'Settings of `handshake check` and the language server.',

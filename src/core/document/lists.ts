@@ -16,18 +16,21 @@ export type ItemLines = readonly [first: string, ...rest: string[]];
 /** Adds an item at the end of a list, in the list's own style. A list that the file lacks gets a heading. */
 export function appendItem(document: Document, list: ListRole, item: ItemLines): TextEdit[] {
   const section = document.sections.find((it) => it.named.list === list && it.list === list && !isProtected(it));
-  if (!section) return [addList(document, list, withBullet('- ', item))];
+  return [section ? appendToSection(document, section, item) : addList(document, list, withBullet('- ', item))];
+}
 
+/** Adds an item after a section's own items, in their style. */
+export function appendToSection(document: Document, section: Section, item: ItemLines): TextEdit {
   const last = document.blocks.findLast(
     (block) => block.section === section && block.item && !isGenerated(document, block.span),
   )?.item;
-  if (!last) return [insertParagraph(document, ownEnd(document, section), withBullet('- ', item))];
+  if (!last) return insertParagraph(document, ownEnd(document, section), withBullet('- ', item));
   const { text, lines } = document;
   const lead = text.slice(last.span.start, last.checkbox?.span.start ?? last.content.start);
   const bullet = (/\s$/.test(lead) ? lead : `${lead} `).replace(/\d+/, (number) => String(Number(number) + 1));
   const spaced =
     lines.at(lines.indexOf(last.span.start) - 1).trim() === '' && previousItem(document, last) !== undefined;
-  return [insertLines(document, last.span.end, [...(spaced ? [''] : []), ...withBullet(bullet, item)])];
+  return insertLines(document, last.span.end, [...(spaced ? [''] : []), ...withBullet(bullet, item)]);
 }
 
 /** Takes a whole item out. One blank line goes with it where two would meet, and comes where two blocks would join. */
@@ -99,13 +102,13 @@ export function setGeneratedBlock(
   );
   if (section) return [insertParagraph(document, ownEnd(document, section), whole)];
   if (isListRole(home)) return [addList(document, home, whole)];
-  return [
-    insertParagraph(document, endOfFile(document), [
-      `${'#'.repeat(topLevel(document))} ${SECTION_TITLES[home]}`,
-      '',
-      ...whole,
-    ]),
-  ];
+  return [insertSection(document, home, whole)];
+}
+
+/** Adds a universal section at the end of the file. */
+export function insertSection(document: Document, role: SectionRole, body: readonly string[]): TextEdit {
+  const heading = `${'#'.repeat(topLevel(document))} ${SECTION_TITLES[role]}`;
+  return insertParagraph(document, endOfFile(document), [heading, '', ...body]);
 }
 
 /** The lines inside a generated block, without the blank ones around them. */

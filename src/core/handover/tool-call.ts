@@ -1,4 +1,5 @@
 import { field, isRecord, parseJson, valueAt } from '../data';
+import { patchedFiles } from '../shell/writes';
 
 /** What a tool is about to do. Paths are as the assistant gave them. */
 export interface ToolCall {
@@ -30,7 +31,7 @@ export function toolCall(name: string, given: unknown): ToolCall | undefined {
   const patch = field(input, 'command', 'input', 'patch', 'patchText') ?? '';
   const files = [
     ...edits.flatMap((edit) => field(edit, 'file_path', 'filePath', 'path', 'notebook_path') ?? []),
-    ...(patch.match(/(?<=^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ).+/gm) ?? []),
+    ...patchedFiles(patch),
   ];
   return { files };
 }

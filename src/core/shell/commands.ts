@@ -63,7 +63,11 @@ function add(
   const redirected = redirects.flatMap((each) =>
     each.type === 'Redirect' && each.target && WRITES.has(each.operator) ? [valueOf(each.target, scope)] : [],
   );
-  const { writes = [], removes = [] } = writtenBy(program, args);
+  const { writes = [], removes = [] } = writtenBy(
+    program,
+    args,
+    redirects.find((each) => each.type === 'HereDoc')?.body.text,
+  );
   const absolute = (paths: readonly string[]) =>
     paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(scope.folder, path));
   const paths = { writes: absolute([...redirected, ...writes, ...removes]), removes: absolute(removes) };

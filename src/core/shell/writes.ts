@@ -5,9 +5,18 @@ interface Written {
   readonly removes?: readonly string[];
 }
 
+/** False only when a command line writes nothing that `writtenBy` or a redirection shows, so it need not be parsed. */
+export function mayWrite(line: string): boolean {
+  return />(?!&\d| ?\/dev\/null)|\b(?:rm|rmdir|unlink|tee|touch|truncate|cp|ln|mv|sed|perl|dd|apply_patch)\b/.test(
+    line,
+  );
+}
+
 /** The arguments that a well-known program writes to, or takes away. Any other program gives none. */
-export function writtenBy(program: string, args: readonly string[]): Written {
+export function writtenBy(program: string, args: readonly string[], input = ''): Written {
   switch (program) {
+    case 'apply_patch':
+      return { writes: patchedFiles(args[0] ?? input) };
     case 'rm':
     case 'rmdir':
     case 'unlink':
@@ -35,6 +44,11 @@ export function writtenBy(program: string, args: readonly string[]): Written {
     default:
       return {};
   }
+}
+
+/** The files that a patch in Codex's format adds, changes, moves or deletes. */
+export function patchedFiles(patch: string): string[] {
+  return patch.match(/(?<=^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ).+/gm) ?? [];
 }
 
 /** The arguments that are neither options nor the values of the `valued` ones. */

@@ -3,10 +3,11 @@ import type { ToolCall } from '../../core/handover/tool-call';
 import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
 import type { Location } from '../../io/location';
 import type { Context } from '../operation';
+import { enforceGuards } from '../rules/enforce';
 import { type ToolCheck, type ToolUse, toolUse } from '../tool-use';
 import { causeOf } from './hook-event';
 
-const CHECKS: readonly ToolCheck[] = [];
+const CHECKS: readonly ToolCheck[] = [enforceGuards];
 
 /** The pre-tool hook. It takes no lock and reads no handshake, since it runs before every edit and command. */
 export async function beforeTool(

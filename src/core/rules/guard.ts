@@ -1,0 +1,45 @@
+import { shortHash } from '../text/hash';
+
+export const GUARD_ACTIONS = ['deny', 'ask', 'warn'] as const;
+export type GuardAction = (typeof GUARD_ACTIONS)[number];
+
+/** What is checked before a tool runs. It has `edit`, `run` or both. */
+export interface Guard {
+  /** Globs from the project's root. One without a slash matches at any depth, and a folder covers all that is in it. */
+  readonly edit?: string | readonly string[];
+  /** Commands, each a program and any words that it must be given. */
+  readonly run?: string | readonly string[];
+  /** `run` applies only to what would reach this git branch. */
+  readonly branch?: string;
+  readonly action: GuardAction;
+}
+
+export interface Rule {
+  readonly text: string;
+  readonly guard?: Guard;
+}
+
+/** The same for a sentence wherever it is kept, whatever its case, punctuation and emphasis. */
+export function ruleId(text: string): string {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [text];
+  return shortHash(words.join(' ')).slice(-6);
+}
+
+export function listOf(value: string | readonly string[] | undefined): readonly string[] {
+  return typeof value === 'string' ? [value] : (value ?? []);
+}
+
+/** One value as itself, so that the usual guard reads simply. */
+export function oneOrMore(values: readonly string[]): string | readonly string[] | undefined {
+  return values.length > 1 ? values : values[0];
+}
+
+/** "denies edits to db/**", "asks before git commit". */
+export function describeGuard({ edit, run, branch, action }: Guard, code: (text: string) => string): string {
+  const targets = [
+    edit && `edits to ${listOf(edit).map(code).join(', ')}`,
+    run && listOf(run).map(code).join(', ') + (branch ? ` on ${code(branch)}` : ''),
+  ];
+  const verb = { deny: 'denies', ask: 'asks before', warn: 'warns of' }[action];
+  return `${verb} ${targets.filter(Boolean).join(' and ')}`;
+}

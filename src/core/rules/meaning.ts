@@ -1,0 +1,105 @@
+import { deriveGuard } from './derive';
+import { ownSentences, plainOf } from './sentences';
+
+/** A sentence that takes an instruction back. */
+export interface Lift {
+  /** What it is about. Empty for "you may touch it now". */
+  readonly words: readonly string[];
+  readonly verb?: string;
+  /** It withdraws the rule as such, and does not merely give the leave that a rule asks for. */
+  readonly outright: boolean;
+}
+
+const FILLER = new Set(
+  `a an the any all anything to of in on at for with and or but so is are be it its that this them those these i ive we you your our my me
+  please pls just also again ever always should must can may do now then ok okay yes oh told said already remember from here going forward
+  file files folder directory under inside rule about what earlier before more anymore after repo project actually really if want need add`.split(
+    /\s+/,
+  ),
+);
+const NEGATION = /^(?:never|not|dont|no|stop|avoid|shouldnt|mustnt|instead|rather)$/;
+const EDIT = /^(?:touch|edit|modify|chang|alter|updat)$/;
+const VERB = /^(?:edit|use|run|writ|mak|call)$/;
+
+const ALLOWS =
+  /\b(?:you (?:can|may)(?! not| never| only)|(?:you are|youre) (?:now )?(?:allowed|free) to|feel free to|(?:its|it is) (?:now )?(?:fine|ok|okay) to) ([^,;]+)|^(?:\w+, )?([^,;]+) (?:is|are) (?:fine|ok|okay|allowed) (?:now|again)/;
+const WITHDRAWS =
+  /\b(?:(?:forget|ignore|drop|scrap|never ?mind) (?:what i said|(?:the|that|my) (?:\w+ )?(?:rule|instruction))|you (?:no longer|dont) (?:need|have) to(?=.*any ?more)|you no longer (?:need|have) to|no need to(?=.*any ?more))([^,;]*)/;
+const ONCE = /\?|\b(?:this (?:once|time)|just once|for now|for this|if|when|after (?!all)|once)\b/;
+
+/** Whether two instructions say the same, or the later one turns the earlier round. */
+export function compare(a: string, b: string): 'same' | 'opposite' | undefined {
+  const [first, second] = [a, b].map((text) => JSON.stringify(deriveGuard(text, () => false))?.replaceAll('/**', ''));
+  if (first !== undefined && first === second) return 'same';
+  const [one, other] = [signedWords(a), signedWords(b)];
+  const unsigned = (words: readonly string[]) => words.map((word) => word.replace('!', ''));
+  if (overlap(unsigned(one), unsigned(other)) < 0.7) return undefined;
+  const turned = one.filter((word) => !other.includes(word) && unsigned(other).includes(word.replace('!', '')));
+  if (turned.length > 0) return turned.length * 2 >= one.length ? 'opposite' : undefined;
+  const names = (words: readonly string[]) =>
+    words
+      .filter((word) => /[/.\d]/.test(word))
+      .sort()
+      .join();
+  return names(one) === names(other) && (first === undefined || second === undefined) ? 'same' : undefined;
+}
+
+export function liftsIn(message: string): Lift[] {
+  return ownSentences(message).flatMap(({ text, plain }) => {
+    if (!(ALLOWS.test(plain) || WITHDRAWS.test(plain)) || ONCE.test(plain)) return [];
+    const whole = plainOf(text);
+    const withdrawn = WITHDRAWS.exec(whole);
+    const allowed = ALLOWS.exec(whole);
+    const words = wordsOf(withdrawn?.[1] ?? allowed?.[1] ?? allowed?.[2] ?? '').filter((word) => !NEGATION.test(word));
+    const outright = withdrawn !== null || /\b(?:without asking|from now on|any ?more)\b/.test(plain);
+    const lift = {
+      words: words.filter((word) => !VERB.test(word)),
+      verb: words.find((word) => VERB.test(word)),
+      outright,
+    };
+    return lift.words.length > 0 || outright || /\b(?:now|again)\b/.test(plain) ? [lift] : [];
+  });
+}
+
+/** The instructions that a lift takes back, of those given newest first. */
+export function liftedBy<T extends { readonly text: string }>(
+  { words, verb, outright }: Lift,
+  instructions: readonly T[],
+): T[] {
+  const open = instructions.filter(({ text }) => outright || !/\b(?:without|unless|before|until)\b/i.test(text));
+  const forbidden = ({ text }: T) =>
+    signedWords(text).flatMap((word) => (outright || word.startsWith('!') ? word.replace('!', '') : []));
+  if (words.length === 0) return open.filter((each) => (verb ? forbidden(each).includes(verb) : outright)).slice(0, 1);
+  return open.filter((each) => {
+    const shared = words.filter((word) => forbidden(each).includes(word));
+    return shared.length * 3 >= words.length * 2 || shared.some((word) => word.includes('/'));
+  });
+}
+
+/** The words that carry a sentence's meaning. Those that it forbids start with "!". */
+function signedWords(text: string): string[] {
+  const signed = plainOf(text)
+    .split(/[,;] (?!or )| but | - /)
+    .flatMap((clause) => {
+      const words = wordsOf(clause);
+      const negation = words.findIndex((word) => NEGATION.test(word));
+      return words.flatMap((word, index) =>
+        NEGATION.test(word) ? [] : negation >= 0 && index > negation ? `!${word}` : word,
+      );
+    });
+  return [...new Set(signed)];
+}
+
+function wordsOf(plain: string): string[] {
+  return (plain.match(/[\p{L}\p{N}][\p{L}\p{N}/._-]*/gu) ?? [])
+    .map((word) => word.replace(/[/.]+$/, ''))
+    .filter((word) => !FILLER.has(word))
+    .map((word) =>
+      NEGATION.test(word) || /[/.]/.test(word) ? word : word.replace(/(?<=\w{3})(?:ing|ies|e?s|ed|e)$/, ''),
+    )
+    .map((word) => (EDIT.test(word) ? 'edit' : word === 'using' ? 'use' : word));
+}
+
+function overlap(a: readonly string[], b: readonly string[]): number {
+  return a.filter((word) => b.includes(word)).length / Math.max(1, new Set([...a, ...b]).size);
+}

@@ -1,0 +1,2 @@
+export { compileGuards } from './compile';
+export { addRule } from './edit';

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import type { Agent } from '../../core/assistants/names';
+import { guardedRules } from '../../core/rules/config';
+import { deriveGuard } from '../../core/rules/derive';
+import { type Guard, ruleId } from '../../core/rules/guard';
+import { ruleItems } from '../../core/rules/section';
+import { type Project, tryLoadDocument } from '../../io/project';
+import { timesFired } from '../../io/rules/firings';
+import { personalRules } from '../../io/rules/personal';
+import type { Context } from '../operation';
+import { projectOf } from '../project/open';
+import { enforcers } from './enforcers';
+
+export interface ListedRule {
+  readonly id: string;
+  readonly text: string;
+  readonly personal: boolean;
+  readonly guard?: Guard;
+  /** How often its guard has stopped, asked or warned on this machine. */
+  readonly fired: number;
+  /** Its line in the handshake. A personal rule has none, and neither has a guard whose sentence is only in the config. */
+  readonly line?: number;
+  /** It was written by hand, and its words would give a guard. */
+  readonly guardable?: true;
+}
+
+export interface RuleList {
+  readonly rules: readonly ListedRule[];
+  /** The assistants whose hooks enforce the guards here. */
+  readonly assistants: readonly Agent[];
+  /** The handshake's absolute path. */
+  readonly path: string;
+}
+
+export async function listRules(context: Context): Promise<RuleList> {
+  const project = await projectOf(context);
+  const { error } = tryLoadDocument(project, project.file);
+  if (error) context.warn(error.message);
+  return { rules: rulesOf(project), assistants: enforcers(project), path: join(project.root, project.file) };
+}
+
+/** The handshake's rules in their order, then the config's other guards, then the user's own. */
+export function rulesOf(project: Project): ListedRule[] {
+  const document = tryLoadDocument(project, project.file).loaded?.document;
+  const fired = timesFired(project);
+  const listed = (text: string, personal: boolean, guard?: Guard) => ({
+    id: ruleId(text),
+    text,
+    personal,
+    guard,
+    fired: fired(ruleId(text)),
+  });
+  const guarded = guardedRules(project.config).map(({ text, guard }) => listed(text, false, guard));
+  const written = (document ? ruleItems(document) : []).map(({ text, span }): ListedRule => {
+    const rule = listed(text, false, guarded.find(({ id }) => id === ruleId(text))?.guard);
+    const guardable = !rule.guard && deriveGuard(text, () => false) ? true : undefined;
+    return { ...rule, line: document?.lines.position(span.start).line, guardable };
+  });
+  return [
+    ...written,
+    ...guarded.filter(({ guard }) => !written.some((rule) => rule.guard === guard)),
+    ...personalRules(project).map(({ text, guard }) => listed(text, true, guard)),
+  ];
+}

@@ -1,0 +1,40 @@
+import { type Agent, AGENT_TITLES } from '../../core/assistants/names';
+import { describeGuard } from '../../core/rules/guard';
+import { count } from '../../core/text/words';
+import { type Format, paragraphs, titledList } from '../format';
+import type { Added } from './edit';
+import type { ListedRule, RuleList } from './list';
+
+export function renderAdded({ rule, assistants }: Added, format: Format): string {
+  const where = rule.personal ? 'Kept as your personal rule' : 'Added under Rules';
+  const guard = rule.guard
+    ? `Its guard ${describeGuard(rule.guard, format.code)}. ${enforcedIn(assistants, format)}`
+    : `It has no guard, since it names no path or command to stop. ${format.code('--edit GLOB')} or ${format.code('--run COMMAND')} gives it one.`;
+  return `${where} (${rule.id}): ${format.text(rule.text)}\n${guard}`;
+}
+
+export function renderRules({ rules, assistants }: RuleList, format: Format): string {
+  if (rules.length === 0) return `There are no rules yet. Add one with ${format.code('handshake rule add TEXT')}.`;
+  const lines = (personal: boolean) =>
+    rules.filter((rule) => rule.personal === personal).map((rule) => ruleLine(rule, format));
+  return paragraphs(
+    titledList(format, 'Rules', lines(false)),
+    titledList(format, 'Your personal rules', lines(true)),
+    rules.some(({ guard }) => guard) && enforcedIn(assistants, format),
+  );
+}
+
+function ruleLine({ id, text, guard, fired, line, personal, guardable }: ListedRule, format: Format): string {
+  const notes = [
+    guard ? `${describeGuard(guard, format.code)}; fired ${count(fired, 'time')}` : 'not guarded',
+    guardable && `${format.code('handshake rule add')} with its text would guard it`,
+    !personal && line === undefined && 'only in the config',
+  ];
+  return `${format.code(id)} ${format.text(text)} (${notes.filter(Boolean).join('; ')})`;
+}
+
+function enforcedIn(assistants: readonly Agent[], format: Format): string {
+  return assistants.length > 0
+    ? `Guards hold in ${assistants.map((agent) => AGENT_TITLES[agent]).join(', ')} and @handshake.`
+    : `Guards hold only in @handshake until you run ${format.code('handshake connect')}.`;
+}

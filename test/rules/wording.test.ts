@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict';
+import { CUES, DOUBTS, instructionsIn } from '../../src/core/rules/cues';
+import { deriveGuard } from '../../src/core/rules/derive';
+import { describeGuard } from '../../src/core/rules/guard';
+import { compare, liftedBy, liftsIn } from '../../src/core/rules/meaning';
+import { plainOf } from '../../src/core/rules/sentences';
+
+const heard = (message) => instructionsIn(message).map(({ text }) => text);
+
+describe('standing instructions', () => {
+  for (const [name, { pattern, example, counter }] of Object.entries(CUES)) {
+    it(`${name}: hears "${example}" and not "${counter}"`, () => {
+      assert.match(plainOf(example), pattern);
+      assert.deepEqual([heard(example), heard(counter)], [[example], []]);
+    });
+  }
+  for (const [name, { pattern, example, counter }] of Object.entries(DOUBTS)) {
+    it(`${name}: passes over "${example}"`, () => {
+      assert.match(plainOf(example), pattern);
+      assert.deepEqual([heard(example), heard(counter)], [[], [counter]]);
+    });
+  }
+
+  it('keeps the one sentence, as it was typed', () => {
+    assert.deepEqual(heard('That broke v1.2 again!\r\nDon’t edit `a. B.ts`, e.g. by hand. Now fix it.'), [
+      'Don’t edit `a. B.ts`, e.g. by hand.',
+    ]);
+    assert.deepEqual(heard('House rules:\n- never push to main\n- no new dependencies'), [
+      'never push to main',
+      'no new dependencies',
+    ]);
+  });
+
+  for (const pasted of [
+    'Look:\n```\nNever edit this file.\n```',
+    '> Never edit this file.\nIs that so',
+    'I get this error:\n\nNever call flush twice.',
+    'The header reads "Generated. Never edit this file."',
+    'From the wiki "Setup.\nNever run as root.\nDone"',
+    'Implement the following plan:\n\n# Plan\n\nAlways generate a fresh id.',
+    'fix this\n\n## Conventions\n\n- Never use floats.',
+    'warning: never use eval',
+    '// Never call this directly.',
+    `Summarise\n\n${'Some text. '.repeat(200)}\n\nAlways wear a helmet.`,
+  ]) {
+    it(`takes none from pasted text: ${JSON.stringify(pasted.slice(0, 40))}`, () =>
+      assert.deepEqual(heard(pasted), []));
+  }
+});
+
+describe('the guard in a rule', () => {
+  for (const [rule, expected] of [
+    ['Never edit db/migrations/', 'denies edits to db/migrations/**'],
+    ['That broke it, never touch anything under `src/records/` again!', 'denies edits to src/records/**'],
+    ["Don't modify package-lock.json or .env by hand.", 'denies edits to package-lock.json, .env'],
+    ['Do not edit or delete the vendor folder', 'denies edits to vendor/**'],
+    ['Stop changing *.snap files', 'denies edits to *.snap'],
+    ['Stay out of legacy/.', 'denies edits to **/legacy/**'],
+    ['dist/api/ is generated, never edit it', 'denies edits to dist/api/**'],
+    ['Never change applied migrations in db/migrations/', 'asks before edits to db/migrations/**'],
+    ['Ask me before editing infra/main.tf', 'asks before edits to infra/main.tf'],
+    ['Never edit src/gen/, change src/schema.ts instead', 'denies edits to src/gen/**'],
+    ['Use pnpm, not npm', 'denies npm'],
+    ['We use uv instead of pip or poetry here.', 'denies pip, poetry'],
+    ["Don't use npm, use pnpm", 'denies npm'],
+    ['Never run `terraform apply`.', 'denies terraform apply'],
+    ['never run git reset --hard', 'denies git reset --hard'],
+    ['Never use --no-verify', 'denies git --no-verify'],
+    ["Don't use npm in web/", 'asks before npm'],
+    ["Don't commit without asking", 'asks before git commit'],
+    ['Never commit or push unless I say so.', 'asks before git commit, git push'],
+    ['Only commit when I ask', 'asks before git commit'],
+    ['Always ask before pushing.', 'asks before git push'],
+    ['Never force-push', 'denies git push --force, git push --force-with-lease'],
+    ['Never push directly to main.', 'denies git push on main'],
+    ['Never commit secrets'],
+    ['Never commit .env'],
+    ["Don't change the port in config.ts"],
+    ['Use `const`, not `var`'],
+    ['Always use pnpm'],
+    ['Never import from src/legacy/'],
+    ["Don't forget to update docs/api.md"],
+    ['No new dependencies'],
+    ['Do not make up names'],
+    ['No git hook is ever installed'],
+    ['Run the tests with pnpm'],
+  ]) {
+    it(`"${rule}" ${expected ?? 'has none'}`, () => {
+      const guard = deriveGuard(rule, (path) => path === 'vendor');
+      assert.equal(guard && describeGuard(guard, (text) => text), expected);
+    });
+  }
+});
+
+describe('two things that were said', () => {
+  for (const [a, b, expected] of [
+    ['Never touch src/records/.', "I told you, don't edit src/records", 'same'],
+    ['No new dependencies.', "Don't add new dependencies, please", 'same'],
+    ['Never touch src/records/.', 'Never touch src/reports/.'],
+    ['Use pnpm, not npm', 'Use npm, not pnpm', 'opposite'],
+    ['Always write comments', 'Never write comments', 'opposite'],
+    ['Always write tests', 'Always write docs'],
+  ]) {
+    it(`"${a}" and "${b}" are ${expected ?? 'apart'}`, () => assert.equal(compare(a, b), expected));
+  }
+
+  const said = [
+    "Don't commit without asking.",
+    'No new dependencies.',
+    'Never touch src/records/.',
+    'Use pnpm, not npm',
+  ];
+  for (const [message, ...lifted] of [
+    ['You may touch it now.', said[2]],
+    ['OK, you can edit src/records/ again', said[2]],
+    ["It's fine to add new dependencies now", said[1]],
+    ['Forget what I said about npm.', said[3]],
+    ['From now on you can commit without asking', said[0]],
+    ['You can commit now.'],
+    ['You can touch src/records/ this once.'],
+    ['You can edit src/cart.ts now'],
+    ['You can use pnpm'],
+    ['Can you touch it now?'],
+  ]) {
+    it(`"${message}" takes back ${lifted[0] ?? 'nothing'}`, () => {
+      const found = liftsIn(message).flatMap((lift) =>
+        liftedBy(
+          lift,
+          said.map((text) => ({ text })),
+        ),
+      );
+      assert.deepEqual(
+        found.map(({ text }) => text),
+        lifted,
+      );
+    });
+  }
+});
