@@ -43,6 +43,7 @@ async function run(args: string[], dist: string): Promise<number | undefined> {
     actor: actor(process.env),
     dist,
     warn: (message) => void process.stderr.write(`${PLAIN.block(message)}\n`),
+    launch: async (...call) => (await import('../io/programs')).runOnTerminal(...call),
     ask:
       isatty(0) && isatty(2) ? async (question, choices) => (await import('./ask')).ask(question, choices) : undefined,
   };

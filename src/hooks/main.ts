@@ -1,4 +1,5 @@
 import { existsSync, writeSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { adapterFor, foldersOf, readEvent, sessionOf } from '../core/assistants/adapters';
 import { eventName, toolCallIn } from '../core/assistants/adapters/fields';
 import type { Adapter, Payload, Reply } from '../core/assistants/event';
@@ -6,8 +7,10 @@ import { type Agent, agentNamed, AGENTS } from '../core/assistants/names';
 import { HandshakeError } from '../core/errors';
 import { flatten, shorten } from '../core/text/words';
 import { isHookedSession, logHookFailure } from '../io/agent-state';
+import { readCapture } from '../io/captures';
 import { processEnvironment } from '../io/environment';
 import { locate, type Location } from '../io/location';
+import { findRepository } from '../io/repository';
 import type { Context } from '../operations/operation';
 import { beforeTool, takeLateText } from '../operations/session/before-tool';
 import { causeOf, handle, loadSteps } from '../operations/session/hook-event';
@@ -79,11 +82,26 @@ function workingFolders(payload: Payload, fallback: string): [string, ...string[
   return [first, ...others];
 }
 
-/** The first folder's project that has a handshake or is connected. */
+/** The first folder's project that has a handshake or is connected, or in which this session has been at work. */
 function findProject(folders: readonly string[], session: string | undefined, context: Context): Location | undefined {
-  return folders
-    .map((folder) => locate(folder, (root, name) => loadSteps(context).isCrewFile(root, name)))
-    .find((location) => (session && isHookedSession(location, session)) || loadSteps(context).takesPart(location));
+  const at = (folder: string) => locate(folder, (root, name) => loadSteps(context).isCrewFile(root, name));
+  const isKnown = (location: Location) =>
+    session !== undefined && (isHookedSession(location, session) || readCapture(location, session) !== undefined);
+  for (const location of folders.map(at)) {
+    // A session that steps into a submodule, or another repository inside its own, stays in its own project.
+    for (
+      let outer: Location | undefined = location;
+      outer;
+      outer = outer.repository && above(outer.repository.root, at)
+    )
+      if (isKnown(outer)) return outer;
+    if (loadSteps(context).takesPart(location)) return location;
+  }
+  return undefined;
+}
+
+function above(root: string, at: (folder: string) => Location): Location | undefined {
+  return dirname(root) !== root && findRepository(dirname(root)) ? at(dirname(root)) : undefined;
 }
 
 function logFailure(folders: readonly string[], agent: string, error: unknown, context: Context): void {

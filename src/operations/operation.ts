@@ -76,6 +76,13 @@ export interface Context extends Environment {
   readonly ask?: (question: string, choices?: readonly string[]) => Promise<string | undefined>;
   /** Present where a host can show a change before it is written. False leaves the file as it is. */
   readonly approve?: (change: FileChange) => Promise<boolean>;
+  /** Present only where there is a terminal to give a program. Gives its exit code, or 0 if it goes on by itself. */
+  readonly launch?: (
+    program: string,
+    args: readonly string[],
+    cwd: string,
+    variables: Readonly<Record<string, string>>,
+  ) => Promise<number>;
   /** Puts off work until the result has left for its reader, and drops it if the result never does. */
   readonly onceShown?: (work: () => Promise<void>) => void;
   readonly signal?: AbortSignal;

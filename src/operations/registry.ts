@@ -2,6 +2,7 @@ import { ASSISTANT_OPERATIONS } from './assistants';
 import { BRIEF_OPERATIONS } from './brief';
 import { CHECK_OPERATIONS } from './check';
 import { CONVENTION_OPERATIONS } from './convention';
+import { HANDOVER_OPERATIONS } from './handover';
 import { HISTORY_OPERATIONS } from './history';
 import { METRIC_OPERATIONS } from './metrics';
 import { MODEMX_OPERATIONS } from './modemx';
@@ -14,8 +15,8 @@ import { SESSION_OPERATIONS } from './session';
 
 /** Every operation, by the job that it belongs to. */
 export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = {
-  Sessions: SESSION_OPERATIONS,
   'Rules and proposals': [...RULE_OPERATIONS, ...REVIEW_OPERATIONS],
+  Sessions: [...SESSION_OPERATIONS, ...HANDOVER_OPERATIONS],
   Checking: CHECK_OPERATIONS,
   Upkeep: [...BRIEF_OPERATIONS, ...METRIC_OPERATIONS, ...SCHEDULE_OPERATIONS, ...HISTORY_OPERATIONS],
   Assistants: ASSISTANT_OPERATIONS,

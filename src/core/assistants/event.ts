@@ -1,3 +1,5 @@
+import type { Ran } from '../handover/acts';
+import type { TurnEnding } from '../handover/model';
 import type { Agent } from './names';
 
 export type Payload = Readonly<Record<string, unknown>>;
@@ -6,8 +8,9 @@ export type Payload = Readonly<Record<string, unknown>>;
 export type Happening =
   | { readonly kind: 'start'; readonly source: 'new' | 'resume' | 'compact' }
   | { readonly kind: 'prompt'; readonly text: string }
-  | { readonly kind: 'tool'; readonly files: readonly string[] }
-  | { readonly kind: 'turn-end'; readonly request?: string; readonly report?: string }
+  /** `ran` is a shell command's outcome, for the assistants whose transcripts lack it. */
+  | { readonly kind: 'tool'; readonly files: readonly string[]; readonly ran?: Ran }
+  | { readonly kind: 'turn-end'; readonly request?: string; readonly report?: string; readonly ending?: TurnEnding }
   | { readonly kind: 'compaction' }
   | { readonly kind: 'end' };
 
@@ -31,13 +34,6 @@ export interface Reply {
   readonly stop?: { readonly action: 'deny' | 'ask'; readonly reason: string };
 }
 
-/** A message in a transcript. `interim` marks a reply that goes on to call a tool. */
-export interface Said {
-  readonly role: 'user' | 'assistant';
-  readonly text: string;
-  readonly interim?: boolean;
-}
-
 /** All that differs between the assistants' hooks. */
 export interface Adapter {
   readonly agent: Agent;
@@ -54,8 +50,6 @@ export interface Adapter {
   readonly showsUserLine: boolean;
   /** What to print. Called for an empty reply too. */
   answer(reply: Reply, payload: Payload, variables: NodeJS.ProcessEnv): object | undefined;
-  /** The message in a row of its transcript. That format is internal, so the payload is always asked first. */
-  said(row: Payload): Said | undefined;
 }
 
 /** What a context may take, which leaves room for JSON's escapes. */

@@ -49,7 +49,7 @@ export const configSchema = z.looseObject({
   budget: described(
     'Size limits.',
     z.looseObject({
-      tokens: described('The most that boot prints. Default: 1500.', z.int().check(z.minimum(50))),
+      tokens: described('The most that boot prints. Default: 1500, plus the handover.', z.int().check(z.minimum(50))),
       lines: described('The length near which close keeps the handshake. Default: 200.', z.int().check(z.minimum(20))),
     }),
   ),

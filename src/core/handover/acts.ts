@@ -3,20 +3,32 @@ import type { PlanStep, TurnEnding } from './model';
 /** One thing that happened in a session, in the same words for every assistant. Its kind says who spoke. */
 export type Act = Stamp &
   (
-    | { readonly kind: 'said'; readonly text: string; readonly midTurn?: boolean; readonly answers?: string }
+    | {
+        readonly kind: 'said';
+        readonly text: string;
+        readonly midTurn?: boolean;
+        readonly answers?: string;
+        readonly fromHook?: boolean;
+      }
     | { readonly kind: 'replied'; readonly text: string }
     | { readonly kind: 'asked'; readonly text: string }
-    | { readonly kind: 'ran'; readonly command: string; readonly output: string; readonly exitCode?: number }
+    | ({ readonly kind: 'ran' } & Ran)
     | { readonly kind: 'edited'; readonly files: readonly string[] }
     | { readonly kind: 'read'; readonly file: string }
-    /** What git saw changed, at the time of the act, whoever changed it. */
-    | { readonly kind: 'changed'; readonly files: readonly string[] }
+    /** A change that was seen apart from the transcript, by a hook or by git. It says nothing of the order of acts. */
+    | { readonly kind: 'changed'; readonly files: readonly string[]; readonly changedAt?: string }
     | { readonly kind: 'planned'; readonly text: string; readonly file?: string }
     /** With `merge`, the steps change those of the same id, and a step without text keeps its own. */
     | { readonly kind: 'listed'; readonly steps: readonly PlanStep[]; readonly merge?: boolean }
     | { readonly kind: 'compacted'; readonly text: string }
     | { readonly kind: 'ended'; readonly ending: TurnEnding }
   );
+
+export interface Ran {
+  readonly command: string;
+  readonly output: string;
+  readonly exitCode?: number;
+}
 
 export interface Stamp {
   readonly at?: string;

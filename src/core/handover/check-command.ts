@@ -50,6 +50,7 @@ function classify([path = '', ...args]: readonly string[]): { kind: CheckKind; r
   const kind = kindOf(PROGRAMS, program);
   if (kind) return args[0] === 'format' ? undefined : { kind, rest: args };
   if (/\.(?:sh|ps1)$/.test(program) && /(?:^|[_-])tests?[._-]/.test(program)) return { kind: 'test', rest: args };
+  if (program === 'docker' && args.slice(0, 2).includes('build')) return { kind: 'build', rest: [] };
   if (!TASK_RUNNER.test(program) || NO_TASK.test(args[0] ?? '') || (program === 'npm' && args[0] === 'ci'))
     return undefined;
   if (program === 'node') return args.includes('--test') ? { kind: 'test', rest: args } : undefined;

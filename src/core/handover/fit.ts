@@ -1,7 +1,5 @@
 import { HEADINGS, type Line } from './lines';
-
-/** A lighter line is more likely to mislead than to help, however much room there is. */
-const LEAST_WEIGHT = 0.3;
+import { LEAST_WEIGHT } from './weigh';
 
 /** The heaviest lines that fit into `bytes`, in their given order. Of lines that say the same, the last stays. */
 export function fitLines(lines: readonly Line[], bytes: number): Line[] {

@@ -51,7 +51,10 @@ function foldAct(work: Work, act: Exclude<Act, { kind: 'said' }>, around: Surrou
     case 'edited':
     case 'changed':
       for (const path of act.files.flatMap((file) => around.inProject(file) ?? []).map(cleanLine)) {
-        const file = { path, at: act.kind === 'changed' ? (act.at ?? at) : at, turn: turn.number };
+        const file = { path, at: act.kind === 'changed' ? (act.changedAt ?? act.at ?? at) : at, turn: turn.number };
+        // Git gives a new folder as one entry.
+        if (work.files.some((old) => (old.path === path && old.at > file.at) || old.path.startsWith(`${path}/`)))
+          continue;
         work.files = [...work.files.filter((old) => old.path !== path), file];
         turn.edits = true;
       }
@@ -91,8 +94,11 @@ function foldAct(work: Work, act: Exclude<Act, { kind: 'said' }>, around: Surrou
 }
 
 function hear(work: Work, act: Act & { kind: 'said' }): void {
-  const digest = shortHash(flatten(act.text));
+  const text = clean(act.text);
+  const digest = shortHash(flatten(text).slice(0, 2000));
   const last = work.turns.at(-1);
+  const known = act.fromHook ? undefined : work.turns.slice(-3).find((turn) => turn.fromHook && turn.digest === digest);
+  if (known) return void (known.fromHook = undefined);
   const queued = act.midTurn ? undefined : work.turns.slice(-3).find((turn) => turn.midTurn && turn.digest === digest);
   if (queued) {
     // It was only now taken from the queue, so the replies since then answered the request before it.
@@ -101,13 +107,13 @@ function hear(work: Work, act: Act & { kind: 'said' }): void {
   } else if (last?.digest === digest && last.replies.length === 0 && last.ending === 'open') return;
   const before = work.turns.at(-1);
   if (before?.ending === 'open' && !act.midTurn) before.ending = 'finished';
-  const text = clean(act.text);
   work.turns.push({
     number: (last?.number ?? 0) + 1,
     at: work.at,
     digest,
     ...describeRequest(text, act.answers && cleanLine(act.answers), before),
     ...(act.midTurn && { midTurn: true }),
+    fromHook: act.fromHook,
     replies: [],
     ending: 'open',
   });

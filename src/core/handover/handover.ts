@@ -1,20 +1,33 @@
 import type { CheckRun, Handover, Plan } from './model';
 import { proposalIn } from './requests';
 import { withRun } from './runs';
-import { type Placed, weighReplies, weighRequest } from './weigh';
-import { branchOf, type OfTurn, type Run, type Turn, type Work } from './work';
+import { LEAST_WEIGHT, type Placed, weighReplies, weighRequest } from './weigh';
+import { branchOf, endOf, type OfTurn, type Run, type Turn, type Work } from './work';
 
 /** A goal further back than this many requests has given way to later ones, if something was committed since. */
 const GOAL_REACH = 10;
 
+export interface Viewpoint {
+  readonly branch: string | undefined;
+  /** On the default branch one task follows another, while a side branch has one goal. */
+  readonly isTrunk: boolean;
+  /** A session that goes on, and so wants its own work before that of one beside it. */
+  readonly lead?: string;
+  /** When an uncommitted file was last changed, by anybody. */
+  readonly changedAt?: string;
+}
+
 /** Where the work on a branch stands, from the sessions that worked on it. Undefined when none did. */
-export function handoverOf(all: readonly Work[], branch: string | undefined): Handover | undefined {
+export function handoverOf(
+  all: readonly Work[],
+  { branch, isTrunk, lead, changedAt = '' }: Viewpoint,
+): Handover | undefined {
   const here = <T>(work: Work, pieces: readonly OfTurn<T>[]) =>
     pieces.filter(({ turn }) => branchOf(work, turn) === (branch ?? ''));
   const sessions = all
     .map((work) => ({ work, last: work.turns.findLast(({ number }) => branchOf(work, number) === (branch ?? '')) }))
     .flatMap(({ work, last }) => (last && hasSubstance(work) ? [{ work, last, at: endOf(work, last) }] : []))
-    .sort((a, b) => (a.at < b.at ? -1 : 1));
+    .sort((a, b) => Number(a.work.session === lead) - Number(b.work.session === lead) || (a.at < b.at ? -1 : 1));
   const latest = sessions.at(-1);
   if (!latest) return undefined;
 
@@ -25,13 +38,13 @@ export function handoverOf(all: readonly Work[], branch: string | undefined): Ha
     .flatMap(({ work }) => here(work, work.runs))
     .sort((a, b) => (a.at < b.at ? -1 : 1))
     .reduce<OfTurn<Run>[]>(withRun, [])
-    .map(({ scope, turn, ...run }): CheckRun => ({ ...run, changedSince: lastChange > run.at }));
+    .map(({ scope, turn, ...run }): CheckRun => ({ ...run, changedSince: lastChange > run.at || changedAt > run.at }));
   const present = new Set(placed.filter(({ isAside }) => !isAside).map(({ session }) => session));
   const current = sessions.filter(({ work }) => present.has(work.session));
   const [plan] = sessions.flatMap(({ work }) => here(work, work.plans)).slice(-1);
   const report = latest.last.replies.at(-1)?.passages;
   const { summary } = latest.work;
-  const goal = goalOf(placed);
+  const goal = goalOf(placed, isTrunk);
   const isSummaryNews = summary && latest.last.number - summary.turn <= 1 && !checks.some(({ at }) => at > summary.at);
   return {
     branch,
@@ -40,7 +53,9 @@ export function handoverOf(all: readonly Work[], branch: string | undefined): Ha
     at: latest.at,
     ending: latest.last.ending,
     goal: goal?.turn.request,
-    requests: placed.flatMap(weighRequest),
+    requests: placed
+      .flatMap(weighRequest)
+      .filter(({ text, weight }) => weight >= LEAST_WEIGHT || text === goal?.turn.request),
     plan: plan && describePlan(plan, placed),
     questions: sessions
       .flatMap(({ work, last }) => (isAnswered(work, last, placed) ? [] : questionsIn(last)))
@@ -48,7 +63,8 @@ export function handoverOf(all: readonly Work[], branch: string | undefined): Ha
     report: report?.map(({ text }) => text).join(' '),
     failure: latest.last.ending === 'finished' ? undefined : latest.last.failure?.text,
     read: latest.last.read ?? [],
-    remarks: placed.flatMap((turn) => weighReplies(turn, checks)),
+    remarks: placed.flatMap((turn) => weighReplies(turn, checks)).filter(({ weight }) => weight >= LEAST_WEIGHT),
+    actedOn: placed.some(({ turn, distance }) => distance < 1 && (turn.edits ?? turn.commits)),
     checks,
     files: [...new Set(files.map(({ path }) => path))],
     published: current.flatMap(({ work }) => here(work, work.published).map(({ text }) => text)).reverse(),
@@ -59,10 +75,6 @@ export function handoverOf(all: readonly Work[], branch: string | undefined): Ha
 /** A session that was only told to go on, and has done nothing yet, must not displace the one before it. */
 function hasSubstance({ turns, runs }: Work): boolean {
   return runs.length > 0 || turns.some(({ kind, replies, edits }) => kind !== 'go-on' || replies.length > 0 || edits);
-}
-
-function endOf(work: Work, last: Turn): string {
-  return last === work.turns.at(-1) ? work.at : (last.replies.at(-1)?.at ?? last.at);
 }
 
 /** All turns up to the branch's last, oldest first. A session that opens with a new task sets the earlier ones aside. */
@@ -98,12 +110,13 @@ function isTask({ kind }: Turn): boolean {
 }
 
 /** The first request that says what is wanted. In a long line of work, the first since work was last committed. */
-function goalOf(placed: readonly Placed[]): Placed | undefined {
+function goalOf(placed: readonly Placed[], isTrunk: boolean): Placed | undefined {
   // A fault that was reported a while ago, and worked on since, is probably mended.
   const tasks = placed.filter(
     ({ turn, distance, isActedOn }) => isTask(turn) && (turn.kind === 'task' || distance <= 4 || !isActedOn),
   );
-  const own = tasks.filter(({ isAside }) => !isAside);
+  const start = isTrunk ? tasks.findLast((task) => changesSubject(task, placed)) : undefined;
+  const own = tasks.filter(({ isAside, age }) => !isAside && age <= (start?.age ?? Infinity));
   const telling = own.filter(
     ({ turn: { request } }) => request.length >= 30 && !/^.{0,40}\b(?:that|this|it)\b.{0,10}$/.test(request),
   );
@@ -112,6 +125,31 @@ function goalOf(placed: readonly Placed[]): Placed | undefined {
   const committed = placed.findLast(({ turn, age }) => turn.commits && age > (telling.at(-1)?.age ?? 0));
   return telling.find(({ age }) => age < (committed?.age ?? Infinity)) ?? telling.at(-1) ?? own[0] ?? tasks.at(-1);
 }
+
+/** Whether a request follows finished work, and shares no word with the exchanges before it. */
+function changesSubject({ turn, age }: Placed, placed: readonly Placed[]): boolean {
+  const before = placed.filter((other) => other.age > age && other.age <= age + 2).map((other) => other.turn);
+  if (turn.request.length < 25 || !before.some(({ edits }) => edits) || before.at(-1)?.ending !== 'finished')
+    return false;
+  const known = stems(
+    before
+      .flatMap(({ request, replies }) => [request, ...(replies.at(-1)?.passages.map(({ text }) => text) ?? [])])
+      .join(' '),
+  );
+  return (
+    turn.directions === undefined &&
+    !/\b(?:it|that|also|too|again)\b/i.test(turn.request) &&
+    [...stems(turn.request)].every((stem) => !known.has(stem))
+  );
+}
+
+function stems(text: string): Set<string> {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
+  return new Set(words.filter((word) => !COMMON.test(word)).map((word) => word.replace(/s$/, '').slice(0, 5)));
+}
+
+const COMMON =
+  /^(?:should|would|could|which|what|when|there|about|with|this|that|from|have|want|like|make|please|into|them|then|also|your|will|need|keep)$/;
 
 function describePlan({ turn, ...plan }: OfTurn<Plan>, placed: readonly Placed[]): Handover['plan'] {
   const written = placed.find((each) => each.session === plan.session && each.turn.number === turn);
@@ -130,25 +168,12 @@ function questionsIn({ replies }: Turn): string[] {
 function isAnswered(work: Work, last: Turn, placed: readonly Placed[]): boolean {
   if (last !== work.turns.at(-1)) return true;
   const later = placed.slice(placed.findLastIndex(({ session }) => session === work.session) + 1);
-  const words = (text: string) =>
-    new Set(
-      text
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]{5,}/gu)
-        ?.map((word) => word.slice(0, 5)),
-    );
-  const asked = [
-    ...words(
-      questionsIn(last)
-        .join(' ')
-        .replace(/\b(?:should|would|could|which|there|about)\b/gi, ''),
-    ),
-  ];
+  const asked = [...stems(questionsIn(last).join(' '))];
   const isOffer = questionsIn(last).every((text) =>
     /\b(?:want|like) me to\b|^(?:shall|should) I\b|^let me know/i.test(text),
   );
   return later.some(({ turn }, index) => {
-    const said = words(turn.request);
+    const said = stems(turn.request);
     const shared = asked.filter((word) => said.has(word)).length;
     return (
       (index === 0 && turn.answers !== undefined) ||

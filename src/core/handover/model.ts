@@ -20,6 +20,8 @@ export interface Handover {
   readonly failure?: string;
   /** What the assistant has said, and which may still matter; oldest first. Unverified. */
   readonly remarks: readonly Remark[];
+  /** The latest task led to a change, and not only to talk. */
+  readonly actedOn: boolean;
   /** The last run of each check, oldest first. */
   readonly checks: readonly CheckRun[];
   /** Newest first, from the project's root. */

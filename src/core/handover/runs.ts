@@ -1,5 +1,16 @@
 import type { Run } from './work';
 
+/** In a project of several languages, one's tests say nothing of another's. A task runner may run any of them. */
+const TOOLCHAINS = [
+  /^(?:np[mx]|pnpm|yarn|bunx?|node|deno|jest|vitest|mocha|tsc|eslint)\b/,
+  /^go/,
+  /^cargo\b/,
+  /^(?:python|pytest|uv|poetry|tox|ruff|mypy)/,
+  /^(?:mvn|gradle)/,
+  /^dotnet\b/,
+  /^(?:bundle|rspec|rails|rubocop)\b/,
+];
+
 /** The runs that still say something once `later` has run, and `later` itself. */
 export function withRun<R extends Run>(runs: readonly R[], later: R): R[] {
   const isSame = (run: R) => run.command === later.command;
@@ -12,6 +23,8 @@ function isOutdated(run: Run, later: Run): boolean {
   // Tests that ran were compiled first.
   if (run.kind !== later.kind)
     return run.kind === 'build' && later.kind === 'test' && later.passed === true && isSameProgram(run, later);
+  const [own, other] = [run, later].map(({ command }) => TOOLCHAINS.findIndex((pattern) => pattern.test(command)));
+  if (own !== other && own !== -1 && other !== -1) return false;
   if (run.passed !== false) return later.scope.length === 0 || run.scope.length > 0 || later.passed === false;
   if (later.scope.length === 0) return run.scope.length > 0 || !isOtherSuite(run, later);
   const covers = (text: string) =>

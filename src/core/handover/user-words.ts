@@ -1,6 +1,6 @@
 /** A message that starts so was written by a client, a hook or another agent. */
 const NOT_THE_USER =
-  /^(?:\[Request interrupted|\[SYSTEM NOTIFICATION|Operation stopped by hook|\w+ hook (?:feedback|error|blocking error|additional context)|Caveat: The messages below|Base directory for this skill|This session is being continued from a previous|Another Claude session sent|# AGENTS\.md instructions|# Handshake: |## Handshake, for this turn|\{\s*"(?:task_id|type|tool_use_id)")/;
+  /^(?:\[Request interrupted|\[SYSTEM NOTIFICATION|Operation stopped by hook|\w+ hook (?:feedback|error|blocking error|additional context)|Caveat: The messages below|Base directory for this skill|This session is being continued from a previous|Another Claude session sent|# AGENTS\.md instructions|# Handshake: |Handshake's handover|## Handshake, for this turn|\{\s*"(?:task_id|type|tool_use_id)")/;
 
 /** Elements that clients put around or beside what the user typed. Other tags are the user's own text. */
 const CLIENT_TAG =

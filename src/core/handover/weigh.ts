@@ -18,6 +18,9 @@ export interface Placed {
   readonly isActedOn: boolean;
 }
 
+/** A lighter piece is more likely to mislead than to help, however much room there is. */
+export const LEAST_WEIGHT = 0.3;
+
 /** How much each kind of passage counts, and the least that it counts for however old it is. */
 const WORTH: Readonly<Record<Passage['kind'], { now: number; lasting: number }>> = {
   decision: { now: 1.2, lasting: 0.42 },
@@ -43,7 +46,7 @@ export function weighRequest(placed: Placed): Request[] {
   ];
   const weight = worth * 0.95 * 0.88 ** distance * fading(placed);
   const lasting = directions === undefined ? 0 : 0.6 * 0.985 ** distance * fading(placed);
-  const text = weight < 0.3 && directions ? directions : request;
+  const text = weight < LEAST_WEIGHT && directions ? directions : request;
   return [
     {
       text,

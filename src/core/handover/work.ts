@@ -37,6 +37,8 @@ export interface Turn {
   readonly directions?: string;
   /** It came while the assistant was at work. */
   midTurn?: boolean;
+  /** Only a hook has brought it so far, and a transcript that is written late may bring it again. */
+  fromHook?: boolean;
   replies: Reply[];
   ending: TurnEnding;
   edits?: boolean;
@@ -59,4 +61,13 @@ export function emptyWork(session: string, by: string): Work {
 
 export function branchOf({ stints }: Work, turn: number): string {
   return (stints.findLast(({ from }) => from <= turn) ?? stints[0])?.branch ?? '';
+}
+
+/** For each branch that it worked on, when it last did. */
+export function branchesOf(work: Work): Record<string, string> {
+  return Object.fromEntries(work.turns.map((turn) => [branchOf(work, turn.number), endOf(work, turn)]));
+}
+
+export function endOf(work: Work, turn: Turn): string {
+  return turn === work.turns.at(-1) ? work.at : (turn.replies.at(-1)?.at ?? turn.at);
 }

@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]+/gu;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
 const FILLER = new Set(
   'a about an and are as at be by did do does for from how i in is it of on or our that the this to was we were what when where which who why with'.split(
     ' ',
@@ -19,18 +19,25 @@ export function search<T extends { readonly text: string; readonly heading?: str
   index.addAll(entries.map(({ text, heading }, id) => ({ id, text, heading })));
   const telling = tokenize(query).filter((word) => !FILLER.has(word));
   const words = telling.length > 0 ? telling : tokenize(query);
-  const isWord = (term: string) => term.length >= 4 && !/\d/.test(term);
+  const isWord = (term: string) => term.length >= (/^[a-z]/.test(term) ? 4 : 2) && !/\d/.test(term);
   const find = (combineWith: 'AND' | 'OR', fuzzy: boolean) =>
     index.search(query, {
       combineWith,
       tokenize: () => words,
       boost: { heading: 0.4 },
       prefix: (term) => isWord(term) || term.search(UNSPACED) === 0,
-      fuzzy: (term) => fuzzy && isWord(term) && 0.2,
+      fuzzy: (term) => fuzzy && term.length >= 4 && isWord(term) && 0.2,
     });
-  let found = find('AND', false);
+  let found: { id: unknown; score: number }[] = find('AND', false);
+  const needle = query.trim().toLowerCase();
+  // The letters may stand inside a word, as in `fareCents` or a compound.
+  if (found.length === 0)
+    found = entries.flatMap(({ text }, id) =>
+      needle && text.toLowerCase().includes(needle) ? [{ id, score: 1 }] : [],
+    );
   if (found.length === 0) found = find('AND', true);
-  if (found.length === 0) found = find('OR', true);
+  // In a script without spaces, any one pair of letters is found nearly everywhere.
+  if (found.length === 0 && query.search(UNSPACED) < 0) found = find('OR', true);
 
   const phrase = ` ${tokenize(query).join(' ')} `;
   return found

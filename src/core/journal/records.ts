@@ -44,7 +44,7 @@ export interface NoteRecord extends InSession {
   readonly write: boolean;
 }
 
-/** One turn of an assistant, redacted and cut short. It never reaches the file. */
+/** An assistant was at work. Only a journal from before the handover has a request or a report. */
 export interface TurnRecord extends InSession {
   readonly type: 'turn';
   readonly request?: string;
@@ -70,7 +70,9 @@ export interface CloseRecord extends Update, InSession {
   readonly type: 'close';
   /** Absent when nothing happened. */
   readonly summary?: string;
-  /** It was closed for being idle. */
+  /** The start of the id of each commit that its summary tells of. */
+  readonly commits?: readonly string[];
+  /** It was closed for being idle, after doing something. */
   readonly unfinished?: boolean;
 }
 

@@ -134,7 +134,8 @@ function close(state: JournalState, record: CloseRecord): void {
     ...state.closed.slice(1 - KEPT.closed),
     { ...record, request: session?.request, report: session?.report },
   ];
-  // These commits are summarised now, so a session beside this one does not list them again.
+  // A record that does not name its commits has summarised all up to its head.
+  if (record.commits) return;
   for (const open of state.sessions) {
     if (record.summary && record.head && open.branch === record.branch && open.opened <= record.at)
       open.head = record.head;

@@ -8,7 +8,7 @@ import { toCodeSpan, toInline } from '../text/inline';
 import { excerpt } from '../text/secrets';
 import { ago, count, dayOf, listSome, shorten } from '../text/words';
 import { countRot, partsOf, type Rot, type Topic } from './boot-parts';
-import { type Budget, type Fitted, fitToBudget, type Part, type Unit } from './budget';
+import { type Part, type Unit } from './budget';
 
 /** How much of the past a boot carries. Rules, critical context and open tasks always come. */
 export type Memory = 'fresh-start' | 'carry-context' | 'full-history';
@@ -49,8 +49,25 @@ export interface BootFacts {
 const LOG_LEAD = /^[-*+] \d{4}-\d\d-\d\d \([^)]*\): /;
 const RECENT = { history: 3, done: 5 };
 
-/** The text that a new session starts from. */
-export function bootContext(facts: BootFacts, budget: Budget): Fitted {
+/** A boot context before it is fitted. The handover goes between `before` and `after`, in the room that they leave. */
+export interface Outline {
+  readonly head: string;
+  readonly before: readonly Part[];
+  readonly after: readonly Part[];
+}
+
+/** However long the handshake is, the handover may have this share of the budget. */
+const HANDOVER_SHARE = 0.5;
+
+/** The bytes that the handover may take of a budget. */
+export function roomForHandover({ head: opening, before, after }: Outline, bytes: number): number {
+  const essential = [...before, ...after].filter(({ tier, units }) => tier === 1 && units.length > 0);
+  const text = essential.flatMap(({ title, units }) => [`\n## ${title}`, ...units.map((unit) => unit.text)]).join('\n');
+  return Math.max(0.88 * bytes - Buffer.byteLength(opening + text), HANDOVER_SHARE * bytes);
+}
+
+/** What a new session starts from. */
+export function bootOutline(facts: BootFacts): Outline {
   const { document, shared, memory } = facts;
   const own = document && withLocalHistory(partsOf(document, facts.rot), document, facts);
   const common = shared && partsOf(shared.document);
@@ -61,7 +78,7 @@ export function bootContext(facts: BootFacts, budget: Budget): Fitted {
   const log = (all: readonly Unit[]) =>
     all.filter(({ text }) => !told.some((paragraph) => paragraph.startsWith(text.replace(LOG_LEAD, ''))));
 
-  const parts = [
+  const before = [
     listPart('Warnings', facts.warnings),
     own?.identity,
     own?.rules,
@@ -75,6 +92,8 @@ export function bootContext(facts: BootFacts, budget: Budget): Fitted {
       `Queued, not yet in ${facts.file}`,
       facts.state.pending.flatMap((change) => (change.file === facts.file ? queuedLine(change, facts.branch) : [])),
     ),
+  ];
+  const after = [
     {
       title: 'Continuation note',
       tier: 1,
@@ -103,12 +122,9 @@ export function bootContext(facts: BootFacts, budget: Budget): Fitted {
     own?.crew,
     own?.other,
   ];
-  return fitToBudget(
-    head(facts),
-    parts.filter((part) => part !== undefined && part !== false),
-    budget,
-    facts.file,
-  );
+  const present = (parts: readonly (Part | false | undefined)[]) =>
+    parts.filter((part) => part !== undefined && part !== false);
+  return { head: head(facts), before: present(before), after: present(after) };
 }
 
 export function listPart(title: string, lines: readonly string[], tier: Part['tier'] = 1): Part {
@@ -168,7 +184,7 @@ function liveLines({ tree, commits, worktrees, now }: BootFacts): string[] {
     );
   }
   for (const { name, session } of worktrees) {
-    const task = session.notes.findLast(({ kind }) => kind === 'task')?.text ?? session.request;
+    const task = session.notes.findLast(({ kind }) => kind === 'task')?.text;
     const branch = session.branch ? ` on ${toCodeSpan(session.branch)}` : '';
     const work = task ? `: ${toInline(shorten(task, 100))}` : '';
     lines.push(
@@ -183,8 +199,6 @@ function unfinishedLine(session: Session | ClosedSession, now: Date): string {
   const sentences = [
     `Session ${toCodeSpan(shorten(isOpen ? session.id : session.session, 40))} (${toInline(session.by)}) did not close; last active ${since(isOpen ? session.active : session.at, now)}.`,
     isOpen && session.notes.length > 0 && `Its ${count(session.notes.length, 'note is', 'notes are')} kept.`,
-    session.request && `Last asked: "${toInline(session.request)}"`,
-    session.report && `Last reported, unverified: "${toInline(session.report)}"`,
     isOpen && session.files.length > 0 && `Changed: ${listSome(session.files.map(toCodeSpan), 5)}.`,
   ];
   return sentences.filter(Boolean).join(' ');

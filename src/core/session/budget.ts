@@ -5,8 +5,8 @@ import { count, shorten } from '../text/words';
 /** One titled part of a boot context. */
 export interface Part {
   readonly title: string;
-  /** Parts of tier 1 share the budget evenly; each later tier gets what is left. */
-  readonly tier: 1 | 2 | 3;
+  /** A part of tier 0 has been fitted already, and is taken whole. Parts of tier 1 share the budget evenly; each later tier gets what is left. */
+  readonly tier: 0 | 1 | 2 | 3;
   readonly units: readonly Unit[];
   /** Where the whole of it can be read, if not in the handshake. */
   readonly source?: string;
@@ -87,7 +87,7 @@ interface Pick {
 function pick(parts: readonly Part[], room: number, share: (text: string) => number): Pick[] {
   const picks = parts.map((part) => ({ part, taken: [] as Unit[], spent: 0, open: true }));
   let left = room;
-  for (const tier of [1, 2, 3]) {
+  for (const tier of [0, 1, 2, 3]) {
     for (;;) {
       const rivals = picks.filter(
         ({ part, open, taken }) => part.tier === tier && open && taken.length < part.units.length,

@@ -1,6 +1,6 @@
 import type { NoteKind } from '../journal/records';
 import { excerpt } from '../text/secrets';
-import { count, flatten, listSome } from '../text/words';
+import { flatten, listSome } from '../text/words';
 
 export interface SessionFacts {
   readonly notes: readonly { readonly kind: NoteKind; readonly text: string }[];
@@ -14,25 +14,24 @@ export function summarise({ notes, commits, files }: SessionFacts): string | und
   const texts = (kind: NoteKind) => [...new Set(notes.filter((note) => note.kind === kind).map(({ text }) => text))];
   const quoted = (entries: readonly string[], most: number) => listSome(entries.map(quote), most);
   const [done, decisions, events] = [texts('done'), texts('decision'), texts('event')];
-  // Open items stand in their own lists, so they are counted here and not repeated.
-  const counted = (kind: NoteKind, verb: string, noun: string) => {
-    const left = texts(kind).filter((text) => !done.includes(text)).length;
-    return left > 0 && `${verb} ${count(left, noun)}`;
+  const named = (kind: NoteKind, verb: string) => {
+    const left = texts(kind).filter((text) => !done.includes(text));
+    return left.length > 0 && `${verb} ${quoted(left, 2)}`;
   };
 
   const sentences = [
     [
       done.length > 0 && `finished ${quoted(done, 3)}`,
-      counted('task', 'started', 'task'),
-      counted('next', 'planned', 'step'),
-      counted('blocked', 'met', 'blocker'),
-      counted('park', 'parked', 'topic'),
-      counted('question', 'raised', 'question'),
-      counted('critical', 'added', 'critical item'),
+      named('task', 'started'),
+      named('next', 'planned'),
+      named('blocked', 'was blocked on'),
+      named('park', 'parked'),
+      named('question', 'asked'),
+      named('critical', 'marked as critical'),
     ],
     [decisions.length > 0 && `decided ${quoted(decisions, 2)}`, events.length > 0 && `noted ${quoted(events, 2)}`],
     [
-      commits.length > 0 && `made ${count(commits.length, 'commit')}: ${quoted(commits, 3)}`,
+      commits.length > 0 && `committed ${quoted(commits, 3)}`,
       commits.length === 0 && files.length > 0 && `changed ${listSome(files, 3)}`,
     ],
   ].map((clauses) => clauses.filter(Boolean).join('; '));

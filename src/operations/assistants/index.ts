@@ -1,8 +1,15 @@
+import { paragraphs } from '../format';
 import { defineOperation, type Operation } from '../operation';
 import { renderConnection, renderDiagnosis } from './render';
+import { renderRead, renderResumed } from './render-resume';
 
 const AGENTS_PARAM = { type: 'strings', positional: true, value: 'AGENT' } as const;
 const AGENT_NAMES = 'claude, codex, gemini, copilot, cursor, or other for a pointer in AGENTS.md.';
+
+const NO_HISTORY_PARAM = {
+  type: 'boolean',
+  description: "Do not read this project's recent transcripts from disk.",
+} as const;
 
 const connect = defineOperation({
   name: 'connect',
@@ -10,10 +17,14 @@ const connect = defineOperation({
   params: {
     agents: { ...AGENTS_PARAM, description: `${AGENT_NAMES} Default: those that the project uses.` },
     extension: { type: 'boolean', description: 'Leave .vscode/mcp.json alone: the extension gives VS Code the tools.' },
+    noHistory: NO_HISTORY_PARAM,
   },
   effect: 'write',
-  run: async (input, context) => (await import('./connect')).connect(input, context),
-  render: (result, format) => renderConnection(result, format, true),
+  async run(input, context) {
+    const connected = await (await import('./connect')).connect(input, context);
+    return { ...connected, read: await (await import('./resume')).readHistory(input, context) };
+  },
+  render: (result, format) => paragraphs(renderConnection(result, format, true), renderRead(result.read, format)),
 });
 
 const disconnect = defineOperation({
@@ -23,6 +34,28 @@ const disconnect = defineOperation({
   effect: 'write',
   run: async (input, context) => (await import('./connect')).disconnect(input, context),
   render: (result, format) => renderConnection(result, format, false),
+});
+
+const resume = defineOperation({
+  name: 'resume',
+  summary: 'Start an assistant on the handover. Without one, list the recent work.',
+  params: {
+    assistant: { type: 'string', positional: true, description: 'An installed assistant, such as claude or codex.' },
+    branch: { type: 'string', value: 'NAME', description: 'Whose handover. Default: the branch that is checked out.' },
+    noHistory: NO_HISTORY_PARAM,
+  },
+  effect: 'write',
+  chat: [
+    {
+      command: 'resume',
+      description: 'Continue the work in an assistant, or list the recent work',
+      title: 'Continue the Work in an Assistant…',
+      input: (text) => ({ assistant: text || undefined }),
+    },
+  ],
+  run: async (input, context) => (await import('./resume')).resume(input, context),
+  render: renderResumed,
+  exitCode: ({ started }) => (started?.exitCode ? 1 : 0),
 });
 
 const dock = defineOperation({
@@ -72,4 +105,4 @@ const doctor = defineOperation({
     agents.some(({ problem }) => problem) || checks.some(({ state }) => state === 'broken') ? 1 : 0,
 });
 
-export const ASSISTANT_OPERATIONS: readonly Operation[] = [connect, disconnect, dock, doctor];
+export const ASSISTANT_OPERATIONS: readonly Operation[] = [connect, disconnect, resume, dock, doctor];

@@ -4,9 +4,10 @@ import { parseDocument } from '../../core/document/parse';
 import { explain, HandshakeError } from '../../core/errors';
 import { isStale } from '../../core/freshness/freshness';
 import { emptyState, type JournalState } from '../../core/journal/state';
-import { bootContext, type BootFacts, listPart } from '../../core/session/boot-context';
-import type { Omission, Part } from '../../core/session/budget';
+import { type BootFacts, bootOutline, listPart, roomForHandover } from '../../core/session/boot-context';
+import { fitToBudget, type Omission, type Part } from '../../core/session/budget';
 import { continuationText } from '../../core/session/continuation';
+import { countTokens } from '../../core/text/tokens';
 import { takeContinuations } from '../../io/continuations';
 import { isInside, relativePath } from '../../io/files';
 import { workingTree } from '../../io/git';
@@ -18,12 +19,14 @@ import { record } from '../../io/writer';
 import { renewBrief } from '../brief/renew';
 import { findRot } from '../claims/rot';
 import { ageLimit, ageOf } from '../freshness/age';
+import { catchUp } from '../handover/catch-up';
 import { waitingMessages } from '../modemx/waiting';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
 import { draftCrewFile, ensureCrewFile } from '../project/create';
 import { placeOf } from '../project/place';
 import { checkSessionId, newSessionId } from '../project/session-id';
+import { contextFilesPart, handoverParts } from './boot-handover';
 import { Faults } from './faults';
 import { closeIdleSessions } from './idle';
 import { otherWorktrees, unfinishedSessions } from './other-sessions';
@@ -37,6 +40,8 @@ export interface BootInput {
   readonly bytes?: number;
   /** False to show the continuation note without taking delivery of it. */
   readonly claim?: boolean;
+  /** The session was compacted, so the handover is of its own work. */
+  readonly goesOn?: boolean;
   /** How this host's model records a note. Default: the command line. */
   readonly guidance?: readonly string[];
   /** False for a host that gives the profile's directives itself, on every turn. */
@@ -55,6 +60,9 @@ export interface Booted {
 }
 
 export const MIN_BUDGET = 50;
+/** With the default budget, a boot is never longer than a hook can carry. */
+const MOST_BYTES = 8800;
+const BYTES_PER_TOKEN = 3.5;
 
 const CLI_GUIDANCE = [
   '`handshake note task|done|decision|blocked|park TEXT` as it happens; `handshake close` at the end.',
@@ -80,28 +88,46 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const resumed = known.sessions.find(({ id }) => id === session);
   const file = input.as === undefined ? (resumed?.file ?? project.file) : memberFile(project, input.as);
   const claims = !project.preview && input.claim !== false;
+  const captured = (await faults.attempt(() => catchUp(project, known))) ?? { captures: [], works: new Map() };
   const call = { input, context, project, faults, session, file, claims };
   const { created, state, unfinished } = project.preview
-    ? { created: false, state: known, unfinished: unfinishedSessions(project, [known], call) }
+    ? { created: false, state: known, unfinished: unfinishedSessions([known], call) }
     : await openSession(call, known);
 
   const { doubts, ...fromFile } = await readHandshake(call, state);
   const around = await readSurroundings(call);
-  for (const { message } of faults.all) context.warn(message);
+  const tree = await treeAsked;
   const facts: BootFacts = {
     now: context.now(),
     project: basename(project.root),
     branch: placeOf(project, file).branch,
     file,
     state,
-    unfinished,
+    // The handover tells of a captured session.
+    unfinished: unfinished.filter(
+      (other) => !captured.captures.some((capture) => capture.session === ('type' in other ? other.session : other.id)),
+    ),
     ...fromFile,
     ...around,
-    tree: await treeAsked,
+    tree,
     warnings: [...faults.all.map(({ problem }) => problem), ...doubts],
   };
-  const tokens = input.budget ?? project.config.budget?.tokens ?? DEFAULTS.budget.tokens;
-  const fitted = bootContext(facts, { tokens, bytes: input.bytes });
+  const outline = bootOutline(facts);
+  const chosen = input.budget ?? project.config.budget?.tokens;
+  const bytes = Math.min(input.bytes ?? Infinity, chosen === undefined ? MOST_BYTES : chosen * BYTES_PER_TOKEN);
+  const arrival = {
+    captured,
+    lead: input.goesOn ? session : undefined,
+    uncommitted: tree?.changed ?? [],
+    memory: facts.memory,
+  };
+  const handed = (await faults.attempt(() => handoverParts(project, arrival, roomForHandover(outline, bytes)))) ?? [];
+  for (const { message } of faults.all) context.warn(message);
+  // The default budget is the handshake's, and the handover comes on top of it.
+  const onTop = handed.flatMap(({ units }) => units).reduce((sum, { text }) => sum + countTokens(text), 0);
+  const budget =
+    chosen === undefined ? { tokens: DEFAULTS.budget.tokens + onTop, bytes } : { tokens: chosen, bytes: input.bytes };
+  const fitted = fitToBudget(outline.head, [...outline.before, ...handed, ...outline.after], budget, file);
   await renewBrief(project).catch((fault: unknown) => context.warn(explain(fault).message));
   return { session, ...fitted, file, root: project.root, created };
 }
@@ -129,12 +155,12 @@ async function openSession(call: Call, known: JournalState) {
   const head = project.repository && (currentHead(project.repository) ?? '');
   const recorded = await faults.attempt(() =>
     record(project, (state) => {
-      unfinished = unfinishedSessions(project, [known, state], call);
+      unfinished = unfinishedSessions([known, state], call);
       return [{ type: 'open', session, by: context.actor, ...placeOf(project, file), head, claims }];
     }),
   );
   faults.add(recorded?.obstacle);
-  unfinished ??= unfinishedSessions(project, [known], call);
+  unfinished ??= unfinishedSessions([known], call);
   return { created, state: recorded?.state ?? known, unfinished };
 }
 
@@ -178,6 +204,7 @@ async function readSurroundings({ input, context, project, faults, session, file
     })),
     worktrees: (await faults.attempt(() => otherWorktrees(project))) ?? [],
     extra: [
+      (await faults.attempt(() => contextFilesPart(project, context.actor))) ?? listPart('', []),
       listPart('How this user works', input.style === false ? [] : (style?.directives ?? [])),
       listPart('Waiting messages', messages ?? []),
       ...(input.extra ?? []),

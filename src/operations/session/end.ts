@@ -3,21 +3,25 @@ import type { Document } from '../../core/document/model';
 import { readStamp } from '../../core/document/stamp';
 import { itemsOf } from '../../core/document/tasks';
 import { explain } from '../../core/errors';
+import type { Handover } from '../../core/handover/model';
 import type { CloseRecord } from '../../core/journal/records';
 import type { JournalState, Session } from '../../core/journal/state';
-import { IDLE_AFTER } from '../../core/journal/state';
+import { hasActivity, IDLE_AFTER } from '../../core/journal/state';
 import { tasksWithQueued } from '../../core/project/changes';
 import { writeContinuation } from '../../core/session/continuation';
 import { summarise } from '../../core/session/summary';
 import { redact } from '../../core/text/secrets';
+import { readCapture } from '../../io/captures';
 import { storeContinuation, storeRootContinuation } from '../../io/continuations';
 import { uniqueName } from '../../io/files';
 import { type Commit, commitsSince } from '../../io/git';
+import { readHandover } from '../../io/handovers';
 import { readJournal } from '../../io/journal';
 import { type Loaded, type Project, tryLoadDocument } from '../../io/project';
 import { currentHead } from '../../io/repository';
 import { dueChanges, record } from '../../io/writer';
 import { ageOf } from '../freshness/age';
+import { commitsOfSession } from '../handover/credit';
 import type { Context } from '../operation';
 import { keepsHistoryInFile, placeOf, warnIfQueued } from '../project/place';
 import { findSession } from '../project/session-id';
@@ -50,15 +54,18 @@ export async function endSession(project: Project, context: Context, ending: End
   const isHere = place.branch === now.branch;
   const { loaded } = tryLoadDocument(project, file);
   const all = isHere ? await commitsOf(project, session, loaded) : [];
-  const commits = all.filter(({ at }) => !idle || Date.parse(at) <= Date.parse(place.at) + IDLE_AFTER);
+  const inTime = all.filter(({ at }) => !idle || Date.parse(at) <= Date.parse(place.at) + IDLE_AFTER);
+  const own = session ? await commitsOfSession(project, id, inTime) : inTime;
   // An idle session must not claim the commits that came after it.
-  const head = idle ? (commits[0]?.id ?? session?.head) : project.repository && (currentHead(project.repository) ?? '');
+  const head = idle ? (inTime[0]?.id ?? session?.head) : project.repository && (currentHead(project.repository) ?? '');
   const state = isHere && !idle ? await stateLines(project, loaded?.document, place, !automatic) : undefined;
 
   let closing: CloseRecord | undefined;
   const recorded = await record(project, (journal) => {
     const current = findSession(journal, id);
     if (session && (!current || (idle && current.active !== session.active))) return [];
+    const credited = new Set(journal.closed.flatMap((other) => other.commits ?? []));
+    const commits = own.filter((commit) => !credited.has(commit.id.slice(0, 12)));
     const notes = (current?.notes ?? []).filter(isHere ? stillStands(loaded?.document, journal) : () => true);
     const facts = { notes, commits: commits.map(({ subject }) => subject), files: current?.files ?? [] };
     const told = given?.kept ?? summarise(facts) ?? (current?.notes.length ? 'Changed the task list.' : undefined);
@@ -75,7 +82,8 @@ export async function endSession(project: Project, context: Context, ending: End
       renews: happened || !automatic,
       write: happened && keepsHistoryInFile(project, place.branch),
       stamp: (loaded && readStamp(loaded.document)?.text) ?? '',
-      unfinished: idle || undefined,
+      unfinished: (idle && current && hasActivity(current)) || undefined,
+      commits: commits.slice(0, 100).map((commit) => commit.id.slice(0, 12)),
     };
     return [closing];
   });
@@ -84,10 +92,12 @@ export async function endSession(project: Project, context: Context, ending: End
   const { summary, write, id: change, by, branch, at } = closing;
   if (!idle) warnIfQueued(recorded, context, 'The summary');
   let continuation: string | null = null;
-  if (summary) {
+  const inRoot = project.config.root?.continuation && file === project.file;
+  // A note in the project's root may be committed, so it quotes no session.
+  const handover = inRoot ? undefined : handoverAfter(project, id, branch);
+  if (summary ?? handover) {
     const whole = [summary, given?.rest].filter(Boolean).join(' ');
-    const text = continuationFor(project, recorded.state, { file, at, by, branch }, whole);
-    const inRoot = project.config.root?.continuation && file === project.file;
+    const text = continuationFor(project, recorded.state, { file, at, by, branch }, whole, handover);
     continuation = inRoot ? storeRootContinuation(project, text) : storeContinuation(project, { file }, text);
   }
   await followUp(project, context, session, idle && !summary ? undefined : file);
@@ -107,6 +117,7 @@ export function continuationFor(
   state: JournalState,
   from: Pick<CloseRecord, 'file' | 'at' | 'by' | 'branch'>,
   summary: string,
+  handover?: Handover,
 ): string {
   const document = tryLoadDocument(project, from.file).loaded?.document;
   const queued = dueChanges(project, state).filter(({ file }) => file === from.file);
@@ -115,8 +126,21 @@ export function continuationFor(
   );
   const critical = [...(document ? itemsOf(document, 'critical') : []), ...queuedCritical].map(({ text }) => text);
   return redact(
-    writeContinuation({ ...from, at: new Date(from.at), summary, tasks: tasksWithQueued(document, queued), critical }),
+    writeContinuation({
+      ...from,
+      at: new Date(from.at),
+      summary,
+      tasks: tasksWithQueued(document, queued),
+      critical,
+      handover,
+    }),
   );
+}
+
+/** The branch's handover, if this session is the one that worked on it last. */
+function handoverAfter(project: Project, session: string, branch: string | undefined): Handover | undefined {
+  const handover = readCapture(project, session) && readHandover(project, branch);
+  return handover?.session === session ? handover : undefined;
 }
 
 async function commitsOf(

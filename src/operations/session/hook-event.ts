@@ -1,9 +1,12 @@
 import { join } from 'node:path';
 import type { HookEvent, Reply } from '../../core/assistants/event';
 import { errorCode, explain } from '../../core/errors';
+import type { Act } from '../../core/handover/acts';
+import { mayHoldSecret } from '../../core/text/secret-hint';
 import type * as Secrets from '../../core/text/secrets';
 import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
 import { loadBundle } from '../../io/bundles';
+import { capturesSessions, holdActs } from '../../io/captures';
 import { takeContinuations } from '../../io/continuations';
 import { shortHash } from '../../io/files';
 import { appendRecords } from '../../io/journal';
@@ -13,11 +16,12 @@ import { currentBranch } from '../../io/repository';
 import { waitingMessages } from '../modemx/waiting';
 import type { Context } from '../operation';
 import { hearPrompt } from '../profile/turn';
-import { requestExcerpt } from './excerpts';
-import { admit, type HookSession, type Plan } from './hook-state';
+import { admit, type HookSession, type Plan, sourceOf } from './hook-state';
 import type * as Events from './hook-steps';
 
 const MOST_HELD = 20;
+/** Enough for a pasted plan. The transcript has the rest. */
+const MOST_TYPED = 12_000;
 
 /** One event, with the place where it happened and what the session knew before it. */
 interface Call {
@@ -39,10 +43,8 @@ export async function handle(event: HookEvent, injects: boolean, location: Locat
   const { before } = plan;
   const call = { event, before, location, context };
   if (plan.storesNote) await step(call, () => loadSteps(context).noteCompaction(event, context));
-  if (event.kind === 'turn-end') {
-    const owing = await step(call, () => loadSteps(context).endTurn(event, before, context));
-    if (owing !== before.owing) await remember(call, { owing });
-  }
+  if (event.kind === 'turn-end') await step(call, () => loadSteps(context).finishTurn(event, before, context));
+  if (event.kind === 'tool') await step(call, () => holdToolUse(call, event));
   if (event.kind === 'end') await step(call, () => loadSteps(context).endSession(event, before, context));
 
   const lines = [...(before.held ?? []), ...(event.kind === 'prompt' ? await linesForPrompt(call, event.text) : [])];
@@ -53,9 +55,13 @@ export async function handle(event: HookEvent, injects: boolean, location: Locat
   const booted = plan.boots
     ? await step(call, () => loadSteps(context).bootSession(event, before, Buffer.byteLength(turn), context))
     : undefined;
-  if (booted) await remember(call, { file: booted.file, unclaimed: booted.unclaimed });
+  if (booted) {
+    const delivered = { booted: { at: context.now().getTime(), on: event.kind }, compacted: undefined };
+    await remember(call, { ...delivered, file: booted.file, unclaimed: booted.unclaimed });
+  }
   if (event.kind === 'prompt') {
-    await step(call, () => journalRequest(call, event.text, booted?.file ?? before.file));
+    await step(call, () => holdRequest(call, event.text));
+    await step(call, () => journalActivity(call, booted?.file ?? before.file));
     if (!injects && lines.length > 0) await remember(call, { held: [...new Set(lines)].slice(-MOST_HELD) });
   }
   return { text: injects ? [booted?.context, turn].filter(Boolean).join('\n\n') : '' };
@@ -136,16 +142,38 @@ async function newMessages(call: Call): Promise<string[]> {
   return waiting;
 }
 
-/** Journalled at once, so that a session killed in the middle of a turn still says what it was asked. */
-async function journalRequest({ event, location, context }: Call, prompt: string, file?: string): Promise<void> {
-  const request = requestExcerpt(prompt, (text) =>
-    (loadBundle(context.dist, 'secrets') as typeof Secrets).redact(text),
+/** Kept at once, so that a session that is killed in mid-turn and has no transcript still says what it was asked. */
+function holdRequest(call: Call, words: string): Promise<void> {
+  const typed = words.slice(0, MOST_TYPED);
+  const text = mayHoldSecret(typed)
+    ? (loadBundle(call.context.dist, 'secrets') as typeof Secrets).redact(words).slice(0, MOST_TYPED)
+    : typed;
+  return hold(call, text === '' ? [] : [{ kind: 'said', text, fromHook: true }]);
+}
+
+async function holdToolUse(call: Call, event: HookEvent & { kind: 'tool' }): Promise<void> {
+  if (event.ran) await loadSteps(call.context).captureRun(event, event.ran, call.location, call.context);
+  else if (event.files.length > 0) await hold(call, [{ kind: 'changed', files: event.files }]);
+}
+
+async function hold({ event, location, context }: Call, acts: readonly Act[]): Promise<void> {
+  if (!capturesSessions(context.variables)) return;
+  const now = context.now();
+  const stamp = { at: now.toISOString(), branch: (location.repository && currentBranch(location.repository)) ?? '' };
+  await holdActs(
+    location,
+    sourceOf(event),
+    acts.map((act) => ({ ...act, ...stamp })),
+    now,
   );
-  if (request === '') return;
+}
+
+/** Keeps the session from being closed as idle, and makes it the latest. */
+async function journalActivity({ event, location, context }: Call, file?: string): Promise<void> {
   const place = {
     at: context.now().toISOString(),
     file: file ?? (await loadSteps(context).crewFile(context)),
     branch: location.repository && currentBranch(location.repository),
   };
-  appendRecords(location, [{ type: 'turn', session: event.session, by: event.agent, ...place, request }]);
+  appendRecords(location, [{ type: 'turn', session: event.session, by: event.agent, ...place }]);
 }

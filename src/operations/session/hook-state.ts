@@ -1,13 +1,15 @@
 import type { HookEvent } from '../../core/assistants/event';
+import type { Source } from '../../io/captures';
 import { shortHash } from '../../io/files';
+import { isAlive } from '../../io/lock';
 
 /** What the hooks remember of one session between its events. It holds no message. */
 export interface HookSession {
   /** The keys of its latest events that had a stamp. */
   seen?: string[];
   last?: { readonly key: string; readonly route: string; readonly at: number };
-  /** Absent while the model has no boot context: before the first, and after a compaction. */
-  booted?: { readonly at: number; readonly on: HookEvent['kind'] };
+  /** Absent while the model has no boot context: before the first, and after a compaction. `pid` is the hook that is still making it. */
+  booted?: { readonly at: number; readonly on: HookEvent['kind']; readonly pid?: number };
   /** A compaction note waits for it. */
   compacted?: boolean;
   /** The closing notes that its boot showed, until the first prompt claims them. */
@@ -15,12 +17,6 @@ export interface HookSession {
   file?: string;
   /** When its latest prompt came. */
   asked?: number;
-  /** An event of this turn has brought the report, so the transcript need not be read. */
-  reported?: boolean;
-  /** The transcript that did not hold this turn's report yet. The session's end reads it again. */
-  owing?: string;
-  /** What tools have written since the last turn's end. */
-  files?: string[];
   /** Lines that wait for an event which can carry them to the model. */
   held?: string[];
   /** A digest of the waiting messages that it has been told of. */
@@ -36,7 +32,7 @@ export interface Plan {
 }
 
 const ECHO_WINDOW = 10_000;
-const KEPT = { seen: 30, files: 100 };
+const KEPT = { seen: 30 };
 
 /** Applies an event to a session, in place. Undefined for an event that has been seen before. */
 export function admit(session: HookSession, event: HookEvent, injects: boolean, now: number): Plan | undefined {
@@ -49,27 +45,19 @@ export function admit(session: HookSession, event: HookEvent, injects: boolean, 
       if (event.source === 'resume' && !bootedWithPrompt(session, now)) session.booted = undefined;
       break;
     case 'prompt':
-      Object.assign(session, { asked: now, reported: false, owing: undefined, unclaimed: undefined });
-      break;
-    case 'tool':
-      session.files = [...new Set([...(session.files ?? []), ...event.files])].slice(-KEPT.files);
-      break;
-    case 'turn-end':
-      Object.assign(session, { files: undefined, reported: session.reported === true || event.report !== undefined });
+      Object.assign(session, { asked: now, unclaimed: undefined });
       break;
     case 'end':
-      Object.assign(session, {
-        seen: undefined,
-        booted: undefined,
-        files: undefined,
-        held: undefined,
-        owing: undefined,
-      });
+      Object.assign(session, { seen: undefined, booted: undefined, held: undefined });
       break;
+    case 'tool':
+    case 'turn-end':
     case 'compaction':
   }
-  const boots = injects && !session.booted;
-  if (boots) Object.assign(session, { booted: { at: now, on: event.kind }, compacted: undefined });
+  // A hook that timed out or was killed has given the model nothing.
+  const isLost = session.booted?.pid !== undefined && !isAlive(session.booted.pid);
+  const boots = injects && (!session.booted || isLost);
+  if (boots) session.booted = { at: now, on: event.kind, pid: process.pid };
   if (injects) session.held = undefined;
   return { before, storesNote: compacts && !before.compacted, boots };
 }
@@ -94,4 +82,8 @@ function isRepeat(session: HookSession, event: HookEvent, now: number): boolean 
 /** Copilot may send a session's first prompt before its start. */
 function bootedWithPrompt({ booted }: HookSession, now: number): boolean {
   return booted?.on === 'prompt' && now - booted.at < ECHO_WINDOW;
+}
+
+export function sourceOf({ session, agent, transcript }: HookEvent): Source {
+  return { session, by: agent, transcript };
 }

@@ -4,18 +4,22 @@ import type { HookEvent } from '../../core/assistants/event';
 import { CONTEXT_BYTES } from '../../core/assistants/event';
 import { HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
 import { parseDocument } from '../../core/document/parse';
+import { quietly } from '../../core/errors';
+import type { Act, Ran } from '../../core/handover/acts';
 import { continuationText } from '../../core/session/continuation';
 import { summarise } from '../../core/session/summary';
 import { toCodeSpan } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
 import { flatten, shorten } from '../../core/text/words';
 import { ensureAgentFolder, noteDelivery, pruneSessionStates } from '../../io/agent-state';
+import { readCapture } from '../../io/captures';
 import { type ContinuationNote, storeContinuation, takeContinuations } from '../../io/continuations';
 import { peekProjectFile, shortHash } from '../../io/files';
 import { readJournal } from '../../io/journal';
 import { isOnPath, launcherPath } from '../../io/launcher';
-import { handshakeNames, type Location } from '../../io/location';
+import { handshakeNames, locate, type Location } from '../../io/location';
 import { isCrewFile, openProject } from '../../io/project';
+import { capture } from '../handover/capture';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
 import { placeOf } from '../project/place';
@@ -23,11 +27,10 @@ import { findSession } from '../project/session-id';
 import { boot } from './boot';
 import { close } from './close';
 import { continuationFor } from './end';
-import type { HookSession } from './hook-state';
+import { type HookSession, sourceOf } from './hook-state';
 import { endTurn } from './turn';
 
 export { isCrewFile } from '../../io/project';
-export { endTurn } from './turn';
 
 /** Whether hooks act here: the project has a handshake, or is connected. */
 export function takesPart({ root }: Location): boolean {
@@ -55,7 +58,7 @@ export async function bootSession(
   const waiting = () => takeContinuations(project, { file: before.file ?? project.file }, false);
   const shown = claim || goesOn ? undefined : quietly(waiting)?.map(({ text }) => shortHash(text));
   const bytes = Math.max(CONTEXT_BYTES - reserved, CONTEXT_BYTES / 2);
-  const booted = await boot({ session: event.session, bytes, claim, guidance: guidance(context) }, context);
+  const booted = await boot({ session: event.session, bytes, claim, goesOn, guidance: guidance(context) }, context);
   quietly(() => {
     noteDelivery(project, event.agent, context.now());
     pruneSessionStates(ensureAgentFolder(project));
@@ -71,8 +74,6 @@ export async function noteCompaction({ session: id, agent }: HookEvent, context:
   const sentences = [
     'This session was compacted, and goes on.',
     session && summarise({ notes: session.notes, commits: [], files: session.files }),
-    session?.request && `Last asked: "${session.request}"`,
-    session?.report && `Last reported: "${session.report}"`,
   ];
   const from = { ...placeOf(project, session?.file ?? project.file), by: agent };
   storeContinuation(
@@ -82,12 +83,32 @@ export async function noteCompaction({ session: id, agent }: HookEvent, context:
   );
 }
 
+export async function finishTurn(
+  event: HookEvent & { kind: 'turn-end' },
+  before: HookSession,
+  context: Context,
+): Promise<void> {
+  const { request, report, ending = 'finished' } = event;
+  const acts: Act[] = [
+    ...(request && before.asked === undefined ? [{ kind: 'said', text: request, fromHook: true } as const] : []),
+    ...(report ? [{ kind: 'replied', text: report } as const] : []),
+    { kind: 'ended', ending },
+  ];
+  await endTurn({ ...sourceOf(event), acts, since: before.asked ?? before.booted?.at }, context);
+}
+
+export async function captureRun(event: HookEvent, ran: Ran, location: Location, context: Context): Promise<void> {
+  await capture(location, sourceOf(event), [{ kind: 'ran', ...ran }], context);
+}
+
 export async function endSession(event: HookEvent, before: HookSession, context: Context): Promise<void> {
-  // An interrupted turn has no end of its own, and a report may have come too late for its turn's end.
-  if (before.files?.length || before.owing) {
-    const turn = { ...event, kind: 'turn-end', transcript: before.owing ?? event.transcript } as const;
-    await endTurn(turn, { ...before, reported: before.owing === undefined }, context);
-  }
+  // An interrupted turn has no end of its own, and a transcript may have been written too late for its turn's end.
+  const known = readCapture(locate(context.cwd, isCrewFile), event.session);
+  if (known)
+    await endTurn(
+      { ...sourceOf(event), acts: [], since: known.busy ? before.asked : undefined, closes: true },
+      context,
+    );
   await close({ session: event.session, automatic: true }, context);
 }
 
@@ -103,17 +124,7 @@ function guidance(context: Context): string[] {
   const launcher = launcherPath(context.home);
   const where = !isOnPath(context) && existsSync(launcher) ? ` The command is at ${toCodeSpan(launcher)}.` : '';
   return [
-    'Record each task, decision or blocker as it comes up, and `done` once it is finished: call the `note` tool of the ' +
-      `handshake MCP server, or run \`handshake note task|done|decision|blocked|park TEXT\`.${where}`,
-    'The session is saved after every turn and closes by itself.',
+    'The session is saved by itself. A task or decision that should last goes into the handshake through the `note` tool, ' +
+      `or \`handshake note task|done|decision|blocked|park TEXT\`.${where}`,
   ];
-}
-
-/** Boot meets the same fault, and reports it. */
-function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

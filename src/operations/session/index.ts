@@ -17,7 +17,7 @@ const boot = defineOperation({
   params: {
     session: { ...SESSION_PARAM, description: 'An id for the session. Default: a new one.' },
     as: AS_PARAM,
-    budget: { type: 'number', value: 'TOKENS', description: 'The most to print. Default: 1500.' },
+    budget: { type: 'number', value: 'TOKENS', description: 'The most to print. Default: 1500, plus the handover.' },
     peek: { type: 'boolean', description: 'Change nothing.' },
   },
   effect: 'write',
@@ -138,6 +138,21 @@ const status = defineOperation({
   render: renderStatus,
 });
 
+const forget = defineOperation({
+  name: 'forget',
+  summary: 'Delete what was captured from sessions. Tasks, notes and rules stay.',
+  params: {
+    session: { ...SESSION_PARAM, description: 'One session.' },
+    all: { type: 'boolean', description: "All of this project's sessions." },
+  },
+  effect: 'write',
+  run: async (input, context) => (await import('./forget')).forget(input, context),
+  render: ({ sessions }) =>
+    sessions.length > 0
+      ? `Forgot what was captured of ${count(sessions.length, 'session')}. The assistants' own transcripts are untouched.`
+      : 'Nothing had been captured.',
+});
+
 const create = defineOperation({
   name: 'new',
   summary: 'Create a crew, customer or Convention file, filled in from the project.',
@@ -229,6 +244,7 @@ export const SESSION_OPERATIONS: readonly Operation[] = [
   note,
   close,
   status,
+  forget,
   refresh,
   create,
   installDriver,

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { hasActivity, type JournalState, type Session } from '../../core/journal/state';
+import { hasActivity, type JournalState } from '../../core/journal/state';
 import type { BootFacts } from '../../core/session/boot-context';
 import { DAY } from '../../core/text/words';
 import { readSmallFile } from '../../io/files';
 import { listJournals, readJournalAt } from '../../io/journal';
 import type { Project } from '../../io/project';
-import { currentBranch, currentHead } from '../../io/repository';
 
 type Unfinished = BootFacts['unfinished'];
 
@@ -15,18 +14,12 @@ type Unfinished = BootFacts['unfinished'];
  * first account counts: closing an idle session drops its details.
  */
 export function unfinishedSessions(
-  { repository }: Project,
   states: readonly JournalState[],
   own: { session: string; file: string },
 ): Unfinished {
-  const hasCommitted = ({ head, branch }: Session) =>
-    repository &&
-    head !== undefined &&
-    branch === currentBranch(repository) &&
-    head !== (currentHead(repository) ?? '');
   const all = states.flatMap(({ closed, sessions }) => [
     ...closed.filter(({ unfinished, reported }) => unfinished && !reported),
-    ...sessions.filter((session) => hasActivity(session) || hasCommitted(session)),
+    ...sessions.filter(hasActivity),
   ]);
   const ids = all.map((other) => ('type' in other ? other.session : other.id));
   return all.filter(

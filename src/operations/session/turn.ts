@@ -1,82 +1,63 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ADAPTERS } from '../../core/assistants/adapters';
-import type { HookEvent } from '../../core/assistants/event';
-import { redact } from '../../core/text/secrets';
-import { flatten } from '../../core/text/words';
-import { relativePath, resolveInside } from '../../io/files';
-import { isOwnPath, workingTree } from '../../io/git';
+import type { Act } from '../../core/handover/acts';
+import type { Source } from '../../io/captures';
+import { workingTree } from '../../io/git';
 import { openProject, type Project } from '../../io/project';
 import { record } from '../../io/writer';
+import { capture, type Taken } from '../handover/capture';
 import type { Context } from '../operation';
 import { reviewReply } from '../profile/review';
 import { placeOf } from '../project/place';
 import { findSession } from '../project/session-id';
-import { reportExcerpt, requestExcerpt } from './excerpts';
-import type { HookSession } from './hook-state';
-import { lastExchange } from './transcript';
 
 const MOST_FILES = 100;
 /** A file system's clock may lag the process's by a tick. */
 const CLOCK_TICK = 10;
 
-/**
- * Journals what a turn reported and changed; its request too, if no prompt event brought that. Gives the transcript if
- * that still owes the report.
- */
-export async function endTurn(
-  event: HookEvent & { kind: 'turn-end' },
-  before: HookSession,
-  context: Context,
-): Promise<string | undefined> {
+export interface EndedTurn extends Source {
+  /** What the host itself knows of the turn. A transcript may say the rest. */
+  readonly acts: readonly Act[];
+  /** When it began, in milliseconds. Files that changed after that count as its work. */
+  readonly since?: number;
+  /** The session ends with it. */
+  readonly closes?: boolean;
+  /** The host has held the reply against the user's profile itself. */
+  readonly isReviewed?: boolean;
+}
+
+/** Captures a turn into the handover, and journals the files that it changed for the session's summary. */
+export async function endTurn(turn: EndedTurn, context: Context): Promise<Taken | undefined> {
+  const { session, by } = turn;
   const project = await openProject(context.cwd, context);
-  const lacksRequest = before.asked === undefined && !event.request;
-  const lacksReport = event.report === undefined && !before.reported;
-  const [told, files] = await Promise.all([
-    event.transcript !== undefined && (lacksRequest || lacksReport)
-      ? lastExchange(event.transcript, ADAPTERS[event.agent], { wait: lacksReport, since: before.asked })
-      : undefined,
-    changedFiles(project, before),
-  ]);
-  const asked = before.asked === undefined ? event.request || told?.request : undefined;
-  const reply = event.report ?? (lacksReport ? told?.report : undefined);
-  const request = asked && requestExcerpt(asked, redact);
-  const report = reply && reportExcerpt(reply, redact);
-  const owing = lacksReport && !told?.final ? event.transcript : undefined;
-  if (!request && !report && files.length === 0) return owing;
-  const recorded = await record(project, (state) => {
-    const place = placeOf(project, findSession(state, event.session)?.file ?? project.file);
-    return [{ type: 'turn', session: event.session, by: event.agent, ...place, request, report, files }];
+  const changed = await changedFiles(project, turn.since ?? Infinity);
+  // A request comes first, so that the changes belong to its turn.
+  const [asked, rest] = turn.acts[0]?.kind === 'said' ? [turn.acts.slice(0, 1), turn.acts.slice(1)] : [[], turn.acts];
+  const taken = await capture(project, turn, [...asked, ...rest, ...changed], context, turn.closes);
+  const named = taken?.work.files.map(({ path }) => path).reverse() ?? changed.flatMap(({ files }) => files);
+  const place = (file?: string) => placeOf(project, file ?? project.file);
+  await record(project, (state) => {
+    const known = findSession(state, session);
+    const files = named.filter((path) => path !== project.file && !known?.files.includes(path)).slice(0, MOST_FILES);
+    return files.length > 0 || !turn.closes
+      ? [{ type: 'turn', session, by, ...place(known?.file), files: files.reverse() }]
+      : [];
   });
-  const prompt = findSession(recorded.state, event.session)?.request;
-  if (reply) await reviewReply(context, event.session, { reply, prompt });
-  return owing;
+  const reply = [...(taken?.acts ?? turn.acts)].findLast((act) => act.kind === 'replied')?.text;
+  if (reply && !turn.isReviewed)
+    await reviewReply(context, session, { reply, prompt: taken?.work.turns.at(-1)?.request });
+  return taken;
 }
 
-/** What edit tools named, and what git sees as changed during the turn, since a shell command names nothing. */
-async function changedFiles(project: Project, { files = [], asked, booted }: HookSession): Promise<string[]> {
-  const since = (asked ?? booted?.at ?? Infinity) - CLOCK_TICK;
+/** What git sees as changed during the turn, oldest first, since a shell command names no file. */
+async function changedFiles(project: Project, since: number) {
   const dirty = (await workingTree(project))?.changed ?? [];
-  const all = [
-    ...files.flatMap((path) => inProject(project, path) ?? []),
-    ...dirty.filter((path) => changedAt(join(project.root, path)) >= since),
-  ];
-  const named = [...new Set(all)].filter((path) => path !== project.file && !isOwnPath(path));
-  // Git gives a new folder as one entry.
-  const isCovered = (path: string) =>
-    path.endsWith('/') && named.some((other) => other !== path && other.startsWith(path));
-  return named
-    .slice(0, MOST_FILES)
-    .filter((path) => !isCovered(path))
-    .map((path) => redact(flatten(path)));
-}
-
-function inProject({ root }: Project, path: string): string | undefined {
-  try {
-    return relativePath(root, resolveInside(root, path)) || undefined;
-  } catch {
-    return undefined;
-  }
+  return dirty
+    .map((path) => ({ path, time: changedAt(join(project.root, path)) }))
+    .filter(({ time }) => time >= since - CLOCK_TICK)
+    .sort((a, b) => a.time - b.time)
+    .slice(-MOST_FILES)
+    .map(({ path, time }) => ({ kind: 'changed', files: [path], changedAt: new Date(time).toISOString() }) as const);
 }
 
 /** A deleted file changed when its folder did. */

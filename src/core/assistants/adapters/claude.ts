@@ -1,5 +1,3 @@
-import { isRecord } from '../../data';
-import { contentText } from '../../handover/readers/content';
 import type { Adapter } from '../event';
 import { commonEvent, eventName, injectsAtStartAndPrompt, nested } from './fields';
 
@@ -11,8 +9,4 @@ export const claude: Adapter = {
   asks: true,
   showsUserLine: true,
   answer: nested,
-  said({ type, message, isSidechain, isMeta }) {
-    if ((type !== 'user' && type !== 'assistant') || isSidechain || isMeta || !isRecord(message)) return undefined;
-    return { role: type, text: contentText(message.content) };
-  },
 };

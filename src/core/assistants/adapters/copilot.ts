@@ -1,5 +1,4 @@
-import { field, isRecord } from '../../data';
-import { contentText } from '../../handover/readers/content';
+import { field } from '../../data';
 import type { Adapter, Payload } from '../event';
 import { commonEvent, eventName, injectsAtStartAndPrompt, nested } from './fields';
 
@@ -23,11 +22,6 @@ export const copilot: Adapter = {
       transcript.endsWith('events.jsonl');
     const isEditor = !isCommandLine && (transcript !== '' || 'hookEventName' in payload);
     return { ...(!isEditor && { additionalContext: text }), ...nested(isCommandLine ? { userLine } : reply, payload) };
-  },
-  said({ type, data }) {
-    if (!isRecord(data) || (type !== 'user.message' && type !== 'assistant.message')) return undefined;
-    const interim = Array.isArray(data.toolRequests) && data.toolRequests.length > 0;
-    return { role: type === 'user.message' ? 'user' : 'assistant', text: contentText(data.content), interim };
   },
 };
 

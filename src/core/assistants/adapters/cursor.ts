@@ -1,7 +1,6 @@
-import { field, isRecord } from '../../data';
-import { contentText } from '../../handover/readers/content';
+import { field } from '../../data';
 import type { Adapter } from '../event';
-import { edited, eventName } from './fields';
+import { edited, eventName, ran } from './fields';
 
 export const cursor: Adapter = {
   agent: 'cursor',
@@ -12,12 +11,16 @@ export const cursor: Adapter = {
       case 'beforeSubmitPrompt':
         return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
       case 'postToolUse':
-        return edited(payload) ?? { kind: 'tool', files: [] };
+        return edited(payload) ?? ran(payload) ?? { kind: 'tool', files: [] };
       case 'afterFileEdit':
         return { kind: 'tool', files: [field(payload, 'file_path') ?? []].flat() };
       case 'afterAgentResponse':
       case 'stop':
-        return { kind: 'turn-end', report: field(payload, 'text') };
+        return {
+          kind: 'turn-end',
+          report: field(payload, 'text'),
+          ending: payload.status === 'aborted' ? 'interrupted' : payload.status === 'error' ? 'error' : undefined,
+        };
       case 'preCompact':
         return { kind: 'compaction' };
       case 'sessionEnd':
@@ -38,9 +41,5 @@ export const cursor: Adapter = {
     if (eventName(payload) === 'preToolUse') return { permission: 'allow' };
     if (eventName(payload) === 'beforeSubmitPrompt') return { continue: true };
     return text ? { additional_context: text } : undefined;
-  },
-  said({ role, message }) {
-    if ((role !== 'user' && role !== 'assistant') || !isRecord(message)) return undefined;
-    return { role, text: contentText(message.content).replace(/<\/?user_query>/g, '') };
   },
 };

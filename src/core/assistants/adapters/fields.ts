@@ -1,4 +1,4 @@
-import { field } from '../../data';
+import { field, isRecord, parseJson, valueAt } from '../../data';
 import type { ToolCall } from '../../handover/tool-call';
 import { toolCall } from '../../handover/tool-call';
 import type { Happening, Payload, Reply } from '../event';
@@ -20,9 +20,11 @@ export function commonEvent(name: string | undefined, payload: Payload): Happeni
     case 'UserPromptSubmit':
       return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
     case 'PostToolUse':
-      return edited(payload);
+      return edited(payload) ?? ran(payload);
     case 'Stop':
       return { kind: 'turn-end', report: field(payload, 'last_assistant_message') };
+    case 'StopFailure':
+      return { kind: 'turn-end', ending: 'error' };
     case 'PreCompact':
       return { kind: 'compaction' };
     case 'SessionEnd':
@@ -40,6 +42,21 @@ export function toolCallIn(payload: Payload): ToolCall | undefined {
 export function edited(payload: Payload): Happening | undefined {
   const call = toolCallIn(payload);
   return call && call.command === undefined ? { kind: 'tool', files: call.files } : undefined;
+}
+
+/** Only a command that may be a check is worth the time that reading its output takes. */
+const MAY_CHECK =
+  /test|spec|lint|check|build|compile|verify|validate|tsc|vet|clippy|mocha|jest|ruff|mypy|rubocop|\bci\b/;
+
+/** What a shell tool printed, if the payload has it as text. */
+export function ran(payload: Payload): Happening | undefined {
+  const command = toolCallIn(payload)?.command;
+  const given = field(payload, 'tool_output', 'tool_response', 'error_message');
+  if (command === undefined || given === undefined || !MAY_CHECK.test(command)) return undefined;
+  const result = parseJson(given);
+  const code = valueAt(result, 'exitCode') ?? /exited with code (\d+)/.exec(given.slice(-200))?.[1];
+  const output = isRecord(result) ? [field(result, 'stdout', 'output'), field(result, 'stderr')].join('\n') : given;
+  return { kind: 'tool', files: [], ran: { command, output, exitCode: code === undefined ? undefined : Number(code) } };
 }
 
 export function injectsAtStartAndPrompt({ kind }: Happening): boolean {

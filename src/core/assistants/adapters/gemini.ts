@@ -1,5 +1,4 @@
 import { field } from '../../data';
-import { contentText } from '../../handover/readers/content';
 import type { Adapter } from '../event';
 import { edited, eventName, injectsAtStartAndPrompt, nested, started } from './fields';
 
@@ -10,13 +9,13 @@ export const gemini: Adapter = {
       case 'SessionStart':
         return started(payload);
       case 'BeforeAgent':
-        return { kind: 'prompt', text: withoutInjected(field(payload, 'prompt')) };
+        return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
       case 'AfterTool':
         return edited(payload);
       case 'AfterAgent':
         return {
           kind: 'turn-end',
-          request: withoutInjected(field(payload, 'prompt')),
+          request: field(payload, 'prompt'),
           report: field(payload, 'prompt_response'),
         };
       case 'PreCompress':
@@ -40,12 +39,4 @@ export const gemini: Adapter = {
     const systemMessage = stop.action === 'ask' ? stop.reason : reply.userLine;
     return { decision: stop.action, reason: stop.reason, systemMessage };
   },
-  said({ type, content }) {
-    if (type !== 'user' && type !== 'gemini') return undefined;
-    return { role: type === 'user' ? type : 'assistant', text: withoutInjected(contentText(content)) };
-  },
 };
-
-function withoutInjected(prompt = ''): string {
-  return prompt.replace(/<hook_context>[^<]*<\/hook_context>/g, '').trim();
-}

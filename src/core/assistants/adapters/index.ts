@@ -1,5 +1,6 @@
 import { field } from '../../data';
 import { HandshakeError } from '../../errors';
+import { userWords } from '../../handover/user-words';
 import type { Adapter, HookEvent, Payload } from '../event';
 import type { Agent } from '../names';
 import { claude } from './claude';
@@ -28,11 +29,15 @@ export function readEvent(adapter: Adapter, payload: Payload, named: Agent): Hoo
     const problem = `The ${eventName(payload) ?? happening.kind} event names no usable session.`;
     throw new HandshakeError('bad-event', { problem, remedy: 'Update Handshake, since the format may have changed.' });
   }
+  // A subagent's prompt is its parent's words. Copilot gives it the id of the tool call that started it.
+  if (/^(?:toolu|call)_/.test(session) || ('agent_id' in payload && happening.kind !== 'tool')) return undefined;
   const time = typeof payload.timestamp === 'number' ? String(payload.timestamp) : field(payload, 'timestamp');
   // One turn may hold several compactions, so its id does not identify those.
   const isOfTurn = happening.kind === 'prompt' || happening.kind === 'turn-end';
   return {
     ...happening,
+    ...(happening.kind === 'prompt' && { text: userWords(happening.text) }),
+    ...(happening.kind === 'turn-end' && happening.request && { request: userWords(happening.request) }),
     agent: adapter.agent,
     session,
     stamp: (isOfTurn ? field(payload, 'prompt_id', 'turn_id', 'generation_id') : undefined) ?? time,

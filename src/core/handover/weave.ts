@@ -1,0 +1,40 @@
+import { redact } from '../text/secrets';
+import { flatten } from '../text/words';
+import type { Act } from './acts';
+
+/**
+ * One sequence from a transcript's acts and those that hooks brought, of which each has a time. What the transcript has
+ * too is taken from there, since it knows the order. An act without a time gets the one before it, or else `start`.
+ */
+export function weave(recorded: readonly Act[], hooked: readonly Act[], start: string): Act[] {
+  const left = [...hooked];
+  let at = start;
+  const timed = recorded.map((act) => {
+    const index =
+      act.kind === 'said' ? left.findIndex((twin) => twin.kind === 'said' && isSame(twin.text, act.text)) : -1;
+    const [twin] = index < 0 ? [] : left.splice(index, 1);
+    at = act.at ?? twin?.at ?? at;
+    return { ...act, at, branch: act.branch ?? twin?.branch };
+  });
+  const lastReply = timed.findLast((act) => act.kind === 'replied' || act.kind === 'said');
+  // Gemini CLI reports all of a turn's replies as one text.
+  const isKnown = (act: Act) =>
+    act.kind === 'replied' && lastReply?.kind === 'replied' && flatten(act.text).endsWith(flatten(lastReply.text));
+  const woven: Act[] = [];
+  const waiting = left.map((act) =>
+    isKnown(act) && lastReply ? { ...lastReply, at: act.at, branch: act.branch } : act,
+  );
+  for (const act of timed) {
+    while (waiting[0] && (waiting[0].at ?? '') < act.at) woven.push(...waiting.splice(0, 1));
+    woven.push(act);
+  }
+  return [...woven, ...waiting];
+}
+
+/** A client may add a picture's or a file's name to what was typed. */
+function isSame(hooked: string, recorded: string): boolean {
+  const [a, b] = [flatten(hooked), flatten(redact(recorded.slice(0, 40_000)))];
+  return (
+    a === b || (Math.min(a.length, b.length) >= 20 && (b.includes(a.slice(0, 200)) || a.includes(b.slice(0, 200))))
+  );
+}
