@@ -4,7 +4,8 @@ const CORE = [
   'assistants|check',
   'session|review',
   'brief|customer|crew|rules',
-  'handover|history|freshness|metrics|schedule|modemx|profile|convention',
+  'history|freshness|metrics|schedule|modemx|profile|convention',
+  'handover',
   'project',
   'claims|journal',
   'document|config|shell',
@@ -19,9 +20,10 @@ const OPERATIONS = [
   'review',
   'crew',
   'rules',
+  'history',
   'handover',
   'freshness',
-  'metrics|history|customer|modemx|profile|convention',
+  'metrics|customer|modemx|profile|convention',
   'claims|project',
 ];
 

@@ -72,7 +72,7 @@ async function replyTo(
   if (!location) return {};
   const context = { ...given, cwd: location.root };
   if (call) return beforeTool(call, { adapter, session: session ?? '', folder: folders[0] }, location, context);
-  const reply = event ? await handle(event, adapter.injects(event, payload), location, context) : {};
+  const reply = event ? await handle(event, adapter, adapter.injects(event, payload), location, context) : {};
   const late = isLate ? takeLateText(location, session ?? '') : undefined;
   return late ? { ...reply, text: [reply.text, late].filter(Boolean).join('\n\n') } : reply;
 }

@@ -20,7 +20,11 @@ export function runOnTerminal(
   const ignore = () => undefined;
   process.on('SIGINT', ignore);
   return new Promise<number>((resolve, reject) => {
-    spawn(program, args, { cwd, env: { ...process.env, ...variables }, stdio: 'inherit' })
+    spawn(program, args, {
+      cwd,
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...variables },
+      stdio: 'inherit',
+    })
       .on('error', reject)
       .on('exit', (code) => resolve(code ?? 1));
   }).finally(() => process.off('SIGINT', ignore));

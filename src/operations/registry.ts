@@ -15,8 +15,8 @@ import { SESSION_OPERATIONS } from './session';
 
 /** Every operation, by the job that it belongs to. */
 export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = {
-  'Rules and proposals': [...RULE_OPERATIONS, ...REVIEW_OPERATIONS],
   Sessions: [...SESSION_OPERATIONS, ...HANDOVER_OPERATIONS],
+  'Rules and proposals': [...RULE_OPERATIONS, ...REVIEW_OPERATIONS],
   Checking: CHECK_OPERATIONS,
   Upkeep: [...BRIEF_OPERATIONS, ...METRIC_OPERATIONS, ...SCHEDULE_OPERATIONS, ...HISTORY_OPERATIONS],
   Assistants: ASSISTANT_OPERATIONS,

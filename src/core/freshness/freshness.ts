@@ -14,7 +14,7 @@ export interface DateEvidence {
   /** The last commit that touched the file. At the edge of a shallow clone its date is only an upper bound. */
   readonly commit?: { readonly id: string; readonly time: Date; readonly shallow: boolean };
   readonly modified: Date;
-  /** The last close or refresh on this branch, from the journal. */
+  /** The last close or refresh that counts for this branch, from the journal. */
   readonly renewal?: Update;
 }
 

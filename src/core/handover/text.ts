@@ -2,7 +2,7 @@ import { toCodeSpan, toInline } from '../text/inline';
 import { ago, count, DAY, HOUR, listSome, shorten } from '../text/words';
 import { fitLines } from './fit';
 import { type Line, linesOf } from './lines';
-import type { Handover } from './model';
+import type { Handover, PlanStep } from './model';
 
 /** How much of a handover is told. Work that is over needs only a line. */
 export type Standing = 'current' | 'finished' | 'merged' | 'old';
@@ -23,10 +23,17 @@ export function standingOf(handover: Handover, now: Date, isMerged: boolean, unc
   return isDone && age > FINISHED_AFTER ? 'finished' : 'current';
 }
 
+/** The plan's open steps, the one in progress first. A plan that several requests have passed by has none. */
+export function openSteps({ plan }: Handover): PlanStep[] {
+  const steps = plan && plan.requestsSince < 3 ? plan.steps : [];
+  return [...steps.filter(({ state }) => state === 'active'), ...steps.filter(({ state }) => state === 'open')];
+}
+
 /** What is unfinished, in a few words each. */
-export function openWork({ ending, plan, checks, questions }: Handover): string[] {
-  const steps = plan && plan.requestsSince < 3 ? plan.steps.filter(({ state }) => state !== 'done') : [];
-  const step = steps.find(({ state }) => state === 'active') ?? steps[0];
+export function openWork(handover: Handover): string[] {
+  const { ending, checks, questions } = handover;
+  const steps = openSteps(handover);
+  const [step] = steps;
   const red = checks.findLast(({ passed }) => passed === false);
   return [
     step && `${count(steps.length, 'open step')}, next "${toInline(shorten(step.text, 80))}"`,

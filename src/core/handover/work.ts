@@ -71,3 +71,24 @@ export function branchesOf(work: Work): Record<string, string> {
 export function endOf(work: Work, turn: Turn): string {
   return turn === work.turns.at(-1) ? work.at : (turn.replies.at(-1)?.at ?? turn.at);
 }
+
+/** Every text in a session's work, with what it is and who said it. */
+export function piecesOfWork({ by, turns, plans, runs, files, summary }: Work) {
+  const piece = (kind: string, at: string, text: string, speaker = by) => ({ kind, at, text, by: speaker });
+  return [
+    ...turns.flatMap(({ at, request, replies }) => [
+      piece('request', at, request, 'user'),
+      ...replies.flatMap((reply) => reply.passages.map(({ text }) => piece('reply', reply.at, text))),
+    ]),
+    ...plans.flatMap(({ at, steps }) => steps.map(({ text }) => piece('step', at, text))),
+    ...runs.map(({ at, command, passed, failing, errors }) =>
+      piece(
+        'check',
+        at,
+        [command, passed === undefined ? 'ran' : passed ? 'passed' : 'failed:', ...failing, ...errors].join(' '),
+      ),
+    ),
+    ...files.map(({ at, path }) => piece('changed file', at, path)),
+    ...(summary ? [piece('summary', summary.at, summary.text)] : []),
+  ].filter(({ text }) => text !== '');
+}

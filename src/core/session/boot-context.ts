@@ -41,6 +41,8 @@ export interface BootFacts {
   readonly continuations: readonly { readonly paragraphs: readonly string[]; readonly source: string }[];
   readonly unfinished: readonly (Session | ClosedSession)[];
   readonly worktrees: readonly { readonly name: string; readonly session: Session }[];
+  /** The rules that are kept outside the file, and what the user has said. */
+  readonly rules: readonly Part[];
   /** Parts from elsewhere: the user's style, waiting messages, how to record a note. */
   readonly extra: readonly Part[];
   readonly memory: Memory;
@@ -83,6 +85,7 @@ export function bootOutline(facts: BootFacts): Outline {
     own?.identity,
     own?.rules,
     common && { ...common.rules, title: 'Project rules', source: shared.file },
+    ...facts.rules,
     own?.critical,
     common && { ...common.critical, title: 'Critical for the project', source: shared.file },
     own?.inflight,

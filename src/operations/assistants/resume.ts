@@ -1,6 +1,7 @@
 import { type Agent, AGENT_TITLES, agentNamed, AGENTS } from '../../core/assistants/names';
 import { explain, HandshakeError } from '../../core/errors';
 import { openWork } from '../../core/handover/text';
+import { listCaptures } from '../../io/captures';
 import { readHandover } from '../../io/handovers';
 import { readJournal } from '../../io/journal';
 import { findProgram } from '../../io/programs';
@@ -10,6 +11,7 @@ import { adoptTranscripts, catchUp } from '../handover/catch-up';
 import { handoverIn } from '../handover/handover';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
+import { hearCaptured } from '../session/heard';
 
 export interface RecentWork {
   readonly branch: string | null;
@@ -90,7 +92,11 @@ export async function resume(
 /** Captures the recent transcripts that are on disk already. A fault in that is said, and stops nothing. */
 export async function readHistory({ noHistory }: { noHistory?: boolean }, context: Context): Promise<string[]> {
   try {
-    return noHistory ? [] : await adoptTranscripts(await openProject(context.cwd, context));
+    if (noHistory) return [];
+    const project = await openProject(context.cwd, context);
+    const read = await adoptTranscripts(project);
+    await hearCaptured(project, listCaptures(project), context);
+    return read;
   } catch (error) {
     context.warn(`Earlier sessions were not read. ${explain(error).message}`);
     return [];

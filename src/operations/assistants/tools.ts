@@ -1,10 +1,14 @@
+import { field } from '../../core/data';
 import { explain } from '../../core/errors';
 import { dropHidden } from '../../core/text/hidden';
 import { shorten } from '../../core/text/words';
 import { isHookedSession, noteDelivery } from '../../io/agent-state';
+import { rootsInWorktrees } from '../../io/crew/worktrees';
+import { isInside } from '../../io/files';
 import { readJournal } from '../../io/journal';
 import { openProject } from '../../io/project';
 import { paragraphs, PLAIN } from '../format';
+import { callingSession } from '../handover/credit';
 import { perform, toolInput } from '../input';
 import type { Context, Operation } from '../operation';
 
@@ -23,10 +27,11 @@ export async function callTool(
   run = perform,
 ): Promise<ToolResult> {
   const warnings: string[] = [];
-  const full = { ...context, ask: undefined, warn: (message: string) => void warnings.push(message) };
+  const warned = { ...context, ask: undefined, warn: (message: string) => void warnings.push(message) };
   try {
-    const given = { ...toolInput(operation, sent), session: await ownSession(operation, full) };
-    const { input, result } = await run(operation, given, full);
+    const { session, cwd } = await callerOf(operation, sent, warned);
+    const full = { ...warned, cwd };
+    const { input, result } = await run(operation, { ...toolInput(operation, sent), session }, full);
     if (operation.name === 'boot') await rememberBoot(full);
     const text = dropHidden(operation.render(result, PLAIN, input));
     const cut = text.length > MAX_RESULT_LENGTH && 'The rest is cut off. Ask for less.';
@@ -36,13 +41,26 @@ export async function callTool(
   }
 }
 
-/** The caller's latest session, so that two assistants at work side by side keep their notes apart. */
-async function ownSession(operation: Operation, context: Context): Promise<string | undefined> {
-  if (!('session' in operation.params)) return undefined;
+/**
+ * The caller's session, so that two at work side by side keep their notes apart, and its folder: a server stays where
+ * it was started, while its session may have gone into a worktree.
+ */
+async function callerOf(
+  operation: Operation,
+  sent: object,
+  context: Context,
+): Promise<{ session?: string; cwd: string }> {
   const project = await openProject(context.cwd, context);
-  const id = readJournal(project).sessions.findLast(({ by }) => by === context.actor)?.id;
+  const caller = callingSession(project, context.actor, field(sent, 'text', 'summary', 'query') ?? '', context.now());
+  const roots = caller ? rootsInWorktrees(project.root).sort((a, b) => b.length - a.length) : [];
+  const cwd = roots.find((root) => isInside(root, caller?.folder ?? '')) ?? context.cwd;
+  if (!('session' in operation.params)) return { cwd };
+  const id = caller?.session ?? readJournal(project).sessions.findLast(({ by }) => by === context.actor)?.id;
   // Where no hook has opened a session, a boot is the start of a new one.
-  return operation.name === 'boot' && id !== undefined && !isHookedSession(project, id) ? undefined : id;
+  return {
+    cwd,
+    session: operation.name === 'boot' && !caller && id !== undefined && !isHookedSession(project, id) ? undefined : id,
+  };
 }
 
 async function rememberBoot(context: Context): Promise<void> {

@@ -22,6 +22,7 @@ import { type Bookmark, markRead, newsOf } from './activity';
 import { alertsOf, some } from './alerts';
 import type { Brief } from './render';
 import { BRIEF_PARTS, type BriefPart, partLines } from './render';
+import { withWork } from './work';
 
 /** How much of each journal's end is read. A close must not slow down as an unread journal grows. */
 const JOURNAL_BYTES = { asked: 16 * 1024 * 1024, automatic: 128 * 1024 };
@@ -31,7 +32,8 @@ const SHOWN = { decisions: 5, metrics: 6 };
 export async function brief({ peek = false }: { peek?: boolean }, context: Context): Promise<Brief> {
   const project = await projectOf(context, peek);
   const { built, bookmark } = await build(project, !peek, JOURNAL_BYTES.asked);
-  if (peek) return built;
+  const shown = await withWork(built, project);
+  if (peek) return shown;
   if (project.config.root?.brief && rootBrief(project) === 'foreign')
     context.warn(
       `Handshake did not write ${BRIEF_NAME}, so it is left as it is.\nDelete or rename it to have the brief there.`,
@@ -39,10 +41,10 @@ export async function brief({ peek = false }: { peek?: boolean }, context: Conte
   try {
     const path = store(project, built);
     markRead(project, bookmark);
-    return { ...built, path };
+    return { ...shown, path };
   } catch (error) {
     context.warn(`The brief was not saved. ${explain(error).message}`);
-    return built;
+    return shown;
   }
 }
 

@@ -10,11 +10,13 @@ import {
   isStale,
   judgeFreshness,
 } from '../../core/freshness/freshness';
+import type { Update } from '../../core/journal/records';
 import { type JournalState, latestUpdate } from '../../core/journal/state';
 import { countRot } from '../../core/session/boot-parts';
 import { HOUR } from '../../core/text/words';
 import { resolveInside } from '../../io/files';
 import { type Commit, commitsSince, lastCommit } from '../../io/git';
+import { listJournals, readJournalAt } from '../../io/journal';
 import { type Loaded, type Project, structureError, tryLoadDocument } from '../../io/project';
 import { currentBranch } from '../../io/repository';
 
@@ -47,9 +49,14 @@ export async function ageOf(
   state: JournalState,
 ): Promise<Age> {
   const place = { file: file.path, branch: project.repository && currentBranch(project.repository) };
-  const renewal = latestUpdate(state, place, ({ renews }) => renews);
+  const stamp = readStamp(file.document);
+  const own = latestUpdate(state, place, ({ renews }) => renews);
+  const renewal = [own ?? [], sideRenewals(project, state, file.path, stamp?.text ?? '')]
+    .flat()
+    .sort((a, b) => (a.at < b.at ? -1 : 1))
+    .at(-1);
   const evidence = {
-    stamp: readStamp(file.document),
+    stamp,
     modified: file.modified,
     renewal,
     commit: await lastCommit(project, file.path),
@@ -61,6 +68,23 @@ export async function ageOf(
     freshness,
     commits: commits.filter(({ at }) => freshness.head !== undefined || Date.parse(at) > freshness.updated.getTime()),
   };
+}
+
+/**
+ * The closes on side branches, in any worktree, of the file as it is dated now. Where all work goes through pull
+ * requests no close ever writes a date, and the next branch starts from the same one.
+ */
+function sideRenewals(project: Project, state: JournalState, file: string, stamp: string): Update[] {
+  const others = listJournals(project).filter(({ own, path }) => !own && isRecent(path, project));
+  return [state, ...others.map(({ path }) => readJournalAt(path))]
+    .flatMap(({ updates }) => updates)
+    .filter((update) => update.file === file && update.renews && !update.write && update.stamp === stamp);
+}
+
+/** The journals of removed worktrees stay, and there may be hundreds. */
+function isRecent(journal: string, { config, environment }: Project): boolean {
+  const written = statSync(journal, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Math.min(Date.now(), environment.now().getTime()) - written < ageLimit(config, 'crew').hours * HOUR;
 }
 
 export function ageLimit(config: Config, kind: keyof typeof DEFAULTS.staleness): AgeLimit {

@@ -25,7 +25,7 @@ const compress = defineOperation({
 
 const recall = defineOperation({
   name: 'recall',
-  summary: 'Search the archive and the journals.',
+  summary: 'Search the handshake, its archive and past sessions.',
   params: {
     query: { type: 'string', positional: true, rest: true, required: true, description: 'Keywords.' },
     limit: { type: 'number', value: 'N', description: 'The most results. Default: 10.' },
@@ -36,7 +36,7 @@ const recall = defineOperation({
       command: 'recall',
       description: 'Search past decisions, tasks and sessions',
       title: 'Recall Past Decisions and Sessions…',
-      prompt: 'Words to look for in the archive and the journals',
+      prompt: 'Words to look for in the handshake and past sessions',
       input: (query) => ({ query }),
     },
   ],

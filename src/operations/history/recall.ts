@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { DONE_NOTE, itemKey } from '../../core/document/items';
 import type { Document } from '../../core/document/model';
 import { HandshakeError } from '../../core/errors';
+import { piecesOfWork } from '../../core/handover/work';
 import { ancestry, dayIn, sourceOf } from '../../core/history/past';
 import { search } from '../../core/history/search';
 import { dropHidden } from '../../core/text/hidden';
@@ -9,8 +10,10 @@ import { fromInline } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
 import { dayOf, shorten } from '../../core/text/words';
 import { listFolder, resolveInside } from '../../io/files';
+import { workOf } from '../../io/handovers';
 import { listJournals, readRecords } from '../../io/journal';
-import { type Project, structureError, tryLoadDocument } from '../../io/project';
+import { crewFiles, type Project, structureError, tryLoadDocument } from '../../io/project';
+import { catchUp } from '../handover/catch-up';
 import type { Context } from '../operation';
 import { ARCHIVE } from '../project/generated-files';
 import { projectOf } from '../project/open';
@@ -19,11 +22,11 @@ export interface Memory {
   /** YYYY-MM-DD: when it was noted, the date that it or its heading names, or else when it was archived. */
   readonly date: string;
   readonly text: string;
-  readonly source: 'journal' | 'archive';
+  readonly source: 'journal' | 'archive' | 'handshake' | 'handover';
   /** In the journal, the kind of note, or "summary", and who made it. */
   readonly kind?: string;
   readonly by?: string;
-  /** In the archive. */
+  /** In the archive and the handshake. */
   readonly heading?: string;
   readonly path?: string;
   readonly line?: number;
@@ -38,7 +41,7 @@ export interface Recalled {
 
 const LIMITS = { results: 10, query: 500, text: 600 };
 
-/** Searches the archive and the journals of every worktree. */
+/** Searches the handshake, its archive, and the journals and captured sessions of every worktree. */
 export async function recall(
   { query, limit = LIMITS.results }: { query: string; limit?: number },
   context: Context,
@@ -47,7 +50,12 @@ export async function recall(
     throw new HandshakeError('usage', { problem: `A limit of ${limit} shows nothing.`, remedy: 'Give at least 1.' });
   const project = await projectOf(context, true);
   const distinct = new Map<string, Memory>();
-  for (const memory of [...journalMemories(project), ...archiveMemories(project, context)]) {
+  for (const memory of [
+    ...journalMemories(project),
+    ...archiveMemories(project, context),
+    ...handshakeMemories(project),
+    ...(await capturedMemories(project)),
+  ]) {
     const key = itemKey(memory.text);
     // A task is noted when it starts and when it ends, and the archive repeats the journal.
     if (memory.source === 'journal' || !distinct.has(key)) distinct.set(key, memory);
@@ -62,10 +70,31 @@ function journalMemories(project: Project): Memory[] {
   return listJournals(project)
     .flatMap(({ path }) => readRecords(path).records)
     .flatMap((record): Memory[] => {
+      // An earlier release journalled each request and report.
+      if (record.type === 'turn')
+        return Object.entries({ request: record.request, report: record.report }).flatMap(([kind, text]) =>
+          text ? [{ date: dayOf(new Date(record.at)), text, source: 'journal', kind, by: record.by }] : [],
+        );
       if (record.type !== 'note' && record.type !== 'close') return [];
       const [kind, text] = record.type === 'note' ? [record.kind, record.text] : ['summary', record.summary];
       return text ? [{ date: dayOf(new Date(record.at)), text, source: 'journal', kind, by: record.by }] : [];
     });
+}
+
+function handshakeMemories(project: Project): Memory[] {
+  return crewFiles(project)
+    .flatMap((path) => tryLoadDocument(project, path).loaded ?? [])
+    .flatMap(({ document, path, modified }) => memoriesIn(document, path, dayOf(modified)))
+    .filter(({ text }) => !text.startsWith('<!--'))
+    .map((memory) => ({ ...memory, source: 'handshake' }));
+}
+
+async function capturedMemories(project: Project): Promise<Memory[]> {
+  const captured = await catchUp(project);
+  return captured.captures
+    .flatMap(({ session }) => workOf(project, session, captured) ?? [])
+    .flatMap(piecesOfWork)
+    .map(({ at, ...piece }) => ({ date: dayOf(new Date(at)), source: 'handover', ...piece }));
 }
 
 function archiveMemories(project: Project, context: Context): Memory[] {

@@ -59,7 +59,7 @@ function overBudget({ longest, budget }: Compressed, format: Format): string | f
 }
 
 export function renderRecalled({ root, query, total, results }: Recalled, format: Format): string {
-  if (total === 0) return `Nothing in the archive or the journals fits "${format.text(query)}".`;
+  if (total === 0) return `Nothing in the handshake, its archive or past sessions fits "${format.text(query)}".`;
   const origin = ({ path, line, heading, kind, by }: Memory) =>
     path === undefined
       ? format.text(`${kind}, ${by}`)

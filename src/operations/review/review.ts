@@ -3,10 +3,11 @@ import type { Project } from '../../io/project';
 import { decide, decided } from '../../io/rules/decisions';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
+import { fromHandover } from './from-handover';
 import { saidRules } from './said-rules';
 import type { Candidate, Proposal, ProposalSource } from './source';
 
-const SOURCES: readonly ProposalSource[] = [saidRules];
+const SOURCES: readonly ProposalSource[] = [saidRules, fromHandover];
 
 export async function review(context: Context): Promise<{ proposals: Proposal[] }> {
   return { proposals: (await candidates(await projectOf(context), context)).map(proposalOf) };

@@ -26,8 +26,10 @@ import { sessionStyle } from '../profile/style';
 import { draftCrewFile, ensureCrewFile } from '../project/create';
 import { placeOf } from '../project/place';
 import { checkSessionId, newSessionId } from '../project/session-id';
+import { ruleParts } from '../rules/boot-parts';
 import { contextFilesPart, handoverParts } from './boot-handover';
 import { Faults } from './faults';
+import { hearCaptured } from './heard';
 import { closeIdleSessions } from './idle';
 import { otherWorktrees, unfinishedSessions } from './other-sessions';
 
@@ -96,6 +98,9 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
 
   const { doubts, ...fromFile } = await readHandshake(call, state);
   const around = await readSurroundings(call);
+  const chosen = input.budget ?? project.config.budget?.tokens;
+  if (!project.preview) await faults.attempt(() => hearCaptured(project, captured.captures, context));
+  const rules = (await faults.attempt(() => ruleParts(project, chosen ?? DEFAULTS.budget.tokens))) ?? [];
   const tree = await treeAsked;
   const facts: BootFacts = {
     now: context.now(),
@@ -109,11 +114,11 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
     ),
     ...fromFile,
     ...around,
+    rules,
     tree,
     warnings: [...faults.all.map(({ problem }) => problem), ...doubts],
   };
   const outline = bootOutline(facts);
-  const chosen = input.budget ?? project.config.budget?.tokens;
   const bytes = Math.min(input.bytes ?? Infinity, chosen === undefined ? MOST_BYTES : chosen * BYTES_PER_TOKEN);
   const arrival = {
     captured,

@@ -6,6 +6,7 @@ import { statTranscript } from '../../io/transcripts/read';
 import { withProjectLock } from '../../io/writer';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
+import { forgetSaid } from '../rules/said';
 
 export interface Forgotten {
   readonly sessions: readonly string[];
@@ -33,8 +34,9 @@ export async function forget(
   }
   const journalled = await withProjectLock(project, () => blankExcerpts(project, isMeant));
   removeQuotingNotes(project, isMeant);
+  const said = await forgetSaid(project, session);
   const sessions = [...new Set([...captures.map((capture) => capture.session), ...journalled])];
-  if (session === undefined || sessions.length > 0) return { sessions };
+  if (session === undefined || sessions.length + said > 0) return { sessions };
   const remedy = '`handshake handover --json` names the last session; --all forgets every one.';
   throw new HandshakeError('no-session', {
     problem: `Nothing was captured of a session "${session}".`,

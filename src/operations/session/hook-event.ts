@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { HookEvent, Reply } from '../../core/assistants/event';
+import type { Adapter, HookEvent, Reply } from '../../core/assistants/event';
 import { errorCode, explain } from '../../core/errors';
 import type { Act } from '../../core/handover/acts';
 import { mayHoldSecret } from '../../core/text/secret-hint';
@@ -16,6 +16,7 @@ import { currentBranch } from '../../io/repository';
 import { waitingMessages } from '../modemx/waiting';
 import type { Context } from '../operation';
 import { hearPrompt } from '../profile/turn';
+import { rulesForEvent } from '../rules/hear';
 import { admit, type HookSession, type Plan, sourceOf } from './hook-state';
 import type * as Events from './hook-steps';
 
@@ -37,7 +38,13 @@ export function loadSteps({ dist }: Context): typeof Events {
 }
 
 /** Does what an event calls for, and gives the text for the model and any line for the user. */
-export async function handle(event: HookEvent, injects: boolean, location: Location, context: Context): Promise<Reply> {
+export async function handle(
+  event: HookEvent,
+  adapter: Adapter,
+  injects: boolean,
+  location: Location,
+  context: Context,
+): Promise<Reply> {
   const plan = await planFor(event, injects, location, context);
   if (!plan) return {};
   const { before } = plan;
@@ -64,7 +71,11 @@ export async function handle(event: HookEvent, injects: boolean, location: Locat
     await step(call, () => journalActivity(call, booted?.file ?? before.file));
     if (!injects && lines.length > 0) await remember(call, { held: [...new Set(lines)].slice(-MOST_HELD) });
   }
-  return { text: injects ? [booted?.context, turn].filter(Boolean).join('\n\n') : '' };
+  const rules = await step(call, () => rulesForEvent(event, adapter, location, context));
+  return {
+    text: injects ? [booted?.context, turn, rules?.text].filter(Boolean).join('\n\n') : '',
+    userLine: rules?.userLine,
+  };
 }
 
 /** A step that fails is reported, and does not stop the others. */

@@ -116,7 +116,7 @@ export function lateNoteLines(notes: readonly ContinuationNote[], session: strin
   if (sessionStyle(context, session).memory === 'fresh-start') return [];
   return notes.slice(-3).map(({ text }) => {
     const told = flatten(redact(continuationText(parseDocument(text)).join('\n')));
-    return `Another session has closed since this one started: ${shorten(told, 600)}`;
+    return `Another session has closed since this one started${told ? `: ${shorten(told, 600)}` : '.'} \`handshake handover\` has where its work stands.`;
   });
 }
 

@@ -10,6 +10,7 @@ import { uniqueName } from '../../io/files';
 import { readJournal } from '../../io/journal';
 import { tryLoadDocument } from '../../io/project';
 import { dueChanges, record } from '../../io/writer';
+import { callingSession } from '../handover/credit';
 import type { Context } from '../operation';
 import { ensureCrewFile } from '../project/create';
 import { cleanText } from '../project/note-text';
@@ -31,12 +32,16 @@ export interface Noted {
 
 /** Records one event in the journal and then in the handshake. */
 export async function note(
-  input: { kind: NoteKind; text: string; session?: string },
+  given: { kind: NoteKind; text: string; session?: string },
   context: Context,
 ): Promise<Noted> {
-  checkSessionId(input.session);
-  const text = cleanText(input.text, context);
+  checkSessionId(given.session);
+  const text = cleanText(given.text, context);
   const project = await projectOf(context);
+  const input = {
+    ...given,
+    session: given.session ?? callingSession(project, context.actor, given.text, context.now())?.session,
+  };
   await closeIdleSessions(project, context, input.session);
   if (input.kind !== 'done') {
     const file = findSession(readJournal(project), input.session)?.file ?? project.file;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describeAge } from '../../core/freshness/freshness';
-import { count } from '../../core/text/words';
+import { ago, count, listSome, shorten } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
 import { describeMetric } from '../metrics/render';
 import type { Closed } from './end';
@@ -30,8 +30,11 @@ export function renderClosed({ file, summary, outcome }: Closed, format: Format)
   return paragraphs(said[outcome], summary !== null && format.text(summary));
 }
 
-export function renderStatus({ now, root, tasks, files, health, losses, queued }: Status, format: Format): string {
-  if (files.length === 0 && queued === 0)
+export function renderStatus(
+  { now, root, tasks, files, health, losses, queued, work }: Status,
+  format: Format,
+): string {
+  if (files.length === 0 && queued === 0 && !work)
     return `This project has no handshake yet. Run ${format.code('handshake boot')} to create one.`;
   const line = ({ text, list }: TaskStatus) =>
     `${format.text(text)}${list === 'blocked' || list === 'next' ? ` (${list})` : ''}`;
@@ -43,7 +46,13 @@ export function renderStatus({ now, root, tasks, files, health, losses, queued }
     return `${format.link(path, join(root, path))}: ${age}; ${stale ? `stale (${level})` : 'fresh'}.${faults}`;
   });
   return paragraphs(
-    titledList(format, 'Active', tasks.active.map(line)) ?? 'No active task.',
+    work &&
+      titledList(
+        format,
+        'Work in hand',
+        workLines(work, now).map((text) => format.text(text)),
+      ),
+    titledList(format, 'Active', tasks.active.map(line)) ?? (!work && 'No active task.'),
     titledList(format, 'Deferred', tasks.deferred.map(line)),
     titledList(format, 'Done', [
       ...tasks.done.slice(-DONE_SHOWN).reverse().map(line),
@@ -57,6 +66,15 @@ export function renderStatus({ now, root, tasks, files, health, losses, queued }
       losses.map(({ points, cause }) => `${count(points, 'point')} off: ${format.text(cause)}`),
     ) ?? format.heading(`Health ${health} of 100`),
   );
+}
+
+function workLines({ goal, by, at, steps, failing, questions }: NonNullable<Status['work']>, now: string): string[] {
+  return [
+    `${goal ? `"${shorten(goal, 160)}"` : 'Work'} (${by}, ${ago(Date.parse(now) - Date.parse(at))})`,
+    ...(steps.length > 0 ? [`Open steps: ${listSome(steps, 4, '; ')}`] : []),
+    ...(failing.length > 0 ? [`Failing: ${listSome(failing, 4, '; ')}`] : []),
+    ...questions.map((text) => `Waits for you: ${text}`),
+  ];
 }
 
 export function renderRefreshed({ now, files, metrics }: Refreshed, format: Format): string {

@@ -1,12 +1,15 @@
 import type { Task, TaskList } from '../../core/document/tasks';
 import { explain } from '../../core/errors';
 import { type Health, judgeHealth } from '../../core/freshness/health';
+import type { Handover } from '../../core/handover/model';
+import { openSteps } from '../../core/handover/text';
 import { tasksWithQueued } from '../../core/project/changes';
 import { readJournal } from '../../io/journal';
 import { crewFiles, memberFile, type Project, tryLoadDocument } from '../../io/project';
 import { dueChanges } from '../../io/writer';
 import { renewBrief } from '../brief/renew';
 import { crewStatus, type FileStatus, watchedStatuses } from '../freshness/age';
+import { workInHand } from '../handover/current';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 import { findSession } from '../project/session-id';
@@ -27,13 +30,25 @@ export interface Status {
   readonly files: readonly FileStatus[];
   readonly health: number;
   readonly losses: Health['losses'];
+  /** The work in hand on this branch, from its handover. */
+  readonly work?: Pick<Handover, 'goal' | 'by' | 'at' | 'questions'> & {
+    readonly steps: readonly string[];
+    readonly failing: readonly string[];
+  };
   /** Changes that wait in the journal. */
   readonly queued: number;
 }
 
 /** Where things stand. Changes no file of the user's. */
 export async function status(input: { session?: string; as?: string }, context: Context): Promise<Status> {
-  return statusOf(await projectOf(context), input);
+  const project = await projectOf(context);
+  const [known, handover] = await Promise.all([statusOf(project, input), workInHand(project)]);
+  if (!handover) return known;
+  const { goal, by, at, questions, checks } = handover;
+  const failing = checks.flatMap((run) =>
+    run.passed !== false ? [] : run.failing.length > 0 ? run.failing : [run.command],
+  );
+  return { ...known, work: { goal, by, at, questions, steps: openSteps(handover).map(({ text }) => text), failing } };
 }
 
 export async function statusOf(project: Project, input: { session?: string; as?: string } = {}): Promise<Status> {

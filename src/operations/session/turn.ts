@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Act } from '../../core/handover/acts';
-import type { Source } from '../../io/captures';
+import { readCapture, type Source } from '../../io/captures';
 import { workingTree } from '../../io/git';
 import { openProject, type Project } from '../../io/project';
 import { record } from '../../io/writer';
@@ -10,6 +10,7 @@ import type { Context } from '../operation';
 import { reviewReply } from '../profile/review';
 import { placeOf } from '../project/place';
 import { findSession } from '../project/session-id';
+import { hearCaptured } from './heard';
 
 const MOST_FILES = 100;
 /** A file system's clock may lag the process's by a tick. */
@@ -34,6 +35,7 @@ export async function endTurn(turn: EndedTurn, context: Context): Promise<Taken 
   // A request comes first, so that the changes belong to its turn.
   const [asked, rest] = turn.acts[0]?.kind === 'said' ? [turn.acts.slice(0, 1), turn.acts.slice(1)] : [[], turn.acts];
   const taken = await capture(project, turn, [...asked, ...rest, ...changed], context, turn.closes);
+  await hearCaptured(project, [readCapture(project, session) ?? []].flat(), context);
   const named = taken?.work.files.map(({ path }) => path).reverse() ?? changed.flatMap(({ files }) => files);
   const place = (file?: string) => placeOf(project, file ?? project.file);
   await record(project, (state) => {

@@ -1,0 +1,143 @@
+import { rmSync } from 'node:fs';
+import { LIST_TITLES } from '../../core/document/model';
+import { isSameWork, type Keepsake, keepsakesOf } from '../../core/handover/proposals';
+import type { NoteKind } from '../../core/journal/records';
+import { IDLE_AFTER } from '../../core/journal/state';
+import { LIST_OF, tasksWithQueued } from '../../core/project/changes';
+import { shortHash } from '../../core/text/hash';
+import { fromInline } from '../../core/text/inline';
+import { dayOf } from '../../core/text/words';
+import { resolveInside, uniqueName } from '../../io/files';
+import { type Captured, readHandover } from '../../io/handovers';
+import { listJournals, readJournal, readRecords } from '../../io/journal';
+import { fateOf } from '../../io/merged';
+import { type Project, tryLoadDocument } from '../../io/project';
+import { currentBranch, defaultBranch } from '../../io/repository';
+import { dueChanges, record } from '../../io/writer';
+import { catchUp } from '../handover/catch-up';
+import { mergedHandovers } from '../handover/travelling';
+import type { Context } from '../operation';
+import { ensureCrewFile } from '../project/create';
+import { placeOf, warnIfQueued } from '../project/place';
+import { newSessionId } from '../project/session-id';
+import type { Candidate, ProposalSource } from './source';
+
+const BRANCHES_READ = 10;
+
+/** What the handshake should gain from the captured work, and which of its tasks are probably done. */
+export const fromHandover: ProposalSource = async (project, context) => {
+  const journal = readJournal(project);
+  const captured = await catchUp(project, journal);
+  const document = tryLoadDocument(project, project.file).loaded?.document;
+  const tasks = tasksWithQueued(document, dueChanges(project, journal));
+  const written = [...(document?.items ?? []), ...tasks].map(({ text }) => text);
+  const propose = (kind: Candidate['kind'], as: NoteKind, text: string, evidence: string): Candidate => ({
+    id: shortHash(`${kind} ${text}`).slice(0, 6),
+    kind,
+    text,
+    evidence,
+    accept: () => write(project, as, text, context),
+  });
+
+  const { keepsakes, ticked } = await readBranches(project, captured);
+  const branchOfTask = branchesOfTasks(project);
+  const done: Candidate[] = [];
+  for (const { text } of tasks.filter(({ list }) => list !== 'done')) {
+    const step = ticked.find((each) => isSameWork(each.text, text));
+    const branch = branchOfTask.get(text) ?? /\bbranch `([^`]+)`|`([^`]+)` branch/.exec(text)?.slice(1).join('');
+    if (step)
+      done.push(
+        propose(
+          'done',
+          'done',
+          text,
+          `Probably done: ${step.by} ticked the step "${step.text}" by ${dayOf(new Date(step.at))}.`,
+        ),
+      );
+    else if (branch !== undefined && (await fateOf(project, branch)) === 'merged')
+      done.push(
+        propose('done', 'done', text, `Probably done: it belongs to the branch ${branch}, which has been merged.`),
+      );
+  }
+  return [
+    ...done,
+    ...keepsakes
+      .filter(({ text }) => !written.some((item) => isSameWork(item, text)))
+      .map(({ kind, text, evidence }) => propose(kind, kind === 'task' ? 'next' : kind, text, evidence)),
+    ...mergedHandovers(project).map(({ path, branch = '' }) => ({
+      ...propose(
+        'task',
+        'task',
+        `Remove ${path}`,
+        `It is the handover of the branch ${branch}, which has been merged.`,
+      ),
+      accept() {
+        rmSync(resolveInside(project.root, path));
+        return Promise.resolve(`Removed ${path}. Commit that with your next change.`);
+      },
+    })),
+  ];
+};
+
+const EVIDENCE = {
+  task: 'An open step of the plan when the session ended',
+  question: 'Asked at the end of a session, and not answered',
+  decision: "In the assistant's words, unverified",
+};
+
+/** This branch gives everything. A merged one gives its decisions and ticked steps, which are now this branch's too. */
+async function readBranches(project: Project, captured: Captured) {
+  const now = project.environment.now().getTime();
+  const here = project.repository && currentBranch(project.repository);
+  const isOver = (id: string) => {
+    const capture = captured.captures.find(({ session }) => session === id);
+    const isFollowed = capture !== captured.captures.findLast(({ root }) => root === capture?.root);
+    return !capture || capture.closed === true || isFollowed || now - Date.parse(capture.at) >= IDLE_AFTER;
+  };
+  const others = captured.captures.toReversed().flatMap(({ branches = {} }) => Object.keys(branches));
+  const keepsakes: (Keepsake & { evidence: string })[] = [];
+  const ticked: { text: string; by: string; at: string }[] = [];
+  for (const name of [...new Set([here ?? '', ...others])].slice(0, BRANCHES_READ)) {
+    const isHere = name === (here ?? '');
+    const handover =
+      (isHere || (name !== '' && (await fateOf(project, name)) === 'merged')) &&
+      readHandover(project, name || undefined, captured);
+    if (!handover) continue;
+    const { plan, by } = handover;
+    ticked.push(
+      ...(plan?.steps.filter(({ state }) => state === 'done').map(({ text }) => ({ text, by, at: plan.at })) ?? []),
+    );
+    for (const keepsake of keepsakesOf(handover, isOver).filter(({ kind }) => isHere || kind === 'decision'))
+      keepsakes.push({
+        ...keepsake,
+        evidence: `${EVIDENCE[keepsake.kind]} (${dayOf(new Date(keepsake.at))}${name && `, on ${name}`}).`,
+      });
+  }
+  return { keepsakes, ticked };
+}
+
+/** The side branch on which each task was begun. One that was only planned or parked there is for later. */
+function branchesOfTasks(project: Project): Map<string, string> {
+  const trunk = project.repository && defaultBranch(project.repository);
+  return new Map(
+    listJournals(project)
+      .flatMap(({ path }) => readRecords(path).records)
+      .flatMap((note) =>
+        note.type === 'note' && note.kind === 'task' && note.branch && note.branch !== trunk
+          ? [[fromInline(note.text), note.branch]]
+          : [],
+      ),
+  );
+}
+
+/** As `note` would, but in a session of its own that ends at once, so that no assistant is credited with it. */
+async function write(project: Project, kind: NoteKind, text: string, context: Context): Promise<string> {
+  await ensureCrewFile(project, project.file);
+  const common = { session: newSessionId(), by: context.actor, ...placeOf(project, project.file) };
+  const recorded = await record(project, () => [
+    { type: 'note', id: uniqueName(), ...common, kind, text, write: true },
+    { type: 'close', id: uniqueName(), ...common, renews: false, write: false },
+  ]);
+  warnIfQueued(recorded, context, 'It');
+  return `${recorded.obstacle ? 'Queued for' : 'Now under'} ${LIST_TITLES[LIST_OF[kind]]} in ${project.file}.`;
+}
