@@ -4,8 +4,10 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { adapterFor, ADAPTERS, readEvent } from '../../src/core/assistants/adapters';
 import { HandshakeError } from '../../src/core/errors';
-import { lastExchange } from '../../src/operations/session/transcript';
-import { Sandbox, describeShared, SHARED } from '../support/sandbox';
+import { readRows } from '../../src/core/handover/readers';
+import { joinCalls } from '../../src/core/handover/tools';
+import { readTranscript } from '../../src/io/transcripts/read';
+import { describeShared, Sandbox, SHARED } from '../support/sandbox';
 import { HANDSHAKE, hook } from './support';
 
 const peek = async (project) => (await project.call('boot', { peek: true })).context;
@@ -32,7 +34,7 @@ describe("each assistant's hooks", () => {
     assert.equal(send('postToolUse', { tool_name: 'Shell' }), undefined);
     send('afterAgentResponse', { text: 'Priced it.' });
     send('stop', { status: 'completed', loop_count: 0 });
-    assert.match(await peek(project), /\(cursor\).*asked: "too fast!".*"Priced it\." Changed: `cart\.js`/);
+    assert.match(await peek(project), /cursor, just now[^]*"too fast!"[^]*- Priced it\.[^]*- `cart\.js`/);
     send('preCompact', { trigger: 'auto' });
     assert.match(send('postToolUse', { tool_name: 'Read' }).additional_context, /was compacted/);
     send('sessionEnd', { reason: 'user_close' });
@@ -67,7 +69,7 @@ describe("each assistant's hooks", () => {
       ),
     );
     send('Stop', { stop_hook_active: false });
-    assert.match(await peek(project), /\(copilot\).*"Priced\." Changed: `a\.js`\./);
+    assert.match(await peek(project), /copilot, just now[^]*- Priced\.[^]*- `a\.js`$/m);
     send('PreCompact', { trigger: 'auto' });
     assert.match(send('UserPromptSubmit', { prompt: 'Go on' }).hookSpecificOutput.additionalContext, /was compacted/);
   });
@@ -80,27 +82,23 @@ describe("each assistant's hooks", () => {
       );
     const transcript = () => join(project.home, 'events.jsonl');
 
-    it('waits for a file that does not exist yet', async () => {
-      const reading = lastExchange(transcript(), ADAPTERS.copilot, { wait: true });
-      fs.writeFileSync(transcript(), exchange('Priced.', new Date()));
-      assert.deepEqual(await reading, { request: 'Price it', report: 'Priced.', final: true });
-    });
-
-    it("takes no earlier turn's reply for the report, and gets a late one at the session's end", () => {
+    it("takes no earlier turn's reply for the report, and gets a late one once", async () => {
       let time = 0;
       const send = (fields) =>
         hook(project, 'copilot', { sessionId: 'p', timestamp: ++time, cwd: project.root, ...fields });
-      const reports = () =>
-        Object.values(project.snapshot())
-          .join()
-          .match(/(?<="report":")[^"]+/g);
-      fs.writeFileSync(transcript(), exchange('An old answer.', new Date(Date.now() - 60_000)));
+      const told = async () => {
+        const { requests, report } = (await project.call('handover')).handover;
+        return [requests.map(({ text }) => text), report];
+      };
       send({ prompt: 'Price it' });
       send({ stopReason: 'end_turn', transcriptPath: transcript() });
-      assert.equal(reports(), null);
-      fs.appendFileSync(transcript(), exchange('Priced.', new Date()));
+      assert.deepEqual(await told(), [['Price it'], undefined]);
+      fs.writeFileSync(transcript(), exchange('Priced.', new Date()));
+      assert.deepEqual(await told(), [['Price it'], 'Priced.']);
+      send({ prompt: 'Now tax it' });
+      send({ stopReason: 'end_turn', transcriptPath: transcript() });
       send({ reason: 'complete' });
-      assert.deepEqual(reports(), ['Priced.']);
+      assert.deepEqual(await told(), [['Price it', 'Now tax it'], undefined]);
     });
   });
 
@@ -127,10 +125,13 @@ describe("each assistant's hooks", () => {
     const send = (event, fields) =>
       hook(project, 'gemini', { session_id: 'g', timestamp: String(++time), hook_event_name: event, ...fields });
     assert.equal(send('SessionStart', { source: 'clear' }), undefined);
-    assert.match(send('BeforeAgent', { prompt: 'Hello' }).hookSpecificOutput.additionalContext, /Price the cart/);
+    assert.match(
+      send('BeforeAgent', { prompt: 'Price the cart' }).hookSpecificOutput.additionalContext,
+      /Price the cart/,
+    );
     send('PreCompress', { trigger: 'auto' });
     assert.equal(send('BeforeAgent', { prompt: '<hook_context>Too much!</hook_context>\n\nGo on' }), undefined);
-    assert.match(await peek(project), /Last asked: "Go on"/);
+    assert.match(await peek(project), /Latest request\n- "Go on"/);
   });
 
   it('reads any payload or transcript row, or refuses it with a message', () => {
@@ -165,7 +166,8 @@ describe("each assistant's hooks", () => {
       { requiredKeys: [] },
     );
     const property = fc.property(payloads, fc.constantFrom(...Object.values(ADAPTERS)), (payload, adapter) => {
-      assert.equal(typeof (adapter.said(payload)?.text ?? ''), 'string');
+      for (const act of joinCalls(readRows(adapter.agent, [payload]), new Map()))
+        assert.ok(!('text' in act) || typeof act.text === 'string');
       try {
         return (readEvent(adapter, payload, adapter.agent)?.session ?? 'none').length > 0;
       } catch (error) {
@@ -192,14 +194,16 @@ describeShared('recorded payloads', () => {
       for (const name of fs.readdirSync(join(PAYLOADS, client))) {
         const path = join(PAYLOADS, client, name);
         if (name.endsWith('.jsonl')) {
-          const { request, report } = await lastExchange(path, ADAPTERS[agent], {});
-          assert.deepEqual([request, report?.slice(0, 12)], ['Write notes.txt', 'FINAL_ANSWER']);
+          const acts = joinCalls(readRows(agent, readTranscript(path, 0).rows), new Map());
+          const last = (kind) => acts.findLast((act) => act.kind === kind);
+          assert.deepEqual([last('said').text, last('replied').text.slice(0, 12)], ['Write notes.txt', 'FINAL_ANSWER']);
+          assert.match(last('edited').files.join(), /notes\.txt$/);
           continue;
         }
         const payload = JSON.parse(fs.readFileSync(path, 'utf8'));
         const named = agent === 'copilot' ? 'claude' : agent;
         const event = readEvent(adapterFor(payload, named), payload, named);
-        assert.equal(event?.kind, KINDS.find(([pattern]) => pattern.test(name))?.[1], name);
+        assert.equal(event?.ran ? undefined : event?.kind, KINDS.find(([pattern]) => pattern.test(name))?.[1], name);
         assert.equal(event?.agent ?? agent, agent, name);
         if (event?.kind === 'prompt') assert.equal(event.text, 'Write notes.txt');
         if (event?.kind === 'tool') assert.match(event.files.join(), /^[^,]*notes\.txt$/);

@@ -34,9 +34,9 @@ describe('hooks', () => {
     const context = hooked(project, 'b', 'codex').start();
     assert.match(
       context,
-      /\(claude\) did not close.*Last asked: "word .*Last reported, unverified: "Deployed .*Next: add tests\."/,
+      /claude, just now.*did not close[^]*"word [^]*unverified\)\n- Deployed [^]*Next: add tests\./,
     );
-    assert.match(context, /Changed: `src\/ui\/a\.js`, `by-shell\.txt`\.$/m);
+    assert.match(context, /^- `by-shell\.txt`, `src\/ui\/a\.js`$/m);
     assert.doesNotMatch(Object.values(project.snapshot()).join(), /ghp_|hunter2x/);
     assert.equal(project.read(), HANDSHAKE);
   });
@@ -71,7 +71,7 @@ describe('hooks', () => {
     assert.deepEqual([other.includes('compacted'), style(other)], [false, usual]);
     const context = session.start('compact');
     assert.equal(occurrences(context, 'This session was compacted'), 1);
-    assert.match(context, /Last reported: "Half of the cart is priced\."/);
+    assert.match(context, /unverified\)\n- Half of the cart is priced\./);
     assert.notEqual(style(context), usual);
     assert.equal(session.start('compact'), '');
   });
@@ -89,7 +89,10 @@ describe('hooks', () => {
     assert.equal(project.read(), closed);
     assert.match(next.start(), /## Continuation note/);
     await project.call('close', { session: 'late', summary: 'Left the tax half done.' });
-    assert.match(next.prompt('Go on'), /^## .*\n- Another session has closed .*: Left the tax half done\.$/);
+    assert.match(
+      next.prompt('Go on'),
+      /^## .*\n- Another session has closed .*: Left the tax half done\. `handshake handover`/,
+    );
     assert.doesNotMatch(await peek(project), /## Continuation note/);
   });
 

@@ -28,7 +28,7 @@ describe('the brief', () => {
       'Second, 1 commit: Fix the tax',
       'Test, 1 commit: Price the cart',
       'Session of gemini: not closed; its last note was next: Announce',
-      'Session of claude: Started 1 task.',
+      'Session of claude: Started "Ship".',
       'Session of codex: Priced the cart.',
       'Event: The forge finished',
     ]);

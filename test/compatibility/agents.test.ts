@@ -22,7 +22,7 @@ describe("the assistants' stored formats", () => {
     assert.match(await project.show('doctor'), /Codex: .*3 hours ago[^]*codex, 2 hours ago: The event/);
     assert.equal(hooked(project, 'a').start(), '');
     hooked(project, 'a').stop('Done.');
-    assert.match((await project.call('boot', { peek: true })).context, /Changed: `cart\.js`/);
+    assert.match((await project.call('boot', { peek: true })).context, /Files in play.*\n- `cart\.js`/);
     assert.equal(JSON.parse(project.read(session)).later, 'kept');
 
     project.write({ [session]: '{"v":2}' });

@@ -168,12 +168,14 @@ describe('the boot context', () => {
     assert.doesNotMatch((await project.call('boot')).context, /did not close/);
   });
 
-  it('reports a session that only committed, and none that did nothing', async () => {
+  it('does not report a boot by hand as a session that did not close, whoever commits after it', async () => {
     const project = new Sandbox(SHOP);
     await project.call('boot', { session: 'coder' });
     project.commit('Price the cart', { 'cart.js': '' });
     await project.call('boot', { session: 'reader' });
-    assert.deepEqual((await project.call('boot')).context.match(/`\w+`(?= \(user\) did not close)/g), ['`coder`']);
+    assert.doesNotMatch((await project.call('boot')).context, /did not close/);
+    project.advance(60);
+    assert.doesNotMatch((await project.call('boot')).context, /did not close/);
   });
 
   it('has a line for each other worktree at work', async () => {

@@ -122,7 +122,7 @@ describe('note', () => {
     'a BOM and CRLF': (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
     'UTF-16 LE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
     'UTF-16 BE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
-    'Windows-1252': (text) => Buffer.from(text.replace('Φ', '&#934;'), 'latin1'),
+    'Windows-1252': (text) => Buffer.from(text.replaceAll('Φ', '&#934;'), 'latin1'),
   };
   for (const [name, encode] of Object.entries(ENCODINGS)) {
     it(`writes a file with ${name} back as it was saved, mode included`, async () => {
@@ -160,7 +160,10 @@ describe('close', () => {
     project.commit('Only the handshake');
     project.commit('Price the cart', { 'cart.js': '' });
     const { summary, continuation } = await project.call('close');
-    assert.match(summary, /^Finished "Cart"[^.]*\. Decided [^.]*\. Made 1 commit: "Price the cart"\.$/);
+    assert.match(
+      summary,
+      /^Finished "Cart"; planned "Tax"; was blocked on "Keys"[^.]*\. Decided [^.]*\. Made 1 commit: "Price the cart"\.$/,
+    );
     assert.ok(project.read().includes(summary));
     assert.match(
       readFileSync(continuation, 'utf8'),

@@ -4,16 +4,22 @@ import type { Act } from './acts';
 
 /**
  * One sequence from a transcript's acts and those that hooks brought, of which each has a time. What the transcript has
- * too is taken from there, since it knows the order. An act without a time gets the one before it, or else `start`.
+ * too is taken from there, since it knows the order. No act is older than the one before it; a first one without a time gets `start`.
  */
 export function weave(recorded: readonly Act[], hooked: readonly Act[], start: string): Act[] {
   const left = [...hooked];
-  let at = start;
-  const timed = recorded.map((act) => {
+  const twins = new Map<Act, Act | undefined>();
+  // The same words may have been said before, so they are matched from the end.
+  for (const act of recorded.toReversed()) {
     const index =
-      act.kind === 'said' ? left.findIndex((twin) => twin.kind === 'said' && isSame(twin.text, act.text)) : -1;
-    const [twin] = index < 0 ? [] : left.splice(index, 1);
-    at = act.at ?? twin?.at ?? at;
+      act.kind === 'said' ? left.findLastIndex((twin) => twin.kind === 'said' && isSame(twin.text, act.text)) : -1;
+    if (index >= 0) twins.set(act, left.splice(index, 1)[0]);
+  }
+  let at = start;
+  const timed = recorded.map((act, index) => {
+    const twin = twins.get(act);
+    const times = [act.at, twin?.at, index > 0 ? at : undefined].filter((time) => time !== undefined);
+    at = times.sort().at(-1) ?? at;
     return { ...act, at, branch: act.branch ?? twin?.branch };
   });
   const lastReply = timed.findLast((act) => act.kind === 'replied' || act.kind === 'said');

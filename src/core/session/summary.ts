@@ -1,6 +1,6 @@
 import type { NoteKind } from '../journal/records';
 import { excerpt } from '../text/secrets';
-import { flatten, listSome } from '../text/words';
+import { count, flatten, listSome } from '../text/words';
 
 export interface SessionFacts {
   readonly notes: readonly { readonly kind: NoteKind; readonly text: string }[];
@@ -31,7 +31,7 @@ export function summarise({ notes, commits, files }: SessionFacts): string | und
     ],
     [decisions.length > 0 && `decided ${quoted(decisions, 2)}`, events.length > 0 && `noted ${quoted(events, 2)}`],
     [
-      commits.length > 0 && `committed ${quoted(commits, 3)}`,
+      commits.length > 0 && `made ${count(commits.length, 'commit')}: ${quoted(commits, 3)}`,
       commits.length === 0 && files.length > 0 && `changed ${listSome(files, 3)}`,
     ],
   ].map((clauses) => clauses.filter(Boolean).join('; '));

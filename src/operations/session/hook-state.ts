@@ -17,6 +17,8 @@ export interface HookSession {
   file?: string;
   /** When its latest prompt came. */
   asked?: number;
+  /** What tools had written in the turn during which an earlier release was replaced. */
+  files?: string[];
   /** Lines that wait for an event which can carry them to the model. */
   held?: string[];
   /** A digest of the waiting messages that it has been told of. */
@@ -50,8 +52,10 @@ export function admit(session: HookSession, event: HookEvent, injects: boolean, 
     case 'end':
       Object.assign(session, { seen: undefined, booted: undefined, held: undefined });
       break;
-    case 'tool':
     case 'turn-end':
+      session.files = undefined;
+      break;
+    case 'tool':
     case 'compaction':
   }
   // A hook that timed out or was killed has given the model nothing.

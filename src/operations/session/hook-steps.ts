@@ -91,6 +91,7 @@ export async function finishTurn(
   const { request, report, ending = 'finished' } = event;
   const acts: Act[] = [
     ...(request && before.asked === undefined ? [{ kind: 'said', text: request, fromHook: true } as const] : []),
+    ...(before.files ? [{ kind: 'changed', files: before.files } as const] : []),
     ...(report ? [{ kind: 'replied', text: report } as const] : []),
     { kind: 'ended', ending },
   ];
