@@ -1,7 +1,18 @@
 import { CONTENT_LABELS, type Frame, USER } from '../core/modemx/model';
 import { button, type Child, element, fill } from './dom';
 import { findingsTable } from './findings';
-import type { Answer, FromView } from './messages';
+import type { Answer, Post } from './messages';
+
+interface Fields {
+  readonly from: string;
+  readonly to: string;
+  readonly text: string;
+}
+
+/** What the form holds. While a refused frame is being corrected, the user's own draft waits in `aside`. */
+export interface Draft extends Fields {
+  readonly aside?: Fields;
+}
 
 /** The form that sends, verifies and resends. */
 export class Composer {
@@ -10,14 +21,21 @@ export class Composer {
   private readonly text = element('textarea', {
     rows: '2',
     'aria-label': 'Message',
-    placeholder: 'A message; Enter sends it, Shift+Enter adds a line',
+    placeholder: 'A message. Enter sends it, Shift+Enter adds a line',
   });
   private readonly outcome = element('div', { class: 'outcome', role: 'status' });
   private readonly sendButton = button('Send', () => this.submit('send'));
+  private readonly correcting = element(
+    'p',
+    { class: 'correcting', hidden: '' },
+    "You are correcting a refused message, in its sender's name. ",
+    button('Cancel', () => this.endCorrection(), { class: 'link' }),
+  );
   readonly node = element(
     'section',
     { class: 'composer', 'aria-label': 'Send or verify' },
     this.outcome,
+    this.correcting,
     element(
       'div',
       { class: 'fields' },
@@ -42,14 +60,37 @@ export class Composer {
   /** The text of the request that has no answer yet. */
   private pending: string | undefined;
 
-  constructor(private readonly post: (message: FromView) => void) {
+  private aside: Fields | undefined;
+
+  constructor(
+    private readonly post: Post,
+    saved: Draft | undefined,
+    private readonly onChange: () => void,
+  ) {
+    this.node.addEventListener('input', onChange);
     this.text.addEventListener('keydown', (event) => {
+      if (event.key === 'Escape') this.endCorrection();
       if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
       event.preventDefault();
       this.submit('send');
     });
     this.text.addEventListener('input', () => fill(this.outcome));
     this.setRoster([]);
+    if (!saved) return;
+    this.aside = saved.aside;
+    this.show(saved);
+  }
+
+  get draft(): Draft {
+    return { ...this.fields, aside: this.aside };
+  }
+
+  focus(): void {
+    this.text.focus();
+  }
+
+  private get fields(): Fields {
+    return { from: this.from.value, to: this.to.value, text: this.text.value };
   }
 
   setRoster(roster: readonly string[]): void {
@@ -63,9 +104,10 @@ export class Composer {
 
   /** Takes a refused frame, with its false claim selected for correction. */
   edit({ from, to, payload, findings }: Frame): void {
-    this.from.value = from;
-    this.to.value = to;
-    this.text.value = payload;
+    this.aside ??= this.fields;
+    this.show({ from, to, text: payload });
+    fill(this.outcome);
+    this.onChange();
     this.text.focus();
     const claim = findings.find(({ verdict }) => verdict !== 'match')?.claim ?? '';
     const start = this.text.value.indexOf(claim);
@@ -73,14 +115,33 @@ export class Composer {
   }
 
   answer(answer: Answer): void {
-    if (answer.type === 'sent' && answer.reply.ack && this.text.value === this.pending) this.text.value = '';
+    if (answer.type === 'sent' && answer.reply.ack && this.text.value === this.pending) {
+      this.text.value = '';
+      this.endCorrection();
+      this.onChange();
+    }
     this.pending = undefined;
-    fill(this.outcome, ...describe(answer));
+    fill(this.outcome, ...describe(answer, this.post));
+  }
+
+  private endCorrection(): void {
+    const { aside } = this;
+    if (!aside) return;
+    this.aside = undefined;
+    this.show(aside);
+    this.onChange();
+  }
+
+  private show({ from, to, text }: Fields): void {
+    choose(this.from, from);
+    choose(this.to, to);
+    this.text.value = text;
+    this.correcting.hidden = this.aside === undefined;
   }
 
   private submit(type: 'send' | 'verify'): void {
     if (this.pending !== undefined) return;
-    const [from, to, text] = [this.from.value, this.to.value, this.text.value];
+    const { from, to, text } = this.fields;
     if (text.trim() === '') return fill(this.outcome, 'Write a message first.');
     if (type === 'send' && (from === '' || to === ''))
       return fill(this.outcome, 'Choose a sender and a receiver from the roster.');
@@ -96,7 +157,15 @@ function offer(select: HTMLSelectElement, callsigns: readonly string[]): void {
   if (callsigns.includes(before)) select.value = before;
 }
 
-function describe(answer: Answer): Child[] {
+/** The callsign may be one that the roster does not list: CALLSIGN@BRANCH, or any before the roster has come. */
+function choose(select: HTMLSelectElement, callsign: string): void {
+  if (callsign === '') return;
+  if (![...select.options].some(({ value }) => value === callsign))
+    select.append(element('option', { value: callsign }, callsign));
+  select.value = callsign;
+}
+
+function describe(answer: Answer, post: Post): Child[] {
   const failure = (text: string) => element('span', { class: 'failed' }, text);
   switch (answer.type) {
     case 'failed':
@@ -108,6 +177,6 @@ function describe(answer: Answer): Child[] {
       ];
     }
     case 'verified':
-      return [`Result: ${CONTENT_LABELS[answer.reply.content]}.`, findingsTable(answer.reply.findings)];
+      return [`Result: ${CONTENT_LABELS[answer.reply.content]}.`, findingsTable(answer.reply.findings, post)];
   }
 }

@@ -2,7 +2,8 @@ import { type Frame, GUEST, type Handshake } from '../core/modemx/model';
 import { shorten } from '../core/text/words';
 import { button, type Child, element, fill } from './dom';
 import { findingsTable, table } from './findings';
-import { titleOf, wordsOf } from './list';
+import { titleOf, wordsOf } from './labels';
+import type { Post } from './messages';
 import { GLYPHS, levelsOf, stepsOf } from './steps';
 import { isRefused, type Row } from './traffic';
 
@@ -13,20 +14,27 @@ export class Detail {
   readonly node = element('section', { class: 'detail', 'aria-label': 'Selected frame', tabindex: '0' });
   private shown = '';
 
-  constructor(private readonly onResend: (frame: Frame) => void) {}
+  constructor(
+    private readonly post: Post,
+    private readonly onResend: (frame: Frame) => void,
+  ) {}
 
   /** Draws only what has changed, so that traffic takes neither the focus nor a selection of text. */
   show(row: Row | undefined, phases: readonly string[]): void {
-    const signature = JSON.stringify([row?.event.id, row?.event.at, row?.read, row?.attempts, phases]);
+    const signature = JSON.stringify([row?.event.id, row?.event.at, row?.read, row?.resentAs, phases]);
     if (signature === this.shown) return;
     this.shown = signature;
     if (!row) return fill(this.node);
-    fill(this.node, element('h2', { class: isRefused(row) ? 'failed' : '' }, titleOf(row)), ...this.parts(row, phases));
+    fill(
+      this.node,
+      element('h2', { class: isRefused(row) ? 'failed' : '' }, titleOf(row.event)),
+      ...this.parts(row, phases),
+    );
   }
 
   private parts(row: Row, phases: readonly string[]): Child[] {
     const { event } = row;
-    const words = element('pre', { class: 'payload' }, shorten(wordsOf(row), LONGEST_SHOWN));
+    const words = element('pre', { class: 'payload' }, shorten(wordsOf(event), LONGEST_SHOWN));
     switch (event.kind) {
       case 'broadcast':
         return [words];
@@ -38,12 +46,12 @@ export class Detail {
       case 'handshake':
         return [refusalLine(event), diagram(event, row), mismatches(event)];
       case 'frame': {
-        const canResend = event.refusal !== undefined && !event.from.startsWith(GUEST);
+        const canResend = event.refusal !== undefined && row.resentAs === undefined && !event.from.startsWith(GUEST);
         return [
           phaseList(phases, event.phase),
           words,
           levels(event),
-          findingsTable(event.findings),
+          findingsTable(event.findings, this.post),
           event.refusal?.error !== 'contradiction' && refusalLine(event),
           canResend && button('Edit and resend', () => this.onResend(event)),
           diagram(event, row),

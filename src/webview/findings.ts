@@ -1,5 +1,6 @@
 import type { FrameClaim } from '../core/modemx/model';
-import { element } from './dom';
+import { button, type Child, element } from './dom';
+import type { Post } from './messages';
 import { GLYPHS, type Mark } from './steps';
 
 const VERDICTS: Readonly<Record<FrameClaim['verdict'], { mark: Mark; word: string }>> = {
@@ -8,8 +9,13 @@ const VERDICTS: Readonly<Record<FrameClaim['verdict'], { mark: Mark; word: strin
   mismatch: { mark: 'failed', word: 'False' },
 };
 
+/** A source is a path, or words such as "git" and "the working tree". */
+const PATH = /^(?!git$|arithmetic$)\S+$|\.[a-z]+$/;
+/** A confirmed claim has no source, and names its file at the end of its reason. */
+const FILE_AT_END = / \(([^()\s]+\.[a-z]+)\)(?=\.?$)/;
+
 /** Each claim beside what the project says. */
-export function findingsTable(findings: readonly FrameClaim[]): HTMLElement | undefined {
+export function findingsTable(findings: readonly FrameClaim[], post: Post): HTMLElement | undefined {
   const rows = findings.map(({ claim, verdict, known, source, reason }) => {
     const { mark, word } = VERDICTS[verdict];
     return [
@@ -22,12 +28,23 @@ export function findingsTable(findings: readonly FrameClaim[]): HTMLElement | un
       element(
         'td',
         { class: `known ${known === undefined ? '' : 'match'}` },
-        source !== undefined && element('span', { class: 'verdict' }, source),
-        known === undefined ? reason : element('code', { title: reason }, known),
+        sourceLine({ claim, known, source, reason }, post),
+        known === undefined ? reason.replace(FILE_AT_END, '') : element('code', { title: reason }, known),
       ),
     ];
   });
   return table(['The message says', 'The project says'], rows);
+}
+
+/** Where the project says so, as a link when that is a file. */
+function sourceLine(
+  { claim, known, source, reason }: Pick<FrameClaim, 'claim' | 'known' | 'source' | 'reason'>,
+  post: Post,
+): Child {
+  const path = source ?? FILE_AT_END.exec(reason)?.[1];
+  if (path === undefined) return undefined;
+  const open = () => post({ type: 'open', path, claim, value: known });
+  return element('span', { class: 'verdict' }, PATH.test(path) ? button(path, open, { class: 'link' }) : path);
 }
 
 export function table(headings: readonly string[], rows: readonly HTMLElement[][]): HTMLElement | undefined {

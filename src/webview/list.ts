@@ -1,5 +1,6 @@
 import { flatten, shorten } from '../core/text/words';
 import { element, fill } from './dom';
+import { labelsOf, titleOf } from './labels';
 import { GLYPHS, levelsOf } from './steps';
 import { isRefused, type Row } from './traffic';
 
@@ -12,14 +13,17 @@ export class TrafficList {
   private readonly sheet = element('div', { class: 'sheet', role: 'presentation' });
   readonly node = element('div', { class: 'list', role: 'listbox', tabindex: '0', 'aria-label': 'Frames' }, this.sheet);
   private rows: readonly Row[] = [];
-  /** The id of the row that the user chose. */
-  private chosen: number | undefined;
+  /** The id of the row that the user chose. It stays chosen while a filter hides it. */
+  chosen: number | undefined;
+  private isFiltered = false;
+  /** The id of the row that was selected when the filter last changed, without having been chosen. */
+  private kept: number | undefined;
   private readonly drawn = new Map<Row, HTMLElement>();
 
   constructor(private readonly onSelect: () => void) {
     this.node.addEventListener('scroll', () => this.draw());
     this.node.addEventListener('keydown', (event) => this.press(event));
-    new ResizeObserver(() => this.show(this.rows)).observe(this.node);
+    new ResizeObserver(() => this.refilter(this.rows, this.isFiltered)).observe(this.node);
   }
 
   get selected(): Row | undefined {
@@ -32,28 +36,53 @@ export class TrafficList {
     const wasAtEnd = scrollTop + clientHeight >= (this.rows.length - 1) * ROW_HEIGHT;
     this.rows = rows;
     this.sheet.style.height = `${rows.length * ROW_HEIGHT}px`;
-    if (!rows.some(({ event }) => event.id === this.chosen)) this.chosen = undefined;
     // Old rows leave at the top, which must not move what is being read.
     const anchor = top ? rows.indexOf(top) : -1;
-    const follows = this.chosen === undefined && (wasAtEnd || anchor < 0);
+    const follows = this.held < 0 && (wasAtEnd || anchor < 0);
     if (follows) this.node.scrollTop = rows.length * ROW_HEIGHT;
     else if (anchor >= 0) this.node.scrollTop = anchor * ROW_HEIGHT + (scrollTop % ROW_HEIGHT);
+    else this.reveal(this.index);
     this.draw();
   }
 
+  /** Shows the rows of a changed filter. The selected row stays selected and in sight, if it is among them. */
+  refilter(rows: readonly Row[], isFiltered: boolean): void {
+    const { selected } = this;
+    const isWidened = this.isFiltered && rows.length > this.rows.length;
+    if (isWidened && selected) this.kept = selected === rows.at(-1) ? undefined : selected.event.id;
+    this.isFiltered = isFiltered;
+    this.show(rows);
+    this.reveal(this.index);
+    this.draw();
+  }
+
+  /** Infinity follows the newest row again, and so does the last row of an unfiltered list. */
   select(index: number): void {
     const target = Math.max(0, Math.min(index, this.rows.length - 1));
-    this.chosen = target === this.rows.length - 1 ? undefined : this.rows[target]?.event.id;
-    const top = target * ROW_HEIGHT;
-    this.node.scrollTop = Math.min(top, Math.max(this.node.scrollTop, top + ROW_HEIGHT - this.node.clientHeight));
+    const follows = index === Infinity || (!this.isFiltered && target === this.rows.length - 1);
+    this.chosen = follows ? undefined : this.rows[target]?.event.id;
+    this.kept = undefined;
+    this.reveal(target);
     this.draw();
     this.onSelect();
   }
 
+  private reveal(index: number): void {
+    const top = index * ROW_HEIGHT;
+    this.node.scrollTop = Math.min(top, Math.max(this.node.scrollTop, top + ROW_HEIGHT - this.node.clientHeight));
+  }
+
+  /** The place of the row that stays selected as others arrive; -1 when there is none. */
+  private get held(): number {
+    const places = [this.chosen, this.kept].map((id) =>
+      id === undefined ? -1 : this.rows.findIndex(({ event }) => event.id === id),
+    );
+    return places.find((place) => place >= 0) ?? -1;
+  }
+
   private get index(): number {
-    return this.chosen === undefined
-      ? this.rows.length - 1
-      : this.rows.findIndex(({ event }) => event.id === this.chosen);
+    const { held } = this;
+    return held < 0 ? this.rows.length - 1 : held;
   }
 
   private press(event: KeyboardEvent): void {
@@ -112,38 +141,13 @@ export class TrafficList {
   }
 }
 
-export function titleOf({ event }: Row): string {
-  switch (event.kind) {
-    case 'frame':
-      return `Frame ${event.seq} from ${event.from} to ${event.to}: ${event.refusal ? 'refused' : 'accepted'}`;
-    case 'handshake':
-      return `Handshake from ${event.from} to ${event.to}${event.refusal ? ': refused' : ''}`;
-    case 'broadcast':
-      return `Broadcast from ${event.from}: unverified`;
-    case 'slot':
-      return `${event.brain} ${event.slot === 'entering' ? 'enters' : 'leaves'} the slot`;
-  }
-}
-
-export function wordsOf({ event }: Row): string {
-  switch (event.kind) {
-    case 'frame':
-      return event.transient ? '(payload not kept)' : event.payload;
-    case 'handshake':
-      return event.refusal?.message ?? `Session open, in ${event.register ?? 'any register'}`;
-    case 'broadcast':
-      return event.payload;
-    case 'slot':
-      return event.operation ?? '';
-  }
-}
-
 function describe(node: HTMLElement, row: Row): void {
   const { event } = row;
   const frame = event.kind === 'frame' ? event : undefined;
   const levels = frame ? levelsOf(frame) : [];
-  const words = shorten(flatten(wordsOf(row).slice(0, 600)), 300);
-  node.ariaLabel = [titleOf(row), frame?.phase, words, ...levels.map(({ name, text }) => `${name}: ${text}`)]
+  const { route, tag, time, phase, words: whole } = labelsOf(event);
+  const words = shorten(flatten(whole.slice(0, 600)), 300);
+  node.ariaLabel = [titleOf(event), phase, words, ...levels.map(({ name, text }) => `${name}: ${text}`)]
     .filter(Boolean)
     .join('. ');
   fill(
@@ -151,8 +155,8 @@ function describe(node: HTMLElement, row: Row): void {
     element(
       'div',
       { class: 'row-head' },
-      element('span', { class: 'route' }, frame ? `${frame.from} → ${frame.to} #${frame.seq}` : titleOf(row)),
-      frame?.refusal && element('span', { class: 'tag failed' }, 'refused'),
+      element('span', { class: 'route' }, route),
+      tag !== undefined && element('span', { class: 'tag failed' }, tag),
       element(
         'span',
         { class: 'marks' },
@@ -160,8 +164,8 @@ function describe(node: HTMLElement, row: Row): void {
           element('span', { class: mark, title: `${name}: ${text}` }, GLYPHS[mark]),
         ),
       ),
-      element('time', { datetime: event.at }, new Date(event.at).toTimeString().slice(0, 8)),
+      element('time', { datetime: event.at }, time),
     ),
-    element('div', { class: 'words' }, frame?.phase !== undefined && element('b', {}, `${frame.phase}: `), words),
+    element('div', { class: 'words' }, phase !== undefined && element('b', {}, `${phase}: `), words),
   );
 }

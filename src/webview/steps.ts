@@ -103,7 +103,10 @@ function acknowledgment({ refusal }: Frame, { read }: Row): Result {
   return refusal ? ['failed', 'refused'] : ['passed', read ? 'accepted and read' : 'accepted, not read yet'];
 }
 
-function correction({ refusal }: Frame, { attempts }: Row): Result {
-  if (refusal) return attempts?.accepted ? ['passed', 'resent and accepted'] : ['failed', 'resend asked for'];
-  return attempts?.refused ? ['passed', `after ${count(attempts.refused, 'refusal')}`] : ['idle', 'none needed'];
+function correction({ refusal }: Frame, { resentAs, refusals }: Row): Result {
+  if (refusal)
+    return resentAs === undefined
+      ? ['failed', 'resend asked for']
+      : ['passed', `resent and accepted as frame ${resentAs}`];
+  return refusals ? ['passed', `after ${count(refusals, 'refusal')}`] : ['idle', 'none needed'];
 }

@@ -14,17 +14,24 @@ export class Toolbar {
     ...OUTCOMES.map((value) => element('option', { value }, value.charAt(0).toUpperCase() + value.slice(1))),
   );
   private readonly shown = element('span', { class: 'shown' });
+  private readonly filters = element('div', { class: 'bar filters' }, this.search, this.outcome, this.shown);
   readonly node = element(
     'header',
     {},
     element('div', { class: 'bar' }, element('h1', {}, 'MODEMX'), this.summary),
     this.sessions,
-    element('div', { class: 'bar' }, this.search, this.outcome, this.shown),
+    this.filters,
   );
   /** The text beside each session's radio button, by pair. */
   private readonly labels = new Map<string, HTMLElement>();
 
-  constructor(onFilter: () => void) {
+  /** The session that was chosen before a reload, until the sessions are listed. */
+  private restored: string;
+
+  constructor(saved: Filter | undefined, onFilter: () => void) {
+    this.search.value = saved?.text ?? '';
+    this.outcome.value = saved?.outcome ?? 'all';
+    this.restored = saved?.session ?? '';
     this.node.addEventListener('input', onFilter);
   }
 
@@ -32,8 +39,25 @@ export class Toolbar {
     return {
       text: this.search.value,
       outcome: OUTCOMES[this.outcome.selectedIndex] ?? 'all',
-      session: this.sessions.querySelector<HTMLInputElement>(':checked')?.value ?? '',
+      session: this.sessions.querySelector<HTMLInputElement>(':checked')?.value ?? this.restored,
     };
+  }
+
+  get isFiltered(): boolean {
+    const { text, outcome, session } = this.filter;
+    return text.trim() !== '' || outcome !== 'all' || session !== '';
+  }
+
+  clearFilter(): void {
+    this.search.value = '';
+    this.outcome.value = 'all';
+    this.sessions.querySelector('input')?.click();
+    this.node.dispatchEvent(new Event('input'));
+  }
+
+  /** There is nothing to filter before the first frame. */
+  showFilter(isShown: boolean): void {
+    this.filters.hidden = !isShown;
   }
 
   showCount(rows: number): void {
@@ -46,10 +70,10 @@ export class Toolbar {
 
   showStatus({ slot_occupant, pending_frames, unacked, sessions }: StatusReply, port: number): void {
     const facts = [
-      `Port ${port}`,
-      `Slot: ${slot_occupant ?? 'empty'}`,
       `${pending_frames} unread`,
       `${unacked} awaiting a resend`,
+      `Slot: ${slot_occupant ?? 'empty'}`,
+      `Port ${port}`,
     ];
     setText(this.summary, facts.join(' · '));
     const texts = new Map(sessions.length > 0 ? [['', 'All sessions']] : []);
@@ -60,6 +84,7 @@ export class Toolbar {
       );
     }
     if ([...texts.keys()].join('\0') !== [...this.labels.keys()].join('\0')) this.listSessions([...texts.keys()]);
+    this.restored = '';
     for (const [pair, label] of this.labels) setText(label, texts.get(pair) ?? '');
   }
 

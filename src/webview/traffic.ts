@@ -1,12 +1,15 @@
 import { type Frame, type Handshake, LIMITS, type ProtocolEvent, type Receipt } from '../core/modemx/model';
+import { labelsOf, type Shown } from './labels';
 
 /** An event, with what later and earlier ones say about it. */
 export interface Row {
-  readonly event: Exclude<ProtocolEvent, Receipt>;
+  readonly event: Shown;
   /** The latest handshake of a frame's session. */
   readonly handshake?: Handshake;
-  /** The refused attempts at a frame's `seq`, itself included, and whether one was accepted since. */
-  readonly attempts?: { refused: number; accepted: boolean };
+  /** Of a refused frame: the `seq` under which its message was accepted later. */
+  resentAs?: number;
+  /** Of an accepted frame: how often its message was refused before. */
+  readonly refusals?: number;
   /** Whether its receiver has acknowledged it. */
   read?: boolean;
   /** A handshake has a row only until a frame, whose diagram shows it, or another handshake follows. */
@@ -14,6 +17,9 @@ export interface Row {
   /** What the filter searches, made when first needed. */
   searchable?: string;
 }
+
+const REFUSALS_REMEMBERED = 20;
+const FILLER = new Set('a an and are at for in is it of on the to'.split(' '));
 
 export const OUTCOMES = ['all', 'refused', 'accepted', 'unverified', 'unread', 'broadcasts'] as const;
 
@@ -33,7 +39,8 @@ export class Traffic {
   private rows: Row[] = [];
   private readonly unread = new Map<number, Row>();
   private readonly handshakes = new Map<string, Row>();
-  private readonly attempts = new Map<string, { refused: number; accepted: boolean }>();
+  /** By sender and receiver, the latest refused frames that have not been resent. */
+  private readonly refused = new Map<string, (Row & { event: Frame })[]>();
 
   get isEmpty(): boolean {
     return this.rows.length === 0;
@@ -49,7 +56,7 @@ export class Traffic {
   }
 
   matching({ text, outcome, session }: Filter): Row[] {
-    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = text.toLowerCase().replaceAll('->', '→').split(/\s+/).filter(Boolean);
     return this.rows.filter((row) => {
       const { event } = row;
       if (row.hidden || !hasOutcome(row, outcome)) return false;
@@ -83,18 +90,24 @@ export class Traffic {
   private addFrame(event: Frame): void {
     const opening = this.handshakes.get(pairOf(event.from, event.to));
     if (opening) opening.hidden = true;
-    const key = `${event.from}\n${event.to}\n${event.seq}`;
-    const attempts = this.attempts.get(key) ?? { refused: 0, accepted: false };
-    const row = { event, attempts, handshake: opening?.event.kind === 'handshake' ? opening.event : undefined };
-    this.rows.push(row);
-    if (!event.refusal) {
-      attempts.accepted = true;
-      this.attempts.delete(key);
-      this.unread.set(event.id, row);
-    } else if (event.refusal.error !== 'bad-seq') {
-      attempts.refused += 1;
-      this.attempts.set(key, attempts);
+    const handshake = opening?.event.kind === 'handshake' ? opening.event : undefined;
+    const route = `${event.from}\n${event.to}`;
+    const waiting = this.refused.get(route) ?? [];
+    if (event.refusal) {
+      const row = { event, handshake };
+      this.rows.push(row);
+      this.refused.set(route, [...waiting.slice(1 - REFUSALS_REMEMBERED), row]);
+      return;
     }
+    const corrected = waiting.filter((earlier) => isResend(earlier.event, event));
+    for (const earlier of corrected) earlier.resentAs = event.seq;
+    this.refused.set(
+      route,
+      waiting.filter((earlier) => !corrected.includes(earlier)),
+    );
+    const row = { event, handshake, refusals: corrected.length };
+    this.rows.push(row);
+    this.unread.set(event.id, row);
   }
 
   private markRead({ frames }: Receipt): void {
@@ -121,7 +134,7 @@ function hasOutcome(row: Row, outcome: Filter['outcome']): boolean {
     case 'accepted':
       return isAccepted;
     case 'unverified':
-      return isAccepted && event.content === 'unverified';
+      return event.kind === 'broadcast' || (isAccepted && event.content === 'unverified');
     case 'unread':
       return isAccepted && !row.read;
     case 'broadcasts':
@@ -129,13 +142,27 @@ function hasOutcome(row: Row, outcome: Filter['outcome']): boolean {
   }
 }
 
-function searchableText(event: Row['event']): string {
-  const { id, at, kind, ...fields } = event;
-  const said = Object.entries(fields).filter(
-    ([key, value]) => typeof value === 'string' && !['checksum', 'nonce', 'content'].includes(key),
-  );
-  return said
-    .map(([, value]) => value as string)
-    .join('\n')
-    .toLowerCase();
+/**
+ * A refused frame uses up no `seq`, so the sender's next frame has its number whatever that says. It is the same
+ * message when it repeats most of the words; numbers are left out, since they are what gets corrected.
+ */
+function isResend(refused: Frame, later: Frame): boolean {
+  if (refused.topic !== later.topic) return false;
+  if (refused.checksum === later.checksum) return true;
+  const wordsIn = ({ payload }: Frame) =>
+    (
+      payload
+        .slice(0, 2000)
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu) ?? []
+    ).filter((word) => !FILLER.has(word));
+  const all = wordsIn(refused);
+  const named = all.filter((word) => /\p{L}/u.test(word));
+  const words = named.length > 0 ? named : all;
+  const repeated = new Set(wordsIn(later));
+  return words.filter((word) => repeated.has(word)).length > words.length / 2;
+}
+
+function searchableText(event: Shown): string {
+  return Object.values(labelsOf(event)).join('\n').toLowerCase();
 }

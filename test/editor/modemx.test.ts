@@ -1,13 +1,17 @@
 import assert from 'node:assert/strict';
 import { connect } from '../../src/io/modemx/client';
-import { crewProject, stopServices } from '../modemx/support';
+import { CONFIG, crewProject, stopServices } from '../modemx/support';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
+import { reload } from './support/reload';
 
 describe('MODEMX in a real editor', function () {
   this.timeout(EDITOR_TIMEOUT);
   let project, editor, view;
   const heading = (name) => view.getByRole('heading', { name }).waitFor();
   const rows = () => view.getByRole('listbox', { name: 'Frames' }).getByRole('option');
+  const message = () => view.getByRole('textbox', { name: 'Message' });
+  const selectedText = () =>
+    editor.evaluate(({ window: { activeTextEditor: active } }) => active?.document.getText(active.selection));
   const client = () =>
     connect({ root: project.root, environment: project.context() }, { dist: project.context().dist });
 
@@ -27,7 +31,23 @@ describe('MODEMX in a real editor', function () {
     await editor.palette('Show MODEMX Sessions');
     view = editor.webview;
     await heading('No messages yet');
+    await view.getByText('MODEMX carries messages between your assistants').waitFor();
     await editor.screenshot('modemx-empty');
+    await view.getByRole('button', { name: 'Write a message' }).click();
+    await editor.page.keyboard.insertText('My own draft');
+    assert.equal(await message().inputValue(), 'My own draft');
+  });
+
+  it('names a fault in the config, and opens it there', async () => {
+    project.write({ '.handshake/config.yaml': CONFIG.replace('glossary:', 'glossary: [') });
+    await view.getByRole('alert').getByText('config.yaml has a fault on line').waitFor();
+    await heading('Messages between your assistants');
+    await editor.screenshot('modemx-config');
+    await view.getByRole('button', { name: 'Open the config' }).click();
+    await editor.page.locator('.tab', { hasText: 'config.yaml' }).waitFor();
+    await editor.command('workbench.action.closeActiveEditor');
+    project.write({ '.handshake/config.yaml': CONFIG });
+    await heading('No messages yet');
   });
 
   it('shows a wrong port refused beside the true one, and the corrected frame accepted', async () => {
@@ -39,11 +59,24 @@ describe('MODEMX in a real editor', function () {
     assert.equal(await view.getByRole('list', { name: 'The six steps' }).getByRole('listitem').count(), 6);
     await editor.screenshot('modemx-refused');
 
+    await view.getByRole('button', { name: '.handshake/config.yaml' }).click();
+    assert.match(await editor.until(selectedText), /GLOSS: 9292/);
+    await editor.command('workbench.action.closeActiveEditor');
+
+    const fields = async () => [
+      await view.getByLabel('From', { exact: true }).inputValue(),
+      await message().inputValue(),
+    ];
     await view.getByRole('button', { name: 'Edit and resend' }).click();
-    const message = view.getByRole('textbox', { name: 'Message' });
-    await message.fill((await message.inputValue()).replace('9299', '9292'));
-    await message.press('Enter');
+    await view.getByRole('button', { name: 'Cancel' }).click();
+    assert.deepEqual(await fields(), ['user', 'My own draft']);
+    await view.getByRole('button', { name: 'Edit and resend' }).click();
+    await editor.screenshot('modemx-correcting');
+    await message().fill((await message().inputValue()).replace('9299', '9292'));
+    await message().press('Enter');
     await heading('Frame 1 from γ to μ: accepted');
+    await view.getByText('Accepted as frame 1').waitFor();
+    assert.deepEqual(await fields(), ['user', 'My own draft']);
     assert.match(await view.locator('.diagram').innerText(), /not read yet[^]*after 1 refusal/);
 
     const { messages } = await project.call('modemx inbox', { as: 'μ' });
@@ -82,6 +115,62 @@ describe('MODEMX in a real editor', function () {
     await editor.command('workbench.action.closeAuxiliaryBar');
   });
 
+  it('does not take a later frame for a resend, and keeps the selected frame when a filter is cleared', async () => {
+    for (const text of ['ROUTX is on port 9119', 'The cart is next'])
+      await project.call('modemx send', { from: 'π', to: 'μ', text });
+    await heading('Frame 1 from π to μ: accepted');
+    await view.getByRole('searchbox').fill('π → μ #1 refused');
+    await heading('Frame 1 from π to μ: refused');
+    assert.match(await view.locator('.diagram').innerText(), /resend asked for/);
+    await view.getByRole('searchbox').fill('');
+    await view.getByText('7 shown').waitFor();
+    assert.equal(await view.locator('.detail h2').innerText(), 'Frame 1 from π to μ: refused');
+  });
+
+  it('keeps the message and the form readable in a narrow or short pane', async () => {
+    const size = editor.page.viewportSize();
+    await message().fill('');
+    await editor.command('workbench.action.closeSidebar');
+    for (const [name, width, height] of [
+      ['narrow', 420, 860],
+      ['short', 1100, 400],
+      ['small', 420, 460],
+    ]) {
+      await editor.page.setViewportSize({ width, height });
+      await editor.until(() =>
+        view
+          .locator('body')
+          .evaluate(
+            (_, [wide, high]) => innerWidth < wide && innerWidth > wide - 100 && innerHeight < high,
+            [width, height],
+          ),
+      );
+      await editor.screenshot(`modemx-${name}`);
+      assert.ok(await view.locator('.payload').evaluate((node) => node.clientHeight >= node.scrollHeight), name);
+      assert.ok((await message().boundingBox()).width > 200, name);
+    }
+    await editor.page.setViewportSize(size);
+  });
+
+  it('comes back after a reload, with its draft, its filter and its frame', async () => {
+    await view.getByRole('searchbox').fill('gloss');
+    await view.getByText('2 shown').waitFor();
+    await rows().first().click();
+    await message().fill('Half a thought');
+    // An answer from the extension shows that the editor has taken the view's earlier messages, its state among them.
+    await view.getByRole('button', { name: 'Verify' }).click();
+    await view.getByText('Result: no checkable claim').waitFor();
+    await editor.page.locator('.tab', { hasText: 'MODEMX' }).click();
+    await reload(editor);
+    view = editor.webview;
+    await heading('Frame 1 from γ to μ: refused');
+    await view.getByText('2 shown').waitFor();
+    assert.equal(await message().inputValue(), 'Half a thought');
+    await view.getByRole('searchbox').fill('no such words');
+    await view.getByRole('button', { name: 'Clear the filter' }).click();
+    await view.getByText('7 shown').waitFor();
+  });
+
   it('draws few rows of 10,000, and filters and moves by keyboard', async () => {
     const sender = await client();
     const routes = ['γ', 'μ', 'π', 'user'].flatMap((from) => ['γ', 'μ', 'π', 'user'].map((to) => ({ from, to })));
@@ -91,7 +180,7 @@ describe('MODEMX in a real editor', function () {
       }),
     );
     sender.close();
-    await view.getByText('10005 shown').waitFor();
+    await view.getByText('10007 shown').waitFor();
     assert.ok((await rows().count()) < 60);
 
     await view.getByRole('listbox').press('Home');
@@ -101,8 +190,9 @@ describe('MODEMX in a real editor', function () {
     await view.getByRole('searchbox').fill('gloss');
     await view.getByText('2 shown').waitFor();
     await view.getByRole('searchbox').fill('');
+    await view.getByText('10007 shown').waitFor();
     await view.getByRole('combobox', { name: 'Filter by outcome' }).selectOption('refused');
-    await view.getByText('1 shown').waitFor();
+    await view.getByText('2 shown').waitFor();
     await view.getByRole('combobox', { name: 'Filter by outcome' }).selectOption('all');
   });
 
@@ -124,6 +214,20 @@ describe('MODEMX in a real editor', function () {
     assert.equal(colours.size, 2);
   });
 
+  it('tells a service that hangs from one that has stopped', async function () {
+    if (process.platform === 'win32') this.skip();
+    const { pid } = await project.call('modemx status');
+    process.kill(pid, 'SIGSTOP');
+    try {
+      await view.getByRole('alert').getByText(`does not answer. If that lasts, end its process (${pid})`).waitFor();
+      await editor.screenshot('modemx-hung');
+      assert.equal(await view.getByRole('button', { name: 'Start MODEMX' }).count(), 0);
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
+    await view.getByRole('alert').waitFor({ state: 'hidden' });
+  });
+
   it('says when the service has stopped, and starts it again on request', async () => {
     await project.call('modemx stop');
     await view.getByRole('alert').getByText('MODEMX is not running').waitFor();
@@ -131,6 +235,6 @@ describe('MODEMX in a real editor', function () {
     await view.getByRole('button', { name: 'Start MODEMX' }).click();
     await view.getByRole('alert').waitFor({ state: 'hidden' });
     await project.call('modemx broadcast', { text: 'Back again' });
-    await view.getByText('10006 shown').waitFor();
+    await view.getByText('10008 shown').waitFor();
   });
 });

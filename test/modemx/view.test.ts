@@ -14,7 +14,7 @@ describe("the MODEMX view's rows", () => {
     const service = await serve(project);
     await service.open({ from: 'μ', to: 'γ', state: { facts: 1 } });
     await service.open({ state: { facts: 2 } });
-    await service.frame(1, 'Damaged', { checksum: '0' });
+    await service.frame(1, 'MEDX is on port 7001', { checksum: '0' });
     await service.post('/ack', { as: 'μ', ids: [(await service.frame(1, 'MEDX is on port 7001')).id] });
     await service.frame(1, 'A stranger', { from: 'ω' });
     await service.open({ to: 'σ' });
@@ -38,6 +38,23 @@ describe("the MODEMX view's rows", () => {
     );
   });
 
+  it('call a refused frame resent only when a later one says the same thing', () => {
+    const own = new Traffic();
+    const refusal = { error: 'contradiction' };
+    const frames = [
+      { seq: 1, payload: 'GLOSS is on port 9299', refusal },
+      { seq: 1, payload: 'ROUTX is on port 9191' },
+      { seq: 2, payload: 'Φ = 0.05', refusal },
+      { seq: 2, payload: 'Lunch?' },
+      { seq: 3, payload: 'Sorry, GLOSS is on port 9292' },
+    ];
+    own.add(frames.map((frame, id) => ({ kind: 'frame', id, from: 'γ', to: 'μ', checksum: frame.payload, ...frame })));
+    assert.deepEqual(
+      own.matching({ text: '', outcome: 'all', session: '' }).map((row) => stepsOf(row.event, row)[5].text),
+      ['resent and accepted as frame 3', 'none needed', 'resend asked for', 'none needed', 'after 1 refusal'],
+    );
+  });
+
   it('mark no level that was not reached', () => {
     const levels = rows().flatMap(({ event }) => (event.kind === 'frame' ? marks(levelsOf(event)) : []));
     assert.deepEqual(levels, ['passed failed idle', 'passed passed warning', 'failed idle idle']);
@@ -46,6 +63,8 @@ describe("the MODEMX view's rows", () => {
   it('are filtered by words, outcome and session', () => {
     const filters = [
       { text: 'port medx' },
+      { text: 'γ -> μ #1 refused' },
+      { text: 'handshake' },
       { outcome: 'refused' },
       { outcome: 'unverified' },
       { outcome: 'unread' },
@@ -53,7 +72,7 @@ describe("the MODEMX view's rows", () => {
     ];
     assert.deepEqual(
       filters.map((filter) => rows(filter).length),
-      [1, 3, 1, 0, 2],
+      [2, 1, 2, 3, 1, 0, 2],
     );
   });
 });

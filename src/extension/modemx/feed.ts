@@ -1,19 +1,21 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { errorCode, explain } from '../../core/errors';
 import { type Client, connect, findClient } from '../../io/modemx/client';
-import { openProject } from '../../io/project';
+import { openProject, type Project } from '../../io/project';
 import type { Context } from '../../operations/operation';
-import type { ToView } from '../../webview/messages';
+import type { Cause, ToView } from '../../webview/messages';
 
 /** A long poll ends this often even without events, which is when a changed roster shows. */
 const POLL_SECONDS = 3;
-const MILLISECONDS = { betweenUpdates: 50, betweenLooks: 1000 };
-const NOT_RUNNING = 'MODEMX is not running. Sessions and unread messages are kept.';
+const MILLISECONDS = { betweenUpdates: 50, betweenLooks: 1000, overdue: 5000 };
+const STOPPED = { cause: 'stopped', reason: 'MODEMX is not running. Sessions and unread messages are kept.' } as const;
 
 /** Pushes a project's events to the view as they happen, across restarts of the service. */
 export class Feed {
   private cursor: { created: string; after: number } | undefined;
   private running: AbortController | undefined;
+  /** The service's process, when it last answered. */
+  private pid: number | undefined;
 
   constructor(
     private readonly context: () => Context,
@@ -26,6 +28,7 @@ export class Feed {
     if (afresh) this.cursor = undefined;
     this.running = new AbortController();
     void this.run(start, this.running.signal);
+    void this.watchConfig(this.running.signal);
   }
 
   pause(): void {
@@ -34,35 +37,67 @@ export class Feed {
 
   private async run(start: boolean, signal: AbortSignal): Promise<void> {
     // Why a start failed stays on show until the service is found.
-    let reason = NOT_RUNNING;
+    let absence: { cause: Cause; reason: string } = STOPPED;
     for (let starts = start; !signal.aborted; starts = false) {
       let client: Client | undefined;
+      let hung: typeof absence | undefined;
+      const attempt = new AbortController();
       try {
-        const context = this.context();
-        const project = await openProject(context.cwd, context, true);
-        if (starts) (await connect(project, { dist: context.dist })).close();
-        client = await findClient(project, { signal });
-        if (client) await this.watch(client, signal);
+        const project = await this.project();
+        if (starts) (await connect(project, { dist: this.context().dist })).close();
+        client = await findClient(project, { signal: AbortSignal.any([signal, attempt.signal]) });
+        if (client) await this.watch(client, signal, () => attempt.abort());
       } catch (error) {
-        reason = errorCode(error) === 'no-answer' && client ? NOT_RUNNING : explain(error).message;
+        const isSilent = errorCode(error) === 'no-answer';
+        if (client && (isSilent || attempt.signal.aborted)) {
+          // Only another look tells a service that has ended from one that hangs.
+          absence = STOPPED;
+          await pause(MILLISECONDS.betweenUpdates);
+          continue;
+        }
+        if (isSilent) hung = { cause: 'hung', reason: this.whyHung() };
+        else absence = { cause: 'failed', reason: explain(error).message };
       } finally {
         client?.close();
       }
-      await this.rest(reason, signal);
+      await this.report(hung ?? absence, signal);
     }
   }
 
-  private async rest(reason: string, signal: AbortSignal): Promise<void> {
-    if (signal.aborted) return;
-    this.post({ type: 'disconnected', reason });
-    await pause(MILLISECONDS.betweenLooks, undefined, { signal }).catch(() => undefined);
+  private async report(absence: { cause: Cause; reason: string }, signal: AbortSignal): Promise<void> {
+    if (!signal.aborted) this.post({ type: 'disconnected', ...absence });
+    await rest(signal);
   }
 
-  private async watch(client: Client, signal: AbortSignal): Promise<void> {
+  private whyHung(): string {
+    const process = this.pid === undefined ? 'its process' : `its process (${this.pid})`;
+    return `MODEMX is running but does not answer. If that lasts, end ${process} and start it again. No accepted message is lost.`;
+  }
+
+  /** The service goes on with the defaults when the config has a fault, so only the config itself can tell. */
+  private async watchConfig(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const project = await this.project().catch(() => undefined);
+      this.post({ type: 'config', fault: project?.configError?.message });
+      await rest(signal);
+    }
+  }
+
+  private project(): Promise<Project> {
+    const context = this.context();
+    return openProject(context.cwd, context, true);
+  }
+
+  private async watch(client: Client, signal: AbortSignal, giveUp: () => void): Promise<void> {
     let wait = 0;
     for (;;) {
       const { cursor } = this;
-      const { created, events, status } = await client.watch(cursor?.after ?? 0, wait);
+      // The first reply holds the whole history, and may take its time.
+      const overdue = cursor && setTimeout(giveUp, wait * 1000 + MILLISECONDS.overdue);
+      const { created, events, status } = await client
+        .watch(cursor?.after ?? 0, wait)
+        .finally(() => clearTimeout(overdue));
+      this.pid = client.service.pid;
       signal.throwIfAborted();
       if (cursor && cursor.created !== created) {
         this.cursor = undefined;
@@ -74,4 +109,8 @@ export class Feed {
       await pause(MILLISECONDS.betweenUpdates, undefined, { signal });
     }
   }
+}
+
+function rest(signal: AbortSignal): Promise<void> {
+  return pause(MILLISECONDS.betweenLooks, undefined, { signal }).catch(() => undefined);
 }

@@ -5,6 +5,8 @@ import { operationNamed } from '../../operations/registry';
 import type { Answer, FromView, ToView } from '../../webview/messages';
 import type { Host } from '../host';
 import { Feed } from './feed';
+import { VIEW_TYPE } from './manifest';
+import { openConfig, openSource } from './sources';
 
 /** The live view of one project's MODEMX traffic. */
 export class Panel {
@@ -15,23 +17,31 @@ export class Panel {
   constructor(
     private readonly host: Host,
     private readonly folder: string,
+    /** The panel that the editor brought back after a reload. */
+    private readonly restored: vscode.WebviewPanel | undefined,
     onDispose: () => void,
   ) {
     const inExtension = (...path: string[]) => vscode.Uri.joinPath(host.extension.extensionUri, ...path);
     const title = host.folders().length > 1 ? `MODEMX: ${basename(folder)}` : 'MODEMX';
-    this.panel = vscode.window.createWebviewPanel('handshake.modemx', title, vscode.ViewColumn.Active, {
+    // Retained, so that the place in the list is kept behind another tab.
+    this.panel =
+      restored ??
+      vscode.window.createWebviewPanel(VIEW_TYPE, title, vscode.ViewColumn.Active, { retainContextWhenHidden: true });
+    const { webview } = this.panel;
+    webview.options = {
       enableScripts: true,
       enableForms: false,
-      // Keeps a half-written message and the place in the list.
-      retainContextWhenHidden: true,
       localResourceRoots: [inExtension('dist'), inExtension('media')],
-    });
-    const { webview } = this.panel;
+    };
     this.feed = new Feed(
       () => host.context(folder),
       (message) => this.post(message),
     );
-    webview.onDidReceiveMessage((message: FromView) => this.receive(message));
+    webview.onDidReceiveMessage((message: FromView) =>
+      this.receive(message).catch((error: unknown) =>
+        this.post({ type: 'failed', message: host.logged(error).message }),
+      ),
+    );
     this.panel.onDidChangeViewState(() => (this.panel.visible ? this.feed.follow() : this.feed.pause()));
     this.panel.onDidDispose(() => {
       this.isDisposed = true;
@@ -39,22 +49,30 @@ export class Panel {
       onDispose();
     });
     const address = (...path: string[]) => webview.asWebviewUri(inExtension(...path)).toString();
-    webview.html = page(webview.cspSource, address('dist', 'webview.js'), address('media', 'modemx.css'));
+    webview.html = page(folder, webview.cspSource, address('dist', 'webview.js'), address('media', 'modemx.css'));
   }
 
   reveal(): void {
     this.panel.reveal();
   }
 
-  dispose(): void {
-    this.panel.dispose();
+  pause(): void {
+    this.feed.pause();
   }
 
   private async receive(message: FromView): Promise<void> {
     switch (message.type) {
       case 'ready':
+        // A reload is no request to start a service that the user may have stopped.
+        return this.feed.follow({ start: !this.restored, afresh: true });
       case 'start':
-        return this.feed.follow({ start: true, afresh: message.type === 'ready' });
+        return this.feed.follow({ start: true });
+      case 'connect':
+        return vscode.commands.executeCommand('handshake.connect', { folder: this.folder });
+      case 'open-config':
+        return openConfig(this.host.context(this.folder));
+      case 'open':
+        return openSource(this.host.context(this.folder), message);
       case 'send':
       case 'verify':
         return this.post(await this.answer(message));
@@ -82,7 +100,7 @@ export class Panel {
 }
 
 /** The policy allows our one script and style sheet, and no inline code, image, frame or connection. */
-function page(source: string, script: string, style: string): string {
+function page(folder: string, source: string, script: string, style: string): string {
   const nonce = crypto.randomUUID();
   const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${source}; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -94,6 +112,6 @@ function page(source: string, script: string, style: string): string {
     <link rel="stylesheet" href="${style}">
     <title>MODEMX</title>
   </head>
-  <body><script nonce="${nonce}" src="${script}"></script></body>
+  <body data-folder="${encodeURIComponent(folder)}"><script nonce="${nonce}" src="${script}"></script></body>
 </html>`;
 }

@@ -24,7 +24,11 @@ const START_TIMEOUT = 30_000;
 /** The service on the port that was asked for; else that of the state file; else one that was started for this project. */
 export async function findService(project: ServedProject, given?: number): Promise<Service | undefined> {
   const port = chosenPort(project.environment, given);
-  if (port) return serviceOn(port);
+  if (port) {
+    // A service that hangs looks like any other silent program, unless its own address names the port.
+    const state = statePath(project.environment);
+    return (readOwnAddress(state)?.port === port ? await serviceOf(state) : undefined) ?? serviceOn(port);
+  }
   for (const state of new Set([statePath(project.environment), readNotice(project)?.state])) {
     const service = state === undefined ? undefined : await serviceOf(state);
     if (service) return service;
