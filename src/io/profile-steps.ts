@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { isRecord, parseJson } from '../core/data';
-import { type Queue, QUEUE_FORMAT, readQueue, remaining } from '../core/profile/queue';
+import { type Queue, QUEUE_FORMAT, readQueue, unfinished } from '../core/profile/queue';
 import { DAY } from '../core/text/words';
 import { listFolder, readSmallFile, replaceFile, shortHash } from './files';
 import { refuseNewer } from './profile';
@@ -19,25 +19,36 @@ export function loadQueue(place: QueuePlace): Queue {
   return readQueue(readStored(pathOf(place)));
 }
 
-/** A queue with no step left is removed. */
-export function saveQueue(place: QueuePlace, steps: Queue): void {
+/** False once another chat has taken the session's queue over. */
+export function holdsQueue(place: QueuePlace): boolean {
+  return fs.existsSync(pathOf(place));
+}
+
+/** An empty queue is removed, and so are the project's queues that nobody has touched for 30 days. */
+export function saveQueue(place: QueuePlace, steps: Queue, now = new Date()): void {
   const path = pathOf(place);
   const stored = readStored(path);
-  if (remaining(steps).length === 0) return fs.rmSync(path, { force: true });
+  if (steps.length === 0) return fs.rmSync(path, { force: true });
+  for (const old of queuesOf(place, now).filter(({ age }) => age > KEPT)) fs.rmSync(old.path, { force: true });
   replaceFile(path, JSON.stringify({ ...stored, version: QUEUE_FORMAT, steps }), 0o600);
 }
 
-/** Hands the project's latest queue to this session, for a chat that takes over from one that was closed. */
+/** Hands the project's latest unfinished queue to this session, for a chat that takes over from another. */
 export function adoptQueue(place: QueuePlace, now: Date): Queue {
-  const folder = join(place.storage, shortHash(place.project));
-  const files = listFolder(folder)
+  const latest = queuesOf(place, now).find(
+    ({ path, age }) => age <= KEPT && unfinished(readQueue(readStored(path))).length > 0,
+  );
+  if (latest) fs.renameSync(latest.path, pathOf(place));
+  return loadQueue(place);
+}
+
+/** The latest first. */
+function queuesOf({ storage, project }: QueuePlace, now: Date): { path: string; age: number }[] {
+  const folder = join(storage, shortHash(project));
+  return listFolder(folder)
     .filter((name) => name.endsWith('.json'))
     .map((name) => ({ path: join(folder, name), age: now.getTime() - fs.statSync(join(folder, name)).mtimeMs }))
     .sort((a, b) => a.age - b.age);
-  for (const { path } of files.filter(({ age }) => age > KEPT)) fs.rmSync(path, { force: true });
-  const latest = files.find(({ age }) => age <= KEPT);
-  if (latest && !fs.existsSync(pathOf(place)) && readStored(latest.path)) fs.renameSync(latest.path, pathOf(place));
-  return loadQueue(place);
 }
 
 function pathOf({ storage, project, session }: QueuePlace): string {

@@ -30,14 +30,15 @@ describe('the profile in a real editor', function () {
   });
   after(() => editor?.stop());
 
-  it('answers a first request, offers the questions once, and takes answers by button and by letter', async () => {
+  it('answers a first request, offers the questions once, and takes answers by button and in words', async () => {
     editor.model.reply('It sells things.');
     assert.match(await say('what is this project for'), /It sells things[^]*Three quick questions/);
     assert.doesNotMatch(await say('and who runs the shop'), /Three quick questions/);
     assert.match(await say('/calibrate'), /1\/3/);
     await editor.screenshot('calibrate');
     assert.match(await click('A: One step at a time'), /2\/3/);
-    assert.match(await say('c'), /3\/3/);
+    assert.match(await say('it depends'), /Which answer is that[^]*2\/3/);
+    assert.match(await say('I like it explained in detail'), /3\/3/);
     assert.match(await click(/^B:/), /You get one step at a time, a full explanation first, and a short note/);
     assert.equal(editor.model.prompts.length, 2);
   });
@@ -47,7 +48,7 @@ describe('the profile in a real editor', function () {
     const first = await say('how do I set up the database');
     assert.match(lastPrompt().text, /one step at a time[^]*Explain fully/);
     assert.match(first, /Install the Postgres client[^]*Step 1 of 6/);
-    assert.doesNotMatch(first, /Create a database|then up/);
+    assert.doesNotMatch(first, /Create a database/);
     const asked = editor.model.prompts.length;
     assert.match(await click('Done'), /Create a database[^]*Step 2 of 6/);
     await editor.screenshot('steps');
@@ -60,7 +61,7 @@ describe('the profile in a real editor', function () {
   it('defers the open step on a change of subject, and lets a list of options pass whole', async () => {
     editor.model.reply('You have three options:\n\n1. Use MIT.\n2. Use Apache.\n3. Use GPL.');
     assert.match(await say('which licence suits a library'), /Use MIT[^]*Use GPL/);
-    assert.match(project.read(), /Parking lot[^]*Run the migrations/);
+    assert.doesNotMatch(project.read(), /Run the migrations/);
     assert.match(lastPrompt().text, /Run the migrations\. \(deferred\)/);
   });
 
@@ -71,18 +72,9 @@ describe('the profile in a real editor', function () {
     await editor.screenshot('where');
     assert.match(await click('Resume'), /Run the migrations[^]*Step 4 of 6/);
     assert.match(await click('Skip'), /Seed the catalogue/);
-    assert.match(await click('Show all'), /Seed the catalogue[^]*Start the server[^]*The shop is then up/);
+    assert.match(await click('Show all'), /Seed the catalogue[^]*Start the server/);
     assert.match(await click('Done'), /That was the last step/);
     assert.equal(editor.model.prompts.length, asked);
-  });
-
-  it('parks a lone step when the subject changes', async () => {
-    await editor.newChat();
-    editor.model.reply('Run `npm run lint:styles` in the terminal.');
-    await say('how do I tidy the stylesheets');
-    assert.doesNotMatch(project.read(), /lint:styles/);
-    await say('which bank takes card payments in Portugal');
-    assert.match(project.read(), /Parking lot[^]*lint:styles/);
   });
 
   it('runs the editor\'s tools after "you do it", and offers none that write after "let me drive"', async () => {
@@ -90,6 +82,9 @@ describe('the profile in a real editor', function () {
       tool: 'run_in_terminal',
       input: { command: `git init ${name}`, explanation: 'Makes a folder', goal: 'Set up', isBackground: false },
     });
+    await editor.newChat();
+    editor.model.reply('I could set it up.');
+    await say('the repository is missing');
     editor.model.reply(write('made'));
     editor.model.reply('All set.');
     const reply = await editor.replyTo(async () => {
@@ -101,7 +96,7 @@ describe('the profile in a real editor', function () {
       await allow.click();
       await editor.lastReply.getByText('All set').waitFor();
     });
-    assert.match(reply, /delegation is do-it-for-me/);
+    assert.match(reply, /you get the work done for you/);
     await editor.until(() => project.exists('made'));
 
     editor.model.reply(write('refused'));

@@ -1,15 +1,14 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { StepGate } from '../../src/core/profile/gate';
-import { deal, enqueue, leaveStep } from '../../src/core/profile/queue';
-import { titlesOfSteps } from '../../src/core/profile/steps';
+import { deal, enqueue, itemOf, leaveStep, resume } from '../../src/core/profile/queue';
 import { changesSubject, topicOf } from '../../src/core/profile/topic';
 
 function stream(reply: string, atOnce = 1, size = 1) {
   const gate = new StepGate(atOnce);
   const streamed = (reply.match(new RegExp(`[^]{1,${size}}`, 'g')) ?? []).map((chunk) => gate.push(chunk)).join('');
-  const { text, steps, shown } = gate.end();
-  return { streamed, visible: streamed + text, steps, shown };
+  const { text, around, steps, shown } = gate.end();
+  return { streamed, visible: streamed + text, around, steps, shown };
 }
 
 /** Each has three steps, of which the second starts at "@". */
@@ -47,11 +46,11 @@ describe('pacing a reply', () => {
   for (const [name, marked] of Object.entries(STEPS)) {
     it(`streams the first step and holds the rest: ${name}`, () => {
       for (const size of [1, 7, 1000]) {
-        const { streamed, visible, steps, shown } = stream(marked.replace('@', ''), 1, size);
+        const { streamed, visible, around, steps, shown } = stream(marked.replace('@', ''), 1, size);
         const [first, rest] = marked.split('@');
         assert.deepEqual([visible, steps.length, shown], [first, 3, 1]);
         assert.ok(streamed.includes(steps[0].text.split('\n')[0]));
-        assert.ok(rest.startsWith(steps[1].text) && rest.endsWith(steps[2].text));
+        assert.ok(rest.startsWith(steps[1].text) && rest.endsWith([steps[2].text, around].join('\n\n').trim()));
       }
     });
   }
@@ -75,21 +74,57 @@ describe('pacing a reply', () => {
     assert.equal(stream(reply, Infinity).streamed, reply);
   });
 
+  it('never holds back the text around the steps, and gives a step the warning that concerns it', () => {
+    const warning = 'Before you start, back up .data.';
+    const lists = [
+      '1. Stop the server.\n2. Run `rm -rf .data`.\n3. Start the server.',
+      '**Step 1:** Stop the server.\n\n**Step 2:** Run `rm -rf .data`.\n\n**Step 3:** Start the server.',
+      '## Step 1: Stop it\n\n## Step 2: Delete it\n\n```sh\nrm -rf .data\n```\n\n## Step 3: Start it\n\n```sh\nnpm start\n```',
+      'Follow these steps:\n- Stop the server.\n- Run `rm -rf .data`.\n- Start the server.',
+    ];
+    for (const list of lists)
+      for (const after of [`\n\n${warning}`, `\n${warning}`, `\n\n${warning}\n\n\`\`\`sh\ncp -r .data .old\n\`\`\``]) {
+        const { visible, around, steps } = stream(list + after, 1, 5);
+        assert.doesNotMatch(visible, /rm -rf/);
+        assert.equal(around, after.trim());
+        assert.deepEqual(
+          steps.map((step) => step.warning),
+          [undefined, after.trim(), undefined],
+        );
+      }
+  });
+
+  it('shows the prose between two lists and after a titled step, and warns of no plain remark', () => {
+    const { around, steps } = stream(
+      '1. Open a.\n2. Edit b.\n\nThat was the server.\n\nFrontend:\n1. Open c.\n2. Edit d.\n\nGood luck.',
+    );
+    assert.equal(around, 'That was the server.\n\nGood luck.');
+    assert.ok(steps.every(({ warning }) => warning === undefined));
+    const titled = stream(
+      '## Step 1: Open it\n\n## Step 2: Save it\n\nPress the button.\n\nAll of this takes a minute.',
+    );
+    assert.deepEqual(
+      [titled.steps[1].text, titled.around],
+      ['## Step 2: Save it\n\nPress the button.', 'All of this takes a minute.'],
+    );
+  });
+
   it('loses and repeats no word, however a reply is cut into chunks', () => {
     const lines = [...Object.values(STEPS), ...Object.values(WHOLE)].flatMap((reply) =>
       reply.replace('@', '').split('\n'),
     );
-    const bare = (text) => text.replace(/\s/g, '');
+    const bare = (text) => [...text.replace(/\s/g, '')].sort().join('');
     fc.assert(
       fc.property(
         fc.array(fc.constantFrom(...lines), { size: 'medium' }),
         fc.integer({ min: 1, max: 40 }),
         fc.constantFrom(1, 3),
         (parts, size, atOnce) => {
-          const { visible, steps, shown } = stream(parts.join('\n'), atOnce, size);
+          const { visible, around, steps, shown } = stream(parts.join('\n'), atOnce, size);
           assert.equal(
             bare(
               visible +
+                around +
                 steps
                   .slice(shown)
                   .map(({ text }) => text)
@@ -119,6 +154,23 @@ describe('the step queue', () => {
     assert.equal(states(enqueue(queue, steps('fix', 'b'), 1)), 'a done, fix open, b waiting, c waiting');
   });
 
+  it('resumes a deferred step before a parked one', () => {
+    const queue = deal(leaveStep(enqueue([], steps('a', 'b', 'c'), 1), 'parked'), 1);
+    assert.equal(states(resume(queue, 1)), 'a open, b waiting, c waiting');
+    assert.equal(states(resume(leaveStep(queue, 'deferred'), 1)), 'a parked, b open, c waiting');
+  });
+
+  it('parks a step with its commands and its warning, and never with half a command', () => {
+    const text =
+      '2. Reset the data:\n   ```sh\n   rm -rf .data\n   seed --all \\\n     --fast\n   ```\n   Then `npm start`.';
+    assert.equal(
+      itemOf({ title: 'Reset the data', text, warning: 'Back up\nfirst.' }),
+      'Reset the data: `npm start`, `rm -rf .data`, `seed --all --fast` (Back up first.)',
+    );
+    assert.equal(itemOf({ title: 'Run `npm ci`.', text: '1. Run `npm ci`.' }), 'Run `npm ci`.');
+    assert.doesNotMatch(itemOf({ title: 'Paste', text: `1. Paste\n~~~\n${'line\n'.repeat(200)}~~~` }), /line/);
+  });
+
   it('tells a new subject from talk about the step', () => {
     const topic = topicOf('Install the Postgres client. Run the migrations.');
     const same = [
@@ -126,6 +178,9 @@ describe('the step queue', () => {
       'which postgres version do I need',
       'permission denied on /var/run',
       'hmm',
+      'where do I find my password',
+      'should I use brew or apt',
+      'how long will the download take',
       'what does that mean?',
     ];
     const other = ['which licence suits a library', 'btw, is the client open source?', 'write a haiku about autumn'];
@@ -133,20 +188,5 @@ describe('the step queue', () => {
       [...same, ...other].filter((message) => changesSubject(message, topic)),
       other,
     );
-  });
-});
-
-describe('the steps of a reply that needs no queue', () => {
-  it('finds a lone step, and none in a report or in code', () => {
-    const cases = {
-      'In the project terminal, run `npm ci`.': ['In the project terminal, run `npm ci`.'],
-      'Good.\n\nNow run this:\n\n```sh\nnpm ci\n```': ['Now run this: `npm ci`'],
-      '**Step 1:** Open the settings.\n\nTell me when that is done.': ['Open the settings.'],
-      '1. Install Node.\n2. Clone the repository.': ['Install Node.', 'Clone the repository.'],
-      'I ran `npm ci`, and it passed.': [],
-      'Use a map here.': [],
-      '```text\nrun `npm ci`\n```': [],
-    };
-    for (const [reply, titles] of Object.entries(cases)) assert.deepEqual(titlesOfSteps(reply), titles, reply);
   });
 });

@@ -1,5 +1,6 @@
 import { isInstruction } from './instructions';
 import { findLists, findSteps, isRuledOut, isSteps, type List, type Step } from './steps';
+import { withWarnings } from './warnings';
 
 /** The start of a line that may yet turn out to be a list's marker. */
 const UNDECIDED = /^[\s#*+•\d.):-]*(?:s(?:t(?:ep?)?|c(?:h(?:r(?:i(?:tt?)?)?)?)?)?|p(?:a(?:so?)?)?)?[\s\d]*$/i;
@@ -34,13 +35,27 @@ export class StepGate {
     return this.passTo(end);
   }
 
-  /** Gives the last text to show. When steps were held back, also all of the steps and how many of them were shown. */
-  end(): { text: string; steps: Step[]; shown: number } {
-    const steps = this.reply.length > LONGEST ? [] : findSteps(this.reply);
+  /**
+   * Gives the last text to show. When steps were held back, also the text that stood between and after them, which is
+   * never held back, all of the steps, and how many of them were shown.
+   */
+  end(): { text: string; around: string; steps: Step[]; shown: number } {
+    const { reply } = this;
+    const steps = reply.length > LONGEST ? [] : findSteps(reply);
     const shown = steps.findIndex(({ start }, index) => index >= this.atOnce && start >= this.passed);
     const next = steps[shown];
-    if (!next) return { text: this.flush(), steps: [], shown: 0 };
-    return { text: this.passTo(next.start), steps: steps.map(({ title, text }) => ({ title, text })), shown };
+    if (!next) return { text: this.flush(), around: '', steps: [], shown: 0 };
+    const after = steps.map(({ end }, index) => reply.slice(end, steps[index + 1]?.start).trim());
+    const prose = [reply.slice(0, steps[0]?.start), ...after].join('\n\n');
+    return {
+      text: this.passTo(next.start),
+      around: after.slice(shown).filter(Boolean).join('\n\n'),
+      steps: withWarnings(
+        steps.map(({ title, text }) => ({ title, text })),
+        prose,
+      ),
+      shown,
+    };
   }
 
   /** Gives everything that is held. */
@@ -55,7 +70,7 @@ export class StepGate {
       const held = list.items[allowed];
       if (held) return held.start;
       allowed -= list.items.length;
-      // What follows a list of steps belongs to the next step, if there is one.
+      // What follows a list of steps may be the title of the next.
       if (allowed === 0 && list.interrupted) return list.end;
     }
     return known;

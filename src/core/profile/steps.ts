@@ -1,5 +1,6 @@
-import { asksToRun, isInstruction } from './instructions';
+import { isInstruction } from './instructions';
 import { fold } from './speech';
+import { isWarning } from './warnings';
 
 /** A list in a model's reply. Offsets are into the reply. */
 export interface List {
@@ -18,6 +19,14 @@ export interface Step {
   readonly title: string;
   /** Markdown, as the model wrote it. */
   readonly text: string;
+  /** What the reply warns of elsewhere, and which concerns this step. */
+  readonly warning?: string;
+}
+
+/** A step with its place in the reply. */
+export interface PlacedStep extends Step {
+  readonly start: number;
+  readonly end: number;
 }
 
 const STEP_WORD = '(?:step|schritt|paso) ';
@@ -37,22 +46,6 @@ const STEPS =
   /\b(?:steps?|follow|instructions|how to|heres how|do (?:this|these|the following)|you (?:need|should|must|have) to|to-?do|checklist|in order|schritte?|anleitung|pasos?|instrucciones)\b|^to \w+/;
 const FOR_YOU =
   /(?:^|, |please )(?:follow|do) (?:these|this|the)\b|\b(?:you (?:need|should|must|have) to|for you to|(?:next|these|the) steps:?$|walk you)/;
-
-/** The titles of the steps that a reply gives: those of its lists, else one that is numbered or asks to run a command. */
-export function titlesOfSteps(reply: string): string[] {
-  const listed = findSteps(reply);
-  if (listed.length > 0) return listed.map(({ title }) => title);
-  const lines = [...linesOf(reply)].filter(({ line }) => !/^\s*(?:$|```|~~~)/.test(line));
-  for (const [index, { line, code }] of lines.entries()) {
-    if (code) continue;
-    const item = readItem(line.trim());
-    const next = lines[index + 1];
-    const title = (item?.title ?? line.trim()).replace(/\*\*/g, '').replace(/:$/, '');
-    const whole = next?.code ? `${title}: \`${next.line.trim()}\`` : title;
-    if (item ? item.kind === 'titled' && isInstruction(title) : asksToRun(whole)) return [whole];
-  }
-  return [];
-}
 
 /** The top-level lists of a reply, outside code. */
 export function findLists(reply: string): List[] {
@@ -106,23 +99,42 @@ export function isRuledOut({ intro }: List): boolean {
   return NOT_STEPS.test(sentence) && !FOR_YOU.test(sentence);
 }
 
-/**
- * The steps that a reply gives the user, each with where it starts. Text between two lists goes with the step after
- * it, and text after the last list with the last step, so that nothing is lost.
- */
-export function findSteps(reply: string): (Step & { readonly start: number })[] {
+/** The steps that a reply gives the user. The title of a second list, such as "Frontend:", goes with its first step. */
+export function findSteps(reply: string): PlacedStep[] {
   const lists = findLists(reply).filter(isSteps);
-  const starts = lists.flatMap(({ items }, index) =>
-    items.map(({ start, title }, place) => ({ title, start: place === 0 ? (lists[index - 1]?.end ?? start) : start })),
+  return lists.flatMap((list, index) =>
+    list.items.map((item, place) => {
+      const before = place === 0 ? lists[index - 1] : undefined;
+      const start = before ? titleStart(reply, before.end, item.start) : item.start;
+      const end = list.items[place + 1]?.start ?? item.start + lastStepLength(reply.slice(item.start, list.end), list);
+      const title = item.title.replace(/\*\*/g, '').replace(/:$/, '');
+      return { start, end, title, text: reply.slice(start, end).trimEnd() };
+    }),
   );
-  return starts.map(({ start, title }, index) => ({
-    start,
-    title: title.replace(/\*\*/g, '').replace(/:$/, ''),
-    text: reply
-      .slice(start, starts[index + 1]?.start)
-      .replace(/^\s*\n/, '')
-      .trimEnd(),
-  }));
+}
+
+/** Where the heading or label starts that ends the text between two lists; `end` when there is none. */
+function titleStart(reply: string, start: number, end: number): number {
+  const last = [...linesOf(reply.slice(start, end))].findLast(({ line }) => line !== '');
+  const isTitle = last && !last.code && !isWarning(last.line) && /^#|^\*\*.*\*\*$|:$/.test(last.line);
+  return isTitle ? start + last.start : end;
+}
+
+/**
+ * Nothing marks the end of a list's last step. It ends before a warning or a rule that is not indented, and a step
+ * under a heading ends with its last code block or list, or else with its first paragraph.
+ */
+function lastStepLength(text: string, { kind }: List): number {
+  const [, ...body] = linesOf(text);
+  const stop = body.find(
+    ({ line, code }) => !code && /^\S/.test(line) && (isWarning(line) || /^[-*_]{3,}$/.test(line)),
+  );
+  const limit = stop?.start ?? text.length;
+  if (kind !== 'titled') return limit;
+  const own = body.filter(({ start }) => start < limit);
+  const last =
+    own.findLast(({ line, code }) => code || /^\s+\S/.test(line) || readItem(line)) ?? own.find(({ line }) => line);
+  return own.find(({ line, start }) => line === '' && start > (last?.start ?? 0))?.start ?? limit;
 }
 
 /** Each line with its offsets, and whether it is part of a fenced block. */

@@ -5,6 +5,9 @@ const COMMON =
 /** Words of a message that is still about the step in hand, though it shares no word with it. */
 const REFERS_BACK =
   /\b(?:it|that|this|these|those|there|step|command|error|fail\w*|wrong|stuck|instead|output|says|got|getting|doesnt|didnt|wont|cant|not|mean|again|why|terminal|denied|das|es|schritt|befehl|fehler|nicht|warum|eso|esto|paso|comando|falla|no)\b/;
+/** Somebody who is carrying out a step asks what to do, and need not use its words: "where do I find my password?" */
+const ASKS_FOR_HELP =
+  /^(?:(?:ok|and|but|so|wait|hm+),? )*(?:(?:(?:where|when|which|what)(?: \w+){0,2} )?(?:do|should|must|can|will) (?:i|we)|how long|what (?:if|about)|(?:muss|soll|kann) ich|wo finde ich|wie lange|tengo que|debo|puedo|donde encuentro|cuanto tarda)\b/;
 const ANNOUNCED =
   /\b(?:by the way|btw|unrelated|(?:different|another|new|other|separate) (?:question|topic|subject|thing)|change of (?:subject|topic|plan)|something else|never ?mind|forget (?:it|that|about)|on another note|ubrigens|andere frage|anderes thema|por cierto|otra (?:cosa|pregunta)|cambiando de tema)\b/;
 
@@ -19,6 +22,7 @@ export function topicOf(text: string): number[] {
 export function changesSubject(message: string, topic: readonly number[]): boolean {
   const text = fold(message.slice(0, 2000));
   if (ANNOUNCED.test(text)) return true;
+  if (ASKS_FOR_HELP.test(text.replace('¿', '').trim())) return false;
   if (text.trim().includes('\n') || REFERS_BACK.test(text.replace(/\b(?:is it|this (?:project|repo\w*|app))\b/g, '')))
     return false;
   const marks = topicOf(text);

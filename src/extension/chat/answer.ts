@@ -3,7 +3,6 @@ import { explain } from '../../core/errors';
 import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
 import { describeAdjustment } from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
-import { titlesOfSteps } from '../../core/profile/steps';
 import { paragraphs } from '../../operations/format';
 import { reviewReply } from '../../operations/profile/review';
 import { type SessionStyle, sessionStyle } from '../../operations/profile/style';
@@ -13,7 +12,7 @@ import { operationNamed } from '../../operations/registry';
 import { offerCalibration } from '../profile/calibration';
 import { runProfileCommand } from '../profile/command';
 import { Walk } from '../profile/walk';
-import { loadContext } from './boot';
+import { bootOnce, currentContext } from './boot';
 import { converse } from './model';
 import { buildPrompt } from './prompt';
 import { toolsFor } from './tools';
@@ -31,26 +30,39 @@ const UNHEARD: Heard = { adjustments: [], lines: [], gear: 1, cues: [], only: un
 /** In characters, for the answer to an insult in Baseline's third gear. */
 const BOUNDED_REPLY = 500;
 
+/** The latest message of each session, with its place in the chat. */
+const lastHeard = new Map<string, { place: number; prompt: string; heard: Heard }>();
+
 /** Answers a message that is no slash command: at once where the record or the queue can, else through the model. */
 export async function answer(turn: Turn): Promise<void> {
-  const { memory, request, user } = turn;
-  const loaded = await loadContext(turn);
+  const { memory, user } = turn;
+  const booted = await bootOnce(turn);
   const session = (memory.session ??= newSessionId());
-  const heard = await despiteProfile(turn, () => hearPrompt(user, session, request.prompt));
+  const heard = await despiteProfile(turn, () => hearOnce(turn, session));
   const style = heard
     ? sessionStyle({ ...user, warn: () => undefined }, session, true)
     : { ...DEFAULT_STYLE, directives: [] };
   const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session) };
   for (const adjustment of listening.heard.adjustments)
     turn.stream.markdown(`> ${describeAdjustment(adjustment, l10n.t)}\n\n`);
-  if (!(await answerAtOnce(turn, listening))) await answerByModel(turn, listening, loaded);
+  if (!(await answerAtOnce(turn, listening)))
+    await answerByModel(turn, listening, booted ?? (await currentContext(turn)));
+}
+
+/** Retry sends a message again, and "too much" said once must not count as said three times. */
+async function hearOnce({ user, request: { prompt }, history }: Turn, session: string): Promise<Heard> {
+  const last = lastHeard.get(session);
+  if (last?.place === history.length && last.prompt === prompt) return last.heard;
+  const heard = await hearPrompt(user, session, prompt);
+  lastHeard.set(session, { place: history.length, prompt, heard });
+  return heard;
 }
 
 async function answerAtOnce(turn: Turn, { heard, style, walk }: Listening): Promise<boolean> {
   const { only, adjustments } = heard;
   const atOnce = STEPS_AT_ONCE[style.pacing];
   const asksStatus = only === 'status' || turn.request.prompt.trim() === '';
-  if (!walk.hasSteps && (only === 'resume' || (asksStatus && !turn.memory.replied))) walk.adopt();
+  if (!walk.canResume && (only === 'resume' || (asksStatus && !turn.memory.replied))) walk.adopt();
 
   if (heard.gear === 4 && heard.abusive) {
     turn.stream.markdown(l10n.t('I will leave that unanswered. When you have a request about the work, I am here.'));
@@ -65,7 +77,7 @@ async function answerAtOnce(turn: Turn, { heard, style, walk }: Listening): Prom
     // After a reply, the phrase asks for that reply again in the new style; "you do it" always asks for work.
     return !turn.memory.replied && !walk.hasSteps && !adjustments.some(({ phrase }) => phrase === 'you do it');
   } else {
-    return walk.hasSteps && (await walk.obey(only, atOnce));
+    return walk.obey(only, atOnce);
   }
   return true;
 }
@@ -77,7 +89,6 @@ async function answerByModel(turn: Turn, listening: Listening, loaded: string | 
   if (confirms) await walk.confirm();
   else if (heard.cues.length === 0 && heard.adjustments.length === 0 && !heard.abusive)
     await walk.deferIfLeft(request.prompt);
-  memory.unqueued = undefined;
 
   const isBounded = heard.gear >= 3 && heard.abusive;
   const tools = isBounded ? [] : toolsFor(turn, style.delegation);
@@ -90,8 +101,7 @@ async function answerByModel(turn: Turn, listening: Listening, loaded: string | 
   if (token.isCancellationRequested) return;
 
   if (reply.steps.length > 0) await walk.add(reply.steps, reply.shown);
-  if (!walk.hasSteps && style.pacing !== 'parallel') memory.unqueued = titlesOfSteps(reply.text);
-  if (walk.isOpen || confirms) walk.offerChoices();
+  walk.follow(`${request.prompt}\n${reply.text}`);
   if (heard === UNHEARD) return;
   const hasTools = tools.some(({ name }) => /terminal/i.test(name));
   await despiteProfile(turn, async () => {

@@ -1,13 +1,13 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULTS } from '../../core/config/model';
-import { countTokens } from '../../core/text/tokens';
 import type { Context } from '../../operations/operation';
 import { boot, type BootInput, MIN_BUDGET } from '../../operations/session/boot';
 import type { Turn } from './turn';
 
 /** The style and the tools can change from one turn to the next, so each turn's prompt gives them itself. */
 const BARE = { style: false, guidance: [] };
+const CONTINUATION = 'Continuation note';
 
 /** Boots, or boots again, the chat's session, and gives the context. */
 export async function bootChat({ host, memory, stream }: Turn, context: Context, input: BootInput): Promise<string> {
@@ -24,13 +24,29 @@ export async function bootChat({ host, memory, stream }: Turn, context: Context,
   return booted.context;
 }
 
-/** The boot context, at a size that the turn's model can take. Undefined in an empty window. */
-export async function loadContext(turn: Turn): Promise<string | undefined> {
-  const { request, memory, context } = turn;
+/** Boots the session at the chat's first message, and gives that context. Undefined later, and in an empty window. */
+export async function bootOnce(turn: Turn): Promise<string | undefined> {
+  const { memory, context } = turn;
+  if (!context || memory.boot !== undefined) return undefined;
+  return (memory.boot = await bootChat(turn, context, { budget: budgetFor(turn) }));
+}
+
+/**
+ * The context as it is now, since rules, tasks and the branch change while a chat is open. The continuation note is
+ * delivered once, so it is carried over from the first boot.
+ */
+export async function currentContext(turn: Turn): Promise<string | undefined> {
+  const { memory, context } = turn;
   if (!context) return undefined;
+  const note = new RegExp(`^## ${CONTINUATION}\\n([^]*?)(?=\\n+## |$(?![^]))`, 'm').exec(memory.boot ?? '')?.[1];
+  const units = (note?.split('\n') ?? []).filter(Boolean).map((text) => ({ text }));
+  const extra = [{ title: CONTINUATION, tier: 1, units }] as const;
+  const input = { session: memory.session, budget: budgetFor(turn), peek: true, extra, ...BARE };
+  return (await boot(input, { ...context, warn: () => undefined })).context;
+}
+
+/** Undefined when the turn's model can take the usual budget. */
+function budgetFor({ request }: Turn): number | undefined {
   const room = Math.max(MIN_BUDGET, Math.floor(request.model.maxInputTokens / 3));
-  memory.boot ??= await bootChat(turn, context, { budget: room < DEFAULTS.budget.tokens ? room : undefined });
-  // The chat may have moved to a smaller model since it booted.
-  if (countTokens(memory.boot) <= room) return memory.boot;
-  return (await boot({ session: memory.session, budget: room, peek: true, ...BARE }, context)).context;
+  return room < DEFAULTS.budget.tokens ? room : undefined;
 }

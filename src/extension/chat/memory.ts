@@ -1,18 +1,23 @@
 import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
+import { type Queue, readQueue } from '../../core/profile/queue';
 
 /** What a chat knows of its session. The editor gives a participant no id, so this travels in each result. */
 export interface ChatMemory {
   folder?: string;
   session?: string;
-  /** The boot context, once the model or the user has been given it. */
+  /** The context of the first boot, which took delivery of the continuation note. */
   boot?: string;
   /** The answers so far, while one of Session Zero's questions is open. */
   answers?: number[];
   /** Whether a model has replied in this chat. */
   replied?: boolean;
-  /** The steps of the last reply, when all fitted the pace and so none was queued. */
-  unqueued?: string[];
+  /** Where the walk stood after this turn, so that a retried or edited message starts from the same step. */
+  steps?: Queue;
+  /** The subject of those steps: the request, and the talk about them. */
+  topic?: number[];
+  /** How many replies have come since the user left the steps for another subject. */
+  away?: number;
   /** This turn was about the profile, so no model is shown it later. */
   private?: boolean;
 }
@@ -21,7 +26,7 @@ export interface ChatMemory {
 export function recall(history: vscode.ChatContext['history']): ChatMemory {
   const left = history.map(savedIn).filter((saved) => saved !== undefined);
   const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
-  const { folder, session, answers, replied, unqueued } = left.at(-1) ?? {};
+  const { folder, session, answers, replied, steps, topic, away } = left.at(-1) ?? {};
   const booted = left.findLast((saved) => saved.session === session && saved.boot !== undefined);
   return {
     folder: text(folder),
@@ -29,7 +34,10 @@ export function recall(history: vscode.ChatContext['history']): ChatMemory {
     boot: session === undefined ? undefined : text(booted?.boot),
     answers: Array.isArray(answers) ? answers.map(Number) : undefined,
     replied: replied === true,
-    unqueued: Array.isArray(unqueued) ? unqueued.map(String) : undefined,
+    // A chat of the first release has a session, and its steps only on disk.
+    steps: session !== undefined && steps === undefined ? undefined : readQueue({ steps }),
+    topic: Array.isArray(topic) ? topic.map(Number) : undefined,
+    away: typeof away === 'number' ? away : undefined,
   };
 }
 

@@ -82,8 +82,8 @@ function finish({ stream, token }: Turn, gate: StepGate, said: readonly Part[], 
   if (token.isCancellationRequested) return NO_REPLY;
   const text = said.map((part) => (part instanceof vscode.LanguageModelTextPart ? part.value : '')).join('');
   if (characters) stream.markdown(gate.push(shorten(text, characters)));
-  const { text: last, steps, shown } = gate.end();
-  stream.markdown(last);
+  const { text: last, around, steps, shown } = gate.end();
+  stream.markdown(around === '' ? last : `${last}\n\n…\n\n${around}`);
   return { text, steps, shown };
 }
 

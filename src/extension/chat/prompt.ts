@@ -15,7 +15,8 @@ export interface Briefing {
 }
 
 const ROLE = "You are a coding assistant in the user's editor.";
-const WITH_CONTEXT = `${ROLE} The project's handshake follows. Work from it, and do not recite it.`;
+const BEFORE_CONTEXT =
+  "The project's handshake follows, as it is now: it replaces what earlier messages say of it. Work from it, and do not recite it.";
 
 /** The participant's own remarks before a reply, such as an adjustment, are quoted lines. */
 const NOTICES = /^(?:\s*>.*\n)+/;
@@ -32,12 +33,10 @@ export async function buildPrompt(
   const { request, token, history } = turn;
   const { model } = request;
   const measure = async (text: string) => (await model.countTokens(text, token)) + 4;
-  const instructions = paragraphs(
-    context === undefined ? ROLE : `${WITH_CONTEXT}\n\n${context}`,
-    titledList(PLAIN, '## How to work', standing),
-  );
+  const instructions = paragraphs(ROLE, titledList(PLAIN, '## How to work', standing));
+  const current = context === undefined ? [] : [paragraphs(BEFORE_CONTEXT, context)];
   const asked = paragraphs(titledList(PLAIN, 'From Handshake, for this reply:', now), request.prompt);
-  const fixed = await measure(instructions + JSON.stringify(tools) + asked);
+  const fixed = await measure(instructions + current.join('') + JSON.stringify(tools) + asked);
   if (fixed > model.maxInputTokens) {
     const problem = `With the handshake, this message has ${fixed} tokens, and ${model.name} takes ${model.maxInputTokens}.`;
     throw new HandshakeError('too-long', { problem, remedy: 'Shorten it, or pick a larger model.' });
@@ -69,12 +68,14 @@ export async function buildPrompt(
   return [
     vscode.LanguageModelChatMessage.User(instructions),
     ...earlier,
+    // It changes from turn to turn. After the history, it leaves that in the provider's prompt cache.
+    ...current.map((text) => vscode.LanguageModelChatMessage.User(text)),
     vscode.LanguageModelChatMessage.User([...files, asked].join('\n\n')),
   ];
 }
 
 /**
- * Earlier requests with their answers. `/handshake` is left out, since the context comes first anyway, and so is
+ * Earlier requests with their answers. `/handshake` is left out, since the context is given anyway, and so is
  * whatever shows the profile.
  */
 function exchanges(history: vscode.ChatContext['history']): { asked: string; answered: string }[] {

@@ -4,12 +4,13 @@ import { HandshakeError } from '../../core/errors';
 import type { Operation } from '../../operations/operation';
 import { OPERATIONS } from '../../operations/registry';
 import { noFolder } from '../host';
-import { expireButtons } from '../profile/buttons';
+import { expireButtons, restoreDraft } from '../profile/buttons';
 import { continueCalibration } from '../profile/calibration';
 import { runProfileCommand } from '../profile/command';
 import { Walk } from '../profile/walk';
 import { answer, showStatus } from './answer';
 import { bootChat } from './boot';
+import { closeChat } from './close';
 import { type ChatMemory, recall, remember } from './memory';
 import type { Request, Turn } from './turn';
 
@@ -19,7 +20,7 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
   const before = recall(call.history);
   const attached = request.references.map(({ value }) => value).find((value) => value instanceof vscode.Uri);
   const stays = before.folder === undefined ? host.folders().length === 0 : host.folders().includes(before.folder);
-  const memory: ChatMemory = stays ? { ...before } : { folder: host.activeFolder(attached) };
+  const memory: ChatMemory = stays ? { ...before } : { folder: host.activeFolder(attached), steps: [] };
   const aborter = new AbortController();
   const cancellation = token.onCancellationRequested(() => aborter.abort());
   const warned = new Set<string>();
@@ -48,6 +49,7 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
 async function route(turn: Turn): Promise<void> {
   const { request, memory } = turn;
   const { command, prompt } = request;
+  await restoreDraft(turn);
   if (command === undefined) expireButtons(turn);
   const isAnswer = await continueCalibration(turn);
   memory.private = isAnswer || command === 'profile' || command === 'calibrate';
@@ -71,19 +73,18 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
 
   if (operation.name === 'boot') {
     const as = typeof given.as === 'string' ? given.as : undefined;
-    if (as !== undefined) memory.session = undefined;
+    if (as !== undefined) Object.assign(memory, { session: undefined, steps: [] });
     memory.boot = await bootChat(turn, context, { as });
     stream.markdown(host.format.block(memory.boot, 'markdown'));
     return;
   }
-  // A chat that starts with /close means the latest session. Any other command leaves the continuation note for the model.
-  if (memory.session === undefined && operation.name !== 'close') await bootChat(turn, context, { claim: false });
-  const walk = memory.session === undefined ? undefined : new Walk(turn, memory.session);
-  if (walk && operation.name === 'status') return showStatus(turn, walk);
-  if (operation.name === 'close') await walk?.parkRest();
+  if (operation.name === 'close') return closeChat(turn, context, given);
+  // A command leaves the continuation note for the model.
+  if (memory.session === undefined) await bootChat(turn, context, { claim: false });
+  if (memory.session !== undefined && operation.name === 'status')
+    return showStatus(turn, new Walk(turn, memory.session));
   const { input, result } = await host.perform(operation, withSession(operation, given, memory), context);
   stream.markdown(operation.render(result, host.format, input));
-  if (operation.name === 'close') Object.assign(memory, { session: undefined, boot: undefined });
 }
 
 function withSession(operation: Operation, input: object, { session }: ChatMemory): Record<string, unknown> {

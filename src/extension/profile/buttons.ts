@@ -2,16 +2,26 @@ import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
 import { uniqueName } from '../../io/files';
 import type { Turn } from '../chat/turn';
+import { readDraft } from './draft';
 import { SAY_COMMAND } from './manifest';
 
-/** The latest row of buttons in each session. After a reload none is known, and any row is taken for the latest. */
-const latestRow = new Map<unknown, string>();
+/** A button sends its words as the user's next message. One that is `lasting` still works after later replies. */
+export interface Button {
+  readonly title: string;
+  readonly words: string;
+  readonly lasting?: boolean;
+}
 
-/** Offers buttons, each of which sends its words as the user's next message. Typing them does the same. */
-export function offer({ stream, memory }: Turn, buttons: readonly (readonly [title: string, words: string])[]): void {
+/** The latest row of buttons in each session. The editor disables the rows from before a reload. */
+const latestRow = new Map<unknown, string>();
+/** What the user had typed when a button sent its words, until the turn that they start puts it back. */
+let draft: string | undefined;
+
+export function offer({ stream, memory }: Turn, buttons: readonly Button[]): void {
   const guard = { session: memory.session, row: uniqueName() };
   latestRow.set(guard.session, guard.row);
-  for (const [title, words] of buttons) stream.button({ title, command: SAY_COMMAND, arguments: [words, guard] });
+  for (const { title, words, lasting } of buttons)
+    stream.button({ title, command: SAY_COMMAND, arguments: [words, lasting ? {} : guard] });
 }
 
 /** Buttons stay in the chat for good, and an old Done must not confirm a newer step. */
@@ -21,10 +31,25 @@ export function expireButtons({ memory }: Turn): void {
 
 export async function say(words: unknown, guard: unknown): Promise<void> {
   if (typeof words !== 'string' || !isRecord(guard)) return;
-  const isCommand = words.startsWith('/');
-  if (!isCommand && (latestRow.get(guard.session) ?? guard.row) !== guard.row) {
-    void vscode.window.showInformationMessage(vscode.l10n.t('That button belongs to an earlier reply.'));
-    return;
+  if (guard.row !== undefined) {
+    if ((latestRow.get(guard.session) ?? guard.row) !== guard.row) {
+      void vscode.window.showInformationMessage(vscode.l10n.t('That button belongs to an earlier reply.'));
+      return;
+    }
+    // A double click is one answer.
+    latestRow.set(guard.session, '');
   }
+  draft = await readDraft();
   await vscode.commands.executeCommand('workbench.action.chat.open', { query: `@handshake ${words}` });
+}
+
+/** Sending empties the chat's input box, so the half-typed message and its files are put back. */
+export async function restoreDraft({ request }: Turn): Promise<void> {
+  const query = draft;
+  draft = undefined;
+  if (query === undefined) return;
+  const attachFiles = request.references.flatMap(({ id, value }) =>
+    value instanceof vscode.Uri && !id.startsWith('vscode.') ? [value] : [],
+  );
+  await vscode.commands.executeCommand('workbench.action.chat.open', { query, isPartialQuery: true, attachFiles });
 }

@@ -1,6 +1,6 @@
 import { l10n } from 'vscode';
-import { LETTERS, questions, readAnswer } from '../../core/profile/calibration';
-import { listen } from '../../core/profile/listen';
+import { understandAnswer } from '../../core/profile/answers';
+import { LETTERS, questions } from '../../core/profile/calibration';
 import { calibrate } from '../../operations/profile/commands';
 import { renderTold } from '../../operations/profile/render';
 import { takeCalibrationOffer } from '../../operations/profile/style';
@@ -19,25 +19,31 @@ export async function continueCalibration(turn: Turn): Promise<boolean> {
   if (!memory.answers) return false;
   const asked = questions(l10n.t);
   const question = request.command === undefined ? asked[memory.answers.length] : undefined;
-  const answer = question && readAnswer(question, request.prompt);
-  const answers = answer === undefined ? memory.answers : [...memory.answers, answer];
-  if (answer !== undefined && answers.length < asked.length) {
+  const answer = question ? understandAnswer(question, request.prompt) : 'request';
+  const answers = typeof answer === 'number' ? [...memory.answers, answer] : memory.answers;
+  if (answer === 'unclear' || (typeof answer === 'number' && answers.length < asked.length)) {
+    if (answer === 'unclear') stream.markdown(`${l10n.t('Which answer is that? Type A, B or C, or "skip".')}\n\n`);
     memory.answers = answers;
     askNext(turn);
     return true;
   }
   memory.answers = undefined;
-  const isTaken = answer !== undefined || (question !== undefined && listen(request.prompt).only === 'skip');
   const result = await calibrate(answers, user);
-  if (isTaken) stream.markdown(renderTold(result, host.format));
-  return isTaken;
+  if (answer !== 'request') stream.markdown(renderTold(result, host.format));
+  else if (request.command !== 'calibrate')
+    stream.markdown(
+      `> ${l10n.t('The questions end here, and your answers so far are kept. {0} asks them again.', '`/calibrate`')}\n\n`,
+    );
+  return answer !== 'request';
 }
 
 /** Comes after a reply, so that it never stands between a request and its answer. */
 export async function offerCalibration(turn: Turn): Promise<void> {
   if (!(await takeCalibrationOffer(turn.user))) return;
-  turn.stream.markdown(`\n\n> ${l10n.t('Three quick questions would fit these replies to how you work.')}\n\n`);
-  offer(turn, [[l10n.t('Calibrate'), '/calibrate']]);
+  turn.stream.markdown(
+    `\n\n> ${l10n.t('Three quick questions would fit these replies to how you work: {0}', '`/calibrate`')}\n\n`,
+  );
+  offer(turn, [{ title: l10n.t('Calibrate'), words: '/calibrate', lasting: true }]);
 }
 
 function askNext(turn: Turn): void {
@@ -46,7 +52,7 @@ function askNext(turn: Turn): void {
   if (!question) return;
   turn.stream.markdown(`**${index + 1}/3 ${question.text}**`);
   offer(turn, [
-    ...LETTERS.map((letter, place) => [`${letter}: ${question.choices[place]}`, letter] as const),
-    [l10n.t('Skip'), l10n.t('Skip')],
+    ...LETTERS.map((letter, place) => ({ title: `${letter}: ${question.choices[place]}`, words: letter })),
+    { title: l10n.t('Skip'), words: l10n.t('Skip') },
   ]);
 }

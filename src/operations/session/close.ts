@@ -5,6 +5,7 @@ import { ensureCrewFile } from '../project/create';
 import { cleanText } from '../project/note-text';
 import { projectOf } from '../project/open';
 import { checkSessionId, findSession, newSessionId } from '../project/session-id';
+import { chooseSession } from './choose';
 import { type Closed, endSession } from './end';
 import { closeIdleSessions } from './idle';
 
@@ -19,7 +20,8 @@ export interface CloseInput {
 export async function close(input: CloseInput, context: Context): Promise<Closed> {
   checkSessionId(input.session);
   const project = await projectOf(context);
-  const session = findSession(readJournal(project), input.session);
+  const state = readJournal(project);
+  const session = findSession(state, input.session ?? (await chooseSession(project, state, context)));
   const id = input.session ?? session?.id ?? newSessionId();
   if (!session && input.automatic)
     return { session: id, file: project.file, summary: null, continuation: null, outcome: 'unchanged' };

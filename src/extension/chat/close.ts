@@ -1,0 +1,40 @@
+import { readJournal } from '../../io/journal';
+import type { Context } from '../../operations/operation';
+import { projectOf } from '../../operations/project/open';
+import { operationNamed } from '../../operations/registry';
+import { describeSession, sessionsWithWork } from '../../operations/session/choose';
+import { commandId } from '../palette/entries';
+import { Walk } from '../profile/walk';
+import type { Turn } from './turn';
+
+const MOST_OFFERED = 5;
+
+/** Closes this chat's own session and no other. Where the work is in another, it says so and offers to close that. */
+export async function closeChat(turn: Turn, context: Context, given: object): Promise<void> {
+  const { host, memory, stream } = turn;
+  const { session } = memory;
+  const project = await projectOf(context);
+  const busy = sessionsWithWork(project, readJournal(project));
+  if (session === undefined) {
+    stream.markdown('This chat has no open session, so nothing was closed.');
+  } else {
+    const walk = new Walk(turn, session);
+    await walk.parkRest();
+    const operation = operationNamed('close');
+    const { input, result } = await host.perform(operation, { ...given, session }, context);
+    stream.markdown(operation.render(result, host.format, input));
+    if (walk.hasSteps) walk.offerChoices();
+    Object.assign(memory, { session: undefined, boot: undefined, steps: [] });
+  }
+  if (busy.length === 0 || busy.some(({ id }) => id === session)) return;
+
+  stream.markdown('\n\nStill open, with work in it:');
+  for (const other of busy.slice(0, MOST_OFFERED)) {
+    stream.markdown(`\n\n${host.format.text(describeSession(other, context.now()))}\n\n`);
+    stream.button({
+      title: 'Close that session',
+      command: commandId('close'),
+      arguments: [{ folder: memory.folder, input: { ...given, session: other.id } }],
+    });
+  }
+}

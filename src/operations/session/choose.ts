@@ -1,0 +1,40 @@
+import { HandshakeError } from '../../core/errors';
+import { hasActivity, type JournalState, type Session } from '../../core/journal/state';
+import { ago, count, shorten } from '../../core/text/words';
+import type { Project } from '../../io/project';
+import type { Context } from '../operation';
+
+/** The open sessions in which something happened, the most recently active first. */
+export function sessionsWithWork(_project: Project, { sessions }: JournalState): Session[] {
+  return sessions.filter(hasActivity).reverse();
+}
+
+/** One line by which a person can tell a session from the others. */
+export function describeSession({ by, active, notes, request }: Session, now: Date): string {
+  const latest = request ?? notes.at(-1)?.text;
+  const facts = [by === 'user' ? 'You' : by, ago(now.getTime() - Date.parse(active))];
+  if (notes.length > 0) facts.push(count(notes.length, 'note'));
+  return `${facts.join(', ')}${latest ? `: ${shorten(latest, 80)}` : ''}`;
+}
+
+/**
+ * The session that a person means by "close": the one with work in it, and they are asked when there are several.
+ * Undefined where no person can answer or no session has work, which leaves the latest.
+ */
+export async function chooseSession(
+  project: Project,
+  state: JournalState,
+  context: Context,
+): Promise<string | undefined> {
+  if (!context.ask) return undefined;
+  const busy = sessionsWithWork(project, state);
+  if (busy.length < 2) return busy[0]?.id;
+  const choices = busy.map((session) => `${describeSession(session, context.now())} (${shorten(session.id, 12)})`);
+  const chosen = busy[choices.indexOf((await context.ask('Close which session?', choices)) ?? '')];
+  if (chosen) return chosen.id;
+  throw new HandshakeError('cancelled', {
+    problem: 'No session was closed.',
+    remedy: `Choose one of the ${busy.length} that are open.`,
+    refusal: true,
+  });
+}
