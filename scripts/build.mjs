@@ -13,6 +13,7 @@ const BUNDLES = {
   events: 'src/operations/session/hook-steps.ts',
   secrets: 'src/core/text/secrets.ts',
   rules: 'src/operations/rules/bundle.ts',
+  crew: 'src/operations/crew/steps.ts',
   shell: 'src/core/shell/commands.ts',
   mcp: 'src/mcp/main.ts',
   server: 'src/server/main.ts',

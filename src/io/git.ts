@@ -15,7 +15,7 @@ export interface GitOptions {
 }
 
 /** All that git needs, which is known before any file is parsed. */
-type Worktree = Pick<Project, 'root' | 'repository' | 'environment'>;
+export type Worktree = Pick<Project, 'root' | 'repository' | 'environment'>;
 
 const SAFE = [
   '--no-optional-locks',

@@ -52,7 +52,7 @@ export function toolUse(
 }
 
 /** Follows the links in as much of a path as exists. */
-function realPath(path: string): string {
+export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {

@@ -178,19 +178,6 @@ describe('the boot context', () => {
     assert.doesNotMatch((await project.call('boot')).context, /did not close/);
   });
 
-  it('has a line for each other worktree at work', async () => {
-    const project = new Sandbox({ 'HANDSHAKE.md': '## In flight\n' });
-    const other = join(project.folder, 'payments');
-    project.git('worktree', 'add', '-q', '-b', 'pay', other);
-    await project.call('note', { kind: 'task', text: 'Take cards' }, { cwd: other, actor: 'claude' });
-    assert.match(
-      (await project.call('boot')).context,
-      /Worktree `payments` on `pay` is at work \(claude, just now\): Take cards/,
-    );
-    project.git('worktree', 'remove', '--force', other);
-    assert.doesNotMatch((await project.call('boot')).context, /Worktree/);
-  });
-
   it("boots a further crew member, whose notes go to its own file, under the project's rules", async () => {
     const project = new Sandbox({ ...SHOP, 'HANDSHAKE.md': '## Rules\n- No force push\n' });
     await project.call('new', { type: 'crew', name: 'Code Reviewer' });

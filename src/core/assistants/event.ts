@@ -22,6 +22,8 @@ export type HookEvent = Happening & {
   /** Tells apart two registrations of one hook, whose stamps may differ. */
   readonly route: string;
   readonly transcript?: string;
+  /** Where the assistant says that it works. Relative paths count from here. */
+  readonly folder?: string;
 };
 
 /** What a hook has to say, in the same words for every assistant. */

@@ -108,6 +108,15 @@ export const configSchema = z.looseObject({
       ignore: described('Globs of files to leave out.', z.array(z.string())),
     }),
   ),
+  crew: described(
+    'Settings for several assistants at once.',
+    z.looseObject({
+      protect: described(
+        "Ask before a git command discards another live session's uncommitted changes. Default: true.",
+        z.boolean(),
+      ),
+    }),
+  ),
   modemx: described(
     'Settings of verified messages.',
     z.looseObject({

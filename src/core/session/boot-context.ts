@@ -40,7 +40,8 @@ export interface BootFacts {
   readonly warnings: readonly string[];
   readonly continuations: readonly { readonly paragraphs: readonly string[]; readonly source: string }[];
   readonly unfinished: readonly (Session | ClosedSession)[];
-  readonly worktrees: readonly { readonly name: string; readonly session: Session }[];
+  /** A line for each other live session. */
+  readonly crew: readonly string[];
   /** The rules that are kept outside the file, and what the user has said. */
   readonly rules: readonly Part[];
   /** Parts from elsewhere: the user's style, waiting messages, how to record a note. */
@@ -164,7 +165,7 @@ function head({ project, file, age, commits, rot, now }: BootFacts): string {
   return `# Handshake: ${toInline(shorten(project, 60))}\n${sentences.filter(Boolean).join(' ')}`;
 }
 
-function liveLines({ tree, commits, worktrees, now }: BootFacts): string[] {
+function liveLines({ tree, commits, crew }: BootFacts): string[] {
   const lines: string[] = [];
   if (tree) {
     const where = tree.branch ? `Branch ${toCodeSpan(tree.branch)}` : 'Detached HEAD';
@@ -186,15 +187,7 @@ function liveLines({ tree, commits, worktrees, now }: BootFacts): string[] {
       )}.`,
     );
   }
-  for (const { name, session } of worktrees) {
-    const task = session.notes.findLast(({ kind }) => kind === 'task')?.text;
-    const branch = session.branch ? ` on ${toCodeSpan(session.branch)}` : '';
-    const work = task ? `: ${toInline(shorten(task, 100))}` : '';
-    lines.push(
-      `Worktree ${toCodeSpan(name)}${branch} is at work (${toInline(session.by)}, ${since(session.active, now)})${work}`,
-    );
-  }
-  return lines;
+  return [...lines, ...crew];
 }
 
 function unfinishedLine(session: Session | ClosedSession, now: Date): string {

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { listFolder, readSmallFile } from '../files';
+import { isInside, listFolder, readSmallFile } from '../files';
+import type { Location } from '../location';
 import { currentBranch, findRepository, type Repository } from '../repository';
 
 /** The repository's worktrees that still exist, the main one first. Read from git's files. */
@@ -41,4 +42,13 @@ function mainFolder({ root, gitDir, commonDir }: Repository): string {
   // A submodule's repository is kept in its parent's, and names its working tree.
   const named = /^\s*worktree = (.+)/m.exec(readSmallFile(join(commonDir, 'config')) ?? '')?.[1];
   return named ? resolve(commonDir, named.trim()) : commonDir;
+}
+
+/** The project's root in the worktree that holds a path, which may lie inside another; undefined for a path outside the project. */
+export function rootHolding({ root, repository }: Location, path: string): string | undefined {
+  if (!repository) return isInside(root, path) ? root : undefined;
+  const holder = findRepository(path);
+  const same = holder && realpathSync.native(holder.commonDir) === realpathSync.native(repository.commonDir);
+  const found = same ? join(holder.root, relative(repository.root, root)) : undefined;
+  return found !== undefined && isInside(found, path) ? found : undefined;
 }

@@ -5,6 +5,7 @@ import { type Judgement, toJudgement } from '../../core/modemx/content';
 import { type Member, rosterWith } from '../../core/modemx/roster';
 import { withoutQuestions } from '../../core/text/questions';
 import { connectedAssistants } from '../../io/crew/connected';
+import { readPresences } from '../../io/crew/presence';
 import { branchOrFolder, sharedRoot, worktreesOf } from '../../io/crew/worktrees';
 import type { Environment } from '../../io/environment';
 import { isFolder } from '../../io/files';
@@ -54,7 +55,7 @@ export class LiveFacts {
     const own = await this.read();
     const main = await this.main?.read();
     const { roster: written } = own.known.roster.length > 0 || !main ? own.known : main.known;
-    const roster = rosterWith(written, () => connectedAssistants(own.project));
+    const roster = rosterWith(written, () => assistantsAt(own.project));
     const { repository } = own.project;
     const branch = repository && branchOrFolder(repository);
     const branches = repository ? worktreesOf(repository).map(branchOrFolder) : [];
@@ -92,6 +93,12 @@ export class LiveFacts {
   private open() {
     return openProject(this.root, this.environment, true);
   }
+}
+
+/** An assistant whose hooks have run here is connected, wherever its settings are. */
+function assistantsAt(project: Project): string[] {
+  const seen = readPresences(project).map(({ assistant }) => assistant);
+  return [...new Set([...connectedAssistants(project), ...seen.sort()])];
 }
 
 /** Starts no git process for a run of sound messages. The disk itself is read anew for each. */

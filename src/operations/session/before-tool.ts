@@ -2,21 +2,29 @@ import type { Adapter, Reply } from '../../core/assistants/event';
 import type { ToolCall } from '../../core/handover/tool-call';
 import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
 import type { Location } from '../../io/location';
+import { crewBeforeTool } from '../crew/hooks';
+import { protectOthers } from '../crew/protect';
 import type { Context } from '../operation';
 import { enforceGuards } from '../rules/enforce';
 import { type ToolCheck, type ToolUse, toolUse } from '../tool-use';
 import { causeOf } from './hook-event';
 
-const CHECKS: readonly ToolCheck[] = [enforceGuards];
+const CHECKS: readonly ToolCheck[] = [enforceGuards, protectOthers];
 
-/** The pre-tool hook. It takes no lock and reads no handshake, since it runs before every edit and command. */
+/** The pre-tool hook. It reads no handshake, since it runs before every edit and command. */
 export async function beforeTool(
   call: ToolCall,
   { adapter, session, folder }: { adapter: Adapter; session: string; folder: string },
   location: Location,
   context: Context,
 ): Promise<Reply> {
-  const reply = await checkToolUse(toolUse(call, { session, folder, asks: adapter.asks }, context), location, context);
+  const use = toolUse(call, { session, folder, asks: adapter.asks }, context);
+  const checked = await checkToolUse(use, location, context);
+  // A call that is stopped may change nothing, and its text may never reach the model.
+  const news = checked.stop
+    ? []
+    : await crewBeforeTool(use, location, context).catch((error: unknown) => void context.warn(causeOf(error)));
+  const reply = { ...checked, text: [checked.text, ...(news ?? [])].filter(Boolean).join('\n') };
   if (!adapter.tellsLateOn || !reply.text) return reply;
   keepLateText(location, session, reply.text);
   return { ...reply, text: undefined };

@@ -18,6 +18,7 @@ import { currentHead } from '../../io/repository';
 import { record } from '../../io/writer';
 import { renewBrief } from '../brief/renew';
 import { findRot } from '../claims/rot';
+import { crewLines } from '../crew/crew';
 import { ageLimit, ageOf } from '../freshness/age';
 import { catchUp } from '../handover/catch-up';
 import { waitingMessages } from '../modemx/waiting';
@@ -31,7 +32,7 @@ import { contextFilesPart, handoverParts } from './boot-handover';
 import { Faults } from './faults';
 import { hearCaptured } from './heard';
 import { closeIdleSessions } from './idle';
-import { otherWorktrees, unfinishedSessions } from './other-sessions';
+import { unfinishedSessions } from './other-sessions';
 
 export interface BootInput {
   readonly session?: string;
@@ -194,7 +195,7 @@ async function readHandshake({ input, context, project, faults, file }: Call, st
   return { document: loaded.document, shared, doubts, commits: commits.map(({ subject }) => subject), rot, age };
 }
 
-/** What boot gives besides the file: continuation notes, other worktrees, the user's style and waiting messages. */
+/** What boot gives besides the file: continuation notes, other live sessions, the user's style and waiting messages. */
 async function readSurroundings({ input, context, project, faults, session, file, claims }: Call) {
   const notes = await faults.attempt(() => [
     ...takeContinuations(project, { file }, claims),
@@ -207,7 +208,7 @@ async function readSurroundings({ input, context, project, faults, session, file
       paragraphs: continuationText(parseDocument(text)),
       source: isInside(project.root, path) ? relativePath(project.root, path) : path,
     })),
-    worktrees: (await faults.attempt(() => otherWorktrees(project))) ?? [],
+    crew: (await faults.attempt(() => crewLines(project, session, context.now()))) ?? [],
     extra: [
       (await faults.attempt(() => contextFilesPart(project, context.actor))) ?? listPart('', []),
       listPart('How this user works', input.style === false ? [] : (style?.directives ?? [])),

@@ -1,5 +1,6 @@
 import { HandshakeError } from '../../core/errors';
 import { listCaptures } from '../../io/captures';
+import { forgetPresences } from '../../io/crew/presence';
 import { blankExcerpts, removeQuotingNotes } from '../../io/excerpts';
 import { stateFile } from '../../io/store/state';
 import { statTranscript } from '../../io/transcripts/read';
@@ -34,6 +35,7 @@ export async function forget(
   }
   const journalled = await withProjectLock(project, () => blankExcerpts(project, isMeant));
   removeQuotingNotes(project, isMeant);
+  forgetPresences(project, isMeant);
   const said = await forgetSaid(project, session);
   const sessions = [...new Set([...captures.map((capture) => capture.session), ...journalled])];
   if (session === undefined || sessions.length + said > 0) return { sessions };

@@ -13,7 +13,7 @@ import { appendRecords } from '../../io/journal';
 import type { Location } from '../../io/location';
 import { withLock } from '../../io/lock';
 import { currentBranch } from '../../io/repository';
-import { waitingMessages } from '../modemx/waiting';
+import { crewOnEvent } from '../crew/hooks';
 import type { Context } from '../operation';
 import { hearPrompt } from '../profile/turn';
 import { rulesForEvent } from '../rules/hear';
@@ -55,10 +55,11 @@ export async function handle(
   if (event.kind === 'end') await step(call, () => loadSteps(context).endSession(event, before, context));
 
   const lines = [...(before.held ?? []), ...(event.kind === 'prompt' ? await linesForPrompt(call, event.text) : [])];
-  const news = event.kind === 'prompt' || plan.boots ? await step(call, () => newMessages(call)) : undefined;
+  const news = (await step(call, () => crewOnEvent(event, adapter, injects, location, context))) ?? {};
   // A boot context names the waiting messages itself.
-  if (news && !plan.boots) lines.push(...news);
-  const turn = lines.length > 0 ? ['## Handshake, for this turn', ...lines.map((line) => `- ${line}`)].join('\n') : '';
+  const crew = [...(news.collisions ?? []), ...((!plan.boots && news.messages) || [])];
+  const told = [...(injects ? lines : []), ...crew].map((line) => `- ${line}`);
+  const turn = told.length > 0 ? ['## Handshake, for this turn', ...told].join('\n') : '';
   const booted = plan.boots
     ? await step(call, () => loadSteps(context).bootSession(event, before, Buffer.byteLength(turn), context))
     : undefined;
@@ -73,7 +74,7 @@ export async function handle(
   }
   const rules = await step(call, () => rulesForEvent(event, adapter, location, context));
   return {
-    text: injects ? [booted?.context, turn, rules?.text].filter(Boolean).join('\n\n') : '',
+    text: [booted?.context, turn, injects && rules?.text].filter(Boolean).join('\n\n'),
     userLine: rules?.userLine,
   };
 }
@@ -142,15 +143,6 @@ function claimNotes({ event, before: { unclaimed }, location, context }: Call): 
   const isNew = ({ text }: { text: string }) => !unclaimed.shown.includes(shortHash(text));
   const late = takeContinuations(location, { file: unclaimed.file }, true).filter(isNew);
   return late.length > 0 ? loadSteps(context).lateNoteLines(late, event.session, context) : [];
-}
-
-/** The lines about waiting messages, unless this session has had the same ones. */
-async function newMessages(call: Call): Promise<string[]> {
-  const waiting = await waitingMessages({ ...call.location, environment: call.context }, call.event.agent);
-  const announced = waiting.length > 0 ? shortHash(waiting.join('\n')) : undefined;
-  if (announced === call.before.announced) return [];
-  await remember(call, { announced });
-  return waiting;
 }
 
 /** Kept at once, so that a session that is killed in mid-turn and has no transcript still says what it was asked. */

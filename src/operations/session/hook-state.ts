@@ -21,8 +21,6 @@ export interface HookSession {
   files?: string[];
   /** Lines that wait for an event which can carry them to the model. */
   held?: string[];
-  /** A digest of the waiting messages that it has been told of. */
-  announced?: string;
 }
 
 /** What an event calls for, besides the work of its own kind. */
@@ -71,7 +69,7 @@ export function admit(session: HookSession, event: HookEvent, injects: boolean, 
  * then it is a repeat when it follows its twin at once.
  */
 function isRepeat(session: HookSession, event: HookEvent, now: number): boolean {
-  const { agent, session: id, stamp, route, transcript, ...happening } = event;
+  const { agent, session: id, stamp, route, transcript, folder, ...happening } = event;
   const key = shortHash(JSON.stringify(happening));
   const stamped = stamp === undefined ? undefined : shortHash(key + stamp);
   const { last, seen = [] } = session;
