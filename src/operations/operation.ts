@@ -72,6 +72,8 @@ export interface Context extends Environment {
   readonly dist: string;
   /** For what is not the result. Two lines at most. */
   readonly warn: (message: string) => void;
+  /** Present in a terminal. Each line replaces the last, and an empty one clears it. */
+  readonly progress?: (line: string) => void;
   /** Present only where a person can answer. Gives one of `choices`, or free text without any; undefined to skip. */
   readonly ask?: (question: string, choices?: readonly string[]) => Promise<string | undefined>;
   /** Present where a host can show a change before it is written. False leaves the file as it is. */

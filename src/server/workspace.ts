@@ -145,7 +145,7 @@ export class Workspace {
     const { checker, path } = await this.checkers.place(file);
     if (await checker.ignores(path)) return undefined;
     const document = parseDocument(buffer.getText());
-    const examined = checker.examine(path, document, PATIENCE);
+    const examined = checker.examine(path, document, { budget: PATIENCE });
     // Not every view is asked for its findings, and a failure that nobody awaits would end the process.
     examined.catch(() => undefined);
     return { buffer, document, checker, path, examined };

@@ -7,7 +7,7 @@ import { countTokens } from '../../src/core/text/tokens';
 import { toolInput, toolSchema } from '../../src/operations/input';
 import { operationNamed } from '../../src/operations/registry';
 import { ROOT, Sandbox } from '../support/sandbox';
-import { afterRename, codes, crew, daysAgo, diagnostics, instance, TOKEN } from './support';
+import { afterRename, codes, crew, daysAgo, diagnostics, instance, TOKEN, outsideCaches } from './support';
 
 const ROTTED = '# Agents\n\n- 🛒 The cart is in `src/cart.ts`.\n';
 const listed = async (project, input = {}, overrides = {}) =>
@@ -84,7 +84,7 @@ describe('the files that check finds', () => {
   for (const git of [true, false]) {
     it(`are the nested and the declared ones, but no dependency's, ${git ? 'in' : 'outside'} git`, async () => {
       const project = new Sandbox(files, { git, name: 'mein Projekt ü' });
-      const before = project.snapshot();
+      const before = outsideCaches(project);
       assert.deepEqual(await listed(project, {}, { cwd: project.path(git ? 'parties' : '') }), [
         'CLAUDE.local.md context',
         'HANDSHAKE.md crew',
@@ -96,9 +96,9 @@ describe('the files that check finds', () => {
       assert.deepEqual(await listed(project, { paths: ['ä b', 'dist', 'README.md', 'ä b/AGENTS.md'] }), [
         'ä b/AGENTS.md context',
         'dist/AGENTS.md context',
-        'README.md other',
+        'README.md context',
       ]);
-      assert.deepEqual(project.snapshot(), before);
+      assert.deepEqual(outsideCaches(project), before);
     });
   }
 

@@ -47,3 +47,8 @@ export async function codes(files, input = {}) {
   const project = files instanceof Sandbox ? files : new Sandbox(files, { git: false });
   return (await diagnostics(project, input)).map(({ severity, code }) => `${severity} ${code}`);
 }
+
+/** Every file, but for the caches that `check` keeps in git's own folder. */
+export function outsideCaches(project) {
+  return Object.entries(project.snapshot()).filter(([path]) => !/\.git.handshake.evidence/.test(path));
+}

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { readInline } from '../../src/core/document/inline';
 import { parseDocument } from '../../src/core/document/parse';
 import { loadDocument, openProject } from '../../src/io/project';
+import { StateFile } from '../../src/io/store/state';
 import { ClaimJudge } from '../../src/operations/claims/judge';
 import { findRot } from '../../src/operations/claims/rot';
 import { filesNamed, Repo, describe as show } from './support';
@@ -110,7 +111,8 @@ describe('rot at boot', () => {
     const repo = rotted();
     await repo.call('boot');
     const expected = await rotOf(repo);
-    const cache = JSON.parse(repo.read('.handshake/local/facts.cache.json'));
+    const file = new StateFile(await openProject(repo.root, repo.context()), { scope: 'git', path: 'evidence/{worktree}/{name}.json' }, 'history');
+    const cache = JSON.parse(file.text());
     const wrong = {
       ...cache,
       deleted: [['auth.ts', 5], 3],
@@ -118,7 +120,8 @@ describe('rot at boot', () => {
       removal: [['sumTotal', 'x']],
     };
     for (const damage of ['{"version":1,', JSON.stringify(wrong)]) {
-      repo.write({ '.handshake/local/facts.cache.json': damage, 'HANDSHAKE.md': `${repo.read()}\n` });
+      file.write(damage);
+      repo.write({ 'HANDSHAKE.md': `${repo.read()}\n` });
       assert.deepEqual(await rotOf(repo), expected);
     }
   });

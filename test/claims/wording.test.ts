@@ -47,6 +47,8 @@ describe('the many wordings of a claim', () => {
     ['Prisma 5 is the ORM.', 'Prisma 5'],
     ['Node.js 18 is required.', 'Node.js 18'],
     ['Requires Go 1.21.', 'Go 1.21'],
+    ['Needs Node 18+.', 'Node 18+'],
+    ['- **Go version**: 1.21+', 'Go version**: 1.21+'],
     ['We run Python 3.10.', 'Python 3.10'],
   ]) {
     it(`flags ${JSON.stringify(text)}`, async () => assert.equal((await repo.rot(text)).text, claim));
@@ -86,7 +88,7 @@ describe('the many wordings of a claim', () => {
     '`src/keys.ts` is not checked in.',
     'Name them `src/{name,other}.ts`.',
     'React 18 is not supported.',
-    'Node 22, Node 18+, Go 1.24 and Python 3.13 work.',
+    'Node 22, Node 22+, Go 1.24 and Python 3.13 work.',
     'Branch: `feat/setup` (completed)',
     'Node 1 is the leader.',
     '| Area | Files |\n|--|--|\n| React | 18 |',

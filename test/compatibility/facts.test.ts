@@ -6,12 +6,13 @@ import { readStored } from '../../src/io/evidence/stored';
 describe('the cache of what a commit says', () => {
   const cache = JSON.parse(readFileSync(join(__dirname, 'fixtures', 'facts', 'facts.cache.json'), 'utf8'));
 
-  it('opens whole', () => {
-    assert.deepEqual({ version: 1, edge: '', ...readStored(cache, '') }, cache);
+  it('is asked again when it is of an earlier release', () => {
+    assert.ok(cache.deleted.length > 0);
+    assert.equal(readStored(cache, '').deleted.entries.size, 0);
   });
 
-  it('is not used when it is of a newer version, or of a clone of another depth', () => {
-    assert.deepEqual(readStored({ ...cache, version: 2 }, '').deleted, []);
-    assert.deepEqual(readStored(cache, 'abc').deleted, []);
+  it('is used only at its own version and depth of clone', () => {
+    const sizeOf = (version, edge) => readStored({ ...cache, version }, edge).deleted.entries.size;
+    assert.deepEqual([sizeOf(2, ''), sizeOf(3, ''), sizeOf(2, 'abc')], [cache.deleted.length, 0, 0]);
   });
 });

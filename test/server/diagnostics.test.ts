@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterRename, crew, daysAgo, diagnostics, instance, TOKEN } from '../check/support';
+import { afterRename, crew, daysAgo, diagnostics, instance, TOKEN, outsideCaches } from '../check/support';
 import { Sandbox } from '../support/sandbox';
 import { Client, stopClients } from './client';
 
@@ -31,7 +31,7 @@ describe('the language server: diagnostics', () => {
       'me.md': instance('  intnt: { disclosure: open }'),
       '.handshake/config.yaml': 'check: { severity: { stale: info } }\nhistory: sometimes\n',
     });
-    const before = project.snapshot();
+    const before = outsideCaches(project);
     const client = await Client.start(project);
     const shown = [];
     for (const path of [FILE, 'me.md', '.handshake/config.yaml']) {
@@ -56,7 +56,7 @@ describe('the language server: diagnostics', () => {
       checked.map((it) => [it.path, it.code, it.severity, it.message, it.line, it.column]),
     );
     assert.deepEqual(codesOf(checked), ['stale', 'missing-section', 'dead-path', 'secret', 'schema', 'config']);
-    assert.deepEqual(project.snapshot(), before);
+    assert.deepEqual(outsideCaches(project), before);
   });
 
   it('keeps up with typing, and clears a file that is closed', async () => {

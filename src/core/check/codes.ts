@@ -14,17 +14,17 @@ export const CODES = {
   'dead-script': {
     severity: 'warning',
     about: 'claim',
-    summary: 'A package script, make target or just recipe does not exist.',
+    summary: 'A script, target, recipe, subcommand or flag does not exist.',
   },
   'dead-ref': {
     severity: 'warning',
     about: 'claim',
-    summary: 'A branch, tag, commit or name in the code is gone, or a branch called open is merged.',
+    summary: 'A branch, tag, commit, dependency or name in the code is gone, or a branch called open is merged.',
   },
   'wrong-fact': {
     severity: 'warning',
     about: 'claim',
-    summary: 'A version, port, constant, callsign or sum is contradicted.',
+    summary: 'A version, setting, port, constant, callsign or sum is contradicted.',
   },
   stale: {
     severity: 'warning',

@@ -4,12 +4,13 @@ import { readInstance } from '../convention/read';
 import { type Document, type DocumentKind, HANDSHAKE_TYPES, type HandshakeType } from '../document/model';
 import type { Secret } from '../text/secrets';
 import { type AgeEvidence, ageFindings } from './age';
+import { claimFindings } from './claims';
 import { customerFindings, type Product } from './customer';
 import { type Finding, finding, lineSpan } from './finding';
 import { hiddenFindings } from './hidden';
-import { concealer, secretFindings } from './secrets';
+import { secretFindings } from './secrets';
 import { sectionFindings } from './sections';
-import { silencer } from './silence';
+import { asShown } from './shown';
 import { sizeFindings } from './size';
 import { structureFindings } from './structure';
 import { typoFindings } from './typos';
@@ -29,25 +30,7 @@ export interface Subject {
 
 /** Everything that is wrong in a file, in the order of its text. The editor and `check` both show exactly this. */
 export function diagnose(subject: Subject): Finding[] {
-  const { document, secrets, config } = subject;
-  const isSilenced = silencer(document);
-  const conceal = concealer(document.text, secrets);
-  return withSeverities(allFindings(subject), config)
-    .filter(({ code, span }) => !isSilenced(code, span))
-    .map((found) => ({
-      ...found,
-      message: conceal(found.message),
-      fixes: found.fixes.map((fix) => ({ ...fix, title: conceal(fix.title) })),
-    }))
-    .sort((a, b) => a.span.start - b.span.start);
-}
-
-/** The findings at the severities that the config sets, without those that it turns off. */
-export function withSeverities(findings: readonly Finding[], config: Config): Finding[] {
-  return findings.flatMap((found) => {
-    const severity = config.check?.severity?.[found.code] ?? found.severity;
-    return severity === 'off' ? [] : [{ ...found, severity }];
-  });
+  return asShown(allFindings(subject), subject);
 }
 
 function allFindings(subject: Subject): Finding[] {
@@ -62,7 +45,7 @@ function allFindings(subject: Subject): Finding[] {
     ...(age ? ageFindings(document, kind, age, now) : []),
     ...hiddenFindings(document),
     ...secretFindings(secrets, kind),
-    ...claimFindings(subject),
+    ...claimFindings(subject.claims, secrets),
     ...(product ? customerFindings(document, product) : []),
   ];
 }
@@ -77,17 +60,6 @@ function shapeFindings({ document, config }: Subject, type: HandshakeType): Find
     ...(isReadWhole ? sectionFindings(document, type) : []),
     ...(type === 'crew' ? sizeFindings(document, config) : []),
   ];
-}
-
-function claimFindings({ claims, secrets }: Subject): Finding[] {
-  return claims.flatMap(({ claim: { span }, verdict }) => {
-    // A diagnostic quotes its claim, and this one would quote part of a secret.
-    const isSecret = () => secrets.some((secret) => secret.span.start < span.end && span.start < secret.span.end);
-    if (verdict.kind !== 'mismatch' || isSecret()) return [];
-    const { code, evidence, info, fix } = verdict;
-    const fixes = fix ? [{ title: `Change to ${fix.text}`, safe: fix.safe, edits: () => [fix] }] : [];
-    return [finding(code, span, evidence, { severity: info ? 'info' : undefined, fixes })];
-  });
 }
 
 function unfenced({ frontmatter, problems, lines }: Document): Finding[] {

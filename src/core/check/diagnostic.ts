@@ -13,6 +13,8 @@ export interface Diagnostic {
   readonly column: number;
   readonly endLine: number;
   readonly endColumn: number;
+  /** For a claim: the id of the rule that found it false. */
+  readonly rule?: string;
   /** What `--fix` would do. */
   readonly fix?: string;
   /** The line around the flagged text, with secrets masked. */
@@ -37,7 +39,7 @@ export function toDiagnostics(findings: readonly Finding[], source: Source): Dia
     source.text,
     source.secrets.map(({ span }) => ({ span, text: '*'.repeat(span.end - span.start) })),
   );
-  return findings.map(({ code, severity, message, span, fixes }) => {
+  return findings.map(({ code, severity, message, span, fixes, rule }) => {
     const end = source.lines.position(span.end);
     return {
       code,
@@ -46,6 +48,7 @@ export function toDiagnostics(findings: readonly Finding[], source: Source): Dia
       ...source.lines.position(span.start),
       endLine: end.line,
       endColumn: end.column,
+      rule,
       fix: canFix ? fixes.find(({ safe }) => safe)?.title : undefined,
       excerpt: excerpt(span, masked, source.lines),
     };

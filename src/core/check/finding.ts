@@ -9,6 +9,8 @@ export interface Finding {
   readonly message: string;
   readonly span: Span;
   readonly fixes: readonly Fix[];
+  /** For a claim: the id of the rule that found it false. */
+  readonly rule?: string;
 }
 
 export interface Fix {

@@ -70,6 +70,7 @@ function equationsIn(passage: Passage, run: readonly Token[]): Candidate[] {
       const fix = only && { span: spanAt(passage, only.start, only.text), text: known, safe: false };
       return {
         kind: 'mismatch',
+        rule: 'arithmetic',
         evidence: `${quote(text)} is wrong: it comes to ${known}.`,
         known,
         source: 'arithmetic',

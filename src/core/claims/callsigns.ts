@@ -53,6 +53,7 @@ function callsignsIn(passage: Passage, known: Known, isMessage: boolean): Candid
     return [
       candidate(start, text, {
         kind: 'mismatch',
+        rule: 'roster',
         evidence,
         known: roster,
         source: first.source,

@@ -8,7 +8,8 @@ import { type Mention, mentionsIn } from './mentions';
 import type { Claim } from './model';
 import { isSameNumber, NUMBER, toNumber } from './numbers';
 import type { Passage } from './passages';
-import { sentenceAround, stanceAt } from './stance';
+import { stanceAt } from './stance';
+import { sentenceAround } from './wording/rule';
 
 /** A value that a text states beside the name of a file. */
 export interface Citation {
@@ -100,9 +101,10 @@ async function judgeCited(
   const known = listSome(differing.values, 4, ' or ');
   return {
     kind: 'mismatch',
+    rule: 'cited-file',
     known,
     source: differing.path,
-    info: past,
+    info: past !== undefined,
     evidence: `${quote(claim.text.replace(/\*\*|`/g, ''))} is wrong: ${quote(differing.path)} has ${name} ${known}.`,
     fix: differing.values.length === 1 ? { span: value.span, text: known, safe: false } : undefined,
   };

@@ -20,16 +20,22 @@ export interface Command {
   readonly isPlaced: boolean;
 }
 
-const PROGRAMS = /\b(?:npm|pnpm|yarn|bun|make|just|git|cd)\b/;
 const IN_PROSE =
   /\b(?:cd [\w./-]{1,100} && )?(?:npm|pnpm|yarn|bun) run [\w:-]{0,60}\w|\bnpm (?:test|start)\b|(?<=\b[Rr]un )(?:make|pnpm|yarn) [\w:-]{0,60}\w/g;
 
+const found = new WeakMap<readonly Passage[], Command[]>();
+
 /** The commands in shell blocks, code spans and prose. */
 export function commandsIn(passages: readonly Passage[]): Command[] {
+  const commands = found.get(passages) ?? findCommands(passages);
+  found.set(passages, commands);
+  return commands;
+}
+
+function findCommands(passages: readonly Passage[]): Command[] {
   const folders = new Map<CodeBlock, { folder?: string }>();
   return passages.flatMap((passage) => {
     const { text, prose, code, inlines } = passage;
-    if (!PROGRAMS.test(text)) return [];
     if (code) {
       const shell = folders.get(code) ?? {};
       folders.set(code, shell);
@@ -44,6 +50,7 @@ export function commandsIn(passages: readonly Passage[]): Command[] {
 }
 
 function split(passage: Passage, line: string, offset: number, shell: { folder?: string }): Command[] {
+  if (!line.includes(' ')) return [];
   let isPlaced = false;
   const commands: Word[][] = [[]];
   for (const { index, 0: text } of matchesIn(line, /"[^"]*"|'[^']*'|[&|;()]+|[^\s&|;()]+/g)) {

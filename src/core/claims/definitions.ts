@@ -1,5 +1,6 @@
 import { matchesIn } from '../text/matches';
-import type { Removal } from './evidence';
+import type { CodeLine, Removal, Usage } from './evidence';
+import { escapeRegExp } from './numbers';
 
 /** Files whose words are not the project's code: prose, lock files, bundles, logs and other people's code. */
 export const NOT_CODE = {
@@ -10,6 +11,13 @@ export const NOT_CODE = {
   folders: ['.handshake', 'node_modules', 'site-packages', '.next', 'dist', 'coverage'],
 };
 
+/** The extensions of the languages in which a name can be defined. */
+export const PROGRAM_EXTENSIONS =
+  'ts tsx mts cts js jsx mjs cjs vue svelte astro py pyi rb rake go rs java kt kts scala swift c h cc cpp hpp cs fs php ex exs erl hs ml clj dart lua pl zig sol sh bash zsh ps1 bat sql proto graphql prisma tf nix'.split(
+    ' ',
+  );
+const PROGRAM = new RegExp(String.raw`\.(?:${PROGRAM_EXTENSIONS.join('|')})$`);
+
 export function isCode(path: string): boolean {
   return (
     !NOT_CODE.endings.some((ending) => path.endsWith(ending)) &&
@@ -17,12 +25,93 @@ export function isCode(path: string): boolean {
   );
 }
 
-/** `word` holds only letters, digits and underscores. */
+export function isProgram(path: string): boolean {
+  return PROGRAM.test(path);
+}
+
+export function isTest(path: string): boolean {
+  return /(?:^|\/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_|Tests?\.\w+$/.test(
+    path,
+  );
+}
+
 export function holdsWord(text: string, word: string): boolean {
   for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
     if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
   }
   return false;
+}
+
+/** A pattern for any of the words, for Git and JavaScript alike. Common beginnings stand once, which keeps it fast. */
+export function anyOf(words: readonly string[], depth = 0): string {
+  if (depth === 3 || words.length === 1)
+    return `(${words
+      .toSorted((a, b) => b.length - a.length)
+      .map(escapeRegExp)
+      .join('|')})`;
+  const groups = new Map<string, string[]>();
+  for (const word of words) groups.set(word.charAt(0), [...(groups.get(word.charAt(0)) ?? []), word.slice(1)]);
+  const branches = [...groups].flatMap(([first, rests]) =>
+    first ? escapeRegExp(first) + anyOf(rests, depth + 1) : [],
+  );
+  return `(${branches.join('|')})${groups.has('') ? '?' : ''}`;
+}
+
+/** The same as whole words, in the syntax that JavaScript and Perl share. */
+export function wholeWords(words: readonly string[]): string {
+  return String.raw`(?<!\w)${anyOf(words).replace(/\\.|\(/g, (part) => (part === '(' ? '(?:' : part))}(?!\w)`;
+}
+
+/** From the weakest sign that the code has a name to the strongest. */
+const STRENGTH: readonly Usage['as'][] = ['comment', 'data', 'test', 'string', 'code', 'definition'];
+const MOST_DEFINITIONS = 12;
+const LONGEST_LINE = 400;
+
+export function isInUse(usage: Usage | undefined): boolean {
+  return usage?.as === 'code' || usage?.as === 'definition';
+}
+
+/** How lines of code hold each word. */
+export function usagesIn(lines: Iterable<CodeLine>, words: readonly string[]): Map<string, Usage> {
+  const usages = new Map<string, Usage>();
+  const wanted = new RegExp(wholeWords(words), 'g');
+  let file = { path: '', isProgram: false, isTest: false };
+  for (const { path, text } of lines) {
+    if (file.path !== path) file = { path, isProgram: isProgram(path), isTest: isTest(path) };
+    for (const { 0: word, index } of matchesIn(text, wanted)) {
+      const before = text.slice(Math.max(0, index - LONGEST_LINE), index);
+      const after = text.slice(index + word.length, index + LONGEST_LINE);
+      const role = roleOf(before, word, after, file);
+      const isKept = role === 'definition' || (role === 'code' && SETS_VALUE.test(after));
+      const definitions = isKept && text.length <= LONGEST_LINE ? [{ path, text: text.trim() }] : [];
+      usages.set(word, strongerOf(usages.get(word), { path, as: role, definitions }));
+    }
+  }
+  return usages;
+}
+
+export function strongerOf(known: Usage | undefined, found: Usage): Usage {
+  if (!known) return found;
+  const best = STRENGTH.indexOf(found.as) > STRENGTH.indexOf(known.as) ? found : known;
+  if (best === known && found.definitions.length === 0) return known;
+  return { ...best, definitions: [...known.definitions, ...found.definitions].slice(0, MOST_DEFINITIONS) };
+}
+
+/** Whether the list of a word's definitions is whole. */
+export function hasAllDefinitions({ definitions }: Usage): boolean {
+  return definitions.length < MOST_DEFINITIONS;
+}
+
+const COMMENT = /^\s*(?:\/\*|\*(?:\s|$)|#(?![[!]|define|include|if|\w+ ?[=(;])|--\s|<!--)|(?:^|\s)(?:\/\/|# )/;
+/** `name = 1` and `name: int = 1` set a value, where `name=1` passes one. */
+const SETS_VALUE = /^(?:(?: ?: ?[\w[\]| .]{1,40})? :?=|:) ?(?:Field\((?:default=)?)?(?:-?\d|[Tt]rue\b|[Ff]alse\b)/;
+
+function roleOf(before: string, word: string, after: string, file: { isProgram: boolean; isTest: boolean }) {
+  if (COMMENT.test(before)) return 'comment';
+  if (!file.isProgram) return 'data';
+  const isQuoted = before.replace(/\\.|"[^"]*"|'[^']*'/g, '').search(/["']/) >= 0;
+  if (!isQuoted && definesName(before, word, after)) return 'definition';
+  return file.isTest ? 'test' : isQuoted ? 'string' : 'code';
 }
 
 /**
@@ -31,17 +120,20 @@ export function holdsWord(text: string, word: string): boolean {
  */
 export function removalsIn(patches: string, words: readonly string[]): Map<string, Removal> {
   const removals = new Map<string, Removal>();
-  const wanted = new RegExp(String.raw`\b(?:${words.join('|')})\b`, 'g');
+  const wanted = new RegExp(wholeWords(words), 'g');
   const lines = patches.split('\n');
   let commit: string | undefined;
   let path = '';
   for (const [index, line] of lines.entries()) {
-    if (/^[\da-f]{40,64}$/.test(line)) commit = line;
+    if (!line.startsWith('-')) commit = /^[\da-f]{40,64}$/.test(line) ? line : commit;
     else if (line.startsWith('--- a/')) path = line.slice(6).trimEnd();
-    else if (line.startsWith('-') && line.length <= LONGEST_LINE) {
+    else if (line.length <= LONGEST_LINE) {
       for (const { 0: word, index: at } of matchesIn(line, wanted)) {
         const [before, after] = [line.slice(1, at), line.slice(at + word.length)];
-        if (removals.has(word) || !defines(before, word, after)) continue;
+        const earlier = removals.get(word);
+        // A test's copy of a name may outlast the name itself.
+        if ((earlier && (isTest(path) || !isTest(earlier.path))) || COMMENT.test(before)) continue;
+        if (!definesName(before, word, after) && !readsVariable(before, word, after, path)) continue;
         removals.set(word, { path, commit, successor: successorIn(lines.slice(index + 1, index + 40), before, after) });
       }
     }
@@ -49,23 +141,33 @@ export function removalsIn(patches: string, words: readonly string[]): Map<strin
   return removals;
 }
 
-const LONGEST_LINE = 400;
-
-const DECLARES =
-  /\b(?:function\*?|def|defp|fn|func(?: \([^)]*\))?|fun|sub|proc|class|interface|type|typealias|enum|struct|trait|protocol|record|object|module|namespace|model|const|let|var|val|static|define|macro_rules!) +(?:mut |self\.)?$/;
+/** The words that start a declaration, in the syntax that JavaScript and Perl share. */
+export const DECLARATION = String.raw`\b(?:function\*?|def|defp|fn|func(?: \([^)]*\))?|fun|sub|proc|class|interface|type|typealias|enum|struct|trait|protocol|record|object|module|namespace|model|const|let|var|val|static|define|macro_rules!) +(?:mut |self\.)?`;
+const DECLARES = new RegExp(`${DECLARATION}$`);
 const TYPED =
-  /^\s*(?!return\b|await\b|new\b|throw\b|else\b|yield\b|go\b|defer\b)(?:[\w<>[\],.?:*&]+ +){1,6}[*&]?(?:\w+::)?$/;
-const READS_ENVIRONMENT = /(?:env\w*(?:\.|\W{1,3}|(?:\.|::)\w+\(["'])|\$\{?|secrets\.|\b(?:ENV|ARG|export) )$/i;
+  /^\s*(?!export default\b|return\b|await\b|new\b|throw\b|else\b|yield\b|go\b|defer\b|if\b|with\b|assert\b|raise\b|for\b)(?:[\w<>[\],.?*&]+ +){1,6}[*&]?(?:\w+::)?$/;
+const READS_ENVIRONMENT = /env\w*(?:\.|\W{1,3}|(?:\.|::)\w+\(["'])$/i;
 
-function defines(before: string, word: string, after: string): boolean {
-  if (/^\s*(?:\/\/|\/?\*|#(?!define)|import\b|from\b|use\b)/.test(before) || /\brequire\(/.test(after)) return false;
+function definesName(before: string, word: string, after: string): boolean {
+  if (
+    /^\s*(?:import|from|use)\b/.test(before) ||
+    (/\brequire\(|^,?$/.test(after) && /^\s*type $|\bconst $/.test(before))
+  )
+    return false;
   if (DECLARES.test(before)) return true;
-  const startsLine = /^[\s-]*$/.test(before);
-  if (word === word.toUpperCase()) return READS_ENVIRONMENT.test(before) || (startsLine && /^\s*[:=]/.test(after));
-  const opensBody = /^(?:<[^>]*>)? ?\((?:(?!=>|function).)*\)[^;()]*\{/.test(after);
-  if (startsLine) return opensBody || /^ ?[:=] ?(?:async )?(?:function\b|\([^)]*\)[^=]*=>)/.test(after);
+  if (/^\s*$/.test(before)) {
+    if (word === word.toUpperCase()) return /^\s*[:=]/.test(after);
+    const opensBody = /^(?:<[^>]*>)? ?\((?:(?!=>|function).)*\)[^;()=]*\{/.test(after);
+    return opensBody || /^ ?[:=] ?(?:async )?(?:function\b|\([^)]*\)[^=]*=>)/.test(after);
+  }
   if (/\bexports\.$/.test(before)) return /^ ?=/.test(after);
-  return TYPED.test(before) && /^(?:<[^>]*>)?\(/.test(after);
+  return /^(?:<[^>]*>)?\(/.test(after) && !/, +$/.test(before) && TYPED.test(before);
+}
+
+/** A variable that the project only sets, as in a Makefile or a script, is some other program's. */
+function readsVariable(before: string, word: string, after: string, path: string): boolean {
+  if (word !== word.toUpperCase()) return false;
+  return (READS_ENVIRONMENT.test(before) && !/^["']?\]? ?=[^=]/.test(after)) || (/\.env\b/.test(path) && before === '');
 }
 
 /** The name in an added line of the same hunk that differs in nothing else. */
@@ -76,4 +178,17 @@ function successorIn(following: readonly string[], before: string, after: string
     .filter((line) => line.startsWith(`+${before}`) && line.endsWith(after))
     .map((line) => line.slice(before.length + 1, line.length - after.length));
   return names.length === 1 && /^\w+$/.test(names[0] ?? '') ? names[0] : undefined;
+}
+
+/** What can be listed from all of the code at once. Each pattern's first group is the name. */
+export const DECLARED = {
+  functions: String.raw`\b(?:function\*?|def|fn|func(?: \([^)]*\))?|fun|class) +(\w{10,})`,
+  // Cobra, urfave/cli, Commander, yargs, argparse, Click and Typer; then their aliases.
+  subcommands: String.raw`(?:\b(?:Use|Name): +|\.command\((?:name=)?|\badd_parser\(|\bnew Command\(|\bcommand: |[aA]lias(?:es)?(?:: *\[\]string\{|: *\[|=\[|\())(["'][a-z].{0,80})`,
+} as const;
+
+export function declaredIn(text: string, kind: keyof typeof DECLARED): string[] {
+  const found = matchesIn(text, new RegExp(DECLARED[kind], 'g')).map((match) => match[1] ?? '');
+  if (kind === 'functions') return found;
+  return found.flatMap((rest) => matchesIn(rest, /(?:^|, ?)["']([a-z][\w:-]*)/g).map((match) => match[1] ?? ''));
 }

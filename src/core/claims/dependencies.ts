@@ -8,18 +8,33 @@ export interface Dependency {
   readonly declared: string;
   /** The same in npm's notation. */
   readonly range: string;
+  /** It is the oldest version of the language or runtime that the project works with. */
+  readonly isLeast?: boolean;
 }
 
 /** Each kind of manifest, by its file's name. */
 export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>> = {
-  'package.json': (text) =>
-    fromTables(parseJson(text), ['dependencies', 'devDependencies', 'optionalDependencies', 'engines']),
+  'package.json': (text) => {
+    const data = parseJson(text);
+    const [, name, pinned] = /"packageManager": "(\w+)@([\d.]+)/.exec(text) ?? [];
+    return [
+      ...fromTables(data, ['engines']).map(asLeast),
+      ...fromTables(data, ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies']),
+      ...(name && pinned ? [{ name, declared: pinned, range: pinned }] : []),
+    ];
+  },
   'composer.json': (text) =>
-    fromTables(parseJson(text), ['require', 'require-dev']).filter(({ name }) => name.includes('/')),
-  'Cargo.toml': (text) =>
-    fromTables(toml(text), ['dependencies', 'dev-dependencies', 'build-dependencies', 'workspace.dependencies']).map(
+    fromTables(parseJson(text), ['require', 'require-dev']).flatMap((dependency) => {
+      const [vendor, name] = dependency.name.split('/');
+      if (vendor === 'php') return asLeast(dependency);
+      return name === undefined ? [] : vendor === name ? { ...dependency, name } : dependency;
+    }),
+  'Cargo.toml': (text) => [
+    ...fromTables(toml(text), ['dependencies', 'dev-dependencies', 'build-dependencies', 'workspace.dependencies']).map(
       (dependency) => ({ ...dependency, range: dependency.range.replace(/^(?=\d)/, '^') }),
     ),
+    ...leastIn(text, 'rust', /^rust-version = "([\d.]+)"/gm),
+  ],
   'pyproject.toml': (text) => {
     const data = toml(text);
     const groups = ['project.optional-dependencies', 'dependency-groups'].flatMap((path) =>
@@ -30,16 +45,12 @@ export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>>
     return [
       ...[tableAt(data, 'project').dependencies, ...groups].flat().flatMap(fromRequirement),
       ...poetry,
-      ...(typeof python === 'string' ? fromRequirement(`python${python}`) : []),
+      ...(typeof python === 'string' ? fromRequirement(`python${python}`).map(asLeast) : []),
     ];
   },
   'requirements.txt': (text) => text.split(/\r?\n/).flatMap(fromRequirement),
   'go.mod': (text) => [
-    ...matchesIn(text, /^go (\d+\.\d+)/gm).map(([, least = '']) => ({
-      name: 'go',
-      declared: least,
-      range: `>=${least}`,
-    })),
+    ...leastIn(text, 'go', /^go (\d+\.\d+)/gm),
     ...matchesIn(text, /^(?:require |\t)([\w./-]+) v(\d+\.\d+\.\d+)\r?$/gm).map(([, path = '', version = '']) => ({
       name:
         path
@@ -55,6 +66,14 @@ export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>>
       ([, name = '', declared = '']) => ({ name, declared, range: toRange(declared) }),
     ),
 };
+
+function asLeast(dependency: Dependency): Dependency {
+  return { ...dependency, isLeast: true };
+}
+
+function leastIn(text: string, name: string, pattern: RegExp): Dependency[] {
+  return matchesIn(text, pattern).map(([, declared = '']) => asLeast({ name, declared, range: `>=${declared}` }));
+}
 
 function fromTables(data: unknown, paths: readonly string[]): Dependency[] {
   return paths

@@ -10,6 +10,9 @@ export interface Evidence {
   entry(path: string): 'file' | 'folder' | 'opaque' | undefined;
   /** Whether the repository has a path, from its own root, when the project is only a folder in it. */
   isInRepository(path: string): boolean;
+  /** The names in a folder. */
+  children(folder: string): readonly string[];
+  isLink(path: string): boolean;
   read(path: string): Promise<string | undefined>;
   /** The paths that answer to a name (see `namesOf`), without ignored ones. */
   named(name: string): Promise<readonly string[]>;
@@ -18,7 +21,7 @@ export interface Evidence {
   /** Where a path is now, through any number of renames. */
   movedTo(gone: Gone): Promise<string | undefined>;
   isIgnored(path: string): Promise<boolean>;
-  /** A file's text just before the last commit that added or removed `word` in it. */
+  /** A file's text just before the last commit that took a line with `word` out of it. */
   before(path: string, word: string): Promise<{ commit: string; text: string } | undefined>;
   refs(): Promise<Refs>;
   /** Whether a branch had commits of its own, all of which the default branch now has. */
@@ -26,8 +29,14 @@ export interface Evidence {
   /** The commit whose subject says that it merged a branch. */
   mergeOf(branch: string): Promise<string | undefined>;
   hasCommit(id: string): Promise<boolean>;
-  /** A file of code that holds a word. */
-  usage(word: string): Promise<string | undefined>;
+  /** How the code holds a word, if it does. */
+  usage(word: string): Promise<Usage | undefined>;
+  /** A function or class of the code whose name is nearly this word. */
+  similar(word: string): Promise<string | undefined>;
+  /** The subcommands that the code declares to one of the usual libraries. */
+  subcommands(): Promise<readonly string[]>;
+  /** What history shows leaving a manifest. It may have come back since. */
+  departures(): Promise<readonly Departure[]>;
   /** When the code lost its definition of a word. */
   removal(word: string): Promise<Removal | undefined>;
 }
@@ -43,6 +52,28 @@ export interface Removal extends Gone {
   readonly successor?: string;
 }
 
+export interface CodeLine {
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface Usage {
+  /** The file with the strongest sign of the word. */
+  readonly path: string;
+  /** `data` is any file that is not a program, such as YAML. */
+  readonly as: 'definition' | 'code' | 'string' | 'test' | 'data' | 'comment';
+  /** The first lines that define it or give it a value. */
+  readonly definitions: readonly CodeLine[];
+}
+
+export interface Departure {
+  readonly name: string;
+  /** A member is one of the project's own packages or modules. */
+  readonly sort: 'dependency' | 'member' | 'submodule';
+  readonly path: string;
+  readonly commit: string;
+}
+
 export interface Refs {
   /** Local ones, and remote ones both with and without their remote's name. */
   readonly branches: ReadonlySet<string>;
@@ -54,11 +85,12 @@ export interface Refs {
 
 export class NoAnswer extends Error {}
 
-/** What a path answers to: its last part in lower case, with and without its extension. */
+/** What a path answers to: its last part in lower case, with and without its extension. A .NET project has no fixed name, so it answers to its extension too. */
 export function namesOf(path: string): string[] {
-  const name = lastPart(path).toLowerCase();
+  const name = lastPart(path).normalize().toLowerCase();
   const dot = name.lastIndexOf('.');
-  return dot > 0 && !path.endsWith('/') ? [name, name.slice(0, dot)] : [name];
+  if (dot <= 0 || path.endsWith('/')) return [name];
+  return name.endsWith('.csproj') ? [name, name.slice(0, dot), '.csproj'] : [name, name.slice(0, dot)];
 }
 
 export function lastPart(path: string): string {
@@ -73,7 +105,12 @@ export function folderOf(path: string): string {
 
 /** Other people's code, whose files say nothing about this project's. */
 export function isVendored(path: string): boolean {
-  return /(?:^|\/)(?:node_modules|bower_components|vendor|third_party|site-packages|\.?venv|Pods|__pycache__)\//.test(
+  return /(?:^|\/)(?:node_modules|bower_components|vendor|third[_-]party|site-packages|\.?venv|Pods|__pycache__)\//.test(
     path,
   );
+}
+
+/** Templates, examples and fixtures, which stand for other projects. */
+export function isSample(path: string): boolean {
+  return /(?:^|\/)_*(?:templates?|examples?|samples?|fixtures?|testdata|playgrounds?)[\w-]*\//i.test(path);
 }

@@ -5,7 +5,7 @@ import { type Known, nameKey, type Value } from './known';
 import type { Claim } from './model';
 import { escapeRegExp, isRounded, isSameNumber, toNumber } from './numbers';
 import type { Passage } from './passages';
-import { sentenceAround } from './stance';
+import { sentenceAround } from './wording/rule';
 
 /** A stated value, against the glossary's. `lead` starts the sentence that gives the true one. */
 export function compare(
@@ -28,6 +28,7 @@ export function compare(
     return unknown('The text does not say that it holds.');
   return {
     kind: 'mismatch',
+    rule: 'glossary',
     evidence: `${quote(claim.text.replace(/\*\*|`/g, ''))} is wrong: ${truth}`,
     known: known.value,
     source: known.source,

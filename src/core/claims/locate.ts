@@ -4,16 +4,18 @@ import type { Mention } from './mentions';
 
 /** The paths that a mention can mean. Most texts name a path by its end, so that is enough, except in a link. */
 export async function locate(mention: Mention, folder: string, evidence: Evidence): Promise<string[]> {
-  const direct = exactPaths(mention, folder, evidence).find((path) => evidence.entry(path));
+  const exact = exactPaths(mention, folder, evidence);
+  const direct = exact.find((path) => evidence.entry(path));
   if (direct !== undefined) return [direct];
   const ending = endingOf(mention);
-  if (ending === undefined) return [];
-  const named = await evidence.named(nameOf(ending));
-  return named.filter((path) => endsWith(path, ending));
+  // Git also knows the files that a sparse checkout leaves off the disk.
+  const named = await evidence.named(nameOf(mention.path));
+  const isExact = (path: string) => exact.includes(path) || exact.includes(path.replace(/\/$/, ''));
+  return named.filter((path) => (ending === undefined ? isExact(path) : endsWith(path.normalize(), ending)));
 }
 
 /** The path as written, from beside the text, from each folder above it, and from the repository's root. */
-export function exactPaths({ path, place }: Mention, folder: string, { prefix }: Evidence): string[] {
+export function exactPaths({ path, place, isImport }: Mention, folder: string, { prefix }: Evidence): string[] {
   const bases = [folder];
   if (place !== 'link') {
     for (let end = folder.length - 1; end > 0; end--) if (folder[end - 1] === '/') bases.push(folder.slice(0, end));
@@ -24,7 +26,7 @@ export function exactPaths({ path, place }: Mention, folder: string, { prefix }:
     rooted,
     ...(prefix && rooted.startsWith(prefix) ? [rooted.slice(prefix.length)] : []),
   ];
-  return [...new Set(paths.map((each) => posix.normalize(each)))].filter(
+  return [...new Set(paths.slice(0, isImport ? 1 : undefined).map((each) => posix.normalize(each)))].filter(
     (each) => !/^\.\.(?:\/|$)|^\/|^\.\/?$/.test(each),
   );
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { oncePer } from './candidate';
 import { type Evidence, folderOf, isVendored, lastPart } from './evidence';
 import type { Invocation } from './invocations';
 import { readJustfile, readMakefile, readPackageScripts, type Targets } from './targets';
@@ -17,8 +18,14 @@ export interface Manifest extends Omit<Targets, 'includes'> {
 
 const MOST_MANIFESTS = 300;
 
+export const manifestsOf = oncePer((evidence) => ({
+  package: new Manifests(RUNNERS.package, evidence),
+  make: new Manifests(RUNNERS.make, evidence),
+  just: new Manifests(RUNNERS.just, evidence),
+}));
+
 /** The manifests of one runner, each read once. */
-export class Manifests {
+class Manifests {
   private readonly loaded = new Map<string, Promise<Manifest>>();
   private everyOne: Promise<Manifest[]> | undefined;
 

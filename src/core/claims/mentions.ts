@@ -17,6 +17,8 @@ export interface Mention {
   readonly place: 'code' | 'prose' | 'link' | 'argument' | 'tree';
   /** The claim's words are only a part of the path, as in a tree or a list in braces. */
   readonly isPart?: boolean;
+  /** A link that counts only from the text's own folder. */
+  readonly isImport?: boolean;
 }
 
 const found = new WeakMap<Passage, Mention[]>();
@@ -62,7 +64,24 @@ function inText(passage: Passage): Mention[] {
         start >= 0 && start < claim.span.start - passage.start && claim.span.end - passage.start <= end,
     );
   const untagged = prose.replace(/<\/?(?:code|b|strong|td|li|br ?\/?)>/g, (tag) => ' '.repeat(tag.length));
-  return [...marked, ...wordsIn(passage, untagged, 0, 'prose')].filter((mention) => !isLabel(mention));
+  const tagged = prose.includes('<') ? matchesIn(prose, HTML_LINK) : [];
+  return [
+    ...tagged.flatMap(({ index, 0: tag, 1: target = '' }) =>
+      linkAt(passage, index + tag.length - target.length, target),
+    ),
+    ...[...marked, ...wordsIn(passage, untagged, 0, 'prose')].filter((mention) => !isLabel(mention)),
+  ];
+}
+
+const HTML_LINK = /<(?:img|a|source|video)\b[^<>]{0,300}?\s(?:src|href)=["']([^"'<>\uFFFC]{1,300})/g;
+
+/** Claude Code and Gemini load `@path` into their instruction files, counted from the file that names it. */
+export function asImport(mention: Mention, file: string): Mention {
+  const { claim, passage, path, place, shape } = mention;
+  if (place !== 'prose' || shape !== 'file' || !/^@[\w.]/.test(path)) return mention;
+  const target = claimAt('path', passage, claim.span.start - passage.start + 1, claim.text.slice(1));
+  const imports = /(?:^|\/)(?:CLAUDE|GEMINI)(?:\.local)?\.md$/.test(file);
+  return { ...mention, claim: target, path: path.slice(1), place: imports ? 'link' : place, isImport: imports };
 }
 
 /** The files of `src/{a,b}.ts`. Such a list may be a pattern, so nothing but history can tell against them. */
@@ -95,9 +114,13 @@ function wordsIn(passage: Passage, text: string, offset: number, place: Mention[
 }
 
 function linkAt(passage: Passage, offset: number, target: string): Mention[] {
+  // Cursor writes `mdc:` before a path from the root, and sometimes before a web address, which no longer works then.
+  if (target.startsWith('mdc:http'))
+    return [{ claim: claimAt('link', passage, offset, target), passage, path: target, shape: 'vague', place: 'link' }];
+  if (target.startsWith('mdc:')) return mentionAt(passage, offset + 4, target.slice(4), 'code');
   const written = target.split(/[#?]/, 1)[0]?.replace(/:\d+(?:[-:]\d+)?$/, '') ?? '';
   if (written === '' || /^(?:[a-z][\w+.-]*:|\/\/|~|www\.)|[{}<>$*]/i.test(written)) return [];
-  const path = decode(written).replaceAll('\\', '/');
+  const path = decode(written).replaceAll('\\', '/').normalize();
   const shape = shapeOf(path) ?? 'vague';
   return [{ claim: claimAt('link', passage, offset, written), passage, path, shape, place: 'link' }];
 }
@@ -122,7 +145,10 @@ export function mentionAt(passage: Passage, offset: number, word: string, place:
   // Of a pattern, only the folder before it is named.
   const pattern = located.search(/[*<{$]/);
   const written = pattern < 0 ? located : located.slice(0, located.lastIndexOf('/', pattern) + 1);
-  const path = written.replace(/\\(?=[_[\]()])/g, '').replaceAll('\\', '/');
+  const path = written
+    .replace(/\\(?=[_[\]()])/g, '')
+    .replaceAll('\\', '/')
+    .normalize();
   if (NOT_A_PATH.test(path.replaceAll('[...', '[')) || /[:>}]|\w\(/.test(path) || !/[\p{L}\p{N}]/u.test(path))
     return [];
   const shape = pattern < 0 ? shapeOf(path) : 'vague';

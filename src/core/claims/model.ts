@@ -5,6 +5,10 @@ export const CLAIM_CODES = {
   path: 'dead-path',
   link: 'dead-path',
   script: 'dead-script',
+  option: 'dead-script',
+  body: 'wrong-fact',
+  dependency: 'dead-ref',
+  setting: 'wrong-fact',
   branch: 'dead-ref',
   tag: 'dead-ref',
   commit: 'dead-ref',
@@ -37,13 +41,15 @@ export interface Match {
 export interface Mismatch {
   readonly kind: 'mismatch';
   readonly code: FactCode;
+  /** The id of the rule that found it false. */
+  readonly rule: string;
   /** Quotes the claim, and holds the correction where one is known. */
   readonly evidence: string;
   /** The true value, and where it is from. */
   readonly known?: string;
   readonly source?: string;
   readonly fix?: Fix;
-  /** The claim is in a record of the past: it may mislead, but it was true. */
+  /** It fails no build: the claim is in a record of the past, or is likely but not proved to be false. */
   readonly info?: boolean;
 }
 
@@ -55,6 +61,8 @@ export interface Fix extends TextEdit {
 export interface Unknown {
   readonly kind: 'unknown';
   readonly reason: string;
+  /** The id of the rule that excused it, if one did. */
+  readonly rule?: string;
   /** Time ran out; asking again may settle it. */
   readonly late?: boolean;
 }

@@ -3,6 +3,8 @@ import type { CodeBlock, Document, Item, Section } from '../document/model';
 import { sectionAt } from '../document/sections';
 import type { Span } from '../text/edits';
 import { matchesIn } from '../text/matches';
+import { lastPart } from './evidence';
+import { escapeRegExp } from './numbers';
 
 /** The unit in which claims are looked for: a paragraph, an item's text, a table's row, a heading or a line of code. */
 export interface Passage {
@@ -17,6 +19,8 @@ export interface Passage {
   readonly section?: Section;
   /** What introduces it: the parent item, the table's header, or the paragraph before its list or code block. */
   readonly lead?: Passage;
+  /** The passage before it in its section. */
+  readonly previous?: Passage;
 }
 
 /** Longer text is cut into several passages, which bounds the work that any pattern can do. */
@@ -41,6 +45,7 @@ export function passagesOf(document: Document): Passage[] {
         item,
         section,
         lead,
+        previous: passages.at(-1)?.section === section ? passages.at(-1) : undefined,
       });
       passages.push(passage);
       if (item && !ofItem.has(item)) ofItem.set(item, passage);
@@ -56,6 +61,29 @@ export function passagesOfMessage(text: string): Passage[] {
   return matchesIn(text, /[^\r\n]+/g)
     .flatMap(({ index, 0: line }) => cut(text, { start: index, end: index + line.length }))
     .map(({ start, end }) => passageOf(text.slice(start, end), start, {}));
+}
+
+const MOST_EARLIER = 12;
+
+/** Whether a passage, the lines before it or its headings name a folder, so that its paths may count from there. */
+export function namesFolder(passage: Passage, folder: string): boolean {
+  const name = escapeRegExp(lastPart(folder));
+  if (name === '') return false;
+  const whole = escapeRegExp(folder.slice(0, -1));
+  const asPath = new RegExp(
+    String.raw`(?<![\w/-])(?:\./)?(?:${whole}|${name})/(?![\w.])|(?:\bcd |\x60)(?:\./)?(?:${whole}|${name})(?![\w/.-])`,
+  );
+  const texts = [passage.lead?.text ?? ''];
+  for (let at: Passage | undefined = passage; at && texts.length <= MOST_EARLIER; at = at.previous) texts.push(at.text);
+  const asWord = new RegExp(String.raw`(?<![\w-])${name}(?![\w-])`, 'i');
+  const { section } = passage;
+  const titles = [section, section?.parent].flatMap((each) => (each && each.level > 1 ? each.title : []));
+  const isSpelledOut = folder.slice(0, -1).includes('/') && texts.slice(0, 2).some((text) => text.includes(folder));
+  return (
+    isSpelledOut ||
+    texts.some((text) => asPath.test(text)) ||
+    [passage.prose, ...titles].some((text) => asWord.test(text))
+  );
 }
 
 function passageOf(raw: string, start: number, place: Partial<Passage>): Passage {

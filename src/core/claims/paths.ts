@@ -1,22 +1,23 @@
 import { posix } from 'node:path';
-import { type Finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
-import { type Evidence, type Gone, lastPart, NoAnswer } from './evidence';
+import { finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
+import { type Evidence, folderOf, type Gone, isSample, lastPart, NoAnswer } from './evidence';
 import { endingOf, endsWith, exactPaths, locate, nameOf } from './locate';
-import { type Mention, mentionsIn } from './mentions';
-import type { Fix } from './model';
-import { excuse, stanceAt } from './stance';
+import { asImport, isPlaceholder, type Mention, mentionsIn } from './mentions';
+import type { Fix, Unknown } from './model';
+import { namesFolder } from './passages';
+import { asOf, excuse, stanceAt } from './stance';
 import { treesIn } from './trees';
-import { doubtAboutUnseen, likelyMeant, type Missing } from './unseen';
+import { judgeStrayLink, judgeUnseen, type Missing } from './unseen';
 
-/** Files and folders: in code spans, prose, links, commands and tree diagrams. */
-export const findPaths: Finder = (passages, subject) => {
-  const trees = treesIn(passages);
-  const mentions = passages.filter(({ code }) => !code || !trees.has(code)).flatMap(mentionsIn);
-  return [...mentions, ...[...trees.values()].flat()].map((mention) => ({
-    claim: mention.claim,
-    test: (evidence) => (mention.place === 'tree' ? judgeTreeEntry : judgePath)(mention, subject, evidence),
-  }));
-};
+/** Files and folders: in code spans, prose, links, imports, commands and tree diagrams. */
+export const findPaths = finder(
+  (passages, subject) => {
+    const trees = treesIn(passages);
+    const mentions = passages.filter(({ code }) => !code || !trees.has(code)).flatMap(mentionsIn);
+    return [...mentions.map((mention) => asImport(mention, subject.path)), ...[...trees.values()].flat()];
+  },
+  (mention, subject, evidence) => (mention.place === 'tree' ? judgeTreeEntry : judgePath)(mention, subject, evidence),
+);
 
 /** Kept out of git by convention, whether or not a rule says so. */
 const PRIVATE = /(?:^|\/)\.env(?!.*(?:example|sample|template))[\w.]*$|\.local(?:\.\w+)?$/;
@@ -25,32 +26,79 @@ async function judgePath(mention: Mention, subject: Subject, evidence: Evidence)
   if (isRoute(mention, evidence)) return undefined;
   const exact = exactPaths(mention, subject.folder, evidence);
   const found = await locate(mention, subject.folder, evidence);
-  const [path] = found;
-  const displaced =
-    path === undefined || exact.includes(path)
-      ? undefined
-      : await findDisplaced(mention, exact, found, subject, evidence);
-  if (path !== undefined && !displaced) {
+  const direct = found.find((each) => isAmong(each, exact));
+  const path = await (direct === undefined
+    ? namesakeMeant(mention, found, subject, evidence)
+    : unlessDisplaced(direct, mention, exact, evidence));
+  if (path !== undefined) {
     return evidence.entry(path) === 'opaque'
-      ? unknown('It is in a submodule, or behind a link that leaves the project.')
+      ? unknown('It is in a submodule, or behind a link that leaves the project.', 'out-of-sight')
       : { kind: 'match', evidence: `${quote(path)} exists.`, path };
   }
 
-  const doubt = (reason: string) => (mention.shape === 'vague' ? undefined : unknown(reason));
-  if (exact.length === 0) return doubt('It is outside the project.');
-  if (exact.some((each) => evidence.isInRepository(each))) return doubt('It is in the repository, above this project.');
-  if (PRIVATE.test(mention.path)) return doubt('It is a private file, which a clone does not have.');
+  const doubt = (reason: Unknown) => (mention.shape === 'vague' ? undefined : reason);
+  if (exact.length === 0) return judgeStrayLink(mention, subject) ?? doubt(unknown('It is outside the project.'));
+  if (exact.some((each) => evidence.isInRepository(each)))
+    return doubt(unknown('It is in the repository, above this project.'));
+  if (PRIVATE.test(mention.path))
+    return doubt(unknown('It is a private file, which a clone does not have.', 'private'));
   const stance = stanceAt(mention.passage, mention.claim.span);
   // A link is there to be followed, whatever the words around it say.
   const excused = mention.place === 'link' && !stance.created ? undefined : excuse(stance);
   if (excused) return doubt(excused);
 
   const missing = { mention, exact, stance, subject, evidence };
-  const gone = displaced ?? (await findGone(missing));
-  const unproved = gone ? undefined : await doubtAboutUnseen(missing);
-  if (unproved) return doubt(unproved);
-  if (await isIgnored(missing, gone)) return doubt('Git ignores it.');
-  return gone ? describeGone(missing, gone) : describeUnseen(missing);
+  const gone = await findGone(missing);
+  const proof = gone ? await describeGone(missing, gone) : await judgeUnseen(missing);
+  if (proof?.kind !== 'mismatch') return proof && doubt(proof as Unknown);
+  // A folder that was moved whole is often ignored in its old place, to keep leftovers out.
+  const hasMovedWhole = found.some((each) => each === proof.known);
+  if (!hasMovedWhole && (await isIgnored(missing, gone))) return doubt(unknown('Git ignores it.', 'ignored'));
+  const fix =
+    proof.known === undefined ? undefined : fixFor(missing, proof.known, proof.rule === 'moved' && !proof.info);
+  return withOtherUses({ ...proof, fix }, missing);
+}
+
+/** A link from a nested text is not borne out by the root's file when the one beside the text has been deleted. */
+async function unlessDisplaced(path: string, mention: Mention, [own]: readonly string[], evidence: Evidence) {
+  if (path === own || own === undefined || (mention.place !== 'link' && !mention.path.startsWith('./'))) return path;
+  const gone = (await evidence.gone(nameOf(own))).find((each) => each.path === own);
+  return gone && (await evidence.movedTo(gone)) !== path ? undefined : path;
+}
+
+const MANY = 3;
+
+/**
+ * Most texts name a path by its end, so a file that ends like it will do. It will not when the very path that the text
+ * spells out is gone, or when it lies in another package than the text; unless the text names its folder.
+ */
+async function namesakeMeant(mention: Mention, found: readonly string[], subject: Subject, evidence: Evidence) {
+  const { folder } = subject;
+  const ending = endingOf(mention) ?? '';
+  const baseOf = (path: string) => ending.split('/').reduce((at, part) => (part ? folderOf(at) : at), path);
+  const [first] = found;
+  if (first === undefined || subject.genre === 'guide') return first;
+  const named = found.find((path) => namesFolder(mention.passage, baseOf(path)));
+  if (named !== undefined) return named;
+
+  const inside = found.filter((path) => path.startsWith(folder));
+  const isBare = !/\/./.test(mention.path);
+  const top = folder + ending.slice(0, ending.indexOf('/') + 1);
+  const isOwnLayout = /^(?:src|lib)\//.test(ending) && evidence.entry(top) === 'folder';
+  if (inside.length === 0 && isOwnLayout) return undefined;
+  if (isBare && (mention.place === 'tree' || !(inside.length > 0 ? inside : found).every(isSample)))
+    return inside[0] ?? first;
+  // What most packages have, such as `src/index.ts`, is meant as each one's own.
+  if (inside.filter((path) => !isSample(path)).length >= MANY) return inside[0];
+  const bases = inside.length > 0 ? [folder] : [folder, ''];
+  const gone = await evidence.gone(nameOf(mention.path));
+  const isDisplaced = gone.some(({ path }) =>
+    isAmong(
+      path,
+      bases.map((base) => base + ending),
+    ),
+  );
+  return isDisplaced ? undefined : (inside[0] ?? first);
 }
 
 /** A text in an ignored folder would make every path ignored, when counted from beside it. */
@@ -65,14 +113,38 @@ async function isIgnored({ exact, subject: { folder }, evidence }: Missing, gone
   return paths.some((path, index) => ignored[index] && !isGuess(path));
 }
 
+/** What a program reads or writes where it runs, rather than a file of its own repository. */
+const RUNTIME_FILE = /^(?:\.[\w-]+\/.*|[^/]+)\.(?:md|jsonl?|ya?ml|toml|txt|db|lock|ini)$/;
+
+const RUNTIME_FOLDER =
+  /^(?!(?:docs?|src|lib|tests?|spec|scripts|examples|apps?|packages|config|tools|bin)\/)[\w.-]+\/$/;
+const TOOLING = /^(?:.*\/)?(?:scripts?|rakelib|tasks|\.github)\//;
+
+/** The code may still spell the name: as a file of its users' projects, or in a script that the text quotes. */
+async function withOtherUses(proof: Proof & { kind: 'mismatch' }, { mention, evidence }: Missing): Promise<Proof> {
+  const { path, place } = mention;
+  const mayBeRuntime = place !== 'link' && (RUNTIME_FILE.test(path) || (place !== 'tree' && RUNTIME_FOLDER.test(path)));
+  if (!mayBeRuntime && !(place === 'argument' && proof.fix?.safe)) return proof;
+  const usage = await evidence.usage(mayBeRuntime ? lastPart(path) : path.replace(/^\.\//, ''));
+  if (mayBeRuntime && (usage?.as === 'string' || usage?.as === 'code') && !TOOLING.test(usage.path))
+    return unknown(`${quote(usage.path)} names it, so it may be a file of another project.`, 'named-by-the-code');
+  const isQuoted = place === 'argument' && usage !== undefined && usage.as !== 'comment';
+  return isQuoted && proof.fix ? { ...proof, fix: { ...proof.fix, safe: false } } : proof;
+}
+
 /** A tree's top line may be the project's own name. */
 async function judgeTreeEntry(mention: Mention, subject: Subject, evidence: Evidence): Promise<Proof> {
   const top = mention.path.slice(0, mention.path.indexOf('/') + 1);
   const outcome = await judgePath(mention, subject, evidence);
   if (top === '' || top === mention.path || (outcome && outcome.kind !== 'unknown')) return outcome;
-  const isFolder = (await locate({ ...mention, path: top }, subject.folder, evidence)).length > 0;
-  const inner = await judgePath({ ...mention, path: mention.path.slice(top.length) }, subject, evidence);
-  return isFolder && inner?.kind === 'mismatch' ? outcome : inner;
+  const below = mention.path.slice(top.length);
+  const inner = await judgePath({ ...mention, path: below }, subject, evidence);
+  if (inner?.kind !== 'mismatch') return inner;
+  const holders = await locate({ ...mention, path: top }, subject.folder, evidence);
+  const next = below.slice(0, below.indexOf('/') + 1);
+  const startsAtHome = next !== '' && evidence.entry(subject.folder + next) === 'folder';
+  const isFolder = startsAtHome ? holders.some((holder) => evidence.entry(holder + next)) : holders.length > 0;
+  return isFolder || subject.genre === 'guide' ? outcome : inner;
 }
 
 /** `/plan` and `/api/users/` are no folders, though `/src/types/` is. */
@@ -85,91 +157,74 @@ function isRoute({ path, shape, place, passage, claim }: Mention, evidence: Evid
   return below === undefined || top === 'api' || evidence.entry(top) !== 'folder';
 }
 
-async function findGone({ mention, exact, evidence }: Missing): Promise<Gone | undefined> {
+/** The path itself, or one that ended like it. One word, such as `crates.io` or `logs/`, ends too many unrelated paths. */
+async function findGone({ mention, exact, subject, stance, evidence }: Missing): Promise<Gone | undefined> {
+  const { path: written, shape, place } = mention;
+  // In prose, "docs/examples" is as likely to mean "docs or examples".
+  if (place === 'prose' && /^[a-z]+\/[a-z]+$/i.test(written)) return undefined;
+  const all = await evidence.gone(nameOf(written));
   const ending = endingOf(mention);
-  const all = await evidence.gone(nameOf(mention.path));
-  const mayBeNested = ending !== undefined && (!mention.path.startsWith('/') || mention.shape === 'file');
-  return all.find(({ path }) => isAmong(path, exact)) ?? all.find(({ path }) => mayBeNested && endsWith(path, ending));
-}
-
-/** The very path that a mention spells out, when it is gone and only a namesake deeper down ends like it. */
-async function findDisplaced(
-  mention: Mention,
-  exact: readonly string[],
-  found: readonly string[],
-  subject: Subject,
-  evidence: Evidence,
-) {
-  const [top = '', below] = mention.path.split('/');
-  if (
-    !below ||
-    mention.place === 'tree' ||
-    subject.folder !== '' ||
-    (subject.genre === 'context' && !evidence.entry(top))
-  )
-    return undefined;
-  const gone = (await evidence.gone(nameOf(mention.path))).find(({ path }) => isAmong(path, exact));
-  if (!gone || subject.genre !== 'context') return gone;
-  // An instruction file may have moved along with the code, and count from a package's folder.
-  return found.includes((await movedTo(gone, evidence)) ?? '') || mention.shape !== 'file' ? undefined : gone;
+  const isBare = !/\/./.test(ending ?? '/.');
+  const home = subject.folder.startsWith('.') ? '' : subject.folder;
+  const isAtHome = ({ path }: Gone) => path.startsWith(home);
+  const own = all.find((gone) => isAmong(gone.path, exact) && (isAtHome(gone) || !isBare || shape === 'file'));
+  const isLoose = shape !== 'file' && (isBare || written.startsWith('/'));
+  if (own || ending === undefined || isLoose || (isBare && (subject.genre === 'guide' || stance.example))) return own;
+  const others = all.filter(({ path }) => endsWith(path, ending) && !isSample(path.slice(0, -ending.length)));
+  const isCommonName = isBare && subject.genre === 'context' && /^\.?[a-z]+\.\w+$/.test(ending);
+  return others.find(isAtHome) ?? (isCommonName ? undefined : others[0]);
 }
 
 function isAmong(path: string, paths: readonly string[]): boolean {
   return paths.some((each) => path === each || path === `${each}/`);
 }
 
-/** A partial clone may lack the contents that show a rename. The path is gone all the same. */
-function movedTo(gone: Gone, evidence: Evidence): Promise<string | undefined> {
-  return evidence.movedTo(gone).catch((error: unknown) => {
+async function describeGone({ mention, exact, stance, subject, evidence }: Missing, gone: Gone): Promise<Proof> {
+  const name = quote(mention.isPart ? gone.path : mention.claim.text);
+  const source = gone.commit ? `commit ${gone.commit.slice(0, 7)}` : 'the working tree';
+  const isExact = isAmong(gone.path, exact);
+  // A guide may be about any project, and then its `docs/` or `setup.py` is not the one that this project once had.
+  const isGeneric =
+    subject.genre === 'guide' &&
+    (!/\/./.test(mention.path) || isPlaceholder(mention.path) || stance.example !== undefined);
+  const mismatch = { kind: 'mismatch', source, info: asOf(stance).info || isGeneric } as const;
+  // A partial clone may lack the contents that show a rename. The path is gone all the same.
+  const known = await evidence.movedTo(gone).catch((error: unknown) => {
     if (error instanceof NoAnswer) return undefined;
     throw error;
   });
-}
-
-async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
-  const { mention, exact, stance, evidence } = missing;
-  const name = quote(mention.isPart ? gone.path : mention.claim.text);
-  const source = gone.commit ? `commit ${gone.commit.slice(0, 7)}` : 'the working tree';
-  const mismatch = { kind: 'mismatch', source, info: stance.past } as const;
-  const known = await movedTo(gone, evidence);
-  if (known === undefined) return { ...mismatch, evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
+  if (known === undefined)
+    return { ...mismatch, rule: 'deleted', evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
 
   const rivals = (await evidence.gone(nameOf(mention.path))).filter(({ path }) => endsWith(path, mention.path));
-  const isSure = isAmong(gone.path, exact) || (rivals.length === 1 && mention.shape === 'file');
-  // A record of the past is for its author to rewrite.
-  const fix = fixFor(missing, known, isSure && !stance.past);
+  const isSure = isExact || (rivals.length === 1 && mention.shape === 'file');
   return {
     ...mismatch,
+    rule: isSure ? 'moved' : 'perhaps-moved',
     known,
-    fix,
     evidence: `${name} was moved ${inCommit(gone.commit)}; it is now ${quote(known)}.`,
   };
 }
 
-async function describeUnseen(missing: Missing): Promise<Proof> {
-  const known = await likelyMeant(missing);
-  return {
-    kind: 'mismatch',
-    known,
-    source: "the project's files",
-    info: missing.stance.past,
-    evidence: `${quote(missing.mention.claim.text)} does not exist.${known ? ` Did you mean ${quote(known)}?` : ''}`,
-    fix: known ? fixFor(missing, known, false) : undefined,
-  };
-}
-
 /** The new path, written as the old one was. */
-function fixFor(
-  { mention: { claim, path, place, isPart }, subject: { folder } }: Missing,
-  target: string,
-  safe: boolean,
-): Fix | undefined {
+function fixFor({ mention, subject: { folder }, exact }: Missing, target: string, isProved: boolean): Fix | undefined {
+  const { claim, path, place, isPart, passage } = mention;
   if (isPart || /[`\p{Cc}]/u.test(target) || lastPart(target) === '') return undefined;
   const bare = target.replace(/\/$/, '');
   const isRelative = place === 'link' || /^\.\.?\//.test(path);
+  // A command in a nested file is run from somewhere that the text need not say.
+  const isAdrift =
+    place === 'argument' &&
+    (folder !== '' || /\bcd /.test(passage.text.slice(0, claim.span.start - passage.start - 3)));
   const route = path.startsWith('/') ? `/${bare}` : isRelative ? posix.relative(`/${folder}`, `/${bare}`) : bare;
   const lead = path.startsWith('./') && !route.startsWith('../') ? './' : (/^@(?!\/)/.exec(path)?.[0] ?? '');
   const text = lead + route + (path.endsWith('/') ? '/' : '');
+  // A line that names both the old and the new path is about the two of them.
+  const namesBoth = mentionsIn(passage).some(
+    (other) =>
+      !exact.includes(other.path) && other.path !== path && endsWith(target, other.path) && other.shape === 'file',
+  );
+  const safe = isProved && !namesBoth && !isAdrift;
   if (place !== 'link') return { span: claim.span, text, safe: safe && (place === 'code' || !text.includes(' ')) };
   const escaped = text.replace(/[ ()<>%#?]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
   return { span: claim.span, text: escaped, safe };

@@ -6,7 +6,7 @@ import { compare, lookUp, namesIn, withoutMarkup } from './glossary';
 import type { Known } from './known';
 import type { Claim } from './model';
 import type { Passage } from './passages';
-import { sentenceAround } from './stance';
+import { sentenceAround } from './wording/rule';
 
 /** Ports, against the glossary or the file cited beside them. */
 export const findPorts: Finder = (passages, subject) =>

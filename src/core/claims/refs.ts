@@ -1,14 +1,28 @@
 import { matchesIn } from '../text/matches';
-import { type Candidate, claimAt, type Finder, inCommit, lackOfHistory, type Proof, quote, unknown } from './candidate';
+import {
+  type Candidate,
+  claimAt,
+  type Finder,
+  inCommit,
+  lackOfHistory,
+  type Proof,
+  quote,
+  type Subject,
+  unknown,
+} from './candidate';
 import { commandsIn } from './commands';
 import type { Evidence } from './evidence';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
 import type { Passage } from './passages';
-import { excuse, excuseForUnseen, leadsOf, sentenceAround, stanceAt } from './stance';
+import { excuse, excuseAmong, excuseForUnseen, stanceAt } from './stance';
+import { BRANCH_WORDING, ID_WORDING } from './wording/refs';
+import { readWording } from './wording/rule';
 
 /** Branches, tags and commits. */
-export const findRefs: Finder = (passages) => {
+export const findRefs: Finder = (passages, { genre }) => {
+  // A guide's branches and ids are examples.
+  if (genre === 'guide') return [];
   const prose = passages.filter(({ code }) => !code);
   const checkouts = commandsIn(passages).flatMap(({ passage, words: [git, verb, name, more] }) => {
     const isCheckout = git?.text === 'git' && /^(?:checkout|switch)$/.test(verb?.text ?? '') && !more;
@@ -17,7 +31,7 @@ export const findRefs: Finder = (passages) => {
       : [];
   });
   return [
-    ...prose.flatMap((passage) => [...commitsIn(passage), ...branchesIn(passage), ...tagsIn(passage)]),
+    ...prose.flatMap((passage) => [...commitsIn(passage, genre), ...branchesIn(passage), ...tagsIn(passage)]),
     ...checkouts,
   ];
 };
@@ -84,13 +98,6 @@ function branchAt(passage: Passage, offset: number, name: string, cue: 'named' |
   return { claim, test: (evidence) => judgeBranch(passage, claim, cue, evidence) };
 }
 
-const CONVENTION =
-  /\b(?:naming|named like|prefix\w*|convention\w*|format|pattern|creat\w+|new branch|e\.g|branch(?:es)? (?:off|from)|checkout -b|(?:if|else|error|match|case|code|the) branch of)\b/;
-const UNMERGED =
-  /\b(?:unmerged|not (?:yet |been )*merged|(?:isn't|hasn't been) merged|(?:awaiting|awaits|pending|needs?|ready (?:for|to)|waiting (?:for|on)|before|to be|in|under) (?:a |code )?(?:review|merg\w+)|open pr|pr (?:is )?(?:still )?open|still open|ahead of)\b/;
-const AT_WORK =
-  /\b(?:in progress|in flight|wip|work(?:ing)? (?:is |continues )?(?:on|in|branch)|current(?:ly)?|active|ongoing|continue|underway)\b|^\W*branch\W*$/;
-const IS_FINISHED = /^\W*(?:is |was )?(?:completed?|done|finished)\W*(?:$|\uFFFC)/;
 const LONG_LIVED =
   /^(?:origin\/)?(?:main|master|trunk|dev|develop|development|next|staging|stage|production|prod|stable|gh-pages|release(?:[/-].*)?)$/;
 
@@ -100,21 +107,13 @@ async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence
   if (evidence.history === 'none') return doubt(lackOfHistory(evidence));
   const { branches, tags, defaultBranch, complete } = await evidence.refs();
   const stance = stanceAt(passage, claim.span);
-  const { before, after } = sentenceAround(passage, claim.span);
-  const sentence = `${before} ${after}`;
-  const saysUnmerged = UNMERGED.test(sentence);
-  const saysMerged =
-    !saysUnmerged && (/\b(?:merged|landed|shipped|squashed|deleted)\b/.test(sentence) || IS_FINISHED.test(after));
+  const says = readWording(BRANCH_WORDING, passage, claim.span);
 
   if (branches.has(name)) {
-    const isOpen =
-      saysUnmerged ||
-      AT_WORK.test(before) ||
-      AT_WORK.test(after) ||
-      (stance.planned && passage.section?.list !== 'parked');
+    const isOpen = says.unmerged ?? says.atWork ?? (stance.planned && passage.section?.list !== 'parked');
     if (
       !isOpen ||
-      saysMerged ||
+      says.merged ||
       stance.past ||
       LONG_LIVED.test(name) ||
       name === defaultBranch ||
@@ -123,6 +122,7 @@ async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence
       return { kind: 'match', evidence: `The branch ${quote(name)} exists.` };
     return {
       kind: 'mismatch',
+      rule: 'already-merged',
       evidence: `The branch ${quote(name)} is already merged into ${quote(defaultBranch ?? '')}.`,
       known: defaultBranch,
       source: 'git',
@@ -132,26 +132,26 @@ async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence
     return undefined;
   if (evidence.history === 'shallow' || !complete)
     return doubt(lackOfHistory(evidence) ?? unknown('This clone does not fetch every branch.'));
-  if (saysMerged || stance.past) return doubt(unknown('A branch is usually deleted once its work is done.'));
-  const excused = excuse({ ...stance, denied: stance.denied && !saysUnmerged });
-  const isRule =
-    stance.example || isPlaceholder(name) || [sentence, ...leadsOf(passage)].some((text) => CONVENTION.test(text));
-  if (excused ?? isRule) return doubt(unknown(excused ?? 'It is an example of a name.'));
+  if (says.merged ?? stance.past) return doubt(unknown('A branch is usually deleted once its work is done.'));
+  const excused = excuse({ ...stance, denied: says.unmerged ? undefined : stance.denied });
+  const pattern = stance.example ?? says.convention ?? (isPlaceholder(name) ? 'placeholder' : undefined);
+  if (excused ?? pattern) return doubt(excused ?? unknown('It is an example of a name.', pattern));
 
   const merge = await evidence.mergeOf(name.replace(/^origin\//, ''));
   if (merge)
     return {
       kind: 'mismatch',
+      rule: 'merged-and-gone',
       evidence: `The branch ${quote(name)} was merged ${inCommit(merge)}, and is gone.`,
       known: defaultBranch,
       source: 'git',
     };
-  const isWorkedOn =
-    saysUnmerged || AT_WORK.test(before) || /\bbranch\W*[:：|]\W*$|\bon (?:the )?branch\W*$/.test(before);
+  const isWorkedOn = says.unmerged ?? says.atWork ?? says.current;
   if (cue === 'possible' || (!isWorkedOn && (LONG_LIVED.test(name) || !/[/-]/.test(name))))
     return doubt(unknown('This clone does not have that branch.'));
   return {
     kind: 'mismatch',
+    rule: 'no-such-branch',
     evidence: `The branch ${quote(name)} does not exist, here or on a fetched remote.`,
     source: 'git',
   };
@@ -178,15 +178,17 @@ async function judgeTag(passage: Passage, claim: Claim, evidence: Evidence): Pro
   const name = [claim.text, `v${claim.text}`].find((spelling) => tags.has(spelling));
   if (name) return { kind: 'match', evidence: `The tag ${quote(name)} exists.` };
   const stance = stanceAt(passage, claim.span);
-  const { before } = sentenceAround(passage, claim.span);
-  const isOrder =
-    /(?:^|, |\b(?:then|and|to|git|push(?: the| a)?) )\W*tag(?: as)? $/.test(before) ||
-    /\bgit tag $/.test(passage.text.slice(0, claim.span.start - passage.start));
-  const excused = excuseForUnseen({ ...stance, planned: stance.planned || isOrder });
-  if (excused ?? !complete) return unknown(excused ?? 'This clone does not fetch every tag.');
+  const isCommand = /\bgit tag $/.test(passage.text.slice(0, claim.span.start - passage.start));
+  const order = isCommand ? 'told-to-tag' : readWording(ID_WORDING, passage, claim.span).order;
+  const excused = excuseForUnseen({ ...stance, planned: stance.planned ?? order });
+  if (excused ?? !complete) return excused ?? unknown('This clone does not fetch every tag.');
+  // `v1` is a label of many things. It is meant as a tag of this project only if that has tags like it.
+  if (/^v\d+$/.test(claim.text) && ![...tags].some((tag) => /^v\d+$/.test(tag)))
+    return unknown('The project has no tags of this form.', 'unlike-the-tags');
   return (
     lackOfHistory(evidence) ?? {
       kind: 'mismatch',
+      rule: 'no-such-tag',
       evidence: `The tag ${quote(claim.text)} does not exist.`,
       source: 'git',
       info: passage.section?.historical,
@@ -197,11 +199,8 @@ async function judgeTag(passage: Passage, claim: Claim, evidence: Evidence): Pro
 const HASH = /(?<![\w/#@=:-]|[^.]\.)[\da-f]{7,40}(?![\w/-]|\.\w)/g;
 const COMMIT_BEFORE =
   /(?:\b(?:commit(?:s|ted)?|sha|head|rev|revision|cherry-pick(?:ed)?|revert(?:ed)?)\b|コミット|提交)(?:\W|\b(?:is|at|as|in|hash|id|and|[\da-f]{7,40})\b){1,40}$/i;
-const GIT_NEARBY = /\b(?:commit\w*|merged?|branch|main|master|head|pushed|landed|fix(?:ed)?|shipped|git|pr)\b/i;
-const OTHER_HASH =
-  /\b(?:sha-?(?:256|512)|md5|checksum|digest|hash(?:es)?|uuid|ids?|token|key|colou?r|address|image|container|session|run|job|deploy\w*|migration|revision|alembic|submodule|pinned|vendored|fork|model|build|bundle|fingerprint|version)\b/;
 
-function commitsIn(passage: Passage): Candidate[] {
+function commitsIn(passage: Passage, genre: Subject['genre']): Candidate[] {
   const { text } = passage;
   return matchesIn(text, HASH).flatMap(({ index, 0: id }): Candidate[] => {
     const isNamed = COMMIT_BEFORE.test(text.slice(Math.max(0, index - 60), index));
@@ -212,35 +211,37 @@ function commitsIn(passage: Passage): Candidate[] {
     return [
       {
         claim,
-        test: (evidence) => judgeCommit(passage, claim, isNamed && (isMixed || !/^20\d{6}$/.test(id)), evidence),
+        test: (evidence) => judgeCommit(passage, claim, isNamed && (isMixed || !/^20\d{6}$/.test(id)), genre, evidence),
       },
     ];
   });
 }
 
-async function judgeCommit(passage: Passage, claim: Claim, isNamed: boolean, evidence: Evidence): Promise<Proof> {
+async function judgeCommit(
+  passage: Passage,
+  claim: Claim,
+  isNamed: boolean,
+  genre: Subject['genre'],
+  evidence: Evidence,
+): Promise<Proof> {
   if (evidence.history !== 'none' && (await evidence.hasCommit(claim.text)))
     return { kind: 'match', evidence: `Git has the commit ${claim.text}.` };
-  const { before, after } = sentenceAround(passage, claim.span);
-  const context = [before, after, ...leadsOf(passage), passage.section?.title ?? ''].join(' ');
-  if (!isNamed && (!GIT_NEARBY.test(context) || OTHER_HASH.test(`${before} ${after.slice(0, 20)}`))) return undefined;
-  const { foreign, example } = stanceAt(passage, claim.span);
+  const says = readWording(ID_WORDING, passage, claim.span);
+  if (!isNamed && (!says.git || says.otherHash || says.otherHistory)) return undefined;
+  const excused = excuseAmong(stanceAt(passage, claim.span), ['foreign', 'perhapsForeign', 'example']);
   const isLinked = /^`?\]\(/.test(passage.text.slice(claim.span.end - passage.start));
-  if (
-    foreign ||
-    example ||
-    isLinked ||
-    /\b(?:submodule|pinned|vendored|fork(?:ed)?|alembic|squash\w*|rebased|rewritten|amended)\b/.test(context)
-  )
-    return unknown('It may be a commit of another history.');
+  if (excused ?? says.otherHistory ?? isLinked)
+    return excused ?? unknown('It may be a commit of another history.', says.otherHistory);
   if (evidence.history === 'full' && !(await evidence.refs()).complete)
     return unknown('This clone does not fetch every branch.');
   return (
     lackOfHistory(evidence) ?? {
       kind: 'mismatch',
+      rule: 'no-such-commit',
       evidence: `Git does not know the commit ${quote(claim.text)}.`,
       source: 'git',
-      info: passage.section?.historical,
+      // Standing instructions show ids as examples, and cite commits of branches that were squashed.
+      info: passage.section?.historical === true || genre === 'context',
     }
   );
 }

@@ -1,33 +1,39 @@
 import { distance } from 'fastest-levenshtein';
-import { claimAt, type Finder, inCommit, type Proof, quote, spanAt, type Subject, unknown } from './candidate';
+import {
+  claimAt,
+  type Contradiction,
+  finder,
+  inCommit,
+  type Proof,
+  quote,
+  spanAt,
+  type Subject,
+  unknown,
+} from './candidate';
 import { commandsIn } from './commands';
 import { type Evidence, folderOf, lastPart } from './evidence';
 import { type Invocation, invocationsOf, namedIn } from './invocations';
-import { type Manifest, Manifests, RUNNERS } from './manifests';
+import { type Manifest, manifestsOf, RUNNERS } from './manifests';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
-import { excuse, type Stance, stanceAt } from './stance';
+import { asOf, excuse, type Stance, stanceAt } from './stance';
 
 /** Package scripts, make targets and just recipes. */
-export const findScripts: Finder = (passages, subject) => {
-  const shelves: Partial<Record<Invocation['runner'], Manifests>> = {};
-  const named = passages.flatMap(namedIn).map((invocation) => [invocation]);
-  return [...commandsIn(passages).map(invocationsOf), ...named].flatMap((invocations) =>
-    invocations.map((invocation, index) => {
-      const { command, name, runner } = invocation;
-      // The first target is quoted with its command, and any further one alone.
-      const start = index > 0 ? name.offset : (command.words[0]?.offset ?? 0);
-      const text = command.passage.text.slice(start, name.offset + name.text.length);
-      const claim = claimAt('script', command.passage, start, text);
-      const test = (evidence: Evidence) =>
-        judgeScript(
-          { invocation, claim, subject, evidence },
-          (shelves[runner] ??= new Manifests(RUNNERS[runner], evidence)),
-        );
-      return { claim, test };
-    }),
-  );
-};
+export const findScripts = finder(
+  (passages) => {
+    const named = passages.flatMap(namedIn).map((invocation) => [invocation]);
+    return [...commandsIn(passages).map(invocationsOf), ...named].flatMap((invocations) =>
+      invocations.map((invocation, index) => {
+        const { command, name } = invocation;
+        // The first target is quoted with its command, and any further one alone.
+        const start = index > 0 ? name.offset : (command.words[0]?.offset ?? 0);
+        const text = command.passage.text.slice(start, name.offset + name.text.length);
+        return { invocation, claim: claimAt('script', command.passage, start, text) };
+      }),
+    );
+  },
+  (found, subject, evidence) => judgeScript({ ...found, subject, evidence }),
+);
 
 interface Case {
   readonly invocation: Invocation;
@@ -42,13 +48,14 @@ interface Former {
   readonly bodies: ReadonlyMap<string, string>;
 }
 
-async function judgeScript(it: Case, manifests: Manifests): Promise<Proof> {
+async function judgeScript(it: Case): Promise<Proof> {
   const { invocation, claim, subject } = it;
   const {
     command,
     runner,
     name: { text: name },
   } = invocation;
+  const manifests = manifestsOf(it.evidence)[runner];
   const { noun } = RUNNERS[runner];
   const has = ({ bodies }: Manifest) => bodies.has(name);
   const match = ({ path }: Manifest): Proof => ({
@@ -67,7 +74,7 @@ async function judgeScript(it: Case, manifests: Manifests): Promise<Proof> {
 
   const stance = stanceAt(command.passage, claim.span);
   const excused = excuse(stance);
-  if (excused) return unknown(excused);
+  if (excused) return excused;
   const [manifest] = nearest;
   const former = manifest && (await formerIn(it, manifest));
   if (invocation.isNamedOnly && !former) return undefined;
@@ -80,7 +87,9 @@ async function judgeScript(it: Case, manifests: Manifests): Promise<Proof> {
   if (other && !former) return unknown(`Only ${quote(other.path)} has it.`);
   if (!manifest) return judgeWithoutManifest(it, stance);
   const doubt = former ? undefined : doubtAboutUnseen(invocation, stance, manifest);
-  return doubt ? unknown(doubt) : describeMissing(it, stance, manifest, former);
+  if (doubt) return unknown(doubt);
+  const missing = describeMissing(it, stance, manifest, former);
+  return subject.genre === 'guide' && !former ? { ...missing, info: true } : missing;
 }
 
 /** Names that no dependency is likely to install a program under. */
@@ -97,7 +106,7 @@ function doubtAboutUnseen(
 ) {
   if (stance.planned && /\b(?:add|create|set up|write|will|make)\b/i.test(command.passage.prose))
     return 'It is part of a plan.';
-  if (stance.foreign) return 'It may belong to another project.';
+  if (stance.perhapsForeign) return 'It may belong to another project.';
   if (isPlaceholder(name) || /^(?:script|command|target|task|recipe)s?$/.test(name) || stance.example)
     return 'It is an example.';
   if (OTHER_TOOLS.test(command.passage.text)) return 'It is one of several ways to do it in any project.';
@@ -111,7 +120,7 @@ function describeMissing(
   stance: Stance,
   manifest: Manifest,
   former: Former | undefined,
-): Proof {
+): Contradiction {
   const { command, runner, name } = invocation;
   const heir = former && heirOf(name.text, former, manifest);
   const known = heir ?? closest(name.text, [...manifest.bodies.keys()]);
@@ -121,9 +130,10 @@ function describeMissing(
   const span = spanAt(command.passage, name.offset, name.text);
   return {
     kind: 'mismatch',
+    rule: former ? 'script-removed' : 'no-such-script',
     known,
     source: manifest.path,
-    info: stance.past,
+    ...asOf(stance),
     evidence: `${quote(claim.text)}: ${quote(manifest.path)} has no such ${RUNNERS[runner].noun}${fate}.${guess}`,
     fix:
       known && /^[\w:.-]+$/.test(known)
@@ -181,6 +191,7 @@ async function judgeWithoutManifest({ invocation, claim, subject, evidence }: Ca
     kind: 'mismatch',
     evidence: `${quote(claim.text)}: ${cause}.`,
     source: "the project's files",
-    info: stance.past,
+    rule: 'no-manifest',
+    info: asOf(stance).info || subject.genre === 'guide',
   };
 }

@@ -1,24 +1,39 @@
+import type { CodeBlock } from '../document/model';
 import { matchesIn } from '../text/matches';
-import { type Candidate, claimAt, type Finder, inCommit, lackOfHistory, type Proof, quote, unknown } from './candidate';
-import type { Evidence } from './evidence';
-import { mentionsIn } from './mentions';
+import { claimAt, finder, inCommit, lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
+import { DECLARATION, isInUse, isTest } from './definitions';
+import type { Evidence, Usage } from './evidence';
+import { isPlaceholder, mentionsIn } from './mentions';
 import type { Claim } from './model';
 import type { Passage } from './passages';
-import { excuse, stanceAt } from './stance';
+import { countArguments, judgeArguments } from './signatures';
+import { asOf, excuse, excuseForUnseen, type Stance, stanceAt } from './stance';
 
 /** Functions, types and environment variables. Only one that the code defined, and has lost, is a mismatch. */
-export const findSymbols: Finder = (passages) =>
-  passages.flatMap((passage) => (passage.code ? inCodeBlock(passage) : [...inCodeSpans(passage), ...inProse(passage)]));
+export const findSymbols = finder((passages) => {
+  const own = ownNamesOfSamples(passages);
+  return passages.flatMap((passage) =>
+    passage.code ? [...inSettings(passage), ...inSample(passage, own)] : [...inCodeSpans(passage), ...inProse(passage)],
+  );
+}, judgeSymbol);
+
+interface Name {
+  readonly passage: Passage;
+  readonly claim: Claim;
+  readonly isCalled?: boolean;
+  /** In a code sample, where most names are other people's. With the number of arguments, if it is called. */
+  readonly sample?: { readonly arguments: number | undefined };
+}
 
 /** `name`, `name(a, b)`, `Owner.name()`, `<Name />`, `$NAME`, `NAME=1`, `process.env.NAME`. */
 const REFERENCE =
   /^((?:new |await |class |def |fn |function |type |interface |[<@$]\{?)?)((?:\w{1,60}(?:\.|::|#|->)){0,4})([A-Za-z_]\w{2,79})(\(.*\)(?: ?(?::|->|=>) .+)?|<.*>| ?\/?>|\}|\[\]|=.*)?;?$/;
-const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z\d]/;
+export const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z\d]/;
 const KIND_AFTER =
   /^\** (?:class|type|interface|struct|enum|trait|component|function|method|hook|helper|model|env(?:ironment)? var(?:iable)?)\b/;
 const KIND_BEFORE = /\b(?:class|type|interface|struct|enum|trait|component|function|method)\W{1,3}$/i;
 
-function inCodeSpans(passage: Passage): Candidate[] {
+function inCodeSpans(passage: Passage): Name[] {
   const { text, inlines } = passage;
   const files = new Set(
     mentionsIn(passage).flatMap(({ claim, shape }) => (shape === 'file' ? claim.span.start - passage.start : [])),
@@ -31,16 +46,17 @@ function inCodeSpans(passage: Passage): Candidate[] {
     const isIntroduced =
       KIND_AFTER.test(text.slice(span.end, span.end + 30)) ||
       KIND_BEFORE.test(text.slice(Math.max(0, span.start - 15), span.start));
+    const isCalled = tail.startsWith('(');
     const isSymbol =
       COMPOUND.test(name) ||
-      tail.startsWith('(') ||
+      isCalled ||
       isIntroduced ||
       (owner === '' && /^[A-Z][a-z]{3}/.test(name) && lead === '<') ||
       owner.endsWith('env.');
     const first = /^\w+/.exec(owner)?.[0] ?? '';
     return [
-      ...(COMPOUND.test(first) ? [symbolAt(passage, content.start + lead.length, first)] : []),
-      ...(isSymbol ? [symbolAt(passage, content.start + lead.length + owner.length, name)] : []),
+      ...(COMPOUND.test(first) ? [nameAt(passage, content.start + lead.length, first)] : []),
+      ...(isSymbol ? [{ ...nameAt(passage, content.start + lead.length + owner.length, name), isCalled }] : []),
     ];
   });
 }
@@ -50,51 +66,132 @@ const IN_PROSE = /(?<![\w./-])(?:[A-Za-z_]\w{2,79}(?=\(\))|[A-Z][A-Z\d]{0,30}(?:
 const BEFORE_KIND = /(?<![\w./-])\w{5,80}(?=\** (?:class|struct|enum|component|function|method|hook)\b)/g;
 const CAMEL_CASE = /^(?!(?:Java|Type)Script$)[A-Za-z][a-z]+(?:[A-Z][a-z]+)+$/;
 
-function inProse(passage: Passage): Candidate[] {
+function inProse(passage: Passage): Name[] {
   const { prose } = passage;
   const marked = /_|\(\)/.test(prose) ? matchesIn(prose, IN_PROSE) : [];
   const introduced = matchesIn(prose, BEFORE_KIND).filter(([name]) => CAMEL_CASE.test(name));
-  return [...marked, ...introduced].map(({ index, 0: name }) => symbolAt(passage, index, name));
+  return [...marked, ...introduced].map(({ index, 0: name }) => nameAt(passage, index, name));
 }
 
-function inCodeBlock(passage: Passage): Candidate[] {
+function inSettings(passage: Passage): Name[] {
   const isSettings = /^(?:|sh|bash|zsh|shell|env|dotenv|ini|properties)$/.test(passage.code?.language ?? '');
   const [, lead = '', name] =
     (isSettings && /^(\s{0,20}(?:export )?)([A-Z][A-Z\d]*_[A-Z\d_]{1,70})=/.exec(passage.text)) || [];
-  return name ? [symbolAt(passage, lead.length, name)] : [];
+  return name ? [nameAt(passage, lead.length, name)] : [];
 }
 
-function symbolAt(passage: Passage, offset: number, name: string): Candidate {
-  const claim = claimAt('symbol', passage, offset, name);
-  return { claim, test: (evidence) => judgeSymbol(passage, claim, evidence) };
+const SAMPLE = /^(?:[jt]sx?|javascript|typescript|py|python|go|rust|rs|ruby|rb|java|kotlin|kt|php|csharp|cs|swift)$/;
+const DECLARED_NAME = new RegExp(String.raw`${DECLARATION}(\w+)|(\w+) ?:?=[^=]`, 'g');
+const WARNING = /^\s*(?:\/\/|#).*(?:\b(?:wrong|bad|before|old|don't|do not|avoid|never|deprecated|incorrect)\b|❌)/i;
+
+/** The names that a text's samples define themselves, and the samples that show what not to do. */
+function ownNamesOfSamples(passages: readonly Passage[]): Set<string | Passage> {
+  const own = new Set<string | Passage>();
+  let warned: CodeBlock | undefined;
+  for (const passage of passages.filter(({ code }) => SAMPLE.test(code?.language ?? ''))) {
+    for (const match of matchesIn(passage.text, DECLARED_NAME)) own.add(match[1] ?? match[2] ?? '');
+    if (WARNING.test(passage.text)) warned = passage.code;
+    else if (/^\s*(?:\/\/|#).*(?:\b(?:correct|good|after|right|instead)\b|✅)/i.test(passage.text)) warned = undefined;
+    if (warned === passage.code) own.add(passage);
+  }
+  return own;
 }
 
-/** Set by the system or by CI, and so there whether or not the code reads them. */
-const PLATFORM_VARIABLE = /^(?:(?:GITHUB|RUNNER|XDG|LC)_\w+|NODE_(?:ENV|OPTIONS)|GH_TOKEN|HTTPS?_PROXY)$/;
+/** What a sample calls or imports. */
+function inSample(passage: Passage, own: ReadonlySet<string | Passage>): Name[] {
+  if (!SAMPLE.test(passage.code?.language ?? '') || own.has(passage)) return [];
+  const code = passage.text.replace(/"[^"]*"|'[^']*'|(?:\/\/|#).*/g, (part) => ' '.repeat(part.length));
+  const imported = /^\s*(?:from \S+ import|import (?:type )?\{)/.exec(code)?.[0].length;
+  return matchesIn(code, /(?<![\w$])[A-Za-z]\w{7,79}/g).flatMap(({ index, 0: name }) => {
+    const rest = code.slice(index + name.length);
+    const isCalled = rest.startsWith('(');
+    if (!COMPOUND.test(name) || own.has(name) || !(isCalled || index >= (imported ?? Infinity))) return [];
+    const isPlain = isCalled && !/[.>:]$/.test(code.slice(0, index));
+    const sample = { arguments: isPlain ? countArguments(passage.text.slice(index + name.length)) : undefined };
+    return [{ ...nameAt(passage, index, name), isCalled, sample }];
+  });
+}
 
-async function judgeSymbol(passage: Passage, claim: Claim, evidence: Evidence): Promise<Proof> {
+function nameAt(passage: Passage, offset: number, name: string): Name {
+  return { passage, claim: claimAt('symbol', passage, offset, name) };
+}
+
+/** Read by the system, by CI or by a well-known tool, and so there whether or not the code reads them. */
+const PLATFORM_VARIABLE =
+  /^(?:(?:GITHUB|GH|GIT|RUNNER|XDG|LC|NODE|NPM|CARGO|RUST|PIP|DOCKER|AWS|ANDROID|JAVA|CLAUDE|OTEL)_[A-Z_]+|HTTPS?_PROXY|NO_COLOR)$/;
+
+async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Promise<Proof> {
+  const { passage, claim, isCalled, sample } = it;
   const name = claim.text;
-  const path = await evidence.usage(name);
-  if (path !== undefined) return { kind: 'match', evidence: `${quote(path)} has ${quote(name)}.`, path };
-  if (PLATFORM_VARIABLE.test(name)) return unknown('The platform provides it.');
+  const usage = await evidence.usage(name);
+  const match: Proof = usage && {
+    kind: 'match',
+    evidence: `${quote(usage.path)} has ${quote(name)}.`,
+    path: usage.path,
+  };
+  // A variable, a key or a tool's name lives in strings and settings. A function does not.
+  if (isInUse(usage) || (usage && usage.as !== 'comment' && !isCalled && !/^[A-Z][a-z]/.test(name))) {
+    const wrong = usage && sample?.arguments ? judgeArguments(name, sample.arguments, usage) : undefined;
+    return wrong && !excuse(stanceAt(passage, claim.span)) ? { ...wrong, info: subject.genre === 'guide' } : match;
+  }
+  const doubt = (reason: Proof) => (usage && usage.as !== 'comment' ? match : sample ? undefined : reason);
+  if (PLATFORM_VARIABLE.test(name)) return doubt(unknown('The platform provides it.', 'outside-variable'));
+  // Asked before anything else is awaited, so that all names share one pass over history.
   const stance = stanceAt(passage, claim.span);
   const excused = excuse(stance);
-  if (excused) return unknown(excused);
+  if (excused) return doubt(excused);
+  const proof = (await judgeRemoved(it, usage, stance, evidence)) ?? (await judgeNearMiss(it, usage, stance, evidence));
+  if (proof?.kind !== 'mismatch') {
+    const never = unknown('The code does not have it, and history shows no definition of it.', 'never-defined');
+    return doubt(proof ?? lackOfHistory(evidence) ?? never);
+  }
+  // A guide may be about a library that has the same name.
+  const isLikely = subject.genre === 'guide' && (sample !== undefined || usage !== undefined || !COMPOUND.test(name));
+  return isLikely ? { ...proof, info: true } : proof;
+}
+
+async function judgeRemoved(
+  { claim }: Name,
+  usage: Usage | undefined,
+  stance: Stance,
+  evidence: Evidence,
+): Promise<Proof> {
+  const name = claim.text;
   const removal = await evidence.removal(name);
-  if (!removal)
-    return lackOfHistory(evidence) ?? unknown('The code does not have it, and history shows no definition of it.');
+  if (!removal || (usage && isTest(removal.path))) return undefined;
   const [namesake] = await evidence.named(name.toLowerCase());
-  if (namesake !== undefined) return unknown(`It may mean ${quote(namesake)}.`);
+  if (namesake !== undefined) return unknown(`It may mean ${quote(namesake)}.`, 'name-of-a-path');
 
   const { commit, successor } = removal;
-  const known = successor !== undefined && (await evidence.usage(successor)) !== undefined ? successor : undefined;
+  const known = successor !== undefined && isInUse(await evidence.usage(successor)) ? successor : undefined;
   const fate = known ? `became ${quote(known)}` : 'was removed';
+  const state = usage ? 'no longer defined' : 'no longer in the code';
   return {
     kind: 'mismatch',
+    rule: 'definition-removed',
     known,
     source: removal.path,
-    info: stance.past,
-    evidence: `${quote(name)} is no longer in the code: it ${fate} ${inCommit(commit)} (${quote(removal.path)}).`,
+    ...asOf(stance),
+    evidence: `${quote(name)} is ${state}: it ${fate} ${inCommit(commit)} (${quote(removal.path)}).`,
     fix: known ? { span: claim.span, text: known, safe: false } : undefined,
+  };
+}
+
+/** A long name that is one letter from one of the code's own is hardly some library's. */
+async function judgeNearMiss(it: Name, usage: Usage | undefined, stance: Stance, evidence: Evidence): Promise<Proof> {
+  const { claim, isCalled, sample } = it;
+  const name = claim.text;
+  const isLong = name.length >= 10 && name.split(/_|(?=[A-Z])/).length >= 3;
+  if (usage || sample || !isCalled || !isLong || isPlaceholder(name) || excuseForUnseen(stance)) return undefined;
+  const known = await evidence.similar(name);
+  if (known === undefined) return undefined;
+  return {
+    kind: 'mismatch',
+    rule: 'near-miss',
+    known,
+    source: "the project's code",
+    ...asOf(stance),
+    evidence: `${quote(name)} is not in the code. Did you mean ${quote(known)}?`,
+    fix: { span: claim.span, text: known, safe: false },
   };
 }

@@ -1,8 +1,10 @@
-import { lackOfHistory, type Subject } from './candidate';
+import { distance } from 'fastest-levenshtein';
+import { kindByName } from '../document/classify';
+import { lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Evidence, folderOf, lastPart } from './evidence';
-import { endsWith, nameOf } from './locate';
+import { nameOf } from './locate';
 import { isPlaceholder, isSourceFile, isStandIn, type Mention } from './mentions';
-import { excuseForUnseen, type Stance } from './stance';
+import { asOf, excuseForUnseen, type Stance } from './stance';
 
 /** A path that is not in the project. */
 export interface Missing {
@@ -18,20 +20,87 @@ const OUTPUT =
   /(?:^|\/)(?:dist|build|out|output|target|coverage|tmp|temp|logs?|generated|node_modules|\.git|\.handshake|\.?venv)\//;
 const CONVENTIONAL = /^(?:\.?\/)?(?:src|lib|app|docs?|tests?|scripts|packages|config)\//;
 
-/** Why it proves nothing that a path is missing, when history never had it; undefined when it is proof. */
-export async function doubtAboutUnseen(missing: Missing): Promise<string | undefined> {
-  const { mention, stance, evidence } = missing;
+/** The verdict on a missing path that history never had. It is a mismatch only when it can hardly mean anything else. */
+export async function judgeUnseen(missing: Missing): Promise<Proof> {
+  const { mention, stance, subject, evidence } = missing;
   const { path, shape, place } = mention;
-  const unproved = lackOfHistory(evidence)?.reason ?? 'The project does not have it, and never had.';
-  if (shape === 'vague' || place === 'tree' || OUTPUT.test(path) || isPlaceholder(path)) return unproved;
-  const excused = excuseForUnseen(
-    place === 'link' ? { ...stance, denied: false, planned: false, foreign: undefined } : stance,
+  const unproved = lackOfHistory(evidence) ?? unknown('The project does not have it, and never had.', 'never-there');
+  const mismatch = (rule: string, known: string | undefined, isLikely = false): Proof => ({
+    kind: 'mismatch',
+    rule,
+    known,
+    source: "the project's files",
+    info: asOf(stance).info || isLikely,
+    evidence: `${quote(mention.claim.text)} does not exist.${known ? ` Did you mean ${quote(known)}?` : ''}`,
+  });
+  if (OUTPUT.test(path) || isPlaceholder(path)) return unproved;
+  const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example: stance.example } : stance);
+  const isExact = place === 'link' || isSpelledOut(path);
+  const inOtherCase = isExact && shape !== 'vague' ? findInOtherCase(missing) : undefined;
+  if (inOtherCase) return mismatch('letter-case', inOtherCase);
+  if (excused) return excused;
+  const near = isExact && shape === 'file' && !isStandIn(path) ? findNearMiss(missing) : undefined;
+  if (near) return mismatch('near-miss', near, subject.genre === 'guide');
+  if (shape === 'vague') return judgeStrayLink(mention, subject) ?? unproved;
+  if (place === 'tree') return unproved;
+  const meant = await likelyMeant(missing);
+  if (!belongsHere(missing, meant)) return unproved;
+  return mismatch(
+    place === 'link' ? 'dead-link' : 'not-there',
+    meant,
+    subject.genre === 'guide' && (place !== 'link' || !isSpelledOut(path)),
   );
-  return excused ?? ((await belongsHere(missing)) ? undefined : unproved);
+}
+
+function isSpelledOut(path: string): boolean {
+  return /[^.]\/./.test(path);
+}
+
+/** GitHub resolves these from a file's page. */
+const FORGE_PAGE =
+  /^(?:\.\.\/)+(?:issues|pulls?|wiki|releases|actions|discussions|compare|blob|tree|commits?|security)\b/;
+
+/** A link to a page of some website, left behind when its text was pasted into an instruction file. */
+export function judgeStrayLink({ place, shape, path, claim }: Mention, { path: file }: Subject): Proof {
+  if (place !== 'link' || shape !== 'vague' || kindByName(file) !== 'context' || FORGE_PAGE.test(path))
+    return undefined;
+  if (!/^(?:\.{0,2}\/|mdc:)/.test(path) || /^(?:\.\.\/)+[^/]*\/?$/.test(path)) return undefined;
+  const evidence = `The link ${quote(claim.text)} leads to nothing in the project.`;
+  return { kind: 'mismatch', rule: 'stray-link', source: "the project's files", evidence };
+}
+
+function findInOtherCase({ exact, evidence }: Missing): string | undefined {
+  const respell = (path: string) =>
+    path.split('/').reduce<string | undefined>((at, part) => {
+      if (at === undefined || part === '') return at;
+      const folder = at === '' ? '' : `${at}/`;
+      const name = evidence.children(folder).find((child) => child.toLowerCase() === part.toLowerCase());
+      return name && folder + name;
+    }, '');
+  return exact.map(respell).find(Boolean);
+}
+
+const SAME_LANGUAGE = [/^[cm]?[jt]sx?$/, /^ya?ml$/, /^mdx?$/, /^json[c5]?$/, /^(?:java|kts?)$/];
+
+/** The one file of the same folder that differs by a letter, or by a related extension. */
+function findNearMiss({ exact, evidence }: Missing): string | undefined {
+  const parts = (name: string) => /^(.*?)\.?(\w*)$/.exec(name)?.slice(1) ?? [];
+  const near = exact.flatMap((path) => {
+    const [stem = '', extension = ''] = parts(lastPart(path));
+    const isNear = (name: string) => {
+      const [other = '', ending = ''] = parts(name);
+      if (other === stem) return SAME_LANGUAGE.some((kin) => kin.test(extension) && kin.test(ending));
+      const plain = (text: string) => text.replace(/\d/g, '0').replaceAll('_', '-');
+      const isNumbered = /\d/.test(stem) && plain(stem) === plain(other);
+      return ending === extension && stem.length >= 5 && !isNumbered && distance(plain(stem), plain(other)) <= 1;
+    };
+    return evidence.children(folderOf(path)).flatMap((name) => (isNear(name) ? folderOf(path) + name : []));
+  });
+  return near.length === 1 ? near[0] : undefined;
 }
 
 /** The one file that has the same name, or else the one that also has the folders named. */
-export async function likelyMeant({ mention: { path }, evidence }: Missing): Promise<string | undefined> {
+async function likelyMeant({ mention: { path }, evidence }: Missing): Promise<string | undefined> {
   const name = lastPart(path).toLowerCase();
   const namesakes = (await evidence.named(nameOf(name))).filter((other) => lastPart(other).toLowerCase() === name);
   const close = namesakes.length === 1 ? namesakes : namesakes.filter((other) => hasFoldersOf(path, other));
@@ -39,8 +108,7 @@ export async function likelyMeant({ mention: { path }, evidence }: Missing): Pro
 }
 
 /** Whether the path can only be meant as one of this project's. */
-async function belongsHere(missing: Missing): Promise<boolean> {
-  const { mention, exact, stance, subject, evidence } = missing;
+function belongsHere({ mention, exact, stance, subject, evidence }: Missing, meant: string | undefined): boolean {
   const { path, place } = mention;
   const isFolder = (folder: string) => folder !== '' && evidence.entry(folder) === 'folder';
   const hasTop = exact.some((each) => isFolder(each.slice(0, each.indexOf('/') + 1)));
@@ -48,15 +116,22 @@ async function belongsHere(missing: Missing): Promise<boolean> {
   if (subject.genre === 'message') return isInvented(mention, hasTop);
 
   const isBare = !path.replace(/^\.?\/|\/$/g, '').includes('/');
-  if (evidence.history === 'shallow' || isBare || place === 'argument' || stance.past) return false;
-  const meant = await likelyMeant(missing);
-  // On another system the letter case would not matter.
-  if (meant && endsWith(meant.toLowerCase(), path.toLowerCase())) return false;
+  if (evidence.history === 'shallow' || stance.past) return false;
+  if (isBare) return place === 'code' && /^\.?\/[A-Z][A-Z_-]+\.md$/.test(path);
+  const isInRealFolder = exact.some(
+    (each) => each.includes(folderOf(path).replace(/^\.?\//, '')) && isFolder(folderOf(each)),
+  );
+  // Commands are full of made-up arguments, but the script that one runs has to be there.
+  if (place === 'argument') return isInRealFolder && isRun(mention) && !isStandIn(path);
   if (subject.genre === 'handshake') return hasTop || (CONVENTIONAL.test(path) && mention.shape === 'file');
   if (!isSourceFile(path) || isStandIn(path)) return false;
-  if (exact.some((each) => each.includes(folderOf(path).replace(/^\.?\//, '')) && isFolder(folderOf(each))))
-    return true;
-  return CONVENTIONAL.test(path) && (hasTop || meant !== undefined);
+  return isInRealFolder || (subject.genre === 'context' && CONVENTIONAL.test(path) && (hasTop || meant !== undefined));
+}
+
+function isRun({ passage, claim, path }: Mention): boolean {
+  const before = passage.text.slice(0, claim.span.start - passage.start);
+  const command = /(?:^|`|&& )\s*(?:\$ )?((?:node|tsx|python3?|bash|sh|ruby|uv run) )?$/.exec(before.slice(-200));
+  return command !== null && isSourceFile(path) && (command[1] !== undefined || path.endsWith('.sh'));
 }
 
 /** A message speaks of the project, so a file's name is enough unless it reads as something else. */

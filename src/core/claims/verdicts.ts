@@ -1,39 +1,54 @@
 import { findArithmetic } from './arithmetic';
+import { findScriptBodies } from './bodies';
 import { findCallsigns } from './callsigns';
 import { type Candidate, type Finder, type Proof, type Subject, unknown } from './candidate';
 import { findConstants } from './constants';
+import { findDeparted } from './departed';
 import { type Evidence, NoAnswer } from './evidence';
 import { CLAIM_CODES, type ClaimKind, type Judged, type JudgedMessage, type Verifier } from './model';
 import type { Passage } from './passages';
 import { findPaths } from './paths';
+import { findPlacements } from './placements';
 import { findPorts } from './ports';
+import { findProgramWords } from './programs';
 import { findRefs } from './refs';
 import { findScripts } from './scripts';
+import { findSettings } from './settings';
 import { findSymbols } from './symbols';
+import { findSymlinks } from './symlinks';
 import { findVersions } from './versions';
 
 /** Where two find a claim in the same words, the earlier one counts. */
 const FINDERS: readonly Finder[] = [
   findArithmetic,
   findPorts,
+  findSettings,
   findConstants,
   findCallsigns,
+  findScriptBodies,
   findScripts,
+  findProgramWords,
   findRefs,
   findVersions,
+  findSymlinks,
   findPaths,
+  findPlacements,
   findSymbols,
+  findDeparted,
 ];
+
+/** What a text may claim, from its words alone. */
+export function findCandidates(passages: readonly Passage[], subject: Subject): Candidate[] {
+  return FINDERS.flatMap((find) => find(passages, subject));
+}
 
 /** The verdict on each claim, in order. Those still open at the deadline, which is set only if any must wait, are unknown. */
 export async function judge(
-  passages: readonly Passage[],
+  candidates: readonly Candidate[],
   subject: Subject,
   evidence: () => Evidence,
   deadline: () => Promise<unknown>,
 ): Promise<Judged[]> {
-  const candidates: Candidate[] = [];
-  for (const find of FINDERS) for (const candidate of find(passages, subject)) candidates.push(candidate);
   const outcomes = new Map<Candidate, Proof>();
   const tests: Promise<unknown>[] = [];
   for (const candidate of candidates) {
@@ -54,8 +69,10 @@ export async function judge(
   for (const candidate of candidates) {
     const { claim, verifiers = ['nexus'] } = candidate;
     const outcome = outcomes.has(candidate) ? outcomes.get(candidate) : LATE;
+    // Any word may turn out to be one of these, so it is no claim until the project says so.
+    if (outcome?.kind === 'unknown' && outcome.late && GUESSED.includes(claim.kind)) continue;
     // A value is known by where it ends, so that the name before it can be a claim of its own.
-    const place = VALUES.includes(claim.kind) ? -claim.span.end : claim.span.start;
+    const place = VALUES.includes(claim.kind) || claim.kind === 'setting' ? -claim.span.end : claim.span.start;
     if (!outcome || taken.has(place)) continue;
     taken.add(place);
     const verdict =
@@ -64,7 +81,29 @@ export async function judge(
         : outcome;
     judged.push({ claim, verdict, verifiers });
   }
-  return judged.sort((a, b) => a.claim.span.start - b.claim.span.start);
+  judged.sort((a, b) => a.claim.span.start - b.claim.span.start);
+  return subject.mayBeBorrowed && !isAnchored(judged, subject) ? judged.map(asLikely) : judged;
+}
+
+const LEAST_ANCHORS = 2;
+
+function isFormerPath({ claim, verdict }: Judged): boolean {
+  return verdict.kind === 'mismatch' && ['deleted', 'moved'].includes(verdict.rule) && /\w\/\w/.test(claim.text);
+}
+
+/** Whether a text shows that it is about this project, by spelling out paths that it has or had. */
+function isAnchored(judged: readonly Judged[], { folder }: Subject): boolean {
+  const isAnchor = ({ claim, verdict }: Judged) =>
+    verdict.kind === 'match' && /\w\/\w/.test(claim.text) && verdict.path?.startsWith(folder) === false;
+  const anchors = judged.filter((each) => isAnchor(each) || isFormerPath(each));
+  return new Set(anchors.map(({ claim }) => claim.text)).size >= LEAST_ANCHORS;
+}
+
+function asLikely(judged: Judged): Judged {
+  const { verdict } = judged;
+  return verdict.kind !== 'mismatch' || isFormerPath(judged)
+    ? judged
+    : { ...judged, verdict: { ...verdict, info: true } };
 }
 
 /** A message's claims, with each verifier's worst verdict. */
@@ -79,6 +118,7 @@ export function sumUp(claims: readonly Judged[]): JudgedMessage {
 
 const MOST_TESTS = 10_000;
 const VALUES: readonly ClaimKind[] = ['port', 'constant'];
+const GUESSED: readonly ClaimKind[] = ['dependency', 'option'];
 const LATE: Proof = { kind: 'unknown', reason: 'There was no time to check it.', late: true };
 
 function toUnknown(error: unknown): Proof {

@@ -1,24 +1,19 @@
 import { matchesIn } from '../text/matches';
-import { type Candidate, claimAt, type Finder, type Proof, quote, spanAt, unknown } from './candidate';
+import { claimAt, finder, oncePer, type Proof, quote, spanAt, type Subject, unknown } from './candidate';
 import { type Dependency, MANIFESTS } from './dependencies';
-import { type Evidence, isVendored, lastPart } from './evidence';
+import { type Evidence, folderOf, isSample, isVendored, lastPart } from './evidence';
 import type { Claim } from './model';
 import type { Passage } from './passages';
-import { sentenceAround, stanceAt } from './stance';
+import { asOf, excuseAmong, stanceAt } from './stance';
+import { TOOLCHAINS } from './toolchains';
+import { readWording } from './wording/rule';
+import { NOT_IN_USE } from './wording/versions';
 
 /** A dependency's version, against the manifests: "React 18", `zod@3.22.4`, "| vite | ^5.1 |". */
-export const findVersions: Finder = (passages) => {
-  let declared: Promise<Declarations> | undefined;
-  const read = (evidence: Evidence) => (declared ??= readDeclarations(evidence));
-  return passages
-    .filter(({ code, text }) => !code && /\d/.test(text))
-    .flatMap((passage) =>
-      statementsIn(passage).map((statement): Candidate => ({
-        claim: statement.claim,
-        test: async (evidence) => judgeVersion(statement, await read(evidence)),
-      })),
-    );
-};
+export const findVersions = finder(
+  (passages) => passages.filter(({ code, text }) => !code && /\d/.test(text)).flatMap(statementsIn),
+  judgeVersion,
+);
 
 interface Statement {
   readonly passage: Passage;
@@ -31,12 +26,12 @@ interface Statement {
   readonly isFloor: boolean;
 }
 
-type Declarations = ReadonlyMap<string, readonly (Dependency & { path: string })[]>;
+type Declaration = Dependency & { readonly path: string };
 
 const VERSION =
   /(?<![\w.])(v|[\^~]|>= ?|==)?(\d{1,3}(?:\.(?:\d{1,4}|x)){0,2})(\+| or (?:later|newer|higher|above))?(?![\w%/:]|[.,-]\d|-[a-z]{2})/g;
 const NAME_BEFORE =
-  /(?<![\w@./-])(?:([A-Z][\w.]{0,20}) )?(@?[A-Za-z][\w./-]{0,60})([`*"]{0,3}(?:@| {0,20}[:|(]? {0,3}\(?)[`*" ]{0,4}(?:(?:is )?(?:at |on |pinned (?:at|to) )|is |version:? )?`?)$/;
+  /(?<![\w@./-])(?:([A-Z][\w.]{0,20}) )?(?![Vv]ersion\b|SDK\b)(\.NET|@?[A-Za-z][\w./-]{0,60})((?: (?:[Vv]ersion|SDK))?[`*"]{0,3}(?:@| {0,20}[:|(]? {0,3}\(?)[`*" ]{0,4}(?:(?:is )?(?:at |on |pinned (?:at|to) )|is |version:? )?`?)$/;
 const COUNTS =
   /^ (?!(?:and|or|with|for|as|is|in|on|to|via|plus|uses|has|was|requires|needs|features|docs|apis?|hooks|components|apps?|types|bindings)\b)[a-z]+s\b|^ ?(?:ms|s|[kmg]b|px|x)\b/;
 
@@ -48,13 +43,13 @@ function statementsIn(passage: Passage): Statement[] {
     if (!named) return [];
     const [, first, name = '', gap = ''] = named;
     // A bare whole number is a version only straight after a product's name.
-    const isBare = sign === '' && !version.includes('.') && !/@|version/.test(gap);
+    const isBare = sign === '' && !version.includes('.') && !/@|version/i.test(gap);
     if (
       isBare &&
       (version.length > 2 ||
         (/[:|(]/.test(gap) && !listsVersions(passage)) ||
         (/^(?:node|go)$/i.test(name) && version.length < 2) ||
-        !(/^[A-Z]/.test(name) || gap.startsWith('`')) ||
+        !(/^\.?[A-Z]/.test(name) || gap.startsWith('`')) ||
         COUNTS.test(text.slice(index + whole.length, index + whole.length + 30)))
     )
       return [];
@@ -68,7 +63,10 @@ function statementsIn(passage: Passage): Statement[] {
         keys,
         version,
         offset: index + sign.length,
-        isFloor: plus !== undefined || sign.startsWith('>'),
+        isFloor:
+          plus !== undefined ||
+          sign.startsWith('>') ||
+          /\b(?:minimum|at least|MSRV)\b[^.,;]*$/i.test(text.slice(from, index)),
       },
     ];
   });
@@ -93,6 +91,8 @@ const ALIASES: Readonly<Record<string, string>> = {
   reactrouter: 'reactrouterdom',
   prisma: 'prismaclient',
   golang: 'go',
+  jdk: 'java',
+  dotnet: 'net',
   playwright: 'playwrighttest',
   tanstackquery: 'tanstackreactquery',
   reactquery: 'tanstackreactquery',
@@ -102,47 +102,68 @@ function keyOf(name: string): string {
   return name.toLowerCase().replace(/[^a-z\d]/g, '');
 }
 
-async function readDeclarations(evidence: Evidence): Promise<Declarations> {
-  const declarations = new Map<string, (Dependency & { path: string })[]>();
+const READERS = { ...MANIFESTS, ...TOOLCHAINS };
+const MOST_MANIFESTS = 500;
+
+const declarationsOf = oncePer(async (evidence) => {
+  const declarations = new Map<string, Declaration[]>();
   const lists = await Promise.all(
-    Object.keys(MANIFESTS).map(async (name) => [name, ...(await evidence.named(name.toLowerCase()))]),
+    Object.keys(READERS).map(async (name) => [name, ...(await evidence.named(name.toLowerCase()))]),
   );
-  for (const path of [...new Set(lists.flat())].filter((each) => !isVendored(each)).slice(0, 200)) {
+  const paths = [...new Set(lists.flat())].filter((path) => !isVendored(path));
+  for (const path of paths.sort((a, b) => a.split('/').length - b.split('/').length).slice(0, MOST_MANIFESTS)) {
     const text = await evidence.read(path);
-    for (const dependency of (text && MANIFESTS[lastPart(path)]?.(text)) || []) {
+    const read = READERS[path.endsWith('.csproj') ? '.csproj' : lastPart(path)];
+    for (const dependency of (text && read?.(text)) || []) {
       const key = keyOf(dependency.name);
-      declarations.set(key, [...(declarations.get(key) ?? []), { ...dependency, path }]);
+      if (!declarations.has(key)) declarations.set(key, []);
+      declarations.get(key)?.push({ ...dependency, path });
     }
   }
   return declarations;
+});
+
+/** Those in the text's own folder and below, or else in the nearest folder above that has any. Samples come last. */
+function nearest(declarations: readonly Declaration[], folder: string): readonly Declaration[] {
+  const real = declarations.filter(({ path }) => !isSample(path.startsWith(folder) ? path.slice(folder.length) : path));
+  const below = real.filter(({ path }) => path.startsWith(folder));
+  const above = real.filter(({ path }) => folder.startsWith(folderOf(path))).toReversed();
+  return [below, above, real].find((list) => list.length > 0) ?? [];
 }
 
-async function judgeVersion(statement: Statement, declarations: Declarations): Promise<Proof> {
+async function judgeVersion(statement: Statement, subject: Subject, evidence: Evidence): Promise<Proof> {
   const { passage, claim, keys, version, offset, isFloor } = statement;
   if (NAMESAKES.test(keys.at(-1) ?? '') && !/[@`]/.test(claim.text)) return undefined;
+  const declarations = await declarationsOf(evidence);
   const found = [...keys, ...keys.map((key) => ALIASES[key] ?? '')].map((key) => declarations.get(key)).find(Boolean);
   if (!found) return undefined;
   const { intersects, minVersion, validRange } = await import('./semver');
-  const comparable = found.filter(({ range }) => /\d/.test(range) && validRange(range) !== null);
-  const stated = validRange(isFloor ? `>=${version}` : version);
-  const [first] = comparable;
+  const usable = found.filter(({ range }) => /\d/.test(range) && validRange(range) !== null);
+  const comparable = nearest(usable, subject.folder.startsWith('.') ? '' : subject.folder);
+  const stated = validRange(version);
+  // A stated minimum has to be the project's own: anyone on an older runtime than that cannot build it.
+  const least = isFloor ? comparable.find(({ isLeast }) => isLeast) : undefined;
+  const first = least ?? comparable[0];
   if (!first || stated === null) return unknown('The manifest gives no version for it.');
-  const agreeing = comparable.find(({ range }) => intersects(range, stated));
-  const describe = ({ path, name, declared }: typeof first) => `${quote(path)} has ${name} ${quote(declared)}`;
+  const rivals = least
+    ? comparable.filter(({ path, isLeast }) => isLeast && folderOf(path) === folderOf(least.path))
+    : comparable;
+  const agreeing = rivals.find(({ range }) => intersects(range, isFloor && !least ? `>=${version}` : stated));
+  const describe = ({ path, name, declared }: Declaration) => `${quote(path)} has ${name} ${quote(declared)}`;
   if (agreeing) return { kind: 'match', evidence: `${describe(agreeing)}.`, path: agreeing.path };
 
-  const { denied, foreign, example, planned, past } = stanceAt(passage, claim.span);
-  const { before, after } = sentenceAround(passage, claim.span);
-  const isAboutAnother =
-    /\b(?:from|since|until|before|after|than|if|when|unlike|vs|(?<!(?:written|built|implemented) )in|for|supports?|compatible with|(?:upgrad|migrat|mov|bump|updat|switch)\w*(?: \w+)?(?: to)?)\W*(?:\w+ )?$/.test(
-      before,
-    ) && !past;
-  const isChange =
-    /^\W*(?:→|->|to v?\d|(?:\w+ )?(?:is out|removed|dropped|introduced|added|changed|breaks|broke|requires|needs|upgrade|migration|support)\b)/.test(
-      after,
-    ) || /^\W{0,3}(?:→|->)/.test(after);
-  if (denied || foreign || example || planned || isAboutAnother || isChange)
-    return unknown('The text does not say that this version is in use.');
+  const stance = stanceAt(passage, claim.span);
+  const { other, oldest } = readWording(NOT_IN_USE, passage, claim.span);
+  const excused = excuseAmong(stance, ['denied', 'foreign', 'perhapsForeign', 'example', 'planned']);
+  // One image among many, deep in the project, does not speak for the whole of it.
+  if (
+    comparable.every(
+      ({ path }) => lastPart(path) === 'Dockerfile' && path.slice(subject.folder.length).split('/').length > 2,
+    )
+  )
+    return unknown('Only a nested Dockerfile gives a version for it.', 'nested-image');
+  if (!least && oldest) return unknown('The text gives the oldest version that works.', oldest);
+  if (excused ?? other) return excused ?? unknown('The text does not say that this version is in use.', other);
   const parts = minVersion(first.range)?.version.split('.') ?? [];
   const known = version
     .split('.')
@@ -150,9 +171,10 @@ async function judgeVersion(statement: Statement, declarations: Declarations): P
     .join('.');
   return {
     kind: 'mismatch',
+    rule: least ? 'other-minimum' : 'other-version',
     known: first.declared,
     source: first.path,
-    info: past,
+    info: asOf(stance).info || subject.genre === 'guide',
     evidence: `${quote(claim.text.replace(/[`*"]/g, ''))} is wrong: ${describe(first)}.`,
     fix: parts.length > 0 ? { span: spanAt(passage, offset, version), text: known, safe: false } : undefined,
   };

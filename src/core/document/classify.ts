@@ -11,7 +11,7 @@ export function classify(path: string, document: Document): DocumentKind {
   if (kind === 'crew') return readsAsCrew(document) ? 'crew' : 'other';
   if (kind === 'customer')
     return hasOwnHeadings('customer', document) && /welcome/i.test(document.text) ? kind : 'other';
-  return kind;
+  return kind === 'other' && assistantFileKind(path) ? 'context' : kind;
 }
 
 /** What a file of this name would be; `other` needs no reading unless its frontmatter says more. */
@@ -22,11 +22,37 @@ export function kindByName(path: string): DocumentKind {
   if (/^captain_brief\.md$/i.test(name)) return 'captain';
   if (/^continuation\.md$/i.test(name)) return 'continuation';
   if (/^install_.+\.md$/i.test(name)) return 'customer';
+  // A manual may well have a page about agents or about Gemini.
+  if (
+    /(?:^|\/)(?:docs?|documentation|content|website|site|pages|guides?|wiki)\/(?:.*\/)?(?:[aA]gents?|[cC]laude|[gG]emini|[hH]and-?offs?)\.md$/.test(
+      posix,
+    )
+  )
+    return 'other';
   const isContext =
     /^(?:(?:agents?|claude|gemini)(?:\.local|\.override)?|copilot-instructions|.+\.instructions|(?:.*[_. -])?hand-?(?:off|over)(?:[_. -].*)?|activecontext)\.md$/i.test(
       name,
     ) || /(?:^|\/)\.?(?:memory[-_]?bank|cline_docs|handoffs?)\/.*\.md$/i.test(posix);
   return isContext ? 'context' : 'other';
+}
+
+/**
+ * The other files that assistants load. Rules hold for this project. A guide (a skill, subagent, command or prompt) is
+ * often copied from elsewhere, and may be about any project.
+ */
+export function assistantFileKind(path: string): 'rules' | 'guide' | undefined {
+  const posix = path.replaceAll('\\', '/');
+  if (
+    /(?:^|\/)(?:\.(?:claude|cursor|windsurf|roo|agents?)\/rules\/.+\.mdc?|\.clinerules(?:\/.+\.md)?|\.(?:cursor|windsurf)rules)$/.test(
+      posix,
+    )
+  )
+    return 'rules';
+  return /(?:^|\/)(?:SKILL\.md|\.(?:claude|cursor|codex|gemini|opencode|github)\/(?:agents?|commands?|prompts|chatmodes)\/.+\.md)$/.test(
+    posix,
+  )
+    ? 'guide'
+    : undefined;
 }
 
 /** Whether a context file is filed as a record of the past: in an archive, or under its date in a journal. */

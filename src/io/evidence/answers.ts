@@ -5,19 +5,20 @@ import type { Project } from '../project';
 /** Git's output; rejects with `NoAnswer` when there is none. */
 export type AskGit = (args: readonly string[], options?: GitOptions) => Promise<string>;
 
+/** Milliseconds. Only a git that hangs takes this long, so that a busy machine changes no verdict. */
+export const PATIENCE = 3_600_000;
+
 /** With `until`, a time on the monotonic clock, no process outlives it. */
 export function gitAsker(project: Project, until?: number): AskGit {
   return async (args, options) => {
-    const timeout = until === undefined ? 20_000 : Math.floor(until - performance.now());
+    const timeout = until === undefined ? PATIENCE : Math.floor(until - performance.now());
     const output = timeout > 0 ? await git(project, args, { ...options, timeout }) : undefined;
     if (output === undefined) throw new NoAnswer();
     return output;
   };
 }
 
-const MOST_KEPT = 20_000;
-/** Keys become arguments, and a command line has a limit. */
-const MOST_AT_ONCE = 200;
+const MOST_KEPT = 50_000;
 
 /** Remembers answers, and gathers the keys that are asked in one turn into one call, so that they cost one process. */
 export class Answers<T> {
@@ -50,7 +51,7 @@ export class Answers<T> {
   }
 
   private async ask(key: string): Promise<T | undefined> {
-    if (!this.gathering || this.gathering.keys.length >= MOST_AT_ONCE) {
+    if (!this.gathering) {
       const keys: string[] = [];
       const turn = this.last.then(() => new Promise((resolve) => setImmediate(resolve)));
       const answers = turn.then(() => {
@@ -91,4 +92,9 @@ export function oneByOne<T>(find: (key: string) => Promise<T | undefined>) {
 export function once<T>(compute: () => T): () => T {
   let box: { value: T } | undefined;
   return () => (box ??= { value: compute() }).value;
+}
+
+/** A list in parts of at most `size`. */
+export function slicesOf<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }

@@ -1,4 +1,4 @@
-import { type Evidence, folderOf } from '../../core/claims/evidence';
+import { type Evidence, folderOf, lastPart } from '../../core/claims/evidence';
 import { Answers, oneByOne } from './answers';
 import { submodulesIn } from './disk';
 import { follow, type Setting } from './working';
@@ -27,9 +27,15 @@ export async function committedEvidence({ ask, history }: Setting, today: Eviden
     read,
     gone,
     named: async (name) => (await history.named.get(name)) ?? [],
-    movedTo: (start) => follow(start, { exists, gone }, ({ commit, path }) => history.renamed.get(`${commit} ${path}`)),
-    before: (path, word) => history.before.get(`${word} ${path}`),
-    usage: (word) => history.holder.get(word),
-    removal: (word) => history.removal.get(word),
+    movedTo: (start) =>
+      follow(start, { exists, gone }, ({ commit, path }) => history.renamed.get(`${commit}\n${path}`)),
+    before: (path, word) => history.before.get(`${word}\n${path}`),
+    usage: (word) => history.usage.get(word),
+    removal: (word) => history.removalOf(word, false),
+    similar: (word) => history.similar.get(word),
+    subcommands: () => history.subcommands(),
+    departures: () => history.departures(),
+    children: (folder) =>
+      [...files, ...folders].filter((path) => path !== '' && folderOf(path) === folder).map(lastPart),
   };
 }

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { type Evidence, folderOf, isVendored } from '../../core/claims/evidence';
+import { type Evidence, folderOf, isVendored, lastPart } from '../../core/claims/evidence';
 import { listEntries, peekProjectFile, resolveInside } from '../files';
 import { once } from './answers';
-import { stampOf, toStamp } from './stamps';
+import { stampOf } from './stamps';
 
 type Entry = ReturnType<Evidence['entry']>;
 
@@ -16,6 +16,7 @@ const MOST_TEXTS = 500;
 export class Disk {
   private readonly entries = new Map<string, Entry>([['', 'folder']]);
   private readonly stamps = new Map<string, string>();
+  private readonly listings = new Map<string, Map<string, fs.Dirent>>();
   private readonly submodules = once(() => submodulesIn(this.read('.gitmodules')));
 
   constructor(
@@ -35,9 +36,17 @@ export class Disk {
     const known = this.texts.get(path);
     if (known?.stamp === stamp) return known.text;
     if (this.texts.size >= MOST_TEXTS) this.texts.clear();
-    const text = peekProjectFile(this.root, path);
+    const text = peekProjectFile(this.root, this.spelling(path));
     this.texts.set(path, { stamp, text });
     return text;
+  }
+
+  children(folder: string): string[] {
+    return this.entry(folder) === 'folder' ? [...this.listing(folder).keys()] : [];
+  }
+
+  isLink(path: string): boolean {
+    return this.entry(path) !== undefined && this.listed(path)?.isSymbolicLink() === true;
   }
 
   /** Whether something is at a path that leads up out of the project. It is never read. */
@@ -53,14 +62,35 @@ export class Disk {
     return [...this.stamps].filter(([path]) => !parents.has(`${path}/`));
   }
 
+  /** Paths are looked up in their folder's listing, so that letter case counts and Unicode form does not, on any system. */
+  private listed(path: string): fs.Dirent | undefined {
+    return this.listing(folderOf(path)).get(lastPart(path).normalize());
+  }
+
+  private listing(folder: string): Map<string, fs.Dirent> {
+    let listing = this.listings.get(folder);
+    if (!listing) {
+      const entries = listEntries(join(this.root, this.spelling(folder)));
+      listing = new Map(entries.map((entry) => [entry.name.normalize(), entry]));
+      this.listings.set(folder, listing);
+    }
+    return listing;
+  }
+
+  /** A path as the disk spells it. */
+  private spelling(path: string): string {
+    if (!/[^ -~]/.test(path)) return path;
+    return join(this.spelling(folderOf(path)), this.listed(path)?.name ?? lastPart(path));
+  }
+
   private look(path: string): Entry {
     const folder = folderOf(path);
     const parent = this.entry(folder);
     if (parent !== 'folder') return parent === 'opaque' ? parent : undefined;
     try {
-      const found = fs.lstatSync(`${this.root}/${path}`, { throwIfNoEntry: false });
+      const found = this.listed(path);
+      this.stamps.set(path, stampOf(`${this.root}/${path}`));
       const stats = found?.isSymbolicLink() ? fs.statSync(resolveInside(this.root, path)) : found;
-      this.stamps.set(path, toStamp(stats));
       if (stats) return stats.isDirectory() ? 'folder' : 'file';
       return folder !== '' && this.submodules().some((module) => path.startsWith(module)) ? 'opaque' : undefined;
     } catch {

@@ -1,28 +1,48 @@
-import { removalsIn } from '../../core/claims/definitions';
-import { type Gone, isVendored, lastPart, type Removal } from '../../core/claims/evidence';
-import { Answers, type AskGit, once, oneByOne } from './answers';
+import { distance } from 'fastest-levenshtein';
+import { anyOf, isProgram, removalsIn } from '../../core/claims/definitions';
+import { departuresIn, isListing, LISTING_FILES } from '../../core/claims/departures';
+import { type Departure, isVendored, type Removal } from '../../core/claims/evidence';
+import { isOwnPath } from '../git';
+import { Answers, type AskGit, oneByOne, slicesOf } from './answers';
+import { type LoggedCommit, readLog, readPatches, rowsOf, targetOf } from './log';
 import { indexByName, indexPaths } from './names';
-import { CODE, findHolders, PLAIN_PATCH } from './search';
-import { CACHE_VERSION, type Entries, readStored } from './stored';
+import { findDeclared, findUsages, PROGRAMS } from './search';
+import { type Answer, CACHE_VERSION, readStored, type Stored, type Table } from './stored';
 
-/** How far back deleted paths, and removed definitions, are looked for. */
-const DEPTH = { paths: 50_000, definitions: 3000 };
-const MOST_STORED = 3000;
+/** How many commits back removed lines are looked for. A session that is starting cannot wait for many. */
+const DEPTH = { full: 3000, quick: 300 };
+const MOST_STORED = 20_000;
+/** A command line has a limit. */
+const LONGEST_PATTERN = 16_000;
+/** The key of a table that has one answer. */
+const ALL = '';
 
-/** What one commit and its ancestors say. None of it can change, so all of it can be cached. */
+type Scan<T> = (commits: readonly LoggedCommit[], keys: readonly string[]) => Promise<Map<string, T>> | Map<string, T>;
+
+/**
+ * What one commit and its ancestors say. None of it can change, so all of it can be cached. The log is read once, for
+ * all questions; a key of two parts has a line break between them.
+ */
 export class History {
   readonly named: Answers<string[]>;
-  readonly deleted: Answers<Gone[]>;
-  /** By "COMMIT PATH": the path that the commit renamed it to. */
+  readonly deleted: Answers<Answer['deleted']>;
+  /** By commit and path: the path that the commit renamed it to. */
   readonly renamed: Answers<string>;
-  /** By word: a file of code that holds it. */
-  readonly holder: Answers<string>;
-  readonly removal: Answers<Removal>;
-  /** By "WORD PATH": the last commit that added or removed the word there, and the text before it. */
-  readonly before: Answers<{ commit: string; text: string }>;
-  files = this.lister();
-  private nameIndex = this.indexer();
-  private readonly deletions = new Map<string, Promise<Map<string, Gone[]>>>();
+  readonly usage: Answers<Answer['usage']>;
+  readonly similar: Answers<string>;
+  /** By word and path: the last commit that took a line with the word out of the file, and the text before it. */
+  readonly before: Answers<Answer['before']>;
+  /** By path. */
+  readonly lastChange: Answers<Answer['lastChange']>;
+  /** By a commit or a time, and a folder: how many later commits changed something in it. */
+  readonly commitsAfter: Answers<number>;
+  private readonly removal: Answers<Removal>;
+  private readonly recentRemoval: Answers<Removal>;
+  private readonly departed: Answers<Departure[]>;
+  private readonly commands: Answers<string[]>;
+  private readonly tables = new Map<Table, Pick<Answers<unknown>, 'settled' | 'isChanged' | 'retry'>>();
+  private readonly stored: Stored;
+  private readonly kept = new Map<unknown, Promise<unknown>>();
 
   /** `cache` is an earlier `toStored`, of this commit or any other. `edge` names where a shallow clone is cut. */
   constructor(
@@ -31,115 +51,168 @@ export class History {
     readonly edge: string,
     cache?: unknown,
   ) {
-    const stored = readStored(cache, edge);
-    const isCurrent = stored.head === head;
-    const current = <T>(entries: Entries<T>) => (isCurrent ? entries : []);
-    const earlier = once(() => this.ancestor(stored.head));
-    /** Answers from an ancestor need only the commits since. */
-    const extending = <T>(entries: Entries<T>, scan: Scan<T>, merge: (newer: T | undefined, older: T) => T) =>
-      new Answers<T>(async (keys) => {
-        const older = new Map(entries);
-        const base = keys.every((key) => older.has(key)) ? await earlier() : undefined;
-        const found = await scan(base ? `${base}..${head}` : head, keys);
-        for (const key of base ? keys : []) {
-          const answer = older.get(key);
-          if (answer) found.set(key, merge(found.get(key), answer));
-        }
-        return found;
-      }, current(entries));
+    this.stored = readStored(cache, edge);
+    const index = () => this.keep('index', async () => indexPaths(await this.files()));
+    this.named = this.table(
+      'named',
+      oneByOne(async (name) => (await index())(name)),
+    );
+    this.usage = this.table('usage', async (words) => findUsages(ask, words, { id: head, files: await this.files() }));
+    this.similar = this.table(
+      'similar',
+      oneByOne((word) => this.findSimilar(word)),
+    );
+    this.commands = this.table(
+      'subcommands',
+      oneByOne(() => findDeclared(ask, 'subcommands', head)),
+    );
+    this.renamed = this.table('renamed', (keys) => this.findRenames(keys), true);
+    this.deleted = this.logTable(
+      'deleted',
+      (commits, names) => this.findDeleted(commits, names),
+      (newer, older) => [...newer, ...older.filter(({ path }) => !newer.some((gone) => gone.path === path))],
+    );
+    this.removal = this.logTable('removal', (commits, words) => this.findRemovals(commits, words, DEPTH.full));
+    this.recentRemoval = this.logTable('recent', (commits, words) => this.findRemovals(commits, words, DEPTH.quick));
+    this.before = this.logTable('before', (commits, keys) => this.findBefore(commits, keys));
+    this.departed = this.logTable(
+      'departed',
+      (commits) => this.findDepartures(commits),
+      (newer, older) => [...newer, ...older.filter(({ name }) => !newer.some((it) => it.name === name))],
+    );
+    this.lastChange = this.logTable('lastChange', findLastChanges);
+    this.commitsAfter = this.logTable('commitsAfter', countCommitsAfter, (newer, older) => newer + older);
+  }
 
-    this.named = new Answers(
-      oneByOne(async (name) => (await this.nameIndex())(name)),
-      current(stored.named),
-    );
-    this.deleted = extending<Gone[]>(
-      stored.deleted,
-      (range, names) => this.findDeleted(range, names),
-      (newer = [], older) => [...newer, ...older.filter(({ path }) => !newer.some((gone) => gone.path === path))],
-    );
-    this.removal = extending<Removal>(
-      stored.removal,
-      (range, words) => this.findRemovals(range, words),
-      (newer, older) => newer ?? older,
-    );
-    this.renamed = new Answers((keys) => this.findRenames(keys), stored.renamed);
-    this.holder = new Answers(
-      async (words) => findHolders(ask, words, { id: head, files: await this.files() }),
-      current(stored.holder),
-    );
-    this.before = new Answers(
-      oneByOne((key) => this.findBefore(...split(key))),
-      current(stored.before),
-    );
+  files(): Promise<string[]> {
+    const list = async () => (await this.ask(['ls-tree', '-r', '-z', '--name-only', this.head])).split('\0');
+    return this.keep('files', async () => (await list()).slice(0, -1));
+  }
+
+  /** A `quick` answer is from recent commits only, unless the full one is at hand. */
+  removalOf(word: string, quick: boolean): Promise<Removal | undefined> {
+    const isAtHand = () => this.removal.settled.has(word) || this.stored.removal.entries.has(word);
+    return (quick && !isAtHand() ? this.recentRemoval : this.removal).get(word);
+  }
+
+  async departures(): Promise<readonly Departure[]> {
+    return (await this.departed.get(ALL)) ?? [];
+  }
+
+  async subcommands(): Promise<readonly string[]> {
+    return (await this.commands.get(ALL)) ?? [];
   }
 
   get isChanged(): boolean {
-    return Object.values(this.tables()).some(({ isChanged }) => isChanged);
+    return [...this.tables.values()].some(({ isChanged }) => isChanged);
   }
 
+  /** A table that nothing was asked of keeps the answers of its own, earlier commit. */
   toStored(): unknown {
-    const tables = Object.entries(this.tables()).map(([name, table]) => {
+    const heads: Record<string, string | undefined> = {};
+    const tables = [...this.tables].map(([name, table]) => {
       table.isChanged = false;
-      return [name, [...table.settled].slice(-MOST_STORED)] as const;
+      const { head, entries } =
+        table.settled.size > 0 ? { head: this.head, entries: table.settled } : this.stored[name];
+      heads[name] = head;
+      return [name, [...entries].slice(-MOST_STORED)] as const;
     });
-    return { version: CACHE_VERSION, head: this.head, edge: this.edge, ...Object.fromEntries(tables) };
+    return { version: CACHE_VERSION, edge: this.edge, heads, ...Object.fromEntries(tables) };
   }
 
   /** Lets the questions that git did not answer be asked again. */
   retry(): void {
-    for (const table of Object.values(this.tables())) table.retry();
+    for (const table of this.tables.values()) table.retry();
   }
 
-  private tables() {
-    const { named, deleted, renamed, holder, removal, before } = this;
-    return { named, deleted, renamed, holder, removal, before };
+  private table<Name extends Table>(
+    name: Name,
+    find: (keys: readonly string[]) => Promise<ReadonlyMap<string, Answer[Name]>>,
+    isTimeless = false,
+  ): Answers<Answer[Name]> {
+    const { head, entries } = this.stored[name];
+    const answers = new Answers<Answer[Name]>(find, isTimeless || head === this.head ? entries : []);
+    this.tables.set(name, answers);
+    return answers;
   }
 
-  private lister(): () => Promise<string[]> {
-    return once(async () => {
-      try {
-        return (await this.ask(['ls-tree', '-r', '-z', '--name-only', this.head])).split('\0').slice(0, -1);
-      } catch (error) {
-        this.files = this.lister();
-        this.nameIndex = this.indexer();
-        throw error;
+  /** Answers that are stored for an ancestor need only the commits since. */
+  private logTable<Name extends Table>(
+    name: Name,
+    scan: Scan<Answer[Name]>,
+    merge: (newer: Answer[Name], older: Answer[Name]) => Answer[Name] = (newer) => newer,
+  ): Answers<Answer[Name]> {
+    const { head: base, entries } = this.stored[name];
+    const carryOver = async () => {
+      if (base === undefined || base === this.head || entries.size === 0 || !(await this.isAncestor(base))) return;
+      const found = await scan(await this.log(`${base}..${this.head}`), [...entries.keys()]);
+      for (const [key, older] of entries) {
+        const newer = found.get(key) ?? null;
+        answers.settled.set(key, newer === null || older === null ? (newer ?? older) : merge(newer, older));
       }
+    };
+    const answers: Answers<Answer[Name]> = this.table(name, async (keys) => {
+      await this.keep(`carry ${name}`, carryOver);
+      const open = keys.filter((key) => !answers.settled.has(key));
+      const found = open.length > 0 ? await scan(await this.log(this.head), open) : new Map<string, Answer[Name]>();
+      for (const key of keys) {
+        const carried = answers.settled.get(key);
+        if (carried !== undefined && carried !== null) found.set(key, carried);
+      }
+      return found;
     });
+    return answers;
   }
 
-  private indexer() {
-    return once(async () => indexPaths(await this.files()));
+  /** Computes once, or again after a failure. */
+  private keep<T>(key: unknown, compute: () => Promise<T>): Promise<T> {
+    if (!this.kept.has(key)) {
+      const result = compute();
+      this.kept.set(key, result);
+      result.catch(() => this.kept.delete(key));
+    }
+    return this.kept.get(key) as Promise<T>;
   }
 
-  private async ancestor(commit: string | undefined): Promise<string | undefined> {
-    if (commit === undefined) return undefined;
-    const answer = this.ask(['merge-base', '--is-ancestor', commit, this.head]);
-    return answer.then(() => commit).catch(() => undefined);
+  private log(range: string): Promise<LoggedCommit[]> {
+    return this.keep(`log ${range}`, () => readLog(this.ask, range));
   }
 
-  /** The changes of a range of commits, newest first. The first commit only adds, and is left out. */
-  private async changes(range: string, depth: number, args: readonly string[], accept: number[] = []): Promise<string> {
-    const input = await this.ask(['rev-list', '--no-merges', '--min-parents=1', `-n${depth}`, range, '--']);
-    return input === '' ? '' : this.ask(['diff-tree', '--stdin', '-r', ...args], { input, accept });
+  private isAncestor(commit: string): Promise<boolean> {
+    return this.keep(`ancestor ${commit}`, () =>
+      this.ask(['merge-base', '--is-ancestor', commit, this.head]).then(
+        () => true,
+        () => false,
+      ),
+    );
   }
 
-  private async findDeleted(range: string, names: readonly string[]): Promise<Map<string, Gone[]>> {
-    const index = this.deletions.get(range) ?? this.listDeleted(range);
-    this.deletions.set(range, index);
-    index.catch(() => this.deletions.delete(range));
-    const all = await index;
+  private async findSimilar(word: string): Promise<string | undefined> {
+    const names = await this.keep('functions', () => findDeclared(this.ask, 'functions', this.head));
+    const near = names.filter((name) => Math.abs(name.length - word.length) <= 1 && distance(name, word) === 1);
+    return near.length === 1 ? near[0] : undefined;
+  }
+
+  private async findDeleted(commits: readonly LoggedCommit[], names: readonly string[]) {
+    const list = () =>
+      commits.flatMap(({ id, deleted }) => deleted.flatMap((path) => (isVendored(path) ? [] : { path, commit: id })));
+    const all = await this.keep(commits, () => Promise.resolve(indexByName(list())));
     return new Map(names.filter((name) => all.has(name)).map((name) => [name, all.get(name) ?? []]));
-  }
-
-  private async listDeleted(range: string): Promise<Map<string, Gone[]>> {
-    const args = ['-z', '--no-renames', '--relative', '--diff-filter=D', '--name-status'];
-    const rows = rowsOf(await this.changes(range, DEPTH.paths, args));
-    return indexByName(rows.flatMap(({ commit, paths: [path = ''] }) => (isVendored(path) ? [] : [{ path, commit }])));
   }
 
   private async findRenames(keys: readonly string[]): Promise<Map<string, string>> {
     const input = [...new Set(keys.map((key) => `${split(key)[0]}\n`))].join('');
-    const args = ['diff-tree', '--stdin', '-r', '-z', '-M', '--relative', '--diff-filter=RD', '--name-status'];
+    const args = [
+      'diff-tree',
+      '--stdin',
+      '-r',
+      '-z',
+      '-M',
+      '-l1000',
+      '--relative',
+      '--diff-filter=RD',
+      '--name-status',
+    ];
     const rows = rowsOf(await this.ask(args, { input }));
     return new Map(
       keys.flatMap((key) => {
@@ -153,51 +226,84 @@ export class History {
     );
   }
 
-  private async findRemovals(range: string, words: readonly string[]): Promise<Map<string, Removal>> {
-    const args = [...PLAIN_PATCH, '--diff-filter=MD', `-G${words.join('|')}`, '--', ...CODE];
-    // Git stops at a file that a partial clone lacks. What it found until then still holds.
-    return removalsIn(await this.changes(range, DEPTH.definitions, args, [128]), words);
+  private async findRemovals(commits: readonly LoggedCommit[], words: readonly string[], depth: number) {
+    const pattern = anyOf(words);
+    const args = ['--diff-filter=MD', ...(pattern.length > LONGEST_PATTERN ? [] : [`-G${pattern}`]), '--', ...PROGRAMS];
+    const isWanted = (path: string) => isProgram(path) || path.includes('.env.');
+    return removalsIn(await readPatches(this.ask, commits.slice(0, depth), isWanted, args), words);
   }
 
-  private async findBefore(word: string, path: string) {
-    const log = ['log', '-1', '-s', '--format=%H', '--no-textconv', `-S${word}`, this.head, '--', `:(literal)${path}`];
-    const commit = (await this.ask(log)).trim();
-    const text = commit && (await this.ask(['cat-file', 'blob', `${commit}^:./${path}`], { accept: [128] }));
-    return text ? { commit, text } : undefined;
+  private async findDepartures(commits: readonly LoggedCommit[]) {
+    const args = ['--', ...LISTING_FILES.map((name) => `*${name}`)];
+    return new Map([[ALL, departuresIn(await readPatches(this.ask, commits.slice(0, DEPTH.full), isListing, args))]]);
+  }
+
+  private async findBefore(commits: readonly LoggedCommit[], keys: readonly string[]) {
+    const found = new Map<string, Answer['before']>();
+    for (const paths of slicesOf([...new Set(keys.map((key) => split(key)[1]))], 100)) {
+      const args = ['--', ...paths.map((path) => `:(literal)${path}`)];
+      const wanted = new Set(paths);
+      const patches = await readPatches(this.ask, commits, (path) => wanted.has(path), args);
+      const removed = removedLines(patches);
+      for (const key of keys) {
+        const [word, path] = split(key);
+        const commit = removed.get(path)?.find(({ line }) => line.includes(word))?.commit;
+        const read = () => this.ask(['cat-file', 'blob', `${commit ?? ''}^:./${path}`], { accept: [128] });
+        if (commit) found.set(key, { commit, text: await this.keep(`blob ${commit} ${path}`, read) });
+      }
+    }
+    return found;
   }
 }
-
-type Scan<T> = (range: string, keys: readonly string[]) => Promise<Map<string, T>>;
 
 function split(key: string): [string, string] {
-  const space = key.indexOf(' ');
-  return [key.slice(0, space), key.slice(space + 1)];
+  const end = key.indexOf('\n');
+  return [key.slice(0, end), key.slice(end + 1)];
 }
 
-/** The output of `diff-tree --stdin -z --name-status`. */
-function rowsOf(output: string): { commit: string; paths: string[] }[] {
-  const fields = output.split('\0');
-  const rows = [];
+/** By path, in the order of the patches. */
+function removedLines(patches: string): Map<string, { commit: string; line: string }[]> {
+  const removed = new Map<string, { commit: string; line: string }[]>();
   let commit = '';
-  for (let index = 0; index < fields.length - 1;) {
-    const field = fields[index++] ?? '';
-    const count = field.length >= 40 ? 0 : field.startsWith('R') ? 2 : 1;
-    if (count === 0) commit = field;
-    else rows.push({ commit, paths: fields.slice(index, index + count) });
-    index += count;
+  let lines: { commit: string; line: string }[] = [];
+  for (const line of patches.split('\n')) {
+    if (/^[\da-f]{40,64}$/.test(line)) commit = line;
+    else if (line.startsWith('--- a/')) {
+      lines = removed.get(line.slice(6).trimEnd()) ?? [];
+      removed.set(line.slice(6).trimEnd(), lines);
+    } else if (line.startsWith('-')) lines.push({ commit, line });
   }
-  return rows;
+  return removed;
 }
 
-/** Where renames took a file; or a folder, when most of its files went to one place. */
-export function targetOf(path: string, changes: readonly (readonly string[])[]): string | undefined {
-  if (!path.endsWith('/')) return changes.find(([from]) => from === path)?.[1];
-  const inside = changes.filter(([from]) => from?.startsWith(path));
-  const votes = new Map<string, number>();
-  for (const [from = '', to] of inside) {
-    const rest = from.slice(path.length - 1);
-    const folder = to?.endsWith(rest) ? to.slice(0, 1 - rest.length) : '';
-    if (lastPart(folder) !== '') votes.set(folder, (votes.get(folder) ?? 0) + 1);
+function findLastChanges(commits: readonly LoggedCommit[], paths: readonly string[]) {
+  const open = new Set(paths);
+  const found = new Map<string, Answer['lastChange']>();
+  for (const { id, time, changed, deleted } of commits)
+    for (const path of changed) if (open.delete(path) && !deleted.includes(path)) found.set(path, { id, time });
+  return found;
+}
+
+/** Commits that touch only Handshake's own files do not count. */
+function countCommitsAfter(commits: readonly LoggedCommit[], keys: readonly string[]): Map<string, number> {
+  const positions = new Map(commits.map(({ id }, position) => [id, position]));
+  const byFolder = new Map(keys.map((key) => [split(key)[1], [] as number[]]));
+  for (const [position, { changed }] of commits.entries()) {
+    for (const path of changed.filter((each) => !isOwnPath(each))) {
+      let end = 0;
+      do {
+        const list = byFolder.get(path.slice(0, end));
+        if (list && list.at(-1) !== position) list.push(position);
+        end = path.indexOf('/', end) + 1;
+      } while (end > 0);
+    }
   }
-  return [...votes].find(([, count]) => count > inside.length / 2)?.[0];
+  return new Map(
+    keys.map((key) => {
+      const [start, folder] = split(key);
+      const [last, time] = [positions.get(start) ?? Infinity, start.length < 40 ? Number(start) : -Infinity];
+      const isLater = (position: number) => position < last && (commits[position]?.time ?? 0) > time;
+      return [key, byFolder.get(folder)?.filter(isLater).length ?? 0];
+    }),
+  );
 }

@@ -39,5 +39,5 @@ export function indexPaths(paths: readonly string[]): (name: string) => string[]
 
 /** A Greek sigma's lower case depends on what follows it, which differs between a path and a part of it. */
 function fold(text: string): string {
-  return text.toLowerCase().replaceAll('ς', 'σ');
+  return text.normalize().toLowerCase().replaceAll('ς', 'σ');
 }

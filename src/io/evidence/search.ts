@@ -1,8 +1,24 @@
-import { NOT_CODE } from '../../core/claims/definitions';
-import type { AskGit } from './answers';
+import {
+  DECLARED,
+  declaredIn,
+  NOT_CODE,
+  PROGRAM_EXTENSIONS,
+  usagesIn,
+  wholeWords,
+} from '../../core/claims/definitions';
+import type { Usage } from '../../core/claims/evidence';
+import { type AskGit, slicesOf } from './answers';
 
-/** Pathspecs for the project's own code. */
-export const CODE = codeAmong(undefined);
+/** Pathspecs for the files in which the project can define a name. */
+export const PROGRAMS = [
+  ...PROGRAM_EXTENSIONS.map((extension) => `*.${extension}`),
+  '*.env.*',
+  ...[...NOT_CODE.folders, 'vendor', 'third_party', 'fixtures', 'testdata', 'min'].flatMap((folder) => [
+    `:!${folder}/*`,
+    `:!*/${folder}/*`,
+  ]),
+  ':!*.min.js',
+];
 
 /** Git tries each exclusion on each path, which doubles a search's time, so only those that `files` need are given. */
 function codeAmong(files: readonly string[] | undefined): string[] {
@@ -27,25 +43,42 @@ export const PLAIN_PATCH = [
   '--ignore-submodules',
 ];
 
-/** For each word, a file of code that holds it: in a commit, or else in the working tree. */
-export async function findHolders(
+const GREP = ['grep', '-I', '-z', '--no-color', '--no-line-number', '--no-column', '--no-full-name', '-f', '-'];
+
+/** A compiled pattern has a limit. */
+const MOST_WORDS = 1000;
+
+export interface Snapshot {
+  readonly id: string;
+  readonly files: readonly string[];
+}
+
+/** How the code holds each word: in a commit, or else in the working tree. */
+export async function findUsages(
   ask: AskGit,
   words: readonly string[],
-  commit?: { readonly id: string; readonly files: readonly string[] },
-): Promise<Map<string, string>> {
-  const settings = ['-I', '-o', '-z', '--no-color', '--no-line-number', '--no-column', '--no-full-name'];
-  const grep = (...pattern: string[]) =>
-    ask(['grep', ...settings, ...pattern, commit?.id ?? '--untracked', '--', ...codeAmong(commit?.files)], {
-      accept: [1],
+  commit?: Snapshot,
+): Promise<Map<string, Usage>> {
+  const grep = (input: string, ...syntax: string[]) =>
+    ask([...GREP, ...syntax, commit?.id ?? '--untracked', '--', ...codeAmong(commit?.files)], { input, accept: [1] });
+  const usages = new Map<string, Usage>();
+  for (const some of slicesOf(words, MOST_WORDS)) {
+    // One Perl pattern is many times faster than a list of words, but git can be built without them.
+    const output = await grep(wholeWords(some), '-P').catch(() => grep(some.join('\n'), '-F', '-w'));
+    const lines = output.split('\n').map((line) => {
+      const end = line.indexOf('\0');
+      return { path: line.slice(commit ? commit.id.length + 1 : 0, end), text: line.slice(end + 1) };
     });
-  // One Perl pattern is many times faster than a list of words, but git can be built without them.
-  const output = await grep('-P', String.raw`\b(?:${words.join('|')})\b`).catch(() =>
-    grep('-F', '-w', ...words.flatMap((word) => ['-e', word])),
-  );
-  const holders = new Map<string, string>();
-  for (const line of output.split('\n')) {
-    const [path = '', word] = line.split('\0');
-    if (word && !holders.has(word)) holders.set(word, commit ? path.slice(commit.id.length + 1) : path);
+    for (const [word, usage] of usagesIn(lines, some)) usages.set(word, usage);
   }
-  return holders;
+  return usages;
+}
+
+/** All names of a kind that a commit's code declares. None where git was built without Perl patterns. */
+export async function findDeclared(ask: AskGit, kind: keyof typeof DECLARED, commit: string): Promise<string[]> {
+  const output = await ask([...GREP, '-P', '-o', '-h', commit, '--', ...PROGRAMS], {
+    input: DECLARED[kind],
+    accept: [1, 128],
+  });
+  return [...new Set(declaredIn(output, kind))];
 }

@@ -9,7 +9,7 @@ export function stampOf(path: string): string {
   }
 }
 
-export function toStamp(stats: Stats | undefined): string {
+function toStamp(stats: Stats | undefined): string {
   if (!stats) return '';
   return stats.isDirectory() ? 'folder' : `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
 }

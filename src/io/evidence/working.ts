@@ -1,13 +1,22 @@
-import { holdsWord, isCode, removalsIn } from '../../core/claims/definitions';
-import { type Evidence, folderOf, type Gone, lastPart, NoAnswer } from '../../core/claims/evidence';
+import {
+  declaredIn,
+  holdsWord,
+  isCode,
+  isInUse,
+  removalsIn,
+  strongerOf,
+  usagesIn,
+} from '../../core/claims/definitions';
+import { type Evidence, folderOf, type Gone, lastPart, NoAnswer, type Usage } from '../../core/claims/evidence';
 import { relativePath, resolveInside } from '../files';
 import { Answers, type AskGit, once } from './answers';
 import { LIVE } from './basis';
 import type { Disk } from './disk';
-import { type History, targetOf } from './history';
-import { indexPaths } from './names';
+import type { History } from './history';
+import { targetOf } from './log';
+import { indexByName, indexPaths } from './names';
 import type { RefEvidence } from './refs';
-import { CODE, findHolders, PLAIN_PATCH } from './search';
+import { findUsages, PLAIN_PATCH, PROGRAMS } from './search';
 import type { Source } from './source';
 
 /** With more changed files than this, git searches faster than reading them. */
@@ -30,26 +39,56 @@ export function workingSource(setting: Setting, quick: boolean): Source {
   const { prefix, ask, history, refs } = setting;
   const changes = once(() => readChanges(setting));
   const ignored = new Answers((paths) => findIgnored(setting, paths));
-  const liveHolder = new Answers((words) => findHolders(ask, words));
+  const liveUsage = new Answers((words) => findUsages(ask, words));
   const uncommittedRemoval = new Answers(async (words) =>
-    removalsIn(await ask(['diff-index', ...PLAIN_PATCH, `-G${words.join('|')}`, history.head, '--', ...CODE]), words),
+    removalsIn(await ask(['diff-index', ...PLAIN_PATCH, history.head, '--', ...PROGRAMS], { accept: [128] }), words),
   );
 
   function evidence(disk: Disk): Evidence {
     const exists = (path: string) => disk.entry(path) !== undefined;
-    const holds = (path: string, word: string) => holdsWord(disk.read(path) ?? '', word);
-
+    /** A committed path that is not on disk is either deleted or outside a sparse checkout. */
+    const whereNow = async (committed: readonly string[]) => {
+      const missing = committed.filter((path) => !exists(path));
+      const isDeleted = missing.length > 0 ? (await changes()).isDeleted : () => false;
+      const deleted = missing.filter(isDeleted);
+      return { deleted, present: committed.filter((path) => !deleted.includes(path)) };
+    };
     const named = async (name: string) => {
       const committed = (await history.named.get(name)) ?? [];
-      const present = committed.filter(exists);
-      if (quick && present.length === committed.length) return present;
+      if (quick && committed.every(exists)) return committed;
       // Its history is the next question, and git can answer both at once.
-      if (present.length === 0) history.deleted.get(name).catch(() => undefined);
+      if (committed.length === 0) history.deleted.get(name).catch(() => undefined);
+      const { present } = await whereNow(committed);
       return [...new Set([...present, ...(await changes()).named(name).filter(exists)])];
     };
     const gone = async (name: string): Promise<Gone[]> => {
-      const [committed = [], deleted = []] = await Promise.all([history.named.get(name), history.deleted.get(name)]);
-      return [...committed.map((path) => ({ path })), ...deleted].filter(({ path }) => !exists(path));
+      const [committed = [], earlier = []] = await Promise.all([history.named.get(name), history.deleted.get(name)]);
+      const { deleted } = await whereNow(committed);
+      const isGone = ({ path }: Gone) => !committed.includes(path) && !exists(path);
+      return [...deleted.map((path) => ({ path })), ...earlier.filter(isGone)];
+    };
+    const changedCode = async () => (await changes()).paths.filter(isCode);
+    const isIntact = async ({ path, definitions }: Usage, word: string) => {
+      if (!exists(path)) return !(await changes()).isDeleted(path);
+      const isThere = ({ path: file, text }: Usage['definitions'][number]) => disk.read(file)?.includes(text) ?? false;
+      return definitions.every(isThere) && holdsWord(disk.read(path) ?? word, word);
+    };
+    // A further edit of a changed file does not show in git's status, so the verdict rests on each of them.
+    const noteChanged = once(async () => (await changedCode()).map(exists));
+    const searchDisk = async (word: string) => (await Promise.all([liveUsage.get(word), noteChanged()]))[0];
+    const usage = async (word: string) => {
+      const committed = await history.usage.get(word);
+      if (committed && !(await isIntact(committed, word))) return searchDisk(word);
+      if (committed && (isInUse(committed) || (quick && committed.as !== 'comment'))) return committed;
+      if (quick && !(await history.removalOf(word, quick))) return committed;
+      const changed = await changedCode();
+      if (changed.length > MOST_READ) return searchDisk(word);
+      const lines = changed.flatMap((path) => {
+        const whole = disk.read(path) ?? '';
+        return whole.includes(word) ? whole.split('\n').map((text) => ({ path, text })) : [];
+      });
+      const fresh = lines.length > 0 ? usagesIn(lines, [word]).get(word) : undefined;
+      return fresh ? strongerOf(committed, fresh) : committed;
     };
     const uncommittedMove = async (path: string) => {
       const { renames, added } = await changes();
@@ -64,6 +103,8 @@ export function workingSource(setting: Setting, quick: boolean): Source {
       named,
       gone,
       entry: (path) => disk.entry(path),
+      children: (folder) => disk.children(folder),
+      isLink: (path) => disk.isLink(path),
       read: (path) => Promise.resolve(disk.read(path)),
       isInRepository: (path) => prefix !== '' && disk.isAbove('../'.repeat(prefix.split('/').length - 1) + path),
       async isIgnored(path) {
@@ -71,20 +112,22 @@ export function workingSource(setting: Setting, quick: boolean): Source {
         for (let at = path; at !== ''; at = folderOf(at)) disk.entry(`${folderOf(at)}.gitignore`);
         return (await ignored.get(path)) ?? false;
       },
-      before: (path, word) => history.before.get(`${word} ${path}`),
+      before: (path, word) => history.before.get(`${word}\n${path}`),
       movedTo: (start) =>
         follow(start, { exists, gone }, ({ path, commit }) =>
-          commit ? history.renamed.get(`${commit} ${path}`) : uncommittedMove(path),
+          commit ? history.renamed.get(`${commit}\n${path}`) : uncommittedMove(path),
         ),
-      async usage(word) {
-        const holder = await history.holder.get(word);
-        if (holder !== undefined && holds(holder, word)) return holder;
-        if (quick && holder === undefined && !(await history.removal.get(word))) return undefined;
-        const changed = (await changes()).paths.filter(isCode);
-        const fresh = changed.slice(0, MOST_READ).find((path) => holds(path, word));
-        return fresh ?? (holder !== undefined || changed.length > MOST_READ ? liveHolder.get(word) : undefined);
+      usage,
+      removal: async (word) =>
+        (isInUse(await history.usage.get(word)) ? undefined : await history.removalOf(word, quick)) ??
+        ((await history.usage.get(word)) && uncommittedRemoval.get(word)),
+      similar: (word) => history.similar.get(word),
+      departures: () => history.departures(),
+      async subcommands() {
+        const changed = (await changedCode()).slice(0, MOST_READ);
+        const fresh = changed.flatMap((path) => declaredIn(disk.read(path) ?? '', 'subcommands'));
+        return [...(await history.subcommands()), ...fresh];
       },
-      removal: async (word) => ((await history.holder.get(word)) ? uncommittedRemoval : history.removal).get(word),
     };
   }
 
@@ -128,7 +171,10 @@ async function readChanges({ ask, prefix }: Setting) {
     else paths.push(path);
     if (/[?ARC]/.test(state)) added.push(path);
   }
-  return { paths, added, renames, deleted, named: indexPaths(added) };
+  const emptied = once(
+    () => new Set([...indexByName([...deleted].map((path) => ({ path }))).values()].flat().map(({ path }) => path)),
+  );
+  return { paths, added, renames, deleted, isDeleted: (path: string) => emptied().has(path), named: indexPaths(added) };
 }
 
 async function findIgnored({ ask, root }: Setting, paths: readonly string[]): Promise<Map<string, boolean>> {

@@ -5,7 +5,7 @@ import { isInside, relativePath } from '../../io/files';
 import { hasHandshake, openProject, type Project } from '../../io/project';
 import { FileExaminer } from './examiner';
 
-/** One checker for each project that the checked files lie in. All of them are previews, which write nothing. */
+/** One checker for each project that the checked files lie in. All of them are previews, which change no file of the project. */
 export class Projects {
   private readonly byFolder = new Map<string, Promise<FileExaminer>>();
   private readonly byRoot = new Map<string, FileExaminer>();

@@ -9,7 +9,11 @@ import type { Examined } from './examiner';
 import type { Target } from './targets';
 
 /** Only the findings that the file did not have where the branch left `ref`. Age is no branch's doing. */
-export async function causedSince({ checker, path }: Target, examined: Examined, ref: string): Promise<Examined> {
+export async function causedSince(
+  { checker, path, named, isImported }: Target,
+  examined: Examined,
+  ref: string,
+): Promise<Examined> {
   const base = await branchPoint(checker.project, ref);
   if (examined.findings.length === 0) return examined;
   const [claims, text] = await Promise.all([
@@ -17,7 +21,9 @@ export async function causedSince({ checker, path }: Target, examined: Examined,
     git(checker.project, ['cat-file', 'blob', `${base}:./${path}`]),
   ]);
   const old = text === undefined ? undefined : parseDocument(text.replace(/^\uFEFF/, ''));
-  const before = old ? (await checker.examineText(path, old)).map((found) => identity(found, old.text)) : [];
+  const before = old
+    ? (await checker.examineText(path, old, named || isImported)).map((found) => identity(found, old.text))
+    : [];
   const isNew = (found: Finding) => {
     const index = before.indexOf(identity(found, examined.document.text));
     // Each old finding excuses one, so a second copy of a secret is still new.

@@ -1,8 +1,9 @@
 import * as fs from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { mayDeclareKind } from '../../core/check/candidate';
-import { kindByName } from '../../core/document/classify';
+import { assistantFileKind, kindByName } from '../../core/document/classify';
 import { explain, HandshakeError } from '../../core/errors';
+import { PATIENCE } from '../../io/evidence/answers';
 import { isInside, listEntries, listFolder, relativePath } from '../../io/files';
 import { git } from '../../io/git';
 import { configPath, type Project } from '../../io/project';
@@ -15,11 +16,12 @@ export interface Target {
   readonly path: string;
   /** The user named this very file, so it is reported whatever it turns out to be. */
   readonly named: boolean;
+  /** Another file loads it with `@path`. */
+  readonly isImported?: boolean;
 }
 
 /**
- * The files that `check` looks at: those named, and the candidates in each named folder. Each comes once, and as soon
- * as it is known, so that the first are checked while git still lists the others.
+ * The files that `check` looks at: those named, and the candidates in each named folder. Each comes once.
  */
 export async function* findTargets(checkers: Projects, cwd: string, paths: readonly string[]): AsyncGenerator<Target> {
   const given = paths.map((path) => ({ path: resolve(cwd, path), isFolder: isFolder(resolve(cwd, path), path) }));
@@ -50,8 +52,10 @@ async function* candidates(checker: FileExaminer, folder: string): AsyncGenerato
   const { project } = checker;
   const listing = listedByGit(project, folder);
   const isCandidate = (file: string) => {
-    if (!/\.md$/i.test(file) || /(?:^|\/)node_modules\//.test(relativePath(folder, file))) return false;
-    return kindByName(relativePath(project.root, file)) === 'other' ? declaresItself(file) : isFileOrLink(file);
+    if (!/\.mdc?$|rules$/i.test(file) || /(?:^|\/)node_modules\//.test(relativePath(folder, file))) return false;
+    const path = relativePath(project.root, file);
+    if (kindByName(path) !== 'other' || assistantFileKind(path)) return isFileOrLink(file);
+    return /\.md$/i.test(file) && declaresItself(file);
   };
   async function* among(files: readonly string[]) {
     for (const file of inOrder(files.filter(isCandidate)))
@@ -75,8 +79,9 @@ function inOrder(files: readonly string[]): string[] {
 /** Undefined where git cannot say, which includes a folder that it ignores as a whole. */
 async function listedByGit(project: Project, folder: string): Promise<string[] | undefined> {
   const scope = relativePath(project.root, folder);
-  const pattern = `:(icase)${scope ? `${scope.replace(/[*?[\\]/g, '\\$&')}/` : ''}*.md`;
-  const output = await git(project, ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', pattern]);
+  const start = `:(icase)${scope ? `${scope.replace(/[*?[\\]/g, '\\$&')}/` : ''}`;
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', `${start}*.md`, `${start}*.mdc`];
+  const output = await git(project, args, { timeout: PATIENCE });
   if (output === undefined || (output === '' && scope !== '')) return undefined;
   return output.split('\0').flatMap((path) => (path ? [join(project.root, path)] : []));
 }
@@ -124,7 +129,7 @@ function declaresItself(file: string): boolean {
   }
 }
 
-function realPath(file: string): string | undefined {
+export function realPath(file: string): string | undefined {
   try {
     return fs.realpathSync.native(file);
   } catch {

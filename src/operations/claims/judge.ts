@@ -1,21 +1,21 @@
 import { join } from 'node:path';
 import type { Subject } from '../../core/claims/candidate';
-import { type Evidence, folderOf } from '../../core/claims/evidence';
+import { type Evidence, folderOf, isSample } from '../../core/claims/evidence';
 import { type Known, readKnown } from '../../core/claims/known';
 import type { Judged, JudgedMessage } from '../../core/claims/model';
 import { type Passage, passagesOf, passagesOfMessage } from '../../core/claims/passages';
-import { judge, sumUp } from '../../core/claims/verdicts';
+import { findCandidates, judge, sumUp } from '../../core/claims/verdicts';
 import { CONFIG_PATH } from '../../core/config/model';
-import { classify, isFiledAsRecord } from '../../core/document/classify';
+import { assistantFileKind, classify, isFiledAsRecord } from '../../core/document/classify';
 import type { Document } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
 import { HandshakeError } from '../../core/errors';
-import { readCache, writeCache } from '../../io/cache';
 import { type AskGit, gitAsker, once } from '../../io/evidence/answers';
 import { type Basis, noting } from '../../io/evidence/basis';
 import { committedEvidence } from '../../io/evidence/committed';
 import { Disk, type Texts } from '../../io/evidence/disk';
 import { History } from '../../io/evidence/history';
+import { readKept, writeKept } from '../../io/evidence/kept';
 import { plainSource } from '../../io/evidence/plain';
 import { refEvidence } from '../../io/evidence/refs';
 import type { Source } from '../../io/evidence/source';
@@ -30,8 +30,9 @@ export interface Limits {
   readonly budget?: number;
 }
 
-const DEFAULT_BUDGET = 20_000;
-const CACHE = 'facts';
+/** Milliseconds. The sender of a message is waiting; a document is judged to the end unless its caller says otherwise. */
+const MESSAGE_BUDGET = 20_000;
+const CACHE = 'history';
 
 /** Judges claims against one project, and keeps what git has said, so that judging again is fast. */
 export class ClaimJudge {
@@ -43,6 +44,7 @@ export class ClaimJudge {
   private history: History | undefined;
   private source: Source | undefined;
   private declared: { stamps: string[]; known: Known } | undefined;
+  private frozen: { evidence?: Evidence; known?: Promise<Known> } | undefined;
   private configStamp: string;
 
   /** With a `lifetime` in milliseconds it serves one quick look, and no process of its own outlives that time. */
@@ -63,9 +65,10 @@ export class ClaimJudge {
 
   /** Against the project as it is at this moment. */
   async judgeMessage(text: string, limits: Limits = {}): Promise<JudgedMessage> {
-    const subject = { folder: '', genre: 'message', known: await this.known() } as const;
+    const subject = { path: '', folder: '', genre: 'message', known: await this.known() } as const;
     const passages = passagesOfMessage(text);
-    const look = () => this.judge(passages, subject, () => this.evidence(), limits);
+    const budget = limits.budget ?? this.lifetime ?? MESSAGE_BUDGET;
+    const look = () => this.judge(passages, subject, () => this.evidence(), { budget });
     const isKept = this.source !== undefined;
     const claims = await look();
     if (!isKept || !claims.some(mayBeOutdated)) return sumUp(claims);
@@ -98,7 +101,22 @@ export class ClaimJudge {
     this.current().prepare?.();
   }
 
-  async known(): Promise<Known> {
+  /** From now until `invalidate`, all texts are judged on one look at the disk. */
+  freeze(): void {
+    this.frozen = {};
+  }
+
+  /** What the checked-out commit and its ancestors say; undefined without git. */
+  commits(): Pick<History, 'lastChange' | 'commitsAfter'> | undefined {
+    if (!this.frozen || !this.source) this.current();
+    return this.history;
+  }
+
+  known(): Promise<Known> {
+    return this.frozen ? (this.frozen.known ??= this.readKnown()) : this.readKnown();
+  }
+
+  private async readKnown(): Promise<Known> {
     const stamps = [await this.followConfig(), this.stampOf(this.project.file)];
     if (!this.declared?.stamps.every((stamp, index) => stamp === stamps[index])) {
       const { config, file } = this.project;
@@ -110,6 +128,7 @@ export class ClaimJudge {
   /** Forgets the working tree and the refs. What is known of the commit stays. */
   invalidate(): void {
     this.source = undefined;
+    this.frozen &&= {};
     this.history?.retry();
   }
 
@@ -126,38 +145,47 @@ export class ClaimJudge {
   }
 
   save(): void {
-    if (this.history?.isChanged) writeCache(this.project, CACHE, this.history.toStored());
+    if (this.history?.isChanged) writeKept(this.project, CACHE, this.history.toStored());
   }
 
   private async judge(passages: readonly Passage[], subject: Subject, evidence: () => Evidence, limits: Limits) {
     let timer: NodeJS.Timeout | undefined;
-    const budget = limits.budget ?? this.lifetime ?? DEFAULT_BUDGET;
-    const until = performance.now() + budget;
-    const deadline = () => new Promise((resolve) => (timer = setTimeout(resolve, until - performance.now())));
+    const until = performance.now() + (limits.budget ?? this.lifetime ?? Infinity);
+    const deadline = () =>
+      new Promise((resolve) => {
+        if (until < Infinity) timer = setTimeout(resolve, until - performance.now());
+      });
     try {
-      return await judge(passages, subject, once(evidence), deadline);
+      return await judge(findCandidates(passages, subject), subject, once(evidence), deadline);
     } finally {
       clearTimeout(timer);
     }
   }
 
   private async subjectOf(path: string, document: Document): Promise<Subject> {
-    await this.followConfig();
+    if (!this.frozen) await this.followConfig();
     const isOwn = path === this.project.file;
     const known = isOwn ? readKnown(this.project.config, { path, document }) : await this.known();
     const isHandshake = isOwn || ['crew', 'captain', 'continuation', 'dock'].includes(classify(path, document));
+    const isGuide = assistantFileKind(path) === 'guide' || isSample(path);
     return {
+      path,
       folder: folderOf(path),
-      genre: isHandshake ? 'handshake' : 'context',
+      genre: isHandshake ? 'handshake' : isGuide ? 'guide' : 'context',
+      mayBeBorrowed:
+        !isHandshake && (isGuide || assistantFileKind(path) === 'rules' || path.endsWith('.instructions.md')),
       isRecord: isFiledAsRecord(path),
       known,
     };
   }
 
-  /** For one judging: it sees the disk afresh. */
+  /** Each judging sees the disk afresh, unless the judge is frozen. */
   private evidence(): Evidence {
+    if (this.frozen?.evidence) return this.frozen.evidence;
     this.disk = new Disk(this.project.root, this.texts);
-    return this.current().evidence(this.disk);
+    const evidence = this.current().evidence(this.disk);
+    if (this.frozen) this.frozen.evidence = evidence;
+    return evidence;
   }
 
   private current(): Source {
@@ -166,7 +194,7 @@ export class ClaimJudge {
     if (!repository || !head || !/^[\da-f]+$/.test(head)) return (this.source ??= plainSource(root));
     const edge = shallowEdge(repository).slice(0, 3).join();
     if (this.history?.head !== head || this.history.edge !== edge) {
-      this.history = new History(this.ask, head, edge, this.history?.toStored() ?? readCache(this.project, CACHE));
+      this.history = new History(this.ask, head, edge, this.history?.toStored() ?? readKept(this.project, CACHE));
       this.source = undefined;
     }
     return (this.source ??= workingSource(this.settingOf(this.history), this.lifetime !== undefined));

@@ -1,0 +1,115 @@
+import { isRecord, parseJson } from '../data';
+import { matchesIn } from '../text/matches';
+import { claimAt, finder, oncePer, type Proof, quote, type Subject, unknown } from './candidate';
+import { type Command, commandsIn, type Word } from './commands';
+import { isProgram } from './definitions';
+import { type Evidence, folderOf, isSample, isVendored, lastPart } from './evidence';
+import { isPlaceholder, isStandIn } from './mentions';
+import type { Claim } from './model';
+import { asOf, excuseForUnseen, stanceAt } from './stance';
+
+/** The subcommands and flags of the programs that the project itself builds. */
+export const findProgramWords = finder((passages) => {
+  const commands = commandsIn(passages).filter(({ words }) => !COMMON.test(programOf(words)));
+  return commands.flatMap((command) => {
+    const { passage, words } = command;
+    const end = words.findIndex(({ text }) => /^(?:--|exec|x|run|[<>].*)$/.test(text));
+    const flags = words.slice(1, end < 0 ? undefined : end).flatMap(({ text, offset }) => {
+      const flag = /^--[a-z][a-z\d]*(?:-[a-z\d]+)+(?==|$)/.exec(text)?.[0];
+      return flag ? [{ text: flag, offset }] : [];
+    });
+    return [...subcommandOf(command), ...flags].map(({ text, offset }) => ({
+      claim: claimAt('option', passage, offset, text),
+      command,
+      commands,
+    }));
+  });
+}, judgeWord);
+
+/** Other people's programs, which most commands start with. Leaving them out spares reading the manifests. */
+const COMMON = /^(?:git|gh|npm|npx|pnpm|yarn|bun|make|just|cargo|go|docker|python3?|node|ls|cat|echo|grep|curl|)$/;
+
+interface Use {
+  readonly claim: Claim;
+  readonly command: Command;
+  /** All of the text's. */
+  readonly commands: readonly Command[];
+}
+
+function programOf(words: readonly Word[]): string {
+  return /^(?:\.\/(?:bin\/)?)?([a-z][\w-]*)$/.exec(words[0]?.text ?? '')?.[1] ?? '';
+}
+
+function subcommandOf({ words: [program, word] }: Command): Word[] {
+  const isNext = program && word?.offset === program.offset + program.text.length + 1;
+  return isNext && /^[a-z][a-z-]+$/.test(word.text) ? [word] : [];
+}
+
+const PROGRAM_NAMES: Readonly<Record<string, (text: string, path: string) => string[]>> = {
+  'package.json': (text) => {
+    const manifest = parseJson(text);
+    if (!isRecord(manifest)) return [];
+    const { bin, name } = manifest;
+    return isRecord(bin)
+      ? Object.keys(bin)
+      : typeof bin === 'string' && typeof name === 'string'
+        ? [lastPart(name)]
+        : [];
+  },
+  'pyproject.toml': (text) =>
+    matchesIn(/^\[(?:project|tool\.poetry)\.scripts\]([^[]*)/m.exec(text)?.[1] ?? '', /^[\w-]+/gm).map(
+      ([name]) => name,
+    ),
+  'Cargo.toml': (text) => matchesIn(text, /^\[\[bin\]\]\s+name = "([\w-]+)"/gm).map((match) => match[1] ?? ''),
+  'main.go': (_, path) => (/(?:^|\/)cmd\/[^/]+\/main\.go$/.test(path) ? [lastPart(folderOf(path))] : []),
+  'go.mod': (text) => /^module \S+?([\w-]+)(?:\/v\d+)?\r?$/m.exec(text)?.slice(1) ?? [],
+};
+
+const ownPrograms = oncePer(async (evidence) => {
+  const names = Object.entries(PROGRAM_NAMES).map(async ([file, read]) => {
+    const paths = (await evidence.named(file.toLowerCase())).filter((path) => !isVendored(path) && !isSample(path));
+    return Promise.all(paths.slice(0, 300).map(async (path) => read((await evidence.read(path)) ?? '', path)));
+  });
+  return new Set((await Promise.all(names)).flat(2));
+});
+
+/** With so many of a text's subcommands declared, the program declares them in a way that is recognised. */
+const LEAST_DECLARED = { count: 3, share: 0.7 };
+
+async function judgeWord({ claim, command, commands }: Use, subject: Subject, evidence: Evidence): Promise<Proof> {
+  const program = programOf(command.words);
+  if (evidence.history === 'none' || !(await ownPrograms(evidence)).has(program)) return undefined;
+  const word = claim.text;
+  const isFlag = word.startsWith('--');
+  if (isFlag) {
+    const parts = word.replace(/^--(?:no-)?/, '').split('-');
+    if (parts.length < 2) return undefined;
+    const pascal = parts.map((part) => part.charAt(0).toUpperCase() + part.slice(1)).join('');
+    const spellings = [parts.join('-'), parts.join('_'), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
+    const usages = await Promise.all(spellings.map((spelling) => evidence.usage(spelling)));
+    const usage = usages.find((each) => each && each.as !== 'comment');
+    if (usage) return { kind: 'match', evidence: `${quote(usage.path)} has ${quote(word)}.`, path: usage.path };
+  } else {
+    const declared = new Set([...(await evidence.subcommands()), 'help', 'completion']);
+    const own = commands.filter(({ words }) => programOf(words) === program).flatMap(subcommandOf);
+    const written = new Set(own.map(({ text }) => text));
+    const known = [...written].filter((name) => declared.has(name)).length;
+    if (known < LEAST_DECLARED.count || known < written.size * LEAST_DECLARED.share) return undefined;
+    if (declared.has(word)) return { kind: 'match', evidence: `The code declares the subcommand ${quote(word)}.` };
+    // Many programs take a subcommand's name from its file.
+    if ((await evidence.named(word)).some((path) => isProgram(path) && /(?:^|\/)(?:cmds?|commands?|cli)\//.test(path)))
+      return undefined;
+    if (/^(?:is|are|was|and|or|will|can|has|does|uses?|to|for|in|with|commands?|binary)$/.test(word)) return undefined;
+  }
+  const stance = stanceAt(command.passage, claim.span);
+  const excused = excuseForUnseen({ ...stance, created: undefined, example: undefined });
+  if (excused) return excused;
+  if (isPlaceholder(word) || isStandIn(word)) return unknown('It is an example.', 'placeholder');
+  return {
+    kind: 'mismatch',
+    rule: isFlag ? 'no-such-flag' : 'no-such-subcommand',
+    source: "the project's code",
+    info: asOf(stance).info || subject.genre === 'guide',
+    evidence: `The code of ${quote(program)} has no ${isFlag ? 'flag' : 'subcommand'} ${quote(word)}.`,
+  };
+}

@@ -1,0 +1,188 @@
+import { type Around, type Condition, pattern, type Rule, words } from './rule';
+
+/** Up to the name, with no preposition between that would make the name a place or a result. */
+export const AS_OBJECT = String.raw`[\s|]*(?:(?!\b(?:loads|reads|calls|uses|to|into|in|with|by|from|for|at|on|of|under|inside|alongside|beside|then|run|via|through|using|use|see|now|but|add|added|created|updated|keep|kept)\b|→|->|—|–|\|| - ).){0,120}$`;
+/** At most two words, and other names of a list, stand before the name. */
+export const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:(?!(?:to|in|into|from|on|at|of|for|by|and|but|see) )[\w'-]+ ){0,2}[("'[]?(?:§(?:, | or | and |, or |, and | ?\/ ?))*$`;
+/** From the name to its verb: the rest of a list, an aside, and a few words that start no new clause. */
+const AS_SUBJECT = String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?(?:the )?§)*\)?(?: \([^)]{0,60}\))?(?:,? which| and its \w+)?(?: (?:in|from|under|at) §| (?!(?:when|if|unless|once|after|before|because|while|until|that|where|whether|and|but|to|with|for|the|an?)\b)[\w-]+){0,4}? `;
+
+/** The sentence goes on to say what the thing does. */
+export const AT_WORK: Condition = { after: /^ (?:still|are|[a-z]+s(?<!was)) / };
+/** "Never edit X" and "do not forget X" still hold that X is there. */
+const PRESUPPOSED: Condition = {
+  before: words(
+    "(?:not|don't|never|without|avoid) (?:ever |manually |directly )?(?:(?:hand-)?edit|modify|touch|chang|delet|remov|renam|mov|forget|skip|bypass|break|updat|read|runn)\\w*",
+    RIGHT_BEFORE,
+  ),
+};
+
+const GONE = 'removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|obsolete|gone|archived';
+
+/** The ways of saying that a thing is absent, removed, former, forbidden or optional. */
+export const ABSENCE: readonly Rule<'denied'>[] = (
+  [
+    {
+      id: 'said-to-be-gone',
+      after: pattern(
+        String.raw`${AS_SUBJECT}(?:was|were|is|are|been|got|now|be) (?:\w+ )?(?:${GONE}|superseded|merged into|absent|missing|unused|split|history)\b`,
+      ),
+      example: '`X` has been removed.',
+      counter: '`X` retries when the token is missing.',
+    },
+    {
+      id: 'said-not-to-exist',
+      after: pattern(
+        String.raw`${AS_SUBJECT}(?:no longer|never existed|went away|(?:does|do|did|may)(?: not|n't) (?:yet )?exist|(?:is|are)(?: not|n't) (?:there|here|around|a thing|available|used|needed)|not (?:needed|required|supported|present|used|found))\b`,
+      ),
+      example: "`X` isn't there any more.",
+      counter: '`X` throws if the user does not exist.',
+    },
+    {
+      id: 'kept-out-of-git',
+      after: pattern(
+        String.raw`${AS_SUBJECT}(?:(?:is|are) (?:\w+ )?(?:optional|untracked|uncommitted|local[ -]only)|not (?:committed|checked in|tracked|in (?:the repo|git)))\b|^.{0,60}git-?ignored`,
+      ),
+      example: '`X` is not checked in.',
+      counter: '`X` lists the files that are untracked.',
+    },
+    {
+      id: 'marked-as-gone',
+      after: pattern(
+        String.raw`^[^a-z]{0,12}(?:(?:file|folder|directory|script|module|function|class|component|now|since|later|also|and|all|both) ){0,2}?[(\[]?(?:${GONE}|optional|missing|no longer \w+)(?: ?[^a-z §]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)`,
+      ),
+      example: '- `X` (deleted)',
+      counter: '- `X`: deleted rows are kept here',
+    },
+    {
+      id: 'merged-away',
+      after: /^[^:—–|]{0,40}\b(?:collapsed|folded|inlined|merged|consolidated|absorbed|split) into\b/,
+      example: '`X` collapsed into one file.',
+      counter: '`X`: rows are merged into one.',
+    },
+    {
+      id: 'has-a-successor',
+      after: pattern(
+        String.raw`^ (?:(?:is|are) now (?:called |named |at |in )?§|became\b|used to (?:be|hold|have|live|contain|exist)\b)|^ ?(?:→|->|=>) ?§$`,
+      ),
+      example: '`X` is now `b.ts`.',
+      counter: '`X` is now faster.',
+    },
+    {
+      id: 'if-present',
+      after: /^.{0,60}\b(?:if|when|where) (?:it |one |they )?(?:is |are )?(?:exists?|present|available|any)\b/,
+      example: 'Read `X` if it exists.',
+      counter: 'Read `X` if the build fails.',
+    },
+    {
+      id: 'if-it-exists',
+      before: words('if|whether|unless|when|check|verify'),
+      after: /^[^,]{0,30}\b(?:exists?|present|is missing|is absent)\b/,
+      example: 'If `X` exists, read it.',
+      counter: 'If `X` fails, see whether a lock exists.',
+    },
+    {
+      id: 'gone-in-another-language',
+      test: ({ before, after }) =>
+        /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|삭제|제거|entfernt|gelöscht|umbenannt|verwijderd|\b(?:is|zijn|ist|sind) weg\b|\bkeine?\b|eliminad|eliminó|borrad|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/.test(
+          before.slice(-40) + after.slice(0, 40),
+        ),
+      example: '`X` wurde entfernt.',
+      counter: '`X` enthält den Warenkorb.',
+    },
+    {
+      id: 'called-old',
+      before: words('old|legacy|previous|stale|unused|dead|any|removed|deleted|deprecated|retired', RIGHT_BEFORE),
+      unless: [AT_WORK, PRESUPPOSED],
+      example: 'The old `X` had a bug.',
+      counter: 'The legacy `X` handles totals.',
+    },
+    {
+      id: 'negated',
+      before: words(
+        "no|not|never|without|nor|neither|avoid|isn't|lacks?|missing|non-?existent|optional(?:ly)?|(?:don't|do not) (?:use|have|need|run|create|add|reintroduce|recreate)|no (?:longer|more|need (?:for|to)|(?:references?|mentions?|trace) (?:of|to))",
+        RIGHT_BEFORE,
+      ),
+      unless: [PRESUPPOSED],
+      example: 'There is no `X`.',
+      counter: 'Never edit `X` by hand.',
+    },
+    {
+      id: 'passed-over',
+      before: words(
+        'instead of|rather than|in place of|stopped using|ignore (?:references?|mentions?) (?:of|to)|(?:renamed|new) (?:version|name) (?:of|for)|successor (?:of|to)|replacement (?:of|for)',
+        RIGHT_BEFORE,
+      ),
+      example: 'Use `b.ts` instead of `X`.',
+      counter: 'Instead of guessing, look in `X`.',
+    },
+    {
+      id: 'former-place',
+      before: words(
+        String.raw`lived (?:in|at|under)|former|obsolete|(?:formerly|previously|originally|was|were|used to(?: \w+)?)(?: (?:in|at|on|from|under))?`,
+        RIGHT_BEFORE,
+      ),
+      example: 'It used to live in `X`.',
+      counter: 'It lives in `X`.',
+    },
+    {
+      id: 'object-of-removal',
+      before: words(
+        'remov(?:e[ds]?|ing|al of)|delet(?:e[ds]?|ing|ion of)|drop(?:s|ped|ping)?|renam(?:e[ds]?|ing)|mov(?:e[ds]?|ing)|replac(?:e[ds]?|ing)|retire[ds]?|deprecate[ds]?|eliminate[ds]?|supersede[ds]?|merged|consolidated?|split|folded|inlined|migrated|converted|archived|purged|cleaned up|reverted|got rid of|rm|mv',
+        AS_OBJECT,
+      ),
+      unless: [PRESUPPOSED],
+      example: 'We removed `X`.',
+      counter: 'We removed the cache from `X`.',
+    },
+    {
+      id: 'came-from',
+      before: words(
+        '(?:mov|renam|migrat|port|extract|switch|chang|convert|upgrad|bump|copi|split|relocat|refactor|transition|adapt)(?:e|ed|ing)?',
+        String.raw`.{0,80}\b(?:from|off|out of)\b${AS_OBJECT}`,
+      ),
+      example: 'The totals moved from `X`.',
+      counter: 'The totals are read from `X`.',
+    },
+    {
+      id: 'crossed',
+      before: /^[\s>*+-]*[❌✗🚫]/u,
+      example: '- ❌ `X`',
+      counter: '- ✅ `X`',
+    },
+    { id: 'struck-out', test: isStruck, example: '~~`X`~~', counter: '~~`b.ts`~~ `X`' },
+    {
+      id: 'in-the-old-column',
+      test: isInFormerColumn,
+      example: '| Old | New |\n|--|--|\n| `X` | `b.ts` |',
+      counter: '| Old | New |\n|--|--|\n| `b.ts` | `X` |',
+    },
+    {
+      id: 'listed-as-removed',
+      label: pattern(
+        String.raw`^[^a-z]*(?:[a-z]+ ){0,2}(?:removed|deleted|deprecated|retired|obsolete|dropped|renamed|removals?|deletions?|to (?:delete|remove))\b(?! .{0,60}\b(?:from|in) §)|\b(?:removed|deleted|no longer exists?|do(?:es)? not exist)\W*$|削除|删除`,
+      ),
+      example: 'Removed:\n\n- `X`',
+      counter: 'Kept:\n\n- `X`',
+    },
+    {
+      id: 'listed-as-wrong',
+      label: /^\W*(?:before|old|bad|wrong|don't|do not|never|anti-?patterns?)\W*$/,
+      example: '## Wrong\n\n- `X`',
+      counter: '## Before you push\n\n- `X`',
+    },
+  ] satisfies Omit<Rule, 'says'>[]
+).map((rule) => ({ ...rule, says: 'denied' }));
+
+function isStruck({ passage: { prose, start }, span }: Around): boolean {
+  return prose.slice(0, span.start - start).split('~~').length % 2 === 0;
+}
+
+function isInFormerColumn({ passage: { prose, start, lead }, span }: Around): boolean {
+  if (!lead || !prose.trimStart().startsWith('|')) return false;
+  const column = prose.slice(0, span.start - start).split('|').length - 1;
+  const title = lead.prose.split('|')[column] ?? '';
+  return /^\W*(?:(?:old|previous|former|original|legacy|removed|deleted|deprecated|avoid|instead of|don't)\b|(?:before|was)\W*$)/i.test(
+    title,
+  );
+}

@@ -1,0 +1,222 @@
+import { AS_OBJECT, AT_WORK, RIGHT_BEFORE } from './absence';
+import { type Around, type Condition, pattern, type Rule, words } from './rule';
+
+const PAST: readonly Rule<'past'>[] = [
+  {
+    id: 'in-a-record',
+    says: 'past',
+    test: ({ passage: { item, section } }) =>
+      section?.historical === true || (item?.checkbox?.checked ?? section?.list === 'done'),
+    example: '- [x] Add `X`',
+    counter: '- [ ] Add `X`',
+  },
+  {
+    id: 'told-as-done',
+    says: 'past',
+    before:
+      /^[^a-z]*(?:x\] )?(?:[^:]{1,40}: )?(?:(?:we|i|also|successfully|just|then) )*(?:created|added|wrote|built|made|implemented|introduced|updated|fixed|changed|modified|refactored|moved|renamed|extracted|removed|replaced|finished|completed|shipped|landed|merged|upgraded|bumped|migrated|installed|enhanced|improved|rewrote|ran)\b/,
+    unless: [{ before: /^[^a-z]*(?:built|made|implemented) (?:with|on|using|in)\b/ }],
+    example: 'Created `X`.',
+    counter: 'Built with `X`.',
+  },
+  {
+    id: 'past-passive',
+    says: 'past',
+    before: /\b(?:was|were) (?:\w+ly )?(?:\w+ed|built|done|made|written)\b/,
+    example: 'The bug was fixed in `X`.',
+    counter: 'The price is fixed in `X`.',
+  },
+  {
+    id: 'list-of-changes',
+    says: 'past',
+    label: /\bfiles (?:changed|modified|created|touched|added)\b/,
+    example: 'Files changed:\n\n- `X`',
+    counter: 'Key files:\n\n- `X`',
+  },
+];
+
+const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
+  {
+    id: 'in-an-outside-folder',
+    says: 'foreign',
+    test: isUnderOutsideFolder,
+    example: 'Notes are in `~/.config/shop/` (`X`).',
+    counter: 'Notes are in `config/shop/` (`X`).',
+  },
+  {
+    id: 'in-another-repository',
+    says: 'foreign',
+    test: anywhere(
+      words(
+        String.raw`(?:other|another|separate|sibling|upstream|external|parent|companion|different|their) (?:[\w-]+ )?(?:repo(?:sitory|sitories|s)?|codebase|checkout)|(?:in|from|of) (?:the )?(?!(?:this|the|our|your|same|current|git|main|whole|a|each|entire) )[\w§-]+ repo(?:sitory)?(?! root)|an?other project`,
+      ),
+    ),
+    example: 'In the billing repo, see `X`.',
+    counter: 'In this repo, see `X`.',
+  },
+  {
+    id: 'in-a-users-project',
+    says: 'foreign',
+    sentence: words(
+      "(?:users?'s?|users'|customer's|consumer|consuming|downstream|target|generated|scaffolded|host) (?:own )?(?:repos?|repositor(?:y|ies)|projects?|apps?|workspaces?|working directory)",
+    ),
+    example: "It reads `X` from the user's project.",
+    counter: "It reads the user's name from `X`.",
+  },
+  {
+    id: 'perhaps-elsewhere',
+    says: 'perhapsForeign',
+    test: anywhere(
+      words(
+        "(?:private|target|downstream|consumer|user's|your|other|generated) (?:repos?|repositor(?:y|ies)|projects?)|upstream|on the (?:remote )?(?:server|host|device|vps|vm)|in(?:side)? the (?:container|image)",
+      ),
+    ),
+    example: '`X` is on the server.',
+    counter: '`X` starts the server.',
+  },
+];
+
+/** "Creates the session (X)" and "Write tests: X" only say where that is done. */
+const CITED: Condition = { before: /\b(?:creates|writes|generates|produces|emits) \w.*(?:\(|: )$/ };
+const MARKED_NEW = /^[^a-z]{0,6}new\b/;
+
+const TO_BE_MADE: readonly Rule<'created'>[] = [
+  {
+    id: 'object-of-making',
+    says: 'created',
+    before: words(
+      'creat(?:e|es|ing)|add|writ(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|scaffolds?|introduce|restore|re-?create|re-?add|bring back|implement|draft|mkdir(?: -p)?|outputs?',
+      AS_OBJECT,
+    ),
+    unless: [...PAST, CITED],
+    example: 'Create `X`.',
+    counter: 'Add tests alongside `X`.',
+  },
+  {
+    id: 'written-to',
+    says: 'created',
+    before: words(
+      'writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?|export(?:s|ed)?|cop(?:y|ies)|mov(?:e|es)|rename|extract|split|logs?|generated|emitted|dumps?',
+      String.raw`.{0,60}\b(?:to|into|as) (?:\w+ ){0,3}$`,
+    ),
+    unless: PAST,
+    example: 'The job writes its report to `X`.',
+    counter: 'The job reads its input from `X`.',
+  },
+  {
+    id: 'output-of-a-command',
+    says: 'created',
+    test: ({ passage: { text, start }, span }) =>
+      /(?:\b(?:cp|mv)(?: -\w+)* \S+|\btouch|\btee|\bmkdir(?: -p)?|\S >>?| -o| --out\S*)[ =]["'`]?$/.test(
+        text.slice(Math.max(0, span.start - start - 120), span.start - start),
+      ),
+    example: '`cp a.env X`',
+    counter: '`cp X a.env`',
+  },
+  {
+    id: 'called-new',
+    says: 'created',
+    before: words('new', RIGHT_BEFORE),
+    unless: [...PAST, AT_WORK],
+    example: 'Put it in a new `X`.',
+    counter: 'The new `X` handles totals.',
+  },
+  {
+    id: 'said-to-be-generated',
+    says: 'created',
+    after:
+      /^[^a-z]{0,6}(?:to (?:be )?(?:create|add|writ|build)|planned|todo|not yet|(?:auto-?)?generated|created (?:at|on|by|when))|^.{0,30}\b(?:will be|to be|is|are|gets) (?:auto-?|automatically )?(?:created|generated|written|added)\b/,
+    unless: PAST,
+    example: '`X` is generated by the build.',
+    counter: '`X` generates the build.',
+  },
+  {
+    id: 'new-in-a-task',
+    says: 'created',
+    after: MARKED_NEW,
+    test: isOpenTask,
+    example: '- [ ] `X` (new)',
+    counter: '- [ ] `X` (fix)',
+  },
+  {
+    id: 'listed-to-create',
+    says: 'created',
+    label:
+      /\bto (?:be )?(?:created?|add(?:ed)?|write|generate)(?:\W+(?:or|and|modify|update|change|next))*\W*$|^[^a-z]*(?:create(?: these| the following)?(?: files)?|outputs?|generated files)\W*$/,
+    example: '## Files to create\n\n- `X`',
+    counter: '## How to create an order\n\n- `X`',
+  },
+];
+
+const PLANNED: readonly Rule<'planned'>[] = [
+  { id: 'in-an-open-task', says: 'planned', test: isOpenTask, example: '- [ ] Test `X`', counter: '- Test `X`' },
+  {
+    id: 'future-or-conditional',
+    says: 'planned',
+    sentence: words(
+      'will|would|could|might|plan(?:ned|ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|we (?:still |also )?need an?|todo|consider|eventually|later|future|once',
+    ),
+    unless: [{ after: /^ or later\b/ }],
+    example: 'Rates will be in `X`.',
+    counter: 'Rates are in `X`.',
+  },
+  { id: 'marked-new', says: 'planned', after: MARKED_NEW, example: '- `X` (new)', counter: '- `X` (news)' },
+  {
+    id: 'under-a-plan',
+    says: 'planned',
+    test: ({ labels, headings }) =>
+      [...labels, ...headings].some((label) =>
+        /\b(?:(?<!daily )plan|planned|proposed|proposal|roadmap|future|todo|upcoming|target|ideas?|next steps|suggested|recommended)\b/.test(
+          label,
+        ),
+      ),
+    example: '## Roadmap\n\n- `X`',
+    counter: '## Layout\n\n- `X`',
+  },
+];
+
+const EXAMPLES: readonly Rule<'example'>[] = [
+  {
+    id: 'given-as-an-example',
+    says: 'example',
+    before: /\b(?:e\.g|eg\b|for (?:example|instance)|examples?\b|such as|like\b|say\b|i\.e)|例/,
+    example: 'Tests sit beside the code, e.g. `X`.',
+    counter: 'Tests sit in `X`.',
+  },
+  {
+    id: 'in-a-quotation',
+    says: 'example',
+    before: pattern(String.raw`(?:^|\s)["“]\w[^"“”]* $`),
+    after: /^[^"“]*["”]/,
+    example: 'Ask "Follow the pattern of `X`" first.',
+    counter: 'The "cart" is in `X`.',
+  },
+  {
+    id: 'under-examples',
+    says: 'example',
+    label: words('examples?|templates?|naming|formats?|patterns?|e\\.g|adding|creating|to add|create'),
+    example: '## Naming\n\n- `X`',
+    counter: '## Layout\n\n- `X`',
+  },
+];
+
+/** The ways of placing a thing in the past, the future, another project or an example. */
+export const SETTING = [...PAST, ...ELSEWHERE, ...TO_BE_MADE, ...PLANNED, ...EXAMPLES];
+
+function anywhere(wanted: RegExp) {
+  return ({ sentence, labels }: Around) => [sentence, ...labels].some((text) => wanted.test(text));
+}
+
+/** A bare name after `~/.config/tool/` is a file in there. */
+function isUnderOutsideFolder({ passage: { text, start, lead }, span }: Around): boolean {
+  const own = text.slice(Math.max(0, span.start - start - 100), span.start - start);
+  return (
+    !text.slice(span.start - start, span.end - start).includes('/') &&
+    /(?:~|\$HOME|\.\.)\/[\w./-]{1,80}\/`(?:[^.]|\.\S)*$/.test(`${lead?.item ? lead.text.slice(-240) : ''} ${own}`)
+  );
+}
+
+function isOpenTask({ passage: { item, section } }: Around): boolean {
+  for (let at = item; at; at = at.parent) if (at.checkbox) return !at.checkbox.checked;
+  return ['inflight', 'next', 'parked', 'blocked', 'questions'].includes(section?.list ?? '');
+}

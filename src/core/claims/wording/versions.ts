@@ -1,0 +1,49 @@
+import type { Rule } from './rule';
+
+/** The ways of naming a version, or a tool, without saying that it is the one in use. */
+export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
+  {
+    id: 'oldest-supported',
+    says: 'oldest',
+    before: /\b(?:minimum|oldest|lowest|matrix|tested (?:on|against|with))\b/,
+    example: 'Minimum: Ruby 3.2, `X`',
+    counter: 'Latest: Ruby 3.4, `X`',
+  },
+  {
+    id: 'point-of-reference',
+    says: 'other',
+    before:
+      /\b(?:from|since|until|before|after|than|if|when|unlike|vs|(?<!(?:written|built|implemented) )in|for|supports?|compatible with)\W*(?:\w+ )?$/,
+    example: 'This has worked since `X`.',
+    counter: 'The UI is written in `X`.',
+  },
+  {
+    id: 'goal-of-an-upgrade',
+    says: 'other',
+    before: /\b(?:upgrad|migrat|mov|bump|updat|switch)(?:e|es|ing)?(?: \w+)?(?: to)?\W*(?:\w+ )?$/,
+    example: 'Upgrade to `X` in May.',
+    counter: 'We upgraded to `X`.',
+  },
+  {
+    id: 'news-of-a-release',
+    says: 'other',
+    after:
+      /^\W{0,3}(?:→|->)|^\W*(?:to v?\d|(?:\w+ )?(?:is out|removed|dropped|introduced|added|changed|breaks|broke|requires|needs|upgrade|migration|support|compatibility)\b)/,
+    example: '`X` dropped that option.',
+    counter: '`X` is required.',
+  },
+  {
+    id: 'one-of-many',
+    says: 'other',
+    sentence: /\b(?:appropriate|any|popular|common|various|whichever)\b.*(?:, [^,]+){3}/,
+    example: 'Use any test runner (Vitest, `X`, Pytest, JUnit).',
+    counter: 'We use Vite, `X`, React, and Tailwind.',
+  },
+  {
+    id: 'name-of-a-style',
+    says: 'other',
+    after: /^[ -](?:\w+ )?(?:structure|style|layout|way|conventions?|syntax|era|format|compatible|like|idioms?)\b/,
+    example: 'The app keeps the `X` file structure.',
+    counter: 'The app runs on `X` and has a flat structure.',
+  },
+];

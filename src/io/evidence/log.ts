@@ -1,0 +1,88 @@
+import { lastPart } from '../../core/claims/evidence';
+import { type AskGit, slicesOf } from './answers';
+import { PLAIN_PATCH } from './search';
+
+export interface LoggedCommit {
+  readonly id: string;
+  /** The committer's date, in milliseconds. */
+  readonly time: number;
+  readonly changed: readonly string[];
+  /** Those of them that were there before, and those that are there no longer. */
+  readonly edited: readonly string[];
+  readonly deleted: readonly string[];
+}
+
+const MOST_COMMITS = 50_000;
+/** So many processes share a long job. */
+const WORKERS = 4;
+const LEAST_SHARE = 500;
+
+/** The commits of a range without merges, newest first, each with the paths that it changed. */
+export async function readLog(ask: AskGit, range: string): Promise<LoggedCommit[]> {
+  const listing = await ask(['rev-list', '--no-merges', '--timestamp', `-n${MOST_COMMITS}`, range, '--']);
+  const commits = new Map(
+    listing
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => {
+        const [seconds, id = ''] = line.split(' ');
+        const paths = { changed: [] as string[], edited: [] as string[], deleted: [] as string[] };
+        return [id, { id, time: Number(seconds) * 1000, ...paths }];
+      }),
+  );
+  const args = ['--root', '-z', '--no-renames', '--relative', '--name-status'];
+  for (const { commit: id, status, paths } of rowsOf(await diffEach(ask, [...commits.keys()], args))) {
+    const commit = commits.get(id);
+    commit?.changed.push(...paths);
+    if (status !== 'A') commit?.edited.push(...paths);
+    if (status === 'D') commit?.deleted.push(...paths);
+  }
+  return [...commits.values()];
+}
+
+/** The patches of those of `commits` that edited a wanted file. `args` end with pathspecs for the same files. */
+export function readPatches(
+  ask: AskGit,
+  commits: readonly LoggedCommit[],
+  isWanted: (path: string) => boolean,
+  args: readonly string[],
+): Promise<string> {
+  const ids = commits.filter(({ edited }) => edited.some(isWanted)).map(({ id }) => id);
+  // Git stops at a file that a partial clone lacks. What it found until then still holds.
+  return diffEach(ask, ids, [...PLAIN_PATCH, ...args], [128]);
+}
+
+async function diffEach(ask: AskGit, ids: readonly string[], args: readonly string[], accept: number[] = []) {
+  // Nobody writes a file of this size by hand, and comparing its versions would take most of the time.
+  const command = ['-c', 'core.bigFileThreshold=512k', 'diff-tree', '--stdin', '-r', ...args];
+  const shares = slicesOf(ids, Math.max(LEAST_SHARE, Math.ceil(ids.length / WORKERS)));
+  return (await Promise.all(shares.map((share) => ask(command, { input: `${share.join('\n')}\n`, accept })))).join('');
+}
+
+/** The output of `diff-tree --stdin -z --name-status`. */
+export function rowsOf(output: string): { commit: string; status: string; paths: string[] }[] {
+  const fields = output.split('\0');
+  const rows = [];
+  let commit = '';
+  for (let index = 0; index < fields.length - 1;) {
+    const field = fields[index++] ?? '';
+    const count = field.length >= 40 ? 0 : field.startsWith('R') ? 2 : 1;
+    if (count === 0) commit = field;
+    else rows.push({ commit, status: field, paths: fields.slice(index, index + count) });
+    index += count;
+  }
+  return rows;
+}
+
+/** Where renames took a file; or a folder, when most of its files went to one place. */
+export function targetOf(path: string, changes: readonly (readonly string[])[]): string | undefined {
+  if (!path.endsWith('/')) return changes.find(([from]) => from === path)?.[1];
+  const inside = changes.filter(([from]) => from?.startsWith(path));
+  const votes = new Map<string, number>();
+  for (const [from = '', to] of inside) {
+    const rest = from.slice(path.length - 1);
+    const folder = to?.endsWith(rest) ? to.slice(0, 1 - rest.length) : '';
+    if (lastPart(folder) !== '') votes.set(folder, (votes.get(folder) ?? 0) + 1);
+  }
+  return [...votes].find(([, count]) => count > inside.length / 2)?.[0];
+}
