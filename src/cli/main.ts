@@ -64,6 +64,7 @@ function actor(env: NodeJS.ProcessEnv): string {
     gemini: env.GEMINI_CLI,
     codex: env.CODEX_THREAD_ID ?? env.CODEX_SANDBOX,
     cursor: env.CURSOR_AGENT,
+    opencode: env.OPENCODE,
     claude: env.CLAUDECODE,
   };
   return env.HANDSHAKE_ACTOR ?? Object.entries(signs).find(([, sign]) => sign)?.[0] ?? 'user';

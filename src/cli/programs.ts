@@ -10,6 +10,11 @@ export interface ProgramModule {
   run(input: Readonly<Record<string, unknown>>, context: Context): Promise<void> | void;
 }
 
+const USER_PARAM = {
+  type: 'boolean',
+  description: 'For the settings of `connect --user`: act only where there is a handshake.',
+} as const;
+
 export const PROGRAMS: readonly Program[] = [
   {
     name: 'hook',
@@ -19,15 +24,16 @@ export const PROGRAMS: readonly Program[] = [
         type: 'string',
         positional: true,
         required: true,
-        description: 'claude, codex, gemini, copilot or cursor.',
+        description: 'claude, codex, gemini, copilot, cursor or opencode.',
       },
+      user: USER_PARAM,
     },
     bundle: 'hook',
   },
   {
     name: 'mcp',
     summary: 'Serve the tools and resources over MCP on standard input and output.',
-    params: {},
+    params: { user: USER_PARAM },
     bundle: 'mcp',
   },
   {

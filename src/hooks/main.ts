@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { adapterFor, foldersOf, readEvent, sessionOf } from '../core/assistants/adapters';
 import { eventName, toolCallIn } from '../core/assistants/adapters/fields';
 import type { Adapter, Payload, Reply } from '../core/assistants/event';
-import { type Agent, agentNamed, AGENTS } from '../core/assistants/names';
+import { agentNamed, AGENTS } from '../core/assistants/names';
 import { HandshakeError } from '../core/errors';
 import { flatten, shorten } from '../core/text/words';
 import { isHookedSession, logHookFailure } from '../io/agent-state';
@@ -14,21 +14,26 @@ import { findRepository } from '../io/repository';
 import type { Context } from '../operations/operation';
 import { beforeTool, takeLateText } from '../operations/session/before-tool';
 import { causeOf, handle, loadSteps } from '../operations/session/hook-event';
-import { serialise } from './output';
+import { forConsole, serialise } from './output';
 import { readPayload } from './stdin';
+import { isJudgedElsewhere, mayHaveHandshake, type Registration } from './user-level';
 
 /** Shorter than the timeout in the settings, past which an assistant would report the hook as failed. */
 const DEADLINE = 12_000;
 
 /** The way in for a plain `handshake hook AGENT`, which loads no other bundle unless the event needs one. */
-export function main([agent]: string[], dist: string): Promise<void> {
-  return run({ agent }, { ...processEnvironment(), cwd: '.', actor: 'user', dist, warn: () => undefined });
+export function main([agent, flag]: string[], dist: string): Promise<void> {
+  return run(
+    { agent, user: flag === '--user' },
+    { ...processEnvironment(), cwd: '.', actor: 'user', dist, warn: () => undefined },
+  );
 }
 
 /** Handles the event on standard input. Whatever goes wrong, the exit code is 0 and the cause is kept for `doctor`. */
 export async function run(input: Readonly<Record<string, unknown>>, given: Context): Promise<void> {
-  const call = { agent: shorten(String(input.agent), 40), folders: [given.cwd] };
-  const fail = (error: unknown) => logFailure(call.folders, call.agent, error, given);
+  const user = input.user === true;
+  const call = { agent: shorten(String(input.agent), 40), folders: [given.cwd], user };
+  const fail = (error: unknown) => logFailure(call, error, given);
   const watchdog = setTimeout(() => {
     fail(`The hook gave up after ${DEADLINE / 1000} seconds. A lock may be held, or git may be slow.`);
     process.exit(0);
@@ -46,9 +51,9 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
     call.agent = adapter.agent;
     const context = { ...given, actor: adapter.agent, warn: fail };
     // An assistant may need an answer even when there is nothing to say.
-    const reply = (await replyTo(payload, adapter, named, folders, context).catch(fail)) ?? {};
+    const reply = (await replyTo(payload, adapter, { named, folders, user }, context).catch(fail)) ?? {};
     const output = serialise(reply.text ?? '', (text) => adapter.answer({ ...reply, text }, payload, given.variables));
-    if (output) writeSync(1, output);
+    if (output) writeSync(1, forConsole(output));
   } catch (error) {
     fail(error);
   } finally {
@@ -59,17 +64,16 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
 async function replyTo(
   payload: Payload,
   adapter: Adapter,
-  named: Agent,
-  folders: readonly [string, ...string[]],
+  { named, folders, user }: Registration & { folders: readonly [string, ...string[]] },
   given: Context,
 ): Promise<Reply> {
   const name = eventName(payload);
   const session = sessionOf(payload);
   const call = name === adapter.beforeTool ? toolCallIn(payload) : undefined;
-  const event = readEvent(adapter, payload, named);
+  const event = readEvent(adapter, payload, named, user);
   const isLate = name !== undefined && name === adapter.tellsLateOn;
-  const location = (call ?? event ?? isLate) && findProject(folders, session, given);
-  if (!location) return {};
+  const location = (call ?? event ?? isLate) && findProject(folders, session, user, given);
+  if (!location || (call && isJudgedElsewhere(adapter.agent, { named, user }, location, given))) return {};
   const context = { ...given, cwd: location.root };
   if (call) return beforeTool(call, { adapter, session: session ?? '', folder: folders[0] }, location, context);
   const reply = event ? await handle(event, adapter, adapter.injects(event, payload), location, context) : {};
@@ -83,7 +87,7 @@ function workingFolders(payload: Payload, fallback: string): [string, ...string[
 }
 
 /** The first folder's project that has a handshake or is connected, or in which this session has been at work. */
-function findProject(folders: readonly string[], session: string | undefined, context: Context): Location | undefined {
+function findProject(folders: readonly string[], session: string | undefined, user: boolean, context: Context): Location | undefined {
   const at = (folder: string) => locate(folder, (root, name) => loadSteps(context).isCrewFile(root, name));
   const isKnown = (location: Location) =>
     session !== undefined && (isHookedSession(location, session) || readCapture(location, session) !== undefined);
@@ -95,7 +99,7 @@ function findProject(folders: readonly string[], session: string | undefined, co
       outer = outer.repository && above(outer.repository.root, at)
     )
       if (isKnown(outer)) return outer;
-    if (loadSteps(context).takesPart(location)) return location;
+    if ((!user || mayHaveHandshake(location, context)) && loadSteps(context).takesPart(location)) return location;
   }
   return undefined;
 }
@@ -104,10 +108,14 @@ function above(root: string, at: (folder: string) => Location): Location | undef
   return dirname(root) !== root && findRepository(dirname(root)) ? at(dirname(root)) : undefined;
 }
 
-function logFailure(folders: readonly string[], agent: string, error: unknown, context: Context): void {
+function logFailure(
+  { folders, agent, user }: { folders: string[]; agent: string; user: boolean },
+  error: unknown,
+  context: Context,
+): void {
   const cause = shorten(flatten(typeof error === 'string' ? error : causeOf(error)), 500);
   try {
-    const location = findProject(folders, undefined, context);
+    const location = findProject(folders, undefined, user, context);
     if (location) logHookFailure(location, { at: context.now().toISOString(), agent, cause });
   } catch {
     // With nowhere to keep the cause, the assistant's own debug log is the last place for it.

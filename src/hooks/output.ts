@@ -20,3 +20,9 @@ export function serialise(text: string, answer: (text: string) => object | undef
     length = Math.floor(length * 0.95);
   }
 }
+
+/** Windows PowerShell passes a program's output on in the console's code page, which spares only ASCII. */
+export function forConsole(json: string): string {
+  if (process.platform !== 'win32') return json;
+  return json.replace(/[^\n -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

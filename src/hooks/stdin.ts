@@ -2,6 +2,7 @@ import { readSync } from 'node:fs';
 import type { Payload } from '../core/assistants/event';
 import { isRecord, parseJson } from '../core/data';
 import { errorCode, HandshakeError } from '../core/errors';
+import { undoCodePage } from './ansi';
 
 const MAX_BYTES = 32 * 2 ** 20;
 const PATIENCE = 3000;
@@ -11,7 +12,10 @@ export function readPayload(): Payload {
   stopBlocking();
   const deadline = Date.now() + PATIENCE;
   const chunks: Buffer[] = [];
-  const parsed = () => parseJson(Buffer.concat(chunks).toString('utf8').trim());
+  const parsed = () => {
+    const text = Buffer.concat(chunks).toString('utf8');
+    return parseJson((text.includes('"cursor_version"') ? undoCodePage(text) : text).trim());
+  };
   for (let size = 0; ;) {
     const chunk = readChunk();
     if (chunk?.length === 0) break;

@@ -5,8 +5,12 @@ import { HandshakeError } from '../core/errors';
 import { shellQuote } from '../core/text/quoting';
 import type { Environment } from './environment';
 import { readSmallFile, replaceFile } from './files';
+import { userPath } from './user-settings';
 
 const LAUNCHER_FORMAT = 1;
+const USUAL_HOME = '~/.obi';
+
+type Homes = Pick<Environment, 'home' | 'variables'>;
 
 /** What the launcher starts: Node or an editor's own binary, and the command line's bundle. */
 export interface LauncherTarget {
@@ -20,7 +24,14 @@ export function launcherPath(home: string): string {
 }
 
 /** Points the launcher at the running copy of Handshake, and returns its path. */
-export function installLauncher({ home, dist }: { readonly home: string; readonly dist: string }): string {
+export function installLauncher(context: Homes & { readonly dist: string }): string {
+  // The commands written on Windows cannot follow OBI_HOME.
+  if (process.platform === 'win32') writeLauncher({ ...context, home: userPath(USUAL_HOME, context.variables) });
+  return writeLauncher(context);
+}
+
+/** Writes a launcher into the `bin` of one folder. */
+export function writeLauncher({ home, dist, variables }: Homes & { readonly dist: string }): string {
   const target = { runtime: process.execPath, script: join(dist, 'cli.js') };
   const stored = readStored(home);
   if (Number(stored.v) > LAUNCHER_FORMAT) {
@@ -31,7 +42,8 @@ export function installLauncher({ home, dist }: { readonly home: string; readonl
   }
   const files = {
     handshake: posixScript(target),
-    ...(process.platform === 'win32' && { 'handshake.cmd': windowsScript(target) }),
+    // On every system, so that one command in shared settings starts it.
+    'handshake.cmd': process.platform === 'win32' ? windowsScript(target, variables) : posixScript(target),
     'launcher.json': `${JSON.stringify({ ...stored, v: LAUNCHER_FORMAT, ...target }, undefined, 2)}\n`,
   };
   for (const [name, text] of Object.entries(files)) {
@@ -39,6 +51,14 @@ export function installLauncher({ home, dist }: { readonly home: string; readonl
     if (readSmallFile(path) !== text) replaceFile(path, text, name.endsWith('.json') ? 0o600 : 0o700);
   }
   return launcherPath(home);
+}
+
+export function isUsualHome({ home, variables }: Homes): boolean {
+  return home === userPath(USUAL_HOME, variables);
+}
+
+export function hasUsualLauncher({ variables }: Homes): boolean {
+  return existsSync(userPath(`${USUAL_HOME}/bin/handshake.cmd`, variables));
 }
 
 /** Undefined when there is no launcher. */
@@ -49,7 +69,7 @@ export function launcherTarget(home: string): LauncherTarget | undefined {
 }
 
 /** Whether the user's own PATH has the command. A hook's PATH starts with the launcher's folder, which is not theirs. */
-export function isOnPath({ home, variables }: Pick<Environment, 'home' | 'variables'>): boolean {
+export function isOnPath({ home, variables }: Homes): boolean {
   const folders = (variables.PATH ?? variables.Path ?? '').split(delimiter);
   return folders.some(
     (folder, index) => (index > 0 || resolve(folder) !== join(home, 'bin')) && existsSync(join(folder, 'handshake')),
@@ -75,13 +95,32 @@ function posixScript({ runtime, script }: LauncherTarget): string {
   ].join('\n');
 }
 
-function windowsScript({ runtime, script }: LauncherTarget): string {
-  // cmd reads a script in the console's code page, so a name outside ASCII is safe only through a variable.
-  const profile = process.env.USERPROFILE;
-  const escape = (text: string) => text.replaceAll('%', '%%');
-  const quote = (path: string) =>
-    `"${profile && path.startsWith(profile) ? `%USERPROFILE%${escape(path.slice(profile.length))}` : escape(path)}"`;
-  return ['@echo off', 'setlocal', 'set ELECTRON_RUN_AS_NODE=1', `${quote(runtime)} ${quote(script)} %*`, ''].join(
-    '\r\n',
-  );
+/** cmd reads a script in the console's code page, so a name outside ASCII needs a variable, or UTF-8 for a moment. */
+function windowsScript({ runtime, script }: LauncherTarget, variables: Homes['variables']): string {
+  const settings = [`set "runtime=${forCmd(runtime, variables)}"`, `set "script=${forCmd(script, variables)}"`];
+  const inUtf8 = [
+    `for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set page=%%p`,
+    'chcp 65001 <nul >nul',
+    ...settings,
+    'chcp %page% <nul >nul',
+  ];
+  return [
+    '@echo off',
+    'setlocal',
+    ...(/[^ -~]/.test(settings.join()) ? inUtf8 : settings),
+    // cmd would look in the project first.
+    'set NoDefaultCurrentDirectoryInExePath=1',
+    'if not exist "%runtime%" set "runtime=node.exe"',
+    'set ELECTRON_RUN_AS_NODE=1',
+    '"%runtime%" "%script%" %*',
+    '',
+  ].join('\r\n');
+}
+
+/** Paths on Windows are the same in either letter case, and VS Code gives the drive in lower case. */
+function forCmd(path: string, variables: Homes['variables']): string {
+  const start = (name: string) => `${variables[name] ?? '|'}\\`.toLowerCase();
+  const name = ['LOCALAPPDATA', 'APPDATA', 'USERPROFILE'].find((it) => path.toLowerCase().startsWith(start(it)));
+  const rest = path.slice(name ? variables[name]?.length : 0).replaceAll('%', '%%');
+  return name ? `%${name}%${rest}` : rest;
 }

@@ -1,15 +1,12 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
-import { fileURLToPath } from 'node:url';
 import { version } from '../../package.json';
 import { actorOfClient } from '../core/assistants/names';
 import { explain } from '../core/errors';
 import { dropHidden } from '../core/text/hidden';
 import { redact } from '../core/text/secrets';
-import { isInside } from '../io/files';
 import { loadDocument, openProject } from '../io/project';
-import { findRepository } from '../io/repository';
 import { callTool } from '../operations/assistants/tools';
 import { usableTools } from '../operations/assistants/usable';
 import { PLAIN } from '../operations/format';
@@ -17,6 +14,7 @@ import { perform, toolSchema } from '../operations/input';
 import type { Context, Operation } from '../operations/operation';
 import { draftCrewFile } from '../operations/project/create';
 import { operationNamed, OPERATIONS } from '../operations/registry';
+import { refusal, workingFolder } from './folder';
 
 const INSTRUCTIONS =
   "Handshake carries this project's context between sessions and assistants. If you were not given the handshake, " +
@@ -28,34 +26,45 @@ const RESOURCES = {
 };
 
 /** Serves the operations that have a `tool`, and two resources, until standard input ends. */
-export async function run(_input: unknown, given: Context): Promise<void> {
+export async function run(input: Readonly<Record<string, unknown>>, given: Context): Promise<void> {
+  const user = input.user === true;
+  const isIdle = user && (await refusal(given, user)) !== undefined;
   const mcp = new McpServer(
     { name: 'handshake', version },
-    { instructions: INSTRUCTIONS, capabilities: { tools: {} } },
+    { instructions: isIdle ? undefined : INSTRUCTIONS, capabilities: { tools: {} } },
   );
   let folder: Promise<string> | undefined;
   const contextOf = async (signal: AbortSignal): Promise<Context> => ({
     ...given,
-    cwd: await (folder ??= workingFolder(mcp, given.cwd)),
+    cwd: await (folder ??= workingFolder(mcp.server, given)),
     actor: actorOfClient(mcp.server.getClientVersion()?.name),
     ask: undefined,
     signal,
   });
 
   // The operations bring their own JSON Schemas and check their own input, so the SDK's tool registry is not used.
-  mcp.server.setRequestHandler(ListToolsRequestSchema, async (_request, { signal }) => ({
-    tools: toolDefinitions(await usableTools(await contextOf(signal))),
-  }));
+  mcp.server.setRequestHandler(ListToolsRequestSchema, async (_request, { signal }) => {
+    const context = await contextOf(signal);
+    // The user's own settings start the server everywhere, and its tools would cost tokens for nothing.
+    return { tools: user && (await refusal(context, user)) ? [] : toolDefinitions(await usableTools(context)) };
+  });
   mcp.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const operation = OPERATIONS.find(({ tool }) => tool?.name === params.name);
     if (!operation) throw new McpError(ErrorCode.InvalidParams, `There is no tool "${params.name}".`);
-    const { text, failed } = await callTool(operation, params.arguments ?? {}, await contextOf(signal));
+    const context = await contextOf(signal);
+    const refused = await refusal(context, user);
+    const { text, failed } = refused
+      ? { text: refused.message, failed: true }
+      : await callTool(operation, params.arguments ?? {}, context);
     return { content: [{ type: 'text', text }], isError: failed };
   });
   for (const [name, { description, read }] of Object.entries(RESOURCES)) {
     const mimeType = 'text/markdown';
     mcp.registerResource(name, `handshake://${name}`, { description, mimeType }, async (uri, { signal }) => {
-      const text = await read(await contextOf(signal)).catch((error: unknown) => Promise.reject(explain(error)));
+      const context = await contextOf(signal);
+      const refused = await refusal(context, user);
+      if (refused) throw refused;
+      const text = await read(context).catch((error: unknown) => Promise.reject(explain(error)));
       return { contents: [{ uri: uri.href, mimeType, text: dropHidden(text) }] };
     });
   }
@@ -70,22 +79,14 @@ function toolDefinitions(operations: readonly Operation[]) {
     const { name, description } = operation.tool;
     const { required, ...schema } = toolSchema(operation);
     const inputSchema = { ...schema, ...(required.length > 0 && { required }) };
-    return [
-      { name, description, inputSchema, ...(operation.effect === 'read' && { annotations: { readOnlyHint: true } }) },
-    ];
+    // No tool deletes what it cannot give back, or reaches beyond this machine. Codex asks unless it is told both.
+    const annotations = {
+      readOnlyHint: operation.effect === 'read' || undefined,
+      destructiveHint: false,
+      openWorldHint: false,
+    };
+    return [{ name, description, inputSchema, annotations }];
   });
-}
-
-/** Some clients start their servers in the home folder, and name the project as a root. */
-async function workingFolder({ server }: McpServer, cwd: string): Promise<string> {
-  if (cwd !== process.cwd() || findRepository(cwd) || !server.getClientCapabilities()?.roots) return cwd;
-  try {
-    const { roots } = await server.listRoots(undefined, { timeout: 2000 });
-    const folders = roots.map(({ uri }) => fileURLToPath(uri));
-    return folders.some((root) => isInside(root, cwd)) ? cwd : (folders[0] ?? cwd);
-  } catch {
-    return cwd;
-  }
 }
 
 async function readHandshake(context: Context): Promise<string> {

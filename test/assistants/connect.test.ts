@@ -6,13 +6,13 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { jsonFault } from '../../src/core/assistants/jsonc';
-import { addWire, hasWire, removeWire } from '../../src/core/assistants/settings';
+import { addWire, gapIn, removeWire } from '../../src/core/assistants/settings';
 import { WIRING } from '../../src/core/assistants/wiring';
 import { HandshakeError } from '../../src/core/errors';
 import { Sandbox } from '../support/sandbox';
 import { HANDSHAKE, projectFiles, shell } from './support';
 
-const ALL = ['claude', 'codex', 'gemini', 'copilot', 'cursor', 'other'];
+const ALL = ['claude', 'codex', 'gemini', 'copilot', 'cursor', 'opencode', 'other'];
 
 const OWN_SETTINGS = {
   '.claude/settings.local.json': `{
@@ -116,6 +116,7 @@ describe('connect', () => {
       [{ '.codex/hooks.json': '{"hooks": []}' }, 'codex', /"hooks" that is not an object/],
       [{ '.codex/config.toml': 'mcp_servers = { db = { command = "db" } }' }, 'codex', /sets mcp_servers inline/],
       [{ 'AGENTS.md': '<!-- handshake:begin pointer -->\nMine.\n' }, 'aider', /without its partner on line 1/],
+      [{ '.opencode/plugins/handshake.js': 'export {};' }, 'opencode', /is not Handshake's plugin/],
       [{}, 'cluade', /There is no assistant "cluade"/],
     ] as const;
     for (const [files, agent, message] of refusals) {
@@ -165,7 +166,9 @@ describe('connect', () => {
 });
 
 describe('editing settings', () => {
-  const wires = [true, false].flatMap((windows) => Object.values(WIRING).flatMap((wiring) => wiring.wires(windows)));
+  const wires = [true, false].flatMap((windows) =>
+    Object.values(WIRING).flatMap((wiring) => wiring.wires({ windows, hasUsualLauncher: true, user: false })),
+  );
   const wire = fc.constantFrom(...wires.filter(({ kind }) => kind === 'hooks' || kind === 'mcp'));
   const gap = fc.constantFrom('', '', ' ', '\n', '\n  ', '\r\n\t', ' \n', ' // c, }\n', '/* c */', '\n\n', '\n// c\n');
   const container = (open, close, members) =>
@@ -196,7 +199,7 @@ describe('editing settings', () => {
       const before = {};
       const added = addWire(text, chosen, before);
       assert.equal(jsonFault(added), undefined);
-      assert.ok(hasWire(added, chosen));
+      assert.equal(gapIn(added, chosen), undefined);
       assert.equal(addWire(added, chosen, before), added);
       assert.equal(removeWire(added, chosen, before), text);
     });

@@ -26,11 +26,15 @@ const CALLS = {
 
 describe('the MCP server', () => {
   let project, client;
-  const open = async (name = 'claude-code', cwd = project.root) => {
+  const open = async (
+    name = 'claude-code',
+    cwd = project.root,
+    { roots = [pathToFileURL(project.root).href], flags = [] } = {},
+  ) => {
     client = new Client({ name, version: '1' }, { capabilities: { roots: {} } });
-    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(project.root).href }] }));
+    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots.map((uri) => ({ uri })) }));
     await client.connect(
-      new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd, env: project.env }),
+      new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...flags], cwd, env: project.env }),
     );
   };
   const call = async (name, input = {}) => {
@@ -43,6 +47,35 @@ describe('the MCP server', () => {
   afterEach(async () => {
     await client?.close();
     await project.call('modemx stop');
+  });
+
+  it('says of each tool that it destroys nothing and stays on this machine', async () => {
+    await open();
+    const { tools } = await client.listTools();
+    const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
+    assert.deepEqual(hints.note, { destructiveHint: false, openWorldHint: false });
+    assert.deepEqual(hints.status, { ...hints.note, readOnlyHint: true });
+  });
+
+  it('takes a plain path as a root, also where the home folder is a repository', async () => {
+    project.git('init', '-q', project.home);
+    await open('cursor', project.home, { roots: [project.home, project.root] });
+    assert.match((await call('boot')).text, /Price the cart/);
+  });
+
+  it('never takes the home folder for a project', async () => {
+    await open('cursor', project.home, { roots: [] });
+    const before = project.snapshot();
+    const { text, isError } = await call('boot');
+    assert.deepEqual([isError, project.snapshot()], [true, before]);
+    assert.match(text, /is not a project/);
+  });
+
+  it("offers nothing, for the user's own settings, in a project without a handshake", async () => {
+    project = new Sandbox();
+    await open('claude-code', project.root, { flags: ['--user'] });
+    assert.deepEqual([(await client.listTools()).tools, client.getInstructions()], [[], undefined]);
+    assert.deepEqual([(await call('boot')).isError, project.exists('HANDSHAKE.md')], [true, false]);
   });
 
   it('answers the official client on every tool, whose definitions take at most 1,200 tokens', async () => {

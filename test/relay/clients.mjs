@@ -8,6 +8,7 @@ const PINNED = {
   '@openai/codex': '0.177.3',
   '@google/gemini-cli': '0.72.0',
   '@github/copilot': '1.0.102',
+  [`opencode-linux-${process.arch}`]: '1.19.5',
 };
 
 /** Installs the pinned clients into the user's cache unless they are there, and gives their node_modules. */
@@ -55,6 +56,19 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     }),
   );
+  write(
+    join(home, '.config', 'opencode', 'opencode.json'),
+    JSON.stringify({
+      model: 'scripted/scripted',
+      provider: {
+        scripted: {
+          npm: '@ai-sdk/openai-compatible',
+          options: { baseURL: `${url}/v1`, apiKey: 'none' },
+          models: { scripted: { limit: { context: 100_000, output: 4000 } } },
+        },
+      },
+    }),
+  );
   return {
     claude: {
       command: join(modules, '@anthropic-ai', `claude-code-linux-${process.arch}`, 'claude'),
@@ -69,15 +83,7 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
     },
     codex: {
       command: bin('codex'),
-      args: (prompt) => [
-        'exec',
-        '-s',
-        'workspace-write',
-        '--dangerously-bypass-hook-trust',
-        '-c',
-        'mcp_servers.handshake.default_tools_approval_mode="approve"',
-        prompt,
-      ],
+      args: (prompt) => ['exec', '-s', 'workspace-write', '--dangerously-bypass-hook-trust', prompt],
       env: { SCRIPTED_KEY: 'none' },
     },
     gemini: {
@@ -94,6 +100,17 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
         COPILOT_MODEL: 'gpt-4.1',
         COPILOT_AUTO_UPDATE: 'false',
         COPILOT_ALLOW_ALL: 'true',
+      },
+    },
+    opencode: {
+      command: join(modules, `opencode-linux-${process.arch}`, 'bin', 'opencode'),
+      args: (prompt) => ['run', prompt],
+      env: {
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+        // At each start it tries to install the types for plugins, and would wait for that.
+        npm_config_offline: 'true',
       },
     },
   };

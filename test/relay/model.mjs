@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readAll } from 'node:stream/consumers';
 
-/** A model that speaks the four clients' protocols, records what it is sent, and answers from a script. */
+/** A model that speaks the clients' protocols, records what it is sent, and answers from a script. */
 export class ScriptedModel {
   /** The bodies of the requests that offered tools. The others are a client's own errands, such as making a title. */
   requests = [];

@@ -16,6 +16,7 @@ export const NOTE_TOOL = {
   codex: { tool: 'note', namespace: 'mcp__handshake' },
   gemini: { tool: 'mcp_handshake_note' },
   copilot: { tool: 'handshake-note' },
+  opencode: { tool: 'handshake_note' },
 };
 
 /** Gives a scenario a home folder, an empty repository and a scripted model of its own. */

@@ -5,6 +5,7 @@ export const AGENT_TITLES = {
   gemini: 'Gemini CLI',
   copilot: 'Copilot',
   cursor: 'Cursor',
+  opencode: 'OpenCode',
 } as const;
 export type Agent = keyof typeof AGENT_TITLES;
 
@@ -19,7 +20,7 @@ export const CONNECTABLE_TITLES: Readonly<Record<Connectable, string>> = { ...AG
 export function agentNamed(name: string): Agent | undefined {
   const bare = name.toLowerCase().replace(/[\s_-]+/g, '');
   if (bare === 'vscode') return 'copilot';
-  return AGENTS.find((agent) => agent === bare.replace(/^github|(?:code|cli|agent)$/g, ''));
+  return AGENTS.find((agent) => agent === bare || agent === bare.replace(/^github|(?:code|cli|agent)$/g, ''));
 }
 
 /** The actor for an MCP client, from the name that it gives of itself. */
@@ -41,4 +42,15 @@ export const HOOK_FILES: Readonly<Record<Agent, string>> = {
   gemini: '.gemini/settings.json',
   copilot: '.github/hooks/handshake.json',
   cursor: '.cursor/hooks.json',
+  opencode: '.opencode/plugins/handshake.js',
+};
+
+/** Where `connect --user` puts them. */
+export const USER_HOOK_FILES: Readonly<Record<Agent, string>> = {
+  claude: '~/.claude/settings.json',
+  codex: '~/.codex/hooks.json',
+  gemini: '~/.gemini/settings.json',
+  copilot: '~/.copilot/hooks/handshake.json',
+  cursor: '~/.cursor/hooks.json',
+  opencode: '~/.config/opencode/plugins/handshake.js',
 };

@@ -1,11 +1,15 @@
 import type { JSONPath, Node } from 'jsonc-parser';
-import { parse as parseToml, TomlError } from 'smol-toml';
-import { isRecord } from '../data';
+import { valueAt } from '../data';
 import { marker } from '../document/markers';
 import { HandshakeError } from '../errors';
+import { applyEdits } from '../text/edits';
 import { addBlock, hasBlock, removeBlock } from './blocks';
+import type { Flaw } from './commands';
 import { append, interior, jsonFault, nodeAt, remove, setInterior, sourceOf } from './jsonc';
 import { LAUNCHER_MARK } from './names';
+import { PLUGIN_VERSION, pluginVersion } from './opencode-plugin';
+import { removeServerTables, setServerKeys, TOML_MARKERS, tomlFault, tomlServers, withoutMarkers } from './toml';
+import { upgrades } from './upgrade';
 import type { Wire } from './wiring';
 
 /** What a file's text after `addWire` no longer shows, and `removeWire` needs to give back every byte. */
@@ -18,25 +22,28 @@ export interface Before {
   versioned?: boolean;
 }
 
+/** What keeps a file from holding a wire as this release would write it here. */
+export interface Gap {
+  readonly flaw: Flaw | 'absent';
+  /** The events that have no hook, where others have one. */
+  readonly events?: readonly string[];
+}
+
+type WireOf<Kind> = Extract<Wire, { kind: Kind }>;
+
 const SERVER = 'handshake';
 const NEW_JSON = '{}\n';
-const MARKERS = {
-  toml: { begin: '# handshake:begin', end: '# handshake:end' },
-  pointer: { begin: marker('begin', 'pointer'), end: marker('end', 'pointer') },
-};
+const POINTER = { begin: marker('begin', 'pointer'), end: marker('end', 'pointer') };
 
-/** The text with whatever of the wire is missing. Notes in `before` what the change hides. */
+/** The text with whatever of the wire is missing or out of date. Notes in `before` what the change hides. */
 export function addWire(original: string, wire: Wire, before: Before): string {
-  if ('lines' in wire) {
-    if (wire.kind === 'toml' && serversIn(original, wire.path).includes(SERVER)) return original;
-    const text = addBlock(original, MARKERS[wire.kind], wire.lines, wire.path);
-    if (wire.kind === 'toml' && tomlFault(text))
-      throw unusable(wire.path, 'sets mcp_servers inline', 'Write each server as a [mcp_servers.NAME] table');
-    return text;
-  }
+  if (wire.kind === 'pointer') return addBlock(original, POINTER, wire.lines, wire.path);
+  if (wire.kind === 'plugin') return addPlugin(original, wire);
+  if (wire.kind === 'toml') return addTable(original, wire);
   const isBlank = original.trim() === '';
   if (isBlank) before.blank = original;
   let text = checked(isBlank ? NEW_JSON : original, wire.path);
+  text = applyEdits(text, upgradesIn(text, wire));
   const add = (path: JSONPath, value: unknown) => (text = addAt(text, path, value, wire.path, before));
   if (wire.kind === 'mcp') return nodeAt(text, [wire.key, SERVER]) ? text : add([wire.key, SERVER], wire.server);
 
@@ -50,8 +57,10 @@ export function addWire(original: string, wire: Wire, before: Before): string {
 
 /** The text without the wire. Without `before`, containers that this leaves empty go too. */
 export function removeWire(original: string, wire: Wire, before: Before | undefined): string {
-  if ('lines' in wire) return removeBlock(original, MARKERS[wire.kind], wire.path);
+  if (wire.kind === 'pointer') return removeBlock(original, POINTER, wire.path);
+  if (wire.kind === 'plugin') return pluginVersion(original) === undefined ? original : '';
   if (!LAUNCHER_MARK.test(original)) return original;
+  if (wire.kind === 'toml') return removeTable(original, wire);
   let text = checked(original, wire.path);
   const empty = before?.empty ?? {};
   if (wire.kind === 'mcp') {
@@ -68,13 +77,22 @@ export function removeWire(original: string, wire: Wire, before: Before | undefi
   return text !== original && /^\{\s*\}\s*$/.test(text) ? (before ? (before.blank ?? text) : '') : text;
 }
 
-/** Whether all of the wire is in the text, or (for a server) one that the user wrote under the same name. */
-export function hasWire(text: string, wire: Wire): boolean {
-  if (wire.kind === 'pointer') return hasBlock(text, MARKERS.pointer);
-  if (text.trim() === '') return false;
-  if (wire.kind !== 'hooks') return serversIn(text, wire.path).includes(SERVER);
-  checked(text, wire.path);
-  return Object.keys(wire.events).every((event) => ourHook(text, event));
+/** Undefined when all of the wire is in the text, or (for a server) one that the user wrote under the same name. */
+export function gapIn(text: string, wire: Wire): Gap | undefined {
+  const absent = { flaw: 'absent' } as const;
+  if (wire.kind === 'pointer') return hasBlock(text, POINTER) ? undefined : absent;
+  if (wire.kind === 'plugin') {
+    const version = pluginVersion(text);
+    return version === undefined ? absent : version < PLUGIN_VERSION ? { flaw: 'earlier' } : undefined;
+  }
+  if (text.trim() === '') return absent;
+  if (wire.kind === 'hooks' ? !hasOurHooks(checked(text, wire.path)) : !serversIn(text, wire.path).includes(SERVER))
+    return absent;
+  const flaws =
+    wire.kind === 'toml' ? [wire.replaced.get(tomlArguments(text))] : upgradesIn(text, wire).map(({ flaw }) => flaw);
+  if (flaws.includes('foreign')) return { flaw: 'foreign' };
+  const events = wire.kind === 'hooks' ? Object.keys(wire.events).filter((event) => !ourHook(text, event)) : [];
+  return events.length > 0 || flaws.includes('earlier') ? { flaw: 'earlier', events } : undefined;
 }
 
 /** The names of the MCP servers in a settings file. */
@@ -82,12 +100,54 @@ export function serversIn(text: string, path: string): string[] {
   if (path.endsWith('.toml')) {
     const fault = tomlFault(text);
     if (fault) throw unusable(path, fault);
-    const servers = parseToml(text).mcp_servers;
-    return isRecord(servers) ? Object.keys(servers) : [];
+    return Object.keys(tomlServers(text));
   }
   if (text.trim() === '') return [];
   checked(text, path);
   return keysOf(nodeAt(text, [path.startsWith('.vscode/') ? 'servers' : 'mcpServers']));
+}
+
+function addPlugin(original: string, wire: WireOf<'plugin'>): string {
+  const gap = gapIn(original, wire);
+  if (gap?.flaw === 'absent' && original !== '') throw unusable(wire.path, "is not Handshake's plugin", 'Rename it');
+  return gap ? wire.text : original;
+}
+
+function addTable(original: string, wire: WireOf<'toml'>): string {
+  const gap = gapIn(original, wire);
+  if (!gap) return original;
+  if (gap.flaw !== 'absent')
+    return setServerKeys(
+      original,
+      wire.lines.filter((line) => /^(?:command|args) /.test(line)),
+    );
+  const text = addBlock(withoutMarkers(original), TOML_MARKERS, wire.lines, wire.path);
+  if (tomlFault(text)) throw inline(wire.path);
+  return text;
+}
+
+function removeTable(original: string, { path }: Wire): string {
+  const isOurs = serversIn(original, path).includes(SERVER) && LAUNCHER_MARK.test(tomlArguments(original));
+  if (!isOurs) return original;
+  const text = removeServerTables(original, path);
+  if (tomlFault(text) ?? SERVER in tomlServers(text)) throw inline(path);
+  return text;
+}
+
+function tomlArguments(text: string): string {
+  return JSON.stringify(valueAt(tomlServers(text), SERVER, 'args') ?? []);
+}
+
+function inline(path: string): HandshakeError {
+  return unusable(path, 'sets mcp_servers inline', 'Write each server as a [mcp_servers.NAME] table');
+}
+
+function upgradesIn(text: string, wire: WireOf<'hooks' | 'mcp'>) {
+  const entries =
+    wire.kind === 'mcp'
+      ? [[nodeAt(text, [wire.key, SERVER]), wire.server] as const]
+      : Object.entries(wire.events).map(([event, entry]) => [ourHook(text, event), entry] as const);
+  return entries.flatMap(([node, wanted]) => (node ? upgrades(node, wanted, wire.replaced) : []));
 }
 
 /** Adds a value at a path, with the containers that it lacks. The segment -1 stands for the end of an array. */
@@ -135,15 +195,6 @@ function checked(text: string, path: string): string {
   const fault = jsonFault(text);
   if (fault) throw unusable(path, fault);
   return text;
-}
-
-function tomlFault(text: string): string | undefined {
-  try {
-    parseToml(text);
-    return undefined;
-  } catch (error) {
-    return `is not valid TOML${error instanceof TomlError ? ` on line ${error.line}` : ''}`;
-  }
 }
 
 function unusable(path: string, fault: string, fix = 'Correct it'): HandshakeError {

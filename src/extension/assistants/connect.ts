@@ -1,14 +1,18 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { type Connectable, CONNECTABLE_TITLES } from '../../core/assistants/names';
+import { AGENTS, type Connectable, CONNECTABLE_TITLES } from '../../core/assistants/names';
 import { isRecord } from '../../core/data';
 import { HandshakeError } from '../../core/errors';
 import { installLauncher, launcherTarget } from '../../io/launcher';
+import { connectedForUser } from '../../io/crew/connected';
 import { hasHandshake, openProject, type Project } from '../../io/project';
+import { stateFile } from '../../io/store/state';
 import type { Connected } from '../../operations/assistants/connect';
+import { sourcesOf } from '../../operations/assistants/health';
 import { usedAssistants, wiredAssistants } from '../../operations/assistants/presence';
 import { PLAIN } from '../../operations/format';
+import { hasMergeDriver } from '../../operations/project/merge-driver';
 import { operationNamed } from '../../operations/registry';
 import type { Host } from '../host';
 import { asNotice } from '../notices';
@@ -40,7 +44,7 @@ export async function offerToConnect(host: Host): Promise<void> {
   const context = host.context(folder);
   const project = await openProject(folder, context, true);
   const agents = hasHandshake(project) ? candidates(project).filter((agent) => agent !== 'other') : [];
-  const wired = launcherTarget(context.home) ? wiredAssistants(project) : [];
+  const wired = launcherTarget(context.home) ? AGENTS.filter((agent) => sourcesOf(project, agent).length > 0) : [];
   const waiting = agents.filter((agent) => !wired.includes(agent));
   if (waiting.length === 0 || !isDue()) return;
 
@@ -56,13 +60,29 @@ export async function offerToConnect(host: Host): Promise<void> {
     await vscode.commands.executeCommand('handshake.connect', { folder, input: { agents: waiting } });
 }
 
-/** Each release of the extension has a folder of its own, so a launcher that starts another release is pointed here. */
-export function renewLauncher(host: Host): void {
+/**
+ * Each release of the extension has a folder of its own, so a launcher that starts another release is pointed here.
+ * One that is gone, as in a rebuilt container, is put back if this user had connected.
+ */
+export async function renewLauncher(host: Host): Promise<void> {
   const context = host.context(host.extension.extensionPath);
   const target = launcherTarget(context.home);
-  if (!target) return;
+  if (!target) {
+    if (connectedForUser(context).length > 0 || (await wasConnectedHere(host))) installLauncher(context);
+    return;
+  }
   const isOtherRelease = dirname(dirname(dirname(target.script))) === dirname(host.extension.extensionPath);
   if (isOtherRelease || !existsSync(target.script) || !existsSync(target.runtime)) installLauncher(context);
+}
+
+/** The receipts stay in the clone, so they tell the user's own `connect` from settings that a teammate committed. */
+async function wasConnectedHere(host: Host): Promise<boolean> {
+  const folders = vscode.workspace.isTrusted ? host.folders() : [];
+  const projects = await Promise.all(folders.map((folder) => openProject(folder, host.context(folder), true)));
+  return projects.some(
+    (project) =>
+      hasMergeDriver(project) || (stateFile(project, 'connections').path() && wiredAssistants(project).length > 0),
+  );
 }
 
 /** The assistants that the project uses, and the one in this editor. */

@@ -17,8 +17,7 @@ export function activate(host: Host): void {
       .catch((error: unknown) => host.logged(error));
   const offer = () => later(({ offerToConnect }) => offerToConnect(host));
   const timer = setTimeout(() => {
-    later(({ renewLauncher }) => renewLauncher(host));
-    offer();
+    later(({ renewLauncher, offerToConnect }) => renewLauncher(host).finally(() => offerToConnect(host)));
   }, SETTLE);
   host.keep(
     { dispose: () => clearTimeout(timer) },

@@ -1,12 +1,27 @@
-import { type Agent, AGENTS, HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
+import { type Agent, AGENTS, HOOK_FILES, LAUNCHER_MARK, USER_HOOK_FILES } from '../../core/assistants/names';
+import type { Environment } from '../environment';
 import { peekProjectFile } from '../files';
 import type { Location } from '../location';
-import { rootsInWorktrees } from './worktrees';
+import { peekUserFile } from '../user-settings';
+import { rootsInWorktrees, sharedRoot } from './worktrees';
 
 /** The assistants whose hooks run Handshake in any worktree of a project. */
-export function connectedAssistants({ root }: Location): Agent[] {
+export function connectedAssistants({ root, environment }: Location & { readonly environment: Environment }): Agent[] {
   const roots = rootsInWorktrees(root);
-  return AGENTS.filter((agent) =>
-    roots.some((folder) => LAUNCHER_MARK.test(peekProjectFile(folder, HOOK_FILES[agent]) ?? '')),
+  const forUser = connectedForUser(environment);
+  return AGENTS.filter(
+    (agent) =>
+      forUser.includes(agent) ||
+      roots.some((folder) => LAUNCHER_MARK.test(peekProjectFile(folder, HOOK_FILES[agent]) ?? '')),
   );
+}
+
+/** The assistants whose hooks run Handshake in every project of this user. */
+export function connectedForUser({ variables }: Pick<Environment, 'variables'>): Agent[] {
+  return AGENTS.filter((agent) => LAUNCHER_MARK.test(peekUserFile(USER_HOOK_FILES[agent], variables)));
+}
+
+/** Where an assistant finds a project's hooks. Except on Windows, Claude Code reads the main worktree's in all. */
+export function hookRoots(root: string, agent: Agent): string[] {
+  return agent === 'claude' && process.platform !== 'win32' ? [...new Set([root, sharedRoot(root)])] : [root];
 }

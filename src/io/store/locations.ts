@@ -113,6 +113,11 @@ export const LOCATIONS = {
   userRules: { scope: 'home', path: 'rules.json', holds: 'Your own rules for every project' },
   approvals: { scope: 'home', path: 'trust.json', holds: 'The metrics that you approved' },
   docks: { scope: 'home', path: 'docks.json', holds: "Each docked assistant's level and role" },
+  userConnections: {
+    scope: 'home',
+    path: 'connections.json',
+    holds: 'How your own settings stood before `connect --user`',
+  },
 } as const satisfies Record<string, Kind>;
 
 export type KindName = keyof typeof LOCATIONS;

@@ -99,7 +99,7 @@ function standing(project: Project, provider: string, asked: { level?: number; r
 }
 
 function serversOf(project: Project, agent: Agent, context: Context): string[] {
-  const files = wiresOf(agent).flatMap(({ kind, path }) => (kind === 'hooks' ? [] : [path]));
+  const files = wiresOf(agent).flatMap(({ kind, path }) => (kind === 'hooks' || kind === 'plugin' ? [] : [path]));
   const names = files.flatMap((path) => {
     try {
       return serversIn(readProjectFile(project.root, path)?.text ?? '', path);

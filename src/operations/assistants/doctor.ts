@@ -1,31 +1,16 @@
 import { existsSync } from 'node:fs';
-import { type Agent, AGENT_TITLES, AGENTS } from '../../core/assistants/names';
-import { hasWire } from '../../core/assistants/settings';
-import { VSCODE_MCP_FILE, WIRING } from '../../core/assistants/wiring';
+import { AGENTS } from '../../core/assistants/names';
 import { explain } from '../../core/errors';
 import { count, DAY, listSome } from '../../core/text/words';
-import { type HookFailure, hookFailures, lastDelivery } from '../../io/agent-state';
-import { readProjectFile } from '../../io/files';
+import { type HookFailure, hookFailures } from '../../io/agent-state';
 import { readJournal } from '../../io/journal';
 import { isOnPath, launcherPath, launcherTarget } from '../../io/launcher';
 import { loadDocument, openProject, type Project, structureError } from '../../io/project';
 import { approvals } from '../metrics/trust';
 import type { Context } from '../operation';
-import { hasMergeDriver } from '../project/merge-driver';
+import { hasMergeDriver, mergeDriverStarts } from '../project/merge-driver';
 import { scheduleStatus } from '../schedule/schedule';
-import { usedAssistants, wiredAssistants, wiresOf } from './presence';
-
-export interface AgentHealth {
-  readonly agent: Agent;
-  readonly title: string;
-  readonly connected: boolean;
-  /** The project has this assistant's own files. */
-  readonly used: boolean;
-  /** When it was last given a boot context, by a hook or a tool. */
-  readonly lastBoot: string | null;
-  readonly problem?: string;
-  readonly remedy?: string;
-}
+import { type AgentHealth, agentHealth, sourcesOf } from './health';
 
 export interface SetupCheck {
   readonly name: string;
@@ -44,7 +29,8 @@ export interface Diagnosis {
   readonly errors: readonly HookFailure[];
 }
 
-type Check = (project: Project) => Omit<SetupCheck, 'name'> | undefined;
+type Found = Omit<SetupCheck, 'name'> | undefined;
+type Check = (project: Project) => Found | Promise<Found>;
 
 const CHECKS: Readonly<Record<string, Check>> = {
   Handshake(project) {
@@ -67,7 +53,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
   Launcher(project) {
     const { home } = project.environment;
     const target = launcherTarget(home);
-    const isNeeded = wiredAssistants(project).some((agent) => agent !== 'other');
+    const isNeeded = AGENTS.some((agent) => sourcesOf(project, agent).length > 0);
     const remedy = 'Run `handshake connect`; until then no hook runs.';
     if (!target && isOnPath(project.environment)) return undefined;
     if (!target) return isNeeded ? { state: 'broken', detail: `${launcherPath(home)} is missing.`, remedy } : undefined;
@@ -92,7 +78,12 @@ const CHECKS: Readonly<Record<string, Check>> = {
     const detail = 'No timer is installed, so jobs run only while the editor is open.';
     return { state: 'off', detail, remedy: 'Run `handshake schedule install` for one.' };
   },
-  'Merge driver': (project) => (hasMergeDriver(project) ? { state: 'ok', detail: 'installed' } : undefined),
+  async 'Merge driver'(project) {
+    if (!hasMergeDriver(project)) return undefined;
+    if (await mergeDriverStarts(project)) return { state: 'ok', detail: 'installed' };
+    const detail = 'The Handshake that it starts is gone, so git merges line by line.';
+    return { state: 'broken', detail, remedy: 'Run `handshake merge-driver install`.' };
+  },
 };
 
 /** Says what is set up and what is not. Changes nothing. */
@@ -104,37 +95,16 @@ export async function doctor(context: Context): Promise<Diagnosis> {
     errors = hookFailures(project).filter(({ at }) => now.getTime() - Date.parse(at) < 7 * DAY);
     return undefined;
   };
-  const checks = Object.entries({ ...CHECKS, 'Hook log': readErrors }).flatMap(([name, check]): SetupCheck[] => {
+  const checks: SetupCheck[] = [];
+  for (const [name, check] of Object.entries({ ...CHECKS, 'Hook log': readErrors })) {
     try {
-      const found = check(project);
-      return found ? [{ name, ...found }] : [];
+      const found = await check(project);
+      if (found) checks.push({ name, ...found });
     } catch (error) {
       const { problem, remedy } = explain(error);
-      return [{ name, state: 'broken', detail: problem, remedy }];
+      checks.push({ name, state: 'broken', detail: problem, remedy });
     }
-  });
+  }
   const agents = AGENTS.map((agent) => agentHealth(project, agent));
   return { now: now.toISOString(), root: project.root, agents, checks, errors: errors.reverse() };
-}
-
-function agentHealth(project: Project, agent: Agent): AgentHealth {
-  const known = { agent, title: AGENT_TITLES[agent], used: usedAssistants(project).includes(agent) };
-  const remedy = `Run \`handshake connect ${agent}\`.`;
-  try {
-    const lastBoot = lastDelivery(project, agent) ?? null;
-    // The extension stands in for VS Code's MCP entry.
-    const missing = wiresOf(agent)
-      .filter(({ path }) => path !== VSCODE_MCP_FILE)
-      .filter((wire) => !hasWire(readProjectFile(project.root, wire.path)?.text ?? '', wire));
-    if (!wiredAssistants(project).includes(agent)) return { ...known, connected: false, lastBoot, remedy };
-    const [gap] = missing;
-    if (gap) return { ...known, connected: true, lastBoot, problem: `${gap.path} lacks some of its entries.`, remedy };
-    if (!launcherTarget(project.environment.home) && !isOnPath(project.environment))
-      return { ...known, connected: true, lastBoot, remedy };
-    const start = `Start a new session of it here. ${WIRING[agent].approval ?? ''}`;
-    return { ...known, connected: true, lastBoot, remedy: lastBoot ? undefined : start };
-  } catch (error) {
-    const failure = explain(error);
-    return { ...known, connected: false, lastBoot: null, problem: failure.problem, remedy: failure.remedy };
-  }
 }

@@ -4,7 +4,11 @@ import { renderConnection, renderDiagnosis } from './render';
 import { renderRead, renderResumed } from './render-resume';
 
 const AGENTS_PARAM = { type: 'strings', positional: true, value: 'AGENT' } as const;
-const AGENT_NAMES = 'claude, codex, gemini, copilot, cursor, or other for a pointer in AGENTS.md.';
+const USER_PARAM = {
+  type: 'boolean',
+  description: 'Change your own settings, for all your projects that have a handshake.',
+} as const;
+const AGENT_NAMES = 'claude, codex, gemini, copilot, cursor, opencode, or other for a pointer in AGENTS.md.';
 
 const NO_HISTORY_PARAM = {
   type: 'boolean',
@@ -13,9 +17,10 @@ const NO_HISTORY_PARAM = {
 
 const connect = defineOperation({
   name: 'connect',
-  summary: "Add hooks and the MCP server to an assistant's settings in this project.",
+  summary: "Add hooks and the MCP server to an assistant's settings, or bring them up to date.",
   params: {
     agents: { ...AGENTS_PARAM, description: `${AGENT_NAMES} Default: those that the project uses.` },
+    user: USER_PARAM,
     extension: { type: 'boolean', description: 'Leave .vscode/mcp.json alone: the extension gives VS Code the tools.' },
     noHistory: NO_HISTORY_PARAM,
   },
@@ -30,7 +35,10 @@ const connect = defineOperation({
 const disconnect = defineOperation({
   name: 'disconnect',
   summary: 'Take out exactly what connect added.',
-  params: { agents: { ...AGENTS_PARAM, description: `${AGENT_NAMES} Default: all that are connected.` } },
+  params: {
+    agents: { ...AGENTS_PARAM, description: `${AGENT_NAMES} Default: all that are connected.` },
+    user: USER_PARAM,
+  },
   effect: 'write',
   run: async (input, context) => (await import('./connect')).disconnect(input, context),
   render: (result, format) => renderConnection(result, format, false),

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Target } from '../../core/assistants/commands';
 import { agentNamed, AGENTS, type Connectable, HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
-import { hasWire } from '../../core/assistants/settings';
+import { gapIn } from '../../core/assistants/settings';
 import { type Wire, WIRING } from '../../core/assistants/wiring';
 import { HandshakeError } from '../../core/errors';
 import { shorten } from '../../core/text/words';
@@ -10,7 +11,7 @@ import type { Location } from '../../io/location';
 
 /** Assistants that have no hooks here and get the pointer. A name outside all lists is more likely a slip. */
 const OTHERS =
-  /^(?:others?|generic|agents(?:\.md)?|aider|amp|antigravity|augment|cline|continue|crush|devin|droid|factory|goose|jules|junie|kilo(?:code)?|kiro|opencode|openhands|qwen(?:code)?|roo(?:code)?|trae|warp|windsurf|zed)$/;
+  /^(?:others?|generic|agents(?:\.md)?|aider|amp|antigravity|augment|cline|continue|crush|devin|droid|factory|goose|jules|junie|kilo(?:code)?|kiro|openhands|qwen(?:code)?|roo(?:code)?|trae|warp|windsurf|zed)$/;
 
 export function connectableNamed(name: string): Connectable {
   const known = agentNamed(name) ?? (isOtherAssistant(name) ? 'other' : undefined);
@@ -25,8 +26,12 @@ export function isOtherAssistant(name: string): boolean {
   return OTHERS.test(name.toLowerCase().replace(/[\s_-]/g, ''));
 }
 
-export function wiresOf(agent: Connectable): readonly Wire[] {
-  return WIRING[agent].wires(process.platform === 'win32');
+/** For this system, and by default for a project's settings. */
+export function wiresOf(
+  agent: Connectable,
+  { user = false, hasUsualLauncher = true }: Partial<Target> = {},
+): readonly Wire[] {
+  return WIRING[agent].wires({ windows: process.platform === 'win32', user, hasUsualLauncher });
 }
 
 /** The assistants whose files the project has. AGENTS.md alone names none of them. */
@@ -39,7 +44,7 @@ export function usedAssistants({ root }: Pick<Location, 'root'>): Connectable[] 
 /** The assistants for which `connect` has written something that is still there. */
 export function wiredAssistants({ root }: Pick<Location, 'root'>): Connectable[] {
   const read = (path: string) => peekProjectFile(root, path) ?? '';
-  const hasPointer = wiresOf('other').every((wire) => hasWire(read(wire.path), wire));
+  const hasPointer = wiresOf('other').every((wire) => !gapIn(read(wire.path), wire));
   return [
     ...AGENTS.filter((agent) => LAUNCHER_MARK.test(read(HOOK_FILES[agent]))),
     ...(hasPointer ? (['other'] as const) : []),

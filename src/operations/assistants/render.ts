@@ -1,37 +1,52 @@
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { ago } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
 import type { Connected } from './connect';
-import type { AgentHealth, Diagnosis } from './doctor';
+import type { Diagnosis } from './doctor';
+import type { AgentHealth, Source } from './health';
 
 const SHOWN_ERRORS = 5;
 
-export function renderConnection({ root, agents }: Connected, format: Format, adding: boolean): string {
-  if (agents.length === 0) return 'No assistant is connected here.';
-  const reports = agents.map(({ title, files, approval }) => {
+const THROUGH: Readonly<Record<Source, string>> = {
+  project: '',
+  'main-worktree': ' through the main worktree',
+  user: ' for all your projects',
+};
+
+export function renderConnection({ root, user, agents }: Connected, format: Format, adding: boolean): string {
+  const where = user ? THROUGH.user : '';
+  if (agents.length === 0) return `No assistant is connected${where || ' here'}.`;
+  const reports = agents.map(({ agent, title, files, approval, staysForUser }) => {
+    const stays =
+      staysForUser &&
+      `It stays connected${THROUGH.user}, until ${format.code(`handshake disconnect ${agent} --user`)}.`;
     const changed = files.filter(({ change }) => change !== 'unchanged');
-    if (changed.length === 0) return `${title}: ${adding ? 'already connected' : 'not connected'}; nothing changed.`;
-    const lines = changed.map(({ path, change, entries }) => {
+    if (changed.length === 0)
+      return paragraphs(`${title}: ${adding ? 'already connected' : 'not connected'}${where}; nothing changed.`, stays);
+    const lines = changed.map(({ path, change, entries, upgraded }) => {
       const what = format.text(entries.join('; '));
       if (change === 'removed') return `Removed ${format.code(path)}, which held only ${what}`;
-      const file = format.link(path, join(root, path));
-      return change === 'created'
-        ? `Created ${file} with ${what}`
-        : `${adding ? 'Added to' : 'Took out of'} ${file}: ${what}`;
+      const file = format.link(path, resolve(root, path.replace(/^~\//, '')));
+      if (change === 'created') return `Created ${file} with ${what}`;
+      return `${upgraded ? 'Updated in' : adding ? 'Added to' : 'Took out of'} ${file}: ${what}`;
     });
-    return paragraphs(titledList(format, `${title}: ${adding ? 'connected' : 'disconnected'}`, lines), approval);
+    const heading = `${title}: ${adding ? 'connected' : 'disconnected'}${where}`;
+    return paragraphs(titledList(format, heading, lines), approval, stays);
   });
   const next = adding && agents.some(({ approval }) => approval);
   return paragraphs(
     ...reports,
+    user && adding && `It acts only in projects that have a handshake; ${format.code('handshake boot')} creates one.`,
     next && `After the next session, ${format.code('handshake doctor')} shows whether it got its context.`,
   );
 }
 
 export function renderDiagnosis({ now, agents, checks, errors }: Diagnosis, format: Format): string {
   const since = (time: string) => ago(Date.parse(now) - Date.parse(time));
-  const describe = ({ title, connected, used, lastBoot, problem, remedy }: AgentHealth) => {
-    const state = connected ? 'connected' : `not connected${used ? ', though the project uses it' : ''}`;
+  const describe = ({ title, connected, through, used, lastBoot, problem, remedy }: AgentHealth) => {
+    const state = connected
+      ? `connected${THROUGH[through.at(-1) ?? 'project']}`
+      : `not connected${used ? ', though the project uses it' : ''}`;
     const boot = lastBoot
       ? `; last boot context ${since(lastBoot)}`
       : connected

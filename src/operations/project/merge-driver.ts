@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { itemKey } from '../../core/document/items';
@@ -10,6 +10,7 @@ import { encode } from '../../core/text/encoding';
 import { shellQuote } from '../../core/text/quoting';
 import { readSmallFile, readTextFile, replaceFile, type TextFile } from '../../io/files';
 import { git } from '../../io/git';
+import { installLauncher, launcherTarget } from '../../io/launcher';
 import type { Project } from '../../io/project';
 import type { Context } from '../operation';
 import { projectOf } from './open';
@@ -29,11 +30,11 @@ export async function setMergeDriver(on: boolean, context: Context): Promise<Dri
     .split(/(?<=\n)/)
     .filter((line) => line !== '' && line.trim() !== ATTRIBUTE);
   if (on) {
-    // Git runs a driver through its own shell, on Windows too.
-    const quote = (path: string) => shellQuote(path.replaceAll('\\', '/')).replaceAll('%', '%%');
-    const [node, cli] = [quote(process.execPath), quote(join(context.dist, 'cli.js'))];
-    const own = `ELECTRON_RUN_AS_NODE=1 ${node} ${cli} merge-driver run %O %A %B`;
-    const driver = `if test -f ${cli} && test -x ${node}; then ${own}; else git merge-file %A %O %B; fi`;
+    installLauncher(context);
+    // Through the launcher, which follows an update. Git runs a driver in its own shell, on Windows too.
+    const launcher = shellQuote(join(context.home, 'bin', 'handshake').replaceAll('\\', '/')).replaceAll('%', '%%');
+    const own = `${launcher} merge-driver run %O %A %B`;
+    const driver = `if ${launcher} --version >/dev/null 2>&1; then ${own}; else git merge-file %A %O %B; fi`;
     if ((await git(project, ['config', '--local', 'merge.handshake.driver', driver])) === undefined) {
       throw new HandshakeError('git', {
         problem: "Git did not write this clone's config.",
@@ -50,6 +51,17 @@ export async function setMergeDriver(on: boolean, context: Context): Promise<Dri
 
 export function hasMergeDriver(project: Project): boolean {
   return project.repository !== undefined && (readSmallFile(attributesPath(project)) ?? '').includes(ATTRIBUTE);
+}
+
+/** Whether the command in git's config can start Handshake. An earlier release named its own bundle there. */
+export async function mergeDriverStarts(project: Project): Promise<boolean> {
+  const command = (await git(project, ['config', '--get', 'merge.handshake.driver'])) ?? '';
+  const paths = [...command.matchAll(/'((?:[^']|'\\'')*)'(?!\\)/g)].map(([, quoted = '']) =>
+    quoted.replaceAll("'\\''", "'").replaceAll('%%', '%'),
+  );
+  const [first] = paths;
+  const script = first?.endsWith('/bin/handshake') ? launcherTarget(join(first, '..', '..'))?.script : first;
+  return script !== undefined && [script, ...paths].every((path) => existsSync(path));
 }
 
 /** Git's side of the driver: merges three versions into `ours`, and leaves markers only where both changed prose. */

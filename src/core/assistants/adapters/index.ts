@@ -9,8 +9,9 @@ import { copilot } from './copilot';
 import { cursor } from './cursor';
 import { eventName } from './fields';
 import { gemini } from './gemini';
+import { opencode } from './opencode';
 
-export const ADAPTERS: Readonly<Record<Agent, Adapter>> = { claude, codex, gemini, copilot, cursor };
+export const ADAPTERS: Readonly<Record<Agent, Adapter>> = { claude, codex, gemini, copilot, cursor, opencode };
 
 /** Copilot and Cursor run Claude Code's hooks too, so the payload says who is calling before the command does. */
 export function adapterFor(payload: Payload, named: Agent): Adapter {
@@ -21,7 +22,7 @@ export function adapterFor(payload: Payload, named: Agent): Adapter {
 }
 
 /** Undefined for an event that means nothing to us. */
-export function readEvent(adapter: Adapter, payload: Payload, named: Agent): HookEvent | undefined {
+export function readEvent(adapter: Adapter, payload: Payload, named: Agent, user = false): HookEvent | undefined {
   const happening = adapter.read(payload);
   if (!happening) return undefined;
   const session = sessionOf(payload);
@@ -41,7 +42,7 @@ export function readEvent(adapter: Adapter, payload: Payload, named: Agent): Hoo
     agent: adapter.agent,
     session,
     stamp: (isOfTurn ? field(payload, 'prompt_id', 'turn_id', 'generation_id') : undefined) ?? time,
-    route: `${named} ${eventName(payload) ?? ''}`,
+    route: `${named}${user ? ' --user' : ''} ${eventName(payload) ?? ''}`,
     transcript: field(payload, 'transcript_path', 'transcriptPath'),
   };
 }

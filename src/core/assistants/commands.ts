@@ -1,0 +1,112 @@
+// The commands that settings run. None names a machine, and each hook succeeds where there is no Handshake.
+import type { Agent } from './names';
+
+/** What commands are written for. */
+export interface Target {
+  readonly windows: boolean;
+  /** The launcher is at `~/.obi/bin/handshake.cmd`, a path that PowerShell and every POSIX shell can start. */
+  readonly hasUsualLauncher: boolean;
+  /** For the user's own settings, which apply in every project. */
+  readonly user: boolean;
+}
+
+/** Why a value in the settings will not do: an earlier release wrote it, or it cannot start on this system. */
+export type Flaw = 'earlier' | 'foreign';
+
+/** The values that `connect` replaces, by their JSON. Any other is current, or the user's own edit. */
+export type Replaced = ReadonlyMap<string, Flaw>;
+
+/** The launcher comes first; a teammate who has installed the command and never connected is served too. */
+const SEARCH_PATH = 'PATH="${OBI_HOME:-$HOME/.obi}/bin:$PATH"';
+/** Editors read `${…}` as a variable of their own, so this form has no braces. */
+const EDITOR_SEARCH_PATH = 'PATH="$HOME/.obi/bin:$PATH"; [ -z "$OBI_HOME" ] || PATH="$OBI_HOME/bin:$PATH"';
+/** Gemini CLI fills in `$NAME` and `${NAME:-…}`, and warns of a hook whose text then differs. It leaves these forms. */
+const GEMINI_SEARCH_PATH = 'PATH=${OBI_HOME:=$HOME/.obi}/bin:${PATH-}';
+
+/** With its extension, because PowerShell would start the shell script that lies beside it. */
+const USUAL_LAUNCHER = '~/.obi/bin/handshake.cmd';
+/** `: = ` changes nothing. Its spaces make each program that passes the path on quote it, as a profile folder may need. */
+const CMD_LAUNCHER = '%USERPROFILE: = %\\.obi\\bin\\handshake.cmd';
+const RELEASED_CMD_LAUNCHER = '%USERPROFILE%\\.obi\\bin\\handshake.cmd';
+
+/** The fields of a hook's handler that hold commands. */
+export function hookCommands(agent: Agent, target: Target): { command: string } & Record<string, string> {
+  const words = hookWords(agent, target);
+  const powershell = `try { ${USUAL_LAUNCHER} ${words} } catch {}; exit 0`;
+  switch (agent) {
+    case 'codex':
+      return {
+        command: posixHook(agent, target),
+        // Codex gives this to the session's shell, which is PowerShell or cmd.
+        commandWindows: `cmd /d /c if exist "${CMD_LAUNCHER}" call "${CMD_LAUNCHER}" ${words}`,
+      };
+    case 'copilot':
+      return { command: posixHook(agent, target), powershell };
+    case 'gemini':
+      // To bash, `\'` is a character and `#` starts a comment. To PowerShell, what stands between the quotes is text.
+      return {
+        command: `echo \\' >/dev/null; ${GEMINI_SEARCH_PATH} handshake ${words} 2>/dev/null; exit 0 #' >$null; ${powershell}`,
+      };
+    default:
+      // Cursor runs Claude Code's hooks too, and on Windows pipes the event into the first statement only.
+      return { command: target.windows ? usualHook(agent, target) : posixHook(agent, target) };
+  }
+}
+
+/** The same command, failing where there is no Handshake. */
+export function mayFail(command: string): string {
+  return command.replace(/(?:;| \|\|) exit 0$/, '');
+}
+
+export function replacedInHooks(agent: Agent, target: Target): Replaced {
+  const released = [
+    `~/.obi/bin/handshake hook ${agent}; exit 0`,
+    `cmd /d /c "if exist "${RELEASED_CMD_LAUNCHER}" "${RELEASED_CMD_LAUNCHER}" hook ${agent}"`,
+    ...(agent === 'gemini' ? [posixHook(agent, target), 'write_file|replace'] : []),
+  ];
+  const forOthers = target.windows
+    ? [posixHook(agent, target)]
+    : target.hasUsualLauncher
+      ? []
+      : [usualHook(agent, target)];
+  const foreign = agent === 'claude' || agent === 'cursor' ? [...forOthers, ...forOthers.map(mayFail)] : [];
+  return replaced(released, foreign);
+}
+
+/** An MCP server is started without a shell, so no one entry serves both systems. */
+export function serverCommand({ windows, user }: Target, inEditor = false): { command: string; args: string[] } {
+  const words = ['mcp', ...(user ? ['--user'] : [])];
+  return windows
+    ? { command: 'cmd', args: ['/d', '/c', 'call', CMD_LAUNCHER, ...words] }
+    : {
+        command: 'sh',
+        args: ['-c', `${inEditor ? EDITOR_SEARCH_PATH : SEARCH_PATH}; exec handshake ${words.join(' ')}`],
+      };
+}
+
+/** The `args` of the servers that are replaced. */
+export function replacedInServers(target: Target, inEditor = false): Replaced {
+  const released = ['/d', '/c', RELEASED_CMD_LAUNCHER, 'mcp'];
+  const { args } = serverCommand({ ...target, windows: !target.windows }, inEditor);
+  return target.windows ? replaced([released], [args]) : replaced([], [released, args]);
+}
+
+function replaced(earlier: readonly unknown[], foreign: readonly unknown[]): Replaced {
+  const rows = (values: readonly unknown[], flaw: Flaw) =>
+    values.map((value) => [JSON.stringify(value), flaw] as const);
+  return new Map([...rows(earlier, 'earlier'), ...rows(foreign, 'foreign')]);
+}
+
+function hookWords(agent: Agent, { user }: Target): string {
+  return `hook ${agent}${user ? ' --user' : ''}`;
+}
+
+function usualHook(agent: Agent, target: Target): string {
+  return `${USUAL_LAUNCHER} ${hookWords(agent, target)}; exit 0`;
+}
+
+function posixHook(agent: Agent, target: Target): string {
+  const command = `${SEARCH_PATH} handshake ${hookWords(agent, target)}`;
+  // These two may hand a command to the user's own shell, which need not be a POSIX one.
+  return `${agent === 'codex' || agent === 'cursor' ? `sh -c '${command}'` : command} 2>/dev/null || exit 0`;
+}

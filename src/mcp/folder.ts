@@ -1,0 +1,54 @@
+import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { dirname, isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import * as z from 'zod/mini';
+import { HandshakeError, quietly } from '../core/errors';
+import { isFolder, isInside } from '../io/files';
+import { hasHandshake, openProject } from '../io/project';
+import { findRepository } from '../io/repository';
+import { isUserFolder } from '../io/user-settings';
+import type { Context } from '../operations/operation';
+
+/** The SDK's own schema refuses a root that is a plain path, which Cursor may send. */
+const ROOTS = z.object({ roots: z.array(z.object({ uri: z.string() })) });
+
+type Connection = Pick<Server, 'getClientCapabilities' | 'request'>;
+
+/** The folder to work in. Some clients start their servers in the home folder, and name the project as a root. */
+export async function workingFolder(server: Connection, { cwd, variables }: Context): Promise<string> {
+  const repository = findRepository(cwd);
+  if (cwd !== process.cwd() || (repository && !isUserFolder(repository.root, variables))) return cwd;
+  const named = [...(await roots(server)), ...(variables.WORKSPACE_FOLDER_PATHS?.split(',') ?? [])];
+  const folders = named
+    .flatMap((root) => pathOf(root) ?? [])
+    .filter((it) => isFolder(it) && !isUserFolder(it, variables));
+  return folders.some((root) => isInside(root, cwd)) ? cwd : (folders[0] ?? cwd);
+}
+
+/** Why the server must do nothing in `context.cwd`. For the user's own settings, a project needs a handshake. */
+export async function refusal(context: Context, user: boolean): Promise<HandshakeError | undefined> {
+  const project = await openProject(context.cwd, context, true).catch(() => undefined);
+  if (!project) return undefined;
+  if (isUserFolder(project.root, context.variables) || dirname(project.root) === project.root) {
+    return new HandshakeError('not-a-project', {
+      problem: `The server was started in ${project.root}, which is not a project.`,
+      remedy: "Open the project's folder, or add `-C FOLDER` to the server's arguments.",
+    });
+  }
+  if (!user || hasHandshake(project)) return undefined;
+  return new HandshakeError('no-handshake', {
+    problem: 'This project has no handshake.',
+    remedy: 'The user can create one with `handshake boot`.',
+  });
+}
+
+async function roots(server: Connection): Promise<string[]> {
+  if (!server.getClientCapabilities()?.roots) return [];
+  const answer = await server.request({ method: 'roots/list' }, ROOTS, { timeout: 2000 }).catch(() => undefined);
+  return answer?.roots.map(({ uri }) => uri) ?? [];
+}
+
+function pathOf(root: string): string | undefined {
+  const path = root.replace(/^\/(?=[a-z]:)/i, '');
+  return isAbsolute(path) ? path : quietly(() => fileURLToPath(root));
+}

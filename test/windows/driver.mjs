@@ -1,0 +1,247 @@
+// Runs in Windows' Node. It connects a project, then starts what `connect` wrote as each assistant would.
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const { profile, root, cli, elsewhere, released, task, results } = JSON.parse(
+  fs.readFileSync('C:\\tools\\plan.json', 'utf8'),
+);
+const env = { ...process.env, USERPROFILE: profile };
+delete env.HOME;
+
+const PWSH = 'C:\\tools\\powershell\\pwsh.exe';
+const run = (program, args, options) =>
+  spawnSync(program, args, { cwd: root, env, encoding: 'utf8', timeout: 120_000, ...options });
+const powershell = (command, options) => run(PWSH, ['-NoProfile', '-NonInteractive', '-Command', command], options);
+const cmd = (command, options) =>
+  run('cmd', ['/d', '/s', '/c', `"${command}"`], { ...options, windowsVerbatimArguments: true });
+const read = (path, folder = root) => JSON.parse(fs.readFileSync(join(folder, path), 'utf8'));
+const handler = (path, event, folder) => {
+  const [entry] = read(path, folder).hooks[event];
+  return entry.hooks?.[0] ?? entry;
+};
+
+function handshake(args, options, script = cli) {
+  const { status, stdout, stderr } = run(process.execPath, [script, ...args], options);
+  assert.equal(status, 0, stdout + stderr);
+  return stdout;
+}
+
+async function check(name, test) {
+  const failure = await Promise.resolve()
+    .then(test)
+    .then(
+      () => undefined,
+      (error) => error.message,
+    );
+  fs.appendFileSync(results, `${JSON.stringify({ name, failure })}\n`);
+}
+
+let serial = 0;
+const start = (fields) => ({
+  session_id: `s${++serial}`,
+  cwd: root,
+  hook_event_name: 'SessionStart',
+  source: 'startup',
+  ...fields,
+});
+const sending = (event, more) => ({ input: JSON.stringify(event), env: { ...env, ...more } });
+
+/** The output is ASCII, which no code page changes, and holds the task. */
+function assertContext({ status, stdout, stderr }) {
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
+  assert.match(stdout, /^[ -~\r\n]+$/);
+  assert.ok(JSON.stringify(JSON.parse(stdout)).includes(task), stdout);
+}
+
+/** Cursor writes the event to a file, and has PowerShell pipe it in. Version 5.1 reads it in the system's code page. */
+function asCursor(command, event, { encoding = 'utf8', ...options } = {}) {
+  const ids = {
+    conversation_id: event.session_id,
+    cursor_version: '3.0',
+    workspace_roots: [`/${root.replaceAll('\\', '/')}`],
+  };
+  fs.writeFileSync('C:\\tools\\event.json', JSON.stringify({ ...event, ...ids, cwd: undefined }));
+  const content = `Get-Content -LiteralPath 'C:\\tools\\event.json' -Raw -Encoding ${encoding}`;
+  return powershell(`$OutputEncoding = [Text.Encoding]::UTF8; ${content} | & { $input | ${command} }`, options);
+}
+
+const HOOKS = {
+  'Claude Code': (more) =>
+    powershell(handler('.claude/settings.local.json', 'SessionStart').command, sending(start(), more)),
+  'Codex, in PowerShell,': (more) =>
+    powershell(handler('.codex/hooks.json', 'SessionStart').commandWindows, sending(start(), more)),
+  'Codex, in cmd,': (more) => cmd(handler('.codex/hooks.json', 'SessionStart').commandWindows, sending(start(), more)),
+  'Gemini CLI': (more) =>
+    powershell(
+      `${handler('.gemini/settings.json', 'SessionStart').command}; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }`,
+      sending(start(), more),
+    ),
+  Copilot: (more) =>
+    powershell(handler('.github/hooks/handshake.json', 'SessionStart').powershell, sending(start(), more)),
+  Cursor: (more) =>
+    asCursor(handler('.cursor/hooks.json', 'sessionStart').command, start({ hook_event_name: 'sessionStart' }), {
+      env: { ...env, ...more },
+    }),
+};
+
+/** Calls `boot` on a server, and gives its answer. `roots` are what the client names as its folders. */
+async function bootThrough({ command, args }, cwd = root, roots = undefined) {
+  const child = spawn(command, args, { cwd, env });
+  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  const params = {
+    protocolVersion: '2025-06-18',
+    capabilities: roots ? { roots: {} } : {},
+    clientInfo: { name: 'test', version: '1' },
+  };
+  send({ id: 'a', method: 'initialize', params });
+  let output = '';
+  let answer = '';
+  child.stderr.on('data', (data) => (answer += data));
+  child.stdout.setEncoding('utf8').on('data', (data) => {
+    const lines = (output + data).split('\n');
+    output = lines.pop();
+    for (const { id, method, result } of lines.map((line) => JSON.parse(line))) {
+      if (id === 'a') send({ id: 'b', method: 'tools/call', params: { name: 'boot' } });
+      if (method === 'roots/list') send({ id, result: { roots: roots.map((uri) => ({ uri })) } });
+      if (id === 'b') answer += JSON.stringify(result);
+      if (id === 'b') child.stdin.end();
+    }
+  });
+  await once(child, 'exit');
+  return answer;
+}
+
+await check('doctor says that settings from Linux cannot start, and connect repairs them', () => {
+  const { status, stdout } = run(process.execPath, [cli, 'doctor']);
+  assert.equal(status, 1, stdout);
+  assert.match(stdout, /Cursor: not connected.*another system.*handshake connect cursor/);
+  // VS Code gives the extension's folder with its drive in lower case.
+  handshake(['connect'], {}, cli.replace('C:', 'c:'));
+  handshake(['doctor']);
+});
+
+for (const [name, fire] of Object.entries(HOOKS))
+  await check(`${name} gets the context from its hook`, () => assertContext(fire()));
+
+await check('each hook succeeds for a teammate who has no Handshake, and those in shared files say nothing', () => {
+  fs.mkdirSync('C:\\Users\\Other One', { recursive: true });
+  for (const [name, fire] of Object.entries(HOOKS)) {
+    const { status, stdout, stderr } = fire({ USERPROFILE: 'C:\\Users\\Other One' });
+    const isPlain = name === 'Claude Code' || name === 'Cursor';
+    assert.deepEqual(
+      { name, status, stdout, stderr: isPlain ? '' : stderr },
+      { name, status: 0, stdout: '', stderr: '' },
+    );
+  }
+});
+
+await check("Cursor's hook before a tool answers, and without Handshake fails, so that the tool runs", () => {
+  const { command } = handler('.cursor/hooks.json', 'preToolUse');
+  const event = start({ hook_event_name: 'preToolUse', tool_name: 'Shell', tool_input: { command: 'dir' } });
+  assert.deepEqual(JSON.parse(asCursor(command, event).stdout), { permission: 'allow' });
+  const { status, stdout } = asCursor(command, event, { env: { ...env, USERPROFILE: 'C:\\Users\\Other One' } });
+  assert.deepEqual({ status, stdout }, { status: 1, stdout: '' });
+});
+
+await check("Cursor's event is understood after it was read in the Western code page", () => {
+  const prompt = 'Prüfe die Größe für 東京';
+  const event = start({ hook_event_name: 'beforeSubmitPrompt', prompt });
+  asCursor(handler('.cursor/hooks.json', 'beforeSubmitPrompt').command, event, { encoding: 1252 });
+  const context = handshake(['boot', '--peek']);
+  assert.ok(context.includes(prompt), context);
+});
+
+await check("each assistant's MCP server starts and boots", async () => {
+  const toml = fs.readFileSync(join(root, '.codex/config.toml'), 'utf8');
+  const value = (key) => JSON.parse(new RegExp(`^${key} = (.*)`, 'm').exec(toml)[1]);
+  const servers = [
+    ...['.mcp.json', '.gemini/settings.json', '.cursor/mcp.json'].map((path) => read(path).mcpServers.handshake),
+    read('.vscode/mcp.json').servers.handshake,
+    { command: value('command'), args: value('args') },
+  ];
+  for (const server of servers) {
+    const answer = await bootThrough(server);
+    assert.ok(answer.includes(task), answer);
+  }
+});
+
+await check(
+  'a server that is started in the profile folder takes a plain path as its root, and never that folder',
+  async () => {
+    const server = read('.cursor/mcp.json').mcpServers.handshake;
+    assert.ok((await bootThrough(server, profile, [root])).includes(task));
+    assert.match(await bootThrough(server, profile, []), /not a project/);
+    assert.ok(!fs.existsSync(join(profile, 'HANDSHAKE.md')));
+  },
+);
+
+await check("OpenCode's plugin gets the context", () => {
+  fs.copyFileSync(join(root, '.opencode/plugins/handshake.js'), 'C:\\tools\\plugin.mjs');
+  const script = `
+    const plugin = await (await import('${pathToFileURL('C:\\tools\\plugin.mjs')}')).HandshakePlugin({ directory: process.cwd() });
+    await plugin['chat.message']({ sessionID: 'o' }, { message: {}, parts: [] });
+    const system = [];
+    await plugin['experimental.chat.system.transform']({ sessionID: 'o' }, { system });
+    console.log(system.join());`;
+  const { stdout, stderr } = run(process.execPath, ['--input-type=module'], { input: script });
+  assert.ok(stdout.includes(task), stdout + stderr);
+});
+
+await check('a note is written while another program holds the handshake for a moment', async () => {
+  const hold = `$file = [IO.File]::Open('HANDSHAKE.md', 'Open', 'Read', 'Read'); 'held'; [Console]::In.ReadLine()`;
+  const holder = spawn(PWSH, ['-NoProfile', '-NonInteractive', '-Command', hold], { cwd: root, env });
+  await once(holder.stdout, 'data');
+  // The reader lets go once a rename has been refused.
+  const spy = `import fs from 'node:fs'; const { renameSync } = fs;
+    fs.renameSync = (...args) => { try { renameSync(...args); } catch (error) { fs.writeSync(2, 'refused'); throw error; } };`;
+  const args = ['--import', `data:text/javascript,${encodeURIComponent(spy)}`, cli, 'note', 'task', 'Oil the hinges'];
+  const note = spawn(process.execPath, args, { cwd: root, env });
+  let said = '';
+  note.stderr.on('data', (data) => ((said += data), holder.stdin.end()));
+  await once(note, 'exit');
+  holder.stdin.end();
+  assert.match(said, /^(?:refused)+$/);
+  assert.match(fs.readFileSync(join(root, 'HANDSHAKE.md'), 'utf8'), /Oil the hinges/);
+});
+
+await check('the hooks follow OBI_HOME', () => {
+  fs.rmSync(join(profile, '.obi'), { recursive: true });
+  const moved = { OBI_HOME: 'C:\\private' };
+  handshake(['connect'], { env: { ...env, ...moved } });
+  assertContext(HOOKS.Copilot(moved));
+});
+
+await check('the launcher starts a copy outside the profile folder, in a path that is not ASCII', () => {
+  handshake(['connect'], {}, elsewhere);
+  assertContext(HOOKS['Codex, in cmd,']());
+});
+
+await check('connect --user serves a project, and is undone', () => {
+  handshake(['connect', 'gemini', '--user']);
+  assertContext(powershell(handler('.gemini/settings.json', 'SessionStart', profile).command, sending(start())));
+  handshake(['disconnect', '--user']);
+  assert.ok(!fs.existsSync(join(profile, '.gemini')));
+});
+
+await check('what the last release wrote on Windows is found, upgraded and undone', () => {
+  const options = { cwd: released };
+  assert.match(
+    run(process.execPath, [cli, 'doctor'], options).stdout,
+    /Codex: connected.*lacks the hooks for PreToolUse/,
+  );
+  handshake(['connect'], options);
+  handshake(['doctor'], options);
+  const { commandWindows } = handler('.codex/hooks.json', 'SessionStart', released);
+  assertContext(powershell(commandWindows, sending(start({ cwd: released }))));
+  handshake(['disconnect'], options);
+  assert.deepEqual(
+    fs.readdirSync(released).filter((name) => !/^\.(?:git|handshake)$/.test(name)),
+    ['HANDSHAKE.md'],
+  );
+});
+
+fs.appendFileSync(results, `${JSON.stringify({ name: 'every check ran' })}\n`);
