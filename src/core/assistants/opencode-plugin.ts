@@ -82,8 +82,9 @@ export const HandshakePlugin = async ({ client, directory }) => {
         await start(id, parents.has(id) ? 'startup' : 'resume');
       }
       Object.assign(sessions.get(id), { busy: true, reply: undefined });
-      record(message, list);
-      const { text } = await send(id, 'UserPromptSubmit', { prompt: textOf(list) });
+      const typed = list.map(asTyped);
+      record(message, typed);
+      const { text } = await send(id, 'UserPromptSubmit', { prompt: textOf(typed) });
       const last = list.at(-1);
       if (text && last)
         list.push({ id: last.id + 'h', sessionID: id, messageID: message.id, type: 'text', text, synthetic: true });
@@ -144,6 +145,12 @@ function run([program, ...args], event) {
     const child = execFile(program, args, { timeout: TIMEOUT, windowsHide: true }, done);
     child.stdin.on('error', () => {}).end(JSON.stringify(event));
   }).catch(() => ({}));
+}
+
+// "opencode run" puts quotes around its argument, which would make the request a quotation.
+function asTyped(part) {
+  const inside = /^"([^]*)"\n?$/.exec(part.text ?? '')?.[1].replaceAll('\\"', '"');
+  return process.argv.includes(inside) ? { ...part, text: inside } : part;
 }
 
 function textOf(list) {

@@ -85,7 +85,7 @@ export function gapIn(text: string, wire: Wire): Gap | undefined {
     const version = pluginVersion(text);
     return version === undefined ? absent : version < PLUGIN_VERSION ? { flaw: 'earlier' } : undefined;
   }
-  if (text.trim() === '') return absent;
+  if (wire.kind === 'hooks' && text.trim() === '') return absent;
   if (wire.kind === 'hooks' ? !hasOurHooks(checked(text, wire.path)) : !serversIn(text, wire.path).includes(SERVER))
     return absent;
   const flaws =

@@ -10,7 +10,7 @@ const ADJUSTING_PROMPT = 'Too much, just the command.';
 const ADJUSTMENT = 'Handshake, for this turn';
 
 export default async function ({ model, home, handshake, handshakeFile, journal, start, session }, check) {
-  handshake('connect', 'claude', 'codex', 'gemini', 'copilot');
+  handshake('connect', 'claude', 'codex', 'gemini', 'copilot', 'opencode');
   /** The part of the last request that shows how a tool call was answered. */
   const afterCall = (text) => model.requests.at(-1)?.split(text).at(-1).slice(0, 1000);
 
@@ -24,7 +24,7 @@ export default async function ({ model, home, handshake, handshakeFile, journal,
     assert.equal(occurrences(handshakeFile(), `- [ ] ${TASK}`), 1, afterCall(TASK));
   });
 
-  for (const name of ['codex', 'gemini', 'copilot']) {
+  for (const name of ['codex', 'gemini', 'copilot', 'opencode']) {
     const decision = `Round half up, as ${name} found`;
     let first = '';
     await check(`${name} sends that task to its model exactly once`, async () => {
@@ -52,10 +52,10 @@ export default async function ({ model, home, handshake, handshakeFile, journal,
     assert.equal(occurrences(requests.at(-1), TASK), 1);
   });
 
-  await check('doctor has seen all four boot, and no hook has failed', () => {
+  await check('doctor has seen all five boot, and no hook has failed', () => {
     const { agents, errors } = JSON.parse(handshake('doctor', '--json'));
     const booted = agents.filter(({ connected, lastBoot }) => connected && lastBoot).map(({ agent }) => agent);
-    assert.deepEqual({ booted, errors }, { booted: ['claude', 'codex', 'gemini', 'copilot'], errors: [] });
+    assert.deepEqual({ booted, errors }, { booted: ['claude', 'codex', 'gemini', 'copilot', 'opencode'], errors: [] });
   });
 
   fs.rmSync(join(home, '.obi'), { recursive: true });
