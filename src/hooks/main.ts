@@ -87,7 +87,12 @@ function workingFolders(payload: Payload, fallback: string): [string, ...string[
 }
 
 /** The first folder's project that has a handshake or is connected, or in which this session has been at work. */
-function findProject(folders: readonly string[], session: string | undefined, user: boolean, context: Context): Location | undefined {
+function findProject(
+  folders: readonly string[],
+  session: string | undefined,
+  user: boolean,
+  context: Context,
+): Location | undefined {
   const at = (folder: string) => locate(folder, (root, name) => loadSteps(context).isCrewFile(root, name));
   const isKnown = (location: Location) =>
     session !== undefined && (isHookedSession(location, session) || readCapture(location, session) !== undefined);

@@ -43,7 +43,8 @@ export function writeLauncher({ home, dist, variables }: Homes & { readonly dist
   const files = {
     handshake: posixScript(target),
     // On every system, so that one command in shared settings starts it.
-    'handshake.cmd': process.platform === 'win32' ? windowsScript(target, variables) : posixScript(target),
+    'handshake.cmd': process.platform === 'win32' ? windowsScript(target.runtime, variables) : posixScript(target),
+    ...(process.platform === 'win32' && { 'start.cjs': `require(${JSON.stringify(target.script)});\n` }),
     'launcher.json': `${JSON.stringify({ ...stored, v: LAUNCHER_FORMAT, ...target }, undefined, 2)}\n`,
   };
   for (const [name, text] of Object.entries(files)) {
@@ -96,23 +97,23 @@ function posixScript({ runtime, script }: LauncherTarget): string {
 }
 
 /** cmd reads a script in the console's code page, so a name outside ASCII needs a variable, or UTF-8 for a moment. */
-function windowsScript({ runtime, script }: LauncherTarget, variables: Homes['variables']): string {
-  const settings = [`set "runtime=${forCmd(runtime, variables)}"`, `set "script=${forCmd(script, variables)}"`];
+function windowsScript(runtime: string, variables: Homes['variables']): string {
+  const setting = `set "runtime=${forCmd(runtime, variables)}"`;
   const inUtf8 = [
     `for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set page=%%p`,
     'chcp 65001 <nul >nul',
-    ...settings,
+    setting,
     'chcp %page% <nul >nul',
   ];
   return [
     '@echo off',
     'setlocal',
-    ...(/[^ -~]/.test(settings.join()) ? inUtf8 : settings),
+    ...(/[^ -~]/.test(setting) ? inUtf8 : [setting]),
     // cmd would look in the project first.
     'set NoDefaultCurrentDirectoryInExePath=1',
     'if not exist "%runtime%" set "runtime=node.exe"',
     'set ELECTRON_RUN_AS_NODE=1',
-    '"%runtime%" "%script%" %*',
+    '"%runtime%" "%~dp0start.cjs" %*',
     '',
   ].join('\r\n');
 }

@@ -9,6 +9,8 @@ import { pathToFileURL } from 'node:url';
 const { profile, root, cli, elsewhere, released, task, results } = JSON.parse(
   fs.readFileSync('C:\\tools\\plan.json', 'utf8'),
 );
+// Under Wine's terminal, assertions would colour their messages.
+process.env.NODE_DISABLE_COLORS = '1';
 const env = { ...process.env, USERPROFILE: profile };
 delete env.HOME;
 

@@ -55,7 +55,8 @@ export function hookCommands(agent: Agent, target: Target): { command: string } 
 
 /** The same command, failing where there is no Handshake. */
 export function mayFail(command: string): string {
-  return command.replace(/(?:;| \|\|) exit 0$/, '');
+  // A POSIX shell leaves at the first `exit`, with the last status. To PowerShell that is an empty variable.
+  return command.replace(/ \|\| exit 0$/, '').replace(/; exit 0$/, () => '; ${posix-exit}; exit $Error.Count');
 }
 
 export function replacedInHooks(agent: Agent, target: Target): Replaced {

@@ -39,6 +39,7 @@ const STARTS: Readonly<Record<Agent, { programs: readonly string[]; flags: reado
   gemini: { programs: ['gemini'], flags: ['-i'] },
   copilot: { programs: ['copilot'], flags: ['-i'] },
   cursor: { programs: ['cursor-agent', 'agent'], flags: [] },
+  opencode: { programs: ['opencode'], flags: ['--prompt'] },
 };
 
 const MOST_LISTED = 10;

@@ -10,5 +10,4 @@ export const opencode: Adapter = {
   asks: false,
   showsUserLine: true,
   answer: ({ text, userLine, stop }) => ({ text: text || undefined, toast: userLine || undefined, deny: stop?.reason }),
-  said: () => undefined,
 };
