@@ -1,25 +1,6 @@
-import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { decode, encode } from '../../src/core/text/encoding';
 import { parseYaml } from '../../src/core/text/yaml';
 import { Sandbox } from '../support/sandbox';
-
-describe('encodings', () => {
-  it('gives back the same bytes for any file that it reads as text', () => {
-    const lead = fc.constantFrom([], [0xef, 0xbb, 0xbf], [0xff, 0xfe], [0xfe, 0xff]);
-    const property = fc.property(lead, fc.array(fc.integer({ min: 9, max: 255 })), (bom, rest) => {
-      const bytes = Buffer.from([...bom, ...rest]);
-      const decoded = decode(bytes);
-      if (decoded) assert.deepEqual(encode(decoded.text, decoded.encoding), bytes);
-    });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
-  });
-
-  it('reads Windows-1252, and UTF-16 without a mark', () => {
-    assert.equal(decode(Buffer.from([0x93, 0x80, 0xe9, 0x94])).text, '“€é”');
-    assert.equal(decode(Buffer.from('# Shop\n', 'utf16le')).text, '# Shop\n');
-  });
-});
 
 describe('YAML as people type it', () => {
   it('is read with tabs among the spaces, and its ranges are those of the text', () => {

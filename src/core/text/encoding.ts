@@ -1,67 +1,100 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { windows1252fromString, windows1252toString } from '@exodus/bytes/single-byte.js';
+
 export interface Encoding {
   readonly name: 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
   readonly bom: boolean;
+  /** In a UTF-8 file with stray bytes: by the text of each line outside ASCII, how its occurrences were saved. */
+  readonly saved?: ReadonlyMap<string, readonly Buffer[]>;
 }
 
 export const UTF8: Encoding = { name: 'utf-8', bom: false };
 
-// Bytes 0x80 to 0x9F. Node's own windows-1252 decoder reads them as Latin-1 in some releases.
-const WINDOWS_HIGH = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ';
-
 /** The text and how it was saved, such that `encode` gives the same bytes back; undefined for binary data. */
-export function decode(bytes: Buffer): { text: string; encoding: Encoding } | undefined {
-  const encoding = detect(bytes);
-  const wide = encoding.name === 'utf-16le' || encoding.name === 'utf-16be';
-  if (wide && bytes.length % 2 === 1) return undefined;
-  const text = decodeAs(bytes.subarray(encoding.bom ? (wide ? 2 : 3) : 0), encoding.name);
-  // eslint-disable-next-line no-control-regex -- control characters are the sign of binary data
-  const controls = text.slice(0, 4096).match(/[\x01-\x08\x0E-\x19\x1C-\x1F]/g)?.length ?? 0;
-  return text.includes('\0') || controls > 8 ? undefined : { text, encoding };
+export function decode(bytes: Buffer): Decoded | undefined {
+  const marked = getBOMEncoding(bytes);
+  const body = bytes.subarray(marked === 'utf-8' ? 3 : marked ? 2 : 0);
+  const isWide = marked ? marked !== 'utf-8' : body.includes(0);
+  const decoded = isWide ? decodeWide(body, marked) : decodeNarrow(body, marked !== null);
+  return decoded && !isBinary(decoded.text) ? decoded : undefined;
 }
 
 /** A character that Windows-1252 lacks is written as a character reference, which Markdown shows as itself. */
-export function encode(text: string, encoding: Encoding): Buffer {
-  const body = encoding.bom ? `\uFEFF${text}` : text;
-  switch (encoding.name) {
-    case 'utf-8':
-      return Buffer.from(body, 'utf8');
+export function encode(text: string, { name, bom, saved }: Encoding): Buffer {
+  const whole = bom ? `\uFEFF${text}` : text;
+  switch (name) {
     case 'utf-16le':
-      return Buffer.from(body, 'utf16le');
+      return Buffer.from(whole, 'utf16le');
     case 'utf-16be':
-      return Buffer.from(body, 'utf16le').swap16();
+      return Buffer.from(whole, 'utf16le').swap16();
     case 'windows-1252': {
-      const narrow = text.replace(/[\u0100-\u{10FFFF}]/gu, (character) => {
-        const index = WINDOWS_HIGH.indexOf(character);
-        return index >= 0 ? String.fromCharCode(0x80 + index) : `&#${character.codePointAt(0)};`;
-      });
-      return Buffer.from(encoding.bom ? `\xEF\xBB\xBF${narrow}` : narrow, 'latin1');
+      const known = windows1252toString(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+      const escape = (character: string) => (known.includes(character) ? character : `&#${character.codePointAt(0)};`);
+      return Buffer.from(windows1252fromString(text.replace(/\P{ASCII}/gu, escape)));
+    }
+    case 'utf-8': {
+      if (!saved) return Buffer.from(whole);
+      const left = new Map([...saved].map(([line, forms]) => [line, forms.toReversed()]));
+      const lines = text.split(LINE_ENDS).map((line) => left.get(line)?.pop() ?? Buffer.from(line));
+      return Buffer.concat([Buffer.from(bom ? '\uFEFF' : ''), ...lines]);
     }
   }
 }
 
-function detect(bytes: Buffer): Encoding {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return { name: 'utf-16le', bom: true };
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return { name: 'utf-16be', bom: true };
-  const head = bytes.subarray(0, 512);
-  if (head.includes(0)) {
-    const zeros = (parity: number) => head.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-    const [even, odd] = [zeros(0), zeros(1)];
-    if (odd > head.length / 8 && even < odd / 4) return { name: 'utf-16le', bom: false };
-    if (even > head.length / 8 && odd < even / 4) return { name: 'utf-16be', bom: false };
-  }
-  const bom = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-  return { name: Buffer.from(bytes.toString('utf8')).equals(bytes) ? 'utf-8' : 'windows-1252', bom };
+interface Decoded {
+  readonly text: string;
+  readonly encoding: Encoding;
 }
 
-function decodeAs(bytes: Buffer, name: Encoding['name']): string {
-  switch (name) {
-    case 'utf-8':
-      return bytes.toString('utf8');
-    case 'utf-16le':
-      return bytes.toString('utf16le');
-    case 'utf-16be':
-      return Buffer.from(bytes).swap16().toString('utf16le');
-    case 'windows-1252':
-      return bytes.toString('latin1').replace(/[\x80-\x9F]/g, (c) => WINDOWS_HIGH.charAt(c.charCodeAt(0) - 0x80));
-  }
+const LINE_ENDS = /([\r\n]+)/;
+
+/** Without a mark, UTF-16 is the byte order in which a good part of the text is ASCII. */
+function decodeWide(bytes: Buffer, marked: string | null): Decoded | undefined {
+  if (bytes.length % 2 === 1) return undefined;
+  return (['utf-16le', 'utf-16be'] as const)
+    .map((name) => ({
+      text: (name === 'utf-16be' ? Buffer.from(bytes).swap16() : bytes).toString('utf16le'),
+      encoding: { name, bom: marked !== null },
+    }))
+    .find(({ text, encoding }) => {
+      const head = text.slice(0, 256);
+      return marked ? encoding.name === marked : head.replace(/[\u0100-\uFFFF]/g, '').length > head.length / 4;
+    });
+}
+
+/** A byte that was pasted into a UTF-8 file from elsewhere does not make the file Windows-1252. */
+function decodeNarrow(bytes: Buffer, bom: boolean): Decoded {
+  const whole = asUtf8(bytes);
+  if (whole !== undefined) return { text: whole, encoding: { name: 'utf-8', bom } };
+
+  let utf8Lead = 0;
+  const readRun = (run: string) => {
+    const part = Buffer.from(run, 'latin1');
+    const text = asUtf8(part);
+    utf8Lead += text === undefined ? -1 : 1;
+    return text ?? windows1252toString(part);
+  };
+  const saved = new Map<string, Buffer[]>();
+  const lines = bytes
+    .toString('latin1')
+    .split(LINE_ENDS)
+    .map((raw) => {
+      const line = raw.replace(/[\x80-\xFF]+/g, readRun);
+      const form = /[\x80-\xFF]/.test(raw) && Buffer.from(raw, 'latin1');
+      if (form && !saved.get(line)?.push(form)) saved.set(line, [form]);
+      return line;
+    });
+  return bom || utf8Lead >= 0
+    ? { text: lines.join(''), encoding: { name: 'utf-8', bom, saved } }
+    : { text: windows1252toString(bytes), encoding: { name: 'windows-1252', bom } };
+}
+
+function asUtf8(bytes: Buffer): string | undefined {
+  const text = bytes.toString('utf8');
+  return Buffer.from(text).equals(bytes) ? text : undefined;
+}
+
+function isBinary(text: string): boolean {
+  // eslint-disable-next-line no-control-regex -- control characters are the sign of binary data
+  return text.includes('\0') || (text.slice(0, 4096).match(/[\x01-\x08\x0E-\x19\x1C-\x1F]/g)?.length ?? 0) > 8;
 }
