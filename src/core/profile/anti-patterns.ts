@@ -33,12 +33,12 @@ interface AntiPattern {
 export const ANTI_PATTERNS = {
   'task-dump': {
     fault: 'gave too many steps',
-    fix: 'Keep to the pace the user set, and wait between steps.',
+    fix: 'Keep to the pace for steps that the user must carry out; your own work goes on.',
     shows: ({ steps, style }) => steps >= 5 && steps > STEPS_AT_ONCE[style.pacing],
   },
   'phantom-completion': {
     fault: 'assumed a step was done',
-    fix: 'Ask whether a step is done before building on it.',
+    fix: 'Before you build on a step that the user had to carry out, check that it is done.',
     shows: ({ left, prose }) =>
       left !== undefined &&
       /\b(?:now that (?:you(?:['’]ve| have)|(?:that|it|this)(?:['’]s| is) (?:done|installed|set up))|since you(?:['’]ve| have) (?:already )?(?:\w+ed|run|done|set)|with that (?:done|in place)|nachdem du|ahora que (?:ya )?has)\b/i.test(
@@ -108,6 +108,9 @@ export const ANTI_PATTERNS = {
 } as const satisfies Record<string, AntiPattern>;
 
 export type AntiPatternName = keyof typeof ANTI_PATTERNS;
+
+/** Their corrections can make an assistant stop and ask. */
+export const HOLDING_UP: readonly string[] = ['task-dump', 'phantom-completion'] satisfies AntiPatternName[];
 
 export function isAntiPattern(name: string): name is AntiPatternName {
   return Object.hasOwn(ANTI_PATTERNS, name);

@@ -19,28 +19,27 @@ export function change(book: Book, values: Partial<Profile>, reason: Omit<Change
   }
   const made = { ...reason, edits };
   if (reason.habit) book.ledger.habits[reason.habit] = reason.at;
-  if (reason.evidence || hasEffect(made)) book.ledger.history = [...book.ledger.history.slice(1 - KEPT_CHANGES), made];
+  // Answers that happen to be the defaults are still a choice.
+  if (hasEffect(made) || (cause === 'setup' && edits.length > 0))
+    book.ledger.history = [...book.ledger.history.slice(1 - KEPT_CHANGES), made];
   return made;
 }
 
-/** Takes back the latest change that had an effect. */
-export function undo(book: Book): Change | undefined {
+/** Takes a change back. */
+export function revert(book: Book, made: Change): void {
   const { ledger } = book;
-  const last = ledger.history.findLast(hasEffect);
-  if (!last) return undefined;
-  ledger.history = ledger.history.filter((made) => made !== last);
-  ledger.habits = without(ledger.habits, last.habit);
-  for (const { setting, from, wasByHand } of last.edits) {
+  ledger.history = ledger.history.filter((other) => other !== made);
+  ledger.habits = without(ledger.habits, made.habit);
+  for (const { setting, from, wasByHand } of made.edits) {
     put(book, setting, from, wasByHand);
     if (isDimension(setting)) forget(book, setting);
   }
-  return last;
 }
 
 /** Back to the defaults, with nothing learnt. Whether a model may be told is a matter of privacy, and stays. */
 export function reset(book: Book, now: Date): Change {
   const { directives, ...defaults } = DEFAULT_PROFILE;
-  Object.assign(book.ledger, { tallies: {}, habits: {} });
+  Object.assign(book.ledger, { tallies: {}, habits: {}, history: book.ledger.history.filter(hasEffect) });
   for (const session of book.ledger.sessions) Object.assign(session, { counts: {}, findings: [] });
   return change(book, defaults, { cause: 'reset', at: now.toISOString() });
 }

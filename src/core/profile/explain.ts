@@ -1,7 +1,18 @@
 import { dayOf, shorten } from '../text/words';
 import { isAntiPattern } from './anti-patterns';
 import { differs } from './changes';
-import { DEFAULT_STYLE, DIMENSION_NAMES, DIMENSIONS, isDimension, PHRASES, pickName, type Value } from './dimensions';
+import {
+  DEFAULT_STYLE,
+  type Dimension,
+  DIMENSION_NAMES,
+  DIMENSIONS,
+  isDimension,
+  type Phrase,
+  PHRASES,
+  pickName,
+  type Value,
+} from './dimensions';
+import { FURTHER } from './directives';
 import { type Adjustment, VOTES_LAST, VOTES_NEEDED } from './hearing';
 import { habitLine, type Signal } from './learning';
 import { type Book, type Change, type Edit, isWithin, type SessionState } from './ledger';
@@ -17,17 +28,17 @@ const MOST_CHANGES = 8;
 /** Why the style is what it is: this session first, then the changes, the newest first. Plain sentences. */
 export function explainStyle(book: Book, session: SessionState, now: Date, t: Translate): string[] {
   const { profile, byHand, ledger } = book;
-  const adjusted = DIMENSION_NAMES.flatMap((name) => {
-    const said = session.said.filter(({ phrase }) => PHRASES[phrase].dimension === name);
-    const value = session.overrides[name];
-    return value ? [`${youSaid(said, t)} ${t('In this session you get {0}.', meanings(t)[value])}`] : [];
-  });
+  const adjusted = DIMENSION_NAMES.flatMap((name) => describeSaid(session, name, t) ?? []);
   const waiting = DIMENSION_NAMES.flatMap((name) => {
     const votes = ledger.votes.filter(
       ({ phrase, at }) => PHRASES[phrase].dimension === name && isWithin(at, VOTES_LAST, now),
     );
-    if (votes.length === 0) return [];
-    const more = t('{0} more within seven days makes the change to {1} permanent.', VOTES_NEEDED - votes.length, name);
+    if (votes.every(({ phrase }) => PHRASES[phrase].toward === profile[name])) return [];
+    const more = t(
+      '{0} more within seven days makes the change to {1} permanent.',
+      Math.max(1, VOTES_NEEDED - votes.length),
+      name,
+    );
     const isTold = session.overrides[name] && votes.every(({ at }) => session.said.some((said) => said.at === at));
     return [isTold ? more : `${youSaid(votes, t)} ${more}`];
   });
@@ -37,6 +48,15 @@ export function explainStyle(book: Book, session: SessionState, now: Date, t: Tr
     return byHand.has(name) && profile[name] !== (recorded?.to ?? DEFAULT_STYLE[name]);
   }).map((name) => t('Your profile file sets {0} to {1}.', name, profile[name]));
   return [...adjusted, ...waiting, ...edited, ...changes.map((made) => describeChange(made, t))];
+}
+
+/** What phrases have done to one dimension in this session. */
+export function describeSaid(session: SessionState, dimension: Dimension, t: Translate): string | undefined {
+  const said = session.said.filter(({ phrase }) => PHRASES[phrase].dimension === dimension);
+  const [to, last] = [session.overrides[dimension], said.at(-1)];
+  if (!to) return undefined;
+  const effect = last?.further ? describeEnd(last.phrase, to, t) : t('In this session you get {0}.', meanings(t)[to]);
+  return `${youSaid(said, t)} ${effect}`;
 }
 
 export function describeChange(made: Change, t: Translate): string {
@@ -58,10 +78,16 @@ export function describeEdit(edit: Edit, t: Translate): string {
   return value ? `${changed} ${t('That means {0}.', meanings(t)[value])}` : changed;
 }
 
-export function describeAdjustment({ to, permanent }: Adjustment, t: Translate): string {
+export function describeAdjustment({ phrase, from, to, permanent }: Adjustment, t: Translate): string {
+  if (from === to && !permanent) return describeEnd(phrase, to, t);
   return permanent
     ? t('That is the third time in seven days, so from now on you get {0}.', meanings(t)[to])
     : t('In this session you get {0}.', meanings(t)[to]);
+}
+
+function describeEnd(phrase: Phrase, value: Value, t: Translate): string {
+  const end = t('You already get {0}, and the profile goes no further.', meanings(t)[value]);
+  return phrase in FURTHER ? `${end} ${t('For this session, the assistant is asked to go beyond it.')}` : end;
 }
 
 function describeCause({ cause, at, evidence = [] }: Change, t: Translate): string {

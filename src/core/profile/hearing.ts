@@ -1,8 +1,9 @@
 import { DAY } from '../text/words';
+import { HOLDING_UP } from './anti-patterns';
 import { BASELINE, type Gear, gearOf, nextHeat } from './baseline';
 import { change, dropOverride, without } from './changes';
 import { type Dimension, type Phrase, PHRASE_NAMES, PHRASES, stepToward, type Value } from './dimensions';
-import { correctionsFor, DIRECTIVES, styleOf } from './directives';
+import { correctionsFor, DIRECTIVES, FURTHER, styleOf } from './directives';
 import { habitLine, isFriction, observe } from './learning';
 import { addCount, type Book, type Change, isWithin, keepSession, sessionOf, type SessionState } from './ledger';
 import type { Said } from './listen';
@@ -27,15 +28,6 @@ export interface Heard extends Pick<Said, 'cues' | 'only' | 'abusive'> {
 export const VOTES_NEEDED = 3;
 export const VOTES_LAST = 7 * DAY;
 
-/** For a phrase that is said when its dimension can go no further. */
-const FURTHER: Partial<Record<Phrase, string>> = {
-  'too fast': 'Make the step smaller, and check that it worked.',
-  'too slow': 'Stop asking for confirmation.',
-  'too much': 'Be shorter still.',
-  'too little': 'Go deeper still.',
-  'you do it': 'Start with what you last asked the user to do.',
-};
-
 /** Takes one message of the user's into the book. */
 export function hear(book: Book, id: string, message: { text: string; said: Said }, now: Date): Heard {
   const { phrases, cues, only, abusive } = message.said;
@@ -51,7 +43,7 @@ export function hear(book: Book, id: string, message: { text: string; said: Said
   const style = [
     ...adjustments.map(adjustmentLine),
     ...learnt.flatMap(learntLines),
-    ...correctionsFor(session.findings),
+    ...correctionsFor(session.findings.filter((name) => !(wantsNoStops(session) && HOLDING_UP.includes(name)))),
   ];
   session.findings = [];
   keepSession(book.ledger, session, now);
@@ -62,6 +54,12 @@ export function hear(book: Book, id: string, message: { text: string; said: Said
   return { adjustments, lines, gear, cues, only, abusive };
 }
 
+/** The user's last word on pace or delegation in this session was to get on with it. */
+export function wantsNoStops({ said }: SessionState): boolean {
+  const last = said.findLast(({ phrase }) => PHRASES[phrase].dimension !== 'depth');
+  return last !== undefined && ['do-it-for-me', 'parallel'].includes(PHRASES[last.phrase].toward);
+}
+
 function adjust(book: Book, session: SessionState, phrase: Phrase, now: Date): Adjustment {
   const direction = PHRASES[phrase];
   const { dimension, toward, jumps } = direction;
@@ -69,7 +67,7 @@ function adjust(book: Book, session: SessionState, phrase: Phrase, now: Date): A
   const to = jumps ? toward : stepToward(style, direction);
   const at = now.toISOString();
   const votes = vote(book, phrase, now);
-  const permanent = votes.length >= VOTES_NEEDED;
+  const permanent = votes.length >= VOTES_NEEDED && to !== book.profile[dimension];
   if (permanent) {
     const evidence = votes.map((cast) => ({ name: cast.phrase, at: cast.at }));
     change(book, { [dimension]: to }, { cause: 'phrase', at, evidence });
@@ -82,20 +80,22 @@ function adjust(book: Book, session: SessionState, phrase: Phrase, now: Date): A
     }
   } else {
     session.overrides = { ...session.overrides, [dimension]: to };
-    session.said = [...session.said.slice(-19), { phrase, at }];
+    session.said = [...session.said.slice(-19), { phrase, at, further: to === style[dimension] }];
     addCount(session, phrase);
   }
   return { dimension, to, permanent, phrase, from: style[dimension] };
 }
 
 /** Casts a vote, or cancels the latest opposite one. Gives the votes that now stand in the phrase's direction. */
-function vote({ ledger }: Book, phrase: Phrase, now: Date) {
+function vote({ ledger, profile }: Book, phrase: Phrase, now: Date) {
   const { dimension, toward } = PHRASES[phrase];
   const live = ledger.votes.filter(({ at }) => isWithin(at, VOTES_LAST, now));
   const opposite = live.findLast(
     (cast) => PHRASES[cast.phrase].dimension === dimension && PHRASES[cast.phrase].toward !== toward,
   );
-  ledger.votes = opposite ? live.filter((cast) => cast !== opposite) : [...live, { phrase, at: now.toISOString() }];
+  // At the end of its scale, a vote could change nothing.
+  const own = profile[dimension] === toward ? [] : [{ phrase, at: now.toISOString() }];
+  ledger.votes = opposite ? live.filter((cast) => cast !== opposite) : [...live, ...own];
   return ledger.votes.filter((cast) => PHRASES[cast.phrase].toward === toward);
 }
 

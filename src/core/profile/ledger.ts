@@ -44,8 +44,8 @@ export interface SessionState {
   /** When it last changed. */
   at: string;
   overrides: Partial<Style>;
-  /** The phrases behind the overrides. */
-  said: { readonly phrase: Phrase; readonly at: string }[];
+  /** The phrases behind the overrides. `further` marks one that was said at the end of its scale. */
+  said: { readonly phrase: Phrase; readonly at: string; readonly further?: boolean }[];
   counts: Record<string, number>;
   /** What the last review found, until the model has been told. */
   findings: string[];

@@ -1,5 +1,6 @@
-import { ANTI_PATTERNS, type AntiPatternName, type Exchange } from './anti-patterns';
+import { ANTI_PATTERNS, type AntiPatternName, type Exchange, HOLDING_UP } from './anti-patterns';
 import { styleOf } from './directives';
+import { wantsNoStops } from './hearing';
 import { asksToRun, isInstruction } from './instructions';
 import { observe } from './learning';
 import { addCount, type Book, keepSession, sessionOf } from './ledger';
@@ -41,8 +42,8 @@ export function review(book: Book, id: string, turn: Turn, now: Date): AntiPatte
     prompt: kindOf(turn.prompt),
     hasTools: turn.hasTools ?? true,
   };
-  const findings = (Object.keys(ANTI_PATTERNS) as AntiPatternName[]).filter((name) =>
-    ANTI_PATTERNS[name].shows(exchange),
+  const findings = (Object.keys(ANTI_PATTERNS) as AntiPatternName[]).filter(
+    (name) => ANTI_PATTERNS[name].shows(exchange) && !(wantsNoStops(session) && HOLDING_UP.includes(name)),
   );
 
   for (const name of findings) observe(book, name, now);

@@ -25,6 +25,6 @@ export async function runProfileCommand(turn: Turn, text: string): Promise<void>
   const session = memory.session ?? 'new-chat';
   const { input, result } = await host.perform(command, { ...given, session }, user);
   stream.markdown(command.render(result, host.format, input));
-  if (isRecord(result) && result.canUndo === true)
-    offer(turn, [{ title: l10n.t('Undo'), words: '/profile undo', lasting: true }]);
+  if (isRecord(result) && typeof result.undo === 'string')
+    offer(turn, [{ title: l10n.t('Undo'), words: `/profile undo --change ${result.undo}`, lasting: true }]);
 }

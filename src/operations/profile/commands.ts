@@ -1,14 +1,22 @@
 import { HandshakeError } from '../../core/errors';
 import { answeredStyle, closingWords, questions, readAnswer } from '../../core/profile/calibration';
-import { change, differs, hasEffect, reset, undo, without } from '../../core/profile/changes';
+import { change, differs, reset, without } from '../../core/profile/changes';
 import { type Dimension, type Phrase, pickName, type Style } from '../../core/profile/dimensions';
 import { styleOf } from '../../core/profile/directives';
-import { describeAdjustment, describeEdit, explainStyle, type Translate } from '../../core/profile/explain';
+import {
+  describeAdjustment,
+  describeChange,
+  describeEdit,
+  describeSaid,
+  explainStyle,
+  type Translate,
+} from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
 import { type Book, type Change, type Edit, NO_SESSION, sessionOf } from '../../core/profile/ledger';
 import { meanings } from '../../core/profile/meanings';
 import { expected, type Profile, readSetting, SETTINGS } from '../../core/profile/profile';
 import { clausesOf } from '../../core/profile/speech';
+import { undo, undoables } from '../../core/profile/undo';
 import { flatten, shorten } from '../../core/text/words';
 import { readJournal } from '../../io/journal';
 import { profilePath, updateBook } from '../../io/profile';
@@ -124,27 +132,40 @@ export async function why(input: { session?: string }, context: Context) {
   const book = await updateBook(context, (opened) => opened);
   const session = sessionOf(book.ledger, id, now);
   const reasons = explainStyle(book, session, now, t);
-  const canUndo = book.ledger.history.some(hasEffect);
+  const [last] = undoables(book, session);
+  const what = last && ('change' in last ? describeChange(last.change, t) : describeSaid(session, last.dimension, t));
   return {
     style: styleOf(book, session),
     reasons,
     changes: book.ledger.history.toReversed(),
-    canUndo,
+    canUndo: last !== undefined,
+    /** What `profile undo` would take back. */
+    undo: last?.id ?? null,
     messages: [
       ...(reasons.length === 0 ? [t('Nothing has changed the profile, so the defaults apply.')] : []),
-      ...(canUndo ? [t('To take the last change back, run {0}.', '`handshake profile undo`')] : []),
+      ...(what && reasons.length > 1 ? [t('The last change: {0}', what)] : []),
+      ...(what ? [t('To take the last change back, run {0}.', '`handshake profile undo`')] : []),
     ],
   };
 }
 
-export function undoLast(context: Context): Promise<Changed> {
+export async function undoOne(input: { change?: string; session?: string }, context: Context): Promise<Changed> {
+  const id = await sessionMeant(input.session, context);
   const t = translator(context);
+  const now = context.now();
   return updateBook(context, (book) => {
-    const undone = undo(book);
-    if (!undone) return { ...changed(book, undefined, t), messages: [t('There is nothing to undo.')] };
-    const edits = undone.edits.map((edit) => ({ ...edit, from: edit.to, to: edit.from }));
-    const result = changed(book, { edits }, t);
-    return undone.habit === undefined ? result : { ...result, messages: [t('The reminder is gone.')] };
+    const undone = undo(book, sessionOf(book.ledger, id, now), now, input.change);
+    const unchanged = (message: string) => ({ ...changed(book, undefined, t), messages: [message] });
+    if (!undone)
+      return unchanged(
+        input.change
+          ? t('That change is undone already, or a later one has replaced it.')
+          : t('There is nothing to undo.'),
+      );
+    if ('dimension' in undone)
+      return unchanged(t('In this session you get {0}.', meanings(t)[book.profile[undone.dimension]]));
+    if (undone.change.habit !== undefined) return unchanged(t('The reminder is gone.'));
+    return changed(book, { edits: undone.change.edits.map((edit) => ({ ...edit, from: edit.to, to: edit.from })) }, t);
   });
 }
 

@@ -111,11 +111,14 @@ const why = defineOperation({
 
 const undo = defineOperation({
   name: 'profile undo',
-  summary: 'Take back the last change to the profile.',
-  params: {},
+  summary: "Take back the last change to the profile, or to this session's style.",
+  params: {
+    change: { type: 'string', value: 'ID', description: 'That change only: `undo` in the JSON of `profile why`.' },
+    session: SESSION_PARAM,
+  },
   effect: 'write',
   palette: 'Undo Profile Change',
-  run: async (_input, context) => (await commands()).undoLast(context),
+  run: async (input, context) => (await commands()).undoOne(input, context),
   render: renderTold,
 });
 

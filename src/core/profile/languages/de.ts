@@ -14,7 +14,7 @@ const INSULT =
 export const GERMAN: Language = {
   hints: {
     phrase:
-      'zu|zuviel*|zuwenig*|so schnell|langsamer|nach dem|nach der|schritt|alles|mach|mache|machs|machst|machen sie|ubernimm|ubernehme|lass mich',
+      'zu|zuviel*|zuwenig*|so schnell|langsamer|nach dem|nach der|schritt|alles|mach|mache|machs|machst|machen sie|ubernimm|ubernehme|lass mich|frag*|nachfrag*|nachzufragen|einfach',
     status: 'wo',
     why: 'warum|wieso',
     done: 'fertig|erledigt|weiter|nachster|geklappt',
@@ -60,6 +60,12 @@ export const GERMAN: Language = {
       phrase: 'you do it',
       core: 'mach(?:e|s)? du|mach (?:es|das) (?:\\w+ )?(?:du|selbst|selber|fur mich)|du machst (?:das|es)|ubernimm du|machen sie das',
       after: 'das|es|fur mich',
+      addressed: true,
+    },
+    {
+      phrase: 'you do it',
+      core: '(?:hor auf|nicht (?:standig|immer|dauernd|jedes mal)) (?:(?:standig|immer|dauernd) )?(?:zu fragen|nachzufragen|nachfragen|fragen)|frag nicht (?:standig|immer|dauernd|jedes mal)|mach(?:s| es| das)? einfach',
+      after: 'nach',
       addressed: true,
     },
     {

@@ -30,7 +30,8 @@ const STRONG =
 
 export const ENGLISH: Language = {
   hints: {
-    phrase: 'too|tooo*|at a time|slow down|not enough|give me|gimme|do it|drive',
+    phrase:
+      'too|tooo*|at a time|slow down|not enough|give me|gimme|do it|drive|ask|asking|stopping|checking in|work through|keep going',
     status: 'where are we|where were we|where we|where do we|where do things|where did we|where was i|the status',
     why: 'why are you*|why do you|why did you|why have you',
     done: 'done|finished|did it|did that|it work*|that work*|next|continue|go on',
@@ -85,6 +86,20 @@ export const ENGLISH: Language = {
       before:
         'how about|why (?:dont|cant)|cant|id rather|id prefer|go ahead|(?:can|could|would)(?= .*(?:for me|yourself|just))|you',
       after: 'for me|yourself|all',
+      addressed: true,
+    },
+    {
+      phrase: 'you do it',
+      core: '(?:stop|quit|dont keep) (?:asking|checking in|stopping(?: to ask)?)|dont (?:stop|pause) (?:to|and) ask|(?:no need|you dont (?:need|have)) to (?:ask|keep asking|stop and ask)|dont ask(?= (?:me )?(?:for (?:permission|confirmation|approval)|(?:after |before |at )?(?:every|each)))',
+      before: `${ASKING}|(?:work through|do|finish) (?:it all|all of it|everything|the rest)(?: and)?`,
+      after: `me|with me|questions|for (?:my )?(?:permission|confirmation|approval)|(?:after |before |at )?(?:every|each) (?:time|step|file|change|task)|(?:and )?(?:do it|keep going|get on with it)`,
+      addressed: true,
+    },
+    {
+      phrase: 'you do it',
+      core: 'just do it|(?:work through|do|finish|keep going)(?: (?:it|them|all|of|everything|the (?:rest|list|tasks|plan|steps)))* without (?:asking|stopping|checking in)|work through (?:it all|them all|everything)',
+      before: `${ASKING}|go ahead`,
+      after: 'me|all|to ask',
       addressed: true,
     },
     {

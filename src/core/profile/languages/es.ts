@@ -16,7 +16,8 @@ const INSULT =
 
 export const SPANISH: Language = {
   hints: {
-    phrase: 'demasiad*|muy|tan rapido|despacio|uno|una|paso|todo|hazlo|hagalo|encargate|dejame|conduzco',
+    phrase:
+      'demasiad*|muy|tan rapido|despacio|uno|una|paso|todo|hazlo|hagalo|encargate|dejame|conduzco|pregunt*|simplemente',
     status: 'donde',
     why: 'por que',
     done: 'hecho|listo|ya esta|siguiente',
@@ -59,6 +60,12 @@ export const SPANISH: Language = {
       phrase: 'you do it',
       core: 'hazlo (?:tu|por mi)|hagalo usted|encargate tu',
       after: 'mismo|misma|por mi|todo',
+      addressed: true,
+    },
+    {
+      phrase: 'you do it',
+      core: 'deja de preguntar(?:me)?|no (?:me )?preguntes (?:mas|cada vez|en cada paso)|simplemente hazlo|hazlo sin preguntar(?:me)?',
+      after: 'tanto|y hazlo',
       addressed: true,
     },
     {
