@@ -20,10 +20,10 @@ const OPERATIONS = [
   'review',
   'crew',
   'rules',
-  'history',
+  'history|modemx',
   'handover',
   'freshness',
-  'metrics|customer|modemx|profile|convention',
+  'metrics|customer|profile|convention',
   'claims|project',
 ];
 

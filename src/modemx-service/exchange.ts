@@ -70,6 +70,7 @@ export class Exchange {
     const facts = await this.factsOf(folder);
     const { roster, branch, branches } = facts;
     const root = this.worktreeOf(folder).shared;
+    const worked = route.showsSlot && facts.worked();
     const mayActAs: Setting['mayActAs'] = (callsign) =>
       owner || !facts.tokens || isSameSecret(token, readToken({ root: folder, environment: this.context }, callsign));
 
@@ -77,7 +78,7 @@ export class Exchange {
       if (this.isClosing) throw stopping();
       const at = this.context.now().toISOString();
       const strict = this.options.strict || facts.strict;
-      const setting = { at, roster, branch, branches, strict, owner, mayActAs };
+      const setting = { at, roster, branch, branches, strict, owner, mayActAs, worked };
       const { reply, event } = step(this.store.ledger(root, at), setting);
       if (event) this.store.record(root, event);
       await this.store.durable();

@@ -25,6 +25,8 @@ export interface Call {
 export interface Route {
   readonly methods?: readonly string[];
   readonly ownerOnly?: true;
+  /** Its answer depends on who worked last, which the others need not read. */
+  readonly showsSlot?: true;
   readonly answer: (call: Call) => Promise<object>;
 }
 
@@ -33,12 +35,12 @@ export const ROUTES = new Map<string, Route>([
   ['/handshake', plain(read.readHandshake, openSession)],
   ['/frame', { answer: frame }],
   ['/verify', { answer: verify }],
-  ['/sync', plain(read.readSync, syncSlot)],
-  ['/status', { answer: status, methods: ['POST', 'GET'] }],
+  ['/sync', { ...plain(read.readSync, syncSlot), showsSlot: true }],
+  ['/status', { answer: status, methods: ['POST', 'GET'], showsSlot: true }],
   ['/inbox', { answer: inbox }],
   ['/ack', plain(read.readAck, acknowledge)],
   ['/broadcast', plain(read.readBroadcast, broadcast)],
-  ['/watch', { answer: watch, ownerOnly: true }],
+  ['/watch', { answer: watch, ownerOnly: true, showsSlot: true }],
 ]);
 
 function plain<Request>(

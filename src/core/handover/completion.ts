@@ -1,5 +1,5 @@
-import { toCodeSpan } from '../text/inline';
-import { count, listSome } from '../text/words';
+import { toCodeSpan, toInline } from '../text/inline';
+import { count, listSome, shorten } from '../text/words';
 import { type CompletionClaim, findCompletionClaims } from './completion-claims';
 import type { CheckKind, CheckRun } from './model';
 
@@ -38,19 +38,31 @@ type Finding = Pick<Completion, 'verdict' | 'reason'>;
 
 /** Holds each "the tests pass", "the build is green", "committed" and "pushed" of a text against the evidence. */
 export function judgeCompletion(text: string, evidence: CompletionEvidence): Completion[] {
-  const admitsFailure = ADMITS_FAILURE.test(text);
-  return findCompletionClaims(text).map((claim) => {
-    const { kind } = claim;
-    const finding =
-      kind === 'commit'
-        ? judgeCommit(claim, evidence)
-        : kind === 'push'
-          ? judgePush(claim, evidence.git)
-          : judgeCheck(claim, kind, evidence.checks, admitsFailure);
-    return { kind, claim: claim.text, ...finding };
-  });
+  return findCompletionClaims(text).map((claim) => judgeClaim(claim, evidence, ADMITS_FAILURE.test(text)));
 }
 
+/** Calling a task done claims what it asked for, such as "Make the tests pass", and that the checks which ran are green. */
+export function judgeFinishedTask(task: string, evidence: CompletionEvidence): Completion[] {
+  const stated = judgeCompletion(task.replace(/\b(?:make sure|make|get|keep|ensure)\b/gi, ''), evidence);
+  const implied = (['test', 'build', 'lint'] as const)
+    .filter((kind) => evidence.checks.some((run) => run.kind === kind) && !stated.some((each) => each.kind === kind))
+    .map((kind) => judgeClaim({ kind, text: IMPLIED[kind], isTotal: false, about: [] }, evidence, false));
+  return [...stated, ...implied];
+}
+
+/** For the handover and for the user: a report's claim, and what the record says instead. */
+export function describeContradiction({ claim, reason }: Completion): string {
+  return `"${toInline(claim)}". ${reason}`;
+}
+
+function judgeClaim(claim: CompletionClaim, evidence: CompletionEvidence, admitsFailure: boolean): Completion {
+  const { kind, text } = claim;
+  if (kind === 'commit') return { kind, claim: text, ...judgeCommit(claim, evidence) };
+  if (kind === 'push') return { kind, claim: text, ...judgePush(claim, evidence.git) };
+  return { kind, claim: text, ...judgeCheck(claim, kind, evidence.checks, admitsFailure) };
+}
+
+const IMPLIED = { test: 'the tests pass', build: 'the build is green', lint: 'lint is clean' } as const;
 /** A report that names a failure which it leaves standing hides nothing, so its "tests pass" means the others. */
 const ADMITS_FAILURE =
   /\bpre-?existing\b|\bunrelated\b[^.]*\b(?:fail|error)|\b(?:fail|error)[^.]*\bunrelated\b|\b(?:still|remaining|known) (?:\w+ )?fail|\bfail[^.]*\bflaky\b/i;
@@ -76,13 +88,19 @@ function judgeCheck(
 
   const red = last.passed === false ? last : named.findLast(({ passed }) => passed === false);
   if (red) {
-    const failing = red.failing.length > 0 ? `: ${listSome(red.failing.map(toCodeSpan), 3)}` : '';
-    const failed = `The last run of ${toCodeSpan(red.command)} failed${tallyOf(red)}${failing}`;
+    const failing =
+      red.failing.length > 0
+        ? `: ${listSome(
+            red.failing.map((name) => toCodeSpan(shorten(name, 80))),
+            3,
+          )}`
+        : '';
+    const failed = `The last run of ${toCodeSpan(shorten(red.command, 80))} failed${tallyOf(red)}${failing}`;
     if (red.changedSince) return unverified(`${failed}. Files have changed since, and it was not run again.`);
     const isMeant = named.includes(red) && (red === last || claim.isTotal) && !admitsFailure;
     return (isMeant ? contradicted : unverified)(`${failed}.`);
   }
-  const command = toCodeSpan(last.command);
+  const command = toCodeSpan(shorten(last.command, 80));
   if (last.passed === undefined) return unverified(`${command} was started, and no result was seen.`);
   const passed = `${command} passed${tallyOf(last)}`;
   if (last.changedSince) return unverified(`${passed}, but files have changed since.`);

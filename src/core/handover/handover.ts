@@ -60,7 +60,7 @@ export function handoverOf(
     questions: sessions
       .flatMap(({ work, last }) => (isAnswered(work, last, placed) ? [] : questionsIn(last)))
       .slice(-4),
-    report: report?.map(({ text }) => text).join(' '),
+    report: report?.map(({ text }) => text).join('\n'),
     failure: latest.last.ending === 'finished' ? undefined : latest.last.failure?.text,
     read: latest.last.read ?? [],
     remarks: placed.flatMap((turn) => weighReplies(turn, checks)).filter(({ weight }) => weight >= LEAST_WEIGHT),

@@ -1,4 +1,5 @@
 import { parseDocument } from '../../core/document/parse';
+import { describeContradiction } from '../../core/handover/completion';
 import { layOut } from '../../core/handover/fit';
 import type { Line } from '../../core/handover/lines';
 import type { Handover } from '../../core/handover/model';
@@ -11,6 +12,7 @@ import { fateOf } from '../../io/merged';
 import type { Project } from '../../io/project';
 import { defaultBranch, resolveRef } from '../../io/repository';
 import { findRot } from '../claims/rot';
+import { contradictedReport } from './completion';
 
 /** More than this adds little that a successor needs, and more that is out of date. */
 export const HANDOVER_BYTES = 5600;
@@ -42,8 +44,14 @@ export async function deliver(
     (await fateOf(project, handover.branch)) === 'merged';
   const standing = standingOf(handover, now, isMerged, uncommitted);
   const capture = captured.captures.find(({ session }) => session === handover.session);
+  const disproved =
+    standing === 'merged' || standing === 'old' ? [] : await contradictedReport(project, handover, captured);
+  const warnings = disproved
+    .map((each) => `CONTRADICTED: the last report says ${describeContradiction(each)}`)
+    .join('\n');
+  const isClosed = capture?.closed ?? capture?.adopted ?? false;
   const told = (room: number) =>
-    tell(handover, whole ? 'current' : standing, now, room, capture?.closed ?? capture?.adopted ?? false);
+    tell(handover, whole || warnings ? 'current' : standing, now, room - Buffer.byteLength(warnings), isClosed);
   const { lead, lines } = told(bytes);
   const marks = await contradictions(project, lines);
   const room = [...marks.values()].reduce((left, mark) => left - Buffer.byteLength(mark), bytes);
@@ -51,7 +59,7 @@ export async function deliver(
     ...line,
     text: line.text + (marks.get(line.text) ?? ''),
   }));
-  return { text: [lead, layOut(marked)].filter(Boolean).join('\n\n'), standing };
+  return { text: [lead, warnings, layOut(marked)].filter(Boolean).join('\n\n'), standing };
 }
 
 /** A line for each other branch that is not merged and has open work, the latest first. */

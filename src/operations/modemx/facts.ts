@@ -1,7 +1,9 @@
 import type { Known } from '../../core/claims/known';
 import type { Judged, JudgedMessage } from '../../core/claims/model';
-import type { HandshakeError } from '../../core/errors';
+import { type HandshakeError, quietly } from '../../core/errors';
 import { type Judgement, toJudgement } from '../../core/modemx/content';
+import type { Worked } from '../../core/modemx/identity';
+import type { FrameClaim } from '../../core/modemx/model';
 import { type Member, rosterWith } from '../../core/modemx/roster';
 import { withoutQuestions } from '../../core/text/questions';
 import { connectedAssistants } from '../../io/crew/connected';
@@ -11,6 +13,8 @@ import type { Environment } from '../../io/environment';
 import { isFolder } from '../../io/files';
 import { openProject, type Project } from '../../io/project';
 import { ClaimJudge, type Limits } from '../claims/judge';
+import { judgeStatement } from '../handover/completion';
+import { lastWorked } from './worked';
 
 /** What the protocol asks of a project. */
 export interface ProjectFacts {
@@ -22,6 +26,7 @@ export interface ProjectFacts {
   readonly tokens: boolean;
   readonly fault: HandshakeError | undefined;
   judge(text: string): Promise<Judgement>;
+  worked(): Worked | undefined;
 }
 
 /** Milliseconds. A claim that is still open then is unverified. */
@@ -62,8 +67,8 @@ export class LiveFacts {
     const basis = [own, main, [branch, ...branches, ...roster.map(({ callsign }) => callsign)].join('\n')];
     if (!this.latest?.basis.every((part, index) => part === basis[index])) {
       const isSet = (key: 'strict' | 'tokens') => [own, main].some((place) => place?.project.config.modemx?.[key]);
-      const judge = async (text: string) =>
-        toJudgement(await own.checker.judgeMessage(withoutQuestions(text), { budget: JUDGING_BUDGET }));
+      const judge = (text: string) => judgeText(withoutQuestions(text), own);
+      const worked = () => quietly(() => lastWorked(own.project));
       const facts = {
         roster,
         branch,
@@ -72,6 +77,7 @@ export class LiveFacts {
         tokens: isSet('tokens'),
         fault: own.project.configError,
         judge,
+        worked,
       };
       this.latest = { basis, facts };
     }
@@ -94,6 +100,23 @@ export class LiveFacts {
     return openProject(this.root, this.environment, true);
   }
 }
+
+async function judgeText(text: string, { checker, project }: Written): Promise<Judgement> {
+  const [facts, completions] = await Promise.all([
+    checker.judgeMessage(text, { budget: JUDGING_BUDGET }),
+    judgeStatement(project, text),
+  ]);
+  const { mandatory, findings } = toJudgement(facts);
+  const done = completions.map(({ claim, verdict, reason }): FrameClaim => ({
+    claim,
+    verdict: VERDICTS[verdict],
+    tool: 'nexus',
+    reason,
+  }));
+  return { mandatory, findings: [...findings, ...done] };
+}
+
+const VERDICTS = { confirmed: 'match', contradicted: 'mismatch', unverified: 'unknown' } as const;
 
 /** An assistant whose hooks have run here is connected, wherever its settings are. */
 function assistantsAt(project: Project): string[] {

@@ -50,7 +50,8 @@ export async function handle(
   const { before } = plan;
   const call = { event, before, location, context };
   if (plan.storesNote) await step(call, () => loadSteps(context).noteCompaction(event, context));
-  if (event.kind === 'turn-end') await step(call, () => loadSteps(context).finishTurn(event, before, context));
+  const contradiction =
+    event.kind === 'turn-end' && (await step(call, () => loadSteps(context).finishTurn(event, before, context)));
   if (event.kind === 'tool') await step(call, () => holdToolUse(call, event));
   if (event.kind === 'end') await step(call, () => loadSteps(context).endSession(event, before, context));
 
@@ -75,7 +76,7 @@ export async function handle(
   const rules = await step(call, () => rulesForEvent(event, adapter, location, context));
   return {
     text: [booted?.context, turn, injects && rules?.text].filter(Boolean).join('\n\n'),
-    userLine: rules?.userLine,
+    userLine: [contradiction, rules?.userLine].filter(Boolean).join('\n'),
   };
 }
 

@@ -20,6 +20,7 @@ import { isOnPath, launcherPath } from '../../io/launcher';
 import { handshakeNames, locate, type Location } from '../../io/location';
 import { isCrewFile, openProject } from '../../io/project';
 import { capture } from '../handover/capture';
+import { contradictionLine } from '../handover/completion';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
 import { placeOf } from '../project/place';
@@ -83,11 +84,12 @@ export async function noteCompaction({ session: id, agent }: HookEvent, context:
   );
 }
 
+/** Gives a line for the user when the record contradicts the turn's report. */
 export async function finishTurn(
   event: HookEvent & { kind: 'turn-end' },
   before: HookSession,
   context: Context,
-): Promise<void> {
+): Promise<string | undefined> {
   const { request, report, ending = 'finished' } = event;
   const acts: Act[] = [
     ...(request && before.asked === undefined ? [{ kind: 'said', text: request, fromHook: true } as const] : []),
@@ -95,7 +97,9 @@ export async function finishTurn(
     ...(report ? [{ kind: 'replied', text: report } as const] : []),
     { kind: 'ended', ending },
   ];
-  await endTurn({ ...sourceOf(event), acts, since: before.asked ?? before.booted?.at }, context);
+  const taken = await endTurn({ ...sourceOf(event), acts, since: before.asked ?? before.booted?.at }, context);
+  const reply = report ?? taken?.acts.findLast((act) => act.kind === 'replied')?.text;
+  return reply && contradictionLine(await openProject(context.cwd, context), event.session, reply);
 }
 
 export async function captureRun(event: HookEvent, ran: Ran, location: Location, context: Context): Promise<void> {

@@ -2,6 +2,7 @@ import { itemKey } from '../../core/document/items';
 import { type Item, LIST_TITLES } from '../../core/document/model';
 import { matchTasks, openQuestions, type Task } from '../../core/document/tasks';
 import { explain, HandshakeError } from '../../core/errors';
+import type { Completion } from '../../core/handover/completion';
 import type { NoteKind, NoteRecord } from '../../core/journal/records';
 import { LIST_OF, tasksWithQueued } from '../../core/project/changes';
 import { redact } from '../../core/text/secrets';
@@ -10,6 +11,7 @@ import { uniqueName } from '../../io/files';
 import { readJournal } from '../../io/journal';
 import { tryLoadDocument } from '../../io/project';
 import { dueChanges, record } from '../../io/writer';
+import { evidenceOfDone } from '../handover/completion';
 import { callingSession } from '../handover/credit';
 import type { Context } from '../operation';
 import { ensureCrewFile } from '../project/create';
@@ -28,6 +30,8 @@ export interface Noted {
   readonly list: string;
   /** `queued`: in the journal until the file can be written. `local`: history, kept out of the file on this branch. */
   readonly outcome: 'written' | 'queued' | 'local';
+  /** For a finished task: how the recorded checks stood, and the verdict on what its text claims. */
+  readonly evidence?: readonly Completion[];
 }
 
 /** Records one event in the journal and then in the handshake. */
@@ -49,6 +53,8 @@ export async function note(
     await ensureCrewFile(project, file).catch((error: unknown) => context.warn(explain(error).message));
   }
 
+  const evidence = input.kind === 'done' ? await evidenceOfDone(project, text) : [];
+  const proof = evidence.length > 0 ? { evidence } : {};
   let noted: NoteRecord | undefined;
   const recorded = await record(project, (state) => {
     const session = findSession(state, input.session);
@@ -68,6 +74,7 @@ export async function note(
       kind: input.kind,
       text: redact(resolveText(input.kind, text, { tasks, questions }, error)),
       write: input.kind !== 'event' || keepsHistoryInFile(project, place.branch),
+      ...proof,
     };
     return [noted];
   });
@@ -82,6 +89,7 @@ export async function note(
     file,
     list: LIST_TITLES[LIST_OF[kind]],
     outcome: queued ? 'queued' : write ? 'written' : 'local',
+    ...proof,
   };
 }
 

@@ -10,13 +10,16 @@ import type { Status, TaskStatus } from './status';
 
 const DONE_SHOWN = 5;
 
-export function renderNoted({ text, file, list, outcome }: Noted, format: Format): string {
+export function renderNoted({ text, file, list, outcome, evidence = [] }: Noted, format: Format): string {
   const where = {
     written: `${list} in ${format.text(file)}`,
     queued: `Queued for ${list}`,
     local: "Kept for this session's summary",
   };
-  return `${where[outcome]}: ${format.text(text)}`;
+  const verdicts = evidence.map(
+    ({ claim, verdict, reason }) => `- ${format.text(`"${claim}" is ${verdict}. ${reason}`)}`,
+  );
+  return [`${where[outcome]}: ${format.text(text)}`, ...verdicts].join('\n');
 }
 
 export function renderClosed({ file, summary, outcome }: Closed, format: Format): string {
