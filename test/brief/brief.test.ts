@@ -3,8 +3,8 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { judgeHealth } from '../../src/core/freshness/health';
 import { countTokens } from '../../src/core/text/tokens';
-import { UPKEEP_OPERATIONS } from '../../src/operations/history';
 import { toolSchema } from '../../src/operations/input';
+import { OPERATION_GROUPS } from '../../src/operations/registry';
 import { linesOf, project, session, texts } from '../support/projects';
 
 const BRIEF = '.handshake/local/CAPTAIN_BRIEF.md';
@@ -169,7 +169,7 @@ describe('the brief', () => {
   });
 
   it('offers models the brief and recall, briefly, and never trust', () => {
-    const tools = UPKEEP_OPERATIONS.filter(({ tool }) => tool).map((operation) => ({
+    const tools = OPERATION_GROUPS.Upkeep.filter(({ tool }) => tool).map((operation) => ({
       name: operation.tool.name,
       description: operation.tool.description,
       inputSchema: toolSchema(operation),

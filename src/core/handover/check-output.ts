@@ -60,7 +60,7 @@ const ERROR =
   /^(?:\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!warning|note|.*\bwarning\b)\S|\d+:\d+ +error |(?:\w*Error|error|panic|fatal)(?:\[\w+\]| \w+\d+)?: \S|E {2,}\w|e: |\[ERROR\] \S+\.\w+:|(?:Expected|Received|left|right): |assertion .*failed|Failure\/Error: |Type error: |CONFLICT \()/;
 /** A line that only a failed run prints. */
 const RED =
-  /^(?:FAIL\b|FAILED\b|Failed!|npm (?:ERR!|error) |.*\bBUILD FAIL|Build FAILED|Failed to compile|make(?:\[\d\])?: \*\*\*|.*\bELIFECYCLE\b|.*ERROR task failed|error: (?:script|could not compile|test failed)|error\[E\d+\]|panic: |(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|\S+\.go:\d+:\d+: |\d+:\d+ +error |test result: FAILED)/;
+  /^(?:FAIL\b|FAILED\b|Failed!|npm (?:ERR!|error) |.*\bBUILD FAIL|Build FAILED|Failed to compile|make(?:\[\d\])?: \*\*\*|.*\bELIFECYCLE\b|.*ERROR task failed|error: (?:script|"\S+" exited|could not compile|test failed)|error\[E\d+\]|panic: |(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|\S+\.go:\d+:\d+: |\d+:\d+ +error |test result: FAILED)/;
 const GREEN =
   /^(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\))|PASS$|OK\b|Passed!|test result: ok|.*\bBUILD SUCCESS|Build succeeded|All checks passed|Success: no issues|.*Compiled successfully|.*\bbuilt in \d|Finished .* in [\d.]+|0 issues)/;
 
@@ -88,7 +88,9 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
   const isGreen = exitCode === 0 || failed === 0 || Boolean(passed) || lines.some((line) => GREEN.test(line));
   const tally = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(', ') || undefined;
   if (!isRed) return { passed: isGreen ? true : undefined, tally, failing: [], errors: [] };
-  const errors = unique(lines.filter((line) => ERROR.test(line) && !/^error: script /.test(line)));
+  const errors = unique(
+    lines.filter((line) => ERROR.test(line) && !/^error: (?:script |"\S+" exited)| \+0x\w+$/.test(line)),
+  );
   // Go logs what passed in the same form as what failed, and the failure comes last.
   const logs = errors.filter((line) => /^\w+\.go:\d+: /.test(line));
   const reasons = errors.filter((line) => !logs.slice(0, -2).includes(line));

@@ -73,6 +73,7 @@ function foldAct(work: Work, act: Exclude<Act, { kind: 'said' }>, around: Surrou
       const plan = currentPlan(work);
       if (steps.every(({ id }) => id === undefined) && act.merge) {
         if (plan) setPlan(work, { ...plan, steps: mergeSteps(plan.steps, steps) });
+        else turn.ticked = [...(turn.ticked ?? []), ...steps.map(({ text }) => text)].slice(-30);
         return;
       }
       const isOpen = plan?.steps.some(({ state }) => state !== 'done');
@@ -139,8 +140,10 @@ function reply(work: Work, turn: Turn, text: string): void {
 
 function run(work: Work, turn: Turn, { command, output, exitCode }: Act & { kind: 'ran' }, around: Surroundings): void {
   // A program that is not installed has checked nothing.
-  const checks = exitCode === 127 ? [] : checksIn(command);
-  const result = checks.length > 0 || exitCode ? readOutput(output, exitCode) : undefined;
+  const checks = exitCode === 127 || /^.*: command not found\s*$/.test(output) ? [] : checksIn(command);
+  // After a pipe, success is that of the last program. A compiler that succeeds may print nothing, but tests always do.
+  const isHidden = exitCode === 0 && command.includes('|') && checks.some(({ kind }) => kind === 'test');
+  const result = checks.length > 0 || exitCode ? readOutput(output, isHidden ? undefined : exitCode) : undefined;
   const errors = result?.errors.slice(0, 4).map((line) => shorten(cleanLine(line), 200)) ?? [];
   const program = /^(?:cd \S+ && )?(\w+(?: [a-z]+)?)/.exec(command)?.[1] ?? '';
   if (turn.failure?.program === program) turn.failure = undefined;

@@ -1,4 +1,5 @@
 import type { CheckRun, Handover, Plan } from './model';
+import { mergeSteps, tickByWords } from './plans';
 import { proposalIn } from './requests';
 import { withRun } from './runs';
 import { LEAST_WEIGHT, type Placed, weighReplies, weighRequest } from './weigh';
@@ -151,9 +152,17 @@ function stems(text: string): Set<string> {
 const COMMON =
   /^(?:should|would|could|which|what|when|there|about|with|this|that|from|have|want|like|make|please|into|them|then|also|your|will|need|keep)$/;
 
+/** A later session has no tool that ticks this plan, so its words and its edits of a plan file do. */
 function describePlan({ turn, ...plan }: OfTurn<Plan>, placed: readonly Placed[]): Handover['plan'] {
-  const written = placed.find((each) => each.session === plan.session && each.turn.number === turn);
-  return { ...plan, requestsSince: Math.floor(written?.distance ?? placed.length) };
+  let written = placed.find((each) => each.session === plan.session && each.turn.number === turn);
+  let { steps } = plan;
+  for (const later of placed.filter(({ session, turn: { at } }) => session !== plan.session && at > plan.at)) {
+    const words = later.turn.replies.flatMap(({ passages }) => passages.map(({ text }) => text)).join(' ');
+    const ticked = later.turn.ticked?.map((text) => ({ text, state: 'done' as const })) ?? [];
+    const next = tickByWords(mergeSteps(steps, ticked), words);
+    if (next.some(({ state }, index) => state !== steps[index]?.state)) [steps, written] = [next, later];
+  }
+  return { ...plan, steps, requestsSince: Math.floor(written?.distance ?? placed.length) };
 }
 
 function questionsIn({ replies }: Turn): string[] {

@@ -136,7 +136,7 @@ export function describeRun(
   { command, passed, tally, failing, errors, at, changedSince }: CheckRun,
   now: Date,
 ): string {
-  const outcome = passed === undefined ? 'was started, with no result seen,' : passed ? 'passed' : 'FAILED';
+  const outcome = passed === undefined ? 'ran, with no result seen,' : passed ? 'passed' : 'FAILED';
   return [
     `${toCodeSpan(command)} ${outcome} ${ago(now.getTime() - Date.parse(at))}${tally ? ` (${tally})` : ''}${changedSince ? '; files have changed since' : ''}.`,
     failing.length > 0 && `Failing: ${listSome(failing.map(toCodeSpan), 5)}.`,

@@ -31,7 +31,8 @@ export function passagesOf(reply: string): Passage[] {
   const pieces = joinShort(piecesOf(reply));
   for (const [index, { text, shape, marker, under = '' }] of pieces.entries()) {
     if (fits(REPLY_CUES.filler, text)) continue;
-    const leadsIn = text.endsWith(':') && text.length < LENGTH.label && index < pieces.length - 1;
+    const leadsIn =
+      text.endsWith(':') && text.length < LENGTH.label && !text.includes('? ') && index < pieces.length - 1;
     if (shape === 'heading' || leadsIn) {
       label = `${label}${text.replace(/:$/, '').replace(/^(\d+)\. /, '($1) ')}: `.slice(-2 * LENGTH.label);
       continue;

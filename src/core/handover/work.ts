@@ -43,6 +43,8 @@ export interface Turn {
   ending: TurnEnding;
   edits?: boolean;
   commits?: boolean;
+  /** The checkboxes that it ticked in a file. They may be steps of an earlier session's plan. */
+  ticked?: string[];
   /** The files that it read last, newest first. */
   read?: string[];
   /** The last command that failed and was no check, until its program is run again. */
