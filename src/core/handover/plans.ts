@@ -66,7 +66,10 @@ export function tickByWords(steps: readonly PlanStep[], reply: string): PlanStep
   const ranges = [...reply.matchAll(said)].flatMap(([, a, b]) => [
     ...(a ?? b ?? '').matchAll(/(\d+)(?:(?:-|–| to | through )(\d+))?/g),
   ]);
-  const isAllDone = /(?<!(?:once|when|after|until|if|not) )\ball (?:\w+ ){0,2}(?:steps|tasks|phases) (?:are |have been )?(?:now )?(?:done|complete|finished|implemented)/i.test(reply);
+  const isAllDone =
+    /(?<!(?:once|when|after|until|if|not) )\ball (?:\w+ ){0,2}(?:steps|tasks|phases) (?:are |have been )?(?:now )?(?:done|complete|finished|implemented)/i.test(
+      reply,
+    );
   return steps.map((step, index) => {
     const number = Number(/\d+/.exec(NUMBERED.exec(step.text)?.[0] ?? '')?.[0] ?? index + 1);
     const isDone = isAllDone || ranges.some(([, from, to]) => number >= Number(from) && number <= Number(to ?? from));
