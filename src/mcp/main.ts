@@ -46,7 +46,9 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
   mcp.server.setRequestHandler(ListToolsRequestSchema, async (_request, { signal }) => {
     const context = await contextOf(signal);
     // The user's own settings start the server everywhere, and its tools would cost tokens for nothing.
-    return { tools: user && (await refusal(context, user)) ? [] : toolDefinitions(await usableTools(context)) };
+    return {
+      tools: user && (await refusal(context, user)) ? [] : toolDefinitions(await usableTools(OPERATIONS, context)),
+    };
   });
   mcp.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const operation = OPERATIONS.find(({ tool }) => tool?.name === params.name);

@@ -23,6 +23,14 @@ describe('what "verified" means', () => {
     assert.deepEqual(actual, expected);
   });
 
+  it('is not earned by a file that exists, when the claim is about what is in it', async () => {
+    const project = crewProject(undefined, { 'src/logger.ts': 'export function log() {}\n' });
+    const content = async (text) => (await project.call('modemx verify', { text })).content;
+    assert.equal(await content('`log()` is defined in `src/logger.ts`'), 'verified');
+    assert.notEqual(await content('`planChunks()` is defined in `src/logger.ts`'), 'verified');
+    assert.equal(await content('All 400 tests pass. `log()` is defined in `src/logger.ts`'), 'unverified');
+  });
+
   it('says which parts were checked, to the sender and to the receiver', async () => {
     const project = crewProject();
     const text = 'I rewrote the pricing in `src/cart.ts`.';

@@ -33,7 +33,7 @@ async function judgePath(mention: Mention, subject: Subject, evidence: Evidence)
   if (path !== undefined) {
     return evidence.entry(path) === 'opaque'
       ? unknown('It is in a submodule, or behind a link that leaves the project.', 'out-of-sight')
-      : { kind: 'match', evidence: `${quote(path)} exists.`, path };
+      : { kind: 'match', evidence: `${quote(path)} exists.`, path: evidence.entry(path) && path };
   }
 
   const doubt = (reason: Unknown) => (mention.shape === 'vague' ? undefined : reason);

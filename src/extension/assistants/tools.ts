@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { shorten } from '../../core/text/words';
 import { toolInput } from '../../operations/input';
+import { OPERATIONS } from '../../operations/registry';
 import { type Host, noFolder } from '../host';
 import { editorTools, usableKey } from './manifest';
 
@@ -44,7 +45,9 @@ export function registerTools(host: Host): void {
 /** The editor has one list of tools for a window, so a tool is shown when any of its folders can use it. */
 async function showUsableTools(host: Host): Promise<void> {
   const { usableTools } = await import('../../operations/assistants/usable');
-  const usable = (await Promise.all(host.folders().map((folder) => usableTools(host.context(folder))))).flat();
+  const usable = (
+    await Promise.all(host.folders().map((folder) => usableTools(OPERATIONS, host.context(folder))))
+  ).flat();
   for (const { name, operation } of editorTools().filter(({ tool }) => tool.isUsable))
     await vscode.commands.executeCommand('setContext', usableKey(name), usable.includes(operation));
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Adapter, HookEvent } from '../../core/assistants/event';
+import { mayWrite } from '../../core/shell/writes';
 import { mayHoldSecret } from '../../core/text/secret-hint';
 import type * as Secrets from '../../core/text/secrets';
 import { flatten, shorten } from '../../core/text/words';
@@ -13,8 +14,6 @@ import { type Activity, attend } from './attend';
 import type { News } from './news';
 
 const GOAL = { length: 200, scanned: 20_000 };
-/** A command line is parsed only if it may write a file. `2>&1` and `>/dev/null` do not. */
-const MAY_WRITE = />(?!&| ?\/dev\/)|\b(?:sed|perl) .*-\w*i|\b(?:tee|mv|cp)\s/;
 
 /** The crew's part in a hook event. `injects` is whether the event takes a boot context. */
 export function crewOnEvent(
@@ -32,7 +31,7 @@ export function crewOnEvent(
 /** The crew's part before a tool call that nothing has stopped. */
 export async function crewBeforeTool(use: ToolUse, location: Location, context: Context): Promise<string[]> {
   if (use.session === '') return [];
-  const written = MAY_WRITE.test(use.line ?? '') ? use.commands().flatMap(({ writes }) => writes) : [];
+  const written = mayWrite(use.line ?? '') ? use.commands().flatMap(({ writes }) => writes) : [];
   const isFile = (path: string) => !/[*?$`]/.test(path) && !isFolder(path);
   const files = [...use.files, ...written.filter(isFile)];
   const { collisions = [], messages = [] } = await attend(

@@ -152,7 +152,7 @@ class BusyChecker extends ClaimJudge {
 
 function restsOnGit({ claim: { kind }, verdict }: Judged): boolean {
   if (['port', 'constant', 'callsign', 'arithmetic'].includes(kind)) return false;
-  return verdict.kind !== 'match' || ['branch', 'tag', 'commit'].includes(kind);
+  return verdict.kind !== 'match' || (kind === 'path' && !verdict.path) || ['branch', 'tag', 'commit'].includes(kind);
 }
 
 /** The requests of one turn of the event loop can share one look at the files: all of them had arrived before it. */

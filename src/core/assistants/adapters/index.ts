@@ -43,6 +43,7 @@ export function readEvent(adapter: Adapter, payload: Payload, named: Agent, user
     session,
     stamp: (isOfTurn ? field(payload, 'prompt_id', 'turn_id', 'generation_id') : undefined) ?? time,
     route: `${named}${user ? ' --user' : ''} ${eventName(payload) ?? ''}`,
+    folder: foldersOf(payload)[0],
     transcript: field(payload, 'transcript_path', 'transcriptPath'),
   };
 }
