@@ -1,8 +1,8 @@
-import * as fs from 'node:fs';
 import { parseJson } from '../core/data';
-import { readSmallFile, uniqueName } from './files';
-import { localPath } from './location';
+import { quietly } from '../core/errors';
 import type { Project } from './project';
+import { hasLocalFolder } from './store/local';
+import { stateFile } from './store/state';
 
 const ENTRIES = 16;
 
@@ -26,21 +26,11 @@ export async function cached<T>(
 }
 
 export function readCache(project: Project, name: string): unknown {
-  try {
-    return parseJson(readSmallFile(localPath(project, `${name}.cache.json`)) ?? '');
-  } catch {
-    return undefined;
-  }
+  return quietly(() => parseJson(stateFile(project, 'cache', name).text() ?? ''));
 }
 
 export function writeCache(project: Project, name: string, value: unknown): void {
-  if (project.preview) return;
-  let temp;
-  try {
-    temp = localPath(project, `${uniqueName()}.tmp`);
-    fs.writeFileSync(temp, JSON.stringify(value));
-    fs.renameSync(temp, localPath(project, `${name}.cache.json`));
-  } catch {
-    if (temp && fs.existsSync(temp)) fs.rmSync(temp);
-  }
+  quietly(
+    () => !project.preview && hasLocalFolder(project) && stateFile(project, 'cache', name).write(JSON.stringify(value)),
+  );
 }

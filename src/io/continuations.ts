@@ -1,7 +1,10 @@
 import * as fs from 'node:fs';
-import { basename, join } from 'node:path';
-import { listFolder, readTextFile, replaceFile, resolveInside, shortHash, uniqueName } from './files';
-import { ensureLocal, isDenied, localPath, type Location, storePath } from './location';
+import { join } from 'node:path';
+import { quietly } from '../core/errors';
+import { moveFile, readTextFile, replaceFile, shortHash, uniqueName } from './files';
+import type { Location } from './location';
+import { listState, stateFile } from './store/state';
+import { isTracked } from './store/tracked';
 
 /** Whom a note is for: the next session on a crew file, or (after compaction) one session only. */
 export type Addressee = { readonly file: string } | { readonly session: string };
@@ -14,19 +17,12 @@ export interface ContinuationNote {
 
 export const ROOT_NOTE = 'CONTINUATION.md';
 
+/** A longer file in the root is somebody's backlog, and boot could show only a part of it. */
+const MOST_NOTE_LINES = 100;
+
 /** Stores a note as one immutable file, and returns its path. */
 export function storeContinuation(location: Location, to: Addressee, text: string): string {
-  const name = `${prefix(to)}${uniqueName()}.md`;
-  const write = (folder: string) => {
-    replaceFile(join(folder, name), text, 0o600);
-    return join(folder, name);
-  };
-  try {
-    return write(storePath(location, 'notes', location.id));
-  } catch (error) {
-    if (!isDenied(error)) throw error;
-    return write(ensureLocal(location, 'notes', location.id));
-  }
+  return stateFile(location, 'continuation', prefix(to) + uniqueName()).write(text);
 }
 
 /**
@@ -34,49 +30,70 @@ export function storeContinuation(location: Location, to: Addressee, text: strin
  * To claim one is to rename it into the archive, so of two boots only one gets it.
  */
 export function takeContinuations(location: Location, to: Addressee, claim: boolean): ContinuationNote[] {
-  const folders = new Set([storePath(location, 'notes', location.id), localPath(location, 'notes', location.id)]);
-  const waiting = [...folders]
-    .flatMap((folder) =>
-      listFolder(folder)
-        .filter((name) => name.startsWith(prefix(to)))
-        .map((name) => join(folder, name)),
-    )
-    .sort((a, b) => (basename(a) < basename(b) ? -1 : 1));
-  if ('file' in to && /(?:^|\/)handshake\.md$/i.test(to.file)) waiting.push(join(location.root, ROOT_NOTE));
-
-  return waiting.flatMap((path) => {
-    if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isFile()) return [];
-    const text = readTextFile(path, basename(path))?.text;
-    if (text === undefined) return [];
-    const now = claim ? archive(location, path) : path;
-    return now === undefined ? [] : [{ text, path: now }];
-  });
+  const stored = listState(location, 'continuation')
+    .filter(({ name }) => name.startsWith(prefix(to)))
+    .flatMap((file) => {
+      const [path, text] = [file.path(), file.text()];
+      const now = path && claim ? archive(location, path, file.name) : path;
+      return now === undefined || text === undefined ? [] : [{ text, path: now }];
+    });
+  const isForRoot = 'file' in to && /(?:^|\/)handshake\.md$/i.test(to.file);
+  return [...stored, ...(isForRoot ? takeRootNote(location, claim) : [])];
 }
 
-/** Puts a note in the project's root, after archiving one that is still there. */
-export function storeRootContinuation(location: Location, text: string): string {
-  const path = resolveInside(location.root, ROOT_NOTE);
-  if (fs.existsSync(path)) archive(location, path);
+/** Puts a note in the project's root. Where a file of the user's has to stay there, it goes to the store. */
+export function storeRootContinuation(location: Location, file: string, text: string): string {
+  const path = join(location.root, ROOT_NOTE);
+  if (fs.lstatSync(path, { throwIfNoEntry: false })) {
+    const old = readRootNote(path);
+    if (old === undefined || !(isGenerated(old) || mayMove(location, old)))
+      return storeContinuation(location, { file }, text);
+    stateFile(location, 'deliveredContinuation', rootName(old)).write(old);
+  }
   replaceFile(path, text);
   return path;
 }
 
-/** The note's new path; its old one when it cannot be moved; undefined when another boot was first. */
-function archive(location: Location, path: string): string | undefined {
-  const name = basename(path) === ROOT_NOTE ? `root-${uniqueName()}.md` : basename(path);
-  for (const folder of [
-    () => storePath(location, 'notes', 'archive'),
-    () => ensureLocal(location, 'notes', 'archive'),
-  ]) {
-    try {
-      fs.mkdirSync(folder(), { recursive: true });
-      fs.renameSync(path, join(folder(), name));
-      return join(folder(), name);
-    } catch {
-      if (!fs.existsSync(path)) return undefined;
-    }
+/** One that has to stay is delivered once for each content: its copy in the archive shows that it was. */
+function takeRootNote(location: Location, claim: boolean): ContinuationNote[] {
+  const path = join(location.root, ROOT_NOTE);
+  const text = readRootNote(path);
+  if (text === undefined) return [];
+  if (mayMove(location, text)) {
+    const now = claim ? archive(location, path, `root-${uniqueName()}`) : path;
+    return now === undefined ? [] : [{ text, path: now }];
   }
-  return path;
+  const copy = stateFile(location, 'deliveredContinuation', rootName(text));
+  if (copy.path()) return [];
+  if (claim) quietly(() => copy.write(text));
+  return [{ text, path }];
+}
+
+function readRootNote(path: string): string | undefined {
+  return fs.lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readTextFile(path, ROOT_NOTE)?.text : undefined;
+}
+
+function mayMove(location: Location, text: string): boolean {
+  return (isGenerated(text) || text.split('\n').length <= MOST_NOTE_LINES) && isTracked(location, ROOT_NOTE) === false;
+}
+
+function isGenerated(text: string): boolean {
+  return /^---\r?\nhandshake: continuation\r?\nformat: \d+\r?\nupdated: .+\r?\nby: "/.test(text);
+}
+
+function rootName(text: string): string {
+  return `root-${shortHash(text)}`;
+}
+
+/** The note's new path; its old one when it cannot be moved; undefined when another boot was first. */
+function archive(location: Location, path: string, name: string): string | undefined {
+  try {
+    const target = stateFile(location, 'deliveredContinuation', name).prepare();
+    moveFile(path, target);
+    return target;
+  } catch {
+    return fs.existsSync(path) ? path : undefined;
+  }
 }
 
 function prefix(to: Addressee): string {

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { errorCode, explain, HandshakeError } from '../core/errors';
+import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { errorCode, explain, HandshakeError, quietly } from '../core/errors';
 import { decode, type Encoding } from '../core/text/encoding';
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -44,21 +44,31 @@ export function readProjectFile(root: string, path: string): TextFile | undefine
 
 /** The text of a project's file, or undefined for any reason at all. */
 export function peekProjectFile(root: string, path: string): string | undefined {
-  try {
-    return readProjectFile(root, path)?.text;
-  } catch {
-    return undefined;
-  }
+  return quietly(() => readProjectFile(root, path)?.text);
 }
 
 /** The real path of `path`, which need not exist. It must stay inside `root`, itself a real path. */
 export function resolveInside(root: string, path: string): string {
   const real = realPath(isAbsolute(path) ? path : join(root, path));
-  if (real !== undefined && isInside(root, real)) return real;
+  if (real !== undefined && isInside(root, real)) {
+    if (!isDisguised(relativePath(root, resolve(root, path)), relativePath(root, real))) return real;
+    throw new HandshakeError('outside-project', {
+      problem: `${path} is a link to ${relativePath(root, real)}, which Handshake does not use in its place.`,
+      remedy: 'Replace the link with a real file or folder.',
+    });
+  }
   throw new HandshakeError('outside-project', {
     problem: `${path} is ${real === undefined ? 'behind a broken link' : 'outside the project, or behind a link that leaves it'}.`,
     remedy: 'Use a real file or folder inside the project.',
   });
+}
+
+/** A clone's link must not lead into git's folder, nor pass off a file such as `.env` as one of Handshake's. */
+function isDisguised(named: string, real: string): boolean {
+  const inGit = (path: string) => /(?:^|\/)\.git(?:\/|$)/i.test(path);
+  const type = (path: string) => extname(path).toLowerCase().replace('.yml', '.yaml');
+  const isOwn = /(?:handshake|captain_brief|continuation)\.md$|(?:^|\/)\.handshake\/.*\.\w+$/i.test(named);
+  return (inGit(real) && !inGit(named)) || (isOwn && type(named) !== type(real));
 }
 
 export function isInside(folder: string, path: string): boolean {
@@ -73,37 +83,21 @@ export function relativePath(root: string, path: string): string {
 
 /** The names in a folder; none when it cannot be listed. */
 export function listFolder(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
+  return quietly(() => fs.readdirSync(folder).sort()) ?? [];
 }
 
 /** The entries of a folder with their types, in the system's order; none when it cannot be listed. */
 export function listEntries(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return quietly(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return fs.statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return quietly(() => fs.statSync(path).isDirectory()) ?? false;
 }
 
 /** The text of one of the product's own small files, or of git's; undefined when it cannot be read. */
 export function readSmallFile(path: string): string | undefined {
-  try {
-    return fs.readFileSync(path, 'utf8');
-  } catch {
-    return undefined;
-  }
+  return quietly(() => fs.readFileSync(path, 'utf8'));
 }
 
 /** Creates a folder and its parents. Node's own recursive call reports a read-only file system as a missing path. */

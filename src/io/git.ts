@@ -1,8 +1,10 @@
 import { execFile } from 'node:child_process';
+import type { HandshakeError } from '../core/errors';
 import { type DateEvidence, MOST_COMMITS } from '../core/freshness/freshness';
 import type { WorkingTree } from '../core/session/boot-context';
 import { cached } from './cache';
 import { relativePath } from './files';
+import { explainGit, type GitFailure } from './git-failure';
 import type { Project } from './project';
 import { currentBranch, currentHead, operationInProgress, shallowEdge } from './repository';
 
@@ -50,7 +52,22 @@ export async function git(
 
 const accepted = new Set<string>();
 
-function runGit(project: Worktree, args: readonly string[], options: GitOptions): Promise<string | undefined> {
+/** Why git cannot be used in the project's repository. Undefined when it can, or is not to be asked. */
+export async function gitFault({ repository, environment }: Worktree): Promise<HandshakeError | undefined> {
+  if (!repository || !environment.trusted) return undefined;
+  const { failure } = await spawnGit({ root: repository.root, environment }, ['ls-files', '--', '.gitignore'], {});
+  return failure && explainGit(failure, repository.root);
+}
+
+async function runGit(project: Worktree, args: readonly string[], options: GitOptions): Promise<string | undefined> {
+  return (await spawnGit(project, args, options)).output;
+}
+
+function spawnGit(
+  project: Omit<Worktree, 'repository'>,
+  args: readonly string[],
+  options: GitOptions,
+): Promise<{ output?: string; failure?: GitFailure }> {
   const env = {
     ...project.environment.variables,
     // Set when the caller is itself a git hook, where they would name another repository or index.
@@ -70,8 +87,9 @@ function runGit(project: Worktree, args: readonly string[], options: GitOptions)
     windowsHide: true,
   };
   return new Promise((resolve) => {
-    const child = execFile('git', [...SAFE, ...args], settings, (error, stdout) => {
-      resolve(!error || (typeof error.code === 'number' && options.accept?.includes(error.code)) ? stdout : undefined);
+    const child = execFile('git', [...SAFE, ...args], settings, (error, output, stderr) => {
+      const isAnswer = !error || (typeof error.code === 'number' && options.accept?.includes(error.code));
+      resolve(isAnswer ? { output } : { failure: { code: error.code, stderr } });
     });
     child.stdin?.on('error', () => undefined).end(options.input);
   });

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorCode, HandshakeError } from '../core/errors';
-import { isFolder, listFolder, makeFolder, relativePath, resolveInside, shortHash } from './files';
+import { isFolder, listFolder, relativePath, shortHash } from './files';
 import { findRepository, type Repository } from './repository';
 
 /** Where a project and its private state are. Finding it parses nothing and creates nothing. */
@@ -54,31 +54,6 @@ export function locate(folder: string, isCrew: (root: string, name: string) => b
 /** The files in a folder that are called HANDSHAKE.md in any letter case, upper case first. */
 export function handshakeNames(folder: string): string[] {
   return listFolder(folder).filter((name) => name.toLowerCase() === 'handshake.md');
-}
-
-/** A path in `.handshake/local/`. A clone can put a link there, so none is followed. Creates nothing. */
-export function localPath({ root }: Location, ...names: string[]): string {
-  const path = join(LOCAL_FOLDER, ...names);
-  const real = resolveInside(root, path);
-  if (real === join(root, path)) return real;
-  throw new HandshakeError('linked-state', {
-    problem: `${relativePath(root, join(root, path))} is behind a link, and Handshake keeps no state behind one.`,
-    remedy: 'Remove the link.',
-  });
-}
-
-/** Creates `.handshake/local/`, which git ignores, and a folder in it. */
-export function ensureLocal(location: Location, ...names: string[]): string {
-  const folder = localPath(location, ...names);
-  makeFolder(folder);
-  const ignore = localPath(location, '.gitignore');
-  if (!fs.statSync(ignore, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignore, '*\n');
-  return folder;
-}
-
-/** A path in the store. Without git the store is in the project, where links are not trusted. */
-export function storePath(location: Location, ...names: string[]): string {
-  return location.repository ? join(location.store, ...names) : localPath(location, ...names);
 }
 
 /** Whether an error means that a sandbox keeps us out of `.git`. */

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
-import { errorCode, HandshakeError } from '../core/errors';
+import { basename, dirname, join } from 'node:path';
+import { errorCode, HandshakeError, quietly } from '../core/errors';
 import { listFolder, shortHash, uniqueName } from './files';
 
 /** A holder that cannot be seen to be dead (another host, a reused pid) is given this long. */
@@ -36,6 +36,7 @@ export async function withLock<T>(path: string, work: () => T, patience = 45_000
     throw error;
   }
   try {
+    clearDeadClaims(path);
     return work();
   } finally {
     quietly(() => fs.unlinkSync(join(path, owner)));
@@ -50,7 +51,7 @@ function tryClaim(claim: string, owner: string, path: string): boolean {
     fs.renameSync(claim, path);
     return true;
   } catch (error) {
-    if (['ENOTEMPTY', 'EEXIST', 'EPERM'].includes(errorCode(error) ?? '')) return false;
+    if (['ENOTEMPTY', 'EEXIST', 'EPERM', 'EBUSY'].includes(errorCode(error) ?? '')) return false;
     throw error;
   }
 }
@@ -58,11 +59,23 @@ function tryClaim(claim: string, owner: string, path: string): boolean {
 function clearAbandoned(path: string): boolean {
   const [owner] = listFolder(path);
   // Windows does not rename onto an empty folder.
-  if (owner === undefined) return quietly(() => fs.rmdirSync(path));
+  if (owner === undefined) return succeeds(() => fs.rmdirSync(path));
   const [pid, host] = owner.split('.');
   const taken = fs.statSync(join(path, owner), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
   const abandoned = (host === machine() && !isAlive(Number(pid))) || Math.abs(Date.now() - taken) > ABANDONED_AFTER;
-  return abandoned && quietly(() => fs.unlinkSync(join(path, owner)));
+  return abandoned && succeeds(() => fs.unlinkSync(join(path, owner)));
+}
+
+/** A process that is killed while it waits for the lock leaves its claim behind. */
+function clearDeadClaims(path: string): void {
+  const start = `${basename(path)}.`;
+  for (const name of listFolder(dirname(path)).filter((entry) => entry.startsWith(start))) {
+    const owner = name.slice(start.length);
+    const [pid, host] = owner.split('.');
+    if (host !== machine() || isAlive(Number(pid))) continue;
+    quietly(() => fs.unlinkSync(join(dirname(path), name, owner)));
+    quietly(() => fs.rmdirSync(join(dirname(path), name)));
+  }
 }
 
 export function isAlive(pid: number): boolean {
@@ -75,12 +88,11 @@ export function isAlive(pid: number): boolean {
 
 /** A pid means something only on its own host and in its own container. */
 function machine(): string {
-  let namespace = '';
-  if (process.platform === 'linux') quietly(() => (namespace = fs.readlinkSync('/proc/self/ns/pid')));
-  return shortHash(hostname() + namespace);
+  const namespace = process.platform === 'linux' ? quietly(() => fs.readlinkSync('/proc/self/ns/pid')) : undefined;
+  return shortHash(hostname() + (namespace ?? ''));
 }
 
-function quietly(action: () => unknown): boolean {
+function succeeds(action: () => unknown): boolean {
   try {
     action();
     return true;

@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { isRecord, parseJson } from '../core/data';
-import { explain, HandshakeError } from '../core/errors';
+import { explain } from '../core/errors';
 import { DIMENSION_NAMES } from '../core/profile/dimensions';
 import { type Book, LEDGER_FORMAT, readLedger } from '../core/profile/ledger';
 import {
@@ -15,8 +14,10 @@ import {
 } from '../core/profile/profile';
 import { encode, UTF8 } from '../core/text/encoding';
 import type { Environment } from './environment';
-import { readSmallFile, readTextFile, replaceFile, type TextFile, uniqueName } from './files';
+import { moveFile, readSmallFile, readTextFile, replaceFile, type TextFile, uniqueName } from './files';
 import { withLock } from './lock';
+import { LOCATIONS } from './store/locations';
+import { refuseNewer, stateFile } from './store/state';
 
 /** All that the profile needs of a host. It needs no project. */
 export interface ProfileHost extends Pick<Environment, 'home' | 'now'> {
@@ -30,12 +31,12 @@ interface Opened {
   readonly problems: readonly string[];
 }
 
-const LEDGER = 'profile_state.json';
+const LEDGER = LOCATIONS.profileLedger.path;
 const IGNORED = '/user_profile.json*';
 const OWNER_ONLY = 0o600;
 
 export function profilePath(home: string): string {
-  return join(home, 'user_profile.json');
+  return join(home, LOCATIONS.profile.path);
 }
 
 /** The profile and its ledger. Takes no lock and writes nothing, so a damaged file is only reported. */
@@ -75,21 +76,11 @@ export async function updateBook<T>(host: ProfileHost, work: (book: Book) => T, 
   }
 }
 
-export function refuseNewer(name: string, version: number, known = PROFILE_FORMAT): void {
-  if (!(version > known)) return;
-  throw new HandshakeError('newer-format', {
-    problem: `${name} is in format ${version}, and this version of Handshake knows format ${known}.`,
-    remedy: 'Update Handshake; nothing was changed.',
-  });
-}
-
 function open(home: string): Opened {
   const path = profilePath(home);
   const { file, parsed, damaged } = readProfileFile(path);
-  if (parsed) refuseNewer(path, parsed.version);
-  const stored = parseJson(readSmallFile(join(home, LEDGER)) ?? '');
-  if (isRecord(stored)) refuseNewer(join(home, LEDGER), Number(stored.version), LEDGER_FORMAT);
-  const ledger = readLedger(stored);
+  if (parsed) refuseNewer(path, parsed.version, PROFILE_FORMAT);
+  const ledger = readLedger(stateFile(home, 'profileLedger').read());
   const given = parsed?.given ?? {};
   const byHand = DIMENSION_NAMES.filter((name) => given[name] !== undefined && given[name] !== ledger.automatic[name]);
   return {
@@ -129,7 +120,7 @@ function store(home: string, { book, file }: Opened, before: Profile, create: bo
     const path = file ? fs.realpathSync(profilePath(home)) : profilePath(home);
     replaceFile(path, encodeJson(text, file), OWNER_ONLY);
   }
-  replaceFile(join(home, LEDGER), `${JSON.stringify(state)}\n`, OWNER_ONLY);
+  stateFile(home, 'profileLedger').write(`${JSON.stringify(state)}\n`);
 }
 
 function encodeJson(text: string, file: TextFile | undefined): Buffer {
@@ -142,7 +133,7 @@ function encodeJson(text: string, file: TextFile | undefined): Buffer {
 
 function setAside({ home, warn }: ProfileHost): void {
   const aside = `${profilePath(home)}.damaged-${uniqueName()}`;
-  fs.renameSync(profilePath(home), aside);
+  moveFile(profilePath(home), aside);
   warn(
     `${profilePath(home)} is damaged, so the defaults apply.\nIt is kept as ${aside}; repair it and run \`handshake profile import\` on it.`,
   );

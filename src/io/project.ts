@@ -81,6 +81,13 @@ export function fileStem(name: string): string {
   });
 }
 
+export function missingError(path: string): HandshakeError {
+  return new HandshakeError('missing', {
+    problem: `${path} does not exist in this checkout.`,
+    remedy: 'Restore it or switch to a branch that has it, or run `handshake new crew` to start one here.',
+  });
+}
+
 /** The first problem that keeps a document from being edited, as an error. */
 export function structureError(path: string, { problems: [problem] }: Document): HandshakeError | undefined {
   return (

@@ -89,7 +89,8 @@ export function askGit({ gitDir }: Repository, ...args: string[]): string | unde
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', ['--git-dir', gitDir, ...args], {
     encoding: 'utf8',
-    env: { ...process.env, GIT_INDEX_FILE: undefined },
+    env: { ...process.env, GIT_INDEX_FILE: undefined, GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' },
+    maxBuffer: 2 ** 27,
     timeout: 5000,
     windowsHide: true,
   });

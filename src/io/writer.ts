@@ -1,21 +1,37 @@
 import * as fs from 'node:fs';
-import { dirname, join, posix } from 'node:path';
-import { errorCode, explain, HandshakeError } from '../core/errors';
+import { join } from 'node:path';
+import { errorCode, explain, HandshakeError, quietly } from '../core/errors';
 import type { Change, JournalRecord } from '../core/journal/records';
 import { fold, type JournalState } from '../core/journal/state';
 import { applyChange } from '../core/project/changes';
 import { encode } from '../core/text/encoding';
-import { listFolder, relativePath, resolveInside, type TextFile, uniqueName, writeDurably } from './files';
-import { appendRecords, readJournal, tidyJournal } from './journal';
-import { ensureLocal, localPath } from './location';
+import { peekProjectFile, resolveInside, type TextFile } from './files';
+import { appendRecords, markDone, readJournal, tidyJournal } from './journal';
 import { withLock } from './lock';
-import { loadDocument, type Loaded, type Project, structureError } from './project';
-import { currentBranch, operationInProgress, resolveRef } from './repository';
+import { loadDocument, type Loaded, missingError, type Project, structureError } from './project';
+import { dueChanges, inheritedChanges } from './queue';
+import { operationInProgress } from './repository';
+import { clearStaged, describeAttempt, hasLanded, place, stage, stageAndPlace } from './staging';
+import { stateFile } from './store/state';
+
+export { dueChanges };
 
 export interface Recorded {
   readonly state: JournalState;
   /** Why changes for this branch are still queued, if any are. */
   readonly obstacle?: HandshakeError;
+}
+
+/** A file's new text, and a new archive file that takes the lines which leave it. */
+export interface Edit {
+  readonly text: string;
+  readonly archive?: { readonly path: string; readonly text: string };
+}
+
+/** The journal of a call that holds the lock. */
+interface Log {
+  readonly state: JournalState;
+  readonly append: (records: readonly JournalRecord[]) => void;
 }
 
 /**
@@ -27,22 +43,21 @@ export async function record(
   decide: (state: JournalState) => readonly JournalRecord[],
 ): Promise<Recorded> {
   const lock = { taken: false };
+  const add = ({ state, append }: Log) => append(decide(state).map((it) => freeOfBranch(project, it)));
   try {
     return await withProjectLock(project, () => {
       lock.taken = true;
       tidyJournal(project);
-      const state = readJournal(project);
-      const append = appender(project, state);
-      recover(project, state, append);
-      append(decide(state));
-      return { state, obstacle: flush(project, state, append) };
+      const log = settle(project, openLog(project));
+      add(log);
+      return { state: log.state, obstacle: flush(project, log) };
     });
   } catch (error) {
     if (lock.taken) throw error;
     // With no lock the file must wait, but an append to the journal is safe by itself.
-    const state = readJournal(project);
-    appender(project, state)(decide(state));
-    return { state, obstacle: explain(error) };
+    const log = openLog(project);
+    add(log);
+    return { state: log.state, obstacle: explain(error) };
   }
 }
 
@@ -50,71 +65,73 @@ export async function record(
  * Changes a Markdown file of the project in one step, keeping its encoding and mode. `change` runs under the lock,
  * and again if somebody else saves the file meanwhile. Returns whether a byte changed.
  */
-export function editFile(project: Project, path: string, change: (file: Loaded) => string): Promise<boolean> {
-  return withProjectLock(
-    project,
-    () =>
-      retrying(path, () => {
-        const file = mustLoad(project, path);
-        const text = change(file);
-        if (text === file.text) return { changed: false };
-        const temp = stage(project, file, text);
-        if (swap(project, file, temp)) return { changed: true };
-        fs.rmSync(temp);
-        return undefined;
-      }).changed,
-  );
+export function editFile(project: Project, path: string, change: (file: Loaded) => string | Edit): Promise<boolean> {
+  return withProjectLock(project, () => {
+    const log = settle(project, openLog(project));
+    return retrying(path, () => {
+      const file = mustLoad(project, path);
+      const result = change(file);
+      const edit = typeof result === 'string' ? { text: result } : result;
+      if (edit.text === file.text) return { changed: false };
+      return commit(project, log, file, edit, []) ? { changed: true } : undefined;
+    }).changed;
+  });
 }
 
 /** Creates a file of the project, whole or not at all. Returns false when the name is taken. */
 export function createFile(project: Project, path: string, text: string): Promise<boolean> {
-  return withProjectLock(project, () => {
-    const target = resolveInside(project.root, path);
-    if (fs.existsSync(target)) return false;
-    const temp = join(ensureLocal(project, 'tmp'), uniqueName());
-    writeDurably(temp, text);
-    fs.mkdirSync(dirname(target), { recursive: true });
-    fs.renameSync(temp, target);
-    return true;
-  }).catch((error: unknown) => Promise.reject(explain(error, path)));
+  return withProjectLock(project, () =>
+    retrying(path, () =>
+      fs.existsSync(resolveInside(project.root, path)) ? false : stageAndPlace(project, path, text) || undefined,
+    ),
+  ).catch((error: unknown) => Promise.reject(explain(error, path)));
 }
 
 export async function withProjectLock<T>(project: Project, work: () => T): Promise<T> {
-  return withLock(join(ensureLocal(project), 'lock'), work);
+  return withLock(stateFile(project, 'lock').prepare(), work);
 }
 
-/** The queued changes that belong in the working tree now: this branch's, and those of branches that are gone. */
-export function dueChanges({ repository }: Project, state: JournalState): Change[] {
-  if (!repository || state.pending.length === 0) return state.pending;
-  const here = currentBranch(repository);
-  return state.pending.filter(
-    ({ branch }) => !branch || branch === here || !resolveRef(repository, `refs/heads/${branch}`),
-  );
-}
-
-type Append = (records: readonly JournalRecord[]) => void;
-
-function appender(project: Project, state: JournalState): Append {
-  return (records) => {
+function openLog(project: Project): Log {
+  const state = readJournal(project);
+  const append = (records: readonly JournalRecord[]) => {
     appendRecords(project, records);
     for (const added of records) fold(state, added);
   };
+  return { state, append };
 }
 
-/** The rename consumes the temporary file, so after a crash its absence shows that the edit landed. */
-function recover(project: Project, { attempt }: JournalState, append: Append): void {
-  const left = listFolder(localPath(project, 'tmp'));
-  if (attempt)
-    append([left.includes(posix.basename(attempt.temp)) ? { type: 'abort' } : { type: 'done', ids: attempt.ids }]);
-  // Under the lock, every temporary file belongs to a process that died.
-  for (const name of left.filter((entry) => /^[\da-z]{16,17}$/.test(entry))) {
-    const path = join(localPath(project, 'tmp'), name);
-    if (fs.lstatSync(path).isFile()) fs.rmSync(path);
+/** A note from a branch that has no handshake would wait for ever, so it goes to the next checkout that has one. */
+function freeOfBranch({ root, repository }: Project, added: JournalRecord): JournalRecord {
+  if (added.type !== 'note' || !repository || fs.existsSync(join(root, added.file))) return added;
+  return operationInProgress(repository) === 'rebase' ? added : { ...added, anyBranch: true };
+}
+
+/** Ends the attempt that is on record, if any: it is done, or else its archive is taken back. */
+function settle(project: Project, log: Log, landed?: boolean): Log {
+  const { attempt } = log.state;
+  if (attempt) {
+    const { ids, file = project.file, archive } = attempt;
+    if (landed ?? hasLanded(project, attempt, () => peekProjectFile(project.root, file) ?? '')) {
+      finish(project, log, ids);
+    } else {
+      if (archive && /^\.handshake\/archive\/[\d-]{11}[\da-f]{16}\.md$/.test(archive))
+        quietly(() => fs.unlinkSync(resolveInside(project.root, archive)));
+      log.append([{ type: 'abort' }]);
+    }
   }
+  clearStaged(project);
+  return log;
 }
 
-function flush(project: Project, state: JournalState, append: Append): HandshakeError | undefined {
-  const due = dueChanges(project, state);
+/** Another worktree's journal is told first: until this one is, the attempt stays on record and tells it again. */
+function finish(project: Project, { state, append }: Log, ids: readonly string[]): void {
+  const inherited = ids.filter((id) => !state.pending.some((change) => change.id === id));
+  if (inherited.length > 0) markDone(project, inherited);
+  append([{ type: 'done', ids }]);
+}
+
+function flush(project: Project, log: Log): HandshakeError | undefined {
+  const due = [...inheritedChanges(project), ...dueChanges(project, log.state)];
   const operation = due.length > 0 && project.repository ? operationInProgress(project.repository) : undefined;
   if (operation === 'rebase' || operation === 'bisect') {
     return new HandshakeError(operation, { problem: `A ${operation} is in progress.`, remedy: 'Finish or abort it.' });
@@ -123,62 +140,57 @@ function flush(project: Project, state: JournalState, append: Append): Handshake
   for (const path of new Set(due.map(({ file }) => file))) {
     try {
       const changes = due.filter(({ file }) => file === path);
-      retrying(path, () => write(project, path, changes, append));
+      retrying(path, () => write(project, log, path, changes) || undefined);
     } catch (error) {
       obstacle ??= explain(error, path);
       // One attempt at a time is on record, and the next call settles it.
-      if (state.attempt) break;
+      if (log.state.attempt) break;
     }
   }
   return obstacle;
 }
 
-function write(project: Project, path: string, changes: readonly Change[], append: Append): true | undefined {
+function write(project: Project, log: Log, path: string, changes: readonly Change[]): boolean {
   const file = mustLoad(project, path);
   const fault = structureError(path, file.document);
   if (fault) throw fault;
   const ids = changes.map(({ id }) => id);
   const { text } = changes.reduce(applyChange, file.document);
-  if (text !== file.text) {
-    const temp = stage(project, file, text);
-    append([{ type: 'begin', ids, temp: relativePath(project.root, temp) }]);
-    if (!swap(project, file, temp)) {
-      append([{ type: 'abort' }]);
-      fs.rmSync(temp);
-      return undefined;
-    }
-  }
-  append([{ type: 'done', ids }]);
+  if (text !== file.text) return commit(project, log, file, { text }, ids);
+  finish(project, log, ids);
   return true;
+}
+
+/** Replaces a file, with each step on record. The archive is on disk first. False when it has to be tried again. */
+function commit(project: Project, log: Log, file: Loaded, { text, archive }: Edit, ids: readonly string[]): boolean {
+  const target = resolveInside(project.root, file.path);
+  if (!isWritable(target, file))
+    throw new HandshakeError('read-only', { problem: `${file.path} is read-only.`, remedy: 'Make it writable.' });
+  const temp = stage(project, encode(text, file.encoding), file.mode);
+  log.append([{ type: 'begin', ids, ...describeAttempt(project, temp, file, text), archive: archive?.path }]);
+  let landed = false;
+  try {
+    landed = (!archive || stageAndPlace(project, archive.path, archive.text)) && swap(file, temp, target);
+    return landed;
+  } catch (error) {
+    throw explain(error, archive ? `${file.path} or its archive` : file.path);
+  } finally {
+    settle(project, log, landed);
+  }
 }
 
 function mustLoad(project: Project, path: string): Loaded {
-  const file =
-    path.toLowerCase().endsWith('.md') || path.toLowerCase().endsWith('.mdc') ? loadDocument(project, path) : undefined;
+  const file = /\.mdc?$/i.test(path) ? loadDocument(project, path) : undefined;
   if (file) return file;
-  throw new HandshakeError('missing', {
-    problem: `${path} does not exist.`,
-    remedy: 'Run `handshake boot` to create it.',
-  });
-}
-
-function stage(project: Project, file: Loaded, text: string): string {
-  if (!isWritable(resolveInside(project.root, file.path), file)) {
-    throw new HandshakeError('read-only', { problem: `${file.path} is read-only.`, remedy: 'Make it writable.' });
-  }
-  const temp = join(ensureLocal(project, 'tmp'), uniqueName());
-  writeDurably(temp, encode(text, file.encoding), file.mode);
-  return temp;
+  throw missingError(path);
 }
 
 /** Editors and git do not take our lock, so the target must still be what was read. */
-function swap(project: Project, file: Loaded, temp: string): boolean {
-  const target = resolveInside(project.root, file.path);
+function swap(file: Loaded, temp: string, target: string): boolean {
   const stats = fs.statSync(target, { throwIfNoEntry: false });
-  if (!stats || !fs.readFileSync(target).equals(file.bytes)) return false;
+  if (!stats || !fs.readFileSync(target).equals(file.bytes) || !fs.existsSync(temp)) return false;
   if (process.getuid?.() === 0) fs.chownSync(temp, stats.uid, stats.gid);
-  fs.renameSync(temp, target);
-  return true;
+  return place(temp, target);
 }
 
 /** A rename would replace even a read-only file, and root may write anything, so the mode is checked too. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { sessionStateName } from '../../src/io/agent-state';
+import { shortHash } from '../../src/io/files';
 import { shortHash } from '../../src/io/files';
 import { HANDSHAKE, hooked } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
@@ -11,7 +11,7 @@ const state = (name) => `.git/handshake/agents/main.root/${name}.json`;
 
 describe("the assistants' stored formats", () => {
   it('opens a session, a delivery and the log, and keeps what it does not know', async () => {
-    const session = state(sessionStateName('a'));
+    const session = state(`session-${shortHash('a')}`);
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
     project.write({
       [session]: fixture('session'),

@@ -31,7 +31,7 @@ describe('stored formats of the Convention', () => {
   it('leaves a newer record untouched', async () => {
     const newer = { ...fixture('record-1.json'), version: 2, keepUntil: '2001-01-01' };
     const { audit, stored } = holding(newer);
-    assert.match((await audit()).fault, /newer format/);
+    assert.match((await audit()).fault, /in format 2/);
     assert.deepEqual(stored(), newer);
   });
 
@@ -42,6 +42,6 @@ describe('stored formats of the Convention', () => {
     assert.deepEqual(loadRun(context, run), run);
     assert.deepEqual(progressOf(run.transcript).theirs.announce.offer, { decimal: '40', currency: 'EUR' });
     saveRun(context, { ...run, version: 2 });
-    assert.throws(() => loadRun(context, run), /newer format/);
+    assert.throws(() => loadRun(context, run), /in format 2/);
   });
 });

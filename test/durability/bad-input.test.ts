@@ -47,7 +47,7 @@ describe('a handshake that cannot be written', () => {
       rmSync(project.path('HANDSHAKE.md'));
       project.write({ 'HANDSHAKE.md': GOOD });
       await project.call('boot');
-      assert.equal(occurrences(project.read(), 'Queued work'), 1);
+      assert.equal(occurrences(project.read(), '] Queued work'), 1);
     });
   }
 

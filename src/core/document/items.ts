@@ -43,15 +43,24 @@ export function readItem(text: string, lines: Lines, source: ItemSource): Item {
   return { span: lines.span(from, to), marker, checkbox, content, text: flat, parent, section, quoted };
 }
 
-/** What identifies an item: its text without case, emphasis, spacing or a final stop. */
+/**
+ * What identifies an item: its text without emphasis, spacing, a final stop or the capital that starts it. Any other
+ * case counts, as do a lone `*` and `_`: `-O2` is not `-o2`, and `_id` is not `id`.
+ */
 export function itemKey(text: string): string {
   return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[*`]|~~|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '')
+    .normalize('NFC')
+    .replace(/(?<![\p{L}\p{N}*_./])(\*{1,3}|~~|_)(?=[\p{L}\p{N}`])([^*~]{1,300}?)(?<=\S)\1(?![\p{L}\p{N}*_/])/gu, '$2')
+    .replaceAll('`', '')
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(/[.。]$/, '');
+    .replace(/[.。]$/, '')
+    .replace(/^(?:\[.\] |#+ )?\p{Lu}\p{Ll}*(?![\p{L}\p{N}._/(])/u, (word) => word.toLowerCase());
+}
+
+/** For finding an item from what somebody types: no case counts, and no `*` or `_` around a word. */
+export function searchKey(text: string): string {
+  return itemKey(text.normalize('NFKC').replace(/\*|(?<![\p{L}\p{N}])_+|_+(?![\p{L}\p{N}])/gu, '')).toLowerCase();
 }

@@ -1,5 +1,5 @@
 import { readHeading } from './headings';
-import { itemKey } from './items';
+import { itemKey, searchKey } from './items';
 import type { Document, Item, ListRole } from './model';
 
 export type TaskList = 'inflight' | 'blocked' | 'next' | 'parked' | 'done';
@@ -39,10 +39,11 @@ export function isOpen({ checkbox, text }: Item): boolean {
 
 /** The tasks that `text` means: those with exactly that text, or else all that contain it. */
 export function matchTasks<T extends Pick<Task, 'text'>>(tasks: readonly T[], text: string): T[] {
-  const wanted = itemKey(text);
+  const wanted = searchKey(text);
   if (wanted === '') return [];
-  const exact = tasks.filter((task) => itemKey(task.text) === wanted);
-  return exact.length > 0 ? exact.slice(0, 1) : tasks.filter((task) => itemKey(task.text).includes(wanted));
+  const exact =
+    tasks.find((task) => itemKey(task.text) === itemKey(text)) ?? tasks.find((task) => searchKey(task.text) === wanted);
+  return exact ? [exact] : tasks.filter((task) => searchKey(task.text).includes(wanted));
 }
 
 function taskListOf(document: Document, item: Item): TaskList | undefined {

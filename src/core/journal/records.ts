@@ -19,6 +19,8 @@ export interface Place {
   readonly at: string;
   readonly file: string;
   readonly branch?: string;
+  /** Its branch had no handshake, so it goes to the next checkout that has one. */
+  readonly anyBranch?: true;
 }
 
 export interface InSession extends Place {
@@ -80,9 +82,20 @@ export interface RefreshRecord extends Update {
   readonly type: 'refresh';
 }
 
-/** The steps of writing changes to a file. `temp` is relative to the project's root. */
+/** An edit of a file that has begun. Its paths are relative to the project's root. */
+export interface Attempt {
+  readonly ids: readonly string[];
+  readonly temp: string;
+  readonly file?: string;
+  /** Digests of some lines that it adds or removes, with how often each stands in the file afterwards. */
+  readonly marks?: Readonly<Record<string, number>>;
+  /** The archive file that it creates. */
+  readonly archive?: string;
+}
+
+/** The steps of writing changes to a file. */
 export type WriteRecord =
-  | { readonly type: 'begin'; readonly ids: readonly string[]; readonly temp: string }
+  | ({ readonly type: 'begin' } & Attempt)
   | { readonly type: 'done'; readonly ids: readonly string[] }
   | { readonly type: 'abort' };
 
@@ -90,6 +103,8 @@ export type WriteRecord =
 export interface AbsorbRecord {
   readonly type: 'absorb';
   readonly digest: string;
+  /** In characters. The spool may have grown since. */
+  readonly length?: number;
 }
 
 /** A record that changes a handshake. */

@@ -1,5 +1,5 @@
 import { MINUTE } from '../text/words';
-import type { Change, CloseRecord, InSession, JournalRecord, NoteKind, Update } from './records';
+import type { Attempt, Change, CloseRecord, InSession, JournalRecord, NoteKind, Update } from './records';
 
 /** What the journal's records add up to. Its size is bounded, however long the journal grows. */
 export interface JournalState {
@@ -10,10 +10,11 @@ export interface JournalState {
   /** Changes that have not reached their file. */
   pending: Change[];
   /** A write that began and was not seen to end. */
-  attempt?: { readonly ids: readonly string[]; readonly temp: string };
+  attempt?: Attempt;
   /** The latest update of each file on each branch, oldest first. */
   updates: Update[];
   absorbed?: string;
+  absorbedLength?: number;
 }
 
 export interface Session {
@@ -79,7 +80,7 @@ export function fold(state: JournalState, record: JournalRecord): void {
       update(state, record);
       return;
     case 'begin':
-      state.attempt = { ids: record.ids, temp: record.temp };
+      state.attempt = record;
       return;
     case 'done':
       state.pending = state.pending.filter(({ id }) => !record.ids.includes(id));
@@ -90,6 +91,7 @@ export function fold(state: JournalState, record: JournalRecord): void {
       return;
     case 'absorb':
       state.absorbed = record.digest;
+      state.absorbedLength = record.length;
   }
 }
 

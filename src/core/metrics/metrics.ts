@@ -60,12 +60,12 @@ export function describeChange({ value, history }: Metric, since: string | undef
   return `${difference > 0 ? '+' : ''}${difference}, was ${before}`;
 }
 
-/** What the user must approve before an entry is read, in words; undefined when it stays inside the project. */
-export function approvalFor({ run, url, file, count, path }: MetricEntry): string | undefined {
+/** What the user must approve before an entry is read, in words; undefined for a shared file of the project. */
+export function approvalFor({ run, url, file, count, path }: MetricEntry, isPrivate = false): string | undefined {
   const part = path === undefined ? '' : `, path ${JSON.stringify(path)}`;
   if (run !== undefined) return `run ${JSON.stringify(run)}${part}`;
   if (url !== undefined) return `call ${JSON.stringify(url)}${part}`;
-  if (file !== undefined) return leavesProject(file) ? `read ${JSON.stringify(file)}${part}` : undefined;
+  if (file !== undefined) return isPrivate || leavesProject(file) ? `read ${JSON.stringify(file)}${part}` : undefined;
   return leavesProject(count ?? '') ? `count ${JSON.stringify(count)}` : undefined;
 }
 

@@ -3,7 +3,6 @@ import { toCodeSpan } from '../text/inline';
 import { flatten, shorten } from '../text/words';
 import { linesOf, type Step } from './steps';
 
-export const QUEUE_FORMAT = 1;
 /** In characters: a step that holds a whole file does not go into the handshake. */
 const LONGEST_ITEM = 600;
 

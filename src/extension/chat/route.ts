@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { HandshakeError } from '../../core/errors';
-import type { Operation } from '../../operations/operation';
+import { hasHandshake, openProject } from '../../io/project';
+import type { Context, Operation } from '../../operations/operation';
 import { OPERATIONS } from '../../operations/registry';
 import { noFolder } from '../host';
 import { expireButtons, restoreDraft } from '../profile/buttons';
@@ -80,11 +81,17 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
   }
   if (operation.name === 'close') return closeChat(turn, context, given);
   // A command leaves the continuation note for the model.
-  if (memory.session === undefined) await bootChat(turn, context, { claim: false });
+  if (memory.session === undefined && (await needsSession(operation, context)))
+    await bootChat(turn, context, { claim: false });
   if (memory.session !== undefined && operation.name === 'status')
     return showStatus(turn, new Walk(turn, memory.session));
   const { input, result } = await host.perform(operation, withSession(operation, given, memory), context);
   stream.markdown(operation.render(result, host.format, input));
+}
+
+/** A boot creates the handshake, which a command such as /verify or /meet has not asked for. */
+async function needsSession({ name }: Operation, context: Context): Promise<boolean> {
+  return name === 'note' || hasHandshake(await openProject(context.cwd, context, true));
 }
 
 function withSession(operation: Operation, input: object, { session }: ChatMemory): Record<string, unknown> {

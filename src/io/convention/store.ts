@@ -1,13 +1,13 @@
-import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { transcriptSchema } from '../../core/convention/messages';
-import { expired, RECORD_VERSION, type RunRecord } from '../../core/convention/record';
-import { isRecord, parseJson } from '../../core/data';
+import { expired, type RunRecord } from '../../core/convention/record';
+import { parseJson } from '../../core/data';
 import { HandshakeError } from '../../core/errors';
 import type { Environment } from '../environment';
-import { listFolder, readSmallFile, replaceFile, shortHash } from '../files';
+import { makeFolder, shortHash } from '../files';
 import { withLock } from '../lock';
+import { listState, type StateFile, stateFile } from '../store/state';
 
 export const RUN_VERSION = 1;
 
@@ -53,45 +53,44 @@ export type Pair = Pick<OpenRun, 'as' | 'with'>;
 
 /** Two sides that start at the same moment must see each other's runs. */
 export function withRunsLocked<T>({ home }: Home, work: () => T): Promise<T> {
-  mkdirSync(join(home, 'convention'), { recursive: true, mode: 0o700 });
+  makeFolder(join(home, 'convention'), 0o700);
   return withLock(join(home, 'convention', 'lock'), work);
 }
 
 export function loadRun(environment: Home, pair: Pair): OpenRun | undefined {
-  return readStored(runPath(environment, pair), runSchema, RUN_VERSION);
+  return readWhole(runFile(environment, pair), runSchema);
 }
 
 /** The open runs that can be read. */
 export function openRuns({ home }: Home): OpenRun[] {
-  return storedFiles(home, 'runs').flatMap((path) => {
-    const run = runSchema.safeParse(parseJson(readSmallFile(path) ?? '')).data;
+  return listState(home, 'conventionRun').flatMap((file) => {
+    const run = runSchema.safeParse(parseJson(file.text() ?? '')).data;
     return run && run.version <= RUN_VERSION ? [run] : [];
   });
 }
 
 export function saveRun(environment: Home, run: OpenRun): void {
-  replaceFile(runPath(environment, run), JSON.stringify(run), OWNER_ONLY);
+  runFile(environment, run).write(JSON.stringify(run));
 }
 
 export function removeRun(environment: Home, pair: Pair): void {
-  rmSync(runPath(environment, pair), { force: true });
+  runFile(environment, pair).remove();
 }
 
 /** Returns the record's path. Two parties that share a home folder each get their own. */
 export function saveRecord({ home }: Home, record: RunRecord, party = ''): string {
-  const name = `${record.at.slice(0, 10)}-${shortHash(`${record.id}\n${party}`)}.json`;
-  const path = join(home, 'convention', 'records', name);
-  replaceFile(path, `${JSON.stringify(record, undefined, 2)}\n`, OWNER_ONLY);
-  return path;
+  const name = `${record.at.slice(0, 10)}-${shortHash(`${record.id}\n${party}`)}`;
+  return stateFile(home, 'conventionRecord', name).write(readable(record));
 }
 
 /** Every record, or why it cannot be read. One whose time is up is cut down to a receipt on the way. */
 export function sweepRecords({ home, now }: Home): { path: string; record?: StoredRecord; fault?: string }[] {
-  return storedFiles(home, 'records').map((path) => {
+  return listState(home, 'conventionRecord').map((file) => {
+    const path = file.path() ?? file.name;
     try {
-      const record = readStored(path, recordSchema, RECORD_VERSION);
+      const record = readWhole(file, recordSchema);
       const receipt = record && expired(record, now());
-      if (receipt) replaceFile(path, `${JSON.stringify(receipt, undefined, 2)}\n`, OWNER_ONLY);
+      if (receipt) file.write(readable(receipt));
       return { path, record: receipt ? recordSchema.parse(receipt) : record };
     } catch (error) {
       if (error instanceof HandshakeError) return { path, fault: error.problem };
@@ -100,28 +99,19 @@ export function sweepRecords({ home, now }: Home): { path: string; record?: Stor
   });
 }
 
-const OWNER_ONLY = 0o600;
-
-function runPath({ home }: Home, pair: Pair): string {
-  return join(home, 'convention', 'runs', `${shortHash(`${pair.as}\n${pair.with}`)}.json`);
+function runFile({ home }: Home, pair: Pair): StateFile {
+  return stateFile(home, 'conventionRun', `${pair.as}\n${pair.with}`);
 }
 
-function storedFiles(home: string, kind: 'runs' | 'records'): string[] {
-  const folder = join(home, 'convention', kind);
-  return listFolder(folder)
-    .filter((name) => name.endsWith('.json'))
-    .map((name) => join(folder, name));
+function readable(record: object): string {
+  return `${JSON.stringify(record, undefined, 2)}\n`;
 }
 
-function readStored<T>(path: string, schema: z.ZodMiniType<T>, version: number): T | undefined {
-  const text = readSmallFile(path);
-  if (text === undefined) return undefined;
-  const data = parseJson(text);
-  if (isRecord(data) && Number(data.version) > version) {
-    const problem = `${path} is in a newer format than this Handshake knows.`;
-    throw new HandshakeError('newer-format', { problem, remedy: 'Update Handshake.' });
-  }
-  const parsed = schema.safeParse(data);
+/** A run or a record is evidence, so damage is reported and not passed over. */
+function readWhole<T>(file: StateFile, schema: z.ZodMiniType<T>): T | undefined {
+  const path = file.path();
+  if (path === undefined) return undefined;
+  const parsed = schema.safeParse(file.read());
   if (parsed.success) return parsed.data;
   throw new HandshakeError('damaged', { problem: `${path} is damaged.`, remedy: 'Restore it, or delete it.' });
 }

@@ -16,6 +16,11 @@ export function localFolder(location: Location): string {
   return isOurs ? folder : standIn(location);
 }
 
+/** Whether Handshake has written anything in this working tree yet. */
+export function hasLocalFolder(location: Location): boolean {
+  return fs.existsSync(localFolder(location));
+}
+
 export function standIn({ store, id }: Location): string {
   return join(store, 'local', id);
 }

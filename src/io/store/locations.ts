@@ -37,7 +37,7 @@ export const LOCATIONS = {
     path: 'journal/{worktree}.jsonl',
     fallback: 'spool.jsonl',
     versionField: 'v',
-    holds: 'Notes and closes, and the start of each request and report',
+    holds: 'Notes and closes',
   },
   checkpoint: {
     scope: 'git',
@@ -109,8 +109,24 @@ export const LOCATIONS = {
   lock: { scope: 'local', path: 'lock', holds: 'The lock, while a handshake is written' },
   staged: { scope: 'local', path: 'tmp/{name}', holds: 'The new text of a handshake, until it is in place' },
   cache: { scope: 'local', path: '{name}.cache.json', unsynced: true, holds: 'Answers from git, and verdicts' },
+  metrics: { scope: 'local', path: 'metrics.json', holds: "The metrics' last values" },
+  schedule: { scope: 'local', path: 'schedule.json', holds: 'When each job last ran' },
+  staleness: { scope: 'local', path: 'STALENESS.md', holds: 'The staleness report' },
+  brief: { scope: 'local', path: 'CAPTAIN_BRIEF.md', holds: 'The brief' },
+  bookmark: { scope: 'local', path: 'brief.json', holds: 'How far you have read the brief' },
 
   userRules: { scope: 'home', path: 'rules.json', holds: 'Your own rules for every project' },
+  profile: { scope: 'home', path: 'user_profile.json', holds: 'Your [profile](profile.md)' },
+  profileLedger: { scope: 'home', path: 'profile_state.json', holds: 'What the profile has heard and changed' },
+  conventionRun: { scope: 'home', path: 'convention/runs/{key}.json', holds: 'Convention runs that are under way' },
+  conventionRecord: { scope: 'home', path: 'convention/records/{name}.json', holds: 'Records of Convention runs' },
+  launcher: {
+    scope: 'home',
+    path: 'bin/launcher.json',
+    versionField: 'v',
+    holds: 'Which copy of Handshake the hooks start',
+  },
+  steps: { scope: 'editor', path: '{key}.json', holds: 'The steps that a chat holds back' },
   approvals: { scope: 'home', path: 'trust.json', holds: 'The metrics that you approved' },
   docks: { scope: 'home', path: 'docks.json', holds: "Each docked assistant's level and role" },
   userConnections: {

@@ -178,7 +178,8 @@ export class StateFile {
   private checked(stored: unknown): Stored | undefined {
     if (!isRecord(stored)) return undefined;
     const { path, versionField = 'version', version = 1 } = this.kind;
-    if (Number(stored[versionField]) > version) refuseNewer(this.path() ?? path, stored[versionField], version);
+    if (Number(stored[versionField]) > version)
+      refuseNewer(basename(this.path() ?? path), stored[versionField], version);
     return stored;
   }
 }

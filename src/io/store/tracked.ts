@@ -1,9 +1,16 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { listFolder } from '../files';
+import type { Location } from '../location';
 import { askGit, type Repository } from '../repository';
 
 const answers = new Map<string, { stamp: string; paths: readonly string[] | undefined }>();
+
+/** Whether git tracks a file of the project, in any letter case. Undefined when git cannot say. */
+export function isTracked({ root, repository }: Location, path: string): boolean | undefined {
+  const listed = repository ? listFiles(repository, root, path) : [];
+  return listed?.includes(path.toLowerCase());
+}
 
 /**
  * What git tracks at, under or (as a link or a submodule) above a path in `folder`: from `folder`, in lower case.
@@ -31,9 +38,14 @@ function mayHold({ gitDir }: Repository, path: string): boolean {
 }
 
 function listTracked(repository: Repository, folder: string, path: string): string[] | undefined {
+  return listFiles(repository, folder, path.split('/')[0] ?? '')?.filter(
+    (name) => `${name}/`.startsWith(`${path}/`) || path.startsWith(`${name}/`),
+  );
+}
+
+function listFiles(repository: Repository, folder: string, path: string): string[] | undefined {
   const place = ['-C', folder, '--work-tree', repository.root, '-c', 'core.fsmonitor=false'];
-  return askGit(repository, ...place, 'ls-files', '-z', '--', `:(icase)${path.split('/')[0] ?? ''}`)
+  return askGit(repository, ...place, 'ls-files', '-z', '--', `:(icase,literal)${path}`)
     ?.toLowerCase()
-    .split('\0')
-    .filter((name) => `${name}/`.startsWith(`${path}/`) || path.startsWith(`${name}/`));
+    .split('\0');
 }

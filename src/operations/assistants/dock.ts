@@ -10,7 +10,7 @@ import { countTokens } from '../../core/text/tokens';
 import { flatten, shorten } from '../../core/text/words';
 import { readProjectFile, shortHash } from '../../io/files';
 import { loadDocument, type Project } from '../../io/project';
-import { readStored, updateStored } from '../../io/stored';
+import { stateFile } from '../../io/store/state';
 import { topLevel } from '../../io/top-level';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
@@ -84,14 +84,14 @@ export async function dock(
 
 /** The level and role that were asked for, else those that this provider last had in this project. */
 function standing(project: Project, provider: string, asked: { level?: number; role?: string }, context: Context) {
-  const path = join(context.home, 'docks.json');
+  const docks = stateFile(context.home, 'docks');
   const key = `${shortHash(project.root)} ${provider}`;
-  const found = readStored(path)[key];
+  const found = docks.read()[key];
   const kept = isRecord(found) ? found : {};
   const level = asked.level ?? (typeof kept.level === 'number' ? kept.level : 1);
   const role = asked.role ?? (typeof kept.role === 'string' ? kept.role : undefined);
   try {
-    if (asked.level ?? asked.role) updateStored(path, { [key]: { ...kept, level, role } });
+    if (asked.level ?? asked.role) docks.update({ [key]: { ...kept, level, role } });
   } catch (error) {
     context.warn(explain(error).message);
   }

@@ -5,10 +5,9 @@ import { DAY } from '../../core/text/words';
 import { listFolder } from '../../io/files';
 import { type Commit, commitsSince } from '../../io/git';
 import { listJournals, readRecords } from '../../io/journal';
-import { ensureLocal, localPath } from '../../io/location';
 import type { Project } from '../../io/project';
 import { currentHead, type Repository } from '../../io/repository';
-import { mappingAt, readStored, updateStored } from '../../io/stored';
+import { mappingAt, stateFile } from '../../io/store/state';
 
 /** How far the reader of the brief has got: in time, in each journal, and in each worktree's commits. */
 export interface Bookmark {
@@ -25,14 +24,12 @@ export interface News {
   readonly bookmark: Bookmark;
 }
 
-const STORE = 'brief.json';
-
 /**
  * What has happened in every worktree since the brief was last read. At most the last `bytes` of each journal are
  * read. A first brief reaches back to the first session, to `updated`, or a day, whichever is longest ago.
  */
 export async function newsOf(project: Project, bytes: number, updated: string | undefined): Promise<News> {
-  const stored = readStored(localPath(project, STORE));
+  const stored = stateFile(project, 'bookmark').read();
   const since = typeof stored.read === 'string' && Date.parse(stored.read) ? stored.read : undefined;
   const journals = listJournals(project).map(({ worktree, path }) => {
     const unread = Number(mappingAt(stored, 'offsets')[worktree]) || 0;
@@ -73,8 +70,7 @@ export async function newsOf(project: Project, bytes: number, updated: string | 
 }
 
 export function markRead(project: Project, bookmark: Bookmark): void {
-  ensureLocal(project);
-  updateStored(localPath(project, STORE), { ...bookmark });
+  stateFile(project, 'bookmark').update(bookmark);
 }
 
 /** The repository as each of its worktrees sees it, which differs in HEAD. */

@@ -9,14 +9,14 @@ import { toInline } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
 import { dayOf } from '../../core/text/words';
 import { listFolder, relativePath, replaceFile, resolveInside } from '../../io/files';
-import { ensureLocal } from '../../io/location';
 import { crewFiles, hasHandshake, type Loaded, type Project, structureError, tryLoadDocument } from '../../io/project';
+import { stateFile } from '../../io/store/state';
 import { markdownFormat } from '../format';
 import { fileStatuses } from '../freshness/statuses';
 import { readMetrics } from '../metrics/metrics';
 import { describeMetric } from '../metrics/render';
 import type { Context } from '../operation';
-import { BRIEF_NAME, LOCAL_BRIEF, rootBrief } from '../project/generated-files';
+import { BRIEF_NAME, localBrief, rootBrief } from '../project/generated-files';
 import { projectOf } from '../project/open';
 import { type Bookmark, markRead, newsOf } from './activity';
 import { alertsOf, some } from './alerts';
@@ -112,12 +112,13 @@ function metricEntry(metric: Metric, since: string | undefined, now: Date): Entr
 
 function store(project: Project, built: Brief): string {
   const inRoot = rootBrief(project) === 'ours' || (project.config.root?.brief && rootBrief(project) === undefined);
-  const path = inRoot ? BRIEF_NAME : LOCAL_BRIEF;
+  const path = inRoot ? BRIEF_NAME : localBrief(project);
   const { loaded } = tryLoadDocument(project, path);
   const fault = loaded && structureError(path, loaded.document);
   if (fault?.code === 'newer-format') throw fault;
-  ensureLocal(project);
-  replaceFile(resolveInside(project.root, path), briefFile(project, built, path));
+  const text = briefFile(project, built, path);
+  if (inRoot) replaceFile(resolveInside(project.root, path), text);
+  else stateFile(project, 'brief').write(text);
   return path;
 }
 

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../../core/check/finding';
 import { fixAll } from '../../core/check/fix';
@@ -8,8 +7,8 @@ import { explain, HandshakeError } from '../../core/errors';
 import { encode } from '../../core/text/encoding';
 import { readProjectFile, replaceFile, resolveInside } from '../../io/files';
 import { readJournal } from '../../io/journal';
-import { LOCAL_FOLDER } from '../../io/location';
 import { loadDocument, type Loaded, type Project } from '../../io/project';
+import { hasLocalFolder } from '../../io/store/local';
 import { editFile, record } from '../../io/writer';
 import type { Context } from '../operation';
 import type { FileExaminer } from './examiner';
@@ -47,7 +46,7 @@ async function save(project: Project, file: Loaded, text: string): Promise<void>
     const problem = `${file.path} changed while it was being fixed.`;
     throw new HandshakeError('busy', { problem, remedy: 'Run the command again.' });
   };
-  if (existsSync(join(project.root, LOCAL_FOLDER)) && /\.md$/i.test(file.path)) {
+  if (hasLocalFolder(project) && /\.md$/i.test(file.path)) {
     await editFile(project, file.path, (current) => replace(current.text));
     return;
   }

@@ -8,7 +8,7 @@ import { listFolder } from '../../io/files';
 import { readJournal } from '../../io/journal';
 import { crewFiles, type Project, tryLoadDocument } from '../../io/project';
 import { productVersion } from '../customer/internal';
-import { BRIEF_NAME, briefBuilt, LOCAL_BRIEF, rootBrief } from '../project/generated-files';
+import { BRIEF_NAME, briefBuilt, localBrief, rootBrief } from '../project/generated-files';
 import { ageLimit, ageOf, crewStatus, type FileStatus, watchedStatuses } from './age';
 
 const NO_DRIFT = { commits: 0, rotted: 0 } as const;
@@ -29,7 +29,7 @@ export async function writtenStatuses(project: Project): Promise<FileStatus[]> {
 export function briefStatus(project: Project, problems: readonly string[]): FileStatus[] {
   const built = briefBuilt(project);
   if (!built) return [];
-  const path = rootBrief(project) === 'ours' ? BRIEF_NAME : LOCAL_BRIEF;
+  const path = rootBrief(project) === 'ours' ? BRIEF_NAME : localBrief(project);
   return [{ ...dated(project, built), path, source: 'frontmatter', problems }];
 }
 

@@ -8,7 +8,7 @@ import { ancestry, isPast } from '../../core/history/past';
 import { redactLines } from '../../core/text/secrets';
 import { countTokens } from '../../core/text/tokens';
 import { dayOf } from '../../core/text/words';
-import { loadDocument, memberFile, structureError } from '../../io/project';
+import { loadDocument, memberFile, missingError, structureError } from '../../io/project';
 import { PLAIN } from '../format';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
@@ -22,11 +22,7 @@ export async function compress(input: { yes?: boolean; as?: string }, context: C
   const project = await projectOf(context);
   const file = input.as === undefined ? project.file : memberFile(project, input.as);
   const document = loadDocument(project, file)?.document;
-  if (!document)
-    throw new HandshakeError('missing', {
-      problem: `${file} does not exist.`,
-      remedy: 'Run `handshake boot` to create it.',
-    });
+  if (!document) throw missingError(file);
   const fault = structureError(file, document);
   if (fault) throw fault;
 

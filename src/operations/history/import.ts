@@ -17,7 +17,7 @@ import { editFile } from '../../io/writer';
 import type { Context } from '../operation';
 import { draftCrewFile, ensureCrewFile } from '../project/create';
 import { projectOf } from '../project/open';
-import { storeArchive } from './archive';
+import { copyToArchive } from './archive';
 import { lineBudget } from './trim';
 
 export interface Imported {
@@ -100,7 +100,7 @@ export async function importFiles({ files = [] }: { files?: readonly string[] },
     linked,
     sources: sources.map(({ path }) => path),
     added: tally(added),
-    archived: sources.flatMap((source) => archiveHistory(project, source, context)),
+    archived: (await Promise.all(sources.map((source) => archiveHistory(project, source, context)))).flat(),
     unplaced: sources.flatMap(unplacedIn),
     lines: loadDocument(project, project.file)?.document.lines.count ?? 0,
     budget: lineBudget(project),
@@ -155,13 +155,17 @@ function withLinks(document: Document, linked: readonly string[], sources: reado
     : ruled;
 }
 
-function archiveHistory(project: Project, { path, document, pieces }: Source, context: Context): string[] {
+async function archiveHistory(
+  project: Project,
+  { path, document, pieces }: Source,
+  context: Context,
+): Promise<string[]> {
   const { lines } = document;
   const indexes = pieces.flatMap(({ to, block: { span } }) => {
     const [from, last] = [lines.indexOf(span.start), lines.indexOf(span.end - 1)];
     return to === 'archive' ? Array.from({ length: last - from + 1 }, (_, index) => from + index) : [];
   });
-  return indexes.length > 0 ? [storeArchive(project, path, excerpt(document, indexes), context).path] : [];
+  return indexes.length > 0 ? [await copyToArchive(project, path, excerpt(document, indexes), context)] : [];
 }
 
 /** One entry for each main section with something that has no place. */

@@ -1,6 +1,6 @@
 import { DEFAULTS } from '../../core/config/model';
 import { isRecord } from '../../core/data';
-import { itemKey } from '../../core/document/items';
+import { searchKey } from '../../core/document/items';
 import { moveOut } from '../../core/history/move';
 import { blocksToTrim } from '../../core/history/trim';
 import { readCache, writeCache } from '../../io/cache';
@@ -21,7 +21,7 @@ export async function trimFile(project: Project, file: string, context: Context)
   if (!document || document.lines.count < budget || document.problems.length > 0 || !movesSafely(project)) return;
 
   let recorded: Set<string> | undefined;
-  const isRecorded = (text: string) => (recorded ??= recordedDecisions(project)).has(shortHash(itemKey(text)));
+  const isRecorded = (text: string) => (recorded ??= recordedDecisions(project)).has(shortHash(searchKey(text)));
   // This also reads the journal, if need be, before the lock is taken.
   if (blocksToTrim(document, budget, isRecorded).size === 0) return;
   await moveToArchive(project, file, context, (now) => moveOut(now, blocksToTrim(now, budget, isRecorded)));
@@ -51,7 +51,7 @@ function recordedDecisions(project: Project): Set<string> {
     const { records, offset } = readRecords(path, Number(offsets[worktree]) || 0);
     offsets[worktree] = offset;
     for (const record of records) {
-      if (record.type === 'note' && record.kind === 'decision') digests.push(shortHash(itemKey(record.text)));
+      if (record.type === 'note' && record.kind === 'decision') digests.push(shortHash(searchKey(record.text)));
     }
   }
   writeCache(project, 'decisions', { offsets, digests: digests.slice(-DECISIONS_KNOWN) });

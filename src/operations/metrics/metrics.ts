@@ -16,13 +16,12 @@ import {
 import { tidy, valueIn } from '../../core/metrics/value';
 import { STATE_BLOCK } from '../../core/project/changes';
 import { readTextFile, resolveInside } from '../../io/files';
-import { ensureLocal, isDenied, localPath } from '../../io/location';
+import { isDenied } from '../../io/location';
 import { countFiles, fetchBody, type Probed, runCommand } from '../../io/probes';
 import { type Project, tryLoadDocument } from '../../io/project';
-import { mappingAt, readStored, updateStored } from '../../io/stored';
+import { mappingAt, stateFile } from '../../io/store/state';
 import { approvals } from './trust';
 
-const STORE = 'metrics.json';
 const SECONDS = { usual: 10, most: 300 };
 /** Set for a metric's command, so that one which calls Handshake does not start itself again. */
 const NESTED = 'HANDSHAKE_IN_METRIC';
@@ -41,7 +40,7 @@ export async function readMetrics(project: Project, live: boolean): Promise<Metr
     }),
   );
 
-  const stored = mappingAt(readStored(localPath(project, STORE)), 'metrics');
+  const stored = mappingAt(stateFile(project, 'metrics').read(), 'metrics');
   const metrics = entries.map(([name], index) => {
     const last = lastKnown(project, name, stored);
     const reading = readings[index];
@@ -54,8 +53,7 @@ export async function readMetrics(project: Project, live: boolean): Promise<Metr
 /** Where the project is read-only, a close still has to reach the journal. */
 function save(project: Project, metrics: readonly Metric[]): void {
   try {
-    ensureLocal(project);
-    updateStored(localPath(project, STORE), { metrics: Object.fromEntries(metrics.map((it) => [it.name, it])) });
+    stateFile(project, 'metrics').update({ metrics: Object.fromEntries(metrics.map((it) => [it.name, it])) });
   } catch (error) {
     if (!isDenied(error)) throw error;
   }

@@ -1,9 +1,10 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { approvalFor } from '../../core/metrics/metrics';
-import { withLock } from '../../io/lock';
+import { existsSync } from 'node:fs';
+import { quietly } from '../../core/errors';
+import { approvalFor, type MetricEntry } from '../../core/metrics/metrics';
+import { relativePath, resolveInside } from '../../io/files';
 import { openProject, type Project } from '../../io/project';
-import { mappingAt, readStored, updateStored } from '../../io/stored';
+import { mappingAt, stateFile } from '../../io/store/state';
+import { isTracked } from '../../io/store/tracked';
 import type { Context } from '../operation';
 
 export interface Approval {
@@ -20,7 +21,7 @@ export interface Trusted {
   readonly outcome: 'approved' | 'unchanged' | 'waiting' | 'revoked';
 }
 
-/** Approves the config's commands, URLs and outside files for this folder, exactly as they are written now. */
+/** Approves the config's commands, URLs and untracked or outside files for this folder, exactly as they are written now. */
 export async function trust(input: { yes?: boolean; revoke?: boolean }, context: Context): Promise<Trusted> {
   const project = await openProject(context.cwd, context);
   const report = (outcome: Trusted['outcome']) => ({ root: project.root, entries: approvals(project), outcome });
@@ -40,13 +41,24 @@ export async function trust(input: { yes?: boolean; revoke?: boolean }, context:
 /** The config's entries that need approval, and whether each has it. */
 export function approvals(project: Project): Approval[] {
   const needed = Object.entries(project.config.metrics ?? {}).flatMap(([name, entry]) => {
-    const action = approvalFor(entry);
+    const action = approvalFor(entry, readsPrivateFile(project, entry));
     return action === undefined ? [] : [{ name, action }];
   });
   if (needed.length === 0) return [];
-  const folder = mappingAt(mappingAt(readStored(trustPath(project)), 'projects'), project.root);
+  const folder = mappingAt(
+    mappingAt(stateFile(project.environment.home, 'approvals').read(), 'projects'),
+    project.root,
+  );
   const approved = mappingAt(folder, 'metrics');
   return needed.map((entry) => ({ ...entry, trusted: approved[entry.name] === entry.action }));
+}
+
+/** A file that git does not track is the user's own, and its value would go into a file that is pushed. */
+function readsPrivateFile(project: Project, { file }: MetricEntry): boolean {
+  const real = file && quietly(() => resolveInside(project.root, file.replaceAll('\\', '/')));
+  if (!real || !existsSync(real)) return false;
+  const path = relativePath(project.root, real);
+  return project.repository ? !isTracked(project, path) : /(?:^|\/)\.|\.env$/.test(path);
 }
 
 async function agrees(waiting: readonly Approval[], { ask }: Context): Promise<boolean> {
@@ -56,17 +68,9 @@ async function agrees(waiting: readonly Approval[], { ask }: Context): Promise<b
 }
 
 async function store(project: Project, entries: readonly Approval[]): Promise<void> {
-  const path = trustPath(project);
-  mkdirSync(project.environment.home, { recursive: true, mode: 0o700 });
-  await withLock(`${path}.lock`, () => {
-    const projects = mappingAt(readStored(path), 'projects');
-    const metrics = Object.fromEntries(entries.map(({ name, action }) => [name, action]));
-    updateStored(path, {
-      projects: { ...projects, [project.root]: { ...mappingAt(projects, project.root), metrics } },
-    });
+  const metrics = Object.fromEntries(entries.map(({ name, action }) => [name, action]));
+  await stateFile(project.environment.home, 'approvals').change((stored) => {
+    const projects = mappingAt(stored, 'projects');
+    stored.projects = { ...projects, [project.root]: { ...mappingAt(projects, project.root), metrics } };
   });
-}
-
-function trustPath({ environment }: Project): string {
-  return join(environment.home, 'trust.json');
 }

@@ -6,7 +6,8 @@ import { DIMENSION_NAMES } from '../../core/profile/dimensions';
 import { DEFAULT_PROFILE, parseProfile, PROFILE_FORMAT } from '../../core/profile/profile';
 import { readTextFile, replaceFile } from '../../io/files';
 import { git } from '../../io/git';
-import { refuseNewer, updateBook } from '../../io/profile';
+import { updateBook } from '../../io/profile';
+import { refuseNewer } from '../../io/store/state';
 import { openProject } from '../../io/project';
 import type { Context } from '../operation';
 import { changed, type Changed } from './commands';
@@ -40,7 +41,7 @@ export async function importProfile({ file }: { file: string }, context: Context
   const text = readTextFile(resolve(context.cwd, file), file)?.text;
   if (text === undefined) throw badFile(`${file} does not exist.`, 'Check the path.');
   const parsed = parseProfile(text);
-  if (parsed) refuseNewer(file, parsed.version);
+  if (parsed) refuseNewer(file, parsed.version, PROFILE_FORMAT);
   if (parsed?.problems[0]) throw badFile(`${file} ${parsed.problems[0]}.`, 'Correct it; nothing was changed.');
   if (!parsed || Object.keys(parsed.given).length === 0)
     throw badFile(`${file} is not a profile.`, 'Give a file such as `handshake profile export` writes.');

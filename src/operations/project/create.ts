@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { findElsewhere } from '../../io/elsewhere';
 import { uniqueName } from '../../io/files';
 import type { Project } from '../../io/project';
 import { currentHead } from '../../io/repository';
@@ -18,8 +19,14 @@ export async function draftCrewFile(project: Project, file: string, member?: str
   return newCrewHandshake(survey(topLevel(project.root)), project.environment.now(), role);
 }
 
-/** Creates a crew handshake unless it exists, and returns whether it did. */
+/** Creates a crew handshake unless it exists, here or elsewhere in git, and returns whether it did. */
 export async function ensureCrewFile(project: Project, file: string, member?: string): Promise<boolean> {
+  if (existsSync(join(project.root, file)) || (await findElsewhere(project, file))) return false;
+  return createCrewFile(project, file, member);
+}
+
+/** Returns false when the name is taken in this checkout. */
+export async function createCrewFile(project: Project, file: string, member?: string): Promise<boolean> {
   if (existsSync(join(project.root, file))) return false;
   if (!(await createFile(project, file, await draftCrewFile(project, file, member)))) return false;
   const head = project.repository && (currentHead(project.repository) ?? '');

@@ -1,18 +1,24 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { peekProjectFile } from '../../io/files';
-import { LOCAL_FOLDER } from '../../io/location';
+import { peekProjectFile, relativePath } from '../../io/files';
 import type { Project } from '../../io/project';
+import { localFolder } from '../../io/store/local';
+import { stateFile } from '../../io/store/state';
 
 export const ARCHIVE = '.handshake/archive';
 export const BRIEF_NAME = 'CAPTAIN_BRIEF.md';
-export const LOCAL_BRIEF = `${LOCAL_FOLDER}/${BRIEF_NAME}`;
+
+/** The path from the root of the brief that is kept out of git. */
+export function localBrief(project: Project): string {
+  return relativePath(project.root, join(localFolder(project), BRIEF_NAME));
+}
 
 // Boot asks both questions below, so nothing is parsed.
 
 /** When the brief was last built; undefined when there is none. */
 export function briefBuilt(project: Project): Date | undefined {
-  const text = peekProjectFile(project.root, rootBrief(project) === 'ours' ? BRIEF_NAME : LOCAL_BRIEF);
+  const text =
+    rootBrief(project) === 'ours' ? peekProjectFile(project.root, BRIEF_NAME) : stateFile(project, 'brief').text();
   return text === undefined
     ? undefined
     : new Date(Date.parse(/^updated: *['"]?([^'"\s]+)/m.exec(text)?.[1] ?? '') || 0);

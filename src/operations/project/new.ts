@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { HandshakeError } from '../../core/errors';
 import { memberFile } from '../../io/project';
 import type { Context } from '../operation';
-import { ensureCrewFile } from './create';
+import { createCrewFile } from './create';
 import { projectOf } from './open';
 
 export interface Created {
@@ -16,7 +16,7 @@ export interface Created {
 export async function newCrew({ name }: { name?: string }, context: Context): Promise<Created> {
   const project = await projectOf(context);
   const file = name === undefined ? project.file : memberFile(project, name);
-  if (!(await ensureCrewFile(project, file, name))) {
+  if (!(await createCrewFile(project, file, name))) {
     const remedy =
       name === undefined ? 'Give a NAME to make a further crew member.' : 'Edit that file, or choose another name.';
     throw new HandshakeError('exists', { problem: `${file} exists already.`, remedy, refusal: true });

@@ -6,10 +6,9 @@ import { type Scheduler, SCHEDULERS } from '../../core/schedule/timers';
 import { clockOf, type Job, JOBS, slotsAround, timeOf } from '../../core/schedule/timetable';
 import { toInline } from '../../core/text/inline';
 import { count, HOUR, MINUTE } from '../../core/text/words';
-import { replaceFile } from '../../io/files';
-import { LOCAL_FOLDER, localPath } from '../../io/location';
+import { relativePath } from '../../io/files';
 import { hasHandshake, type Project } from '../../io/project';
-import { mappingAt, readStored, updateStored } from '../../io/stored';
+import { mappingAt, stateFile } from '../../io/store/state';
 import { withProjectLock } from '../../io/writer';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
@@ -34,8 +33,6 @@ export interface ScheduleRun extends ScheduleStatus {
   readonly ran: readonly { readonly name: Job; readonly ok: boolean; readonly report: string }[];
 }
 
-const STORE = 'schedule.json';
-const REPORT = 'STALENESS.md';
 /** When a job is tried again that failed, or whose process died. */
 const RETRY = { failed: HOUR, running: 15 * MINUTE };
 
@@ -78,7 +75,7 @@ export async function runDueJobs(project: Project, context: Context, since = new
 }
 
 export function scheduleStatus(project: Project): ScheduleStatus {
-  const stored = readStored(localPath(project, STORE));
+  const stored = stateFile(project, 'schedule').read();
   const text = (value: unknown) => (typeof value === 'string' ? value : null);
   const jobs = JOBS.map((name) => {
     const time = timeOf(project.config, name);
@@ -91,12 +88,12 @@ export function scheduleStatus(project: Project): ScheduleStatus {
 }
 
 export function saveInstalled(project: Project, installed: Scheduler | null): Promise<void> {
-  return withProjectLock(project, () => updateStored(localPath(project, STORE), { installed }));
+  return withProjectLock(project, () => stateFile(project, 'schedule').update({ installed }));
 }
 
 function dueJobs(project: Project, since: Date): Job[] {
   const now = project.environment.now();
-  const jobs = mappingAt(readStored(localPath(project, STORE)), 'jobs');
+  const jobs = mappingAt(stateFile(project, 'schedule').read(), 'jobs');
   return JOBS.filter((job) => {
     const time = timeOf(project.config, job);
     if (!time) return false;
@@ -110,9 +107,9 @@ function dueJobs(project: Project, since: Date): Job[] {
 }
 
 function saveJob(project: Project, job: Job, fields: Record<string, unknown>): void {
-  const path = localPath(project, STORE);
-  const jobs = mappingAt(readStored(path), 'jobs');
-  updateStored(path, { jobs: { ...jobs, [job]: { ...mappingAt(jobs, job), ...fields } } });
+  const file = stateFile(project, 'schedule');
+  const jobs = mappingAt(file.read(), 'jobs');
+  file.update({ jobs: { ...jobs, [job]: { ...mappingAt(jobs, job), ...fields } } });
 }
 
 const WORK: Record<Job, (project: Project, context: Context) => Promise<string>> = {
@@ -142,9 +139,8 @@ async function reportStaleness(project: Project): Promise<string> {
     `## Health ${health} of 100`,
     list(losses.map(({ points, cause }) => `${points} off: ${cause}`)),
   ];
-  replaceFile(
-    localPath(project, REPORT),
+  const path = stateFile(project, 'staleness').write(
     withFrontmatter({ format: 1, updated: toStamp(now) }, body.filter(Boolean).join('\n\n')),
   );
-  return `${said.join(' ')} Health ${health} of 100; the report is in ${LOCAL_FOLDER}/${REPORT}.`;
+  return `${said.join(' ')} Health ${health} of 100; the report is in ${relativePath(project.root, path)}.`;
 }

@@ -1,7 +1,7 @@
 import type { Adapter, Reply } from '../../core/assistants/event';
 import type { ToolCall } from '../../core/handover/tool-call';
-import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
 import type { Location } from '../../io/location';
+import { type StateFile, stateFile } from '../../io/store/state';
 import { crewBeforeTool } from '../crew/hooks';
 import { protectOthers } from '../crew/protect';
 import type { Context } from '../operation';
@@ -54,16 +54,16 @@ export async function checkToolUse(use: ToolUse, location: Location, context: Co
 
 /** What was said before a tool, for an assistant that takes it only afterwards. */
 export function takeLateText(location: Location, session: string): string | undefined {
-  const { text } = readAgentState(location, lateName(session));
+  const { text } = lateFile(location, session).read();
   if (typeof text !== 'string') return undefined;
   keepLateText(location, session, undefined);
   return text;
 }
 
 function keepLateText(location: Location, session: string, text: string | undefined): void {
-  writeAgentState(ensureAgentFolder(location), lateName(session), { text });
+  lateFile(location, session).update({ text });
 }
 
-function lateName(session: string): string {
-  return sessionStateName(`${session} late`);
+function lateFile(location: Location, session: string): StateFile {
+  return stateFile(location, 'hookSession', `${session} late`);
 }

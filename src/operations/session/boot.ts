@@ -9,8 +9,9 @@ import { fitToBudget, type Omission, type Part } from '../../core/session/budget
 import { continuationText } from '../../core/session/continuation';
 import { countTokens } from '../../core/text/tokens';
 import { takeContinuations } from '../../io/continuations';
+import { findElsewhere } from '../../io/elsewhere';
 import { isInside, relativePath } from '../../io/files';
-import { workingTree } from '../../io/git';
+import { gitFault, workingTree } from '../../io/git';
 import { readJournal } from '../../io/journal';
 import { locate } from '../../io/location';
 import { isCrewFile, memberFile, openProject, type Project, structureError, tryLoadDocument } from '../../io/project';
@@ -103,6 +104,7 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   if (!project.preview) await faults.attempt(() => hearCaptured(project, captured.captures, context));
   const rules = (await faults.attempt(() => ruleParts(project, chosen ?? DEFAULTS.budget.tokens))) ?? [];
   const tree = await treeAsked;
+  if (!tree) faults.add(await gitFault(project));
   const facts: BootFacts = {
     now: context.now(),
     project: basename(project.root),
@@ -177,9 +179,13 @@ async function readHandshake({ input, context, project, faults, file }: Call, st
   const { loaded, error } = tryLoadDocument(project, file);
   faults.add(error ?? (loaded && structureError(file, loaded.document)));
   if (!loaded) {
-    const document = error ? undefined : parseDocument(await draftCrewFile(project, file, input.as));
-    const doubts = error ? [] : [`${file} does not exist yet; this is what it would hold.`];
-    return { document, shared, doubts, commits: [], rot: [] };
+    if (error) return { document: undefined, shared, doubts: [], commits: [], rot: [] };
+    const found = await findElsewhere(project, file);
+    const document = parseDocument(found?.text ?? (await draftCrewFile(project, file, input.as)));
+    const doubt = found
+      ? `${file} is not in this checkout${found.text === undefined ? '' : `; this is the one ${found.where}`}. Notes wait for a checkout that has it.`
+      : `${file} does not exist yet; this is what it would hold.`;
+    return { document, shared, doubts: [doubt], commits: [], rot: [] };
   }
 
   const [{ freshness, commits }, rot = []] = await Promise.all([

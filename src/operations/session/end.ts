@@ -98,7 +98,7 @@ export async function endSession(project: Project, context: Context, ending: End
   if (summary ?? handover) {
     const whole = [summary, given?.rest].filter(Boolean).join(' ');
     const text = continuationFor(project, recorded.state, { file, at, by, branch }, whole, handover);
-    continuation = inRoot ? storeRootContinuation(project, text) : storeContinuation(project, { file }, text);
+    continuation = inRoot ? storeRootContinuation(project, file, text) : storeContinuation(project, { file }, text);
   }
   await followUp(project, context, session, idle && !summary ? undefined : file);
   const queued = recorded.state.pending.some((pending) => pending.id === change);

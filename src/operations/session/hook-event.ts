@@ -1,17 +1,15 @@
-import { join } from 'node:path';
 import type { Adapter, HookEvent, Reply } from '../../core/assistants/event';
 import { errorCode, explain } from '../../core/errors';
 import type { Act } from '../../core/handover/acts';
 import { mayHoldSecret } from '../../core/text/secret-hint';
 import type * as Secrets from '../../core/text/secrets';
-import { ensureAgentFolder, readAgentState, sessionStateName, writeAgentState } from '../../io/agent-state';
 import { loadBundle } from '../../io/bundles';
 import { capturesSessions, holdActs } from '../../io/captures';
 import { takeContinuations } from '../../io/continuations';
 import { shortHash } from '../../io/files';
 import { appendRecords } from '../../io/journal';
 import type { Location } from '../../io/location';
-import { withLock } from '../../io/lock';
+import { stateFile } from '../../io/store/state';
 import { currentBranch } from '../../io/repository';
 import { crewOnEvent } from '../crew/hooks';
 import type { Context } from '../operation';
@@ -121,15 +119,7 @@ async function planFor(
 
 /** Under a lock, because an assistant runs the hooks of one event side by side. */
 function changeSession<T>(location: Location, id: string, change: (session: HookSession) => T): Promise<T> {
-  const folder = ensureAgentFolder(location);
-  const name = sessionStateName(id);
-  const work = () => {
-    const session: HookSession = readAgentState(location, name);
-    const result = change(session);
-    writeAgentState(folder, name, session);
-    return result;
-  };
-  return withLock(join(folder, `${name}.lock`), work, 3000);
+  return stateFile(location, 'hookSession', id).change(change, 3000);
 }
 
 async function linesForPrompt(call: Call, prompt: string): Promise<string[]> {

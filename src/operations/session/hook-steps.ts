@@ -11,7 +11,7 @@ import { summarise } from '../../core/session/summary';
 import { toCodeSpan } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
 import { flatten, shorten } from '../../core/text/words';
-import { ensureAgentFolder, noteDelivery, pruneSessionStates } from '../../io/agent-state';
+import { noteDelivery } from '../../io/agent-state';
 import { readCapture } from '../../io/captures';
 import { type ContinuationNote, storeContinuation, takeContinuations } from '../../io/continuations';
 import { peekProjectFile, shortHash } from '../../io/files';
@@ -19,6 +19,7 @@ import { readJournal } from '../../io/journal';
 import { isOnPath, launcherPath } from '../../io/launcher';
 import { handshakeNames, locate, type Location } from '../../io/location';
 import { isCrewFile, openProject } from '../../io/project';
+import { pruneState } from '../../io/store/state';
 import { capture } from '../handover/capture';
 import { contradictionLine } from '../handover/completion';
 import type { Context } from '../operation';
@@ -62,7 +63,7 @@ export async function bootSession(
   const booted = await boot({ session: event.session, bytes, claim, goesOn, guidance: guidance(context) }, context);
   quietly(() => {
     noteDelivery(project, event.agent, context.now());
-    pruneSessionStates(ensureAgentFolder(project));
+    pruneState(project, 'hookSession');
   });
   return { context: booted.context, file: booted.file, unclaimed: shown && { file: booted.file, shown } };
 }

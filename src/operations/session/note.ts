@@ -1,4 +1,4 @@
-import { itemKey } from '../../core/document/items';
+import { searchKey } from '../../core/document/items';
 import { type Item, LIST_TITLES } from '../../core/document/model';
 import { matchTasks, openQuestions, type Task } from '../../core/document/tasks';
 import { explain, HandshakeError } from '../../core/errors';
@@ -104,7 +104,7 @@ function resolveText(
   const [only] = matches.length === 1 ? matches : [];
   if (kind === 'park' || kind === 'blocked') {
     const words = (value: string) =>
-      ` ${itemKey(value)
+      ` ${searchKey(value)
         .replace(/[^\p{L}\p{N}]+/gu, ' ')
         .trim()} `;
     return only && words(only.text).includes(words(text)) ? only.text : text;
@@ -112,8 +112,8 @@ function resolveText(
   if (kind !== 'done') return text;
 
   // Saying it twice must not finish a second task that happens to contain the same words.
-  const finished = tasks.find((task) => task.list === 'done' && itemKey(task.text) === itemKey(text));
-  if (only && (!finished || itemKey(only.text) === itemKey(text))) return only.text;
+  const finished = tasks.find((task) => task.list === 'done' && searchKey(task.text) === searchKey(text));
+  if (only && (!finished || searchKey(only.text) === searchKey(text))) return only.text;
   if (finished) return finished.text;
   const [noun, fitting] = matches.length > 0 ? ['open task', matches] : ['open question', matchTasks(questions, text)];
   const [first, another] = fitting;

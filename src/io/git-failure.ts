@@ -1,0 +1,32 @@
+import { HandshakeError } from '../core/errors';
+import { shellWord } from '../core/text/quoting';
+import { shorten } from '../core/text/words';
+
+export interface GitFailure {
+  /** The exit code, or the system's reason for not starting git. Absent when it ran out of time. */
+  readonly code?: string | number | null;
+  readonly stderr: string;
+}
+
+/** The cause and the remedy. Undefined when git was only slow. */
+export function explainGit({ code, stderr }: GitFailure, root: string): HandshakeError | undefined {
+  const fault = (cause: string, remedy: string) =>
+    new HandshakeError('git', { problem: `${cause}, so claims and commits cannot be checked.`, remedy });
+  if (code === undefined || code === null) return undefined;
+  if (code === 'ENOENT') return fault('Git is not installed or not on the PATH', 'Install git, or add it to the PATH.');
+  if (/dubious ownership|unsafe repository/.test(stderr)) {
+    return fault(
+      'Git refuses this repository because another user owns it (safe.directory)',
+      `If you trust it, run \`git config --global --add safe.directory ${shellWord(root.replaceAll('\\', '/'))}\`.`,
+    );
+  }
+  const said =
+    stderr
+      .trim()
+      .split('\n')[0]
+      ?.replace(/^(?:fatal|error): /, '') ?? '';
+  return fault(
+    `Git could not read this repository (${shorten(said || String(code), 200)})`,
+    'Run `git status`, and mend what it reports.',
+  );
+}
