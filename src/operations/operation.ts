@@ -37,6 +37,8 @@ export interface ChatCommand<P extends Params = Params> {
   readonly prompt?: string;
   /** The input for what was typed after the command. */
   input(text: string): Partial<Input<P>>;
+  /** Another operation that the text asks for, as "add …" does after /rule. */
+  redirect?(text: string): { name: string; input: Record<string, unknown> } | undefined;
 }
 
 export interface Param {

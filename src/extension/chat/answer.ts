@@ -1,4 +1,5 @@
 import { l10n } from 'vscode';
+import type { Reply } from '../../core/assistants/event';
 import { explain } from '../../core/errors';
 import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
 import { describeAdjustment } from '../../core/profile/explain';
@@ -15,6 +16,8 @@ import { Walk } from '../profile/walk';
 import { bootOnce, currentContext } from './boot';
 import { converse } from './model';
 import { buildPrompt } from './prompt';
+import { Recorder } from './record';
+import { hearForRules, showRuleLine } from './rules';
 import { toolsFor } from './tools';
 import type { Turn } from './turn';
 
@@ -23,6 +26,8 @@ interface Listening {
   readonly heard: Heard;
   readonly style: SessionStyle;
   readonly walk: Walk;
+  /** What the rules made of the message. */
+  readonly rules: Reply;
 }
 
 const GUIDANCE = 'Call handshake_note for each new task, decision or blocker, and when a task is finished or parked.';
@@ -42,11 +47,16 @@ export async function answer(turn: Turn): Promise<void> {
   const style = heard
     ? sessionStyle({ ...user, warn: () => undefined }, session, true)
     : { ...DEFAULT_STYLE, directives: [] };
-  const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session) };
+  const rules = await hearForRules(turn, session);
+  const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session), rules };
   for (const adjustment of listening.heard.adjustments)
     turn.stream.markdown(`> ${describeAdjustment(adjustment, l10n.t)}\n\n`);
+  const { steps } = memory;
+  const recorder = new Recorder(turn, session);
   if (!(await answerAtOnce(turn, listening)))
-    await answerByModel(turn, listening, booted ?? (await currentContext(turn)));
+    await answerByModel(turn, listening, booted ?? (await currentContext(turn)), recorder);
+  if (memory.steps !== steps) await recorder.steps(memory.steps ?? []);
+  showRuleLine(turn, rules.userLine);
 }
 
 /** Retry sends a message again, and "too much" said once must not count as said three times. */
@@ -58,12 +68,17 @@ async function hearOnce({ user, request: { prompt }, history }: Turn, session: s
   return heard;
 }
 
-async function answerAtOnce(turn: Turn, { heard, style, walk }: Listening): Promise<boolean> {
+async function answerAtOnce(turn: Turn, { heard, style, walk, rules }: Listening): Promise<boolean> {
   const { only, adjustments } = heard;
   const atOnce = STEPS_AT_ONCE[style.pacing];
   const asksStatus = only === 'status' || turn.request.prompt.trim() === '';
   if (!walk.canResume && (only === 'resume' || (asksStatus && !turn.memory.replied))) walk.adopt();
 
+  // "Keep rule" has been acted on, and alone it asks for nothing else.
+  if (rules.text && rules.userLine && turn.request.prompt.trim().split(/\s+/).length <= 4) {
+    if (walk.isOpen) walk.offerChoices();
+    return true;
+  }
   if (heard.gear === 4 && heard.abusive) {
     turn.stream.markdown(l10n.t('I will leave that unanswered. When you have a request about the work, I am here.'));
   } else if (asksStatus) {
@@ -82,8 +97,13 @@ async function answerAtOnce(turn: Turn, { heard, style, walk }: Listening): Prom
   return true;
 }
 
-async function answerByModel(turn: Turn, listening: Listening, loaded: string | undefined): Promise<void> {
-  const { session, heard, style, walk } = listening;
+async function answerByModel(
+  turn: Turn,
+  listening: Listening,
+  loaded: string | undefined,
+  recorder: Recorder,
+): Promise<void> {
+  const { session, heard, style, walk, rules } = listening;
   const { request, user, token, memory } = turn;
   const confirms = walk.isOpen && heard.cues.includes('done');
   if (confirms) await walk.confirm();
@@ -91,12 +111,23 @@ async function answerByModel(turn: Turn, listening: Listening, loaded: string | 
     await walk.deferIfLeft(request.prompt);
 
   const isBounded = heard.gear >= 3 && heard.abusive;
-  const tools = isBounded ? [] : toolsFor(turn, style.delegation);
+  const tools = isBounded ? [] : await toolsFor(turn, style.delegation, recorder);
   const standing = [...style.directives, ...(tools.some(({ name }) => name === 'handshake_note') ? [GUIDANCE] : [])];
-  const now = [...heard.lines.filter((line) => !standing.includes(line)), ...walk.linesForModel()];
-  const prompt = await buildPrompt(turn, { context: loaded, standing, now }, tools);
+  const others = await recorder.request(request.prompt);
+  const now = [
+    ...others,
+    ...heard.lines.filter((line) => !standing.includes(line)),
+    ...walk.linesForModel(),
+    ...(rules.text ? [rules.text] : []),
+  ];
   const limits = { steps: STEPS_AT_ONCE[style.pacing], characters: isBounded ? BOUNDED_REPLY : undefined };
-  const reply = await converse(turn, prompt, tools, limits);
+  const reply = await buildPrompt(turn, { context: loaded, standing, now }, tools)
+    .then((prompt) => converse(turn, prompt, tools, limits, recorder))
+    .catch(async (error: unknown) => {
+      await recorder.end(token.isCancellationRequested ? 'interrupted' : 'error');
+      throw error;
+    });
+  await recorder.end(token.isCancellationRequested ? 'interrupted' : 'finished');
   memory.replied = true;
   if (token.isCancellationRequested) return;
 
@@ -106,7 +137,7 @@ async function answerByModel(turn: Turn, listening: Listening, loaded: string | 
   const hasTools = tools.some(({ name }) => /terminal/i.test(name));
   await despiteProfile(turn, async () => {
     await reviewReply(user, session, { reply: reply.text, prompt: request.prompt, heldBack: true, hasTools });
-    if (!walk.isOpen && heard.gear === 1) await offerCalibration(turn);
+    if (!walk.isOpen && heard.gear === 1 && !rules.userLine) await offerCalibration(turn);
   });
 }
 

@@ -41,12 +41,12 @@ export async function currentContext(turn: Turn): Promise<string | undefined> {
   const note = new RegExp(`^## ${CONTINUATION}\\n([^]*?)(?=\\n+## |$(?![^]))`, 'm').exec(memory.boot ?? '')?.[1];
   const units = (note?.split('\n') ?? []).filter(Boolean).map((text) => ({ text }));
   const extra = [{ title: CONTINUATION, tier: 1, units }] as const;
-  const input = { session: memory.session, budget: budgetFor(turn), peek: true, extra, ...BARE };
+  const input = { session: memory.session, budget: budgetFor(turn), peek: true, goesOn: true, extra, ...BARE };
   return (await boot(input, { ...context, warn: () => undefined })).context;
 }
 
-/** Undefined when the turn's model can take the usual budget. */
+/** Undefined when the turn's model can take the usual budget, and a handover of the same size on top of it. */
 function budgetFor({ request }: Turn): number | undefined {
   const room = Math.max(MIN_BUDGET, Math.floor(request.model.maxInputTokens / 3));
-  return room < DEFAULTS.budget.tokens ? room : undefined;
+  return room < 2 * DEFAULTS.budget.tokens ? room : undefined;
 }

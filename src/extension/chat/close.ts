@@ -4,7 +4,9 @@ import { projectOf } from '../../operations/project/open';
 import { operationNamed } from '../../operations/registry';
 import { describeSession, sessionsWithWork } from '../../operations/session/choose';
 import { commandId } from '../palette/entries';
+import { expireButtons } from '../profile/buttons';
 import { Walk } from '../profile/walk';
+import { Recorder } from './record';
 import type { Turn } from './turn';
 
 const MOST_OFFERED = 5;
@@ -14,12 +16,14 @@ export async function closeChat(turn: Turn, context: Context, given: object): Pr
   const { host, memory, stream } = turn;
   const { session } = memory;
   const project = await projectOf(context);
-  const busy = sessionsWithWork(project, readJournal(project));
+  const busy = sessionsWithWork(readJournal(project));
   if (session === undefined) {
     stream.markdown('This chat has no open session, so nothing was closed.');
   } else {
     const walk = new Walk(turn, session);
+    expireButtons(turn);
     await walk.parkRest();
+    await new Recorder(turn, session).close();
     const operation = operationNamed('close');
     const { input, result } = await host.perform(operation, { ...given, session }, context);
     stream.markdown(operation.render(result, host.format, input));
@@ -30,7 +34,7 @@ export async function closeChat(turn: Turn, context: Context, given: object): Pr
 
   stream.markdown('\n\nStill open, with work in it:');
   for (const other of busy.slice(0, MOST_OFFERED)) {
-    stream.markdown(`\n\n${host.format.text(describeSession(other, context.now()))}\n\n`);
+    stream.markdown(`\n\n${host.format.text(describeSession(project, other))}\n\n`);
     stream.button({
       title: 'Close that session',
       command: commandId('close'),

@@ -3,6 +3,7 @@ import { HandshakeError } from '../../core/errors';
 import { StepGate } from '../../core/profile/gate';
 import type { Step } from '../../core/profile/steps';
 import { shorten } from '../../core/text/words';
+import type { Recorder } from './record';
 import type { ChatTool } from './tools';
 import type { Turn } from './turn';
 
@@ -32,6 +33,7 @@ export async function converse(
   prompt: readonly vscode.LanguageModelChatMessage[],
   tools: readonly ChatTool[],
   limits: Limits,
+  recorder: Recorder,
 ): Promise<Reply> {
   const { stream, token } = turn;
   const messages = [...prompt];
@@ -46,6 +48,8 @@ export async function converse(
     } catch (error) {
       stream.markdown(gate.flush());
       throw error;
+    } finally {
+      await recorder.reply(textOf(said));
     }
     const calls = said.filter((part) => part instanceof vscode.LanguageModelToolCallPart);
     if (calls.length === 0) return finish(turn, gate, said, limits);
@@ -80,11 +84,15 @@ async function* ask(
 
 function finish({ stream, token }: Turn, gate: StepGate, said: readonly Part[], { characters }: Limits): Reply {
   if (token.isCancellationRequested) return NO_REPLY;
-  const text = said.map((part) => (part instanceof vscode.LanguageModelTextPart ? part.value : '')).join('');
+  const text = textOf(said);
   if (characters) stream.markdown(gate.push(shorten(text, characters)));
   const { text: last, around, steps, shown } = gate.end();
   stream.markdown(around === '' ? last : `${last}\n\n…\n\n${around}`);
   return { text, steps, shown };
+}
+
+function textOf(said: readonly Part[]): string {
+  return said.map((part) => (part instanceof vscode.LanguageModelTextPart ? part.value : '')).join('');
 }
 
 /** A tool that was not offered is not called, whatever the model asks for. */

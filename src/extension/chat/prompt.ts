@@ -91,8 +91,9 @@ function exchanges(history: vscode.ChatContext['history']): { asked: string; ans
     const answered = reply.response
       .map((part) => (part instanceof vscode.ChatResponseMarkdownPart ? part.value.value : ''))
       .join('')
-      .replace(NOTICES, '');
-    return asked !== '' && answered.trim() !== '' ? [{ asked, answered }] : [];
+      .replace(NOTICES, '')
+      .trim();
+    return asked !== '' && answered !== '' ? [{ asked, answered }] : [];
   });
 }
 

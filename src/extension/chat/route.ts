@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { HandshakeError } from '../../core/errors';
 import { hasHandshake, openProject } from '../../io/project';
 import type { Context, Operation } from '../../operations/operation';
-import { OPERATIONS } from '../../operations/registry';
+import { operationNamed, OPERATIONS } from '../../operations/registry';
 import { noFolder } from '../host';
 import { expireButtons, restoreDraft } from '../profile/buttons';
 import { continueCalibration } from '../profile/calibration';
@@ -62,15 +62,18 @@ async function route(turn: Turn): Promise<void> {
 /** A slash command never calls a model. */
 async function runCommand(turn: Turn, name: string): Promise<void> {
   const { host, request, stream, memory, context } = turn;
-  const operation = OPERATIONS.find(({ chat }) => chat?.some(({ command }) => command === name));
-  const command = operation?.chat?.find((candidate) => candidate.command === name);
-  if (!operation || !command)
+  const owner = OPERATIONS.find(({ chat }) => chat?.some(({ command }) => command === name));
+  const command = owner?.chat?.find((candidate) => candidate.command === name);
+  if (!owner || !command)
     throw new HandshakeError('usage', {
       problem: `There is no command /${name}.`,
       remedy: 'Type / to see the commands.',
     });
   if (!context) throw noFolder();
-  const given = command.input(request.prompt.trim());
+  const typed = request.prompt.trim();
+  const other = command.redirect?.(typed);
+  const operation = other ? operationNamed(other.name) : owner;
+  const given: Record<string, unknown> = other?.input ?? command.input(typed);
 
   if (operation.name === 'boot') {
     const as = typeof given.as === 'string' ? given.as : undefined;

@@ -2,10 +2,13 @@ import * as vscode from 'vscode';
 import { explain } from '../../core/errors';
 import type { Value } from '../../core/profile/dimensions';
 import { dropHidden } from '../../core/text/hidden';
+import { usableTools } from '../../operations/assistants/usable';
 import { PLAIN } from '../../operations/format';
 import { toolInput, toolSchema } from '../../operations/input';
 import type { Context } from '../../operations/operation';
 import { operationNamed, OPERATIONS } from '../../operations/registry';
+import type { Recorder } from './record';
+import { guardCall } from './rules';
 import type { Turn } from './turn';
 
 export interface ChatTool extends vscode.LanguageModelChatTool {
@@ -31,6 +34,8 @@ const READING = [
 /** The chat boots and closes its own session, and the editor lists parts of its own agent among the tools. */
 const NEVER =
   /^handshake_(?:boot|close)$|_internal$|^vscode_get_.*confirmation|^(?:inline_chat|setup_tools)_|^task_complete$/;
+/** How the editor answers for a call at whose confirmation the user pressed Skip. */
+const SKIPPED = /^The user chose to skip the tool call/;
 /** Providers refuse a request with more. */
 const MOST_TOOLS = 128;
 
@@ -38,7 +43,7 @@ const MOST_TOOLS = 128;
  * What the model may call. "Do it for me" gets the editor's tools; "guide me" gets notes, reading and the tools that
  * the message names; "let me drive" gets only those that read.
  */
-export function toolsFor(turn: Turn, delegation: Value<'delegation'>): ChatTool[] {
+export async function toolsFor(turn: Turn, delegation: Value<'delegation'>, recorder: Recorder): Promise<ChatTool[]> {
   const { context, request } = turn;
   const own = context
     ? handshakeTools(turn, context, delegation === 'let-me-drive' ? ['status'] : ['note', 'status'])
@@ -46,13 +51,18 @@ export function toolsFor(turn: Turn, delegation: Value<'delegation'>): ChatTool[
   const isNamed = (name: string) => request.toolReferences.some((reference) => reference.name === name);
   const isAllowed = (name: string) =>
     delegation === 'do-it-for-me' || onlyReads(name) || (delegation === 'guide-me' && isNamed(name));
+  const usable = context ? await usableTools(OPERATIONS, context) : [];
+  const isOfUse = (name: string) =>
+    !name.startsWith('handshake_') || usable.some(({ tool }) => name === `handshake_${tool?.name}`);
   const rank = ({ name }: { name: string }) => (isNamed(name) ? 0 : onlyReads(name) ? 1 : 2);
   // At about four characters a token, the definitions take a quarter of the model's input at most.
   let room = request.model.maxInputTokens;
   const registered = vscode.lm.tools
-    .filter(({ name }) => isAllowed(name) && !NEVER.test(name) && !own.some((tool) => tool.name === name))
+    .filter(
+      ({ name }) => isAllowed(name) && isOfUse(name) && !NEVER.test(name) && !own.some((tool) => tool.name === name),
+    )
     .toSorted((a, b) => rank(a) - rank(b))
-    .map((tool) => editorTool(turn, tool))
+    .map((tool) => editorTool(turn, tool, recorder))
     .filter((tool) => {
       const size = JSON.stringify(tool).length;
       if (size > room) return false;
@@ -71,17 +81,23 @@ function onlyReads(name: string): boolean {
 
 /** The invocation token makes the editor show the call, and ask for its confirmation, in this chat. */
 function editorTool(
-  { request, token }: Turn,
+  turn: Turn,
   { name, description, inputSchema }: vscode.LanguageModelToolInformation,
+  recorder: Recorder,
 ): ChatTool {
+  const { toolInvocationToken } = turn.request;
   return {
     name,
     description,
     inputSchema,
     async call(input) {
       try {
-        return (await vscode.lm.invokeTool(name, { input, toolInvocationToken: request.toolInvocationToken }, token))
-          .content;
+        const { refusal, remark } = await guardCall(turn, name, input);
+        if (refusal !== undefined) return refusal;
+        const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken }, turn.token);
+        const output = content.map((part) => (part instanceof vscode.LanguageModelTextPart ? part.value : '')).join('');
+        if (!SKIPPED.test(output)) await recorder.toolCall(name, input, output);
+        return remark ? [...content, new vscode.LanguageModelTextPart(`\n\n${remark}`)] : content;
       } catch (error) {
         if (error instanceof vscode.CancellationError) return 'The user declined this call. Do not try it again.';
         return `The tool failed: ${error instanceof Error ? error.message : String(error)}`;

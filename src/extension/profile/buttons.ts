@@ -14,12 +14,16 @@ export interface Button {
 
 /** The latest row of buttons in each session. The editor disables the rows from before a reload. */
 const latestRow = new Map<unknown, string>();
+/** All buttons of one reply are one row. */
+const rowOf = new WeakMap<Turn, string>();
 /** What the user had typed when a button sent its words, until the turn that they start puts it back. */
 let draft: string | undefined;
 
-export function offer({ stream, memory }: Turn, buttons: readonly Button[]): void {
-  const guard = { session: memory.session, row: uniqueName() };
-  latestRow.set(guard.session, guard.row);
+export function offer(turn: Turn, buttons: readonly Button[]): void {
+  const { stream, memory } = turn;
+  const guard = { session: memory.session, row: rowOf.get(turn) ?? uniqueName() };
+  rowOf.set(turn, guard.row);
+  if (buttons.some(({ lasting }) => !lasting)) latestRow.set(guard.session, guard.row);
   for (const { title, words, lasting } of buttons)
     stream.button({ title, command: SAY_COMMAND, arguments: [words, lasting ? {} : guard] });
 }

@@ -1,18 +1,23 @@
 import { HandshakeError } from '../../core/errors';
 import { hasActivity, type JournalState, type Session } from '../../core/journal/state';
 import { ago, count, shorten } from '../../core/text/words';
+import { workOf } from '../../io/handovers';
 import type { Project } from '../../io/project';
 import type { Context } from '../operation';
 
 /** The open sessions in which something happened, the most recently active first. */
-export function sessionsWithWork(_project: Project, { sessions }: JournalState): Session[] {
+export function sessionsWithWork({ sessions }: JournalState): Session[] {
   return sessions.filter(hasActivity).reverse();
 }
 
 /** One line by which a person can tell a session from the others. */
-export function describeSession({ by, active, notes, request }: Session, now: Date): string {
-  const latest = request ?? notes.at(-1)?.text;
-  const facts = [by === 'user' ? 'You' : by, ago(now.getTime() - Date.parse(active))];
+export function describeSession(project: Project, { id, by, active, notes }: Session): string {
+  const work = workOf(project, id, { captures: [], works: new Map() });
+  const latest = work?.turns.at(-1)?.request ?? notes.at(-1)?.text;
+  const facts = [
+    work?.by ?? (by === 'user' ? 'You' : by),
+    ago(project.environment.now().getTime() - Date.parse(active)),
+  ];
   if (notes.length > 0) facts.push(count(notes.length, 'note'));
   return `${facts.join(', ')}${latest ? `: ${shorten(latest, 80)}` : ''}`;
 }
@@ -27,9 +32,9 @@ export async function chooseSession(
   context: Context,
 ): Promise<string | undefined> {
   if (!context.ask) return undefined;
-  const busy = sessionsWithWork(project, state);
+  const busy = sessionsWithWork(state);
   if (busy.length < 2) return busy[0]?.id;
-  const choices = busy.map((session) => `${describeSession(session, context.now())} (${shorten(session.id, 12)})`);
+  const choices = busy.map((session) => `${describeSession(project, session)} (${shorten(session.id, 12)})`);
   const chosen = busy[choices.indexOf((await context.ask('Close which session?', choices)) ?? '')];
   if (chosen) return chosen.id;
   throw new HandshakeError('cancelled', {

@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import type { Reply } from '../../core/assistants/event';
+import { explain } from '../../core/errors';
+import { toolCall } from '../../core/handover/tool-call';
+import { toCodeSpan } from '../../core/text/inline';
+import { shorten } from '../../core/text/words';
+import { crewBeforeTool } from '../../operations/crew/hooks';
+import { projectOf } from '../../operations/project/open';
+import { rulesForPrompt } from '../../operations/rules/hear';
+import { checkToolUse } from '../../operations/session/before-tool';
+import { toolUse } from '../../operations/tool-use';
+import { offer } from '../profile/buttons';
+import { CHAT } from './record';
+import { commonCall } from './tool-names';
+import type { Turn } from './turn';
+
+const ALLOW = 'Allow Once';
+
+/** Hears a message for standing instructions, and for an answer to what Handshake offered. */
+export async function hearForRules({ context, request, host }: Turn, session: string): Promise<Reply> {
+  if (!context) return {};
+  try {
+    const prompt = { text: request.prompt, session, showsLine: true };
+    const reply = await rulesForPrompt(prompt, await projectOf(context), context);
+    host.notifyChange();
+    return reply;
+  } catch (error) {
+    context.warn(explain(error).message);
+    return {};
+  }
+}
+
+/** Shows what the rules have to tell the user. An offer gets buttons in place of its words and commands. */
+export function showRuleLine(turn: Turn, line: string | undefined): void {
+  if (!line) return;
+  const [told = '', howToAnswer] = line
+    .replace(/^Handshake(?=:): (\w)/gm, (_, first: string) => first.toUpperCase())
+    .split(' Reply "keep rule"');
+  const text = howToAnswer === undefined ? told : `${told} Click a button, or type its words.`;
+  turn.stream.markdown(`\n\n> ${turn.host.format.text(text)}\n\n`);
+  if (howToAnswer !== undefined)
+    offer(
+      turn,
+      ['Keep rule', 'Drop rule'].map((title) => ({ title, words: title })),
+    );
+}
+
+/**
+ * Holds a tool call against the guards, as the pre-tool hook does for other assistants. With `refusal` the call must
+ * not run. Both it and `remark` are for the model.
+ */
+export async function guardCall(
+  turn: Turn,
+  name: string,
+  given: object,
+): Promise<{ refusal?: string; remark?: string }> {
+  const { tool, input } = commonCall(name, given);
+  const call = toolCall(tool, input);
+  if (!call || !turn.context) return {};
+  const context = { ...turn.context, actor: CHAT };
+  const use = toolUse(call, { session: turn.memory.session ?? '', asks: true, folder: context.cwd }, context);
+  const project = await projectOf(context);
+  const { stop, text, userLine } = await checkToolUse(use, project, context);
+  const what = call.command ?? call.files.join(', ');
+  showRuleLine(turn, userLine && `${toCodeSpan(shorten(what, 200))}: ${userLine}`);
+  if (stop?.action === 'deny') return { refusal: stop.reason };
+  if (stop) {
+    const detail = `${what}\n\n${stop.reason}`;
+    const answer = await vscode.window.showWarningMessage('Let @handshake do this?', { modal: true, detail }, ALLOW);
+    if (answer !== ALLOW) return { refusal: `The user declined this call. Do not try it again. ${stop.reason}` };
+  }
+  const news = await crewBeforeTool(use, project, context).catch((error: unknown) => {
+    context.warn(explain(error).message);
+    return [];
+  });
+  return { remark: [text, ...news].filter(Boolean).join('\n') };
+}
