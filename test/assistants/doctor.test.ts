@@ -19,6 +19,15 @@ describe('doctor', () => {
     assert.equal(project.cli(['doctor']).status, 0);
   });
 
+  it('says when a transcript has yielded nothing', async () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, '../home/a.jsonl': '{"new":"format"}\n'.repeat(5) });
+    const session = hooked(project, 'a', 'codex');
+    session.prompt('Price the cart');
+    assert.doesNotMatch(await project.show('doctor'), /Transcripts/);
+    session.send('Stop', { last_assistant_message: 'Priced.', transcript_path: join(project.home, 'a.jsonl') });
+    assert.match(await project.show('doctor'), /Transcripts: The last one of Codex yielded nothing/);
+  });
+
   it('exits 1 for a missing launcher or damaged settings, and names what is not approved', async () => {
     const project = new Sandbox({ '.handshake/config.yaml': 'metrics: { Cash: { run: "node cash.js" } }' });
     await project.call('connect', { agents: ['cursor', 'gemini'] });

@@ -6,7 +6,7 @@ import { text as readAll } from 'node:stream/consumers';
 export class ScriptedModel {
   /** The bodies of the requests that offered tools. The others are a client's own errands, such as making a title. */
   requests = [];
-  /** Given a request's body, gives `{ text }`, `{ tool, input }`, or nothing to leave the client waiting. */
+  /** Given a request's body, gives `{ text }`, `{ tool, input }`, an HTTP `{ status }`, or nothing to leave the client waiting. */
   script = () => ({ text: 'OK' });
 
   #server = createServer(async (request, response) => {
@@ -17,6 +17,7 @@ export class ScriptedModel {
     if (isTurn) this.requests.push(body);
     const reply = isTurn ? this.script(body) : { text: 'OK' };
     if (!reply) return;
+    if (reply.status) return void response.writeHead(reply.status).end('{"type":"error","error":{"message":"Refused"}}');
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of protocol.events(reply)) {
       const name = event.type ? `event: ${event.type}\n` : '';
@@ -96,7 +97,7 @@ const PROTOCOLS = [
   },
   {
     path: /^\/v1\/chat\/completions/,
-    events({ text, tool, input }) {
+    events({ text, tool, input, tokens = 10 }) {
       const id = `c${++serial}`;
       const call = { index: 0, id, type: 'function', function: { name: tool, arguments: JSON.stringify(input) } };
       const chunk = (choice) => ({ id, object: 'chat.completion.chunk', choices: [{ index: 0, ...choice }] });
@@ -104,7 +105,7 @@ const PROTOCOLS = [
         chunk({ delta: { role: 'assistant', ...(tool ? { tool_calls: [call] } : { content: text }) } }),
         {
           ...chunk({ delta: {}, finish_reason: tool ? 'tool_calls' : 'stop' }),
-          usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 },
+          usage: { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 },
         },
         '[DONE]',
       ];

@@ -142,6 +142,7 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
         'sessionStart',
         'beforeSubmitPrompt',
         'postToolUse',
+        'postToolUseFailure',
         'afterFileEdit',
         'afterAgentResponse',
         'stop',

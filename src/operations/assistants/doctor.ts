@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { AGENTS } from '../../core/assistants/names';
+import { AGENT_TITLES, AGENTS } from '../../core/assistants/names';
 import { explain } from '../../core/errors';
 import { count, DAY, listSome } from '../../core/text/words';
 import { type HookFailure, hookFailures } from '../../io/agent-state';
+import { listCaptures } from '../../io/captures';
 import { readJournal } from '../../io/journal';
 import { isOnPath, launcherPath, launcherTarget } from '../../io/launcher';
 import { loadDocument, openProject, type Project, structureError } from '../../io/project';
@@ -59,6 +60,13 @@ const CHECKS: Readonly<Record<string, Check>> = {
     if (!target) return isNeeded ? { state: 'broken', detail: `${launcherPath(home)} is missing.`, remedy } : undefined;
     if (existsSync(target.script)) return { state: 'ok', detail: `${launcherPath(home)} starts ${target.script}` };
     return { state: isNeeded ? 'broken' : 'off', detail: `It starts ${target.script}, which is gone.`, remedy };
+  },
+  Transcripts(project) {
+    const latest = new Map(listCaptures(project).map((capture) => [capture.by, capture]));
+    const names = AGENTS.filter((agent) => latest.get(agent)?.unreadable).map((agent) => AGENT_TITLES[agent]);
+    if (names.length === 0) return undefined;
+    const detail = `The last one of ${names.join(' and of ')} yielded nothing, so its handover has only prompts and reports.`;
+    return { state: 'off', detail, remedy: 'Update Handshake, since the format may have changed.' };
   },
   Metrics(project) {
     const all = approvals(project);

@@ -17,7 +17,7 @@ export default async function ({ home, root, env, run, handshake, start, session
   run('git', 'add', 'HANDSHAKE.md');
   run('git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Start');
   handshake('connect', ...NAMES);
-  run('git', 'worktree', 'add', '-q', worktree);
+  run('git', 'worktree', 'add', '-q', '-b', 'second', worktree);
 
   await check("Claude Code runs the main worktree's hooks in a new one", async () => {
     const [first] = await session('claude', 'Say hello', done, { cwd: worktree });

@@ -12,6 +12,8 @@ export const cursor: Adapter = {
         return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
       case 'postToolUse':
         return edited(payload) ?? ran(payload) ?? { kind: 'tool', files: [] };
+      case 'postToolUseFailure':
+        return ran(payload);
       case 'afterFileEdit':
         return { kind: 'tool', files: [field(payload, 'file_path') ?? []].flat() };
       case 'afterAgentResponse':
