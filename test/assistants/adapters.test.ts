@@ -8,7 +8,7 @@ import { readRows } from '../../src/core/handover/readers';
 import { joinCalls } from '../../src/core/handover/tools';
 import { readTranscript } from '../../src/io/transcripts/read';
 import { describeShared, Sandbox, SHARED } from '../support/sandbox';
-import { HANDSHAKE, hook } from './support';
+import { HANDSHAKE, hook, stopClock } from './support';
 
 const peek = async (project) => (await project.call('boot', { peek: true })).context;
 const rows = (...entries) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
@@ -103,6 +103,7 @@ describe("each assistant's hooks", () => {
   });
 
   it("Copilot CLI: one context, though it also runs Claude Code's hooks in another style", () => {
+    stopClock(project);
     const camel = (time, fields) =>
       hook(project, 'copilot', { sessionId: 'p', timestamp: time, cwd: project.root, ...fields });
     const pascal = (time, event, fields) =>

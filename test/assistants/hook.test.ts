@@ -5,7 +5,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { CONFIG } from '../modemx/support';
 import { Sandbox } from '../support/sandbox';
 import { occurrences } from '../support/text';
-import { HANDSHAKE, hook, hooked } from './support';
+import { HANDSHAKE, hook, hooked, stopClock } from './support';
 
 const peek = async (project) => (await project.call('boot', { peek: true })).context;
 
@@ -42,6 +42,7 @@ describe('hooks', () => {
   });
 
   it('counts an event once, even when its twins run side by side', async () => {
+    stopClock(project);
     const twins = async (fields) => {
       const outputs = [0, 1, 2].map(() => {
         const child = project.start(['hook', 'claude']);

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import type { Sandbox } from '../support/sandbox';
 
 export const HANDSHAKE = `# Shop
@@ -36,6 +37,12 @@ export function hooked(project: Sandbox, id: string, agent = 'claude') {
     stop: (reply: string) => send('Stop', { last_assistant_message: reply, ...turn() }),
     end: () => send('SessionEnd', { reason: 'other' }),
   };
+}
+
+/** Stops the clock of the project's hooks. An event counts as a repeat only if it follows its twin at once. */
+export function stopClock(project: Sandbox) {
+  project.env.STOPPED_AT = String(Date.now());
+  project.env.NODE_OPTIONS = `--require ${JSON.stringify(join(__dirname, 'stopped-clock.cjs'))}`;
 }
 
 /** Runs a command from an assistant's settings, as the assistant would. */

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { AGENTS } from '../../src/core/assistants/names';
 import { Sandbox } from '../support/sandbox';
-import { HANDSHAKE, shell } from './support';
+import { HANDSHAKE, shell, stopClock } from './support';
 
 const OWN = {
   '../home/.claude/settings.json': '{\r\n\t"model": "x" // mine\r\n}',
@@ -73,15 +73,16 @@ describe('connect --user', () => {
     await project.call('rule add', { text: 'Never edit db/', edit: ['db/**'] });
     await project.call('connect', { agents: ['gemini'], user: true });
     let time = 0;
-    const answers = (paths, event) =>
-      paths
-        .map(
-          (path) =>
-            shell(project, commandIn(project, path), { session_id: 's', timestamp: `${++time}`, ...event }).stdout,
-        )
+    stopClock(project);
+    const answers = (registrations, event) =>
+      registrations
+        .map((flags) => {
+          const input = JSON.stringify({ session_id: 's', timestamp: `${++time}`, ...event });
+          return project.cli(['hook', 'gemini', ...flags], { input }).stdout;
+        })
         .filter(Boolean);
     const edit = { hook_event_name: 'BeforeTool', tool_name: 'write_file', tool_input: { file_path: 'db/a.sql' } };
-    const both = ['../home/.gemini/settings.json', '.gemini/settings.json'];
+    const both = [['--user'], []];
     assert.match(answers([both[0]], edit).join(), /"deny"/);
 
     await project.call('connect', { agents: ['gemini'] });

@@ -67,6 +67,14 @@ describe('assistants in a real editor', function () {
     await editor.until(async () => (await tools()).includes('mcp_handshake_note'));
   });
 
+  it('puts back a launcher that a rebuilt container has lost', async () => {
+    const launcher = join(project.home, '.obi', 'bin', 'launcher.json');
+    fs.rmSync(join(project.home, '.obi'), { recursive: true });
+    await editor.open(project.root);
+    await editor.until(() => fs.existsSync(launcher));
+    assert.equal((await project.call('doctor')).checks.find(({ name }) => name === 'Launcher').state, 'ok');
+  });
+
   it('disconnects from the palette; a new window repoints the launcher and does not ask again', async () => {
     await editor.palette('Handshake: Disconnect Assistants');
     await editor.pick('Claude Code');

@@ -21,6 +21,11 @@ export function statTranscript(path: string | undefined): fs.Stats | undefined {
   return stats?.isFile() ? stats : undefined;
 }
 
+/** Removes a transcript if it is one that our plugin for OpenCode wrote. An assistant's own is never touched. */
+export function removeOwnTranscript(path: string | undefined): void {
+  if (path && /[\\/]opencode[\\/]handshake[\\/][\w-]+\.jsonl$/.test(path)) fs.rmSync(path, { force: true });
+}
+
 /** The rows of a transcript from a cursor on. A last row that is still being written waits for the next reading. */
 export function readTranscript(path: string, cursor: number): Reading | undefined {
   const size = statTranscript(path)?.size;

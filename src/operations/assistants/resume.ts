@@ -5,7 +5,7 @@ import { listCaptures } from '../../io/captures';
 import { readHandover } from '../../io/handovers';
 import { readJournal } from '../../io/journal';
 import { findProgram } from '../../io/programs';
-import { openProject, type Project } from '../../io/project';
+import { hasHandshake, openProject, type Project } from '../../io/project';
 import { currentBranch } from '../../io/repository';
 import { adoptTranscripts, catchUp } from '../handover/catch-up';
 import { handoverIn } from '../handover/handover';
@@ -91,10 +91,14 @@ export async function resume(
 }
 
 /** Captures the recent transcripts that are on disk already. A fault in that is said, and stops nothing. */
-export async function readHistory({ noHistory }: { noHistory?: boolean }, context: Context): Promise<string[]> {
+export async function readHistory(
+  { noHistory, user }: { noHistory?: boolean; user?: boolean },
+  context: Context,
+): Promise<string[]> {
   try {
     if (noHistory) return [];
     const project = await openProject(context.cwd, context);
+    if (user && !hasHandshake(project)) return [];
     const read = await adoptTranscripts(project);
     await hearCaptured(project, listCaptures(project), context);
     return read;

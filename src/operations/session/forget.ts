@@ -3,7 +3,7 @@ import { listCaptures } from '../../io/captures';
 import { forgetPresences } from '../../io/crew/presence';
 import { blankExcerpts, removeQuotingNotes } from '../../io/excerpts';
 import { stateFile } from '../../io/store/state';
-import { statTranscript } from '../../io/transcripts/read';
+import { removeOwnTranscript, statTranscript } from '../../io/transcripts/read';
 import { withProjectLock } from '../../io/writer';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
@@ -32,6 +32,7 @@ export async function forget(
       stateFile(project, 'handovers', id).update(mark);
       Object.assign(stored, { size, held: undefined, unheard: undefined, branches: undefined, busy: undefined });
     });
+    removeOwnTranscript(transcript);
   }
   const journalled = await withProjectLock(project, () => blankExcerpts(project, isMeant));
   removeQuotingNotes(project, isMeant);

@@ -29,7 +29,8 @@ export default async function ({ home, root, model, handshake, start, session },
     model.script = () => replies.shift() ?? void client.kill();
     assert.equal((await client.ended).signal, 'SIGKILL', client.output());
     const { context } = JSON.parse(handshake('handover', '--json'));
-    for (const fact of [REQUEST, 'cart.js', 'npm test', 'the total is whole cents']) assert.ok(context.includes(fact), context);
+    for (const fact of [REQUEST, 'cart.js', 'npm test', 'the total is whole cents'])
+      assert.ok(context.includes(fact), context);
     const [first] = await session('claude', 'Go on', inTurn({ text: 'The rounding in cart.js is what is left.' }));
     assert.equal(occurrences(first, 'the total is whole cents'), 1);
   });
@@ -61,6 +62,12 @@ export default async function ({ home, root, model, handshake, start, session },
   await check('OpenCode gets its continuation note back after a compaction', async () => {
     const requests = await session('opencode', 'Fill the context', inTurn({ ...bash('true'), tokens: 99_000 }));
     assert.equal(occurrences(requests.at(-1), 'This session was compacted'), 1);
+  });
+
+  await check("forget deletes the copy of the killed session's messages", () => {
+    assert.equal(transcripts().length, 1);
+    handshake('forget', '--all');
+    assert.deepEqual(transcripts(), []);
   });
 
   await check('no hook has failed', () => assert.deepEqual(JSON.parse(handshake('doctor', '--json')).errors, []));
