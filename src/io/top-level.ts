@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import type { TopLevel } from '../core/project/survey';
-import { isFolder, listFolder, peekProjectFile } from './files';
+import { isFolder, listFolder, peekProjectFile, resolveInside } from './files';
 
 /** A project's top level, for `survey`. */
 export function topLevel(root: string): TopLevel {
@@ -10,5 +10,14 @@ export function topLevel(root: string): TopLevel {
     names,
     folders: names.filter((name) => isFolder(join(root, name))),
     read: (path) => peekProjectFile(root, path),
+    list: (path) => listInside(root, path),
   };
+}
+
+function listInside(root: string, path: string): string[] {
+  try {
+    return isFolder(join(root, path)) ? listFolder(resolveInside(root, path)) : [];
+  } catch {
+    return [];
+  }
 }

@@ -1,8 +1,11 @@
-import { itemKey } from '../document/items';
+import { searchKey } from '../document/items';
 import { marker } from '../document/markers';
 import { toCodeSpan, toInline } from '../text/inline';
 import { redact } from '../text/secrets';
+import { listSome } from '../text/words';
 import { STATE_BLOCK } from './changes';
+import type { Command } from './commands';
+import type { Package } from './packages';
 import { type Survey, versionLine } from './survey';
 import { type Outline, writeHandshake } from './template';
 
@@ -23,16 +26,32 @@ export function newCrewHandshake(survey: Survey, now: Date, member?: { name: str
 }
 
 export function crewOutline(survey: Survey, now: Date): Outline {
-  const known = itemKey(survey.instructions.map(({ text }) => text).join('\n'));
-  const isNew = (text: string) => !known.includes(itemKey(text));
+  const said = survey.instructions.map(({ text }) => text).join('\n');
+  const known = searchKey(said);
+  const isNew = (text: string) => !known.includes(searchKey(text));
+  // "trust" does not say Rust, nor does `npm run build:docs` say `npm run build`.
+  const isUnsaid = (words: string) =>
+    !new RegExp(`(?<![\\w-])${words.replace(/\W/g, '\\$&')}(?![\\w-]|:\\w)`).test(said);
   const isNewCommand = (command: string) =>
-    isNew(command) && isNew(command.replace(' run ', ' ')) && isNew(command.replace(/^npm (?!run)/, 'npm run '));
+    [
+      command,
+      command.replace(' run ', ' '),
+      command.replace(/^npm (?!run)/, 'npm run '),
+      command.replace(/^\w+ run (?=py)| (?:--workspace|\.\/\.\.\.)$/, ''),
+    ].every(isUnsaid);
   const description = survey.description
     ?.split(/(?<=[.!?]) /)
     .filter(isNew)
     .join(' ');
-  const stack = survey.stack.filter(isNew);
-  const folders = survey.folders.map((folder) => `${folder}/`).filter(isNew);
+  const stack = survey.framework === undefined || isUnsaid(survey.framework) ? survey.stack.filter(isUnsaid) : [];
+  const builtWith = stack.length < survey.stack.length ? 'Also built with' : 'Built with';
+  const commands = survey.commands.filter(({ command }) => isNewCommand(command));
+  const hasTests = survey.commands.some(({ tests }) => tests);
+  const unsaid = survey.packages.filter(({ path }) => isUnsaid(path));
+  const packages = unsaid.length > survey.packages.length / 2 ? unsaid : [];
+  const folders = survey.folders
+    .map((folder) => `${folder}/`)
+    .filter((folder) => isNew(folder) && !survey.packages.some(({ path }) => `${path}/`.startsWith(folder)));
   const guides = [
     ...survey.instructions.map(({ path }) => path),
     ...(survey.contributing ? [survey.contributing] : []),
@@ -45,16 +64,16 @@ export function crewOutline(survey: Survey, now: Date): Outline {
     sections: {
       identity: [
         `- Project: ${toInline(survey.name)}${description ? `. ${toInline(description)}` : ''}`,
-        ...(stack.length > 0 ? [`- Built with ${stack.join(', ')}.`] : []),
+        ...(stack.length > 0 ? [`- ${builtWith} ${stack.join(', ')}.`] : []),
       ],
       state: state.length > 0 ? [marker('begin', STATE_BLOCK), '', ...state, '', marker('end', STATE_BLOCK)] : [],
       tools: [
-        ...survey.commands
-          .filter(({ command }) => isNewCommand(command))
-          .map(
-            ({ command, runs }) =>
-              `- ${toCodeSpan(command)}${runs && runs.length <= 60 ? ` runs ${toCodeSpan(runs)}` : ''}`,
-          ),
+        ...commands.filter(({ tests }) => tests).map(commandLine),
+        ...commands.filter(({ tests }) => !tests).map(commandLine),
+        ...packageLine(packages, survey),
+        ...(hasTests
+          ? []
+          : packageTests(survey.packages.filter(({ test }) => test !== undefined && isNewCommand(test)))),
         ...(folders.length > 0 ? [`- Main folders: ${folders.map(toCodeSpan).join(', ')}`] : []),
       ],
       rules: guides.length > 0 ? [`- Follow ${guides.map(toCodeSpan).join(' and ')}.`] : [],
@@ -62,4 +81,26 @@ export function crewOutline(survey: Survey, now: Date): Outline {
       crew: survey.issues && isNew(survey.issues) ? [`- Issues: ${toInline(survey.issues)}`] : [],
     },
   };
+}
+
+function commandLine({ command, runs, tests }: Command): string {
+  return `- ${tests ? 'Test: ' : ''}${toCodeSpan(command)}${runs && runs.length <= 60 ? ` runs ${toCodeSpan(runs)}` : ''}`;
+}
+
+const MOST_PACKAGES = 8;
+
+function packageLine(packages: readonly Package[], survey: Survey): string[] {
+  const family = (language = '') => language.replace(/^(?:Node\.js|JavaScript)$/, 'TypeScript');
+  const named = packages.map(({ path, stack: { frameworks, languages } }) => {
+    const kind = frameworks[0] ?? (family(languages[0]) === family(survey.stack[0]) ? undefined : languages[0]);
+    return `${toCodeSpan(path)}${kind ? ` (${kind})` : ''}`;
+  });
+  const title = packages.length < survey.packages.length ? 'Further packages' : 'Packages';
+  return named.length > 0 ? [`- ${title}: ${listSome(named, MOST_PACKAGES)}`] : [];
+}
+
+function packageTests(packages: readonly Package[]): string[] {
+  const paths = new Map<string, string[]>();
+  for (const { path, test = '' } of packages) paths.set(test, [...(paths.get(test) ?? []), toCodeSpan(path)]);
+  return [...paths].slice(0, 3).map(([test, where]) => `- Test: ${toCodeSpan(test)} in ${listSome(where, 3)}`);
 }

@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { newCrewHandshake } from '../../src/core/project/crew';
+import { survey } from '../../src/core/project/survey';
+import { topLevel } from '../../src/io/top-level';
+import { Sandbox } from '../support/sandbox';
+
+/** The lines about the stack, the tests and the packages in the first handshake of a project with these files. */
+function linesFor(files) {
+  const written = Object.entries(files).map(([path, content]) => [
+    path,
+    typeof content === 'string' ? content : JSON.stringify(content),
+  ]);
+  const project = new Sandbox(Object.fromEntries(written), { git: false });
+  return (
+    newCrewHandshake(survey(topLevel(project.path('.'))), new Date()).match(
+      /(?<=^- )(?:.*uilt with|Test|.*ackages|Version).*/gm,
+    ) ?? []
+  );
+}
+
+const MONOREPO = {
+  'package.json': { scripts: { build: 'turbo build' } },
+  'pnpm-workspace.yaml': 'packages:\n  - apps/*\n  - libs/**\n',
+  'apps/web/package.json': {
+    dependencies: { next: '15', react: '19' },
+    devDependencies: { typescript: '5' },
+    scripts: { test: 'vitest' },
+  },
+  'libs/db/package.json': {},
+  'examples/vue/package.json': { dependencies: { vue: '3' } },
+};
+
+describe('the first handshake', () => {
+  const cases = {
+    'a Next.js app in a workspace': [
+      MONOREPO,
+      [
+        'Built with TypeScript, Next.js.',
+        'Packages: `apps/web` (Next.js), `libs/db`',
+        'Test: `pnpm run test` in `apps/web`',
+      ],
+    ],
+    'nothing that AGENTS.md says': [
+      { ...MONOREPO, 'AGENTS.md': 'Next.js in apps/web, and libs/db. Run `pnpm test`.' },
+      [],
+    ],
+    'a Rust workspace with a site for its docs, whatever words hold "rust"': [
+      {
+        'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\n[workspace.package]\nversion = "2.1.0"\n',
+        'crates/core/Cargo.toml': '[package]\nname = "core"\n',
+        'crates/cli/Cargo.toml': '[package]\nname = "cli"\n',
+        'package.json': { version: '1.0.0', scripts: { 'docs:build': 'vitepress build' } },
+        'AGENTS.md': 'Trust the linter.',
+      },
+      ['Built with Rust.', 'Version: 2.1.0', 'Test: `cargo test --workspace`', 'Packages: `crates/cli`, `crates/core`'],
+    ],
+    'Python with uv': [
+      {
+        'pyproject.toml': '[project]\ndependencies = ["fastapi>=0.1"]\n',
+        'uv.lock': '',
+        'tests/test_a.py': 'def test_a(): pass',
+      },
+      ['Built with Python, FastAPI.', 'Test: `uv run pytest`'],
+    ],
+    'Python with unittest and no manifest': [
+      { 'shop.py': '', 'tests/test_a.py': 'class A(unittest.TestCase): pass' },
+      ['Built with Python.', 'Test: `python -m unittest discover tests`'],
+    ],
+    Django: [
+      { 'requirements.txt': 'Django==5\n', 'manage.py': '' },
+      ['Built with Python, Django.', 'Test: `python manage.py test`'],
+    ],
+    'no test command for Python without tests': [{ 'requirements.txt': 'flask-cors\n' }, ['Built with Python.']],
+    "a project's own recipe before its language's": [
+      { 'go.mod': 'module a\n', Makefile: 'test:\n\ttrue\n' },
+      ['Built with Go.', 'Test: `make test`'],
+    ],
+    'a back end and a front end side by side': [
+      { 'backend/pom.xml': '<a>spring-boot</a>', 'frontend/package.json': { dependencies: { vue: '3' } } },
+      [
+        'Built with Java, JavaScript, Spring Boot, Vue.',
+        'Packages: `backend` (Spring Boot), `frontend` (Vue)',
+        'Test: `mvn test` in `backend`',
+      ],
+    ],
+    'what it can from broken manifests': [
+      { 'package.json': '{', 'Cargo.toml': '[', 'pnpm-workspace.yaml': ': [' },
+      ['Built with Rust.', 'Test: `cargo test`'],
+    ],
+  };
+  for (const [name, [files, lines]] of Object.entries(cases))
+    it(`gives ${name}`, () => assert.deepEqual(linesFor(files), lines));
+});
