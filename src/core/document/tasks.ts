@@ -74,7 +74,7 @@ function listByLabel({ text, parent }: Item): TaskList | undefined {
   return isTask && isTaskList(list) ? list : undefined;
 }
 
-function isFiller(text: string): boolean {
+export function isFiller(text: string): boolean {
   return /^[\s*_(]*(?:none|nothing|n\/a|tbd|empty)?(?: (?:yet|currently|right now|so far))?[\s*_).]*$/i.test(
     text.slice(0, 60),
   );

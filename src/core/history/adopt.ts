@@ -5,15 +5,15 @@ import { type Document, type ListRole, SECTION_TITLES, type SectionRole } from '
 import { parseDocument } from '../document/parse';
 import { applyEdits, insertAt, type TextEdit } from '../text/edits';
 import { fromInline } from '../text/inline';
-import type { Piece } from './import';
+import type { Piece, Placed } from './import';
 import { sourceOf } from './past';
 
 /** The pieces that the handshake does not hold yet, each once. A task counts as held whether it is open or done. */
 export function newPieces(document: Document, pieces: readonly Piece[]): Piece[] {
-  const held = new Set(document.blocks.map((block) => keyOf(sourceOf(document, block))));
+  const held = keysIn(document);
   return pieces.filter((piece) => {
-    if (piece.to !== 'list' && piece.to !== 'section') return false;
-    const key = keyOf(piece.to === 'list' ? `- ${piece.item.join('\n')}` : piece.text);
+    if (!('topic' in piece)) return false;
+    const key = keyOfPlaced(piece);
     return !held.has(key) && held.add(key);
   });
 }
@@ -75,7 +75,22 @@ export function addToSection(
   return edited(document, [insertAt(last.span.end, added)]);
 }
 
-function keyOf(source: string): string {
+/** The pieces that the handshake does not hold in full. */
+export function leftOut(document: Document, pieces: readonly Piece[]): Piece[] {
+  const held = keysIn(document);
+  return pieces.filter((piece) => !('topic' in piece) || piece.partial === true || !held.has(keyOfPlaced(piece)));
+}
+
+function keyOfPlaced(piece: Placed): string {
+  return keyOf(piece.to === 'list' ? `- ${piece.item.join('\n')}` : piece.text);
+}
+
+export function keysIn(document: Document): Set<string> {
+  return new Set(document.blocks.map((block) => keyOf(sourceOf(document, block))));
+}
+
+/** What a block is known by, whatever its bullet or tick. */
+export function keyOf(source: string): string {
   const text = fromInline(source.replace(/^\s*(?:[-+*]|\d+[.)])\s+(?:\[.\]\s*)?/gm, ''));
   return itemKey(text.replace(/ \(done \d{4}-\d\d-\d\d, said [^()]*\)/g, ''));
 }

@@ -9,83 +9,180 @@ import {
   type SectionRole,
 } from '../document/model';
 import { readStamp } from '../document/stamp';
-import { isTaskList, readTasks } from '../document/tasks';
+import { isFiller, isTaskList, readTasks } from '../document/tasks';
 import { contains } from '../text/edits';
 import { toInline } from '../text/inline';
 import { flatten } from '../text/words';
+import { leadIns } from './binding';
+import {
+  BOILERPLATE,
+  DETAIL,
+  fileKindOf,
+  isPraise,
+  isSettled,
+  SHOUTED,
+  STARTS_HERE,
+  type Topic,
+  topicUnder,
+} from './import-words';
 import { ancestry, byRecency, episodeOf, isPast, sourceOf } from './past';
 
-/** Where one block of another tool's file belongs. */
-export type Piece = { readonly block: Block } & (
+/** Where one block of another tool's file belongs. What has a place still goes to the archive when there is no room. */
+export type Piece = { readonly block: Block } & (Placed | { readonly to: 'archive' | 'nowhere' });
+
+export type Placed = {
+  readonly topic: Topic;
+  /** Only its start is taken, so the archive gets the whole. */
+  readonly partial?: boolean;
+  /** It is an entry of a log, of which the newest come first. */
+  readonly isLogged?: boolean;
+} & (
   | { readonly to: 'list'; readonly list: ListRole; readonly item: ItemLines }
   | { readonly to: 'section'; readonly role: SectionRole; readonly heading: string | undefined; readonly text: string }
-  | { readonly to: 'archive' | 'nowhere' }
 );
 
-/** What a memory bank's file is about, which holds for whatever has no heading of a known meaning. */
-const FILE_ROLES: Record<string, SectionRole> = { projectbrief: 'identity', techcontext: 'tools' };
-const HEADING_ROLES: readonly (readonly [RegExp, SectionRole])[] = [
-  [/^(?:project goals?|why this (?:project )?exists|problems? (?:it solves|solved|statement))$/, 'identity'],
-  [/^(?:priorities|current priorities|sprint goals?\b.*)$/, 'context'],
-  [/^(?:coding|testing|architectural) patterns$/, 'rules'],
-];
+/** A heading that the parser does not take for a list of tasks: a known issue blocks no work. */
+const ISSUES_HEADING = 'Known faults and limits';
 
-/** Sorts the content of a handoff or memory-bank file into the six sections and their lists. */
+/** Sorts the content of a handoff or memory-bank file into the six sections and their lists, the weightiest first. */
 export function sortOut(path: string, document: Document): Piece[] {
-  const name = normalise(path.replace(/^.*\/|\.\w+$/g, '')).replaceAll(' ', '');
   const stamp = readStamp(document)?.span;
-  const tasks = new Map(readTasks(document).map(({ item, list }) => [item, list]));
-  const latest = latestEpisode(document);
-  const listed = new Set(document.blocks.flatMap(({ item, section }) => (item ? [section] : [])));
+  const tasks = new Set(readTasks(document).map(({ item }) => item));
+  const listed = new Set(document.blocks.flatMap(({ item, section }) => (item ? ancestry(section) : [])));
   const isSound = (block: Block) => !document.problems.some(({ span }) => span.start === block.span.start);
+  const topicOf = topicReader(path, document);
 
   const place = (block: Block): Piece[] => {
     const { section, item, kind } = block;
     const text = sourceOf(document, block);
     const isStamp = stamp && contains(block.span, stamp) && text.length < 80 && !tasks.has(item);
-    if (kind === 'rule' || isStamp || /^\s*<!--[^]*-->$/.test(text)) return [];
+    if (kind === 'rule' || isStamp || /^\s*<!--[^]*-->$/.test(text) || BOILERPLATE.test(text)) return [];
+    if (item && !item.checkbox && isFiller(item.text) && !text.includes('\n')) return [];
     if (kind === 'html' || !isSound(block)) return [{ block, to: 'nowhere' }];
 
-    const stillOpen = episodeOf(block) === latest ? openListOf(block) : undefined;
-    const inLog = name === 'decisionlog' && !isPast(section) ? 'decisions' : undefined;
-    // A tick in an account of the state belongs to that account.
-    const task = tasks.get(item) === 'done' && section?.role && !section.list ? undefined : tasks.get(item);
-    const list = task ?? stillOpen ?? section?.list ?? inLog;
-    if (list === 'history' || (!list && isPast(section))) return [{ block, to: 'archive' }];
-    if (list) {
-      if (item && isTaskList(list) && !tasks.has(item) && !stillOpen) return [];
-      const isEntry = item ?? (kind === 'paragraph' && !(isTaskList(list) && listed.has(section)));
-      return [isEntry ? { block, to: 'list', list, item: entryOf(document, block, list) } : { block, to: 'nowhere' }];
+    const topic = topicOf(block);
+    if (topic === undefined || topic === 'history') return [{ block, to: topic ? 'archive' : 'nowhere' }];
+    if (topic === 'issues')
+      return [{ block, topic, to: 'section', role: 'state', heading: ISSUES_HEADING, ...startOf(text) }];
+    if (topic in SECTION_TITLES) {
+      const role = topic as SectionRole;
+      return [{ block, topic, to: 'section', role, heading: headingOf(document, section, role), ...startOf(text) }];
     }
-    const role = roleOf(section) ?? (Object.hasOwn(FILE_ROLES, name) ? FILE_ROLES[name] : undefined);
-    return [
-      role
-        ? { block, to: 'section', role, heading: headingOf(document, section, role), text }
-        : { block, to: 'nowhere' },
-    ];
+    const list = topic === 'start' ? 'next' : (topic as ListRole);
+    const isAside =
+      isTaskList(list) &&
+      (text.replace(/[*_]+$/, '').endsWith(':') ||
+        (section !== undefined && listed.has(section) && !STARTS_HERE.test(text)));
+    if (!item && (kind !== 'paragraph' || isAside || /^\W*start here[^.:]*[.:]\W*(?:in order\b.*)?$/i.test(text))) {
+      const isGuide = (topic === 'start' || topic === 'inflight') && !text.replace(/[*_]+$/, '').endsWith(':');
+      return [
+        isGuide
+          ? {
+              block,
+              topic,
+              to: 'section',
+              role: topic === 'start' ? 'context' : 'state',
+              heading: undefined,
+              ...startOf(text),
+            }
+          : { block, to: 'archive' },
+      ];
+    }
+    const start = startOf(entryOf(document, block, list).join('\n'));
+    const [first = '', ...rest] = start.text.split('\n');
+    return [{ block, topic, to: 'list', list, item: [first, ...rest], partial: start.partial }];
   };
-  return nestUnderLeadIns(document.blocks.flatMap(place));
+  const pieces = nestUnderLeadIns(document.blocks.flatMap(place));
+  return fileKindOf(path).isLog ? newestFirst(document, pieces) : pieces;
+}
+
+/** Tells what a block is about, from its file's name, its headings, the line that introduces it and its own words. */
+function topicReader(path: string, document: Document): (block: Block) => Topic | undefined {
+  const file = fileKindOf(path);
+  const latest = latestEpisode(document);
+  const leads = leadIns(document);
+  const tasks = new Map(readTasks(document).map(({ item, list }) => [item, list]));
+  const words = (block: Block) => block.item?.text ?? sourceOf(document, block);
+  const isLabelled = (block: Block) => /^[*_]*(?:decision|pattern|chosen|choice)[*_]*:/i.test(words(block));
+  const labelled = new Set(document.blocks.filter(isLabelled).map(({ section }) => section));
+
+  const byPlace = (block: Block): Topic | undefined => {
+    const { section, item } = block;
+    const lead = leads.get(block);
+    const headings = ancestry(section).filter(
+      (outer) => outer !== document.sections[0] || outer.level > 1 || document.sections.length === 1,
+    );
+    const episode = headings.findLastIndex((outer) => outer === latest || (isPast(outer) && !isPast(outer.parent)));
+    if (file.isLog && section && section.level > 1)
+      return topicUnder(headings.slice(-1)) === 'questions' ? 'questions' : 'decisions';
+    const isOld = episode >= 0 && episodeOf(block) !== latest;
+    if (!isOld && [block, lead].some((one) => one && !one.item && STARTS_HERE.test(words(one).slice(0, 40))))
+      return 'start';
+    if (episode >= 0 && !STARTS_HERE.test(headings[episode]?.title ?? '')) {
+      // What the latest entry of a log leaves open has not been overtaken.
+      if (isOld) return 'history';
+      const topic = topicUnder(headings.slice(episode + 1)) ?? (item?.checkbox ? 'inflight' : file.topic);
+      return topic === undefined || topic === 'done' ? 'history' : topic;
+    }
+    const topic = topicUnder(headings);
+    const task = tasks.get(item);
+    // A tick in an account of the state belongs to that account.
+    const isLoose = topic === undefined || topic in SECTION_TITLES;
+    if (task && isLoose && (task !== 'done' || topic === undefined)) return task;
+    return topic ?? file.topic;
+  };
+
+  return (block) => {
+    const topic = byPlace(block);
+    const [text, lead] = [words(block), leads.get(block)];
+    if (topic !== 'history' && topic !== 'critical' && block.kind !== 'code' && SHOUTED.test(text)) return 'rules';
+    if (topic === undefined || topic === 'history') return topic;
+    // Under "Current focus", a heading of its own is over findings more often than over tasks.
+    const isFinding = topic === 'inflight' && !block.item?.checkbox && block.section && topicUnder([block.section]) === undefined;
+    if (isFinding && block.section?.parent?.list === 'inflight' && /focus/i.test(block.section.parent.title)) return 'state';
+    if (topic === 'decisions') {
+      if (/^[*_]*(?:strict )?rule[*_]*:/i.test(text)) return 'rules';
+      const isDetail =
+        DETAIL.test(block.section?.title ?? '') ||
+        DETAIL.test(text) ||
+        (labelled.has(block.section) && !isLabelled(block) && !(lead && isLabelled(lead)));
+      return isDetail ? 'history' : topic;
+    }
+    const isWork = ['start', 'inflight', 'blocked', 'next', 'parked', 'questions', 'done'].includes(topic);
+    // The goals and checklists of a brief or a design are not today's work.
+    if (isWork && file.isBackground) return 'history';
+    if (!isWork && topic !== 'issues') return topic;
+    if (block.item?.checkbox?.checked) return topic === 'issues' || topic === 'questions' ? 'history' : 'done';
+    if (topic === 'done' || (block.item?.checkbox && !isPraise(text)))
+      return block.item?.checkbox && topic === 'done' ? 'inflight' : topic;
+    if (topic === 'inflight' && !block.item && isSettled(text) && !isFiller(text) && text.length > 80) return 'state';
+    if (isSettled(text) || (lead && isSettled(words(lead)))) return 'history';
+    return (topic === 'blocked' || topic === 'issues') && isPraise(text) ? 'history' : topic;
+  };
 }
 
 function latestEpisode(document: Document): Section | undefined {
   const episodes = new Set(document.blocks.filter(({ section }) => isPast(section)).map(episodeOf));
-  return byRecency(
-    [...episodes].filter((episode) => 'title' in episode),
-    ({ title }) => title,
-  ).at(-1);
+  const dated = [...episodes].filter((episode) => 'title' in episode).filter(({ title }) => /\d/.test(title));
+  return byRecency(dated, ({ title }) => title).at(-1);
 }
 
-/** What the latest entry of a log leaves open has not been overtaken. */
-function openListOf({ item, section }: Block): ListRole | undefined {
-  const list = section?.named.list;
-  if (!item || item.checkbox?.checked) return undefined;
-  if (list && list !== 'done' && list !== 'history') return list;
-  return item.checkbox ? 'inflight' : undefined;
+function newestFirst(document: Document, pieces: readonly Piece[]): Piece[] {
+  const label = ({ block }: Piece) =>
+    ancestry(block.section).findLast(({ title }) => /\d{4}/.test(title))?.title ?? sourceOf(document, block);
+  return byRecency(pieces, label)
+    .reverse()
+    .map((piece) => ({ ...piece, isLogged: true }));
 }
 
-function roleOf(section: Section | undefined): SectionRole | undefined {
-  const titles = ancestry(section).map(({ title }) => normalise(title));
-  return section?.role ?? HEADING_ROLES.find(([pattern]) => titles.some((title) => pattern.test(title)))?.[1];
+const MOST_LINES = 6;
+
+/** An item with a long list of details keeps the first few. */
+function startOf(text: string): { text: string; partial: boolean } {
+  const lines = text.split(/\r\n|\r|\n/);
+  const isCut = (line: string, index: number) => index >= MOST_LINES - 2 && /^\s*(?:[-+*]|\d+[.)]) /.test(line);
+  const cut = lines.length > MOST_LINES && !/```|~~~|<!--/.test(text) ? lines.findIndex(isCut) : -1;
+  return cut < 0 ? { text, partial: false } : { text: lines.slice(0, cut).join('\n').trimEnd(), partial: true };
 }
 
 /** The source's heading is kept, because a list under "What NOT to do" means nothing without it. */
@@ -100,7 +197,8 @@ function headingOf(document: Document, section: Section | undefined, role: Secti
     'overview',
     'project overview',
   ].includes(title);
-  return repeats ? undefined : flatten(section.title);
+  // In the handshake, a heading that names a list would turn what stands under it into that list.
+  return repeats || section.named.list || /\d{4}/.test(title) ? undefined : flatten(section.title);
 }
 
 function entryOf(document: Document, block: Block, list: ListRole): ItemLines {
@@ -109,7 +207,10 @@ function entryOf(document: Document, block: Block, list: ListRole): ItemLines {
   const [first, ...rest] = lifted ?? [toInline(sourceOf(document, block))];
   if (isTaskList(list))
     return [`[${list === 'done' || item?.checkbox?.checked ? 'x' : ' '}] ${first.trimStart()}`, ...rest];
-  const topic = section && section.level > 1 && !section.named.list ? `${toInline(section.title)}: ` : '';
+  const topic =
+    section && section.level > 1 && !section.named.list && !/decisions|decision log/i.test(section.title)
+      ? `${toInline(section.title)}: `
+      : '';
   return [topic + first.trimStart(), ...rest];
 }
 
@@ -121,7 +222,10 @@ function nestUnderLeadIns(pieces: readonly Piece[]): Piece[] {
     const introduces = lead?.to === 'list' && !lead.block.item && lead.item[0].endsWith(':') && !isTaskList(lead.list);
     if (introduces && piece.to === 'list' && piece.block.item && piece.block.section === lead.block.section) {
       const [first, ...rest] = piece.item;
-      nested[nested.length - 1] = { ...lead, item: [...lead.item, `- ${first}`, ...rest.map((line) => `  ${line}`)] };
+      const item: ItemLines = [...lead.item, `- ${first}`, ...rest.map((line) => `  ${line}`)];
+      if (item.length <= MOST_LINES) nested[nested.length - 1] = { ...lead, item };
+      // The decision itself may find no room.
+      nested.splice(-1, 0, { block: piece.block, to: 'archive' });
     } else nested.push(piece);
   }
   return nested;

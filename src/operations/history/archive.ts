@@ -31,9 +31,15 @@ export async function moveToArchive(
   return planned?.path;
 }
 
-/** Copies text of another file to the archive, and gives the archive's path. */
-export async function copyToArchive(project: Project, source: string, text: string, context: Context): Promise<string> {
-  const planned = planArchive(project, source, text, context);
+/** Copies text of another file to the archive, and gives the archive's path. `written` is that file's date. */
+export async function copyToArchive(
+  project: Project,
+  source: string,
+  text: string,
+  context: Context,
+  written: Date,
+): Promise<string> {
+  const planned = planArchive(project, source, text, context, written);
   await createFile(project, planned.path, planned.text);
   return planned.path;
 }
@@ -45,7 +51,7 @@ interface Planned {
 }
 
 /** Each archive file is named by its content and never changed, so two branches cannot conflict in one. */
-function planArchive(project: Project, source: string, text: string, context: Context): Planned {
+function planArchive(project: Project, source: string, text: string, context: Context, written?: Date): Planned {
   const now = project.environment.now();
   const safe = redact(text);
   const suffix = `-${shortHash(source + safe)}.md`;
@@ -53,6 +59,7 @@ function planArchive(project: Project, source: string, text: string, context: Co
   if (!existing && safe !== text)
     context.warn(`${source} held what looks like a secret, which is redacted in the archive.`);
   const fields = ['handshake: archive', 'format: 1', `source: ${JSON.stringify(source)}`, `moved: ${toStamp(now)}`];
+  if (written) fields.push(`written: ${dayOf(written)}`);
   return {
     path: posix.join(ARCHIVE, existing ?? dayOf(now) + suffix),
     text: ['---', ...fields, '---', '', safe, ''].join('\n'),

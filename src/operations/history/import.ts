@@ -1,23 +1,24 @@
-import { existsSync, statSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
-import { kindByName } from '../../core/document/classify';
+import { join, posix } from 'node:path';
+import { lengthOf } from '../../core/document/length';
 import { type Document, LIST_TITLES, SECTION_TITLES } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
+import { setStamp } from '../../core/document/stamp';
 import { HandshakeError } from '../../core/errors';
-import { addToSection, adopt, newPieces } from '../../core/history/adopt';
-import { type Piece, sortOut } from '../../core/history/import';
+import { addToSection, adopt, leftOut, newPieces } from '../../core/history/adopt';
+import type { Piece } from '../../core/history/import';
+import { fitting } from '../../core/history/import-fit';
 import { excerpt } from '../../core/history/move';
 import { ancestry } from '../../core/history/past';
-import { INSTRUCTION_FILES } from '../../core/project/survey';
+import { applyEdits } from '../../core/text/edits';
 import { toCodeSpan } from '../../core/text/inline';
-import { redact } from '../../core/text/secrets';
-import { listFolder, readProjectFile, relativePath, resolveInside } from '../../io/files';
+import { DAY, dayOf, listSome } from '../../core/text/words';
 import { loadDocument, type Project, structureError } from '../../io/project';
 import { editFile } from '../../io/writer';
 import type { Context } from '../operation';
 import { draftCrewFile, ensureCrewFile } from '../project/create';
 import { projectOf } from '../project/open';
 import { copyToArchive } from './archive';
+import { readSources, type Source } from './import-sources';
 import { lineBudget } from './trim';
 
 export interface Imported {
@@ -29,37 +30,24 @@ export interface Imported {
   readonly linked: readonly string[];
   /** How many items and paragraphs are new in each section and list. */
   readonly added: Readonly<Record<string, number>>;
-  /** The archive files that hold the sources' history. */
+  /** How many had a place but no room, and went to the archive. */
+  readonly overflow: number;
+  /** The day on which the newest source was written. */
+  readonly written: string | null;
+  /** The archive files that hold all that was not placed. */
   readonly archived: readonly string[];
   readonly unplaced: readonly { readonly path: string; readonly line: number; readonly heading: string }[];
   readonly lines: number;
   readonly budget: number;
 }
 
-interface Source {
-  readonly path: string;
-  readonly document: Document;
-  readonly pieces: readonly Piece[];
-}
-
-const LOADED_ANYWAY = [...INSTRUCTION_FILES, '.cursorrules', '.windsurfrules', '.clinerules', '.roorules'];
-const INSTRUCTIONS =
-  /(?:^|\/)(?:(?:agents?|claude|gemini)(?:\.local|\.override)?|copilot-instructions|.+\.instructions)\.md$/i;
-const NOTES = /^(?:progress|todo|next[-_ ]?steps|session[-_ ]?(?:notes|log))\.md$/i;
-const HOMES = ['', 'docs', '.claude', '.cursor', '.roo', '.kilocode/rules', '.clinerules'];
-const BANK = /^\.?(?:memory[-_]?bank|cline_docs|handoffs?)$/i;
+/** The part of the budget that an import leaves free for the notes to come. */
+const SPARE = 0.25;
 
 /** Builds the handshake from other tools' context files, or adds to it what is new in them. They are only read. */
 export async function importFiles({ files = [] }: { files?: readonly string[] }, context: Context): Promise<Imported> {
   const project = await projectOf(context);
-  const named = files.flatMap((file) => expand(project, file, context));
-  const paths = [...new Set(files.length > 0 ? named : discover(project))].filter((path) => path !== project.file);
-  const isLinked = (path: string) => INSTRUCTIONS.test(path) || LOADED_ANYWAY.includes(path);
-  // A personal file is not in the team's clones, so the shared handshake cannot point to it.
-  const linked = [
-    ...new Set([...LOADED_ANYWAY.filter((path) => existsSync(join(project.root, path))), ...paths.filter(isLinked)]),
-  ].filter((path) => !/\.local\.md$/i.test(path));
-  const sources = paths.filter((path) => !isLinked(path)).map((path) => readSource(project, path, context));
+  const { sources, linked } = await readSources(project, files, context);
   if (sources.length + linked.length === 0) {
     throw new HandshakeError('nothing-to-import', {
       problem: 'This project has no HANDOFF.md, memory bank or similar file.',
@@ -68,19 +56,36 @@ export async function importFiles({ files = [] }: { files?: readonly string[] },
     });
   }
 
+  const budget = lineBudget(project);
+  const written = sources.map((source) => source.written).sort((a, b) => b.getTime() - a.getTime())[0];
+  const current = loadDocument(project, project.file)?.document;
+
+  let fresh: Piece[] = [];
   let added: Piece[] = [];
+  let left = new Map<Source, Piece[]>();
   const withImport = ({ document }: { document: Document }) => {
-    added = newPieces(
-      document,
-      sources.flatMap(({ pieces }) => pieces),
-    );
-    const result = withLinks(adopt(document, added), linked, sources);
-    const fault = structureError(project.file, document) ?? structureError(`With the import, ${project.file}`, result);
+    const fault = structureError(project.file, document);
     if (fault) throw fault;
-    return result.text;
+    fresh = newPieces(
+      document,
+      sources.flatMap(({ unarchived }) => unarchived),
+    );
+    const limit = Math.min(budget, Math.max(budget * (1 - SPARE), lengthOf(document) + budget * SPARE));
+    const ruled = withRules(document, linked);
+    added = fitting(ruled, fresh, limit - (lengthOf(withOrigin(ruled, sources)) - lengthOf(ruled)) - 2);
+    const adopted = adopt(ruled, added);
+    left = new Map(sources.map((source) => [source, leftOut(adopted, source.unarchived)]));
+    const result = withOrigin(
+      adopted,
+      sources.filter((source) => left.get(source)?.length),
+    );
+    const broken = structureError(`With the import, ${project.file}`, result);
+    if (broken) throw broken;
+    // A new file is no fresher than what it was made from.
+    const isOld = !current && written && context.now().getTime() - written.getTime() > DAY;
+    return isOld ? applyEdits(result.text, setStamp(result, written)) : result.text;
   };
   if (context.approve) {
-    const current = loadDocument(project, project.file)?.document;
     const after = withImport({ document: current ?? parseDocument(await draftCrewFile(project, project.file)) });
     const change = { path: join(project.root, project.file), before: current?.text ?? '', after };
     if (after !== change.before && !(await context.approve(change))) {
@@ -100,72 +105,54 @@ export async function importFiles({ files = [] }: { files?: readonly string[] },
     linked,
     sources: sources.map(({ path }) => path),
     added: tally(added),
-    archived: (await Promise.all(sources.map((source) => archiveHistory(project, source, context)))).flat(),
+    overflow: fresh.length - added.length,
+    written: written ? dayOf(written) : null,
+    archived: (
+      await Promise.all([...left].map(([source, pieces]) => archive(project, source, pieces, context)))
+    ).flat(),
     unplaced: sources.flatMap(unplacedIn),
     lines: loadDocument(project, project.file)?.document.lines.count ?? 0,
-    budget: lineBudget(project),
+    budget,
   };
 }
 
-function discover({ root }: Project): string[] {
-  return HOMES.flatMap((home) =>
-    listFolder(join(root, home)).flatMap((name) => {
-      const path = posix.join(home, name);
-      if (BANK.test(name)) return markdownIn(root, path);
-      return kindByName(path) === 'context' || (home === '' && NOTES.test(name)) ? [path] : [];
-    }),
+function withRules(document: Document, linked: readonly string[]): Document {
+  const lacking = linked.map(toCodeSpan).filter((path) => !document.text.includes(path));
+  return lacking.length > 0
+    ? addToSection(document, 'rules', undefined, [`- Follow ${lacking.join(' and ')}.`])
+    : document;
+}
+
+/** Says once where the text came from, how old it is, and where the rest went. */
+function withOrigin(document: Document, sources: readonly Source[]): Document {
+  const origins = sources.map(({ path }) => {
+    const folder = posix.dirname(path).replace(/\/tasks$/, '');
+    return toCodeSpan(
+      folder !== '.' && sources.filter((other) => other.path.startsWith(folder)).length > 1 ? `${folder}/` : path,
+    );
+  });
+  const lacking = [...new Set(origins)].filter(
+    (origin) => !new RegExp(`Imported from .*${origin.replace(/\W/g, '\\$&')}`).test(document.text),
   );
+  if (lacking.length === 0) return document;
+  const day = dayOf(new Date(Math.max(...sources.map(({ written }) => written.getTime()))));
+  const line = `- Imported from ${listSome(lacking, 4)}, last written on ${day}. \`handshake recall WORDS\` searches the rest.`;
+  return addToSection(document, 'context', undefined, [line]);
 }
 
-function expand({ root }: Project, file: string, { cwd }: Context): string[] {
-  const real = resolveInside(root, resolve(cwd, file));
-  const stats = statSync(real, { throwIfNoEntry: false });
-  if (!stats) throw new HandshakeError('missing', { problem: `${file} does not exist.`, remedy: 'Check the path.' });
-  return stats.isDirectory() ? markdownIn(root, relativePath(root, real)) : [relativePath(root, real)];
-}
-
-function markdownIn(root: string, folder: string): string[] {
-  return listFolder(resolveInside(root, folder))
-    .filter((name) => /\.md$/i.test(name))
-    .map((name) => posix.join(folder, name));
-}
-
-function readSource(project: Project, path: string, context: Context): Source {
-  const text = readProjectFile(project.root, path)?.text ?? '';
-  const safe = redact(text);
-  if (safe !== text) context.warn(`${path} holds what looks like a secret, which was left out.`);
-  const document = parseDocument(safe);
-  const fault = structureError(path, document);
-  if (fault?.code === 'merge-conflict' || fault?.code === 'too-deep') throw fault;
-  if (fault?.code === 'unclosed') context.warn(fault.message);
-  return { path, document, pieces: sortOut(path, document) };
-}
-
-function withLinks(document: Document, linked: readonly string[], sources: readonly Source[]): Document {
-  const lacking = (paths: readonly string[]) =>
-    paths.filter((path) => !document.text.includes(toCodeSpan(path))).map(toCodeSpan);
-  const [rules, more] = [
-    lacking(linked),
-    lacking(sources.filter((it) => unplacedIn(it).length > 0).map(({ path }) => path)),
-  ];
-  const ruled =
-    rules.length > 0 ? addToSection(document, 'rules', undefined, [`- Follow ${rules.join(' and ')}.`]) : document;
-  return more.length > 0
-    ? addToSection(ruled, 'context', undefined, [`- More background is in ${more.join(', ')}.`])
-    : ruled;
-}
-
-async function archiveHistory(
+async function archive(
   project: Project,
-  { path, document, pieces }: Source,
+  source: Source,
+  pieces: readonly Piece[],
   context: Context,
 ): Promise<string[]> {
+  const { path, document, written } = source;
   const { lines } = document;
-  const indexes = pieces.flatMap(({ to, block: { span } }) => {
+  const indexes = pieces.flatMap(({ block: { span } }) => {
     const [from, last] = [lines.indexOf(span.start), lines.indexOf(span.end - 1)];
-    return to === 'archive' ? Array.from({ length: last - from + 1 }, (_, index) => from + index) : [];
+    return Array.from({ length: last - from + 1 }, (_, index) => from + index);
   });
-  return indexes.length > 0 ? [await copyToArchive(project, path, excerpt(document, indexes), context)] : [];
+  return indexes.length > 0 ? [await copyToArchive(project, path, excerpt(document, indexes), context, written)] : [];
 }
 
 /** One entry for each main section with something that has no place. */

@@ -106,7 +106,8 @@ function archiveMemories(project: Project, context: Context): Memory[] {
     const fault = loaded && isNewer ? structureError(path, loaded.document) : error;
     if (fault) context.warn(`${fault.problem} It was not searched.\n${fault.remedy}`);
     if (fault || !loaded) return [];
-    const moved = loaded.document.frontmatter?.fields.get('moved')?.value;
+    const fields = loaded.document.frontmatter?.fields;
+    const moved = (fields?.get('written') ?? fields?.get('moved'))?.value;
     return memoriesIn(loaded.document, path, dayIn(String(moved)) ?? dayIn(name) ?? dayOf(loaded.modified));
   });
 }

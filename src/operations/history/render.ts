@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { count, shorten } from '../../core/text/words';
+import { count, listSome, shorten } from '../../core/text/words';
 import { type Format, paragraphs, PLAIN, titledList } from '../format';
 import type { Compressed } from './compressed';
 import type { Imported } from './import';
 import type { Memory, Recalled } from './recall';
 
 const DIFF_LINES = 40;
+const MOST_UNPLACED = 10;
 
 export function renderCompressed(result: Compressed, format: Format, { diff = false }: { diff?: boolean }): string {
   const { root, file, outcome, before, archive } = result;
@@ -71,24 +72,29 @@ export function renderRecalled({ root, query, total, results }: Recalled, format
 }
 
 export function renderImported(result: Imported, format: Format): string {
-  const { root, file, created, sources, linked, added, archived, unplaced, lines, budget } = result;
+  const { root, file, created, sources, linked, added, archived, overflow, unplaced, lines, budget } = result;
   const link = (path: string) => format.link(path, join(root, path));
   const totals = Object.entries(added).map(([title, total]) => `${title}: ${total}`);
-  const from = sources.length > 0 ? ` from ${sources.map(link).join(', ')}` : '';
+  const from = sources.length > 0 ? ` from ${listSome(sources.map(link), 8)}` : '';
   return paragraphs(
     created || totals.length > 0
       ? `${created ? 'Created' : 'Added to'} ${link(file)}${from}. The originals are unchanged.`
       : `${link(file)} needs nothing new${from}.`,
     titledList(format, 'Placed', totals),
     linked.length > 0 && `Linked and not copied, since assistants load them anyway: ${linked.map(link).join(', ')}.`,
-    archived.length > 0 && `History went to the archive, where ${format.code('handshake recall')} finds it.`,
+    archived.length > 0 &&
+      `The rest went to the archive, where ${format.code('handshake recall')} finds it${overflow > 0 ? `: history, and ${count(overflow, 'entry', 'entries')} for which the budget of ${budget} lines had no room` : ''}.`,
     titledList(
       format,
-      'Not placed',
-      unplaced.map(
-        ({ path, line, heading }) =>
-          `${format.text(heading)} (${format.link(`${path}:${line}`, join(root, path), line)})`,
-      ),
+      unplaced.length > MOST_UNPLACED
+        ? `Not placed: the first ${MOST_UNPLACED} of ${unplaced.length} sections`
+        : 'Not placed',
+      unplaced
+        .slice(0, MOST_UNPLACED)
+        .map(
+          ({ path, line, heading }) =>
+            `${format.text(heading)} (${format.link(`${path}:${line}`, join(root, path), line)})`,
+        ),
     ),
     lines > budget &&
       `It now has ${lines} lines, and its budget is ${budget}: see ${format.code('handshake compress')}.`,
