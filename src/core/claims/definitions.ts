@@ -131,7 +131,6 @@ export function removalsIn(patches: string, words: readonly string[]): Map<strin
       for (const { 0: word, index: at } of matchesIn(line, wanted)) {
         const [before, after] = [line.slice(1, at), line.slice(at + word.length)];
         const earlier = removals.get(word);
-        // A test's copy of a name may outlast the name itself.
         if ((earlier && (isTest(path) || !isTest(earlier.path))) || COMMENT.test(before)) continue;
         if (!definesName(before, word, after) && !readsVariable(before, word, after, path)) continue;
         removals.set(word, { path, commit, successor: successorIn(lines.slice(index + 1, index + 40), before, after) });

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { anyOf, isProgram, removalsIn } from '../../core/claims/definitions';
+import { anyOf, isProgram, isTest, removalsIn } from '../../core/claims/definitions';
 import { departuresIn, isListing, LISTING_FILES } from '../../core/claims/departures';
 import { type Departure, isVendored, type Removal } from '../../core/claims/evidence';
 import { isOwnPath } from '../git';
@@ -12,8 +12,8 @@ import { type Answer, CACHE_VERSION, readStored, type Stored, type Table } from 
 /** How many commits back removed lines are looked for. A session that is starting cannot wait for many. */
 const DEPTH = { full: 3000, quick: 300 };
 const MOST_STORED = 20_000;
-/** A command line has a limit. */
-const LONGEST_PATTERN = 16_000;
+/** Git compiles a pattern again for each commit, so past this length it is quicker to read all of the patches. */
+const LONGEST_PATTERN = 100;
 /** The key of a table that has one answer. */
 const ALL = '';
 
@@ -230,12 +230,16 @@ export class History {
     const pattern = anyOf(words);
     const args = ['--diff-filter=MD', ...(pattern.length > LONGEST_PATTERN ? [] : [`-G${pattern}`]), '--', ...PROGRAMS];
     const isWanted = (path: string) => isProgram(path) || path.includes('.env.');
-    return removalsIn(await readPatches(this.ask, commits.slice(0, depth), isWanted, args), words);
+    const parts = await readPatches(this.ask, commits.slice(0, depth), isWanted, args, (part) => removalsIn(part, words));
+    const oldestFirst = parts.flatMap((part) => [...part]).reverse();
+    // A test's copy of a name may outlast the name itself.
+    return new Map([...oldestFirst, ...oldestFirst.filter(([, { path }]) => !isTest(path))]);
   }
 
   private async findDepartures(commits: readonly LoggedCommit[]) {
     const args = ['--', ...LISTING_FILES.map((name) => `*${name}`)];
-    return new Map([[ALL, departuresIn(await readPatches(this.ask, commits.slice(0, DEPTH.full), isListing, args))]]);
+    const parts = await readPatches(this.ask, commits.slice(0, DEPTH.full), isListing, args, departuresIn);
+    return new Map([[ALL, parts.flat()]]);
   }
 
   private async findBefore(commits: readonly LoggedCommit[], keys: readonly string[]) {
@@ -243,8 +247,8 @@ export class History {
     for (const paths of slicesOf([...new Set(keys.map((key) => split(key)[1]))], 100)) {
       const args = ['--', ...paths.map((path) => `:(literal)${path}`)];
       const wanted = new Set(paths);
-      const patches = await readPatches(this.ask, commits, (path) => wanted.has(path), args);
-      const removed = removedLines(patches);
+      const patches = await readPatches(this.ask, commits, (path) => wanted.has(path), args, String);
+      const removed = removedLines(patches.join(''));
       for (const key of keys) {
         const [word, path] = split(key);
         const commit = removed.get(path)?.find(({ line }) => line.includes(word))?.commit;

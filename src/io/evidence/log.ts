@@ -15,7 +15,7 @@ export interface LoggedCommit {
 const MOST_COMMITS = 50_000;
 /** So many processes share a long job. */
 const WORKERS = 4;
-const LEAST_SHARE = 500;
+const [NAMES_AT_ONCE, PATCHES_AT_ONCE] = [2500, 250];
 
 /** The commits of a range without merges, newest first, each with the paths that it changed. */
 export async function readLog(ask: AskGit, range: string): Promise<LoggedCommit[]> {
@@ -31,7 +31,8 @@ export async function readLog(ask: AskGit, range: string): Promise<LoggedCommit[
       }),
   );
   const args = ['--root', '-z', '--no-renames', '--relative', '--name-status'];
-  for (const { commit: id, status, paths } of rowsOf(await diffEach(ask, [...commits.keys()], args))) {
+  const parts = await inParts(slicesOf([...commits.keys()], NAMES_AT_ONCE), async (ids) => rowsOf(await diff(ask, ids, args)));
+  for (const { commit: id, status, paths } of parts.flat()) {
     const commit = commits.get(id);
     commit?.changed.push(...paths);
     if (status !== 'A') commit?.edited.push(...paths);
@@ -40,23 +41,36 @@ export async function readLog(ask: AskGit, range: string): Promise<LoggedCommit[
   return [...commits.values()];
 }
 
-/** The patches of those of `commits` that edited a wanted file. `args` end with pathspecs for the same files. */
-export function readPatches(
+/**
+ * The patches of those of `commits` that edited a wanted file, in parts and in order. `args` end with pathspecs for the
+ * same files. `read` takes what it needs from each part, so that no more than a few are held at once.
+ */
+export function readPatches<T>(
   ask: AskGit,
   commits: readonly LoggedCommit[],
   isWanted: (path: string) => boolean,
   args: readonly string[],
-): Promise<string> {
+  read: (patches: string) => T,
+): Promise<T[]> {
   const ids = commits.filter(({ edited }) => edited.some(isWanted)).map(({ id }) => id);
   // Git stops at a file that a partial clone lacks. What it found until then still holds.
-  return diffEach(ask, ids, [...PLAIN_PATCH, ...args], [128]);
+  return inParts(slicesOf(ids, PATCHES_AT_ONCE), async (part) => read(await diff(ask, part, [...PLAIN_PATCH, ...args], [128])));
 }
 
-async function diffEach(ask: AskGit, ids: readonly string[], args: readonly string[], accept: number[] = []) {
+function diff(ask: AskGit, ids: readonly string[], args: readonly string[], accept: number[] = []): Promise<string> {
   // Nobody writes a file of this size by hand, and comparing its versions would take most of the time.
   const command = ['-c', 'core.bigFileThreshold=512k', 'diff-tree', '--stdin', '-r', ...args];
-  const shares = slicesOf(ids, Math.max(LEAST_SHARE, Math.ceil(ids.length / WORKERS)));
-  return (await Promise.all(shares.map((share) => ask(command, { input: `${share.join('\n')}\n`, accept })))).join('');
+  return ask(command, { input: `${ids.join('\n')}\n`, accept });
+}
+
+async function inParts<T>(parts: readonly string[][], work: (part: string[]) => Promise<T>): Promise<T[]> {
+  const results: T[] = [];
+  const waiting = parts.entries();
+  const worker = async () => {
+    for (const [index, part] of waiting) results[index] = await work(part);
+  };
+  await Promise.all(Array.from({ length: WORKERS }, worker));
+  return results;
 }
 
 /** The output of `diff-tree --stdin -z --name-status`. */

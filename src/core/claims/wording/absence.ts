@@ -100,7 +100,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'negated',
       before: words(
-        "no|not|never|without|nor|neither|avoid|isn't|lacks?|missing|non-?existent|optional(?:ly)?|(?:don't|do not) (?:use|have|need|run|create|add|reintroduce|recreate)|no (?:longer|more|need (?:for|to)|(?:references?|mentions?|trace) (?:of|to))",
+        "no|not|never|without|nor|neither|avoid|isn't|lacks?|missing|non-?existent|optional(?:ly)?|(?:don't|do not) (?:use|have|need|run|create|add|reintroduce|recreate|look for|expect)|no (?:longer|more|need (?:for|to)|(?:references?|mentions?|trace) (?:of|to))",
         RIGHT_BEFORE,
       ),
       unless: [PRESUPPOSED],
@@ -110,7 +110,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'passed-over',
       before: words(
-        'instead of|rather than|in place of|stopped using|ignore (?:references?|mentions?) (?:of|to)|(?:renamed|new) (?:version|name) (?:of|for)|successor (?:of|to)|replacement (?:of|for)',
+        'instead of|rather than|(?:in|took the|takes the) place of|stopped using|ignore (?:references?|mentions?) (?:of|to)|(?:renamed|new) (?:version|name) (?:of|for)|successor (?:of|to)|replacement (?:of|for)',
         RIGHT_BEFORE,
       ),
       example: 'Use `b.ts` instead of `X`.',

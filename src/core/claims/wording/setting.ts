@@ -55,6 +55,13 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
     counter: 'In this repo, see `X`.',
   },
   {
+    id: 'on-another-branch',
+    says: 'foreign',
+    sentence: words('(?:old|older|other|earlier|legacy|maintenance) (?:branch(?:es)?|releases?|checkouts?|versions)'),
+    example: 'Older releases still have `X`.',
+    counter: 'Releases are built by `X`.',
+  },
+  {
     id: 'in-a-users-project',
     says: 'foreign',
     sentence: words(
@@ -107,7 +114,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     id: 'output-of-a-command',
     says: 'created',
     test: ({ passage: { text, start }, span }) =>
-      /(?:\b(?:cp|mv)(?: -\w+)* \S+|\btouch|\btee|\bmkdir(?: -p)?|\S >>?| -o| --out\S*)[ =]["'`]?$/.test(
+      /(?:\b(?:cp|mv)(?: -\w+)* \S+|\btouch|\btee|\bmkdir(?: -p)?|\S >>?| -o| --out\S*)[ =]["']?$/.test(
         text.slice(Math.max(0, span.start - start - 120), span.start - start),
       ),
     example: '`cp a.env X`',
