@@ -117,7 +117,8 @@ export async function scaling(): Promise<Measurement[]> {
 
 function coldCheck(project: Sandbox, file = 'HANDSHAKE.md') {
   return () => {
-    rmSync(project.path('.handshake'), { recursive: true, force: true });
+    for (const cache of ['.handshake', '.git/handshake/evidence'])
+      rmSync(project.path(cache), { recursive: true, force: true });
     return timeCli(project, ['check', file, '--json'], { expect: /dead-path/ });
   };
 }

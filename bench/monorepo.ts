@@ -40,7 +40,8 @@ function source(pack: number, module: number, revision: number) {
 function contextFile(pack: number) {
   const modules = Array.from(
     { length: MODULES - 2 },
-    (_, index) => `- \`src/module${index + 2}.ts\` holds \`handleP${pack}M${index + 2}Case0()\`, which takes the raw input.`,
+    (_, index) =>
+      `- \`src/module${index + 2}.ts\` holds \`handleP${pack}M${index + 2}Case0()\`, which takes the raw input.`,
   );
   return `# Package ${pack}
 
@@ -98,7 +99,8 @@ export function monorepoProject() {
     const n = stream.length;
     commit([n, n * 7 + 1].map(edit).map(([pack, module]) => put(pathOf(pack, module), source(pack, module, n))));
   }
-  for (const pack of packs) commit([`R ${pathOf(pack, 0)} packages/p${pack}/src/renamed.ts\n`, `D ${pathOf(pack, 1)}\n`]);
+  for (const pack of packs)
+    commit([`R ${pathOf(pack, 0)} packages/p${pack}/src/renamed.ts\n`, `D ${pathOf(pack, 1)}\n`]);
   project.git('init', '-q', '-b', 'main');
   execFileSync('git', ['fast-import', '--quiet'], { cwd: project.root, env: project.env, input: stream.join('') });
   project.git('gc', '-q');

@@ -5,7 +5,8 @@ import { removeSandboxes } from '../test/support/sandbox';
 async function main() {
   const rows = await judgeSentences();
   for (const { sentence, isFalse, isFlagged, rules } of rows)
-    if (isFalse !== isFlagged) console.log(`${isFalse ? 'missed     ' : 'false alarm'} ${sentence} [${rules.join(', ')}]`);
+    if (isFalse !== isFlagged)
+      console.log(`${isFalse ? 'missed     ' : 'false alarm'} ${sentence} [${rules.join(', ')}]`);
   const share = (isFalse: boolean) => {
     const labelled = rows.filter((row) => row.isFalse === isFalse);
     return `${labelled.filter(({ isFlagged }) => isFlagged).length} of ${labelled.length}`;

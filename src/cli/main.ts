@@ -44,6 +44,7 @@ async function run(args: string[], dist: string): Promise<number | undefined> {
     dist,
     warn: (message) => void process.stderr.write(`${PLAIN.block(message)}\n`),
     launch: async (...call) => (await import('../io/programs')).runOnTerminal(...call),
+    progress: isatty(2) ? (line) => void process.stderr.write(`\r\x1b[K${line}`) : undefined,
     ask:
       isatty(0) && isatty(2) ? async (question, choices) => (await import('./ask')).ask(question, choices) : undefined,
   };

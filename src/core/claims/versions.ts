@@ -125,10 +125,10 @@ const declarationsOf = oncePer(async (evidence) => {
 
 /** Those in the text's own folder and below, or else in the nearest folder above that has any. Samples come last. */
 function nearest(declarations: readonly Declaration[], folder: string): readonly Declaration[] {
-  const real = declarations.filter(({ path }) => !isSample(path.startsWith(folder) ? path.slice(folder.length) : path));
-  const below = real.filter(({ path }) => path.startsWith(folder));
-  const above = real.filter(({ path }) => folder.startsWith(folderOf(path))).toReversed();
-  return [below, above, real].find((list) => list.length > 0) ?? [];
+  const below = declarations.filter(({ path }) => path.startsWith(folder) && !isSample(path.slice(folder.length)));
+  if (below.length > 0) return below;
+  const above = declarations.filter(({ path }) => folder.startsWith(folderOf(path))).toReversed();
+  return above.length > 0 ? above : declarations.filter(({ path }) => !isSample(path));
 }
 
 async function judgeVersion(statement: Statement, subject: Subject, evidence: Evidence): Promise<Proof> {
@@ -138,8 +138,9 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const found = [...keys, ...keys.map((key) => ALIASES[key] ?? '')].map((key) => declarations.get(key)).find(Boolean);
   if (!found) return undefined;
   const { intersects, minVersion, validRange } = await import('./semver');
-  const usable = found.filter(({ range }) => /\d/.test(range) && validRange(range) !== null);
-  const comparable = nearest(usable, subject.folder.startsWith('.') ? '' : subject.folder);
+  const numbered = found.filter(({ range }) => /\d/.test(range));
+  const home = subject.folder.startsWith('.') ? '' : subject.folder;
+  const comparable = nearest(numbered, home).filter(({ range }) => validRange(range) !== null);
   const stated = validRange(version);
   // A stated minimum has to be the project's own: anyone on an older runtime than that cannot build it.
   const least = isFloor ? comparable.find(({ isLeast }) => isLeast) : undefined;

@@ -230,7 +230,9 @@ export class History {
     const pattern = anyOf(words);
     const args = ['--diff-filter=MD', ...(pattern.length > LONGEST_PATTERN ? [] : [`-G${pattern}`]), '--', ...PROGRAMS];
     const isWanted = (path: string) => isProgram(path) || path.includes('.env.');
-    const parts = await readPatches(this.ask, commits.slice(0, depth), isWanted, args, (part) => removalsIn(part, words));
+    const parts = await readPatches(this.ask, commits.slice(0, depth), isWanted, args, (part) =>
+      removalsIn(part, words),
+    );
     const oldestFirst = parts.flatMap((part) => [...part]).reverse();
     // A test's copy of a name may outlast the name itself.
     return new Map([...oldestFirst, ...oldestFirst.filter(([, { path }]) => !isTest(path))]);

@@ -31,7 +31,9 @@ export async function readLog(ask: AskGit, range: string): Promise<LoggedCommit[
       }),
   );
   const args = ['--root', '-z', '--no-renames', '--relative', '--name-status'];
-  const parts = await inParts(slicesOf([...commits.keys()], NAMES_AT_ONCE), async (ids) => rowsOf(await diff(ask, ids, args)));
+  const parts = await inParts(slicesOf([...commits.keys()], NAMES_AT_ONCE), async (ids) =>
+    rowsOf(await diff(ask, ids, args)),
+  );
   for (const { commit: id, status, paths } of parts.flat()) {
     const commit = commits.get(id);
     commit?.changed.push(...paths);
@@ -54,7 +56,9 @@ export function readPatches<T>(
 ): Promise<T[]> {
   const ids = commits.filter(({ edited }) => edited.some(isWanted)).map(({ id }) => id);
   // Git stops at a file that a partial clone lacks. What it found until then still holds.
-  return inParts(slicesOf(ids, PATCHES_AT_ONCE), async (part) => read(await diff(ask, part, [...PLAIN_PATCH, ...args], [128])));
+  return inParts(slicesOf(ids, PATCHES_AT_ONCE), async (part) =>
+    read(await diff(ask, part, [...PLAIN_PATCH, ...args], [128])),
+  );
 }
 
 function diff(ask: AskGit, ids: readonly string[], args: readonly string[], accept: number[] = []): Promise<string> {

@@ -6,7 +6,6 @@ import { diagnose, type Subject } from '../../core/check/diagnose';
 import type { Finding } from '../../core/check/finding';
 import { withSeverities } from '../../core/check/shown';
 import { folderOf } from '../../core/claims/evidence';
-import type { Judged } from '../../core/claims/model';
 import { isConfigPath } from '../../core/config/model';
 import { classify, kindByName } from '../../core/document/classify';
 import type { Document, DocumentKind } from '../../core/document/model';
@@ -29,8 +28,6 @@ export interface Examining {
   readonly budget?: number;
   /** The user named the file, or another imports it, so it is a context file if it is nothing else. */
   readonly isWanted?: boolean;
-  /** Verdicts that are known to hold still. */
-  readonly claims?: readonly Judged[];
 }
 
 type DatedFile = Pick<Loaded, 'path' | 'document' | 'modified'>;
@@ -57,17 +54,13 @@ export class FileExaminer {
   }
 
   /** `path` is from the project's root. */
-  async examine(
-    path: string,
-    document: Document,
-    { budget, isWanted, claims: known }: Examining = {},
-  ): Promise<Examined> {
+  async examine(path: string, document: Document, { budget, isWanted }: Examining = {}): Promise<Examined> {
     const kind = kindOf(path, document, isWanted);
     const hasClaims = kind !== 'other' && kind !== 'convention';
     // Git starts first, and works while the text is searched.
     const [age, claims, subject] = await Promise.all([
       hasClaims && canDrift(path, kind) ? this.ageEvidence(path, document, kind) : undefined,
-      known ?? (hasClaims ? this.facts.judgeDocument(path, document, { budget }) : []),
+      hasClaims ? this.facts.judgeDocument(path, document, { budget }) : [],
       this.textSubject(document, kind),
     ]);
     return { ...subject, age, claims, findings: await this.findings(path, { ...subject, age, claims }) };

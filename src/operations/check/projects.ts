@@ -1,9 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../io/environment';
-import { isInside, relativePath } from '../../io/files';
+import { isInside, listFolder, relativePath } from '../../io/files';
 import { hasHandshake, openProject, type Project } from '../../io/project';
 import { FileExaminer } from './examiner';
+
+const MARKS = /^(?:\.git|\.handshake|handshake\.md)$/i;
 
 /** One checker for each project that the checked files lie in. All of them are previews, which change no file of the project. */
 export class Projects {
@@ -40,6 +42,9 @@ export class Projects {
   }
 
   private async open(folder: string): Promise<FileExaminer> {
+    // Most folders of a large project hold nothing that could start another, and opening one costs far more than a look.
+    const isWithin = this.homes.some((it) => it !== folder && isInside(it, folder));
+    if (isWithin && !listFolder(folder).some((name) => MARKS.test(name))) return this.at(dirname(folder));
     const project = await openProject(folder, this.environment, true);
     const home = isMarked(project) ? undefined : this.homes.find((it) => it !== folder && isInside(it, folder));
     if (home !== undefined) return this.at(home);

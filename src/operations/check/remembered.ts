@@ -1,28 +1,38 @@
+import type { Diagnostic } from '../../core/check/diagnostic';
 import type { Judged } from '../../core/claims/model';
 import { isRecord } from '../../core/data';
+import { ago, HOUR } from '../../core/text/words';
 import { gitAsker } from '../../io/evidence/answers';
 import { type Basis, stillHolds } from '../../io/evidence/basis';
 import { readKept, verdictsKey, writeKept } from '../../io/evidence/kept';
 import { shortHash } from '../../io/files';
 import type { Project } from '../../io/project';
+import { ageLimit } from '../freshness/age';
 
 const NAME = 'verdicts';
 
-/** A file's mismatches, and how many of its claims got each other verdict. */
-export interface Tally {
-  readonly mismatches: readonly Judged[];
-  readonly match: number;
-  readonly unknown: number;
-  readonly late: number;
-}
+/** How many claims got each verdict. Those that git gave no answer for are `late` as well as unknown. */
+export type Tally = Readonly<Record<Judged['verdict']['kind'] | 'late', number>>;
 
 export function tallyOf(claims: readonly Judged[]): Tally {
-  const of = (kind: string) => claims.filter(({ verdict }) => verdict.kind === kind);
+  const of = (kind: string) => claims.filter(({ verdict }) => verdict.kind === kind).length;
   const late = claims.filter(({ verdict }) => verdict.kind === 'unknown' && verdict.late).length;
-  return { mismatches: of('mismatch'), match: of('match').length, unknown: of('unknown').length, late };
+  return { match: of('match'), mismatch: of('mismatch'), unknown: of('unknown'), late };
 }
 
-/** The verdicts of the last `check`, for as long as nothing that they rest on has changed. */
+export interface Result {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly tally: Tally;
+}
+
+interface Entry extends Result {
+  readonly hash: string;
+  /** When the file was last updated, if it can drift, and how that read at the time. */
+  readonly updated?: number;
+  readonly age: string;
+}
+
+/** What the last `check` said of each context file, for as long as nothing that it rests on has changed. */
 export class Remembered {
   private isChanged = false;
 
@@ -30,42 +40,51 @@ export class Remembered {
     private readonly project: Project,
     private readonly key: string | undefined,
     private readonly basis: Basis = { stamps: [], answers: {} },
-    private readonly tallies = new Map<string, Tally>(),
+    private readonly entries = new Map<string, Entry>(),
   ) {}
 
   static async open(project: Project): Promise<Remembered> {
     const key = verdictsKey(project);
     const stored = key === undefined ? undefined : readKept(project, NAME);
-    if (!isRecord(stored) || stored.key !== key || !isRecord(stored.tallies)) return new Remembered(project, key);
+    if (!isRecord(stored) || stored.key !== key || !isRecord(stored.entries)) return new Remembered(project, key);
     if (!(await stillHolds(stored.basis, project.root, gitAsker(project)))) return new Remembered(project, key);
-    const tallies = Object.entries(stored.tallies).filter((entry): entry is [string, Tally] => isTally(entry[1]));
-    return new Remembered(project, key, stored.basis as Basis, new Map(tallies));
+    const entries = Object.entries(stored.entries).filter((pair): pair is [string, Entry] => isEntry(pair[1]));
+    return new Remembered(project, key, stored.basis as Basis, new Map(entries));
   }
 
-  get(path: string, text: string): Tally | undefined {
-    return this.tallies.get(idOf(path, text));
+  get(path: string, text: string): Result | undefined {
+    const entry = this.entries.get(path);
+    return entry?.hash === shortHash(text) && entry.age === this.ageOf(entry.updated) ? entry : undefined;
   }
 
-  set(path: string, text: string, tally: Tally): void {
-    if (tally.late === 0) this.tallies.set(idOf(path, text), tally);
+  set(path: string, text: string, { diagnostics, tally }: Result, updated: number | undefined): void {
+    if (tally.late > 0) return;
+    this.entries.set(path, { diagnostics, tally, hash: shortHash(text), updated, age: this.ageOf(updated) });
     this.isChanged = true;
   }
 
-  /** `fresh` is what the verdicts that were set rest on. */
+  /** `fresh` is what the results that were set rest on. */
   save(fresh: Basis): void {
     if (!this.isChanged || this.key === undefined) return;
     const stamps = [...new Map([...this.basis.stamps, ...fresh.stamps])];
     const basis = { stamps, answers: { ...this.basis.answers, ...fresh.answers } };
-    writeKept(this.project, NAME, { key: this.key, basis, tallies: Object.fromEntries(this.tallies) });
+    writeKept(this.project, NAME, { key: this.key, basis, entries: Object.fromEntries(this.entries) });
+  }
+
+  /** All that the passing of time can change in a note about drift. */
+  private ageOf(updated: number | undefined): string {
+    if (updated === undefined) return '';
+    const age = this.project.environment.now().getTime() - updated;
+    return `${ago(age)} ${String(age > ageLimit(this.project.config, 'crew').hours * HOUR)}`;
   }
 }
 
-function idOf(path: string, text: string): string {
-  return `${shortHash(text)} ${path}`;
-}
-
-function isTally(value: unknown): value is Tally {
-  const isJudged = (it: unknown) =>
-    isRecord(it) && isRecord(it.verdict) && isRecord(it.claim) && isRecord(it.claim.span);
-  return isRecord(value) && Array.isArray(value.mismatches) && value.mismatches.every(isJudged);
+function isEntry(value: unknown): value is Entry {
+  const isDiagnostic = (it: unknown) => isRecord(it) && typeof it.message === 'string' && isRecord(it.excerpt);
+  return (
+    isRecord(value) &&
+    isRecord(value.tally) &&
+    Array.isArray(value.diagnostics) &&
+    value.diagnostics.every(isDiagnostic)
+  );
 }

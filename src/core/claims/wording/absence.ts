@@ -5,7 +5,7 @@ export const AS_OBJECT = String.raw`[\s|]*(?:(?!\b(?:loads|reads|calls|uses|to|i
 /** At most two words, and other names of a list, stand before the name. */
 export const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:(?!(?:to|in|into|from|on|at|of|for|by|and|but|see) )[\w'-]+ ){0,2}[("'[]?(?:§(?:, | or | and |, or |, and | ?\/ ?))*$`;
 /** From the name to its verb: the rest of a list, an aside, and a few words that start no new clause. */
-const AS_SUBJECT = String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?(?:the )?§)*\)?(?: \([^)]{0,60}\))?(?:,? which| and its \w+)?(?: (?:in|from|under|at) §| (?!(?:when|if|unless|once|after|before|because|while|until|that|where|whether|and|but|to|with|for|the|an?)\b)[\w-]+){0,4}? `;
+const AS_SUBJECT = String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?(?:the )?§)*\)?(?: \([^)]{0,60}\))?(?:,? which|, [^,]{1,60},| and its \w+)?(?: (?:in|from|under|at) §| (?!(?:when|if|unless|once|after|before|because|while|until|that|where|whether|and|but|to|with|for|the|an?)\b)[\w-]+){0,4}? `;
 
 /** The sentence goes on to say what the thing does. */
 export const AT_WORK: Condition = { after: /^ (?:still|are|[a-z]+s(?<!was)) / };

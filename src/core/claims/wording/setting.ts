@@ -57,7 +57,7 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
   {
     id: 'on-another-branch',
     says: 'foreign',
-    sentence: words('(?:old|older|other|earlier|legacy|maintenance) (?:branch(?:es)?|releases?|checkouts?|versions)'),
+    sentence: words('(?:old|older|other|earlier|legacy|maintenance) (?:branch(?:es)?|releases?|versions)'),
     example: 'Older releases still have `X`.',
     counter: 'Releases are built by `X`.',
   },
