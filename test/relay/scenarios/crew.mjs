@@ -8,7 +8,8 @@ const GOALS = { claude: 'Round the prices half up', codex: 'Take cards at the ch
 const MESSAGE = 'I am changing `src/cart.js` on my branch.';
 const TEST = "require('node:test')('cart rounds half up', () => require('node:assert').equal(1, 2));\n";
 
-export default async function ({ model, root, run, handshake, start, session }, check) {
+export default async function ({ model, env, root, run, handshake, start, session }, check) {
+  env.MODEMX_PORT = '0';
   const pay = join(dirname(root), 'payments');
   fs.mkdirSync(join(root, 'src'));
   fs.writeFileSync(join(root, 'src', 'cart.js'), 'exports.total = 0;\n');
@@ -17,10 +18,10 @@ export default async function ({ model, root, run, handshake, start, session }, 
   run('git', 'add', '-A');
   run('git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Start');
   run('git', 'worktree', 'add', '-q', '-b', 'pay', pay);
-  handshake('connect', 'claude');
+  // In a worktree, Codex takes its hooks from the main checkout and its MCP servers from the worktree.
+  handshake('connect', 'claude', 'codex');
   handshake('-C', pay, 'connect', 'codex');
 
-  const bash = (command) => ({ tool: 'Bash', input: { command } });
   const allowed = ['Read', 'Edit', 'Bash', 'mcp__handshake__inbox'];
   const cart = join(root, 'src', 'cart.js');
   const patch =
@@ -32,10 +33,15 @@ export default async function ({ model, root, run, handshake, start, session }, 
       () => ({ tool: 'Read', input: { file_path: cart } }),
       () => ({ tool: 'Edit', input: { file_path: cart, old_string: '0', new_string: '1' } }),
       // Claude Code is in the middle of its turn for as long as Codex works.
-      async () => {
-        codexEnded = await start('codex', GOALS.codex, { cwd: pay }).ended;
-        return bash('npm test');
+      () => {
+        const flag = join(dirname(root), 'codex-ended');
+        void start('codex', GOALS.codex, { cwd: pay }).ended.then((ending) => {
+          codexEnded = ending;
+          fs.writeFileSync(flag, '');
+        });
+        return { tool: 'Bash', input: { command: `until [ -e '${flag}' ]; do sleep 0.2; done`, timeout: 240_000 } };
       },
+      () => ({ tool: 'Bash', input: { command: 'npm test' } }),
       () => ({ tool: 'mcp__handshake__inbox', input: {} }),
     ],
     codex: [
@@ -87,7 +93,6 @@ export default async function ({ model, root, run, handshake, start, session }, 
     assert.equal(fs.existsSync(join(root, '.handshake', 'config.yaml')), false);
   });
   await check('"All tests pass" after a red run is contradicted in the next boot', async () => {
-    handshake('connect', 'codex');
     const [first] = await session('codex', 'Carry on', () => ({ text: 'OK' }));
     assert.match(first, /CONTRADICTED.{0,100}All tests pass.{0,100}`npm test` failed/);
   });
