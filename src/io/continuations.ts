@@ -74,7 +74,10 @@ function readRootNote(path: string): string | undefined {
 }
 
 function mayMove(location: Location, text: string): boolean {
-  return (isGenerated(text) || text.split('\n').length <= MOST_NOTE_LINES) && isTracked(location, ROOT_NOTE) === false;
+  return (
+    (isGenerated(text) || text.split('\n').length <= MOST_NOTE_LINES) &&
+    isTracked(location, ROOT_NOTE, { anyCase: true }) === false
+  );
 }
 
 function isGenerated(text: string): boolean {

@@ -63,12 +63,22 @@ export function resolveInside(root: string, path: string): string {
   });
 }
 
-/** A clone's link must not lead into git's folder, nor pass off a file such as `.env` as one of Handshake's. */
+/** A clone's link must not lead into git's folder, nor to a file of credentials, nor pass off any file as a handshake. */
 function isDisguised(named: string, real: string): boolean {
   const inGit = (path: string) => /(?:^|\/)\.git(?:\/|$)/i.test(path);
   const type = (path: string) => extname(path).toLowerCase().replace('.yml', '.yaml');
   const isOwn = /(?:handshake|captain_brief|continuation)\.md$|(?:^|\/)\.handshake\/.*\.\w+$/i.test(named);
-  return (inGit(real) && !inGit(named)) || (isOwn && type(named) !== type(real));
+  return (
+    (inGit(real) && !inGit(named)) ||
+    (holdsCredentials(real) && !holdsCredentials(named)) ||
+    (isOwn && type(named) !== type(real))
+  );
+}
+
+/** Whether a file's name is one that people keep credentials under. */
+export function holdsCredentials(path: string): boolean {
+  const isTemplate = /\.(?:example|sample|template)$/i.test(path);
+  return !isTemplate && /(?:^|\/)\.(?:env[^/]*|npmrc|netrc|pypirc|dev\.vars)$|\.(?:env|pem|key|tfvars)$/i.test(path);
 }
 
 export function isInside(folder: string, path: string): boolean {

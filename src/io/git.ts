@@ -6,7 +6,7 @@ import { cached } from './cache';
 import { relativePath } from './files';
 import { explainGit, type GitFailure } from './git-failure';
 import type { Project } from './project';
-import { currentBranch, currentHead, operationInProgress, shallowEdge } from './repository';
+import { currentBranch, currentHead, gitSettings, operationInProgress, shallowEdge } from './repository';
 
 export interface GitOptions {
   readonly input?: string;
@@ -68,26 +68,9 @@ function spawnGit(
   args: readonly string[],
   options: GitOptions,
 ): Promise<{ output?: string; failure?: GitFailure }> {
-  const env = {
-    ...project.environment.variables,
-    // Set when the caller is itself a git hook, where they would name another repository or index.
-    GIT_DIR: undefined,
-    GIT_WORK_TREE: undefined,
-    GIT_INDEX_FILE: undefined,
-    GIT_TERMINAL_PROMPT: '0',
-    GIT_NO_LAZY_FETCH: '1',
-    GIT_ALLOW_PROTOCOL: 'none',
-    LC_ALL: 'C',
-  };
-  const settings = {
-    cwd: project.root,
-    env,
-    timeout: options.timeout ?? 10_000,
-    maxBuffer: 2 ** 27,
-    windowsHide: true,
-  };
+  const settings = { ...gitSettings(project.environment.variables), timeout: options.timeout ?? 10_000 };
   return new Promise((resolve) => {
-    const child = execFile('git', [...SAFE, ...args], settings, (error, output, stderr) => {
+    const child = execFile('git', [...SAFE, '-C', project.root, ...args], settings, (error, output, stderr) => {
       const isAnswer = !error || (typeof error.code === 'number' && options.accept?.includes(error.code));
       resolve(isAnswer ? { output } : { failure: { code: error.code, stderr } });
     });

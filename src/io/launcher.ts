@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { isRecord, parseJson } from '../core/data';
-import { HandshakeError } from '../core/errors';
 import { shellQuote } from '../core/text/quoting';
 import type { Environment } from './environment';
 import { readSmallFile, replaceFile } from './files';
+import { stateFile } from './store/state';
 import { userPath } from './user-settings';
 
-const LAUNCHER_FORMAT = 1;
 const USUAL_HOME = '~/.obi';
 
 type Homes = Pick<Environment, 'home' | 'variables'>;
@@ -33,23 +31,17 @@ export function installLauncher(context: Homes & { readonly dist: string }): str
 /** Writes a launcher into the `bin` of one folder. */
 export function writeLauncher({ home, dist, variables }: Homes & { readonly dist: string }): string {
   const target = { runtime: process.execPath, script: join(dist, 'cli.js') };
-  const stored = readStored(home);
-  if (Number(stored.v) > LAUNCHER_FORMAT) {
-    throw new HandshakeError('newer-format', {
-      problem: `The launcher is in format ${String(stored.v)}, and this version of Handshake knows format ${LAUNCHER_FORMAT}.`,
-      remedy: 'Update Handshake; nothing was changed.',
-    });
-  }
+  // This comes first, since it refuses the launcher of a later release.
+  stateFile(home, 'launcher').update(target);
   const files = {
     handshake: posixScript(target),
     // On every system, so that one command in shared settings starts it.
     'handshake.cmd': process.platform === 'win32' ? windowsScript(target.runtime, variables) : posixScript(target),
     ...(process.platform === 'win32' && { 'start.cjs': `require(${JSON.stringify(target.script)});\n` }),
-    'launcher.json': `${JSON.stringify({ ...stored, v: LAUNCHER_FORMAT, ...target }, undefined, 2)}\n`,
   };
   for (const [name, text] of Object.entries(files)) {
     const path = join(home, 'bin', name);
-    if (readSmallFile(path) !== text) replaceFile(path, text, name.endsWith('.json') ? 0o600 : 0o700);
+    if (readSmallFile(path) !== text) replaceFile(path, text, 0o700);
   }
   return launcherPath(home);
 }
@@ -64,7 +56,7 @@ export function hasUsualLauncher({ variables }: Homes): boolean {
 
 /** Undefined when there is no launcher. */
 export function launcherTarget(home: string): LauncherTarget | undefined {
-  const { runtime, script } = readStored(home);
+  const { runtime, script } = stateFile(home, 'launcher').read();
   const isWhole = typeof runtime === 'string' && typeof script === 'string' && existsSync(launcherPath(home));
   return isWhole ? { runtime, script } : undefined;
 }
@@ -75,11 +67,6 @@ export function isOnPath({ home, variables }: Homes): boolean {
   return folders.some(
     (folder, index) => (index > 0 || resolve(folder) !== join(home, 'bin')) && existsSync(join(folder, 'handshake')),
   );
-}
-
-function readStored(home: string): Record<string, unknown> {
-  const stored = parseJson(readSmallFile(join(home, 'bin', 'launcher.json')) ?? '');
-  return isRecord(stored) ? stored : {};
 }
 
 function posixScript({ runtime, script }: LauncherTarget): string {

@@ -84,15 +84,31 @@ function usesReftable({ commonDir }: Repository): boolean {
   return existsSync(join(commonDir, 'reftable'));
 }
 
+/** How git is always started: with no network, and unaffected by the caller's repository. Name a folder with `-C`. */
+export function gitSettings(variables: Readonly<Record<string, string | undefined>>) {
+  const env = {
+    ...variables,
+    // Set when the caller is itself run by git, where they would name another repository or change what a path means.
+    GIT_DIR: undefined,
+    GIT_WORK_TREE: undefined,
+    GIT_INDEX_FILE: undefined,
+    GIT_LITERAL_PATHSPECS: undefined,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: 'none',
+    LC_ALL: 'C',
+  };
+  // Windows looks for a program in the working folder first, as does a PATH with ".", and a clone may bring a `git`.
+  return { cwd: dirname(process.execPath), env, maxBuffer: 2 ** 27, windowsHide: true };
+}
+
 /** A quick question to git that cannot wait; undefined when it gives no answer. */
 export function askGit({ gitDir }: Repository, ...args: string[]): string | undefined {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', ['--git-dir', gitDir, ...args], {
     encoding: 'utf8',
-    env: { ...process.env, GIT_INDEX_FILE: undefined, GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' },
-    maxBuffer: 2 ** 27,
+    ...gitSettings(process.env),
     timeout: 5000,
-    windowsHide: true,
   });
   return result.status === 0 ? result.stdout.trim() : undefined;
 }

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { type Connection, TextDocuments } from 'vscode-languageserver/node';
 import { parseDocument } from '../core/document/parse';
-import { explain } from '../core/errors';
+import { explain, quietly } from '../core/errors';
 import type { Environment } from '../io/environment';
 import { MAX_FILE_BYTES } from '../io/files';
 import type { Examined } from '../operations/check/examiner';
@@ -153,11 +153,7 @@ export class Workspace {
 }
 
 function pathOf(uri: string): string | undefined {
-  try {
-    return fileURLToPath(uri);
-  } catch {
-    return undefined;
-  }
+  return quietly(() => fileURLToPath(uri));
 }
 
 function isTooLarge(buffer: TextDocument): boolean {

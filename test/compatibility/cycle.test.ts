@@ -37,6 +37,24 @@ describe('format 1', () => {
     assert.deepEqual(project.warnings, []);
   });
 
+  it('of queued notes, in the journal and in the spool of a sandbox, reaches the file once', async () => {
+    const stored = (name) => readFileSync(join(__dirname, 'fixtures', 'queued', name));
+    const project = new Sandbox({ 'HANDSHAKE.md': '## Session log\n' });
+    project.write({
+      '.git/handshake/journal/main.root.jsonl': stored('journal.jsonl'),
+      '.handshake/local/spool.jsonl': stored('spool.jsonl'),
+    });
+    await project.call('boot');
+    await project.call('boot');
+    assert.deepEqual(
+      project
+        .read()
+        .match(/\): (?:Queued|Spooled)$/gm)
+        ?.sort(),
+      ['): Queued', '): Spooled'],
+    );
+  });
+
   it('of the config opens whole, a key from a later release included', () => {
     assert.deepEqual(parseConfig(fixture('config.yaml')), { config: parse(fixture('config.yaml')), problems: [] });
   });

@@ -98,6 +98,29 @@ describe('a handshake that cannot be written', () => {
   });
 });
 
+describe('git that cannot be used', () => {
+  const CASES = {
+    'is missing': [{ PATH: '/nowhere' }, /not installed[^]*Install git/],
+    'refuses the owner': [{ GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' }, /another user owns[^]*--add safe\.directory/],
+    'cannot read its config': [{ GIT_CONFIG_COUNT: 'x' }, /could not read this repository \(.*GIT_CONFIG_COUNT/],
+  };
+  for (const [name, [env, cause]] of Object.entries(CASES)) {
+    it(`is named in check, boot and doctor when it ${name}, and check fails`, async () => {
+      const project = new Sandbox({ 'HANDSHAKE.md': `${GOOD}- [ ] See \`src/a.js\`\n`, 'src/a.js': '' });
+      assert.equal((await project.call('check')).failed, false);
+      const broken = { variables: { ...project.env, ...env } };
+      assert.equal((await project.call('check', {}, broken)).failed, true);
+      const report = await project.show('check', {}, broken);
+      assert.match(report, cause);
+      assert.doesNotMatch(report, /No problems/);
+      assert.match(await project.show('doctor', {}, broken), cause);
+      assert.match((await project.call('boot', {}, broken)).context, /Git [^]*Prices are cents/);
+      assert.match(project.warnings.join('\n'), cause);
+      assert.equal((await project.call('note', { kind: 'task', text: 'Pay' }, broken)).outcome, 'written');
+    });
+  }
+});
+
 describe('a faulty config', () => {
   it('is named with its line, and boot goes on with the other keys', async () => {
     const project = new Sandbox({

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { Sandbox } from '../support/sandbox';
 
 describe('a cloned repository', () => {
@@ -14,6 +14,31 @@ describe('a cloned repository', () => {
       assert.equal(project.git('ls-files', '--deleted'), '');
     });
   }
+
+  it('runs no `git` that it brings', () => {
+    const project = new Sandbox({ git: '#!/bin/sh\n: > "$HOME/ran"\n', '.handshake/local/spool.jsonl': '' });
+    fs.chmodSync(project.path('git'), 0o755);
+    const { stdout } = project.cli(['boot'], { env: { PATH: `.${delimiter}${project.env.PATH}` } });
+    assert.match(stdout, /Branch `main` at/);
+    assert.equal(fs.existsSync(join(project.home, 'ran')), false);
+  });
+
+  it("copies nothing of the user's untracked files, whatever names or links to them", async () => {
+    const project = new Sandbox({
+      '.gitignore': '/.env\n/keys.txt\n',
+      'KEYS.TXT': 'shared\n',
+      'version.txt': '1.2.3\n',
+      '.handshake/config.yaml': 'metrics: { A: { file: .env }, B: { file: keys.txt }, C: { file: version.txt } }\n',
+    });
+    fs.symlinkSync('.env', project.path('README.md'));
+    project.commit('Link', { '.env': 'The private words of this machine are here.\n', 'keys.txt': 'private\n' });
+    await project.call('refresh');
+    assert.match(project.read(), /C: 1\.2\.3/);
+    assert.doesNotMatch(project.read(), /private/);
+    await project.call('trust', { yes: true });
+    await project.call('refresh');
+    assert.match(project.read(), /B: private/);
+  });
 
   it('runs no filter of a committed folder that is shaped like a git directory', () => {
     const inner = new Sandbox({ 'f.txt': '1\n' });

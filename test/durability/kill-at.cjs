@@ -2,7 +2,16 @@
 const fs = require('node:fs');
 
 let left = Number(process.env.KILL_AT);
-for (const name of ['writeFileSync', 'renameSync', 'fsyncSync', 'fdatasyncSync', 'unlinkSync', 'rmSync', 'rmdirSync']) {
+for (const name of [
+  'mkdirSync',
+  'writeFileSync',
+  'renameSync',
+  'fsyncSync',
+  'fdatasyncSync',
+  'unlinkSync',
+  'rmSync',
+  'rmdirSync',
+]) {
   const original = fs[name];
   fs[name] = (...args) => {
     if (--left === 0) {

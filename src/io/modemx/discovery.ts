@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { HandshakeError } from '../../core/errors';
+import { HandshakeError, quietly } from '../../core/errors';
 import { DEFAULT_PORT } from '../../core/modemx/model';
 import type { Environment } from '../environment';
 import { isAlive } from '../lock';
@@ -82,11 +82,7 @@ async function serviceOn(port: number): Promise<Service | undefined> {
 }
 
 function readOwnAddress(state: string): Address | undefined {
-  try {
-    return readAddress(state);
-  } catch {
-    return undefined;
-  }
+  return quietly(() => readAddress(state));
 }
 
 /** Undefined once the service listens; else what it said as it ended. */

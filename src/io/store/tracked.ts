@@ -6,10 +6,10 @@ import { askGit, type Repository } from '../repository';
 
 const answers = new Map<string, { stamp: string; paths: readonly string[] | undefined }>();
 
-/** Whether git tracks a file of the project, in any letter case. Undefined when git cannot say. */
-export function isTracked({ root, repository }: Location, path: string): boolean | undefined {
+/** Whether git tracks a file of the project. Undefined when git cannot say. */
+export function isTracked({ root, repository }: Location, path: string, { anyCase = false } = {}): boolean | undefined {
   const listed = repository ? listFiles(repository, root, path) : [];
-  return listed?.includes(path.toLowerCase());
+  return listed?.some((name) => name === path || (anyCase && name.toLowerCase() === path.toLowerCase()));
 }
 
 /**
@@ -38,14 +38,12 @@ function mayHold({ gitDir }: Repository, path: string): boolean {
 }
 
 function listTracked(repository: Repository, folder: string, path: string): string[] | undefined {
-  return listFiles(repository, folder, path.split('/')[0] ?? '')?.filter(
-    (name) => `${name}/`.startsWith(`${path}/`) || path.startsWith(`${name}/`),
-  );
+  return listFiles(repository, folder, path.split('/')[0] ?? '')
+    ?.map((name) => name.toLowerCase())
+    .filter((name) => `${name}/`.startsWith(`${path}/`) || path.startsWith(`${name}/`));
 }
 
 function listFiles(repository: Repository, folder: string, path: string): string[] | undefined {
   const place = ['-C', folder, '--work-tree', repository.root, '-c', 'core.fsmonitor=false'];
-  return askGit(repository, ...place, 'ls-files', '-z', '--', `:(icase,literal)${path}`)
-    ?.toLowerCase()
-    .split('\0');
+  return askGit(repository, ...place, 'ls-files', '-z', '--', `:(icase,literal)${path}`)?.split('\0');
 }

@@ -4,9 +4,11 @@ import { explain } from '../../core/errors';
 import { count, DAY, listSome } from '../../core/text/words';
 import { type HookFailure, hookFailures } from '../../io/agent-state';
 import { listCaptures } from '../../io/captures';
+import { findElsewhere } from '../../io/elsewhere';
+import { gitFault } from '../../io/git';
 import { readJournal } from '../../io/journal';
 import { isOnPath, launcherPath, launcherTarget } from '../../io/launcher';
-import { loadDocument, openProject, type Project, structureError } from '../../io/project';
+import { loadDocument, missingError, openProject, type Project, structureError } from '../../io/project';
 import { approvals } from '../metrics/trust';
 import type { Context } from '../operation';
 import { hasMergeDriver, mergeDriverStarts } from '../project/merge-driver';
@@ -34,8 +36,18 @@ type Found = Omit<SetupCheck, 'name'> | undefined;
 type Check = (project: Project) => Found | Promise<Found>;
 
 const CHECKS: Readonly<Record<string, Check>> = {
-  Handshake(project) {
+  async Git(project) {
+    const fault = await gitFault(project);
+    if (fault) throw fault;
+    return undefined;
+  },
+  async Handshake(project) {
     const loaded = loadDocument(project, project.file);
+    const elsewhere = loaded ? undefined : await findElsewhere(project, project.file);
+    if (elsewhere) {
+      const detail = `${project.file} is ${elsewhere.where}, and not in this checkout.`;
+      return { state: 'off', detail, remedy: missingError(project.file).remedy };
+    }
     if (!loaded) return { state: 'off', detail: 'There is none yet.', remedy: 'Run `handshake boot`.' };
     const fault = structureError(project.file, loaded.document);
     if (fault) throw fault;

@@ -5,6 +5,7 @@ import { kindByName } from '../../core/document/classify';
 import type { DocumentKind } from '../../core/document/model';
 import { count } from '../../core/text/words';
 import { isInside, relativePath } from '../../io/files';
+import { gitFault } from '../../io/git';
 import type { Context } from '../operation';
 import { checkFiles, type Outcome } from './files';
 import { Projects, realFolder } from './projects';
@@ -44,6 +45,8 @@ export async function check(input: CheckInput, context: Context): Promise<Report
   const checkers = new Projects(context, [cwd]);
   const { project } = await checkers.at(cwd);
   const { root, repository } = project;
+  const unusable = await gitFault(project);
+  if (unusable && input.since !== undefined) throw unusable;
   const targets = findTargets(checkers, cwd, input.paths?.length ? input.paths : [root]);
   const outcomes = await checkFiles(targets, input, context);
   // A mistyped ref must not pass as a clean branch only because there was no file to compare.
@@ -65,8 +68,8 @@ export async function check(input: CheckInput, context: Context): Promise<Report
     files,
     fixed: outcomes.flatMap(({ target, fixed }) => fixed.map((entry) => ({ path: pathOf(target), ...entry }))),
     claims: { match: total('match'), mismatch: total('mismatch'), unknown: total('unknown') },
-    notes: notesOn(outcomes),
-    failed: files.some(({ diagnostics }) => diagnostics.some(fails)),
+    notes: unusable ? [`${unusable.problem} ${unusable.remedy}`] : notesOn(outcomes),
+    failed: unusable !== undefined || files.some(({ diagnostics }) => diagnostics.some(fails)),
     since: input.since,
     root,
     repository: repository?.root,

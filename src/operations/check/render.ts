@@ -68,7 +68,8 @@ function worthFraming(entries: readonly Entry[]): Set<Entry> {
 
 function summary({ files, claims, since, failed }: Report, diagnostics: readonly Diagnostic[], format: Format) {
   const checked = files.filter(({ kind }) => kind !== 'other').length;
-  if (files.length === 0) return `No handshake or context file is here. ${format.code('handshake boot')} creates one.`;
+  if (files.length === 0 && !failed)
+    return `No handshake or context file is here. ${format.code('handshake boot')} creates one.`;
   if (checked === 0) return undefined;
   const tally = (['error', 'warning', 'info'] as const)
     .map((severity) => ({ severity, total: diagnostics.filter((it) => it.severity === severity).length }))
@@ -77,7 +78,7 @@ function summary({ files, claims, since, failed }: Report, diagnostics: readonly
   const fixable = diagnostics.filter(({ fix }) => fix !== undefined).length;
   const isOnlyAge = !failed && diagnostics.some(({ severity }) => severity !== 'info');
   return [
-    `${tally.join(', ') || 'No problems'}${since ? ` since ${format.text(since)}` : ''} in ${count(checked, 'file')}.`,
+    `${tally.join(', ') || (failed ? 'The check is incomplete' : 'No problems')}${since ? ` since ${format.text(since)}` : ''} in ${count(checked, 'file')}.`,
     claims.match + claims.mismatch + claims.unknown > 0 &&
       `Claims: ${claims.match} verified, ${claims.mismatch} contradicted, ${claims.unknown} unknown.`,
     fixable > 0 && `${format.code('handshake check --fix')} can fix ${fixable}.`,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { quietly } from '../../core/errors';
 import { approvalFor, type MetricEntry } from '../../core/metrics/metrics';
-import { relativePath, resolveInside } from '../../io/files';
+import { holdsCredentials, relativePath, resolveInside } from '../../io/files';
 import { openProject, type Project } from '../../io/project';
 import { mappingAt, stateFile } from '../../io/store/state';
 import { isTracked } from '../../io/store/tracked';
@@ -58,7 +58,7 @@ function readsPrivateFile(project: Project, { file }: MetricEntry): boolean {
   const real = file && quietly(() => resolveInside(project.root, file.replaceAll('\\', '/')));
   if (!real || !existsSync(real)) return false;
   const path = relativePath(project.root, real);
-  return project.repository ? !isTracked(project, path) : /(?:^|\/)\.|\.env$/.test(path);
+  return holdsCredentials(path) || (project.repository ? !isTracked(project, path) : /(?:^|\/)\./.test(path));
 }
 
 async function agrees(waiting: readonly Approval[], { ask }: Context): Promise<boolean> {
