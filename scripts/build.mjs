@@ -19,6 +19,7 @@ const BUNDLES = {
   server: 'src/server/main.ts',
   service: 'src/modemx-service/main.ts',
   extension: 'src/extension/main.ts',
+  client: 'src/extension/language/client.ts',
 };
 
 /** Each `import * as fs` would copy all of node:fs at start-up; this binds the functions that are used, once. */

@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { Editor } from '../test/editor/support/editor';
+import { claudeSession, installCommands } from '../test/editor/support/work';
 import { removeSandboxes, ROOT, Sandbox } from '../test/support/sandbox';
 
 const CONFIG = `roster: [claude, codex]
@@ -8,7 +9,7 @@ glossary:
   ports: { shop: 8080 }
 `;
 
-/** The example project after one session and a few commits, which left two lines of its handshake untrue. */
+/** The example project in the middle of a session, after commits that left two lines of its handshake untrue. */
 async function shop() {
   const project = new Sandbox({ '.handshake/config.yaml': CONFIG }, { name: 'sock-shop' });
   cpSync(join(ROOT, 'examples', 'shop'), project.root, { recursive: true });
@@ -37,6 +38,24 @@ async function shop() {
   project.clock = undefined;
   project.git('mv', 'src/cart.js', 'src/basket.js');
   project.commit('Rename the cart to basket');
+  installCommands(project, 'claude', 'codex');
+  await project.call('connect', { agents: ['claude', 'codex'] });
+  await project.call('rule add', { text: 'Never push to main.' });
+  project.commit('Connect the assistants');
+  project.git('switch', '-qc', 'coupons');
+
+  const claude = claudeSession(project, 'coupons');
+  claude.ask('Add coupons to the basket: a percentage off, one per order.');
+  claude.plan({ 'Store the codes': 'completed', 'Apply the discount': 'in_progress', 'Add the field': 'pending' });
+  claude.write('src/coupons.js', 'export const coupons = { WARM10: 10 };\n');
+  claude.reply('The codes are stored.');
+  claude.ask('Go on. Never edit `package.json` without asking.');
+  claude.write('src/basket.js', '\nexport const discount = (cents, percent) => (cents * percent) / 100;\n');
+  claude.fail(
+    'npm test',
+    'FAIL src/basket.test.js\n  ● rounds to whole cents\n\nTests:       1 failed, 11 passed, 12 total',
+  );
+  claude.reply('The discount is applied, and one test fails. Should half a cent round up or down?');
   return project;
 }
 
@@ -44,25 +63,39 @@ async function shop() {
 async function main() {
   const project = await shop();
   const editor = await Editor.start(project, { settings: { 'editor.wordWrap': 'on', 'breadcrumbs.enabled': false } });
-  const save = (name) => editor.page.screenshot({ path: join(ROOT, 'docs', 'images', `${name}.png`) });
+  const save = (name) =>
+    editor.page.screenshot({ path: join(ROOT, 'docs', 'images', `${name}.png`), animations: 'disabled' });
   try {
-    await editor.command('workbench.action.closeSidebar');
+    await editor.command('workbench.action.closeAuxiliaryBar');
     await editor.openFile(project.path('HANDSHAKE.md'));
-    await editor.ask('@handshake /status');
-    await editor.page.locator('.squiggly-warning').nth(2).waitFor();
+    await editor.command('handshake.showView');
+    await editor.row('Crew', 'Codex').waitFor({ state: 'attached' });
+    await editor.page.mouse.move(347, 400);
+    await editor.page.mouse.down();
+    await editor.page.mouse.move(500, 400);
+    await editor.page.mouse.up();
+    await editor.page.locator('.squiggly-warning').first().waitFor();
     await editor.openFile(project.path('HANDSHAKE.md'));
     await editor.evaluate(async (vscode) => {
       const shown = vscode.window.activeTextEditor;
       const at = shown.document.positionAt(shown.document.getText().indexOf('cart.js'));
       shown.selection = new vscode.Selection(at, at);
-      shown.revealRange(new vscode.Range(12, 0, 12, 0), vscode.TextEditorRevealType.AtTop);
-      await vscode.commands.executeCommand('editor.action.marker.next');
+      shown.revealRange(new vscode.Range(6, 0, 6, 0), vscode.TextEditorRevealType.AtTop);
     });
-    await editor.page.locator('.marker-widget').waitFor();
-    await editor.command('notifications.clearAll');
+    await editor.page.mouse.move(1200, 20);
+    await editor.until(async () => {
+      await editor.command('notifications.clearAll');
+      await editor.command('editor.action.showHover');
+      return editor.appears(editor.page.locator('.monaco-hover', { hasText: 'Rename the cart' }));
+    });
     await save('editor');
 
-    await editor.command('workbench.action.closeAuxiliaryBar');
+    await editor.command('workbench.action.closeSidebar');
+    await editor.palette('Handshake: Fix False Claims');
+    await editor.page.locator('.monaco-diff-editor .char-insert').first().waitFor();
+    await save('preview');
+    await editor.command('workbench.action.closeAllEditors');
+
     await editor.palette('Show MODEMX Sessions');
     for (const text of ['The totals are in src/basket.js', 'The shop is on port 8000']) {
       await project.call('modemx send', { from: 'claude', to: 'codex', text });

@@ -15,6 +15,8 @@ export interface Reading {
 
 /** One save or commit changes several files. */
 const SETTLE = 200;
+/** Between two reads while files keep changing, as they do under an assistant's hooks. */
+const PAUSE = 1500;
 
 /** The project that holds the active file, read again whenever it may have changed. The status bar and the view show it. */
 export class CurrentProject {
@@ -24,6 +26,7 @@ export class CurrentProject {
   private watching: { root: string; watcher: vscode.Disposable } | undefined;
   private timer: NodeJS.Timeout | undefined;
   private due = Infinity;
+  private lastRead = -Infinity;
   private reading: Promise<unknown> = Promise.resolve();
   private waiting: Promise<Reading> | undefined;
   private isDisposed = false;
@@ -94,6 +97,7 @@ export class CurrentProject {
     }
     const reading = { folder, status, warnings };
     if (this.isDisposed) return reading;
+    this.lastRead = performance.now();
     this.emitter.fire(reading);
     const turns = (status?.files ?? [])
       .map(({ staleAt }) => Date.parse(staleAt ?? '') - Date.now())
@@ -105,7 +109,8 @@ export class CurrentProject {
   private watch(root: string): void {
     if (this.watching?.root === root) return;
     this.watching?.watcher.dispose();
-    this.watching = { root, watcher: watchProject(root, () => this.readWithin(SETTLE)) };
+    const changed = () => this.readWithin(Math.max(SETTLE, this.lastRead + PAUSE - performance.now()));
+    this.watching = { root, watcher: watchProject(root, changed) };
   }
 }
 

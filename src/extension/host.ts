@@ -7,6 +7,7 @@ import { markdownFormat } from '../operations/format';
 import { perform } from '../operations/input';
 import type { Context, Operation } from '../operations/operation';
 import { notify } from './notices';
+import { launch } from './terminal/launch';
 
 /** What every feature of the extension is given: the way to call an operation, and to report a failure. */
 export class Host {
@@ -67,6 +68,7 @@ export class Host {
       actor: 'user',
       dist: join(this.extension.extensionPath, 'dist'),
       warn: (message) => this.log.warn(message),
+      launch: vscode.workspace.isTrusted ? launch : undefined,
       ...overrides,
     };
   }
@@ -124,14 +126,6 @@ export function noFolder(): HandshakeError {
     problem: 'No folder is open.',
     remedy: 'Open a project folder, then try again.',
   });
-}
-
-/** The address of a link that runs a command with one argument. */
-export function commandUri(command: string, argument: unknown): string {
-  const query = encodeURIComponent(JSON.stringify([argument]))
-    .replaceAll('(', '%28')
-    .replaceAll(')', '%29');
-  return `command:${command}?${query}`;
 }
 
 /** Asks for what is missing in the words of the operation's own question. */

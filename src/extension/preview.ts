@@ -35,6 +35,7 @@ class Previews {
     };
     host.command('handshake.applyPreview', decide(true));
     host.command('handshake.discardPreview', decide(false));
+    host.command('handshake.decidePreview', (isApplied) => decide(isApplied === true)(undefined));
   }
 
   async show(change: FileChange, action: string): Promise<boolean> {

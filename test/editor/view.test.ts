@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import { Sandbox } from '../support/sandbox';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
+import { claudeSession, installCommands } from './support/work';
 
 describe('the Handshake view in a real editor', function () {
   this.timeout(EDITOR_TIMEOUT);
-  let project, editor;
+  let project, editor, claude;
+  const badge = () =>
+    editor.page.locator('.activitybar').getByRole('tab', { name: 'Handshake' }).locator('.badge-content');
   const activeFile = () => editor.evaluate((vscode) => vscode.window.activeTextEditor?.document.uri.fsPath);
 
   before(async () => {
@@ -13,6 +16,7 @@ describe('the Handshake view in a real editor', function () {
       'CLAUDE.md': 'Be brief.\n',
       'src/ledger.js': 'export const entries = [];\n',
     });
+    installCommands(project, 'codex');
     editor = await Editor.start(project);
     await editor.command('workbench.action.closeAuxiliaryBar');
   });
@@ -29,7 +33,7 @@ describe('the Handshake view in a real editor', function () {
     await editor.look('view-welcome');
     assert.equal(project.git('status', '--porcelain', '--ignored'), '');
     await button.click();
-    await editor.notice('Connected Claude Code').waitFor();
+    await editor.notice('Connected Claude Code, Codex').waitFor();
     assert.match(project.read(), /Keeps the books/);
     assert.match(project.read('.claude/settings.local.json'), /SessionStart/);
     assert.equal(await activeFile(), project.path('HANDSHAKE.md'));
@@ -66,6 +70,68 @@ describe('the Handshake view in a real editor', function () {
     project.json('note', 'blocked', 'Get the [API](command:x) keys');
     await editor.row('Tasks', 'Get the [API](command:x) keys').waitFor();
     await editor.page.locator('.editor-instance .monaco-editor.focused').waitFor();
-    await editor.look('view-tasks');
+    await editor.row('Crew', /Codex.*connected, not started yet/).waitFor();
+    assert.equal(await editor.page.locator('.sidebar .pane').count(), 3);
+  });
+
+  it("shows a hooked assistant's work by itself", async () => {
+    claude = claudeSession(project, 'first');
+    claude.ask('Add monthly interest to every savings account. Never edit `db/migrations/` by hand.');
+    claude.plan({
+      'Read the ledger': 'completed',
+      'Work out the interest': 'in_progress',
+      'Post it monthly': 'pending',
+    });
+    claude.write('src/interest.js', 'export const rate = 0.02;\n');
+    claude.fail(
+      'npm test',
+      'FAIL src/interest.test.js\n  ● rounds to whole cents\n\nTests:       1 failed, 11 passed, 12 total',
+    );
+    claude.reply('The rate is in place, and one test still fails. Should half a cent round up or to even?');
+    await editor.pane('Now').getByText('Add monthly interest to every savings account').first().waitFor();
+    for (const text of ['Step 2 of 3: Work out the interest', /npm test.*1 failed/, 'round up or to even?'])
+      await editor.row('Now', text).waitFor();
+    await editor.row('Crew', /Claude Code.*Add monthly interest/).waitFor();
+    await editor.page.locator('.editor-instance .monaco-editor.focused').waitFor();
+    await editor.look('view-now');
+  });
+
+  it('counts a proposed rule on its badge, and accepts it in one click', async () => {
+    await editor.row('To Review', 'Never edit db/migrations/').waitFor();
+    assert.equal(Number(await badge().innerText()), project.json('review').proposals.length);
+    await editor.press(editor.row('To Review', 'Never edit db/migrations/'), 'Accept');
+    await editor.pane('Rules').locator('.pane-header').click();
+    await editor.row('Rules', /Never edit db\/migrations.*denies edits/).waitFor();
+    await editor.row('To Review', 'Never edit').waitFor({ state: 'detached' });
+    assert.match(project.read(), /- Never edit `db\/migrations\/` by hand\./);
+  });
+
+  it('fixes a claim that has become false, and dismisses a collision', async () => {
+    project.commit('Note the ledger', {
+      'HANDSHAKE.md': project.read().replace('## Tools & Vocabulary\n', '$&\n- The books are in `src/ledger.js`.'),
+    });
+    project.git('mv', 'src/ledger.js', 'src/books.js');
+    project.commit('Rename the ledger');
+    claude.ask('Round to even.');
+    claude.write('src/interest.js', 'export const rounding = "even";\n');
+    const second = claudeSession(project, 'second');
+    second.ask('Give business accounts a rate of their own');
+    second.write('src/interest.js', 'export const businessRate = 0.01;\n');
+    const collision = editor.row('To Review', 'interest.js is changed by 2 sessions');
+    const claim = editor.row('To Review', 'src/ledger.js was moved');
+    await collision.waitFor();
+    await editor.look('view-review');
+    await editor.press(collision, 'Dismiss');
+    await collision.waitFor({ state: 'detached' });
+    await editor.press(claim, 'Fix');
+    await claim.waitFor({ state: 'detached' });
+    assert.match(project.read(), /The books are in `src\/books\.js`/);
+  });
+
+  it('starts an installed assistant on the handover', async () => {
+    await editor.row('Now', 'Continue in Codex').click();
+    await editor.until(
+      () => project.exists('../home/codex.args') && /business accounts/.test(project.read('../home/codex.args')),
+    );
   });
 });

@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import { LanguageClient, RevealOutputChannelOn, TransportKind } from 'vscode-languageclient/node';
 import { CONFIG_PATH } from '../../core/config/model';
 import { relativePath } from '../../io/files';
-import { commandUri, type Host } from '../host';
+import type { Host } from '../host';
+import { commandUri } from '../links';
 
 /** Runs `handshake lsp --stdio` on the editor's own Node, so that every editor gets the very same server. */
 export async function startClient(host: Host): Promise<LanguageClient> {

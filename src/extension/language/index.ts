@@ -1,8 +1,11 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { mayDeclareKind } from '../../core/check/candidate';
 import { CONFIG_PATH } from '../../core/config/model';
 import { kindByName } from '../../core/document/classify';
 import type { Host } from '../host';
+import type * as Client from './client';
 
 /** Starts the language server when the first file that it checks is open, and again when its options change. */
 export function activate(host: Host): void {
@@ -20,7 +23,7 @@ export function activate(host: Host): void {
   };
   const restart = async () => {
     await stop();
-    if (isWanted && isEnabled()) client = await (await import('./client')).startClient(host);
+    if (isWanted && isEnabled()) client = await clientBundle(host).startClient(host);
   };
   const consider = (document: vscode.TextDocument) => {
     if (isWanted || !isRelevant(document)) return;
@@ -45,6 +48,12 @@ export function activate(host: Host): void {
     { dispose: () => inTurn(stop) },
   );
   vscode.workspace.textDocuments.forEach(consider);
+}
+
+/** The protocol's library is a third of the extension's code, so it is a bundle of its own that activation does not load. */
+function clientBundle({ extension: { extensionPath } }: Host): typeof Client {
+  const path = join(extensionPath, 'dist', 'client.js');
+  return createRequire(path)(path) as typeof Client;
 }
 
 function isEnabled(): boolean {

@@ -12,9 +12,16 @@ const APPLIES: Readonly<Record<string, string>> = {
   doctor: HAS_FOLDER,
   convention: HAS_FOLDER,
   profile: 'true',
+  resume: `${HAS_HANDSHAKE} && isWorkspaceTrusted`,
   trust: `${HAS_HANDSHAKE} && isWorkspaceTrusted`,
   schedule: `${HAS_HANDSHAKE} && isWorkspaceTrusted`,
   'merge-driver': `${HAS_HANDSHAKE} && isWorkspaceTrusted`,
+};
+
+/** For those that are also buttons in the view. */
+const ICONS: Readonly<Record<string, string>> = {
+  'handshake.handover': '$(open-preview)',
+  'handshake.ruleAdd': '$(add)',
 };
 
 export const CONTRIBUTIONS: Contributions = {
@@ -22,6 +29,7 @@ export const CONTRIBUTIONS: Contributions = {
     ...paletteEntries().map(({ id, title, operation }) => ({
       command: id,
       title,
+      icon: ICONS[id],
       when: APPLIES[operation.name.replace(/ .*/, '')] ?? HAS_HANDSHAKE,
     })),
     { command: 'handshake.fix', title: 'Fix False Claims…', when: HAS_FOLDER },
@@ -36,15 +44,18 @@ export const CONTRIBUTIONS: Contributions = {
         { command: 'handshake.discardPreview', when: IN_PREVIEW, group: 'navigation@-19' },
       ],
     },
+    // The keys have a command of their own, since a button without an icon would print its key under its title.
     keybindings: [
       {
-        command: 'handshake.applyPreview',
+        command: 'handshake.decidePreview',
+        args: true,
         key: 'ctrl+enter',
         mac: 'cmd+enter',
         when: `${IN_PREVIEW} && editorTextFocus`,
       },
       {
-        command: 'handshake.discardPreview',
+        command: 'handshake.decidePreview',
+        args: false,
         key: 'escape',
         when: `${IN_PREVIEW} && editorTextFocus && !findWidgetVisible && !editorHasSelection`,
       },

@@ -20,5 +20,5 @@ export function pageBody(
   };
   // Chat has small headings, so the operations write theirs as a bold line.
   const html = parser.render(markdown).replace(/<p><strong>([^<]*)<\/strong><\/p>/g, '<h2>$1</h2>');
-  return `<h1>${escapeHtml(title)}</h1>\n${html}`;
+  return `<h1>${escapeHtml(title)}</h1>\n${html.replace(`<h2>${escapeHtml(title)}</h2>`, '')}`;
 }

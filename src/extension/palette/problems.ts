@@ -4,7 +4,8 @@ import * as vscode from 'vscode';
 import type { Diagnostic } from '../../core/check/diagnostic';
 import type { Report } from '../../operations/check/check';
 import { operationNamed } from '../../operations/registry';
-import { commandUri, type Host } from '../host';
+import type { Host } from '../host';
+import { commandUri } from '../links';
 
 const SEVERITIES = {
   error: vscode.DiagnosticSeverity.Error,

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { type Format, markdownFormat, PLAIN } from '../../operations/format';
-import { commandUri, type Host } from '../host';
+import type { Host } from '../host';
+import { commandUri } from '../links';
 import { pageBody } from './page';
 import { suggestionFor } from './suggestions';
 

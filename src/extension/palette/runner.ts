@@ -33,7 +33,7 @@ export class Runner {
     const folder = await host.folderOf(given);
     const raw = isRecord(given.input) ? given.input : await collectInput(entry, host.context(folder));
     const approve = async (change: FileChange) => {
-      if (await approveChange(host, change, name)) return true;
+      if (await approveChange(host, change, title.replace(/^.*: |…/g, ''))) return true;
       throw new vscode.CancellationError();
     };
     const { input, result } = await vscode.window.withProgress(

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Status } from '../../operations/session/status';
 import { hasHandshake } from '../current';
-import { commandUri } from '../host';
+import { commandUri } from '../links';
 
 /** What the status bar says on hover: how each file stands, and what can be done about it. */
 export function tooltipOf(folder: string, status: Status | undefined, lines: readonly string[]): vscode.MarkdownString {

@@ -24,7 +24,7 @@ export function activate(host: Host): void {
 }
 
 /** A launcher of this very extension. It is in the editor's storage, since the one in the home folder means "connected". */
-export async function editorLauncher(host: Host): Promise<string> {
+async function editorLauncher(host: Host): Promise<string> {
   const { writeLauncher } = await import('../../io/launcher');
   const { globalStorageUri, extensionPath } = host.extension;
   return writeLauncher({ ...host.context(extensionPath), home: globalStorageUri.fsPath });

@@ -1,13 +1,16 @@
-/** The buttons that a row can have, in the order in which they stand. A row says what each does for it. */
+/** What can be done with a row, in the order of its menu. An action with an icon is also a button on the row. */
 export const ROW_ACTIONS = {
-  start: { title: 'Start', icon: 'debug-continue' },
-  park: { title: 'Park', icon: 'debug-pause' },
-  accept: { title: 'Accept', icon: 'check' },
-  fix: { title: 'Fix', icon: 'check' },
-  dismiss: { title: 'Dismiss', icon: 'close' },
-  remove: { title: 'Remove Rule', icon: 'trash' },
-  connect: { title: 'Connect', icon: 'plug' },
-  disconnect: { title: 'Disconnect', icon: 'debug-disconnect' },
+  start: { title: 'Start', icon: '$(debug-continue)' },
+  park: { title: 'Park', icon: '$(debug-pause)' },
+  accept: { title: 'Accept', icon: '$(check)' },
+  acceptPersonal: { title: 'Accept for Me Only' },
+  fix: { title: 'Fix', icon: '$(check)' },
+  dismiss: { title: 'Dismiss', icon: '$(close)' },
+  guard: { title: 'Guard This Rule', icon: '$(shield)' },
+  allow: { title: 'Allow Once' },
+  remove: { title: 'Remove Rule' },
+  connect: { title: 'Connect', icon: '$(plug)' },
+  disconnect: { title: 'Disconnect' },
 } as const;
 
 export type RowAction = keyof typeof ROW_ACTIONS;

@@ -32,12 +32,7 @@ export const CONTRIBUTIONS: Contributions = {
       when: HAS_HANDSHAKE,
     },
     { command: 'handshake.showView', title: 'Show the View', when: HAS_FOLDER },
-    ...ROW_ACTION_NAMES.map((name) => ({
-      command: rowCommand(name),
-      title: ROW_ACTIONS[name].title,
-      icon: `$(${ROW_ACTIONS[name].icon})`,
-      when: 'false',
-    })),
+    ...ROW_ACTION_NAMES.map((name) => ({ command: rowCommand(name), ...ROW_ACTIONS[name], when: 'false' })),
   ],
   other: {
     viewsContainers: { activitybar: [{ id: 'handshake', title: 'Handshake', icon: 'media/view.svg' }] },
@@ -47,7 +42,7 @@ export const CONTRIBUTIONS: Contributions = {
         tree('now', 'Now', 7),
         tree('tasks', 'Tasks', 4),
         tree('review', 'To Review', 3),
-        tree('rules', 'Rules', 2),
+        { ...tree('rules', 'Rules', 2), visibility: 'collapsed' },
         tree('crew', 'Crew', 3),
       ],
     },
@@ -62,7 +57,7 @@ export const CONTRIBUTIONS: Contributions = {
         'new',
         'Handshake tells each AI assistant where the work stands, so that you need not explain it again.',
         '[Set Up Handshake](command:handshake.setUp)',
-        'This writes a short HANDSHAKE.md, from the notes that the project has or from its README, and adds hooks to the settings of the assistants that it finds. Nothing leaves this machine.',
+        'This writes a short HANDSHAKE.md, from the notes that the project has or from its README, adds hooks to the settings of the assistants that it finds, and reads their recent sessions in this project. Nothing leaves this machine.',
       ),
       welcome(
         'ready',
@@ -76,11 +71,13 @@ export const CONTRIBUTIONS: Contributions = {
         inTitle('tasks', 'addTask', 'navigation@1'),
         inTitle('tasks', 'openHandshake', 'navigation@2'),
         { ...inTitle('now', 'addTask'), when: 'view == handshake.now && !handshake.has.tasks' },
+        inTitle('now', 'handover'),
+        inTitle('rules', 'ruleAdd'),
         ...['brief', 'check', 'refresh', 'compress'].map((command) => inTitle('tasks', command, 'more')),
         ...['connect', 'disconnect', 'doctor'].map((command) => inTitle('crew', command, 'more')),
       ],
       'view/item/context': ROW_ACTION_NAMES.flatMap((name, index) =>
-        ['inline', 'row'].map((group) => ({
+        ('icon' in ROW_ACTIONS[name] ? ['inline', 'row'] : ['row']).map((group) => ({
           command: rowCommand(name),
           when: `view =~ /^handshake\\./ && viewItem =~ /\\b${name}\\b/`,
           group: `${group}@${index}`,

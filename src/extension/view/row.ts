@@ -1,8 +1,10 @@
+import { AGENT_TITLES, agentNamed } from '../../core/assistants/names';
+import { ago } from '../../core/text/words';
 import type { RowAction } from './actions';
 
-/** What a click does: an operation, run without a word unless it fails; or one of the editor's commands. */
+/** What a click does: an operation, which says its result only if it is to `announce` it; or one of the editor's commands. */
 export type Act =
-  | { readonly operation: string; readonly input: Readonly<Record<string, unknown>> }
+  | { readonly operation: string; readonly input: Readonly<Record<string, unknown>>; readonly announce?: true }
   | { readonly command: string; readonly argument?: object };
 
 /** One line of a tree. It is plain data, so that what the view shows can be worked out and tested without an editor. */
@@ -44,6 +46,16 @@ export function open(path: string, line?: number): Act {
 /** A row that holds others; none when there are no others. */
 export function group(row: Row, children: readonly Row[]): Row[] {
   return children.length > 0 ? [{ description: String(children.length), ...row, children }] : [];
+}
+
+/** An assistant's name as its makers write it. */
+export function titleOf(assistant: string): string {
+  const agent = agentNamed(assistant);
+  return agent ? AGENT_TITLES[agent] : assistant === 'chat' ? 'Chat' : assistant;
+}
+
+export function since(time: string, now: Date): string {
+  return ago(now.getTime() - Date.parse(time));
 }
 
 /** A line of Markdown without the marks that a tree cannot render. */

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { errorCode } from '../../core/errors';
 import { listSome } from '../../core/text/words';
 import { hasHandshake, openProject } from '../../io/project';
+import { installedAssistants } from '../../operations/assistants/resume';
 import type { Imported } from '../../operations/history/import';
 import { operationNamed } from '../../operations/registry';
 import { candidates } from '../assistants/connect';
@@ -28,7 +29,7 @@ export async function setUp(host: Host, folder: string): Promise<void> {
   });
   await vscode.window.showTextDocument(vscode.Uri.file(join(project.root, project.file)), { preview: false });
 
-  const agents = candidates(project);
+  const agents = [...new Set([...candidates(project), ...installedAssistants(context)])];
   if (!vscode.workspace.isTrusted) notify('info', 'Trust this folder, and then your assistants can be connected.');
   else if (agents.length > 0) await vscode.commands.executeCommand('handshake.connect', { folder, input: { agents } });
   else notify('info', 'No assistant was found here. Choose yours with `handshake connect`.', folder);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Entry } from '../../core/brief/agenda';
+import type { Entry } from '../../core/brief/agenda';
 import { ago } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
 

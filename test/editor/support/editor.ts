@@ -226,7 +226,7 @@ export class Editor {
   /** Saves a picture of the window in test-results/, and gives its path. */
   async screenshot(name: string) {
     const path = join(ROOT, 'test-results', `${name}.png`);
-    await this.page.screenshot({ path });
+    await this.page.screenshot({ path, animations: 'disabled' });
     return path;
   }
 
