@@ -1,14 +1,28 @@
 import { availableParallelism, cpus } from 'node:os';
 import { removeSandboxes } from '../test/support/sandbox';
 import { activation } from './activation';
-import { ageing, booting, checking, hook, scaling } from './commands';
+import { ageing, booting, handover, checking, hook, scaling } from './commands';
 import { guards } from './guards';
 import { crew } from './crew';
 import { monorepo } from './monorepo';
+import { handover } from './handover';
 import { editing } from './language';
 import { measure as modemx } from './modemx';
 
-const CASES = { hook, guards, crew, booting, checking, monorepo, editing, modemx, activation, ageing, scaling };
+const CASES = {
+  hook,
+  guards,
+  crew,
+  booting,
+  handover,
+  checking,
+  monorepo,
+  editing,
+  modemx,
+  activation,
+  ageing,
+  scaling,
+};
 
 /** Runs the cases named on the command line, or all, and prints a Markdown table. A miss is reported, not failed. */
 async function main(wanted: string[]) {

@@ -140,7 +140,7 @@ describe('edits of generated files', () => {
       await project.call('note', { kind: 'task', text: 'Paint the fence' });
       await project.call('close');
       assertLinesKept(text, project.read());
-      assert.equal(occurrences((await project.call('boot')).context, 'Paint the fence'), 1);
+      assert.equal(occurrences((await project.call('boot')).context, '[ ] Paint the fence'), 1);
     });
     await fc.assert(property, { seed: 4, numRuns: 40 });
   });

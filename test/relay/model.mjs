@@ -17,7 +17,8 @@ export class ScriptedModel {
     if (isTurn) this.requests.push(body);
     const reply = isTurn ? this.script(body) : { text: 'OK' };
     if (!reply) return;
-    if (reply.status) return void response.writeHead(reply.status).end('{"type":"error","error":{"message":"Refused"}}');
+    if (reply.status)
+      return void response.writeHead(reply.status).end('{"type":"error","error":{"message":"Refused"}}');
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of protocol.events(reply)) {
       const name = event.type ? `event: ${event.type}\n` : '';

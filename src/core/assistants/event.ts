@@ -8,7 +8,7 @@ export type Payload = Readonly<Record<string, unknown>>;
 export type Happening =
   | { readonly kind: 'start'; readonly source: 'new' | 'resume' | 'compact' }
   | { readonly kind: 'prompt'; readonly text: string }
-  /** `ran` is a shell command's outcome, for the assistants whose transcripts lack it. */
+  /** `ran` is a shell command's outcome, for the assistants whose transcripts lack it or are written late. */
   | { readonly kind: 'tool'; readonly files: readonly string[]; readonly ran?: Ran }
   | { readonly kind: 'turn-end'; readonly request?: string; readonly report?: string; readonly ending?: TurnEnding }
   | { readonly kind: 'compaction' }

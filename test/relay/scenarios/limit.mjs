@@ -8,7 +8,10 @@ export default async function ({ home, env, model, handshake, start }, check) {
   // The launcher, with a record of the events that pass through it.
   const [launcher, log] = [join(home, '.obi', 'bin', 'handshake'), join(home, 'events')];
   const script = fs.readFileSync(launcher, 'utf8');
-  fs.writeFileSync(launcher, script.replace(/^ELECTRON.*/m, (line) => `tee -a "${log}" | ${line}`));
+  fs.writeFileSync(
+    launcher,
+    script.replace(/^ELECTRON.*/m, (line) => `tee -a "${log}" | ${line}`),
+  );
 
   await check('Claude Code reports a rate limit, and the handover says that the turn ended in an error', async () => {
     env.CLAUDE_CODE_MAX_RETRIES = '0';

@@ -9,7 +9,7 @@ const FIRST_REQUEST = 'Plan the billing work and note it';
 const ADJUSTING_PROMPT = 'Too much, just the command.';
 const ADJUSTMENT = 'Handshake, for this turn';
 
-export default async function ({ model, home, handshake, handshakeFile, journal, start, session }, check) {
+export default async function ({ model, home, handshake, handshakeFile, start, session }, check) {
   handshake('connect', 'claude', 'codex', 'gemini', 'copilot', 'opencode');
   /** The part of the last request that shows how a tool call was answered. */
   const afterCall = (text) => model.requests.at(-1)?.split(text).at(-1).slice(0, 1000);
@@ -33,11 +33,11 @@ export default async function ({ model, home, handshake, handshakeFile, journal,
       for (const request of model.requests) assert.equal(occurrences(request, TASK), 1);
     });
     await check(`${name} is told what the killed session was asked`, () =>
-      assert.equal(occurrences(first, FIRST_REQUEST), 1),
+      assert.equal(occurrences(/## Handover.*?\\n## /s.exec(first)?.[0] ?? '', FIRST_REQUEST), 1),
     );
     await check(`${name} hears an adjustment on the same turn`, () => assert.equal(occurrences(first, ADJUSTMENT), 1));
-    await check(`${name}'s report is journalled once`, () =>
-      assert.equal(occurrences(journal(), `Done in ${name}.`), 1),
+    await check(`${name}'s report is captured once`, () =>
+      assert.equal(occurrences(handshake('handover'), `Done in ${name}.`), 1),
     );
     await check(`${name} records through MCP, and its end closes the session`, () => {
       const entry = new RegExp(`\\(${name}\\): Decided "${decision}"`);

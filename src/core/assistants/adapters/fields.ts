@@ -51,10 +51,12 @@ const MAY_CHECK =
 /** What a shell tool printed, if the payload has it as text. */
 export function ran(payload: Payload): Happening | undefined {
   const command = toolCallIn(payload)?.command;
-  const given = field(payload, 'tool_output', 'tool_response', 'error_message');
+  const given =
+    field(payload, 'tool_output', 'tool_response', 'error_message') ??
+    field(payload.tool_result ?? payload.toolResult, 'text_result_for_llm', 'textResultForLlm');
   if (command === undefined || given === undefined || !MAY_CHECK.test(command)) return undefined;
   const result = parseJson(given);
-  const code = valueAt(result, 'exitCode') ?? /exited with code (\d+)/.exec(given.slice(-200))?.[1];
+  const code = valueAt(result, 'exitCode') ?? /(?:exited with|with exit) code (\d+)/.exec(given.slice(-200))?.[1];
   const output = isRecord(result) ? [field(result, 'stdout', 'output'), field(result, 'stderr')].join('\n') : given;
   return { kind: 'tool', files: [], ran: { command, output, exitCode: code === undefined ? undefined : Number(code) } };
 }
