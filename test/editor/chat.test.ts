@@ -202,6 +202,9 @@ describe('chat in a real editor', function () {
     const { sessions } = await project.call('crew');
     assert.ok(sessions.some(({ assistant, goal }) => assistant === '@handshake' && goal.startsWith('make the tax')));
 
+    editor.model.reply('All tests pass.');
+    assert.match(await say('how does it look'), /The record contradicts/);
+
     editor.model.reply({ error: 'Rate limit reached' });
     await say('yes, round it up');
     assert.equal((await project.call('handover')).handover.ending, 'error');

@@ -17,7 +17,7 @@ import { bootOnce, currentContext } from './boot';
 import { converse } from './model';
 import { buildPrompt } from './prompt';
 import { Recorder } from './record';
-import { hearForRules, showRuleLine } from './rules';
+import { hearForRules, showHookLine } from './rules';
 import { toolsFor } from './tools';
 import type { Turn } from './turn';
 
@@ -56,7 +56,7 @@ export async function answer(turn: Turn): Promise<void> {
   if (!(await answerAtOnce(turn, listening)))
     await answerByModel(turn, listening, booted ?? (await currentContext(turn)), recorder);
   if (memory.steps !== steps) await recorder.steps(memory.steps ?? []);
-  showRuleLine(turn, rules.userLine);
+  showHookLine(turn, rules.userLine);
 }
 
 /** Retry sends a message again, and "too much" said once must not count as said three times. */
@@ -131,6 +131,7 @@ async function answerByModel(
   memory.replied = true;
   if (token.isCancellationRequested) return;
 
+  showHookLine(turn, await recorder.contradiction(reply.text));
   if (reply.steps.length > 0) await walk.add(reply.steps, reply.shown);
   walk.follow(`${request.prompt}\n${reply.text}`);
   if (heard === UNHEARD) return;

@@ -2,11 +2,12 @@ import { explain } from '../../core/errors';
 import type { Act, Recorded } from '../../core/handover/acts';
 import type { PlanStep, TurnEnding } from '../../core/handover/model';
 import { joinCalls } from '../../core/handover/tools';
-import type { Queue } from '../../core/profile/queue';
+import { inState, type Queue } from '../../core/profile/queue';
 import { excerpt } from '../../core/text/secrets';
 import { capturesSessions, readCapture } from '../../io/captures';
 import { type Activity, attend } from '../../operations/crew/attend';
 import { capture } from '../../operations/handover/capture';
+import { contradictionLine } from '../../operations/handover/completion';
 import type { Context } from '../../operations/operation';
 import { projectOf } from '../../operations/project/open';
 import { endTurn } from '../../operations/session/turn';
@@ -57,13 +58,31 @@ export class Recorder {
     const steps = queue
       .filter(({ state }) => state !== 'skipped')
       .map(({ title, state }): PlanStep => ({ text: title, state: STATES[state] ?? 'open' }));
-    return this.take([{ kind: 'listed', steps }]);
+    const listed: Act = { kind: 'listed', steps };
+    return this.safely(async (context) => {
+      const project = await projectOf(context);
+      const shown = inState(queue, 'open').map(({ text }) => text);
+      // A chat that takes steps over has had no turn yet, and the handover passes over a session without one.
+      const firstTurn: Act[] = [
+        { kind: 'said', text: this.turn.request.prompt },
+        { kind: 'replied', text: shown.join('\n\n') },
+        listed,
+        { kind: 'ended', ending: 'finished' },
+      ];
+      if (readCapture(project, this.session)) await capture(project, this.source, [listed], context);
+      else if (shown.length > 0) await capture(project, this.source, firstTurn, context);
+    });
   }
 
   async end(ending: TurnEnding): Promise<void> {
     const acts = [{ kind: 'ended', ending }] as const;
     await this.safely((context) => endTurn({ ...this.source, acts, since: this.since, isReviewed: true }, context));
     await this.attend({ kind: 'turn-end' });
+  }
+
+  /** The line for the user when the recorded runs or git contradict what the reply calls done. */
+  contradiction(reply: string): Promise<string | undefined> {
+    return this.safely(async (context) => contradictionLine(await projectOf(context), this.session, reply));
   }
 
   close(): Promise<void> {

@@ -30,8 +30,8 @@ export async function hearForRules({ context, request, host }: Turn, session: st
   }
 }
 
-/** Shows what the rules have to tell the user. An offer gets buttons in place of its words and commands. */
-export function showRuleLine(turn: Turn, line: string | undefined): void {
+/** Shows a line that a hook would show the user of another assistant. The offer of a rule gets buttons in place of its words and commands. */
+export function showHookLine(turn: Turn, line: string | undefined): void {
   if (!line) return;
   const [told = '', howToAnswer] = line
     .replace(/^Handshake(?=:): (\w)/gm, (_, first: string) => first.toUpperCase())
@@ -62,7 +62,7 @@ export async function guardCall(
   const project = await projectOf(context);
   const { stop, text, userLine } = await checkToolUse(use, project, context);
   const what = call.command ?? call.files.join(', ');
-  showRuleLine(turn, userLine && `${toCodeSpan(shorten(what, 200))}: ${userLine}`);
+  showHookLine(turn, userLine && `${toCodeSpan(shorten(what, 200))}: ${userLine}`);
   if (stop?.action === 'deny') return { refusal: stop.reason };
   if (stop) {
     const detail = `${what}\n\n${stop.reason}`;
