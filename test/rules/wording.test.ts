@@ -31,6 +31,11 @@ describe('standing instructions', () => {
     ]);
   });
 
+  it('hears a polite request, and keeps what "that" points to', () => {
+    for (const message of ['Could you stop adding comments everywhere?', 'You rewrote the history. Never do that again.'])
+      assert.deepEqual(heard(message), [message]);
+  });
+
   for (const pasted of [
     'Look:\n```\nNever edit this file.\n```',
     '> Never edit this file.\nIs that so',
@@ -73,6 +78,8 @@ describe('the guard in a rule', () => {
     ['Always ask before pushing.', 'asks before git push'],
     ['Never force-push', 'denies git push --force, git push --force-with-lease'],
     ['Never push directly to main.', 'denies git push on main'],
+    ['Why did you change src/records/? Never touch it again.', 'denies edits to src/records/**'],
+    ['The port in config.ts is fixed, never change it', 'asks before edits to config.ts'],
     ['Never commit secrets'],
     ['Never commit .env'],
     ["Don't change the port in config.ts"],

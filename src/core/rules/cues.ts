@@ -18,7 +18,7 @@ const order = (rest: string) => new RegExp(START + rest);
 const VERB = String.raw`(?!(?:mind|know|think|see|seen|understand|worry|bother|care|need|have|had|has|get it|got|was|were|is|been|the|a|an|in|on|at|true|false|null|empty|heard|saw|ran|did|done|remember|like|really|quite|seem|exist|work|happen|want|good|\w*[^e]ed|\w*[^su\W]s)\b)[a-z]`;
 /** An object that only this conversation explains. */
 const THIS = String.raw`(?:it|that|this|them|those|these|him|her|anything|so|yet|now)\b`;
-const EVERYWHERE = String.raw`\b(?:every(?:where)?|each|wherever|whenever|anywhere|always|never|consistent(?:ly)?|throughout|across the|only one|single source|by default|in (?:this|the|our) (?:code ?base|repo|project)|all (?:new|future|our)|any (?:new|future))\b`;
+const EVERYWHERE = String.raw`\b(?:every(?:where)?|wherever|whenever|where possible|anywhere|always|never|consistent(?:ly)?|throughout|across the|only one|single source|in (?:this|the|our) code ?base|in this (?:repo|project)|all (?:new|future|our)|any (?:new|future)|each (?:commit|pr|test|file|function|change))\b`;
 
 export const CUES = {
   never: {
@@ -77,23 +77,40 @@ export const CUES = {
   },
   'hands-off': {
     pattern: order(
-      String.raw`(?:(?:dont|do not) (?:ever |(?:hand.)?(?:touch|edit|modify|change) (?:\w+ ){0,3}(?:\S*[/.]\w|\S+/|quotation))|(?:stay|keep) (?:out of|away from) |hands off |leave \S*[/.]\S* alone)|\boff.limits\b`,
+      String.raw`(?:(?:dont|do not) (?:ever |\w+ (?:that|this|it) again|(?:hand.)?(?:touch|edit|modify|change) (?:\w+ ){0,3}(?:\S*[/.]\w|\S+/|quotation))|(?:stay|keep) (?:out of|away from) |hands off |leave \S*[/.]\S* alone)|\boff.limits\b|/.{0,60}\b(?:dont|do not) (?:touch|edit|modify) (?:it|them|that)\b`,
     ),
     firm: true,
     example: 'Leave vendor/ alone.',
     counter: 'Leave it alone.',
   },
   'this-not-that': {
-    pattern: order(
-      String.raw`(?:we (?:only )?|only )?use (?!${THIS})[^,;]{1,40}(?:,| -)? (?:not|never|and not|instead of|rather than) \S`,
-    ),
+    pattern: order(String.raw`(?:we (?:only )?|only )?use (?!${THIS})\S+(?: \S+){0,2}(?:,| -)? (?:not|never) \S`),
     firm: true,
     example: 'Use pnpm, not npm.',
     counter: 'They use pnpm, not npm.',
   },
+  'here-we-use': {
+    pattern: order(String.raw`(?:we (?:only )?use \S+(?: \S+)? (?:here|in this)|(?:this|the|our) (?:repo|project|codebase) (?:only )?uses \S+(?: \S+)?,? (?:not|never|instead)|only (?:ever )?use )|^[\w-]+,? not [\w-]+!+$|(?:\bis|\bare) always .{2,40}, never `),
+    firm: true,
+    example: 'We use pnpm here.',
+    counter: 'We use the result below.',
+  },
+  forbidden: {
+    pattern: order(String.raw`(?:(?:youre|you are) not (?:allowed|supposed) to|you (?:must ?nt|must not|may not)|(?:dont|do not) (?:add|install|introduce) (?:any )?(?:new|more|extra) (?:dep|pack|lib))`),
+    firm: true,
+    example: "You're not allowed to edit .env",
+    counter: "I'm not allowed to log in.",
+  },
+  'for-the-guide': {
+    pattern:
+      /\b(?:add|update|put|note|mention|write|ensure)\b.{0,40}\b(?:claude|agents|handshake|gemini)[. ]md\b.{0,30}\b(?:that|to (?:always|never))\b.{10}/,
+    firm: true,
+    example: 'Add to AGENTS.md that releases need a review.',
+    counter: 'Update AGENTS.md.',
+  },
   none: {
     pattern: order(
-      String.raw`no (?:(?:new|more|extra|additional) (?!errors|comments on|changes|issues|failures|commits|logs|output)\w+(?: \w+)?(?:[.!,;]|$| please| in | without| unless)|(?:\w+ ){0,2}(?:emojis?|comments|mocks|dependencies|fallbacks?|\w+-\w+ing)(?:[.!,;)]|$| please| in (?:the )?(?:code|commit|test|doc)))`,
+      String.raw`no (?:(?:new|more|extra|additional) (?!prompt|errors|comments on|changes|issues|failures|commits|logs|output)\w+(?: \w+)?(?:[.!,;]|$| please| in | without| unless)|(?:\w+ ){0,2}(?:emojis?|comments|mocks|dependencies|fallbacks?|\w+-\w+ing)(?:[.!,;)]|$| please| in (?:the )?(?:code|commit|test|doc)))`,
     ),
     firm: true,
     example: 'No new dependencies.',
@@ -108,30 +125,47 @@ export const CUES = {
   },
   dont: {
     pattern: order(
-      String.raw`(?:dont|do not|avoid|(?:you|we) (?:should ?nt|should not|must ?nt|must not)) (?!forget|stop|wait|be )${VERB}[\w-]*(?: (?!(?:\w+ )?${THIS})\S|(?<!commit|push|fix|change|implement|merge|code|edit), )`,
+      String.raw`(?:dont|do not|avoid|(?:you|we) (?:should ?nt|should not|must ?nt|must not)) (?!forget|stop|wait|be |we |you |i |they |mean )${VERB}[\w-]*(?: (?!(?:\w+ )?${THIS})\S|(?<!commit|push|fix|change|implement|merge|code|edit), )`,
     ),
     example: "Don't mock the database in tests.",
     counter: "Don't push it yet.",
   },
   'should-everywhere': {
     pattern: new RegExp(
-      String.raw`^(?=.*\b(?:should(?:nt)?|must|needs? to|has to|have to|make sure|ensure|keep|id like|i want|we want|lets use|prefer)\b).*${EVERYWHERE}`,
+      String.raw`^(?=.*\b(?:should(?:nt)?|must|(?<!would )needs? to|has to|have to|make sure|id like|i want|we want|lets use|prefer)\b|(?:keep|ensure) ).*${EVERYWHERE}`,
     ),
     example: 'Every public function should have a test.',
     counter: 'Every public function has a test.',
   },
   'how-we-work': {
     pattern: order(
-      String.raw`(?:(?:we|you) should (?:be using|only|prefer|follow|stick)|(?:i|we) (?:prefer|(?:dont|do not|never) (?:want|like) (?!${THIS}|the |to (?:do|make|change|lose) ))|we (?:dont|do not|no longer|never) (?:use|support|allow|commit|push)|we (?:dont|do not) .{3,60} any ?more|prefer \w|stick (?:to|with) (?!${THIS})|follow (?:the |our )?.{0,30}(?:convention|style|pattern))`,
+      String.raw`(?:(?:we|you) should (?:be using|only|prefer|follow|stick)|(?:i think )?you should (?!have|see|be able|know|now|get|find)|we (?:dont|do not) (?:need|care about) .{0,20}(?:backwards?.compat|legacy)|(?:id?|we)(?: would)? (?:prefer(?! ${THIS})|(?:dont|do not|never) (?:want|like) (?!${THIS}|to (?:do|make|change|lose|open) ))|we (?:dont|do not|no longer|never) (?:use|support|allow|commit|push)|we (?:dont|do not) .{3,60} any ?more|prefer \w|stick (?:to|with) (?!${THIS})|follow (?:the |our )?.{0,30}(?:convention|style|pattern))`,
     ),
     example: 'We no longer support Node 18.',
     counter: 'We no longer see the error.',
   },
+  instead: {
+    pattern: order(String.raw`(?:we )?use (?!${THIS})[^,;]{1,50},? (?:and not|instead of|rather than) \S`),
+    example: 'Use the logger instead of print.',
+    counter: 'Use that instead of this.',
+  },
+  constraint: {
+    pattern: order(
+      String.raw`(?:i think )?(?:(?!(?:it|this|that|they|there|which|i|these|those|is|was)\b)\S+ ){1,6}(?:must(?! (?:have been|be (?:a|an|something|why)\b))|should ?(?:not|nt|only)(?! (?:be (?:too |that )?(?:hard|an? (?:issue|problem|thing)|possible|needed)|happen|take|matter|have \w+ed))) \w|(?:all|everything|nothing) .{0,50}\bshould `,
+    ),
+    example: 'Handlers must not open their own connections.',
+    counter: "The rebase shouldn't be too hard.",
+  },
   'on-purpose': {
     pattern:
-      /\b(?:we|i|thats|its|is|was|are)\b.{0,80}\b(?:on purpose|by design|intentional(?:ly)?|deliberate(?:ly)?|explicitly (?:cho|decid|pick|want))/,
+      /^(?=(?:\S+ ){5}).*\b(?:we|i|thats|its)\b.{0,80}\b(?:on purpose|by design|intentional(?:ly)?|deliberate(?:ly)?|explicitly (?:cho|decid|pick|want))/,
     example: 'We left the retries out on purpose.',
-    counter: 'Was that on purpose?',
+    counter: 'It is intentional.',
+  },
+  'house-style': {
+    pattern: order(String.raw`(?:(?:commit messages|commits|branch names|branches|comments|tests|prs|pr titles|docs|imports) (?:should|must|go in|belong in|have to)|write (?:all )?(?:the )?(?:comments|commit messages|docs|tests) in) `),
+    example: 'Commit messages should be in the imperative.',
+    counter: 'The tests should pass now.',
   },
   remember: {
     pattern: order(String.raw`(?:remember|keep in mind|bear in mind)\b(?! (?:when|what|how|why|me))[ ,:]+\S`),
@@ -140,7 +174,7 @@ export const CUES = {
   },
   habit: {
     pattern: order(
-      String.raw`(?:use (?!${THIS}|the |a |an |your |option)\S.{0,50} for (?!${THIS})|keep (?:our|all|your|commits|comments|tests|functions|files|docs|prs) |make sure (?:that )?(?:claude|codex|the agent|agents|you) (?:should|asks?|only|never|dont))`,
+      String.raw`(?:use (?!${THIS}|the |a |an |your |option)\S.{0,50} for (?!${THIS})|keep (?:our|your|commits|comments|tests|functions|files|docs|prs) |make sure (?:to|we) (?:only|never|re-?use|use|follow)|make sure (?:that )?(?:claude|codex|the agent|agents|you) (?:should|asks?|only|never|dont))`,
     ),
     example: 'Use British spelling for the docs.',
     counter: 'Use the second one for this.',
@@ -160,6 +194,12 @@ export const DOUBTS = {
       /\b(?:for now|(?:right|just) now|yet|this time|this once|for the moment|at the moment|today|for this (?:one|task|change|fix|pr|step|run|test)|in this (?:case|pr|step|task))\b/,
     example: 'Never touch the schema in this PR.',
     counter: 'Never touch the schema in this repo.',
+  },
+  'limits-this-task': {
+    pattern:
+      /\b(?:dont|do not) (?:\w+ or )?(?:edit|write|change|modify|fix|touch)(?: any| the)?(?: project)? (?:files|code)\b(?! (?:in|under|inside|that|with|comments|outside)\b)|\b(?:research|read).only[.,; ]*(?:$|[-—])|^(?:can|could) you (?:review|check|look|validate)/,
+    example: 'Find the cause, but do not edit files.',
+    counter: 'Do not edit files in vendor/.',
   },
   reported: {
     pattern:
@@ -188,10 +228,17 @@ export function instructionsIn(message: string): Instruction[] {
   return ownSentences(message).flatMap(instruction).slice(0, MOST_INSTRUCTIONS);
 }
 
-function instruction({ text, plain }: Sentence): Instruction[] {
+/** "Could you stop …?" and "…, ok?" ask nothing. */
+const POLITE = /^(?:please,? )?(?:can|could|would|will) you (?:please )?(?=never |always |stop |avoid |not )|, (?:ok|okay|understood|got it)\?$/;
+/** It means nothing without the sentence before it. */
+const POINTS_BACK = /^(?:\w+,? )?(?:never|dont|do not)(?: ever)? \w+ (?:it|that|this|them|those)(?: file| folder| directory| files)?(?: ever)?(?: again)?\W*$/;
+
+function instruction({ text, plain: typed }: Sentence, index: number, all: readonly Sentence[]): Instruction[] {
+  const plain = POLITE.test(typed) ? typed.replace(POLITE, '').replace(/^not /, 'dont ').replace(/\?+$/, '') : typed;
   if (!plain.includes(' ') || plain.endsWith(':')) return [];
   const rows: readonly Cue[] = Object.values(CUES);
   const cue = rows.find(({ pattern }) => pattern.test(plain));
   if (!cue || Object.values(DOUBTS).some(({ pattern }) => pattern.test(plain))) return [];
-  return [{ text, firm: cue.firm === true }];
+  const before = POINTS_BACK.test(plain) ? all[index - 1]?.text : undefined;
+  return [{ text: before ? `${before} ${text}` : text, firm: cue.firm === true }];
 }

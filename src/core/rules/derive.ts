@@ -22,15 +22,15 @@ const GIT_VERBS: readonly (readonly [RegExp, ...string[]])[] = [
 ];
 
 const FORBIDS =
-  /\b(?:never(?: ever)?|do(?:n['’]?t| not)(?: ever)?|(?:must|should)(?:n['’]?t| not)|not to|stop|avoid|no(?: more)?(?! .*\b(?:is|are|was|were)\b)) /gi;
+  /\b(?:never(?: ever)?|do(?:n['’]?t| not)(?: ever)?|(?:must|should)(?:n['’]?t| not)|not (?:allowed |supposed )?to|may not|you not|stop|avoid|no(?: more)?(?! .*\b(?:is|are|was|were)\b)) /gi;
 const ASKS_BEFORE =
   /\b(?:(?:ask|check with|confirm with)(?: me| us)?(?: first)? before(?: you)?|only(?= .*\b(?:when|if|after) (?:I|asked|told)\b)) /gi;
 /** "Use pnpm, not npm". */
 const INSTEAD = /(?<=\b(?:use|using|run|prefer)\b.{1,60}|^\S+,? )(?:\bnot|instead of|rather than|\bover) /gi;
 const KEEP_OUT = /\b(?:(?:stay|keep) (?:out of|away from)|hands off|leave(?= \S+(?: \w+)? (?:alone|untouched))) /gi;
-/** The path comes first: "dist/ is generated, never edit it". */
+/** The path comes first: "dist/ is read-only", "dist/ is generated, never edit it". */
 const UNTOUCHABLE =
-  /(\S+)(?: (?:folder|directory|files?))? (?:(?:is|are) (?:off.limits|read.only|frozen)|(?:must|should)(?: not|n['’]t| never) be (?:edited|touched|changed|modified)|(?:is|are) [\w -]{1,40}[,;:–—-] ?(?:so )?(?:never|do(?:n['’]t| not)) (?:edit|touch|modify|change) (?:it|them)\b)/i;
+  /\b(?:(?:is|are) (?:off.limits|read.only|frozen)|(?:must|should)(?: not|n['’]t| never) be (?:edited|touched|changed|modified)|(?:never|do(?:n['’]?t| not))(?: ever)? (?:edit|touch|modify|change) (?:it|them|that|those)(?: files?| folder| directory)?)(?=(?: again| by hand| manually| directly)*\s*(?:[.,;!]|$))/i;
 
 const EDIT_VERB =
   /^(?:(?:manually |directly |hand-)?(?:edit|touch|modify|chang|alter|updat|overwrit|rewrit|writ|delet|remov|mess|mak(?:e|ing) (?:any )?(?:changes|edits))(?:e|ing|e?s)?(?:,? or |, |\/| ))+/i;
@@ -45,7 +45,7 @@ const IF_ASKED =
   /\b(?:without (?:first )?(?:asking|checking|telling|confirm|permission|approval|my|me|being)|(?:unless|until|when|if|after) (?:I|you|asked|told|explicitly|we)\b)/i;
 /** What may follow without narrowing the rule: emphasis, a reason, or the end of the clause. */
 const NO_LIMIT =
-  /^(?: (?:folder|directory|files?|commands?|anything|(?:my |the |any |your )?(?:code|changes|work)|here|again|ever|directly|manually|by hand|automatically|yourself|on your own|for me|any ?more|at all|please|alone|untouched|(?:in|for) this (?:repo(?:sitory)?|project|codebase)))*(?:\s*(?:[.,;:!](?!\w)|[()–—]|$)| (?:-|because|since|as|and|it|they|use)\b| - )/i;
+  /^(?: (?:folder|directory|files?|commands?|anything|(?:my |the |any |your )?(?:code|changes|work)|here|again|ever|directly|manually|by hand|automatically|yourself|on your own|for me|any ?more|at all|please|alone|untouched|(?:in|for) this (?:repo(?:sitory)?|project|codebase)))*(?:\s*(?:[.,;:!?](?!\w)|[()–—]|$)| (?:-|because|since|as|and|it|they|use)\b| - )/i;
 const EXCEPT = /\b(?:except|unless|other than|apart from)\b/i;
 
 /** Whether the project has this path at its root. */
@@ -63,7 +63,7 @@ interface Found {
 export function deriveGuard(text: string, exists: Exists): Guard | undefined {
   const after = (lead: RegExp) => [...text.matchAll(lead)].map((match) => text.slice(match.index + match[0].length));
   const forbidden = (rest: string) => editsIn(rest, exists) ?? commandsIn(rest) ?? gitVerbsIn(rest);
-  const untouchable = UNTOUCHABLE.exec(text)?.[1];
+  const earlier = text.slice(0, UNTOUCHABLE.exec(text)?.index ?? 0).split(' ').flatMap((word) => pathsIn(word, () => false)?.edit ?? []);
   const found = [
     ...after(FORBIDS).map(forbidden),
     ...after(ASKS_BEFORE)
@@ -71,7 +71,7 @@ export function deriveGuard(text: string, exists: Exists): Guard | undefined {
       .map((each) => each && { ...each, asks: true }),
     ...after(INSTEAD).map(commandsIn),
     ...after(KEEP_OUT).map((rest) => pathsIn(rest, exists)),
-    untouchable === undefined ? undefined : pathsIn(untouchable, exists),
+    earlier.length === 1 ? { edit: earlier, asks: /\b(?:in|of|from) \S*[/.]/.test(text) } : undefined,
   ].filter((each) => each !== undefined);
   const [first] = found;
   if (!first) return undefined;

@@ -28,7 +28,7 @@ export interface Said {
 }
 
 /** It fades this long after its last mention, for each time that it was said. */
-const LIFETIME = 30 * DAY;
+const LIFETIME = { firm: 30 * DAY, other: 15 * DAY };
 const KEPT = { sentences: 100, mentions: 6 };
 
 /** The list after one message. Hearing a message again, in any order, changes nothing. */
@@ -61,7 +61,11 @@ export function afterMessage(
 export function standing(all: readonly Said[], now: Date): Said[] {
   const times = (said: Said) => mentionsOf(said).length;
   return all
-    .filter((said) => times(said) > 0 && now.getTime() - Date.parse(lastSaid(said)) < times(said) * LIFETIME)
+    .filter(
+      (said) =>
+        times(said) > 0 &&
+        now.getTime() - Date.parse(lastSaid(said)) < times(said) * LIFETIME[said.firm ? 'firm' : 'other'],
+    )
     .sort((a, b) => times(b) - times(a) || Number(b.firm) - Number(a.firm) || byRecency(a, b));
 }
 

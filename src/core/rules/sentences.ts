@@ -11,7 +11,7 @@ const LONGEST_SENTENCE = 320;
 
 /** Code, logs, diffs, tables, quoted lines, and what a terminal or a review bot prints. */
 const PASTED_LINE =
-  /^(?: {4}|\t| {2}(?![-*•] |\d+[.)] ))|^\s*(?:[>#$|+{}<⎿⏺●│❯✓✗⚠]|\/[/*]|--|\*\*|\[|\d{4}-\d\d|\d\d:\d\d|at \S+ \(|(?!IMPORTANT|NOTE|RULE|ALWAYS|NEVER)[A-Z]{4,}:|\w*(?:[Ee]rror|Exception|[Ww]arning|hint|fatal)\b:|npm (?:ERR|warn)|\S+:\d+)|[{}]\s*$|\);\s*$| :?= |\S {6}/;
+  /^(?: {4}|\t| {2}(?![-*•] |\d+[.)] ))|^\s*(?:[>#$|+{}<⎿⏺●│❯✓✗⚠]|\/[/*]|--|\*\*|\[|\d{4}-\d\d|\d\d:\d\d|at \S+ \(|(?!IMPORTANT|NOTE|RULE|ALWAYS|NEVER)[A-Z]{4,}:|\w*(?:[Ee]rror|Exception|[Ww]arning|hint|fatal)\b:|npm (?:ERR|warn)|\S+:\d+)|[{}]\s*$|\);\s*$| :?= |\S {6}| # /;
 
 /** What follows these words is somebody else's text. */
 const INTRODUCES =
