@@ -90,7 +90,7 @@ export const CUES = {
     counter: 'They use pnpm, not npm.',
   },
   'here-we-use': {
-    pattern: order(String.raw`(?:we (?:only )?use \S+(?: \S+)? (?:here|in this)|(?:this|the|our) (?:repo|project|codebase) (?:only )?uses \S+(?: \S+)?,? (?:not|never|instead)|only (?:ever )?use )|^[\w-]+,? not [\w-]+!+$|(?:\bis|\bare) always .{2,40}, never `),
+    pattern: order(String.raw`(?:we (?:only )?use \S+(?: \S+)? (?:here|in this)|(?:this|the|our) (?:repo|project|codebase) (?:only )?uses \S+(?: \S+)?,? (?:not|never|instead))|^only (?:ever )?use |^[\w-]+,? not [\w-]+!+$|(?:\bis|\bare) always .{2,40}, never `),
     firm: true,
     example: 'We use pnpm here.',
     counter: 'We use the result below.',
