@@ -35,7 +35,7 @@ describe('a handshake that is only absent from this checkout', () => {
       assert.match((await project.call('boot')).context, /not in this checkout[^]*Never drop orders/);
       assert.equal((await note(project, 'Ship on Friday')).outcome, 'queued');
       await project.call('close');
-      await project.call('refresh');
+      await assert.rejects(project.call('refresh'), /does not exist in this checkout/);
       assert.equal(project.exists('HANDSHAKE.md'), false);
       project.git(...back);
       await project.call('boot');

@@ -28,6 +28,7 @@ describe('the Convention in a real editor', function () {
     assert.match(reply, /Outcome: escalate, in phase gate[^]*exceeds the mandate[^]*Cost: 60 EUR/);
     assert.equal(await editor.lastReply.locator('table tbody tr').count(), 10);
     assert.match(reply, /Repair !\[x\]\(https/);
+    assert.equal(project.exists('HANDSHAKE.md'), false);
     await editor.screenshot('convention-meet');
   });
 

@@ -90,7 +90,7 @@ export async function endSession(project: Project, context: Context, ending: End
   if (!closing) return { session: id, file, summary: null, continuation: null, outcome: 'unchanged' };
 
   const { summary, write, id: change, by, branch, at } = closing;
-  if (!idle) warnIfQueued(recorded, context, 'The summary');
+  if (!idle) warnIfQueued(recorded, context, write ? 'The summary' : 'An earlier note');
   let continuation: string | null = null;
   const inRoot = project.config.root?.continuation && file === project.file;
   // A note in the project's root may be committed, so it quotes no session.

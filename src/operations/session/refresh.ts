@@ -4,7 +4,7 @@ import type { Metric } from '../../core/metrics/metrics';
 import { STATE_BLOCK } from '../../core/project/changes';
 import { uniqueName } from '../../io/files';
 import { readJournal } from '../../io/journal';
-import { crewFiles, loadDocument, type Project } from '../../io/project';
+import { crewFiles, hasHandshake, loadDocument, missingError, type Project } from '../../io/project';
 import { currentHead } from '../../io/repository';
 import { record } from '../../io/writer';
 import { crewStatus } from '../freshness/age';
@@ -36,6 +36,7 @@ export interface Refreshed {
 export async function refresh(context: Context): Promise<Refreshed> {
   const project = await projectOf(context);
   const created = await ensureCrewFile(project, project.file);
+  if (!hasHandshake(project)) throw missingError(project.file);
   const refreshed = await refreshProject(project, context, false);
   const isNew = ({ path, outcome }: RefreshedFile) => created && path === project.file && outcome === 'unchanged';
   return { ...refreshed, files: refreshed.files.map((file) => (isNew(file) ? { ...file, outcome: 'written' } : file)) };
