@@ -96,7 +96,7 @@ describe('the profile in a real editor', function () {
       await allow.click();
       await editor.lastReply.getByText('All set').waitFor();
     });
-    assert.match(reply, /you get the work done for you/);
+    assert.match(reply, /You already get the work done for you/);
     await editor.until(() => project.exists('made'));
 
     editor.model.reply(write('refused'));

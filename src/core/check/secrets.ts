@@ -5,9 +5,7 @@ import { type Finding, finding } from './finding';
 /** Context files often give a development password on purpose, so there only an issuer's key format counts. */
 export function secretFindings(secrets: readonly Secret[], kind: DocumentKind): Finding[] {
   return secrets
-    .filter(
-      (secret) => kind !== 'context' || !/^(?:password|credential)$|connection string|basicauth/.test(secret.kind),
-    )
+    .filter((secret) => kind !== 'context' || !/^(?:password|credential)$/.test(secret.kind))
     .map(({ span, kind: what }) => {
       const fix = { title: 'Redact it', safe: false, edits: () => [{ span, text: REDACTED }] };
       const message = `This looks like a secret (${what}). Remove it, and replace it if the file was ever shared.`;

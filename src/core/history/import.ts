@@ -138,8 +138,10 @@ function topicReader(path: string, document: Document): (block: Block) => Topic 
     if (topic !== 'history' && topic !== 'critical' && block.kind !== 'code' && SHOUTED.test(text)) return 'rules';
     if (topic === undefined || topic === 'history') return topic;
     // Under "Current focus", a heading of its own is over findings more often than over tasks.
-    const isFinding = topic === 'inflight' && !block.item?.checkbox && block.section && topicUnder([block.section]) === undefined;
-    if (isFinding && block.section?.parent?.list === 'inflight' && /focus/i.test(block.section.parent.title)) return 'state';
+    const isFinding =
+      topic === 'inflight' && !block.item?.checkbox && block.section && topicUnder([block.section]) === undefined;
+    if (isFinding && block.section.parent?.list === 'inflight' && /focus/i.test(block.section.parent.title))
+      return 'state';
     if (topic === 'decisions') {
       if (/^[*_]*(?:strict )?rule[*_]*:/i.test(text)) return 'rules';
       const isDetail =
