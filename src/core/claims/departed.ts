@@ -1,5 +1,6 @@
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, inCommit, oncePer, type Proof, quote, type Subject, unknown } from './candidate';
+import { type Command, commandsIn } from './commands';
 import { isInUse, isProgram } from './definitions';
 import { entriesOn, isListing, LISTING_FILES } from './departures';
 import { type Departure, type Evidence, folderOf, isSample, lastPart, type Usage } from './evidence';
@@ -10,7 +11,10 @@ import { readWording } from './wording/rule';
 import { NOT_IN_USE } from './wording/versions';
 
 /** A dependency, tool, module or submodule that history shows leaving its manifest: "Format with Prettier". */
-export const findDeparted = finder((passages) => passages.filter(({ code }) => !code).flatMap(namesIn), judgeName);
+export const findDeparted = finder(
+  (passages) => [...passages.filter(({ code }) => !code).flatMap(namesIn), ...commandsIn(passages).flatMap(inCommand)],
+  judgeName,
+);
 
 interface Named {
   readonly passage: Passage;
@@ -52,6 +56,28 @@ function namesIn(passage: Passage): Named[] {
   ];
 }
 
+/** The tool that a command runs, and the package or module that it picks. */
+function inCommand({ passage, words }: Command): Named[] {
+  const program = words[0]?.text ?? '';
+  return words.flatMap(({ text, offset }, index): Named[] => {
+    const previous = words[index - 1]?.text;
+    const at = (name: string, sort: Departure['sort']) => [
+      { passage, claim: claimAt('dependency', passage, offset, name), sorts: [sort] },
+    ];
+    if (TOOLS.test(text))
+      return previous === undefined ||
+        /^(?:npx|exec|-m)$/.test(previous) ||
+        (previous === 'run' && /^(?:uv|poetry)$/.test(program))
+        ? at(text, 'dependency')
+        : [];
+    const module = program.endsWith('gradlew') ? /^:[\w:-]+(?=:\w+$)/.exec(text)?.[0] : undefined;
+    const picks =
+      /^(?:cargo|pnpm|npm|yarn|turbo|uv|bun)$/.test(program) &&
+      /^(?:-p|--package|-F|--filter|workspace)$/.test(previous ?? '');
+    return module ? at(module, 'member') : picks && PACKAGE.test(text) ? at(text, 'member') : [];
+  });
+}
+
 function keyOf(name: string): string {
   return name.toLowerCase().replace(/^:/, '').replaceAll('_', '-');
 }
@@ -91,7 +117,8 @@ async function judgeName({ passage, claim, sorts }: Named, subject: Subject, evi
   const departure = (await departuresByKey(evidence)).get(key);
   if (!departure || !sorts.includes(departure.sort) || (await isStillThere(key, departure, evidence))) return undefined;
   const stance = stanceAt(passage, claim.span);
-  const { other } = readWording(NOT_IN_USE, passage, claim.span);
+  const says = readWording(NOT_IN_USE, passage, claim.span);
+  const other = says.other ?? says.oldest;
   const excused = excuse(stance) ?? (other && unknown('The text does not say that it is in use.', other));
   if (excused) return excused;
   const { sort, name, path, commit } = departure;

@@ -17,6 +17,8 @@ export interface Mention {
   readonly place: 'code' | 'prose' | 'link' | 'argument' | 'tree';
   /** The claim's words are only a part of the path, as in a tree or a list in braces. */
   readonly isPart?: boolean;
+  /** All the paths of the tree that it is an entry of. */
+  readonly tree?: readonly string[];
   /** A link that counts only from the text's own folder. */
   readonly isImport?: boolean;
 }

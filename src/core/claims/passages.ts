@@ -75,14 +75,19 @@ export function namesFolder(passage: Passage, folder: string): boolean {
   );
   const texts = [passage.lead?.text ?? ''];
   for (let at: Passage | undefined = passage; at && texts.length <= MOST_EARLIER; at = at.previous) texts.push(at.text);
-  const asWord = new RegExp(String.raw`(?<![\w-])${name}(?![\w-])`, 'i');
+  const inTitle = new RegExp(String.raw`(?<![\w-])${name}(?![\w-])`, 'i');
+  const inProse = new RegExp(
+    String.raw`\b(?:in|under) ${name}(?![\w-])|(?<![\w-])${name} (?:package|crate|gem|app|folder|directory)`,
+    'i',
+  );
   const { section } = passage;
   const titles = [section, section?.parent].flatMap((each) => (each && each.level > 1 ? each.title : []));
   const isSpelledOut = folder.slice(0, -1).includes('/') && texts.slice(0, 2).some((text) => text.includes(folder));
   return (
     isSpelledOut ||
     texts.some((text) => asPath.test(text)) ||
-    [passage.prose, ...titles].some((text) => asWord.test(text))
+    inProse.test(passage.prose) ||
+    titles.some((title) => inTitle.test(title))
   );
 }
 

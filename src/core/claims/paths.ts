@@ -172,7 +172,9 @@ async function findGone({ mention, exact, subject, stance, evidence }: Missing):
   if (own || ending === undefined || isLoose || (isBare && (subject.genre === 'guide' || stance.example))) return own;
   const others = all.filter(({ path }) => endsWith(path, ending) && !isSample(path.slice(0, -ending.length)));
   const isCommonName = isBare && subject.genre === 'context' && /^\.?[a-z]+\.\w+$/.test(ending);
-  return others.find(isAtHome) ?? (isCommonName ? undefined : others[0]);
+  const other = others.find(isAtHome) ?? (isCommonName ? undefined : others[0]);
+  // `toolkit/test` may be how the code imports a package.
+  return other && shape === 'vague' && (await evidence.usage(written)) ? undefined : other;
 }
 
 function isAmong(path: string, paths: readonly string[]): boolean {

@@ -106,6 +106,12 @@ function inSample(passage: Passage, own: ReadonlySet<string | Passage>): Name[] 
     const rest = code.slice(index + name.length);
     const isCalled = rest.startsWith('(');
     if (!COMPOUND.test(name) || own.has(name) || !(isCalled || index >= (imported ?? Infinity))) return [];
+    // Every sample makes up short names such as `onSearch`, and most projects once had one of them.
+    if (
+      isCalled &&
+      /^(?:on|handle|get|set|is|use|do|run|load|fetch|process|create|update|save)(?:_[a-z]+|[A-Z][a-z]+)$/.test(name)
+    )
+      return [];
     const isPlain = isCalled && !/[.>:]$/.test(code.slice(0, index));
     const sample = { arguments: isPlain ? countArguments(passage.text.slice(index + name.length)) : undefined };
     return [{ ...nameAt(passage, index, name), isCalled, sample }];

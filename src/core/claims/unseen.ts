@@ -31,7 +31,7 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
     known,
     source: "the project's files",
     info: asOf(stance).info || isLikely,
-    evidence: `${quote(mention.claim.text)} does not exist.${known ? ` Did you mean ${quote(known)}?` : ''}`,
+    evidence: `${quote(place === 'tree' ? path : mention.claim.text)} does not exist.${known ? ` Did you mean ${quote(known)}?` : ''}`,
   });
   if (OUTPUT.test(path) || isPlaceholder(path)) return unproved;
   const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example: stance.example } : stance);
@@ -39,10 +39,12 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
   const inOtherCase = isExact && shape !== 'vague' ? findInOtherCase(missing) : undefined;
   if (inOtherCase) return mismatch('letter-case', inOtherCase);
   if (excused) return excused;
-  const near = isExact && shape === 'file' && !isStandIn(path) ? findNearMiss(missing) : undefined;
+  const near =
+    (isExact || /^\.\w/.test(path)) && shape === 'file' && !isStandIn(path) ? findNearMiss(missing) : undefined;
   if (near) return mismatch('near-miss', near, subject.genre === 'guide');
   if (shape === 'vague') return judgeStrayLink(mention, subject) ?? unproved;
-  if (place === 'tree') return unproved;
+  if (place === 'tree')
+    return isAmongRealEntries(missing) ? mismatch('not-there', undefined, subject.genre === 'guide') : unproved;
   const meant = await likelyMeant(missing);
   if (!belongsHere(missing, meant)) return unproved;
   return mismatch(
@@ -67,6 +69,20 @@ export function judgeStrayLink({ place, shape, path, claim }: Mention, { path: f
   if (!/^(?:\.{0,2}\/|mdc:)/.test(path) || /^(?:\.\.\/)+[^/]*\/?$/.test(path)) return undefined;
   const evidence = `The link ${quote(claim.text)} leads to nothing in the project.`;
   return { kind: 'mismatch', rule: 'stray-link', source: "the project's files", evidence };
+}
+
+const LEAST_SIBLINGS = 3;
+
+/** A tree may be a sketch or a plan. It is a drawing of the project when nearly all beside an entry is really there. */
+function isAmongRealEntries({ mention: { path, tree = [] }, exact, evidence }: Missing): boolean {
+  const parent = folderOf(path);
+  const names = tree.filter((other) => other !== path && `/${folderOf(other)}`.endsWith(`/${parent}`)).map(lastPart);
+  if (evidence.history !== 'full' || parent === '' || isStandIn(path) || !(path.endsWith('/') || isSourceFile(path)))
+    return false;
+  return exact.some((each) => {
+    const real = names.filter((name) => evidence.entry(folderOf(each) + name)).length;
+    return real >= LEAST_SIBLINGS && real >= names.length * 0.75;
+  });
 }
 
 function findInOtherCase({ exact, evidence }: Missing): string | undefined {
@@ -124,7 +140,11 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
   // Commands are full of made-up arguments, but the script that one runs has to be there.
   if (place === 'argument') return isInRealFolder && isRun(mention) && !isStandIn(path);
   if (subject.genre === 'handshake') return hasTop || (CONVENTIONAL.test(path) && mention.shape === 'file');
-  if (!isSourceFile(path) || isStandIn(path)) return false;
+  if (isStandIn(path)) return false;
+  // A folder is often made by a program, so it counts only where a step of its path is plainly left out.
+  if (mention.shape === 'folder')
+    return CONVENTIONAL.test(path) && hasTop && meant !== undefined && hasFoldersOf(path, meant);
+  if (!isSourceFile(path) && !path.startsWith('.github/workflows/')) return false;
   return isInRealFolder || (subject.genre === 'context' && CONVENTIONAL.test(path) && (hasTop || meant !== undefined));
 }
 

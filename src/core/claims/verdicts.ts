@@ -1,3 +1,4 @@
+import { findAnchors } from './anchors';
 import { findArithmetic } from './arithmetic';
 import { findScriptBodies } from './bodies';
 import { findCallsigns } from './callsigns';
@@ -12,6 +13,7 @@ import { findPlacements } from './placements';
 import { findPorts } from './ports';
 import { findProgramWords } from './programs';
 import { findRefs } from './refs';
+import { findManagers, findTasks } from './runners';
 import { findScripts } from './scripts';
 import { findSettings } from './settings';
 import { findSymbols } from './symbols';
@@ -27,11 +29,14 @@ const FINDERS: readonly Finder[] = [
   findCallsigns,
   findScriptBodies,
   findScripts,
+  findTasks,
+  findManagers,
   findProgramWords,
   findRefs,
   findVersions,
   findSymlinks,
   findPaths,
+  findAnchors,
   findPlacements,
   findSymbols,
   findDeparted,

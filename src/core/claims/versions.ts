@@ -22,16 +22,16 @@ interface Statement {
   readonly keys: readonly string[];
   readonly version: string;
   readonly offset: number;
-  /** "18+" and ">=18" give only the least. */
+  /** "18+", ">=18" and "3.10-3.13" give only the least. */
   readonly isFloor: boolean;
 }
 
 type Declaration = Dependency & { readonly path: string };
 
 const VERSION =
-  /(?<![\w.])(v|[\^~]|>= ?|==)?(\d{1,3}(?:\.(?:\d{1,4}|x)){0,2})(\+| or (?:later|newer|higher|above))?(?![\w%/:]|[.,-]\d|-[a-z]{2})/g;
+  /(?<![\w.])(v|[\^~]|>= ?|==)?(\d{1,3}(?:\.(?:\d{1,4}|x)){0,2})(\+| (?:or|and) (?:later|newer|higher|above|up)|(?<=\.\d+) ?(?:[-–]|to|through) ?\d\.\d+)?(?![\w%/:]|[.,-]\d|-[a-z]{2})/g;
 const NAME_BEFORE =
-  /(?<![\w@./-])(?:([A-Z][\w.]{0,20}) )?(?![Vv]ersion\b|SDK\b)(\.NET|@?[A-Za-z][\w./-]{0,60})((?: (?:[Vv]ersion|SDK))?[`*"]{0,3}(?:@| {0,20}[:|(]? {0,3}\(?)[`*" ]{0,4}(?:(?:is )?(?:at |on |pinned (?:at|to) )|is |version:? )?`?)$/;
+  /(?<![\w@./-])(?:([A-Z][\w.]{0,20}) )?(?![Vv]ersion\b|SDK\b)(\.NET|@?[A-Za-z][\w./-]{0,60})((?: (?:[Vv]ersion|SDK))?[`*"]{0,3}(?:@| {0,20}[:|(]? {0,3}\(?)[`*" ]{0,4}(?:(?:is )?(?:at |on |pinned (?:at|to) )|is |[Vv]ersion:? )?`?)$/;
 const COUNTS =
   /^ (?!(?:and|or|with|for|as|is|in|on|to|via|plus|uses|has|was|requires|needs|features|docs|apis?|hooks|components|apps?|types|bindings)\b)[a-z]+s\b|^ ?(?:ms|s|[kmg]b|px|x)\b/;
 

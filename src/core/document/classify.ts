@@ -48,7 +48,7 @@ export function assistantFileKind(path: string): 'rules' | 'guide' | undefined {
     )
   )
     return 'rules';
-  return /(?:^|\/)(?:SKILL\.md|\.(?:claude|cursor|codex|gemini|opencode|github)\/(?:agents?|commands?|prompts|chatmodes)\/.+\.md)$/.test(
+  return /(?:^|\/)(?:SKILL\.md|skills\/[^/]+\/AGENTS\.md|\.(?:claude|cursor|codex|gemini|opencode|github)\/(?:agents?|commands?|prompts|chatmodes)\/.+\.md)$/.test(
     posix,
   )
     ? 'guide'

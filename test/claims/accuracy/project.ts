@@ -8,7 +8,7 @@ const cli = (...names) => names.map((name) => `program.command('${name}');\n`).j
 
 /** A small project that has been reworked once, so that sentences about its past are false. */
 export function reworkedShop() {
-  const gone = ['src/pool.ts', 'src/legacy/a.ts', 'scripts/seed.sh', 'docs/api.md', 'NOTES.md', 'SHOP.md'];
+  const gone = ['src/pool.ts', 'src/legacy/a.ts', 'scripts/seed.sh', 'docs/api.md', 'NOTES.md', 'SHOP.md', 'yarn.lock'];
   const repo = new Repo({
     ...filesNamed(...gone, 'src/auth.ts', 'src/userProfile.ts', 'src/ui/Button.tsx', 'docs/guide.md', 'docs/logo.png'),
     ...filesNamed('scripts/build.sh', 'test/cart.test.ts', 'AGENTS.md', 'web/AGENTS.md', 'vendored/crates.io/a.rs'),
@@ -16,6 +16,7 @@ export function reworkedShop() {
     'src/cart.ts': 'export function computeTotal(items) {}\nexport class CartStore {}\nuse(process.env.LEGACY_URL);\n',
     'src/tax.ts': 'export function addTax(price) {}\nexport function roundPrice(price) {}\n',
     Makefile: 'export UV_CACHE_DIR = .cache\nall:\n\ttrue\ndeploy:\n\tship\n',
+    'Taskfile.yml': 'tasks:\n  build:\n    cmd: tsc\n  docs:serve:\n    cmd: serve\n',
     'settings.gradle': "include ':core:api'\ninclude ':core:ui'\n",
     '.gitmodules': '[submodule "protos"]\n\tpath = lib/protos\n',
     'package.json': manifest({
@@ -43,6 +44,9 @@ export function reworkedShop() {
     'tool/Tool.csproj': '<Project><TargetFramework>net9.0</TargetFramework></Project>\n',
     'pyproject.toml': '[project]\nrequires-python = ">=3.12"\n\n[tool.ruff]\nline-length = 120\n',
     'tsconfig.json': json({ compilerOptions: { strict: true } }),
+    'Taskfile.yml': 'tasks:\n  build:\n    cmd: tsc\n',
+    'docs/setup.md': '# Setup\n\n## 🚀 First steps\n',
+    'pnpm-lock.yaml': '',
     '.ruby-version': '3.4.1\n',
     '.gitignore': 'dist/\n.env\n',
     'web/package.json': json({ name: 'web', dependencies: { vite: '^6.0.0' } }),

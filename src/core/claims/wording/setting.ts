@@ -138,6 +138,15 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     counter: '`X` generates the build.',
   },
   {
+    id: 'place-of-generated-files',
+    says: 'created',
+    before: pattern(
+      String.raw`\b(?:generated|build) (?:[\w-]+ ){0,4}(?:outputs?|artifacts?) (?:under|in) (?:§,? (?:or |and )?)*$`,
+    ),
+    example: 'Never commit generated build artifacts under `X`.',
+    counter: 'The code for generated reports is in `X`.',
+  },
+  {
     id: 'new-in-a-task',
     says: 'created',
     after: MARKED_NEW,

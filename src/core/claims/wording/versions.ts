@@ -10,10 +10,17 @@ export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
     counter: 'Latest: Ruby 3.4, `X`',
   },
   {
+    id: 'said-to-be-supported',
+    says: 'oldest',
+    before: /\b(?:supports?|compatible with)\W*(?:\w+ )?$/,
+    example: 'It still supports `X`.',
+    counter: 'Support runs on `X`.',
+  },
+  {
     id: 'point-of-reference',
     says: 'other',
     before:
-      /\b(?:from|since|until|before|after|than|if|when|unlike|vs|(?<!(?:written|built|implemented) )in|for|supports?|compatible with)\W*(?:\w+ )?$/,
+      /\b(?:from|since|until|before|after|than|if|when|unlike|vs|(?<!(?:written|built|implemented) )in|for)\W*(?:\w+ )?$/,
     example: 'This has worked since `X`.',
     counter: 'The UI is written in `X`.',
   },
@@ -31,6 +38,20 @@ export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
       /^\W{0,3}(?:→|->)|^\W*(?:to v?\d|(?:\w+ )?(?:is out|removed|dropped|introduced|added|changed|breaks|broke|requires|needs|upgrade|migration|support|compatibility)\b)/,
     example: '`X` dropped that option.',
     counter: '`X` is required.',
+  },
+  {
+    id: 'upper-bound',
+    says: 'other',
+    after: /^ (?:or|and) (?:earlier|older|below|lower)\b/,
+    example: 'Skip this on `X` or earlier.',
+    counter: 'It runs on `X` or later.',
+  },
+  {
+    id: 'part-of-another-product',
+    says: 'other',
+    before: /\b(?:bundles|ships(?: with)?|comes with|available (?:in|on|from))\b[^.]{0,80}$/,
+    example: 'The desktop app bundles `X`.',
+    counter: 'The desktop app needs `X`.',
   },
   {
     id: 'one-of-many',
