@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { quietly } from '../core/errors';
-import { moveFile, readTextFile, replaceFile, shortHash, uniqueName } from './files';
+import { shortHash } from '../core/text/hash';
+import { moveFile, readTextFile, replaceFile, uniqueName } from './files';
 import type { Location } from './location';
 import { listState, stateFile } from './store/state';
 import { isTracked } from './store/tracked';

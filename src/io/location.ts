@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorCode, HandshakeError } from '../core/errors';
-import { isFolder, listFolder, relativePath, shortHash } from './files';
+import { shortHash } from '../core/text/hash';
+import { isFolder, listFolder, relativePath } from './files';
 import { findRepository, type Repository } from './repository';
 
 /** Where a project and its private state are. Finding it parses nothing and creates nothing. */

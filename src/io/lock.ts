@@ -2,7 +2,8 @@ import * as fs from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { errorCode, HandshakeError, quietly } from '../core/errors';
-import { listFolder, shortHash, uniqueName } from './files';
+import { shortHash } from '../core/text/hash';
+import { listFolder, uniqueName } from './files';
 
 /** A holder that cannot be seen to be dead (another host, a reused pid) is given this long. */
 const ABANDONED_AFTER = 20_000;

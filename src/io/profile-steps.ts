@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { type Queue, readQueue, unfinished } from '../core/profile/queue';
+import { shortHash } from '../core/text/hash';
 import { DAY } from '../core/text/words';
-import { moveFile, shortHash } from './files';
+import { moveFile } from './files';
 import { listState, type StateFile, stateFile } from './store/state';
 
 /** Whose queue it is. `storage` is a private folder of the editor's: steps are a model's words, and stay out of `~/.obi`. */

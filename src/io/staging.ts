@@ -2,7 +2,8 @@ import * as fs from 'node:fs';
 import { dirname, posix } from 'node:path';
 import { errorCode } from '../core/errors';
 import type { Attempt } from '../core/journal/records';
-import { makeFolder, moveFile, relativePath, resolveInside, shortHash, uniqueName, writeDurably } from './files';
+import { shortHash } from '../core/text/hash';
+import { makeFolder, moveFile, relativePath, resolveInside, uniqueName, writeDurably } from './files';
 import type { Location } from './location';
 import { listState, stateFile } from './store/state';
 

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { shortHash } from '../../src/io/files';
-import { shortHash } from '../../src/io/files';
+import { shortHash } from '../../src/core/text/hash';
 import { HANDSHAKE, hooked } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 

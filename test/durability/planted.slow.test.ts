@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { HOOK_FILES } from '../../src/core/assistants/names';
-import { shortHash } from '../../src/io/files';
+import { shortHash } from '../../src/core/text/hash';
 import { LOCATIONS } from '../../src/io/store/locations';
 import { OPERATIONS } from '../../src/operations/registry';
 import { Sandbox } from '../support/sandbox';

@@ -4,8 +4,9 @@ import { transcriptSchema } from '../../core/convention/messages';
 import { expired, type RunRecord } from '../../core/convention/record';
 import { parseJson } from '../../core/data';
 import { HandshakeError } from '../../core/errors';
+import { shortHash } from '../../core/text/hash';
 import type { Environment } from '../environment';
-import { makeFolder, shortHash } from '../files';
+import { makeFolder } from '../files';
 import { withLock } from '../lock';
 import { listState, type StateFile, stateFile } from '../store/state';
 

@@ -1,5 +1,5 @@
 import { isRecord } from '../../core/data';
-import { shortHash } from '../files';
+import { shortHash } from '../../core/text/hash';
 import type { AskGit } from './answers';
 import { stampOf } from './stamps';
 

@@ -1,8 +1,9 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Notice, parseNotice } from '../../core/modemx/notice';
+import { shortHash } from '../../core/text/hash';
 import { sharedRoot } from '../crew/worktrees';
-import { listFolder, readSmallFile, shortHash } from '../files';
+import { listFolder, readSmallFile } from '../files';
 
 const FOLDER = 'modemx';
 const NOTICE = 'waiting.json';

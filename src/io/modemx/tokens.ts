@@ -1,7 +1,8 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readSmallFile, replaceFile, shortHash } from '../files';
+import { shortHash } from '../../core/text/hash';
+import { readSmallFile, replaceFile } from '../files';
 import { type Place, placeFolder, sharedPlace } from './notice';
 import { OWNER_ONLY } from './private-file';
 

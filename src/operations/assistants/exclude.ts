@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { addBlock, removeBlock } from '../../core/assistants/blocks';
-import { readSmallFile, relativePath, replaceFile, shortHash } from '../../io/files';
+import { shortHash } from '../../core/text/hash';
+import { readSmallFile, relativePath, replaceFile } from '../../io/files';
 import { git } from '../../io/git';
 import type { Project } from '../../io/project';
 

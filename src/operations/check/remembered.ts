@@ -1,11 +1,11 @@
 import type { Diagnostic } from '../../core/check/diagnostic';
 import type { Judged } from '../../core/claims/model';
 import { isRecord } from '../../core/data';
+import { shortHash } from '../../core/text/hash';
 import { ago, HOUR } from '../../core/text/words';
 import { gitAsker } from '../../io/evidence/answers';
 import { type Basis, stillHolds } from '../../io/evidence/basis';
 import { readKept, verdictsKey, writeKept } from '../../io/evidence/kept';
-import { shortHash } from '../../io/files';
 import type { Project } from '../../io/project';
 import { ageLimit } from '../freshness/age';
 

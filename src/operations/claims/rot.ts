@@ -1,10 +1,10 @@
 import type { Judged } from '../../core/claims/model';
 import { isRecord } from '../../core/data';
 import type { Rot } from '../../core/session/boot-parts';
+import { shortHash } from '../../core/text/hash';
 import { gitAsker } from '../../io/evidence/answers';
 import { stillHolds } from '../../io/evidence/basis';
 import { readKept, verdictsKey, writeKept } from '../../io/evidence/kept';
-import { shortHash } from '../../io/files';
 import type { Loaded, Project } from '../../io/project';
 
 /** Milliseconds. A session is waiting. */

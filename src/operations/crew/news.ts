@@ -1,8 +1,8 @@
 import { type Conflict, type Overlap, overlapsOf } from '../../core/crew/collisions';
 import { conflictLine, overlapLines } from '../../core/crew/lines';
 import { type Change, isSameFile, type Presence } from '../../core/crew/presence';
+import { shortHash } from '../../core/text/hash';
 import { changePresence, readPresences } from '../../io/crew/presence';
-import { shortHash } from '../../io/files';
 import type { Location } from '../../io/location';
 import { waitingMessages } from '../modemx/waiting';
 import type { Context } from '../operation';

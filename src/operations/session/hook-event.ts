@@ -1,12 +1,12 @@
 import type { Adapter, HookEvent, Reply } from '../../core/assistants/event';
 import { errorCode, explain } from '../../core/errors';
 import type { Act } from '../../core/handover/acts';
+import { shortHash } from '../../core/text/hash';
 import { mayHoldSecret } from '../../core/text/secret-hint';
 import type * as Secrets from '../../core/text/secrets';
 import { loadBundle } from '../../io/bundles';
 import { capturesSessions, holdActs } from '../../io/captures';
 import { takeContinuations } from '../../io/continuations';
-import { shortHash } from '../../io/files';
 import { appendRecords } from '../../io/journal';
 import type { Location } from '../../io/location';
 import { stateFile } from '../../io/store/state';

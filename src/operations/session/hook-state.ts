@@ -1,6 +1,6 @@
 import type { HookEvent } from '../../core/assistants/event';
+import { shortHash } from '../../core/text/hash';
 import type { Source } from '../../io/captures';
-import { shortHash } from '../../io/files';
 import { isAlive } from '../../io/lock';
 
 /** What the hooks remember of one session between its events. It holds no message. */
