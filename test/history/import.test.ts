@@ -62,6 +62,12 @@ describe('sorting a memory bank', () => {
     ]);
   });
 
+  it("drops a template's placeholder", () => {
+    assert.deepEqual(sorted('projectbrief.md', '# Brief\n_Goals will be documented here._\n\nA shop for socks.\n'), {
+      identity: ['A shop for socks.'],
+    });
+  });
+
   it("makes no task of a brief's goals", () => {
     assert.deepEqual(sorted('projectbrief.md', '# Brief\n## Next steps\n- [ ] Win the market\n'), {
       archive: ['[ ] Win the market'],
@@ -87,7 +93,7 @@ describe('importing a large memory bank', () => {
     const text = project.read();
     assert.match(text, /updated: 2025-03-04[^]*### Next\n\n- \[ \] Fix the gate\n- \[ \] Step number0\n[^]*Use SQLite/);
     assert.doesNotMatch(text, /Zeppelin/);
-    for (const query of ['number299', 'turquoise', 'zeppelin'])
+    for (const query of ['number299', 'turquoise', 'zeppelin', 'sqlite'])
       assert.equal((await project.call('recall', { query })).results[0].date, '2025-03-04', query);
 
     await project.call('import');

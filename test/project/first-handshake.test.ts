@@ -90,4 +90,13 @@ describe('the first handshake', () => {
   };
   for (const [name, [files, lines]] of Object.entries(cases))
     it(`gives ${name}`, () => assert.deepEqual(linesFor(files), lines));
+
+  it("says the project's name once", () => {
+    const project = new Sandbox(
+      { 'README.md': '# Ledger\n\nLedger is a tool that keeps the books.\n' },
+      { git: false },
+    );
+    const text = newCrewHandshake(survey(topLevel(project.path('.'))), new Date());
+    assert.match(text, /^- Project: Ledger is a tool that keeps the books\.$/m);
+  });
 });

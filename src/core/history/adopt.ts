@@ -32,7 +32,7 @@ export function adopt(document: Document, pieces: readonly Piece[]): Document {
   for (const [first, ...rest] of groups.values()) {
     if (!first) continue;
     const body = [first, ...rest].flatMap(({ text, block }, index, all) => [
-      ...(index === 0 || (block.item && all[index - 1]?.block.item) ? [] : ['']),
+      ...(index === 0 || (block.item && markerOf(text) === markerOf(all[index - 1]?.text)) ? [] : ['']),
       ...text.split(/\r\n|\r|\n/),
     ]);
     result = addToSection(result, first.role, first.heading, body);
@@ -79,6 +79,11 @@ export function addToSection(
 export function leftOut(document: Document, pieces: readonly Piece[]): Piece[] {
   const held = keysIn(document);
   return pieces.filter((piece) => !('topic' in piece) || piece.partial === true || !held.has(keyOfPlaced(piece)));
+}
+
+/** Items with the same marker are one list. */
+function markerOf(text = ''): string | undefined {
+  return /^\s*(?:([-+*])|\d+([.)])) /.exec(text)?.slice(1).join('');
 }
 
 function keyOfPlaced(piece: Placed): string {

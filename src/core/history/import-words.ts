@@ -91,7 +91,8 @@ function isOnlyBlockers(title: string): boolean {
 }
 
 /** An order in capitals, which an author puts at the top of a file and under no heading. */
-export const SHOUTED = /^[^\p{L}]*(?:CRITICAL|IMPORTANT|NEVER|ALWAYS|DO NOT)\b.*\b(?:NEVER|ALWAYS|DO NOT|MUST|[Nn]ever|[Aa]lways|must)\b|^[^\p{L}]*(?:NEVER|ALWAYS|DO NOT) /u;
+export const SHOUTED =
+  /^[^\p{L}]*(?:CRITICAL|IMPORTANT|NEVER|ALWAYS|DO NOT)\b.*\b(?:NEVER|ALWAYS|DO NOT|MUST|[Nn]ever|[Aa]lways|must)\b|^[^\p{L}]*(?:NEVER|ALWAYS|DO NOT) /u;
 
 /** The parts of a decision's record that explain it. */
 export const DETAIL =
@@ -99,7 +100,7 @@ export const DETAIL =
 
 /** What a memory bank's template says of itself. */
 export const BOILERPLATE =
-  /^\W*(?:This (?:file|document) (?:tracks|records|provides|documents|outlines)\b.*(?:\s+.* - Log of updates.*)?|.* - Log of updates.*)$/;
+  /^\W*(?:This (?:file|document) (?:tracks|records|provides|documents|outlines)\b.*(?:\s+.* - Log of updates.*)?|.* - Log of updates.*|.* will be (?:documented|added|listed|described) here\W*_?)$/;
 
 const LOGGED = /^\[?\d{4}-\d\d-\d\d[\d :]*\]?\W*/;
 

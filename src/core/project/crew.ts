@@ -63,7 +63,7 @@ export function crewOutline(survey: Survey, now: Date): Outline {
     updated: now,
     sections: {
       identity: [
-        `- Project: ${toInline(survey.name)}${description ? `. ${toInline(description)}` : ''}`,
+        `- Project: ${introduction(survey.name, description)}`,
         ...(stack.length > 0 ? [`- ${builtWith} ${stack.join(', ')}.`] : []),
       ],
       state: state.length > 0 ? [marker('begin', STATE_BLOCK), '', ...state, '', marker('end', STATE_BLOCK)] : [],
@@ -81,6 +81,13 @@ export function crewOutline(survey: Survey, now: Date): Outline {
       crew: survey.issues && isNew(survey.issues) ? [`- Issues: ${toInline(survey.issues)}`] : [],
     },
   };
+}
+
+/** A description that starts with the project's name needs no name before it. */
+function introduction(name: string, description: string | undefined): string {
+  if (!description) return toInline(name);
+  const isNamed = description.toLowerCase().startsWith(`${name.toLowerCase()} is `);
+  return isNamed ? toInline(description) : `${toInline(name)}. ${toInline(description)}`;
 }
 
 function commandLine({ command, runs, tests }: Command): string {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { DONE_NOTE, itemKey } from '../../core/document/items';
 import type { Document } from '../../core/document/model';
+import { readStamp } from '../../core/document/stamp';
 import { HandshakeError } from '../../core/errors';
 import { piecesOfWork } from '../../core/handover/work';
 import { ancestry, dayIn, sourceOf } from '../../core/history/past';
@@ -84,7 +85,11 @@ function journalMemories(project: Project): Memory[] {
 function handshakeMemories(project: Project): Memory[] {
   return crewFiles(project)
     .flatMap((path) => tryLoadDocument(project, path).loaded ?? [])
-    .flatMap(({ document, path, modified }) => memoriesIn(document, path, dayOf(modified)))
+    .flatMap(({ document, path, modified }) => {
+      // A checkout or an import renews the file's time, and not what it says.
+      const reading = readStamp(document)?.reading;
+      return memoriesIn(document, path, dayOf(reading?.kind === 'date' ? reading.time : modified));
+    })
     .filter(({ text }) => !text.startsWith('<!--'))
     .map((memory) => ({ ...memory, source: 'handshake' }));
 }
