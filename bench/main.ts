@@ -1,7 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { removeSandboxes } from '../test/support/sandbox';
 import { activation } from './activation';
-import { ageing, booting, handover, checking, hook, scaling } from './commands';
+import { ageing, booting, checking, hook, scaling } from './commands';
 import { guards } from './guards';
 import { crew } from './crew';
 import { monorepo } from './monorepo';

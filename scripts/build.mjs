@@ -38,19 +38,25 @@ const leanFs = {
   },
 };
 
-/** The `entities` package unpacks its table as it loads, and markdown-it needs that only for an `&name;` in a link. */
-const lazyEntities = {
-  name: 'lazy-entities',
+/** Packages that build tables as they load, and the functions of theirs that are used. Most runs call none of them. */
+const LAZY = {
+  entities: { from: 'entities/decode', names: ['decodeHTMLStrict'] },
+  '@exodus/bytes/single-byte.js': { names: ['windows1252fromString', 'windows1252toString'] },
+  '@exodus/bytes/encoding-lite.js': { names: ['getBOMEncoding'] },
+  'jsonc-parser': { names: ['applyEdits', 'findNodeAtLocation', 'modify', 'parse', 'parseTree', 'printParseErrorCode'] },
+};
+
+const lazyPackages = {
+  name: 'lazy-packages',
   setup(builder) {
-    builder.onResolve({ filter: /^entities$/ }, ({ path, resolveDir }) => ({
-      path,
-      namespace: 'lazy',
-      pluginData: resolveDir,
-    }));
-    builder.onLoad({ filter: /^entities$/, namespace: 'lazy' }, ({ pluginData }) => ({
-      contents: "export const decodeHTMLStrict = (text) => require('entities/decode').decodeHTMLStrict(text);",
-      resolveDir: pluginData,
-    }));
+    builder.onResolve({ filter: /^[^.]/, namespace: 'file' }, ({ path, importer, resolveDir }) =>
+      Object.hasOwn(LAZY, path) && !importer.includes('@exodus') ? { path, namespace: 'lazy', pluginData: resolveDir } : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: 'lazy' }, ({ path, pluginData }) => {
+      const { from = path, names } = LAZY[path];
+      const functions = names.map((name) => `export const ${name} = (...all) => require('${from}').${name}(...all);`);
+      return { contents: functions.join('\n'), resolveDir: pluginData };
+    });
   },
 };
 
@@ -82,7 +88,7 @@ const builds = [
     // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
     mainFields: ['module', 'main'],
     alias: { yaml: './node_modules/yaml/browser/index.js' },
-    plugins: [leanFs, lazyEntities],
+    plugins: [leanFs, lazyPackages],
     banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
   })),
 ];

@@ -39,7 +39,7 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
     process.exit(0);
   }, DEADLINE);
   try {
-    const payload = readPayload();
+    const payload = await readPayload();
     const folders = workingFolders(payload, given.cwd);
     call.folders = folders;
     const named = agentNamed(call.agent);

@@ -171,7 +171,7 @@ describe('hooks', () => {
     }
     fs.writeFileSync(project.path('HANDSHAKE.md'), Buffer.from([0, 1, 2, 0, 0, 3, 0]));
     assert.match(hooked(project, 'a').start(), /HANDSHAKE\.md is a binary file/);
-    if (process.platform === 'win32') silent.stdin.end();
+    if (process.platform !== 'linux') silent.stdin.end();
     assert.deepEqual(await once(silent, 'exit'), [0, null]);
     const report = await project.show('doctor');
     for (const cause of [
