@@ -43,14 +43,18 @@ const LAZY = {
   entities: { from: 'entities/decode', names: ['decodeHTMLStrict'] },
   '@exodus/bytes/single-byte.js': { names: ['windows1252fromString', 'windows1252toString'] },
   '@exodus/bytes/encoding-lite.js': { names: ['getBOMEncoding'] },
-  'jsonc-parser': { names: ['applyEdits', 'findNodeAtLocation', 'modify', 'parse', 'parseTree', 'printParseErrorCode'] },
+  'jsonc-parser': {
+    names: ['applyEdits', 'findNodeAtLocation', 'getNodeValue', 'modify', 'parse', 'parseTree', 'printParseErrorCode'],
+  },
 };
 
 const lazyPackages = {
   name: 'lazy-packages',
   setup(builder) {
     builder.onResolve({ filter: /^[^.]/, namespace: 'file' }, ({ path, importer, resolveDir }) =>
-      Object.hasOwn(LAZY, path) && !importer.includes('@exodus') ? { path, namespace: 'lazy', pluginData: resolveDir } : undefined,
+      Object.hasOwn(LAZY, path) && !importer.includes('@exodus')
+        ? { path, namespace: 'lazy', pluginData: resolveDir }
+        : undefined,
     );
     builder.onLoad({ filter: /./, namespace: 'lazy' }, ({ path, pluginData }) => {
       const { from = path, names } = LAZY[path];

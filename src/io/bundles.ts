@@ -22,7 +22,7 @@ export function loadBundle(dist: string, name: string, use = ''): unknown {
   const identity = `${size} ${ctimeMs}`;
   const cache = readCache(cachePath, identity);
   const script = new Script(
-    `(function (module, exports, require, __filename, __dirname) {${fs.readFileSync(path, 'utf8')}\n})`,
+    `(function (module, exports, require, __filename, __dirname) {${fs.readFileSync(path).toString()}\n})`,
     {
       filename: path,
       cachedData: cache?.data,
@@ -39,8 +39,9 @@ export function loadBundle(dist: string, name: string, use = ''): unknown {
 }
 
 function requireFrom(path: string): (id: string) => unknown {
+  const known: Record<string, unknown> = {};
   return (id) =>
-    process.getBuiltinModule(id) ?? (process.getBuiltinModule('node:module').createRequire(path)(id) as unknown);
+    (known[id] ??= process.getBuiltinModule(id) ?? process.getBuiltinModule('node:module').createRequire(path)(id));
 }
 
 function readCache(path: string, identity: string): { data: Buffer; runs: number } | undefined {

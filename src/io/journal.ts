@@ -22,9 +22,9 @@ export function readJournal(location: Location): JournalState {
 }
 
 /** Adds records, and returns once they are on disk. Where `.git` is read-only they go to the local spool. */
-export function appendRecords(location: Location, records: readonly JournalRecord[]): void {
+export function appendRecords(location: Location, records: readonly JournalRecord[], { sync = true } = {}): void {
   try {
-    stateFile(location, 'journal').append(records);
+    stateFile(location, 'journal').append(records, sync);
   } catch (error) {
     throw explain(error, 'the journal');
   }

@@ -12,6 +12,12 @@ const CLIENT_COMMAND =
 
 /** What the user typed in a prompt, without what the client added. Empty when the user typed none of it. */
 export function userWords(prompt: string): string {
+  // Compiling the patterns for tags is a good part of a hook's time.
+  const words = /<|## My request|--- Content from|exiting plan mode/.test(prompt) ? unwrapped(prompt) : prompt.trim();
+  return NOT_THE_USER.test(words) || (words.startsWith('/') && CLIENT_COMMAND.test(words)) ? '' : words;
+}
+
+function unwrapped(prompt: string): string {
   // What follows a notification's closing tag is the client's too.
   if (/^\s*<[a-z]+[-_]notification>/.test(prompt)) return '';
   const typed = /<user_query>([^]*?)<\/user_query>/.exec(prompt)?.[1] ?? prompt;
@@ -26,6 +32,5 @@ export function userWords(prompt: string): string {
     )
     .trim();
   const tag = (name: string) => new RegExp(`<command-${name}>([^]*?)</command-${name}>`).exec(text)?.[1] ?? '';
-  const words = text.startsWith('<command-') ? `${tag('name')} ${tag('args')}`.trim() : text;
-  return NOT_THE_USER.test(words) || CLIENT_COMMAND.test(words) ? '' : words;
+  return text.startsWith('<command-') ? `${tag('name')} ${tag('args')}`.trim() : text;
 }

@@ -1,4 +1,4 @@
-import { ownSentences, type Sentence } from './sentences';
+import { mayHold, ownSentences, plainOf, type Sentence } from './sentences';
 
 /** Wording that makes a sentence a standing instruction. A test runs each example and counter-example. */
 export interface Cue {
@@ -259,6 +259,15 @@ const MOST_INSTRUCTIONS = 6;
 
 /** The sentences of a message that sound like standing instructions. */
 export function instructionsIn(message: string): Instruction[] {
+  if (
+    !mayHold(
+      plainOf(message),
+      Object.values(CUES)
+        .map(({ needs }) => needs)
+        .join('|'),
+    )
+  )
+    return [];
   return ownSentences(message).flatMap(instruction).slice(0, MOST_INSTRUCTIONS);
 }
 
@@ -273,9 +282,7 @@ function instruction({ text, plain: typed }: Sentence, index: number, all: reado
   const plain = POLITE.test(typed) ? typed.replace(POLITE, '').replace(/^not /, 'dont ').replace(/\?+$/, '') : typed;
   if (!plain.includes(' ') || plain.endsWith(':')) return [];
   const rows: readonly HintedCue[] = Object.values(CUES);
-  const cue = rows.find(
-    ({ needs, pattern }) => needs.split('|').some((words) => plain.includes(words)) && pattern.test(plain),
-  );
+  const cue = rows.find(({ needs, pattern }) => mayHold(plain, needs) && pattern.test(plain));
   if (!cue || Object.values(DOUBTS).some(({ pattern }) => pattern.test(plain))) return [];
   const before = POINTS_BACK.test(plain) ? all[index - 1]?.text : undefined;
   return [{ text: before ? `${before} ${text}` : text, firm: cue.firm === true }];

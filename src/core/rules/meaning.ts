@@ -1,5 +1,5 @@
 import { deriveGuard } from './derive';
-import { ownSentences, plainOf } from './sentences';
+import { mayHold, ownSentences, plainOf } from './sentences';
 
 /** A sentence that takes an instruction back. */
 export interface Lift {
@@ -25,6 +25,8 @@ const ALLOWS =
   /\b(?:you (?:can|may)(?! not| never| only)|(?:you are|youre) (?:now )?(?:allowed|free) to|feel free to|(?:its|it is) (?:now )?(?:fine|ok|okay) to) ([^,;]+)|^(?:\w+, )?([^,;]+) (?:is|are) (?:fine|ok|okay|allowed) (?:now|again)/;
 const WITHDRAWS =
   /\b(?:(?:forget|ignore|drop|scrap|never ?mind) (?:what i said|(?:the|that|my) (?:\w+ )?(?:rule|instruction))|you (?:no longer|dont) (?:need|have) to(?=.*any ?more)|you no longer (?:need|have) to|no need to(?=.*any ?more))([^,;]*)/;
+/** `ALLOWS` and `WITHDRAWS` each need one of these. */
+const LIFT_NEEDS = 'you|free|fine|ok|allowed|forget|ignore|drop|scrap|mind|no need';
 const ONCE = /\?|\b(?:this (?:once|time)|just once|for now|for this|if|when|after (?!all)|once)\b/;
 
 /** Whether two instructions say the same, or the later one turns the earlier round. */
@@ -45,6 +47,7 @@ export function compare(a: string, b: string): 'same' | 'opposite' | undefined {
 }
 
 export function liftsIn(message: string): Lift[] {
+  if (!mayHold(plainOf(message), LIFT_NEEDS)) return [];
   return ownSentences(message).flatMap(({ text, plain }) => {
     if (!(ALLOWS.test(plain) || WITHDRAWS.test(plain)) || ONCE.test(plain)) return [];
     const whole = plainOf(text);

@@ -40,6 +40,11 @@ export function plainOf(text: string): string {
     .trim();
 }
 
+/** Whether a text holds one of some words or parts of words, given with `|` between them. It compiles no pattern. */
+export function mayHold(text: string, words: string): boolean {
+  return words.split('|').some((word) => text.includes(word));
+}
+
 function ownLines(message: string): string[] {
   const text = message
     .replace(/\r\n?/g, '\n')

@@ -96,9 +96,9 @@ export class StateFile {
   }
 
   /** Adds one line of JSON for each row. Needs no lock. */
-  append(rows: readonly object[]): void {
+  append(rows: readonly object[], sync = !this.kind.unsynced): void {
     const lines = rows.map((row) => `${JSON.stringify({ ...this.stamp(), ...row })}\n`).join('');
-    if (lines !== '') this.writing((path) => appendLines(path, lines, !this.kind.unsynced));
+    if (lines !== '') this.writing((path) => appendLines(path, lines, sync));
   }
 
   /** The rows that were appended. A line that a crash cut short is passed over. */

@@ -1,11 +1,7 @@
 import { resolve } from 'node:path';
 import type { Adapter, HookEvent } from '../../core/assistants/event';
 import { mayWrite } from '../../core/shell/writes';
-import { mayHoldSecret } from '../../core/text/secret-hint';
-import type * as Secrets from '../../core/text/secrets';
 import { flatten, shorten } from '../../core/text/words';
-import { loadBundle } from '../../io/bundles';
-import { capturesSessions } from '../../io/captures';
 import { isFolder } from '../../io/files';
 import type { Location } from '../../io/location';
 import type { Context } from '../operation';
@@ -13,9 +9,9 @@ import { realPath, type ToolUse } from '../tool-use';
 import { type Activity, attend } from './attend';
 import type { News } from './news';
 
-const GOAL = { length: 200, scanned: 20_000 };
+const GOAL_LENGTH = 200;
 
-/** The crew's part in a hook event. `injects` is whether the event takes a boot context. */
+/** The crew's part in a hook event, whose prompt is redacted. `injects` is whether the event takes a boot context. */
 export function crewOnEvent(
   event: HookEvent,
   { tellsLateOn = '' }: Adapter,
@@ -43,14 +39,10 @@ export async function crewBeforeTool(use: ToolUse, location: Location, context: 
   return [...collisions, ...messages];
 }
 
-function activityOf(event: HookEvent, { cwd, dist, variables }: Context): Activity {
+function activityOf(event: HookEvent, { cwd }: Context): Activity {
   if (event.kind === 'tool')
     return { kind: 'tool', files: event.files.map((path) => realPath(resolve(cwd, event.folder ?? '', path))) };
-  if (event.kind !== 'prompt') return { kind: event.kind };
-  const words = capturesSessions(variables) ? event.text.slice(0, GOAL.scanned) : '';
-  // The margin lets a secret that straddles the cut be recognised.
-  const request = mayHoldSecret(flatten(words).slice(0, 3 * GOAL.length))
-    ? (loadBundle(dist, 'secrets') as typeof Secrets).excerpt(words, GOAL.length)
-    : shorten(flatten(words), GOAL.length);
-  return { kind: 'prompt', request };
+  return event.kind === 'prompt'
+    ? { kind: 'prompt', request: shorten(flatten(event.text), GOAL_LENGTH) }
+    : { kind: event.kind };
 }

@@ -36,7 +36,12 @@ export async function listRules(context: Context): Promise<RuleList> {
   const project = await projectOf(context);
   const { error } = tryLoadDocument(project, project.file);
   if (error) context.warn(error.message);
-  return { rules: rulesOf(project), assistants: enforcers(project), path: join(project.root, project.file) };
+  const rules = rulesOf(project).map((rule) =>
+    rule.line !== undefined && !rule.guard && deriveGuard(rule.text, () => false)
+      ? { ...rule, guardable: true as const }
+      : rule,
+  );
+  return { rules, assistants: enforcers(project), path: join(project.root, project.file) };
 }
 
 /** The handshake's rules in their order, then the config's other guards, then the user's own. */
@@ -53,8 +58,7 @@ export function rulesOf(project: Project): ListedRule[] {
   const guarded = guardedRules(project.config).map(({ text, guard }) => listed(text, false, guard));
   const written = (document ? ruleItems(document) : []).map(({ text, span }): ListedRule => {
     const rule = listed(text, false, guarded.find(({ id }) => id === ruleId(text))?.guard);
-    const guardable = !rule.guard && deriveGuard(text, () => false) ? true : undefined;
-    return { ...rule, line: document?.lines.position(span.start).line, guardable };
+    return { ...rule, line: document?.lines.position(span.start).line };
   });
   return [
     ...written,

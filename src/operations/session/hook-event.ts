@@ -54,7 +54,9 @@ export async function handle(
   if (event.kind === 'end') await step(call, () => loadSteps(context).endSession(event, before, context));
 
   const lines = [...(before.held ?? []), ...(event.kind === 'prompt' ? await linesForPrompt(call, event.text) : [])];
-  const news = (await step(call, () => crewOnEvent(event, adapter, injects, location, context))) ?? {};
+  const kept =
+    event.kind === 'prompt' ? { ...event, text: (await step(call, () => toKeep(event.text, context))) ?? '' } : event;
+  const news = (await step(call, () => crewOnEvent(kept, adapter, injects, location, context))) ?? {};
   // A boot context names the waiting messages itself.
   const crew = [...(news.collisions ?? []), ...((!plan.boots && news.messages) || [])];
   const told = [...(injects ? lines : []), ...crew].map((line) => `- ${line}`);
@@ -66,8 +68,8 @@ export async function handle(
     const delivered = { booted: { at: context.now().getTime(), on: event.kind }, compacted: undefined };
     await remember(call, { ...delivered, file: booted.file, unclaimed: booted.unclaimed });
   }
-  if (event.kind === 'prompt') {
-    await step(call, () => holdRequest(call, event.text));
+  if (kept.kind === 'prompt') {
+    await step(call, () => holdRequest(call, kept.text));
     await step(call, () => journalActivity(call, booted?.file ?? before.file));
     if (!injects && lines.length > 0) await remember(call, { held: [...new Set(lines)].slice(-MOST_HELD) });
   }
@@ -136,12 +138,15 @@ function claimNotes({ event, before: { unclaimed }, location, context }: Call): 
   return late.length > 0 ? loadSteps(context).lateNoteLines(late, event.session, context) : [];
 }
 
+/** What may be stored of a prompt. The margin lets a secret that straddles the cut be recognised. */
+function toKeep(words: string, { dist, variables }: Context): string {
+  if (!capturesSessions(variables)) return '';
+  const isSafe = !mayHoldSecret(words.slice(0, 2 * MOST_TYPED));
+  return (isSafe ? words : (loadBundle(dist, 'secrets') as typeof Secrets).redact(words)).slice(0, MOST_TYPED);
+}
+
 /** Kept at once, so that a session that is killed in mid-turn and has no transcript still says what it was asked. */
-function holdRequest(call: Call, words: string): Promise<void> {
-  const typed = words.slice(0, MOST_TYPED);
-  const text = mayHoldSecret(typed)
-    ? (loadBundle(call.context.dist, 'secrets') as typeof Secrets).redact(words).slice(0, MOST_TYPED)
-    : typed;
+function holdRequest(call: Call, text: string): Promise<void> {
   return hold(call, text === '' ? [] : [{ kind: 'said', text, fromHook: true }]);
 }
 
@@ -162,12 +167,12 @@ async function hold({ event, location, context }: Call, acts: readonly Act[]): P
   );
 }
 
-/** Keeps the session from being closed as idle, and makes it the latest. */
+/** Keeps the session from being closed as idle, and makes it the latest. A power cut may take this mark. */
 async function journalActivity({ event, location, context }: Call, file?: string): Promise<void> {
   const place = {
     at: context.now().toISOString(),
     file: file ?? (await loadSteps(context).crewFile(context)),
     branch: location.repository && currentBranch(location.repository),
   };
-  appendRecords(location, [{ type: 'turn', session: event.session, by: event.agent, ...place }]);
+  appendRecords(location, [{ type: 'turn', session: event.session, by: event.agent, ...place }], { sync: false });
 }
