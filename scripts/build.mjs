@@ -64,6 +64,18 @@ const lazyPackages = {
   },
 };
 
+/** markdown-it is published with a helper call for each field of each token, which doubles the time of a first parse. */
+const plainFields = {
+  name: 'plain-fields',
+  setup(builder) {
+    builder.onLoad({ filter: /markdown-it\.mjs$/ }, ({ path }) => ({
+      contents: fs
+        .readFileSync(path, 'utf8')
+        .replace(/_defineProperty\(\s*this,\s*(?:\/\*\*[^]*?\*\/\s*)?"(\w+)",/g, '(this.$1 ='),
+    }));
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -92,7 +104,7 @@ const builds = [
     // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
     mainFields: ['module', 'main'],
     alias: { yaml: './node_modules/yaml/browser/index.js' },
-    plugins: [leanFs, lazyPackages],
+    plugins: [leanFs, lazyPackages, plainFields],
     banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
   })),
 ];

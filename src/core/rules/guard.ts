@@ -21,7 +21,8 @@ export interface Rule {
 
 /** The same for a sentence wherever it is kept, whatever its case, punctuation and emphasis. */
 export function ruleId(text: string): string {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [text];
+  // The pattern for all scripts takes milliseconds to compile.
+  const words = text.toLowerCase().match(/[^ -~]/.test(text) ? /[\p{L}\p{N}]+/gu : /[a-z\d]+/g) ?? [text];
   return shortHash(words.join(' ')).slice(-6);
 }
 

@@ -11,16 +11,18 @@ import type { Loaded, Project } from '../../io/project';
 const BUDGET = 2500;
 
 /** The claims in a file that the repository contradicts. Claims that there was no time for count as unknown. */
-export async function findRot(project: Project, file: Loaded): Promise<Rot[]> {
+export async function findRot(project: Project, file: Pick<Loaded, 'path' | 'document'>): Promise<Rot[]> {
   const name = `rot-${shortHash(file.path)}`;
-  const key = verdictsKey(project)?.concat(shortHash(file.text));
+  const key = verdictsKey(project)?.concat(shortHash(file.document.text));
   const stored = key === undefined ? undefined : readKept(project, name);
   if (isRecord(stored) && stored.key === key && isRot(stored.rot)) {
     if (await stillHolds(stored.basis, project.root, gitAsker(project, performance.now() + BUDGET))) return stored.rot;
   }
   const facts = new (await import('./judge')).ClaimJudge(project, BUDGET);
   const claims = await facts.judgeDocument(file.path, file.document);
-  const rot = claims.some(({ verdict }) => verdict.kind === 'mismatch') ? await rotOf(claims, project, file) : [];
+  const rot = claims.some(({ verdict }) => verdict.kind === 'mismatch')
+    ? await rotOf(claims, project, file.document)
+    : [];
   if (project.preview) return rot;
   facts.save();
   const isComplete = !claims.some(({ verdict }) => verdict.kind === 'unknown' && verdict.late);
@@ -29,7 +31,7 @@ export async function findRot(project: Project, file: Loaded): Promise<Rot[]> {
 }
 
 /** The very findings that `check` reports for these claims. */
-async function rotOf(claims: readonly Judged[], { config }: Project, { document }: Loaded): Promise<Rot[]> {
+async function rotOf(claims: readonly Judged[], { config }: Project, document: Loaded['document']): Promise<Rot[]> {
   const [{ claimFindings }, { asShown }, { findSecrets }] = await Promise.all([
     import('../../core/check/claims'),
     import('../../core/check/shown'),

@@ -4,7 +4,6 @@ import { layOut } from '../../core/handover/fit';
 import type { Line } from '../../core/handover/lines';
 import type { Handover } from '../../core/handover/model';
 import { oneLine, openWork, type Standing, standingOf, tell } from '../../core/handover/text';
-import { UTF8 } from '../../core/text/encoding';
 import { toCodeSpan, toInline } from '../../core/text/inline';
 import { DAY, shorten } from '../../core/text/words';
 import { type Captured, readHandover } from '../../io/handovers';
@@ -87,17 +86,7 @@ async function contradictions(project: Project, lines: readonly Line[]): Promise
   const claims = lines.filter(({ isClaim, text }) => isClaim && /`|\w\/\w/.test(text)).map(({ text }) => text);
   if (claims.length === 0) return new Map();
   const document = parseDocument(claims.join('\n'));
-  const { text } = document;
-  const file = {
-    path: 'handover',
-    text,
-    document,
-    encoding: UTF8,
-    bytes: Buffer.from(text),
-    mode: 0,
-    modified: new Date(0),
-  } as const;
-  const rot = await findRot(project, file);
+  const rot = await findRot(project, { path: 'handover', document });
   return new Map(
     rot
       .slice(-MARKS.most)
