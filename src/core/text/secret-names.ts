@@ -19,7 +19,8 @@ export function namedSecrets(text: string): Secret[] {
   for (const { index, 0: stem } of matchesIn(text, SECRET_STEMS)) {
     if (index < done) continue;
     const name = nameAround(text, index + stem.length - 1);
-    const secret = name.sort && (assigned(text, name) ?? mentioned(text, name) ?? told(text, name));
+    const secret =
+      name.sort && (spelledOut(text, name) ?? assigned(text, name) ?? mentioned(text, name) ?? told(text, name));
     done = secret ? secret.span.end : name.end;
     if (secret) found.push(secret);
   }
@@ -49,7 +50,8 @@ function nameAround(text: string, offset: number): Name {
 const PASSWORD =
   /(?:password|passwd|passphrase|passcode|passwort|kennwort|contraseña)$|^(?:(?!by|com|sur|tres|over|under|multi|sub|low|high|last)[a-z]{0,8}(?:pass|pwd?)|passe|psk|mnemonic|phrase)$/;
 const CREDENTIAL = /(?:secret|token|(?:api|access|secret|private|auth|master)key)$|^(?:credentials?|creds|pat)$/;
-const MAYBE = /^(?:key|keys|tokens|secrets|auth|authorization|salt|pepper|cookie|sig|signature|\w*sess(?:ion)?id)$/;
+const MAYBE =
+  /^(?:key|keys|tokens|secrets|auth|authorization|salt|pepper|cookie|sig|signature|signing|hmac|appid|\w*sess(?:ion)?id)$/;
 /** The words that make a key one that opens something. */
 const OPENS =
   /^(?:api|access|secret|private|auth|account|master|encryption|signing|license|subscription|app|client|service|admin|shared|hmac|jwt|role)$/;
@@ -73,6 +75,7 @@ function sortOf(name: string, before: string): Sort | undefined {
   // "--- PASS: TestCart" is a test's result, and a second pass is no password.
   if (name === 'PASS' && !/^\s*(?:export )?$/.test(before)) return undefined;
   if (before.endsWith('$') && name === 'PWD') return undefined;
+  if (word === 'pass' && /^(?:one|two|single|multi|first|second)$/.test(previous)) return undefined;
   if (previous === '1' && word === 'password') return undefined;
   if (word === 'phrase' && previous !== 'seed' && previous !== 'pass') return undefined;
   if (!rest.every((later) => WHICH.test(later))) return 'maybe';
@@ -96,7 +99,7 @@ const JOINS = {
   argument: /(?:["'], ?|\(| )(?=["'])/y,
   cell: /[`*]{0,2} {0,30}\| {1,30}/y,
   sentence:
-    /[`*]{0,2}(?: (?:for|of|on|to) (?:[\w@.'-]{1,30} ){0,3}?[\w@.'-]{1,30})?(?::| (?:is|was|ist|es|est|to|is now|is still|(?:is|was) (?:set|changed|reset) to|should be|will be):?) /y,
+    /[`*]{0,2}(?: (?:for|of|on|to) (?:[\w@.'-]{1,30} ){0,3}?[\w@.'-]{1,30})?(?::|['’]s| (?:is|was|ist|es|est|to|is now|is still|(?:is|was) (?:set|changed|reset) to|should be|will be):?) /y,
   space: / {1,8}(?:<<< ?)?/y,
 } as const;
 
@@ -114,6 +117,13 @@ function assigned(text: string, name: Name): Secret | undefined {
   return undefined;
 }
 
+/** In a settings file, a phrase needs no quotes and runs to the end of its line. */
+function spelledOut(text: string, name: Name): Secret | undefined {
+  if (!/(?:phrase|mnemonic|psk)$/i.test(name.text) || name.before.trim() !== '') return undefined;
+  const phrase = /^=([a-z\d]+(?: [a-z\d]+){2,30})(?=[\r\n]|$)/i.exec(text.slice(name.end, name.end + 400))?.[1];
+  return phrase ? { kind: 'password', span: { start: name.end + 1, end: name.end + 1 + phrase.length } } : undefined;
+}
+
 function wholeOf(text: string, { span }: Value) {
   if (span.end - span.start < LONGEST_VALUE - 2) return span;
   const rest = /[^\s"'`]*/y;
@@ -126,13 +136,16 @@ function isSecret(name: Name, join: Join, { text: value, quote }: Value, after: 
   const isVariable = /^[A-Z][A-Z\d_]+$/.test(name.text) && name.text !== 'PASS';
   const isFlag = name.text.startsWith('--') && (join === 'setting' || join === 'space' || join === 'argument');
   const isSetting = (isVariable && (join === 'setting' || join === 'fallback')) || isFlag || join === 'markup';
+  const login = isVariable && /(?:AUTH|CREDS?)$/.test(name.text) ? /^\w+[:/](.+)/.exec(value)?.[1] : undefined;
+  if (login && isPasswordLike(login)) return true;
   // In a shell or a .env file, a dot or a bracket is part of the value.
   if (!isString && isCode(value) && !(isSetting && /\d/.test(value) && !/^[A-Z\d_]+$|\//.test(value))) return false;
   // A list of names: ['DB_PASSWORD', 'API_TOKEN'].
   if (join === 'argument' && /^[A-Z*]+(?:_[A-Z\d*]*)+$/.test(value)) return false;
   if (name.sort === 'maybe' && isVariable && isPlainlyPassword(value.replace(/^\w+[:/]/, ''))) return true;
+  const isWord = !/^-|_/.test(name.text);
   if (name.sort === 'maybe' || join === 'wrapped')
-    return isRandom(value, 16) && (isVariable || (join !== 'space' && !isIdentifier(value)));
+    return isRandom(value, 16) && (isVariable || ((join !== 'space' || !isWord) && !isIdentifier(value)));
 
   if (join === 'space' && !isFlag) {
     const isTold = /(?:with|and|using|login \S+|user(?:name)? \S+) $/.test(name.before) || /^-|.pass$/.test(name.text);
@@ -150,10 +163,10 @@ function isSecret(name: Name, join: Join, { text: value, quote }: Value, after: 
       join !== 'sentence' &&
       value.length >= 8 &&
       isPasswordLike(value) &&
-      !/^[a-z]+(?:[-_][a-z]+)*[-_]v?\d+$/.test(value)
+      ((isVariable && isString) || !/^[a-z]+(?:[-_][a-z]+)*[-_]v?\d+$/.test(value))
     );
   }
-  if (/\s/.test(value)) return isSetting || (join !== 'argument' && join !== 'cell' && isPhrase(value));
+  if (/\s/.test(value)) return isSetting || ((join !== 'argument' || isVariable) && join !== 'cell' && isPhrase(value));
   if (/^PASS$|^[Pp]ass$/.test(name.text) && !isString && join !== 'setting' && !/user|login/i.test(name.before))
     return name.before.trim() === '' && name.text === 'pass' && isPasswordLike(value) && !/^test/i.test(value);
   if (isPasswordLike(value)) return true;

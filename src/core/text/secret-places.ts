@@ -1,9 +1,9 @@
 import { matchesIn } from './matches';
 import { isCode, isPasswordLike, isPlaceholder, isRandom, type Secret, valueAt } from './secret-values';
 
-/** Secrets that are known by where they stand: in an address, a header, or the arguments of a program. */
+/** Secrets that are known by where they stand: in an address, a header, a variable, or the arguments of a program. */
 export function placedSecrets(text: string): Secret[] {
-  return [...inAddresses(text), ...inHeaders(text), ...inArguments(text)];
+  return [...inAddresses(text), ...inHeaders(text), ...inArguments(text), ...inVariables(text)];
 }
 
 // A password may hold an "@" of its own, so the host starts at the last one.
@@ -55,6 +55,8 @@ const ARGUMENTS = [
   flagOf('redis-cli|valkey-cli', '-a '),
   flagOf('sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool', '-P '),
   flagOf(String.raw`ldap\w{3,6}`, '-w '),
+  flagOf('openssl (?:enc|aes[\\w-]{0,12})|nuget push', '-k '),
+  flagOf('lftp', String.raw`-u ?[^\s,]{1,60},`),
   flagOf('smbclient', String.raw`-U ?[^\s%]{1,60}%`),
   /\b(?:sqlplus|expdp|impdp)(?: -\w{1,8})? \w{1,30}\//g,
   flagOf('secret set', '(?:-b|--body)[ =]'),
@@ -70,7 +72,28 @@ const AFTER_USER = [
   /\s(?:-[uU]|--user(?:name)?)[ =]?[^\s-]\S{0,100} -[pP] ?| \/user:\S{1,60} /g,
   /(?:login|sign_?in|auth|authenticate|credentials?|connect(?:ion)?)\((?:(?:["'][^"'\n]{1,100}["']|[\w$]{1,30}), ?){1,2}(?=["'])/gi,
   /\b(?:login|log in|sign in)(?: with| as| is|:) [\w.@+-]{2,60} ?[/:] ?/gi,
+  /\b(?:admin|root) \/ |\b(?:add_user|change_password) [\w.@-]{1,60} /g,
+  // A line of .pgpass: host, port, database and user.
+  /^[\w.*-]{1,100}:\d{4,5}:(?:[a-z][\w-]{0,60}:|\*:){2}(?=[^\s:]{1,100}$)/gm,
 ];
+
+/** What a program logs in with, as in `cargo login X`, is a token if it is random. */
+const AFTER_LOGIN = /\b(?:login[ =]|auth )(?=[\w.-]{24})/g;
+
+/** A long random value in a variable is a key, whatever it is called, unless the name says what else it is. */
+const VARIABLE =
+  /(?<![\w$])(?<name>[A-Z][A-Z\d]{1,30}(?:_[A-Z\d]{1,30}){1,6})=["']?(?<value>[\w+/-]{32,}={0,2})(?![\w.:])/g;
+const NO_KEY =
+  /(?:^|_)(?:\w*ID|SHA\d*|MD5|HASH|\w*SUM|DIGEST|COMMIT|REV\w*|REF|HEAD|BASE|VERSION|TAG|RELEASE|BUILD|PUB\w*|SITE|ADDR\w*|\w*PRINT|ETAG|NAME|PATH|DIR|FILE|BUCKET|SEED|NONCE|CURSOR)(?:_|$)/;
+
+function inVariables(text: string): Secret[] {
+  return matchesIn(text, VARIABLE).flatMap(({ index, 0: whole, groups: { name = '', value = '' } = {} }) => {
+    const isHash = /^(?:0x)?(?:[\da-f]{40}|[\da-f]{64})$/i.test(value);
+    const isKey = !NO_KEY.test(name) && !isHash && /[A-Za-z\d]{20}/.test(value) && isRandom(value, 32);
+    const end = index + whole.length;
+    return isKey && !isPlaceholder(value) ? [{ kind: 'credential', span: { start: end - value.length, end } }] : [];
+  });
+}
 
 function inArguments(text: string): Secret[] {
   const after = (patterns: readonly RegExp[], counts: (value: string) => boolean) =>
@@ -79,5 +102,9 @@ function inArguments(text: string): Secret[] {
       .flatMap(({ index, 0: lead }) => valueAt(text, index + lead.length) ?? [])
       .filter((value) => counts(value.text) && !isPlaceholder(value.text))
       .map(({ span }) => ({ kind: 'password', span }));
-  return [...after(ARGUMENTS, (value) => /^[^-].{2}/.test(value)), ...after(AFTER_USER, isPasswordLike)];
+  return [
+    ...after(ARGUMENTS, (value) => /^[^-].{2}/.test(value)),
+    ...after(AFTER_USER, isPasswordLike),
+    ...after([AFTER_LOGIN], (value) => isRandom(value, 24) && !isCode(value)),
+  ];
 }

@@ -31,9 +31,9 @@ const QUOTED = new RegExp(
   String.raw`(?<open>\\?["'\x60]|[“‘„«])(?<quoted>(?:(?!\k<open>)[^\\\r\n”’“»]|(?!\k<open>)\\.){0,${LONGEST_VALUE}})(?:\k<open>|[”’“»])`,
   'y',
 );
-// It ends before the next field of a query, a connection string or a list, and before an escaped line end.
+// It ends before the next field of a query, a connection string or a list, an escaped line end, or a link's address.
 const BARE = new RegExp(
-  String.raw`(?<lead>\\?["'\x60]?)(?<bare>[a-z]{4}(?: [a-z]{4}){3}(?=[\r\n]|$)(?<==.{19})|(?:(?![;&,][A-Za-z][\w .-]{0,30}=|\\[nr"]|<\/|&&)[^\s"'\x60，。]){0,${LONGEST_VALUE}})`,
+  String.raw`(?<lead>\\?["'\x60]?)(?<bare>[a-z]{4}(?: [a-z]{4}){3}(?=[\r\n]|$)(?<==.{19})|(?:(?![;&,][A-Za-z][\w .-]{0,30}=|\\[nr"]|<\/|&&|\]\()[^\s"'\x60，。]){0,${LONGEST_VALUE}})`,
   'y',
 );
 
@@ -60,6 +60,8 @@ const PLACEHOLDERS = [
 
 /** Unquoted, it is an expression, a type, a path or the name of something. */
 export function isCode(value: string): boolean {
+  // No member of an object is called 88.
+  if (/^[A-Z][A-Za-z.]+\.\d{2,}$/.test(value)) return false;
   return CODE.some((pattern) => pattern.test(value)) && !isRandom(/^(?:\w\.)?([\w+/-]*)/.exec(value)?.[1] ?? '', 20);
 }
 
