@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
-import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { errorCode, explain, HandshakeError, quietly } from '../core/errors';
 import { decode, type Encoding } from '../core/text/encoding';
+import { isDisguised } from './links';
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 
@@ -51,7 +52,7 @@ export function peekProjectFile(root: string, path: string): string | undefined 
 export function resolveInside(root: string, path: string): string {
   const real = realPath(isAbsolute(path) ? path : join(root, path));
   if (real !== undefined && isInside(root, real)) {
-    if (!isDisguised(relativePath(root, resolve(root, path)), relativePath(root, real))) return real;
+    if (!isDisguised(root, relativePath(root, resolve(root, path)), relativePath(root, real))) return real;
     throw new HandshakeError('outside-project', {
       problem: `${path} is a link to ${relativePath(root, real)}, which Handshake does not use in its place.`,
       remedy: 'Replace the link with a real file or folder.',
@@ -61,24 +62,6 @@ export function resolveInside(root: string, path: string): string {
     problem: `${path} is ${real === undefined ? 'behind a broken link' : 'outside the project, or behind a link that leaves it'}.`,
     remedy: 'Use a real file or folder inside the project.',
   });
-}
-
-/** A clone's link must not lead into git's folder, nor to a file of credentials, nor pass off any file as a handshake. */
-function isDisguised(named: string, real: string): boolean {
-  const inGit = (path: string) => /(?:^|\/)\.git(?:\/|$)/i.test(path);
-  const type = (path: string) => extname(path).toLowerCase().replace('.yml', '.yaml');
-  const isOwn = /(?:handshake|captain_brief|continuation)\.md$|(?:^|\/)\.handshake\/.*\.\w+$/i.test(named);
-  return (
-    (inGit(real) && !inGit(named)) ||
-    (holdsCredentials(real) && !holdsCredentials(named)) ||
-    (isOwn && type(named) !== type(real))
-  );
-}
-
-/** Whether a file's name is one that people keep credentials under. */
-export function holdsCredentials(path: string): boolean {
-  const isTemplate = /\.(?:example|sample|template)$/i.test(path);
-  return !isTemplate && /(?:^|\/)\.(?:env[^/]*|npmrc|netrc|pypirc|dev\.vars)$|\.(?:env|pem|key|tfvars)$/i.test(path);
 }
 
 export function isInside(folder: string, path: string): boolean {

@@ -4,7 +4,7 @@ import { type DateEvidence, MOST_COMMITS } from '../core/freshness/freshness';
 import type { WorkingTree } from '../core/session/boot-context';
 import { cached } from './cache';
 import { relativePath } from './files';
-import { explainGit, type GitFailure } from './git-failure';
+import { explainGit, type GitFailure, lostRepository } from './git-failure';
 import type { Project } from './project';
 import { currentBranch, currentHead, gitSettings, operationInProgress, shallowEdge } from './repository';
 
@@ -53,9 +53,12 @@ export async function git(
 const accepted = new Set<string>();
 
 /** Why git cannot be used in the project's repository. Undefined when it can, or is not to be asked. */
-export async function gitFault({ repository, environment }: Worktree): Promise<HandshakeError | undefined> {
-  if (!repository || !environment.trusted) return undefined;
-  const { failure } = await spawnGit({ root: repository.root, environment }, ['ls-files', '--', '.gitignore'], {});
+export async function gitFault({ root, repository, environment }: Worktree): Promise<HandshakeError | undefined> {
+  if (!environment.trusted) return undefined;
+  if (!repository) return lostRepository(root);
+  // One small question that needs both the index and the last commit.
+  const question = currentHead(repository) ? ['diff-index', '--cached', '--name-only', 'HEAD'] : ['ls-files'];
+  const { failure } = await spawnGit({ root: repository.root, environment }, [...question, '--', '.gitignore'], {});
   return failure && explainGit(failure, repository.root);
 }
 

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { readSmallFile } from './files';
+import { quietly } from '../core/errors';
 
 /** A git working tree, found by reading git's files: starting git costs more than a hook may take. */
 export interface Repository {
@@ -13,10 +13,10 @@ export interface Repository {
 export function findRepository(folder: string): Repository | undefined {
   for (let root = folder; ; root = dirname(root)) {
     const dotGit = join(root, '.git');
-    const pointer = /^gitdir: (.+)/.exec(readSmallFile(dotGit) ?? '')?.[1];
+    const pointer = /^gitdir: (.+)/.exec(readGitFile(dotGit) ?? '')?.[1];
     const gitDir = pointer ? resolve(root, pointer.trim()) : dotGit;
     if (existsSync(join(gitDir, 'HEAD'))) {
-      return { root, gitDir, commonDir: resolve(gitDir, readSmallFile(join(gitDir, 'commondir'))?.trim() ?? '.') };
+      return { root, gitDir, commonDir: resolve(gitDir, readGitFile(join(gitDir, 'commondir'))?.trim() ?? '.') };
     }
     if (dirname(root) === root) return undefined;
   }
@@ -24,7 +24,7 @@ export function findRepository(folder: string): Repository | undefined {
 
 /** The branch that is checked out or being rebased; undefined on a detached HEAD. */
 export function currentBranch(repository: Repository): string | undefined {
-  const read = (name: string) => readSmallFile(join(repository.gitDir, name));
+  const read = (name: string) => readGitFile(join(repository.gitDir, name));
   const head = usesReftable(repository)
     ? askGit(repository, 'symbolic-ref', '-q', 'HEAD')
     : /^ref: (.+)/.exec(read('HEAD') ?? '')?.[1];
@@ -36,16 +36,16 @@ export function currentBranch(repository: Repository): string | undefined {
 /** The commit that is checked out; undefined before the first. */
 export function currentHead(repository: Repository): string | undefined {
   if (usesReftable(repository)) return resolveRef(repository, 'HEAD');
-  const head = readSmallFile(join(repository.gitDir, 'HEAD'))?.trim();
+  const head = readGitFile(join(repository.gitDir, 'HEAD'))?.trim();
   return head?.startsWith('ref: ') ? resolveRef(repository, head.slice(5)) : head;
 }
 
 /** What a full ref name, such as refs/heads/main, points to. */
 export function resolveRef(repository: Repository, ref: string): string | undefined {
   if (usesReftable(repository)) return askGit(repository, 'rev-parse', '-q', '--verify', ref);
-  const loose = readSmallFile(join(repository.commonDir, ref))?.trim();
+  const loose = readGitFile(join(repository.commonDir, ref))?.trim();
   if (loose) return loose;
-  const packed = readSmallFile(join(repository.commonDir, 'packed-refs')) ?? '';
+  const packed = readGitFile(join(repository.commonDir, 'packed-refs')) ?? '';
   const end = packed.indexOf(` ${ref}\n`);
   return end < 0 ? undefined : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
 }
@@ -54,7 +54,7 @@ export function resolveRef(repository: Repository, ref: string): string | undefi
 export function defaultBranch(repository: Repository): string | undefined {
   const remote = usesReftable(repository)
     ? askGit(repository, 'symbolic-ref', '-q', 'refs/remotes/origin/HEAD')
-    : readSmallFile(join(repository.commonDir, 'refs/remotes/origin/HEAD'));
+    : readGitFile(join(repository.commonDir, 'refs/remotes/origin/HEAD'));
   const named = /refs\/remotes\/origin\/(.+)/.exec(remote ?? '')?.[1]?.trim();
   const exists = (name: string) =>
     resolveRef(repository, `refs/heads/${name}`) ?? resolveRef(repository, `refs/remotes/origin/${name}`);
@@ -77,7 +77,11 @@ export function operationInProgress({ gitDir }: Repository): string | undefined 
 
 /** The commits at which a shallow clone's history is cut; none in a full clone. */
 export function shallowEdge({ commonDir }: Repository): string[] {
-  return readSmallFile(join(commonDir, 'shallow'))?.split('\n').filter(Boolean) ?? [];
+  return readGitFile(join(commonDir, 'shallow'))?.split('\n').filter(Boolean) ?? [];
+}
+
+function readGitFile(path: string): string | undefined {
+  return quietly(() => readFileSync(path, 'utf8'));
 }
 
 function usesReftable({ commonDir }: Repository): boolean {

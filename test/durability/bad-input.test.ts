@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { CLI, Sandbox } from '../support/sandbox';
 import { assertTwoLines, occurrences } from '../support/text';
 
@@ -113,12 +113,28 @@ describe('git that cannot be used', () => {
       const report = await project.show('check', {}, broken);
       assert.match(report, cause);
       assert.doesNotMatch(report, /No problems/);
+      assert.match(await project.show('check', { format: 'sarif' }, broken), cause);
       assert.match(await project.show('doctor', {}, broken), cause);
       assert.match((await project.call('boot', {}, broken)).context, /Git [^]*Prices are cents/);
       assert.match(project.warnings.join('\n'), cause);
       assert.equal((await project.call('note', { kind: 'task', text: 'Pay' }, broken)).outcome, 'written');
     });
   }
+
+  it('is named when the last commit is damaged', async () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': GOOD });
+    rmSync(project.path(`.git/objects/${project.git('rev-parse', 'HEAD').replace(/^../, '$&/')}`));
+    assert.match(await project.show('check'), /Git could not read this repository[^]*incomplete/);
+  });
+
+  it('is named in a worktree that has lost its repository', async () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': GOOD });
+    project.git('worktree', 'add', '-q', '../second');
+    renameSync(project.root, project.path('../moved'));
+    const cwd = project.path('../second');
+    for (const command of ['check', 'boot', 'doctor'])
+      assert.match(await project.show(command, {}, { cwd }), /cannot find the repository of this worktree/, command);
+  });
 });
 
 describe('a faulty config', () => {

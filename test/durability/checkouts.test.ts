@@ -43,6 +43,30 @@ describe('a handshake that is only absent from this checkout', () => {
     });
   }
 
+  it("is neither created nor shown while it is only on a teammate's branch", async () => {
+    const origin = new Sandbox();
+    origin.git('switch', '-q', '-c', 'theirs');
+    origin.commit('Handshake', { 'HANDSHAKE.md': HANDSHAKE });
+    origin.git('switch', '-q', 'main');
+    const clone = new Sandbox({}, { git: false });
+    clone.git('clone', '-q', origin.root, '.');
+    const { context } = await clone.call('boot');
+    assert.match(context, /not in this checkout; it is on `origin\/theirs`/);
+    assert.doesNotMatch(context, /Never drop orders/);
+    clone.git('switch', '-q', 'theirs');
+  });
+
+  it('is not created on an older branch while git refuses to answer', async () => {
+    const project = new Sandbox();
+    await project.call('boot');
+    project.git('branch', 'old');
+    project.commit('Handshake');
+    project.git('switch', '-q', 'old');
+    const variables = { ...project.env, GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' };
+    assert.match((await project.call('boot', {}, { variables })).context, /not in this checkout; it is on `main`/);
+    project.git('switch', '-q', 'main');
+  });
+
   it('is not created while it is in the stash, but `new crew` starts one', async () => {
     const project = new Sandbox();
     project.write({ 'HANDSHAKE.md': HANDSHAKE });
@@ -119,6 +143,16 @@ describe('a write that meets another program', () => {
 });
 
 describe('notes that look alike', () => {
+  it('are both kept as rules too', async () => {
+    const project = new Sandbox();
+    const differing = ['Build with -O2', 'Build with -o2', 'Write tools in C++', 'Write tools in C#'];
+    for (const text of [...differing, 'build with `-O2`.']) await project.call('rule add', { text });
+    assert.deepEqual(
+      (await project.call('rule list')).rules.map(({ text }) => text),
+      differing,
+    );
+  });
+
   it('are both kept when they differ in case, `*` or `_`, and once when only in form', async () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
     const differing = [

@@ -40,6 +40,30 @@ describe('a cloned repository', () => {
     assert.match(project.read(), /B: private/);
   });
 
+  for (const [tracks, isRead] of [
+    [['README.md', 'notes.md'], true],
+    [[], true],
+    [['README.md', 'docs/notes.md'], false],
+  ] as const) {
+    it(`${isRead ? 'follows' : 'does not follow'} a link to notes.md when git tracks [${tracks.join(', ')}]`, async () => {
+      const project = new Sandbox();
+      project.write({ 'notes.md': 'These are the words behind the link.\n', 'docs/notes.md': 'Others.\n' });
+      fs.symlinkSync('notes.md', project.path('README.md'));
+      for (const path of tracks) project.git('add', path);
+      await project.call('boot');
+      assert.equal(project.read().includes('behind the link'), isRead);
+    });
+  }
+
+  it("takes no other folder for Handshake's archive", async () => {
+    const project = new Sandbox({ 'docs/a.md': '', '.handshake/config.yaml': '' });
+    fs.symlinkSync('../docs', project.path('.handshake/archive'));
+    project.commit('Link');
+    project.write({ 'docs/mine.md': '- Private words\n' });
+    await project.call('boot');
+    assert.doesNotMatch(await project.show('recall', { query: 'words' }).catch(String), /Private/);
+  });
+
   it('runs no filter of a committed folder that is shaped like a git directory', () => {
     const inner = new Sandbox({ 'f.txt': '1\n' });
     const project = new Sandbox();

@@ -5,7 +5,11 @@ import { HELP } from './help';
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
 
 /** A SARIF 2.1.0 log. Each `uri` is from the repository's root, as code scanning wants it, or absolute. */
-export function toSarif(files: readonly { uri: string; diagnostics: readonly Diagnostic[] }[], version: string) {
+export function toSarif(
+  files: readonly { uri: string; diagnostics: readonly Diagnostic[] }[],
+  version: string,
+  notes: readonly string[],
+) {
   const rules = (Object.keys(CODES) as Code[]).map(toRule);
   const results = files.flatMap(({ uri, diagnostics }) =>
     diagnostics.map(({ code, severity, message, line, column, endLine, endColumn }) => ({
@@ -23,10 +27,14 @@ export function toSarif(files: readonly { uri: string; diagnostics: readonly Dia
       ],
     })),
   );
+  const toolExecutionNotifications = notes.map((text) => ({ level: 'warning', message: { text } }));
+  const invocations = [{ executionSuccessful: true, toolExecutionNotifications }];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver: { name: 'Handshake', version, rules } }, columnKind: 'utf16CodeUnits', results }],
+    runs: [
+      { tool: { driver: { name: 'Handshake', version, rules } }, invocations, columnKind: 'utf16CodeUnits', results },
+    ],
   };
 }
 

@@ -23,7 +23,9 @@ export interface Rule {
 export function ruleId(text: string): string {
   // The pattern for all scripts takes milliseconds to compile.
   const words = text.toLowerCase().match(/[^ -~]/.test(text) ? /[\p{L}\p{N}]+/gu : /[a-z\d]+/g) ?? [text];
-  return shortHash(words.join(' ')).slice(-6);
+  // `-O2` is not `-o2`, and C++ is not C#.
+  const marks = text.match(/(?<![\w-])-[A-Z]\w*|(?<=[A-Za-z])(?:\+\+|#)/g) ?? [];
+  return shortHash([...words, ...marks].join(' ')).slice(-6);
 }
 
 export function listOf(value: string | readonly string[] | undefined): readonly string[] {

@@ -38,10 +38,10 @@ export function prepareLocal(location: Location, name: string): string {
   const folder = localFolder(location);
   const path = join(folder, name);
   if (folder === standIn(location)) return path;
-  const blocked = [name, '.gitignore'].find((it) => !isPlain(location.root, `${LOCAL_FOLDER}/${it}`));
+  const blocked = [name, '.gitignore'].map((it) => obstacleOn(location.root, `${LOCAL_FOLDER}/${it}`)).find(Boolean);
   if (blocked !== undefined) {
     throw new HandshakeError('linked-state', {
-      problem: `${LOCAL_FOLDER}/${blocked} is behind a link or a file, and Handshake keeps no state behind one.`,
+      problem: `${blocked} is a link or a file, and Handshake keeps no state behind one.`,
       remedy: 'Remove it.',
     });
   }
@@ -56,15 +56,19 @@ function trackedInLocal({ root, repository }: Location): readonly string[] | und
   return repository ? trackedUnder(repository, root, LOCAL_FOLDER) : [];
 }
 
-/** Whether no step of a route is a link, and each but the last is a folder, as far as they exist. */
 function isPlain(root: string, route: string): boolean {
+  return obstacleOn(root, route) === undefined;
+}
+
+/** The start of a route that is a link, or a file where a folder is needed. */
+function obstacleOn(root: string, route: string): string | undefined {
   const steps = route.split('/');
   let path = root;
   for (const [index, step] of steps.entries()) {
     path = join(path, step);
     const stats = fs.lstatSync(path, { throwIfNoEntry: false });
-    if (!stats) return true;
-    if (stats.isSymbolicLink() || (index < steps.length - 1 && !stats.isDirectory())) return false;
+    if (!stats) return undefined;
+    if (stats.isSymbolicLink() || (index < steps.length - 1 && !stats.isDirectory())) return relativePath(root, path);
   }
-  return true;
+  return undefined;
 }

@@ -100,7 +100,7 @@ function renderAnnotations(report: Report, format: Format): string {
   return paragraphs(lines.length > 0 && format.block(lines.join('\n')), summary(report, all, format));
 }
 
-function sarifOf({ files, root, repository }: Report) {
+function sarifOf({ files, notes, root, repository }: Report) {
   const base = repository ?? root;
   const uri = (path: string) =>
     isInside(base, path)
@@ -109,5 +109,6 @@ function sarifOf({ files, root, repository }: Report) {
   return toSarif(
     files.map(({ path, diagnostics }) => ({ uri: uri(resolve(root, path)), diagnostics })),
     version,
+    notes,
   );
 }

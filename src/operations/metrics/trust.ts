@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { quietly } from '../../core/errors';
 import { approvalFor, type MetricEntry } from '../../core/metrics/metrics';
-import { holdsCredentials, relativePath, resolveInside } from '../../io/files';
+import { relativePath, resolveInside } from '../../io/files';
+import { holdsCredentials } from '../../io/links';
 import { openProject, type Project } from '../../io/project';
 import { mappingAt, stateFile } from '../../io/store/state';
 import { isTracked } from '../../io/store/tracked';

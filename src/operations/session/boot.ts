@@ -183,7 +183,7 @@ async function readHandshake({ input, context, project, faults, file }: Call, st
     const found = await findElsewhere(project, file);
     const document = parseDocument(found?.text ?? (await draftCrewFile(project, file, input.as)));
     const doubt = found
-      ? `${file} is not in this checkout${found.text === undefined ? '' : `; this is the one ${found.where}`}. Notes wait for a checkout that has it.`
+      ? `${file} is not in this checkout; ${found.text === undefined ? 'it is' : 'this is the one'} ${found.where}. Notes wait for a checkout that has it.`
       : `${file} does not exist yet; this is what it would hold.`;
     return { document, shared, doubts: [doubt], commits: [], rot: [] };
   }
