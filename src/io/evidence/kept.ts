@@ -6,18 +6,16 @@ import { shortHash } from '../../core/text/hash';
 import { dayOf } from '../../core/text/words';
 import type { Project } from '../project';
 import { currentHead } from '../repository';
-import { StateFile } from '../store/state';
+import { stateFile } from '../store/state';
 import { stampOf } from './stamps';
-
-const KIND = { scope: 'git', path: 'evidence/{worktree}/{name}.json', unsynced: true, holds: 'Verdicts' } as const;
 
 /** A cache in git's own folder, so that `check` can keep one and leave the working tree as it is. */
 export function readKept(project: Project, name: string): unknown {
-  return project.repository && quietly(() => parseJson(new StateFile(project, KIND, name).text() ?? ''));
+  return project.repository && quietly(() => parseJson(stateFile(project, 'verdicts', name).text() ?? ''));
 }
 
 export function writeKept(project: Project, name: string, value: unknown): void {
-  if (project.repository) quietly(() => new StateFile(project, KIND, name).write(JSON.stringify(value)));
+  if (project.repository) quietly(() => stateFile(project, 'verdicts', name).write(JSON.stringify(value)));
 }
 
 /**

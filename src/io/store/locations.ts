@@ -80,6 +80,12 @@ export const LOCATIONS = {
     kept: 200,
     holds: 'Which sessions are at work, on what and in which files',
   },
+  verdicts: {
+    scope: 'git',
+    path: 'evidence/{worktree}/{name}.json',
+    unsynced: true,
+    holds: 'A cache of what `check` found',
+  },
   hookSession: {
     ...HOOK_STATE,
     path: 'agents/{worktree}/session-{key}.json',

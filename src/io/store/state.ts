@@ -9,6 +9,8 @@ import { withLock } from '../lock';
 import { isOwnLocal, prepareLocal, standIn } from './local';
 import { type Kind, type KindName, LOCATIONS } from './locations';
 
+export type { StateFile };
+
 export type Stored = Record<string, unknown>;
 
 /** A project for the scopes `git` and `local`; the folder itself for `home` and `editor`. */
@@ -61,7 +63,7 @@ export function refuseNewer(name: string, version: unknown, known: number): void
 }
 
 /** One file of Handshake's own. What a repository put in its place is never read, changed or removed. */
-export class StateFile {
+class StateFile {
   constructor(
     private readonly owner: Location | string,
     private readonly kind: Kind,
