@@ -22,15 +22,18 @@ const GIT_VERBS: readonly (readonly [RegExp, ...string[]])[] = [
 ];
 
 const FORBIDS =
-  /\b(?:never(?: ever)?|do(?:n['’]?t| not)(?: ever)?|(?:must|should)(?:n['’]?t| not)|not (?:allowed |supposed )?to|may not|you not|stop|avoid|no(?: more)?(?! .*\b(?:is|are|was|were)\b)) /gi;
+  /\b(?:never(?:,? ever,?)?|nobody|no one|do(?:n['’]?t| not)(?: ever)?|(?:must|should)(?:n['’]?t| not)|not (?:allowed |supposed )?to|may not|you not|stop|avoid|no(?: more)?(?! .*\b(?:is|are|was|were)\b)) /gi;
 const ASKS_BEFORE =
-  /\b(?:(?:ask|check with|confirm with)(?: me| us)?(?: first)? before(?: you)?|only(?= .*\b(?:when|if|after) (?:I|asked|told)\b)) /gi;
+  /\b(?:(?:ask|check with|confirm with)(?: me| us)?(?: first)? before(?: you)?|wait for my \S+ before(?: you)?|let me (?:\w+ ){1,3}before(?: you)?|only(?= .*\b(?:when|if|after) (?:I|asked|told)\b)) /gi;
 /** "Use pnpm, not npm". */
-const INSTEAD = /(?<=\b(?:use|using|run|prefer)\b.{1,60}|^\S+,? )(?:\bnot|instead of|rather than|\bover) /gi;
-const KEEP_OUT = /\b(?:(?:stay|keep) (?:out of|away from)|hands off|leave(?= \S+(?: \w+)? (?:alone|untouched))) /gi;
+const INSTEAD = /(?<=\b(?:use|uses|using|run|prefer|it['’]?s|we(?:['’]?re| are) on)\b.{1,60}|^\S+,? )(?:\bnot|instead of|rather than|\bover) /gi;
+const KEEP_OUT = /\b(?:(?:stay|keep) (?:out of|away from)|hands off|leave(?= (?:the )?\S+(?: \w+)? (?:alone|untouched))) /gi;
 /** The path comes first: "dist/ is read-only", "dist/ is generated, never edit it". */
 const UNTOUCHABLE =
-  /\b(?:(?:is|are) (?:off.limits|read.only|frozen)|(?:must|should)(?: not|n['’]t| never) be (?:edited|touched|changed|modified)|(?:never|do(?:n['’]?t| not))(?: ever)? (?:edit|touch|modify|change) (?:it|them|that|those)(?: files?| folder| directory)?)(?=(?: again| by hand| manually| directly)*\s*(?:[.,;!]|$))/i;
+  /\b(?:(?:is|are) (?:off.limits|read.only|frozen|immutable)|(?:must|should)(?: not|n['’]t| never) be (?:edited|touched|changed|modified)|(?:never|do(?:n['’]?t| not)|can['’]?t)(?: ever)? (?:hand-)?(?:edit|touch|modify|change) (?:it|them|that|those|anything (?:in )?there)(?: files?| folder| directory)?)(?=(?: ever| again| by hand| manually| directly| for you| please)*\s*(?:[.,;!]|$| until\b))/i;
+
+/** "The port in config.ts" is a part of a file; "the files in gen/" is all of the folder. */
+const PART_OF = /(?<!\b(?:files?|everything|anything|code) )\b(?:in|of|from) \S*[/.]\S/i;
 
 const EDIT_VERB =
   /^(?:(?:manually |directly |hand-)?(?:edit|touch|modify|chang|alter|updat|overwrit|rewrit|writ|delet|remov|mess|mak(?:e|ing) (?:any )?(?:changes|edits))(?:e|ing|e?s)?(?:,? or |, |\/| ))+/i;
@@ -42,7 +45,7 @@ const AND = /^(?:,? (?:or|and|nor) |, )/i;
 const ON_BRANCH =
   /^ (?:(?:anything|code|changes|directly|straight) )*(?:to|on|onto|into) (?:the )?`?(main|master|trunk|develop|production|staging)\b`?(?: branch)?/i;
 const IF_ASKED =
-  /\b(?:without (?:first )?(?:asking|checking|telling|confirm|permission|approval|my|me|being)|(?:unless|until|when|if|after) (?:I|you|asked|told|explicitly|we)\b)/i;
+  /\b(?:without (?:first )?(?:asking|checking|telling|confirm|permission|approval|my|me|being)|(?:unless|until|when|if|after) (?:I|Ive|you|asked|told|explicitly|we)\b)/i;
 /** What may follow without narrowing the rule: emphasis, a reason, or the end of the clause. */
 const NO_LIMIT =
   /^(?: (?:folder|directory|files?|commands?|anything|(?:my |the |any |your )?(?:code|changes|work)|here|again|ever|directly|manually|by hand|automatically|yourself|on your own|for me|any ?more|at all|please|alone|untouched|(?:in|for) this (?:repo(?:sitory)?|project|codebase)))*(?:\s*(?:[.,;:!?](?!\w)|[()–—]|$)| (?:-|because|since|as|and|it|they|use)\b| - )/i;
@@ -69,9 +72,10 @@ export function deriveGuard(text: string, exists: Exists): Guard | undefined {
     ...after(ASKS_BEFORE)
       .map((rest) => forbidden(rest))
       .map((each) => each && { ...each, asks: true }),
-    ...after(INSTEAD).map(commandsIn),
+    // A guard does not tell python from python3.
+    ...(/\b(python|pip)3\b.*\b\1\b/.test(text) ? [] : after(INSTEAD).map(commandsIn)),
     ...after(KEEP_OUT).map((rest) => pathsIn(rest, exists)),
-    earlier.length === 1 ? { edit: earlier, asks: /\b(?:in|of|from) \S*[/.]/.test(text) } : undefined,
+    earlier.length === 1 ? { edit: earlier, asks: PART_OF.test(text) } : undefined,
   ].filter((each) => each !== undefined);
   const [first] = found;
   if (!first) return undefined;
@@ -134,7 +138,7 @@ function commandsIn(words: string): Found | undefined {
   });
   const branch = items.every((item) => item.startsWith('git ')) ? ON_BRANCH.exec(rest) : null;
   return items.length > 0
-    ? { run: items, branch: branch?.[1], asks: isLimited(rest.slice(branch?.[0].length)) }
+    ? { run: items, branch: branch?.[1]?.toLowerCase(), asks: isLimited(rest.slice(branch?.[0].length)) }
     : undefined;
 }
 
@@ -158,7 +162,7 @@ function gitVerbsIn(words: string): Found | undefined {
   const condition = IF_ASKED.exec(tail);
   // "Never commit secrets" is about what is committed.
   if (items.length === 0 || !NO_LIMIT.test(tail.slice(0, condition?.index).trimEnd())) return undefined;
-  return { run: items, branch: branch?.[1], asks: isLimited(tail) };
+  return { run: items, branch: branch?.[1]?.toLowerCase(), asks: isLimited(tail) };
 }
 
 function isLimited(rest: string): boolean {

@@ -1,5 +1,5 @@
 import { DAY } from '../text/words';
-import type { Instruction } from './cues';
+import type { Instruction } from './instructions';
 import { ruleId } from './guard';
 import { compare, type Lift, liftedBy } from './meaning';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Adapter, HookEvent, Reply } from '../../core/assistants/event';
 import { userWords } from '../../core/handover/user-words';
-import { instructionsIn } from '../../core/rules/cues';
+import { instructionsIn } from '../../core/rules/instructions';
 import { deriveGuard } from '../../core/rules/derive';
 import { describeGuard, type Guard } from '../../core/rules/guard';
 import { liftsIn } from '../../core/rules/meaning';
