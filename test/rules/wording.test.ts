@@ -1,25 +1,48 @@
 import assert from 'node:assert/strict';
-import { CUES, DOUBTS, instructionsIn } from '../../src/core/rules/cues';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DOUBTS, HEDGES } from '../../src/core/rules/cues/doubts';
+import { FIRM_CUES } from '../../src/core/rules/cues/firm';
+import { LIKELY_CUES } from '../../src/core/rules/cues/likely';
 import { deriveGuard } from '../../src/core/rules/derive';
 import { describeGuard } from '../../src/core/rules/guard';
+import { instructionsIn } from '../../src/core/rules/instructions';
 import { compare, liftedBy, liftsIn } from '../../src/core/rules/meaning';
-import { plainOf } from '../../src/core/rules/sentences';
+import { mayHold, plainOf } from '../../src/core/rules/sentences';
 
 const heard = (message) => instructionsIn(message).map(({ text }) => text);
 
 describe('standing instructions', () => {
-  for (const [name, { pattern, example, counter }] of Object.entries(CUES)) {
+  for (const [name, { pattern, example, counter }] of Object.entries({ ...FIRM_CUES, ...LIKELY_CUES })) {
     it(`${name}: hears "${example}" and not "${counter}"`, () => {
       assert.match(plainOf(example), pattern);
       assert.deepEqual([heard(example), heard(counter)], [[example], []]);
     });
   }
-  for (const [name, { pattern, example, counter }] of Object.entries(DOUBTS)) {
+  for (const [name, { pattern, example, counter }] of Object.entries({ ...DOUBTS, ...HEDGES })) {
     it(`${name}: passes over "${example}"`, () => {
       assert.match(plainOf(example), pattern);
       assert.deepEqual([heard(example), heard(counter)], [[], [counter]]);
     });
   }
+
+  const labelled = readFileSync(join(__dirname, 'fixtures', 'messages.txt'), 'utf8').match(/^[+-] .*/gm) ?? [];
+  it('tells everyday corrections from the talk around them', () => {
+    assert.ok(labelled.length > 200);
+    assert.deepEqual(
+      labelled.filter((line) => heard(line.slice(2)).length > 0 !== line.startsWith('+')),
+      [],
+    );
+  });
+
+  it('skips no pattern that would have fitted', () => {
+    const sentences = labelled.map((line) => plainOf(line.slice(2)));
+    for (const { needs, pattern } of Object.values({ ...FIRM_CUES, ...LIKELY_CUES, ...DOUBTS, ...HEDGES }))
+      assert.deepEqual(
+        sentences.filter((plain) => pattern.test(plain) && !mayHold(plain, needs)),
+        [],
+      );
+  });
 
   it('keeps the one sentence, as it was typed', () => {
     assert.deepEqual(heard('That broke v1.2 again!\r\nDon’t edit `a. B.ts`, e.g. by hand. Now fix it.'), [
@@ -32,7 +55,12 @@ describe('standing instructions', () => {
   });
 
   it('hears a polite request, and keeps what "that" points to', () => {
-    for (const message of ['Could you stop adding comments everywhere?', 'You rewrote the history. Never do that again.'])
+    for (const message of [
+      'Could you stop adding comments everywhere?',
+      'You rewrote the history. Never do that again.',
+      "You edited gen/api.ts. That file is generated. Don't edit it.",
+      'You keep adding comments. Stop it.',
+    ])
       assert.deepEqual(heard(message), [message]);
   });
 
@@ -80,6 +108,12 @@ describe('the guard in a rule', () => {
     ['Never push directly to main.', 'denies git push on main'],
     ['Why did you change src/records/? Never touch it again.', 'denies edits to src/records/**'],
     ['The port in config.ts is fixed, never change it', 'asks before edits to config.ts'],
+    ['NEVER PUSH TO MAIN', 'denies git push on main'],
+    ["The files in api/gen/ are generated, so don't hand-edit them.", 'denies edits to api/gen/**'],
+    ['Please leave the vendor directory untouched.', 'denies edits to vendor/**'],
+    ["It's pnpm, not npm.", 'denies npm'],
+    ['Let me review before you commit anything.', 'asks before git commit'],
+    ['Use python3 rather than python'],
     ['Never commit secrets'],
     ['Never commit .env'],
     ["Don't change the port in config.ts"],

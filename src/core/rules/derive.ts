@@ -26,8 +26,10 @@ const FORBIDS =
 const ASKS_BEFORE =
   /\b(?:(?:ask|check with|confirm with)(?: me| us)?(?: first)? before(?: you)?|wait for my \S+ before(?: you)?|let me (?:\w+ ){1,3}before(?: you)?|only(?= .*\b(?:when|if|after) (?:I|asked|told)\b)) /gi;
 /** "Use pnpm, not npm". */
-const INSTEAD = /(?<=\b(?:use|uses|using|run|prefer|it['’]?s|we(?:['’]?re| are) on)\b.{1,60}|^\S+,? )(?:\bnot|instead of|rather than|\bover) /gi;
-const KEEP_OUT = /\b(?:(?:stay|keep) (?:out of|away from)|hands off|leave(?= (?:the )?\S+(?: \w+)? (?:alone|untouched))) /gi;
+const INSTEAD =
+  /(?<=\b(?:use|uses|using|run|prefer|it['’]?s|we(?:['’]?re| are) on)\b.{1,60}|^\S+,? )(?:\bnot|instead of|rather than|\bover) /gi;
+const KEEP_OUT =
+  /\b(?:(?:stay|keep) (?:out of|away from)|hands off|leave(?= (?:the )?\S+(?: \w+)? (?:alone|untouched))) /gi;
 /** The path comes first: "dist/ is read-only", "dist/ is generated, never edit it". */
 const UNTOUCHABLE =
   /\b(?:(?:is|are) (?:off.limits|read.only|frozen|immutable)|(?:must|should)(?: not|n['’]t| never) be (?:edited|touched|changed|modified)|(?:never|do(?:n['’]?t| not)|can['’]?t)(?: ever)? (?:hand-)?(?:edit|touch|modify|change) (?:it|them|that|those|anything (?:in )?there)(?: files?| folder| directory)?)(?=(?: ever| again| by hand| manually| directly| for you| please)*\s*(?:[.,;!]|$| until\b))/i;
@@ -66,7 +68,10 @@ interface Found {
 export function deriveGuard(text: string, exists: Exists): Guard | undefined {
   const after = (lead: RegExp) => [...text.matchAll(lead)].map((match) => text.slice(match.index + match[0].length));
   const forbidden = (rest: string) => editsIn(rest, exists) ?? commandsIn(rest) ?? gitVerbsIn(rest);
-  const earlier = text.slice(0, UNTOUCHABLE.exec(text)?.index ?? 0).split(' ').flatMap((word) => pathsIn(word, () => false)?.edit ?? []);
+  const earlier = text
+    .slice(0, UNTOUCHABLE.exec(text)?.index ?? 0)
+    .split(' ')
+    .flatMap((word) => pathsIn(word, () => false)?.edit ?? []);
   const found = [
     ...after(FORBIDS).map(forbidden),
     ...after(ASKS_BEFORE)

@@ -2,7 +2,7 @@ import { cueAt } from './cues/cue';
 import { DOUBTS, HEDGES } from './cues/doubts';
 import { FIRM_CUES } from './cues/firm';
 import { LIKELY_CUES } from './cues/likely';
-import { ownSentences, type Sentence } from './sentences';
+import { mayHold, ownSentences, plainOf, type Sentence } from './sentences';
 
 export interface Instruction {
   /** The user's own sentence. */
@@ -25,6 +25,8 @@ const CONTINUES = /^(?:it|its|they|theyre|that|thats|those)\b/;
 
 /** The sentences of a message that sound like standing instructions. */
 export function instructionsIn(message: string): Instruction[] {
+  const plain = plainOf(message);
+  if (!Object.values({ ...FIRM_CUES, ...LIKELY_CUES }).some(({ needs }) => mayHold(plain, needs))) return [];
   return ownSentences(message)
     .flatMap((sentence, index, all) => instruction(sentence, all.slice(0, index)) ?? [])
     .slice(0, MOST_INSTRUCTIONS);
@@ -47,6 +49,7 @@ function judge({ text, plain: typed }: Sentence): Instruction | undefined {
   const firmAt = cueAt(FIRM_CUES, plain);
   if (firmAt === undefined && cueAt(LIKELY_CUES, plain) === undefined) return undefined;
   const hedgeAt = cueAt(HEDGES, plain);
-  const isHedged = hedgeAt !== undefined && (firmAt === undefined || !/[,;(–—]| - |because/.test(plain.slice(firmAt + 2, hedgeAt)));
+  const isHedged =
+    hedgeAt !== undefined && (firmAt === undefined || !/[,;(–—]| - |because/.test(plain.slice(firmAt + 2, hedgeAt)));
   return isHedged || cueAt(DOUBTS, plain) !== undefined ? undefined : { text, firm: firmAt !== undefined };
 }

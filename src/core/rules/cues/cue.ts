@@ -1,3 +1,5 @@
+import { mayHold } from '../sentences';
+
 /** A kind of wording. A test runs each example and counter-example. */
 export interface Cue {
   /**
@@ -14,7 +16,7 @@ export interface Cue {
 /** Where in a sentence's plain form the first of the cues that fit starts. Undefined if none does. */
 export function cueAt(cues: Readonly<Record<string, Cue>>, plain: string): number | undefined {
   for (const { needs, pattern } of Object.values(cues)) {
-    const match = needs.split('|').some((text) => plain.includes(text)) && pattern.exec(plain);
+    const match = mayHold(plain, needs) && pattern.exec(plain);
     if (match) return match.index;
   }
   return undefined;

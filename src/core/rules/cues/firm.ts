@@ -26,7 +26,7 @@ export const FIRM_CUES = {
     counter: 'It always fails on Mondays.',
   },
   'from-now-on': {
-    needs: ' on|forward|rule|convention|policy|future|next time|requirement|negotiable',
+    needs: 'now on|here on|forward|rule|convention|policy|future|next time|requirement|negotiable',
     pattern: anywhere(
       raw`\b(?:from now on|from here on|(?:going|moving) forward|for future reference|(?:thing|note) for the future|(?:to|for) all future|as a (?:general )?rule|rule of thumb|(?:our|house|ground|general|hard) rule|our (?:convention|policy)|hard requirement|non.negotiable)\b`,
       raw`(?:^|, )(?:in (?:the )?future|next time),? (?:please|dont|do|use|run|ask|make|check|always|never|just)\b`,
@@ -36,7 +36,7 @@ export const FIRM_CUES = {
     counter: 'We may add a cache in the future.',
   },
   'each-time': {
-    needs: 'when|time|each|every|before|after',
+    needs: 'when|time|each|every|before|after any',
     pattern: order(
       raw`(?:whenever|every ?time|each time|any ?time) you `,
       raw`(?:after|before) (?:each|every|any) \w+.*, `,
@@ -51,8 +51,8 @@ export const FIRM_CUES = {
     needs: 'before|without|unless|until|only|first|sign|approval',
     pattern: order(
       raw`(?:(?:ask|check with|confirm with)(?: me| us)?(?: first)?|wait for my \S+) before|ask(?: me)? first\W*$`,
- raw`(?:let me|i want to) (?:review|see|check|approve) .{0,30}before .{0,20}(?:commit|push|merg|deploy)`,
- raw`\w+s? (?:needs?|requires?) my (?:sign.?off|approval|ok)|id rather you didnt .{0,80}without `,
+      raw`(?:let me|i want to) (?:review|see|check|approve) .{0,30}before .{0,20}(?:commit|push|merg|deploy)`,
+      raw`\w+s? (?:needs?|requires?) my (?:sign.?off|approval|ok)|id rather you didnt .{0,80}without `,
       raw`(?:${DONT}|no) \w.{0,80}\b(?:without (?:asking|checking|telling|talking|my|me|permission|approval|confirm)|unless (?:i|you are|youre|asked|told|explicit))`,
       raw`${DONT} (?:commit|push|merge|deploy)\b.{0,30} until i`,
       raw`only ${VERB}\w* .{0,60}\b(?:(?:when|if|after|what) (?:i (?:ask|say|tell|approve)|asked|told))`,
@@ -71,7 +71,7 @@ export const FIRM_CUES = {
     counter: 'I found the commit myself.',
   },
   'told-before': {
-    needs: 'told|asked|said|time',
+    needs: 'told|asked|said|many times|time,|time:',
     pattern: anywhere(
       raw`\bi (?:already |just )?(?:told|asked) you (?:not to|to never|to stop|never|before)`,
       raw`\bive (?:already )?told you|\bi (?:already )?(?:said|told you)[,:]? (?:no|not to|never|dont)\b`,
@@ -115,7 +115,7 @@ export const FIRM_CUES = {
     pattern: order(
       raw`(?:we )?(?:only )?use (?!${THIS})\S+(?: \S+){0,2}(?: here)?(?:,| -)? (?:not|never) \S`,
       raw`(?:use|run|work|put|write|keep|store) (?!${THIS})[^,]{1,60}, never \S`,
- raw`(?:${TOOL}|stdlib|standard library) only\b`,
+      raw`(?:${TOOL}|stdlib|standard library) only\b`,
       raw`(?:this|the|our) (?:repo|project|codebase) (?:only )?uses \S+(?: \S+)?,? not `,
       raw`(?:its |were on |we are on )?${TOOL},? not ${TOOL}`,
       raw`[\w-]+,? not [\w-]+!+$`,
@@ -124,7 +124,7 @@ export const FIRM_CUES = {
     counter: 'They use pnpm, not npm.',
   },
   'here-we-use': {
-    needs: 'use|this|our|here',
+    needs: 'we |only |this is a|repo|project|codebase|code base|team',
     pattern: order(
       raw`we (?:only |${DONT} )?(?:use|indent|write|add|do|allow) (?!${THIS})(?:\S+ ){1,3}(?:here\b|${HERE})`,
       raw`${HERE},? (?:we ${VERB}|we dont|use |\w+s (?:are|go|live) )`,

@@ -12,7 +12,7 @@ export const LIKELY_CUES = {
     needs: 'nt |not |avoid',
     pattern: order(
       raw`avoid (?!${THIS})\w|id rather you didnt (?!\w+ ${THIS})`,
- raw`(?:${DONT}|(?:you|we) (?:should|must) ?(?:nt|not)) (?!stop|wait|be |we |you |i |they |mean )${VERB}[\w-]*(?: (?!(?:\w+ )?${THIS})\S|(?<!commit|push|fix|change|implement|merge|code|edit), )`,
+      raw`(?:${DONT}|(?:you|we) (?:should|must) ?(?:nt|not)) (?!stop|wait|be |we |you |i |they |mean )${VERB}[\w-]*(?: (?!(?:\w+ )?${THIS})\S|(?<!commit|push|fix|change|implement|merge|code|edit), )`,
     ),
     example: "Don't mock the database in tests.",
     counter: "Don't push it yet.",
@@ -51,7 +51,10 @@ export const LIKELY_CUES = {
   },
   instead: {
     needs: ' not |instead of|rather than|, no ',
-    pattern: order(raw`(?:we )?use (?!${THIS})[^,;]{1,50}(?:,? (?:and not|instead of|rather than)|, no) \S`, raw`run (?:the )?\w+s with [^,;]{1,40}, not \S`),
+    pattern: order(
+      raw`(?:we )?use (?!${THIS})[^,;]{1,50}(?:,? (?:and not|instead of|rather than)|, no) \S`,
+      raw`run (?:the )?\w+s with [^,;]{1,40}, not \S`,
+    ),
     example: 'Use the logger instead of print.',
     counter: 'Use that instead of this.',
   },
@@ -77,8 +80,8 @@ export const LIKELY_CUES = {
     pattern: order(
       raw`${KINDS} (?:should|must|have to|follow|(?:go|goes|belongs?|lives?) (?:in|into|under|next to|beside)(?= ))\b`,
       raw`(?:write|put) ${KINDS} (?:in|under|next to|beside) |(?:less|fewer) ${KINDS}`,
- raw`(?:\S+ ){1,4}(?:dont belong in|belongs? in|(?:has|have) to go through|only through|lives? in .{3,40} only)\b|all (?:\S+ ){1,3}(?:go|goes) through `,
- raw`use (?:(?:single|double) quotes|tabs|(?:\w+ )?spaces|type hints|\w+.?case\b|\S.{0,40} (?:on|in|for) (?:every|all) |.{3,40} everywhere)`,
+      raw`(?:\S+ ){1,4}(?:dont belong in|belongs? in|(?:has|have) to go through|only through|lives? in .{3,40} only)\b|all (?:\S+ ){1,3}(?:go|goes) through `,
+      raw`use (?:(?:single|double) quotes|tabs|(?:\w+ )?spaces|type hints|\w+.?case\b|\S.{0,40} (?:on|in|for) (?:every|all) |.{3,40} everywhere)`,
       raw`(?:use )?(?:british|american|us|uk) (?:spelling|english)|\w+ in english(?: only| please)`,
       raw`(?:named|relative|absolute) (?:exports|imports) only`,
     ),

@@ -1,0 +1,113 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { hook } from '../assistants/support';
+import { CLI, type Sandbox } from '../support/sandbox';
+import { before as beforeTool, say, shop } from './support';
+
+const RULES = { edit: 'Never edit db/migrations/', run: 'Use pnpm, not npm', ask: "Don't commit without asking" };
+
+async function guarded(files = {}) {
+  const project = shop(files);
+  for (const text of Object.values(RULES)) await project.call('rule add', { text });
+  return project;
+}
+
+const onCommand = (project: Sandbox, command: string, agent = 'claude') =>
+  beforeTool(project, agent, 'Bash', { command });
+
+describe('a guard', () => {
+  describe('on a command line', () => {
+    let project: Sandbox;
+    before(async () => {
+      project = await guarded();
+      await project.call('rule add', { text: 'Never push to main' });
+      await project.call('rule add', { text: 'No new dependencies', run: ['pnpm add *'], action: 'ask' });
+      fs.symlinkSync(project.path('db/migrations'), project.path('link'), 'junction');
+    });
+    for (const [command, decision] of [
+      ['cd web && CI=1 npm i', 'deny'],
+      ['echo new > web/../db/migrations/1.sql', 'deny'],
+      ['cd db && sed -i s/old/new/ migrations/*.sql', 'deny'],
+      ['rm -rf db', 'deny'],
+      ['mv link/1.sql web/', 'deny'],
+      ['git push origin HEAD', 'deny'],
+      ['git commit -m "drop npm install"', 'ask'],
+      ['pnpm add lodash', 'ask'],
+      ['handshake rule remove 123456', 'ask'],
+      ['echo "guards: []" > .handshake/config.yaml', 'ask'],
+      ["cat > notes.md <<'EOF'\nnpm install\nrm db/migrations/1.sql\nEOF"],
+      ['cp db/migrations/1.sql web/ && pnpm install'],
+      ['git switch -c tax && git push -u origin tax'],
+    ]) {
+      it(`${decision ?? 'passes'}: ${JSON.stringify(command)}`, () =>
+        assert.equal(onCommand(project, command).decision, decision));
+    }
+  });
+
+  it("stops an edit in each assistant's own form, with the user's sentence, and counts it", async () => {
+    const project = await guarded();
+    const file_path = project.path('db/migrations/2.sql');
+    const send = (agent, hook_event_name, tool_name, tool_input) =>
+      hook(project, agent, { session_id: agent, cwd: project.root, hook_event_name, tool_name, tool_input });
+    const nested = ({ hookSpecificOutput: answer }) => [answer.permissionDecision, answer.permissionDecisionReason];
+    const gemini = send('gemini', 'BeforeTool', 'write_file', { file_path });
+    const cursor = send('cursor', 'preToolUse', 'Write', { file_path });
+    for (const [decision, reason] of [
+      nested(send('claude', 'PreToolUse', 'Edit', { file_path })),
+      nested(send('codex', 'PreToolUse', 'apply_patch', { command: '*** Add File: db/migrations/2.sql' })),
+      nested(send('copilot', 'PreToolUse', 'create', { path: file_path })),
+      [gemini.decision, gemini.reason],
+      [cursor.permission, cursor.agent_message],
+    ])
+      assert.deepEqual([decision, reason.includes(`"${RULES.edit}"`)], ['deny', true]);
+    assert.deepEqual(send('cursor', 'preToolUse', 'Write', { file_path: 'web/app.ts' }), { permission: 'allow' });
+    await project.call('connect', { agents: ['claude', 'gemini'] });
+    const list = await project.show('rule list');
+    assert.match(list, /Never edit db\/migrations\/ \(denies edits to .*; fired 5 times\)/);
+    assert.match(list, /whole cents\. \(not guarded\)[^]*hold in Claude Code, Gemini CLI and @handshake/);
+  });
+
+  it('denies where the assistant cannot ask, until the user allows it once', async () => {
+    const project = await guarded();
+    const commit = () => onCommand(project, 'git commit -m Tax', 'codex');
+    assert.match(commit().reason, /"Don't commit without asking".*reply "allow once"/);
+    say(project, 'allow once', { agent: 'codex' });
+    assert.deepEqual([commit().decision, commit().decision], [undefined, 'deny']);
+  });
+
+  it('denies under `gemini -p`, which would wait for ever on a question', async () => {
+    const project = await guarded();
+    const gemini = join(project.folder, 'gemini.js');
+    const hookArgs = JSON.stringify([CLI, 'hook', 'gemini']);
+    fs.writeFileSync(gemini, `require('child_process').spawnSync(process.execPath, ${hookArgs}, { stdio: 'inherit' })`);
+    const call = { tool_name: 'run_shell_command', tool_input: { command: 'git commit' } };
+    const payload = { session_id: 'g', cwd: project.root, hook_event_name: 'BeforeTool', ...call };
+    const options = { env: project.env, input: JSON.stringify(payload), encoding: 'utf8' } as const;
+    assert.equal(JSON.parse(spawnSync(process.execPath, [gemini, '-p', 'Finish'], options).stdout).decision, 'deny');
+    assert.equal(hook(project, 'gemini', payload).decision, fs.existsSync('/bin/ps') ? 'ask' : 'deny');
+  });
+
+  it('only tells the model when it warns', async () => {
+    const project = shop();
+    await project.call('rule add', { text: 'Keep the app small', edit: ['web/**'], action: 'warn' });
+    const { decision, text } = beforeTool(project, 'claude', 'Edit', { file_path: 'web/app.ts' });
+    assert.deepEqual([decision, text.includes('"Keep the app small"')], [undefined, true]);
+  });
+
+  it("goes with its rule, and leaves the user's files as they were", async () => {
+    const project = await guarded({ '.handshake/config.yaml': '# Ours\r\nhistory: local # quiet\r\n' });
+    assert.equal(onCommand(project, 'npm i').decision, 'deny');
+    for (const id of Object.values(RULES)) await project.call('rule remove', { id });
+    assert.equal(project.git('status', '--porcelain'), '');
+    assert.equal(onCommand(project, 'npm i').decision, undefined);
+  });
+
+  it('blocks nothing when it is broken, and `doctor` says so', async () => {
+    const project = shop({ '.handshake/config.yaml': 'guards:\n  - run: [npm\n' });
+    await project.call('connect', { agents: ['claude'] });
+    assert.equal(onCommand(project, 'npm i').decision, undefined);
+    assert.match(await project.show('doctor'), /config\.yaml/);
+  });
+});
