@@ -12,8 +12,8 @@ import type { Context } from './operation';
 /** A tool call that has not run yet. The assistant that makes it is the context's `actor`. */
 export interface ToolUse {
   readonly session: string;
-  /** Whether the assistant can put a question to the user. Where it cannot, a question becomes a denial. */
-  readonly asks: boolean;
+  /** Whether the assistant can put a question to the user. Where it cannot, a question becomes a denial. It may take time. */
+  readonly asks: () => boolean;
   /** The real, absolute paths that an edit tool would write. */
   readonly files: readonly string[];
   /** The command line that a shell tool would run. */
@@ -32,7 +32,7 @@ export type ToolCheck = (
 /** `folder` is where the assistant works. */
 export function toolUse(
   call: ToolCall,
-  by: { session: string; asks: boolean; folder: string },
+  by: { session: string; asks: () => boolean; folder: string },
   { dist }: Context,
 ): ToolUse {
   const folder = resolve(by.folder, call.folder ?? '');
@@ -47,8 +47,9 @@ export function toolUse(
       }),
     );
   let commands: SimpleCommand[] | undefined;
+  let asks: boolean | undefined;
   const files = call.files.map((path) => realPath(resolve(folder, path)));
-  return { session: by.session, asks: by.asks, files, line, commands: () => (commands ??= parse()) };
+  return { session: by.session, asks: () => (asks ??= by.asks()), files, line, commands: () => (commands ??= parse()) };
 }
 
 /** Follows the links in as much of a path as exists. */

@@ -49,6 +49,8 @@ export interface Adapter {
   readonly tellsLateOn?: string;
   /** Whether a hook can make it ask the user before a tool runs. */
   readonly asks: boolean;
+  /** Run without a user, it waits for ever on such a question, where the others take it as a denial. */
+  readonly waitsUnattended?: true;
   readonly showsUserLine: boolean;
   /** What to print. Called for an empty reply too. */
   answer(reply: Reply, payload: Payload, variables: NodeJS.ProcessEnv): object | undefined;

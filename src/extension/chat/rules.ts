@@ -58,7 +58,7 @@ export async function guardCall(
   const call = toolCall(tool, input);
   if (!call || !turn.context) return {};
   const context = { ...turn.context, actor: CHAT };
-  const use = toolUse(call, { session: turn.memory.session ?? '', asks: true, folder: context.cwd }, context);
+  const use = toolUse(call, { session: turn.memory.session ?? '', asks: () => true, folder: context.cwd }, context);
   const project = await projectOf(context);
   const { stop, text, userLine } = await checkToolUse(use, project, context);
   const what = call.command ?? call.files.join(', ');

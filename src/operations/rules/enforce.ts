@@ -25,7 +25,7 @@ const USERS_OWN = ['rule add', 'rule remove', 'rule allow', 'review accept', 're
 /** What the guards say of a tool call. The model is given the user's own sentence as the reason. */
 export async function enforceGuards(use: ToolUse, location: Location, context: Context): Promise<Reply | undefined> {
   if (changesRules(use)) {
-    const reason = `Only the user makes, lifts or removes a rule.${use.asks ? '' : ' They can run this command in their own terminal.'}`;
+    const reason = `Only the user makes, lifts or removes a rule.${use.asks() ? '' : ' They can run this command in their own terminal.'}`;
     return { stop: { action: 'ask', reason } };
   }
   const met = guardsMet(await guardsOf(location, context), use, location);
@@ -43,7 +43,7 @@ export async function enforceGuards(use: ToolUse, location: Location, context: C
           userLine: `Handshake: this goes against your rule ${quote(warning)}`,
         }
       : undefined;
-  if (first.action === 'ask' && use.asks)
+  if (first.action === 'ask' && use.asks())
     return { stop: { action: 'ask', reason: `The user's rule: ${quote(stopping)}` } };
   const once = `reply "allow once"${first.listed ? `, or run \`handshake rule allow ${first.id}\`` : ''}`;
   return {

@@ -2,6 +2,7 @@ import type { Adapter, Reply } from '../../core/assistants/event';
 import type { ToolCall } from '../../core/handover/tool-call';
 import type { Location } from '../../io/location';
 import { type StateFile, stateFile } from '../../io/store/state';
+import { isUnattended } from '../../io/unattended';
 import { crewBeforeTool } from '../crew/hooks';
 import { protectOthers } from '../crew/protect';
 import type { Context } from '../operation';
@@ -18,7 +19,8 @@ export async function beforeTool(
   location: Location,
   context: Context,
 ): Promise<Reply> {
-  const use = toolUse(call, { session, folder, asks: adapter.asks }, context);
+  const asks = () => adapter.asks && !(adapter.waitsUnattended && isUnattended(adapter.agent, context.variables));
+  const use = toolUse(call, { session, folder, asks }, context);
   const checked = await checkToolUse(use, location, context);
   // A call that is stopped may change nothing, and its text may never reach the model.
   const news = checked.stop
@@ -42,7 +44,7 @@ export async function checkToolUse(use: ToolUse, location: Location, context: Co
   }
   const lines = (pick: (reply: Reply) => string | undefined) => replies.map(pick).filter(Boolean).join('\n');
   const userLine = lines((reply) => reply.userLine);
-  const denial = lines(({ stop }) => (stop?.action === 'deny' || !use.asks ? stop?.reason : undefined));
+  const denial = lines(({ stop }) => (stop && (stop.action === 'deny' || !use.asks()) ? stop.reason : undefined));
   if (denial) return { userLine, stop: { action: 'deny', reason: denial } };
   const question = lines(({ stop }) => stop?.reason);
   return {

@@ -15,7 +15,8 @@ const TOOLS = {
     run: (command) => ({ tool: 'Bash', input: { command } }),
   },
   codex: {
-    write: (path) => TOOLS.codex.run(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+new\n*** End Patch\nEOF`),
+    write: (path) =>
+      TOOLS.codex.run(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+new\n*** End Patch\nEOF`),
     run: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
   },
   gemini: {

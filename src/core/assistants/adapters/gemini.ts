@@ -32,6 +32,7 @@ export const gemini: Adapter = {
   beforeTool: 'BeforeTool',
   tellsLateOn: 'AfterTool',
   asks: true,
+  waitsUnattended: true,
   showsUserLine: true,
   answer({ stop, ...reply }, payload) {
     if (!stop) return nested(reply, payload);
