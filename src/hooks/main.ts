@@ -54,6 +54,7 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
     const reply = (await replyTo(payload, adapter, { named, folders, user }, context).catch(fail)) ?? {};
     const output = serialise(reply.text ?? '', (text) => adapter.answer({ ...reply, text }, payload, given.variables));
     if (output) writeSync(1, forConsole(output));
+    await reply.onSent?.();
   } catch (error) {
     fail(error);
   } finally {

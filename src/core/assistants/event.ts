@@ -34,6 +34,8 @@ export interface Reply {
   readonly userLine?: string;
   /** Before a tool only. The model is given the reason of a denial, and the user that of a question. */
   readonly stop?: { readonly action: 'deny' | 'ask'; readonly reason: string };
+  /** Records the delivery, once the assistant has the text. A hook that dies before that has delivered nothing. */
+  readonly onSent?: () => Promise<void>;
 }
 
 /** All that differs between the assistants' hooks. */

@@ -64,10 +64,6 @@ export async function handle(
   const booted = plan.boots
     ? await step(call, () => loadSteps(context).bootSession(event, before, Buffer.byteLength(turn), context))
     : undefined;
-  if (booted) {
-    const delivered = { booted: { at: context.now().getTime(), on: event.kind }, compacted: undefined };
-    await remember(call, { ...delivered, file: booted.file, unclaimed: booted.unclaimed });
-  }
   if (kept.kind === 'prompt') {
     await step(call, () => holdRequest(call, kept.text));
     await step(call, () => journalActivity(call, booted?.file ?? before.file));
@@ -77,6 +73,15 @@ export async function handle(
   return {
     text: [booted?.context, turn, injects && rules?.text].filter(Boolean).join('\n\n'),
     userLine: [contradiction, rules?.userLine].filter(Boolean).join('\n'),
+    onSent:
+      booted &&
+      (() =>
+        remember(call, {
+          booted: { at: context.now().getTime(), on: event.kind },
+          compacted: undefined,
+          file: booted.file,
+          unclaimed: booted.unclaimed,
+        })),
   };
 }
 
