@@ -2,7 +2,7 @@
 
 const CORE = [
   'assistants|check',
-  'session|review',
+  'session',
   'brief|customer|crew|rules',
   'history|freshness|metrics|schedule|modemx|profile|convention',
   'handover',
