@@ -1,5 +1,5 @@
 import { matchesIn } from '../text/matches';
-import type { CodeLine, Removal, Usage } from './evidence';
+import { type CodeLine, isSample, type Removal, type Usage } from './evidence';
 import { escapeRegExp } from './numbers';
 
 /** Files whose words are not the project's code: prose, lock files, bundles, logs and other people's code. */
@@ -132,12 +132,27 @@ export function removalsIn(patches: string, words: readonly string[]): Map<strin
         const [before, after] = [line.slice(1, at), line.slice(at + word.length)];
         const earlier = removals.get(word);
         if ((earlier && (isTest(path) || !isTest(earlier.path))) || COMMENT.test(before)) continue;
-        if (!definesName(before, word, after) && !readsVariable(before, word, after, path)) continue;
+        if (isSample(path) || !isOwnName(before, word, after, path)) continue;
         removals.set(word, { path, commit, successor: successorIn(lines.slice(index + 1, index + 40), before, after) });
       }
     }
   }
   return removals;
+}
+
+/** Whether a line shows that a name is the project's own, and one that a text could mean. */
+function isOwnName(before: string, word: string, after: string, path: string): boolean {
+  const isLocal = /^\s+(?:let|const) (?:mut )?$/.test(before) && /^[a-z]/.test(word) && !/=>|function/.test(after);
+  const isCallback = /^\s*$/.test(before) && /^[a-z]/.test(word) && /^: (?:async )?\(.*[{,]\s*$/.test(after);
+  if (isLocal || isCallback) return false;
+  return definesName(before, word, after) || definesField(before, after) || readsVariable(before, word, after, path);
+}
+
+/** As Rust, C#, TypeScript and Python write one. */
+function definesField(before: string, after: string): boolean {
+  if (/^\s*pub(?:\(\w+\))? $/.test(before)) return after.startsWith(':');
+  if (/^\s*public /.test(before)) return after.startsWith(' { get');
+  return /^\s+(?:readonly )?$/.test(before) && /^\??: [A-Za-z][^=(]*(?:;| = .*[^,\s])\s*$/.test(after);
 }
 
 /** The words that start a declaration, in the syntax that JavaScript and Perl share. */
@@ -147,7 +162,7 @@ const TYPED =
   /^\s*(?!export default\b|return\b|await\b|new\b|throw\b|else\b|yield\b|go\b|defer\b|if\b|with\b|assert\b|raise\b|for\b)(?:[\w<>[\],.?*&]+ +){1,6}[*&]?(?:\w+::)?$/;
 const READS_ENVIRONMENT = /env\w*(?:\.|\W{1,3}|(?:\.|::)\w+\(["'])$/i;
 
-function definesName(before: string, word: string, after: string): boolean {
+export function definesName(before: string, word: string, after: string): boolean {
   if (
     /^\s*(?:import|from|use)\b/.test(before) ||
     (/\brequire\(|^,?$/.test(after) && /^\s*type $|\bconst $/.test(before))
@@ -184,6 +199,8 @@ export const DECLARED = {
   functions: String.raw`\b(?:function\*?|def|fn|func(?: \([^)]*\))?|fun|class) +(\w{10,})`,
   // Cobra, urfave/cli, Commander, yargs, argparse, Click and Typer; then their aliases.
   subcommands: String.raw`(?:\b(?:Use|Name): +|\.command\((?:name=)?|\badd_parser\(|\bnew Command\(|\bcommand: |[aA]lias(?:es)?(?:: *\[\]string\{|: *\[|=\[|\())(["'][a-z].{0,80})`,
+  // Where a program that does without those libraries may name one.
+  commandWords: String.raw`(?:\b(?:super|name|\w*[cC]ommand\w*)\((?:\w+ (?:\|\||\?\?) )?|\b(?:case|when) |===? |\b(?:name|command)(?:: | ?= ?))(["'][a-z][\w:-]*["'].{0,80})`,
 } as const;
 
 export function declaredIn(text: string, kind: keyof typeof DECLARED): string[] {

@@ -26,6 +26,7 @@ const LISTINGS: readonly Listing[] = [
   { files: ['pom.xml'], lines: { member: /<module>([^<]+)</, dependency: /<artifactId>([^<]+)</ } },
   { files: ['Directory.Packages.props'], lines: { dependency: /<PackageVersion Include="([^"]+)"/ } },
   { files: ['settings.gradle', 'settings.gradle.kts'], lines: { member: /["']:([\w:-]+)["']/ } },
+  { files: ['.pre-commit-config.yaml'], lines: { dependency: /^\s*- +id: ([\w-]+)/ } },
   { files: ['.gitmodules'], lines: { submodule: /^\s*path ?= ?(\S+)/ } },
 ];
 

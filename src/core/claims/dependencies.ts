@@ -23,6 +23,10 @@ export const MANIFESTS: Readonly<Record<string, (text: string) => Dependency[]>>
       ...(name && pinned ? [{ name, declared: pinned, range: pinned }] : []),
     ];
   },
+  'pnpm-workspace.yaml': (text) =>
+    matchesIn(text, /^ +["']?(@?[\w./-]+)["']?: ["']?([\^~]?\d+\.[\d.]+)["']?\r?$/gm).map(
+      ([, name = '', declared = '']) => ({ name, declared, range: declared }),
+    ),
   'composer.json': (text) =>
     fromTables(parseJson(text), ['require', 'require-dev']).flatMap((dependency) => {
       const [vendor, name] = dependency.name.split('/');

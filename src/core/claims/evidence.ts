@@ -33,13 +33,15 @@ export interface Evidence {
   usage(word: string): Promise<Usage | undefined>;
   /** A function or class of the code whose name is nearly this word. */
   similar(word: string): Promise<string | undefined>;
-  /** The subcommands that the code declares to one of the usual libraries. */
-  subcommands(): Promise<readonly string[]>;
+  /** The subcommands that the code declares to one of the usual libraries, or the words that it may take as such. */
+  subcommands(list: CommandList): Promise<readonly string[]>;
   /** What history shows leaving a manifest. It may have come back since. */
   departures(): Promise<readonly Departure[]>;
   /** When the code lost its definition of a word. */
   removal(word: string): Promise<Removal | undefined>;
 }
+
+export type CommandList = 'subcommands' | 'commandWords';
 
 export interface Gone {
   readonly path: string;

@@ -55,7 +55,7 @@ function inText(passage: Passage): Mention[] {
       /^[^\s/]+\/(?:[^\s/]+(?: [^\s/-][^\s/]*)*\/?)+$/.test(
         content.length < 120 ? content.replace(/[^\s/]+/g, 'a') : '',
       ) &&
-      !/\.\w+ /.test(content) &&
+      !/\.\w+ |^(?:\.|bin|scripts)\/[\w-]+ /.test(content) &&
       FILE.test(content);
     return isSpacedPath ? mentionAt(passage, start, content, 'code') : wordsIn(passage, content, start, 'argument');
   });

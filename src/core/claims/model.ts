@@ -4,6 +4,7 @@ import type { Span, TextEdit } from '../text/edits';
 export const CLAIM_CODES = {
   path: 'dead-path',
   link: 'dead-path',
+  module: 'dead-path',
   script: 'dead-script',
   option: 'dead-script',
   body: 'wrong-fact',

@@ -1,7 +1,7 @@
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
 import { holdsWord, isProgram, usagesIn } from './definitions';
-import { type Evidence, lastPart } from './evidence';
+import type { Evidence } from './evidence';
 import { locate } from './locate';
 import { type Mention, mentionsIn } from './mentions';
 import type { Claim } from './model';
@@ -70,7 +70,9 @@ async function judge({ claim, file, isDefinition }: Placement, subject: Subject,
     return { ...mismatch, rule: 'defined-elsewhere', evidence: `${lacks}: ${quote(home)} does.` };
   if (isDefinition && subject.genre !== 'guide')
     return { ...mismatch, rule: 'not-defined-there', evidence: `${lacks}.` };
-  if (usage && lastPart(usage.path) === file.path) return undefined;
+  const namesakes = file.path.includes('/') ? [] : await evidence.named(file.path.toLowerCase());
+  const others = await Promise.all(namesakes.slice(0, 100).map((other) => evidence.read(other)));
+  if (others.some((text = '') => holdsWord(text, name))) return undefined;
   // "Use `X` in FILE" may tell where to use it. Only a name that has left the file is known to be meant as its own.
   const former = await evidence.before(path, name);
   if (!former || !holdsWord(former.text, name)) return undefined;

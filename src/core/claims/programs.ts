@@ -90,15 +90,13 @@ async function judgeWord({ claim, command, commands }: Use, subject: Subject, ev
     const usage = usages.find((each) => each && each.as !== 'comment');
     if (usage) return { kind: 'match', evidence: `${quote(usage.path)} has ${quote(word)}.`, path: usage.path };
   } else {
-    const declared = new Set([...(await evidence.subcommands()), 'help', 'completion']);
+    const declared = new Set([...(await evidence.subcommands('subcommands')), 'help', 'completion']);
     const own = commands.filter(({ words }) => programOf(words) === program).flatMap(subcommandOf);
     const written = new Set(own.map(({ text }) => text));
     const known = [...written].filter((name) => declared.has(name)).length;
     if (known < LEAST_DECLARED.count || known < written.size * LEAST_DECLARED.share) return undefined;
     if (declared.has(word)) return { kind: 'match', evidence: `The code declares the subcommand ${quote(word)}.` };
-    // Many programs take a subcommand's name from its file.
-    if ((await evidence.named(word)).some((path) => isProgram(path) && /(?:^|\/)(?:cmds?|commands?|cli)\//.test(path)))
-      return undefined;
+    if (await mayBeSubcommand(word, evidence)) return undefined;
     if (/^(?:is|are|was|and|or|will|can|has|does|uses?|to|for|in|with|commands?|binary)$/.test(word)) return undefined;
   }
   const stance = stanceAt(command.passage, claim.span);
@@ -113,3 +111,15 @@ async function judgeWord({ claim, command, commands }: Use, subject: Subject, ev
     evidence: `The code of ${quote(program)} has no ${isFlag ? 'flag' : 'subcommand'} ${quote(word)}.`,
   };
 }
+
+/** A program may declare some subcommands in another way than the rest, or name them after a file or a function. */
+async function mayBeSubcommand(word: string, evidence: Evidence): Promise<boolean> {
+  const snake = word.replaceAll('-', '_');
+  const files = await Promise.all([word, snake, `${word}.command`, `${snake}_cmd`].map((it) => evidence.named(it)));
+  if (files.flat().some((path) => isProgram(path) && IN_COMMANDS.test(path))) return true;
+  if ((await evidence.subcommands('commandWords')).includes(word)) return true;
+  const definitions = (await evidence.usage(snake))?.definitions ?? [];
+  return definitions.some(({ path, text }) => IN_COMMANDS.test(path) && /^(?:async )?def /.test(text));
+}
+
+const IN_COMMANDS = /(?:^|\/)(?:cmds?|commands?|cli)[/.]/;

@@ -69,6 +69,8 @@ const MANAGERS: readonly Readonly<Record<string, readonly string[]>>[] = [
   { poetry: ['poetry.lock'], pipenv: ['Pipfile.lock'], pdm: ['pdm.lock'], uv: ['uv.lock'] },
 ];
 
+const IS_ORDER = /^[^a-z]*$|(?:[:|]|\b(?:run|use|with))[^a-z(]*$/i;
+
 /** Installing with a package manager that the project has left for another. */
 export const findManagers = finder(
   (passages) =>
@@ -78,6 +80,8 @@ export const findManagers = finder(
       const installs =
         /^(?:install|i|ci|sync)$/.test(verb?.text ?? '') && rest.every(({ text }) => /^--(?!global)/.test(text));
       if (!program || !verb || !files || !(installs || /^(?:poetry|pipenv|pdm)$/.test(program.text))) return [];
+      // Deep in a sentence, it is more often about some other project than an order to install this one.
+      if (!command.passage.code && !IS_ORDER.test(command.passage.prose.slice(0, program.offset))) return [];
       const text = command.passage.text.slice(program.offset, verb.offset + verb.text.length);
       return [{ claim: claimAt('dependency', command.passage, program.offset, text), command, files }];
     }),

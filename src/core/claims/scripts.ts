@@ -87,7 +87,7 @@ async function judgeScript(it: Case): Promise<Proof> {
   if (other && !former) return unknown(`Only ${quote(other.path)} has it.`);
   if (!manifest) return judgeWithoutManifest(it, stance);
   const doubt = former ? undefined : doubtAboutUnseen(invocation, stance, manifest);
-  if (doubt) return unknown(doubt);
+  if (doubt) return doubt;
   const missing = describeMissing(it, stance, manifest, former);
   return subject.genre === 'guide' && !former ? { ...missing, info: true } : missing;
 }
@@ -104,14 +104,15 @@ function doubtAboutUnseen(
   stance: Stance,
   manifest: Manifest,
 ) {
-  if (stance.planned && /\b(?:add|create|set up|write|will|make)\b/i.test(command.passage.prose))
-    return 'It is part of a plan.';
-  if (stance.perhapsForeign) return 'It may belong to another project.';
+  if (stance.planned && /\b(?:add|create|set up|write|(?<!(?:which|this|it) )will|make)\b/i.test(command.passage.prose))
+    return unknown('It is part of a plan.', stance.planned);
+  if (stance.perhapsForeign) return unknown('It may belong to another project.', stance.perhapsForeign);
   if (isPlaceholder(name) || /^(?:script|command|target|task|recipe)s?$/.test(name) || stance.example)
-    return 'It is an example.';
-  if (OTHER_TOOLS.test(command.passage.text)) return 'It is one of several ways to do it in any project.';
+    return unknown('It is an example.', stance.example ?? 'placeholder');
+  if (OTHER_TOOLS.test(command.passage.text))
+    return unknown('It is one of several ways to do it in any project.', 'one-of-many');
   if (mayBeProgram && (!USUAL.test(name) || manifest.text.includes(`"${name}"`)))
-    return 'It may be a program that a dependency installs.';
+    return unknown('It may be a program that a dependency installs.', 'may-be-a-program');
   return undefined;
 }
 

@@ -28,7 +28,8 @@ export function judgeArguments(name: string, given: number, usage: Usage): Contr
     return (found ? countArguments(text.slice(found.index + found[0].length)) : undefined) ?? Infinity;
   });
   const most = Math.max(...takes);
-  if (takes.length === 0 || given <= most || !hasAllDefinitions(usage)) return undefined;
+  // One that takes nothing is more likely a namesake of the function that the sample means.
+  if (most <= 0 || given <= most || !hasAllDefinitions(usage)) return undefined;
   return {
     kind: 'mismatch',
     rule: 'too-many-arguments',

@@ -1,7 +1,8 @@
 import type { CodeBlock } from '../document/model';
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, inCommit, lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
-import { DECLARATION, isInUse, isTest } from './definitions';
+import { type Command, commandsIn } from './commands';
+import { DECLARATION, definesName, isInUse, isTest } from './definitions';
 import type { Evidence, Usage } from './evidence';
 import { isPlaceholder, mentionsIn } from './mentions';
 import type { Claim } from './model';
@@ -12,9 +13,13 @@ import { asOf, excuse, excuseForUnseen, type Stance, stanceAt } from './stance';
 /** Functions, types and environment variables. Only one that the code defined, and has lost, is a mismatch. */
 export const findSymbols = finder((passages) => {
   const own = ownNamesOfSamples(passages);
-  return passages.flatMap((passage) =>
-    passage.code ? [...inSettings(passage), ...inSample(passage, own)] : [...inCodeSpans(passage), ...inProse(passage)],
-  );
+  return passages
+    .flatMap((passage) =>
+      passage.code
+        ? [...inSettings(passage), ...inSample(passage, own)]
+        : [...inCodeSpans(passage), ...inProse(passage)],
+    )
+    .concat(commandsIn(passages).flatMap(testsRunBy));
 }, judgeSymbol);
 
 interface Name {
@@ -80,6 +85,18 @@ function inSettings(passage: Passage): Name[] {
   return name ? [nameAt(passage, lead.length, name)] : [];
 }
 
+/** The test that a command picks by its name. */
+function testsRunBy({ passage, words }: Command): Name[] {
+  if (!words.some(({ text }) => /^(?:pytest|test|nextest)$/.test(text))) return [];
+  return words
+    .filter(({ text }) => /^(?:test(?:_[a-z\d]+){3,}|Test(?:[A-Z][a-z\d]+){3,})$/.test(text))
+    .map(({ text, offset }) => nameAt(passage, offset, text));
+}
+
+export function isCodeSample({ code }: Passage): boolean {
+  return SAMPLE.test(code?.language ?? '');
+}
+
 const SAMPLE = /^(?:[jt]sx?|javascript|typescript|py|python|go|rust|rs|ruby|rb|java|kotlin|kt|php|csharp|cs|swift)$/;
 const DECLARED_NAME = new RegExp(String.raw`${DECLARATION}(\w+)|(\w+) ?:?=[^=]`, 'g');
 const WARNING = /^\s*(?:\/\/|#).*(?:\b(?:wrong|bad|before|old|don't|do not|avoid|never|deprecated|incorrect)\b|❌)/i;
@@ -88,7 +105,7 @@ const WARNING = /^\s*(?:\/\/|#).*(?:\b(?:wrong|bad|before|old|don't|do not|avoid
 function ownNamesOfSamples(passages: readonly Passage[]): Set<string | Passage> {
   const own = new Set<string | Passage>();
   let warned: CodeBlock | undefined;
-  for (const passage of passages.filter(({ code }) => SAMPLE.test(code?.language ?? ''))) {
+  for (const passage of passages.filter(isCodeSample)) {
     for (const match of matchesIn(passage.text, DECLARED_NAME)) own.add(match[1] ?? match[2] ?? '');
     if (WARNING.test(passage.text)) warned = passage.code;
     else if (/^\s*(?:\/\/|#).*(?:\b(?:correct|good|after|right|instead)\b|✅)/i.test(passage.text)) warned = undefined;
@@ -99,13 +116,14 @@ function ownNamesOfSamples(passages: readonly Passage[]): Set<string | Passage> 
 
 /** What a sample calls or imports. */
 function inSample(passage: Passage, own: ReadonlySet<string | Passage>): Name[] {
-  if (!SAMPLE.test(passage.code?.language ?? '') || own.has(passage)) return [];
+  if (!isCodeSample(passage) || own.has(passage)) return [];
   const code = passage.text.replace(/"[^"]*"|'[^']*'|(?:\/\/|#).*/g, (part) => ' '.repeat(part.length));
   const imported = /^\s*(?:from \S+ import|import (?:type )?\{)/.exec(code)?.[0].length;
   return matchesIn(code, /(?<![\w$])[A-Za-z]\w{7,79}/g).flatMap(({ index, 0: name }) => {
     const rest = code.slice(index + name.length);
     const isCalled = rest.startsWith('(');
     if (!COMPOUND.test(name) || own.has(name) || !(isCalled || index >= (imported ?? Infinity))) return [];
+    if (definesName(code.slice(0, index), name, rest)) return [];
     // Every sample makes up short names such as `onSearch`, and most projects once had one of them.
     if (
       isCalled &&
@@ -157,14 +175,14 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
 }
 
 async function judgeRemoved(
-  { claim }: Name,
+  { claim, sample }: Name,
   usage: Usage | undefined,
   stance: Stance,
   evidence: Evidence,
 ): Promise<Proof> {
   const name = claim.text;
   const removal = await evidence.removal(name);
-  if (!removal || (usage && isTest(removal.path))) return undefined;
+  if (!removal || ((usage ?? sample) && isTest(removal.path))) return undefined;
   const [namesake] = await evidence.named(name.toLowerCase());
   if (namesake !== undefined) return unknown(`It may mean ${quote(namesake)}.`, 'name-of-a-path');
 

@@ -80,7 +80,9 @@ export const TOOLCHAINS: Readonly<Record<string, Reader>> = {
     pinnedByName(String.raw`<artifactId>([\w.-]+?)(?:-starter-parent)?</artifactId>\s*<version>${VERSION}<`),
     pinnedByName(String.raw`<(?!java\.)([\w-]+)\.version>${VERSION}<`),
   ),
-  'global.json': pinned('.NET', String.raw`"version": "(\d+\.\d)\.\d{3}`),
+  // No older SDK can build the project.
+  'global.json': (text) =>
+    pinned('.NET', String.raw`"version": "(\d+\.\d)\.\d{3}`)(text).map((sdk) => ({ ...sdk, isLeast: true })),
   'Directory.Build.props': dotnet,
   'Directory.Packages.props': dotnet,
   '.csproj': dotnet,

@@ -36,7 +36,7 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
   if (OUTPUT.test(path) || isPlaceholder(path)) return unproved;
   const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example: stance.example } : stance);
   const isExact = place === 'link' || isSpelledOut(path);
-  const inOtherCase = isExact && shape !== 'vague' ? findInOtherCase(missing) : undefined;
+  const inOtherCase = isExact && shape !== 'vague' && !stance.example ? findInOtherCase(missing) : undefined;
   if (inOtherCase) return mismatch('letter-case', inOtherCase);
   if (excused) return excused;
   const near =
@@ -142,8 +142,7 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
   if (subject.genre === 'handshake') return hasTop || (CONVENTIONAL.test(path) && mention.shape === 'file');
   if (isStandIn(path)) return false;
   // A folder is often made by a program, so it counts only where a step of its path is plainly left out.
-  if (mention.shape === 'folder')
-    return CONVENTIONAL.test(path) && hasTop && meant !== undefined && hasFoldersOf(path, meant);
+  if (mention.shape === 'folder') return hasTop && meant !== undefined && hasFoldersOf(path, meant);
   if (!isSourceFile(path) && !path.startsWith('.github/workflows/')) return false;
   return isInRealFolder || (subject.genre === 'context' && CONVENTIONAL.test(path) && (hasTop || meant !== undefined));
 }

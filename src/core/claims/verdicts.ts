@@ -7,6 +7,7 @@ import { findConstants } from './constants';
 import { findDeparted } from './departed';
 import { type Evidence, NoAnswer } from './evidence';
 import { CLAIM_CODES, type ClaimKind, type Judged, type JudgedMessage, type Verifier } from './model';
+import { findModules } from './modules';
 import type { Passage } from './passages';
 import { findPaths } from './paths';
 import { findPlacements } from './placements';
@@ -35,6 +36,7 @@ const FINDERS: readonly Finder[] = [
   findRefs,
   findVersions,
   findSymlinks,
+  findModules,
   findPaths,
   findAnchors,
   findPlacements,
@@ -123,7 +125,7 @@ export function sumUp(claims: readonly Judged[]): JudgedMessage {
 
 const MOST_TESTS = 10_000;
 const VALUES: readonly ClaimKind[] = ['port', 'constant'];
-const GUESSED: readonly ClaimKind[] = ['dependency', 'option'];
+const GUESSED: readonly ClaimKind[] = ['dependency', 'option', 'module'];
 const LATE: Proof = { kind: 'unknown', reason: 'There was no time to check it.', late: true };
 
 function toUnknown(error: unknown): Proof {

@@ -33,7 +33,7 @@ export async function committedEvidence({ ask, history }: Setting, today: Eviden
     usage: (word) => history.usage.get(word),
     removal: (word) => history.removalOf(word, false),
     similar: (word) => history.similar.get(word),
-    subcommands: () => history.subcommands(),
+    subcommands: (list) => history.subcommands(list),
     departures: () => history.departures(),
     children: (folder) =>
       [...files, ...folders].filter((path) => path !== '' && folderOf(path) === folder).map(lastPart),

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { anyOf, isProgram, isTest, removalsIn } from '../../core/claims/definitions';
 import { departuresIn, isListing, LISTING_FILES } from '../../core/claims/departures';
-import { type Departure, isVendored, type Removal } from '../../core/claims/evidence';
+import { type CommandList, type Departure, isVendored, type Removal } from '../../core/claims/evidence';
 import { isOwnPath } from '../git';
 import { Answers, type AskGit, oneByOne, slicesOf } from './answers';
 import { type LoggedCommit, readLog, readPatches, rowsOf, targetOf } from './log';
@@ -64,7 +64,7 @@ export class History {
     );
     this.commands = this.table(
       'subcommands',
-      oneByOne(() => findDeclared(ask, 'subcommands', head)),
+      oneByOne((list) => findDeclared(ask, list === 'subcommands' ? list : 'commandWords', head)),
     );
     this.renamed = this.table('renamed', (keys) => this.findRenames(keys), true);
     this.deleted = this.logTable(
@@ -99,8 +99,8 @@ export class History {
     return (await this.departed.get(ALL)) ?? [];
   }
 
-  async subcommands(): Promise<readonly string[]> {
-    return (await this.commands.get(ALL)) ?? [];
+  async subcommands(list: CommandList): Promise<readonly string[]> {
+    return (await this.commands.get(list)) ?? [];
   }
 
   get isChanged(): boolean {

@@ -123,10 +123,10 @@ export function workingSource(setting: Setting, quick: boolean): Source {
         ((await history.usage.get(word)) && uncommittedRemoval.get(word)),
       similar: (word) => history.similar.get(word),
       departures: () => history.departures(),
-      async subcommands() {
+      async subcommands(list) {
         const changed = (await changedCode()).slice(0, MOST_READ);
-        const fresh = changed.flatMap((path) => declaredIn(disk.read(path) ?? '', 'subcommands'));
-        return [...(await history.subcommands()), ...fresh];
+        const fresh = changed.flatMap((path) => declaredIn(disk.read(path) ?? '', list));
+        return [...(await history.subcommands(list)), ...fresh];
       },
     };
   }

@@ -15,6 +15,12 @@ export function reworkedShop() {
     ...filesNamed('spec/dummy/app.rb', 'core/api/Api.kt', 'core/ui/Ui.kt'),
     'src/cart.ts': 'export function computeTotal(items) {}\nexport class CartStore {}\nuse(process.env.LEGACY_URL);\n',
     'src/tax.ts': 'export function addTax(price) {}\nexport function roundPrice(price) {}\n',
+    ...filesNamed('py/shop/mail/__init__.py', 'py/shop/mail/queue.py', 'web/src/views/Home.vue', 'bin/rails'),
+    ...filesNamed('test/pool_test.rb', 'db/029_add_kind.sql', '.eslintrc.json'),
+    'py/tests/test_mail.py': 'def test_mail_is_queued():\n    pass\n',
+    'src/stock.rs': 'pub struct Stock {\n    pub items_left: u32,\n}\nfn count() {\n    let create_new = true;\n}\n',
+    'src/chat.ts': 'useChat({\n  sendAutomaticallyWhen: (opts) => true,\n});\n',
+    'examples/demo.ts': 'export function renderDemoPage() {}\n',
     Makefile: 'export UV_CACHE_DIR = .cache\nall:\n\ttrue\ndeploy:\n\tship\n',
     'Taskfile.yml': 'tasks:\n  build:\n    cmd: tsc\n  docs:serve:\n    cmd: serve\n',
     'settings.gradle': "include ':core:api'\ninclude ':core:ui'\n",
@@ -26,6 +32,8 @@ export function reworkedShop() {
     }),
   });
   repo.remove(...gone, 'src/legacy', 'vendored', 'web/AGENTS.md', 'core/api', '.gitmodules');
+  repo.remove('py/shop/mail/queue.py', 'py/tests', 'src/stock.rs', 'src/chat.ts', 'examples', 'test/pool_test.rb');
+  repo.remove('db', '.eslintrc.json');
   repo.git('mv', 'src/auth.ts', 'src/login.ts');
   repo.write({ 'gem/README.md': '' });
   repo.git('mv', 'spec', 'gem/spec');
@@ -37,6 +45,12 @@ export function reworkedShop() {
     'src/money.ts': 'export function roundPrice(price) {}\nexport const maxRetries = 5;\n',
     'src/server.ts': "const PORT = 8080;\nconst instructions = read('SHOP.md');\n",
     'src/cli.ts': `${cli('list', 'show', 'order', 'refund')}program.option('--dry-run');\n`,
+    'src/commands/export.command.ts':
+      "class Export extends Command {\n  constructor() {\n    super('export');\n  }\n}\n",
+    'src/orders.ts': "class Orders extends Command {\n  constructor(name) {\n    super(name || 'archive');\n  }\n}\n",
+    Dockerfile: 'FROM golang:1.25.8-alpine\n',
+    'global.json': json({ sdk: { version: '9.0.100' } }),
+    'pnpm-workspace.yaml': 'packages:\n  - web\ncatalog:\n  zod: ^4.1.0\n',
     'compose.yaml': 'services:\n  cache:\n    image: redis\n',
     Makefile: 'all:\n\ttrue\n',
     'settings.gradle': "include ':core:ui'\n",
@@ -60,7 +74,10 @@ export function reworkedShop() {
   return repo;
 }
 
-/** The rows of sentences.tsv, each with whether a CLAUDE.md that holds it raises an alarm, and by which rules. */
+/**
+ * The rows of sentences.tsv, each with whether a CLAUDE.md that holds it raises an alarm, and by which rules. The label
+ * `missed` marks a false sentence that no rule can yet tell from a true one.
+ */
 export async function judgeSentences() {
   const repo = reworkedShop();
   await repo.checker();
@@ -69,7 +86,7 @@ export async function judgeSentences() {
     const [label, sentence, file] = line.split('\t');
     const verdicts = (await repo.judge(sentence.replaceAll('\\n', '\n'), file)).map(({ verdict }) => verdict);
     const isFlagged = verdicts.some(({ kind, info }) => kind === 'mismatch' && !info);
-    return { sentence, isFalse: label === 'false', isFlagged, rules: verdicts.flatMap(({ rule }) => rule ?? []) };
+    return { sentence, label, isFalse: label !== 'true', isFlagged, rules: verdicts.flatMap(({ rule }) => rule ?? []) };
   });
   return Promise.all(rows);
 }

@@ -17,6 +17,14 @@ const PRESUPPOSED: Condition = {
   ),
 };
 
+/** In "Create a release: `make release`", the words say what the command is for, and nothing about the command. */
+export const PURPOSE: Condition = {
+  before:
+    /^[^a-z]*(?:create|add|generate|write|remove|delete|drop|rename|move|replace) (?!.*\b(?:script|target|recipe|command|task)\b)\w.*(?:[:(] ?| (?:with|via|using) )$/,
+  test: ({ passage: { text, start }, span }) =>
+    /^`(?:\.\/\S+\.sh|[\w./-]+ [^`]+)`/.test(text.slice(span.start - start - 1)),
+};
+
 const GONE = 'removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|obsolete|gone|archived';
 
 /** The ways of saying that a thing is absent, removed, former, forbidden or optional. */
@@ -93,7 +101,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'called-old',
       before: words('old|legacy|previous|stale|unused|dead|any|removed|deleted|deprecated|retired', RIGHT_BEFORE),
-      unless: [AT_WORK, PRESUPPOSED],
+      unless: [AT_WORK, PRESUPPOSED, PURPOSE],
       example: 'The old `X` had a bug.',
       counter: 'The legacy `X` handles totals.',
     },
@@ -131,7 +139,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
         'remov(?:e[ds]?|ing|al of)|delet(?:e[ds]?|ing|ion of)|drop(?:s|ped|ping)?|renam(?:e[ds]?|ing)|mov(?:e[ds]?|ing)|replac(?:e[ds]?|ing)|retire[ds]?|deprecate[ds]?|eliminate[ds]?|supersede[ds]?|merged|consolidated?|split|folded|inlined|migrated|converted|archived|purged|cleaned up|reverted|got rid of|rm|mv',
         AS_OBJECT,
       ),
-      unless: [PRESUPPOSED],
+      unless: [PRESUPPOSED, PURPOSE],
       example: 'We removed `X`.',
       counter: 'We removed the cache from `X`.',
     },

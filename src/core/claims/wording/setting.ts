@@ -1,4 +1,4 @@
-import { AS_OBJECT, AT_WORK, RIGHT_BEFORE } from './absence';
+import { AS_OBJECT, AT_WORK, PURPOSE, RIGHT_BEFORE } from './absence';
 import { type Around, type Condition, pattern, type Rule, words } from './rule';
 
 const PAST: readonly Rule<'past'>[] = [
@@ -7,6 +7,13 @@ const PAST: readonly Rule<'past'>[] = [
     says: 'past',
     test: ({ passage: { item, section } }) =>
       section?.historical === true || (item?.checkbox?.checked ?? section?.list === 'done'),
+    // Under this heading, instructions say how a changelog is kept.
+    unless: [
+      {
+        sentence: words('go(?:es)? in|update|add|must|should|run|use'),
+        test: ({ headings: [nearest], passage }) => /^change ?log$/.test(nearest ?? '') && !passage.item?.checkbox,
+      },
+    ],
     example: '- [x] Add `X`',
     counter: '- [ ] Add `X`',
   },
@@ -22,7 +29,7 @@ const PAST: readonly Rule<'past'>[] = [
   {
     id: 'past-passive',
     says: 'past',
-    before: /\b(?:was|were) (?:\w+ly )?(?:\w+ed|built|done|made|written)\b/,
+    before: /\b(?:was|were) (?:\w+ly )?(?:\w+ed|built|done|made|written)\b|\bbeen (?:\w+ly )?(?:completed|finished)\b/,
     example: 'The bug was fixed in `X`.',
     counter: 'The price is fixed in `X`.',
   },
@@ -71,6 +78,13 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
     counter: "It reads the user's name from `X`.",
   },
   {
+    id: 'under-a-site',
+    says: 'perhapsForeign',
+    test: ({ passage }) => /^\W*(?:[a-z\d-]+\.)+(?:com|org|io|net|dev|co|ai|app)[`*]* ?[:—–-]/.test(passage.text),
+    example: '- `docs.shop.com`: add a page to `X`',
+    counter: '- `docs.md`: add a page to `X`',
+  },
+  {
     id: 'perhaps-elsewhere',
     says: 'perhapsForeign',
     test: anywhere(
@@ -85,6 +99,8 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
 
 /** "Creates the session (X)" and "Write tests: X" only say where that is done. */
 const CITED: Condition = { before: /\b(?:creates|writes|generates|produces|emits) \w.*(?:\(|: )$/ };
+/** "Handlers implement X" tells of an interface. */
+const CONFORMS: Condition = { before: /\b(?:[a-z]+s|must|that|all) implement $/ };
 const MARKED_NEW = /^[^a-z]{0,6}new\b/;
 
 const TO_BE_MADE: readonly Rule<'created'>[] = [
@@ -95,7 +111,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
       'creat(?:e|es|ing)|add|writ(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|scaffolds?|introduce|restore|re-?create|re-?add|bring back|implement|draft|mkdir(?: -p)?|outputs?',
       AS_OBJECT,
     ),
-    unless: [...PAST, CITED],
+    unless: [...PAST, CITED, PURPOSE, CONFORMS],
     example: 'Create `X`.',
     counter: 'Add tests alongside `X`.',
   },
@@ -170,7 +186,7 @@ const PLANNED: readonly Rule<'planned'>[] = [
     id: 'future-or-conditional',
     says: 'planned',
     sentence: words(
-      'will|would|could|might|plan(?:ned|ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|we (?:still |also )?need an?|todo|consider|eventually|later|future|once',
+      'will|would|could|might|plan(?:ned|ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|we (?:still |also )?need an?|todo|consider|eventually|later|future|(?<!at )once',
     ),
     unless: [{ after: /^ or later\b/ }],
     example: 'Rates will be in `X`.',
@@ -206,6 +222,14 @@ const EXAMPLES: readonly Rule<'example'>[] = [
     after: /^[^"“]*["”]/,
     example: 'Ask "Follow the pattern of `X`" first.',
     counter: 'The "cart" is in `X`.',
+  },
+  {
+    id: 'in-quoted-output',
+    says: 'example',
+    test: ({ passage }) =>
+      [passage, passage.previous].some((line) => line?.code && /\b(?:error|warning|panic|fatal): /i.test(line.text)),
+    example: '```\nerror: cannot open X\n```',
+    counter: '```\ncat X\n```',
   },
   {
     id: 'under-examples',

@@ -17,17 +17,24 @@ export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
     counter: 'Support runs on `X`.',
   },
   {
+    id: 'named-as-support',
+    says: 'oldest',
+    after: /^\W*(?:\w+ )?(?:support|compatibility)\b/,
+    example: 'Keep `X` compatibility.',
+    counter: 'It runs on `X`.',
+  },
+  {
     id: 'point-of-reference',
     says: 'other',
     before:
-      /\b(?:from|since|until|before|after|than|if|when|unlike|vs|(?<!(?:written|built|implemented) )in|for)\W*(?:\w+ )?$/,
+      /\b(?:(?<!built )from|since|until|before|after|than|if|when|unlike|vs|(?<!(?:written|built|implemented) )in|for)\b\W*(?:\w+ )?$/,
     example: 'This has worked since `X`.',
     counter: 'The UI is written in `X`.',
   },
   {
     id: 'goal-of-an-upgrade',
     says: 'other',
-    before: /\b(?:upgrad|migrat|mov|bump|updat|switch)(?:e|es|ing)?(?: \w+)?(?: to)?\W*(?:\w+ )?$/,
+    before: /\b(?:upgrad|migrat|mov|bump|updat|switch)(?:e|es|ing)?(?: \w+)?(?: to)?\b\W*(?:\w+ )?$/,
     example: 'Upgrade to `X` in May.',
     counter: 'We upgraded to `X`.',
   },
@@ -35,7 +42,7 @@ export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
     id: 'news-of-a-release',
     says: 'other',
     after:
-      /^\W{0,3}(?:→|->)|^\W*(?:to v?\d|(?:\w+ )?(?:is out|removed|dropped|introduced|added|changed|breaks|broke|requires|needs|upgrade|migration|support|compatibility)\b)/,
+      /^\W{0,3}(?:→|->)|^\W*(?:to v?\d|(?:\w+ )?(?:is out|removed|dropped|introduced|added|changed|breaks|broke|requires|needs|upgrade|migration)\b)/,
     example: '`X` dropped that option.',
     counter: '`X` is required.',
   },
