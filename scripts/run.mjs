@@ -15,7 +15,8 @@ export function run(program, args, options = {}) {
 export function install() {
   const installed = join(root, 'node_modules', '.package-lock.json');
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(root, 'package-lock.json')).mtimeMs) return;
-  const args = ['ci', '--ignore-scripts'];
+  // An npm that runs this script passes its own settings on, such as --global.
+  const args = ['ci', '--ignore-scripts', '--include=dev', '--global=false', '--location=project', '--prefix=.'];
   // Under `npm run`, this names npm's own script, which needs no shell on any system.
   if (process.env.npm_execpath) run(process.execPath, [process.env.npm_execpath, ...args]);
   else run('npm', args, { shell: process.platform === 'win32' });

@@ -20,15 +20,17 @@ function npm(cwd, ...args) {
 }
 
 /** Installs the package outside the checkout, and runs the main job and each kind of bundle from there. */
-function installAndRun(source) {
+function installAndRun(source, { globally = false } = {}) {
   const project = new Sandbox(
     { 'README.md': '# Shop\n\nSells socks to everyone.\n', 'a.js': '' },
     { name: 'mein Läden' },
   );
   const prefix = join(project.folder, 'tools ünd more');
   mkdirSync(prefix);
-  npm(prefix, 'install', '--prefer-offline', '--prefix', prefix, source);
-  const bin = join(prefix, 'node_modules', '.bin', 'handshake');
+  npm(prefix, 'install', '--prefer-offline', '--prefix', prefix, `--global=${globally}`, source);
+  const [lib, bins] = process.platform === 'win32' ? ['', ''] : ['lib', 'bin'];
+  const modules = join(prefix, globally ? lib : '', 'node_modules');
+  const bin = globally ? join(prefix, bins, 'handshake') : join(modules, '.bin', 'handshake');
   const run = (args, input = '') =>
     execFileSync(bin, args, {
       cwd: project.root,
@@ -43,14 +45,11 @@ function installAndRun(source) {
   assert.deepEqual(JSON.parse(run(['check', '--json'])).files[0].diagnostics, []);
   const [{ entry }] = parse(readFileSync(join(ROOT, '.pre-commit-hooks.yaml'), 'utf8'));
   assert.match(run(entry.split(' ').slice(1)), /^No problems/);
-  assert.match(
-    readFileSync(join(prefix, 'node_modules', 'handshakex', 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8'),
-    NOTICE,
-  );
+  assert.match(readFileSync(join(modules, 'handshakex', 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8'), NOTICE);
   const start = { session_id: 'a', cwd: project.root, hook_event_name: 'SessionStart', source: 'startup' };
   assert.match(run(['hook', 'claude'], JSON.stringify(start)), /Paint/);
   assert.deepEqual(
-    readdirSync(join(prefix, 'node_modules')).filter((name) => !name.startsWith('.')),
+    readdirSync(modules).filter((name) => !name.startsWith('.')),
     ['handshakex'],
   );
 }
@@ -109,10 +108,10 @@ describe('a fresh clone', function () {
     );
   });
 
-  it('installs and runs from its git URL', () => {
+  it('installs globally and runs from its git URL', () => {
     const bare = new Sandbox({}, { git: false });
     bare.git('clone', '-q', '--bare', clone.root, '.');
-    installAndRun(`git+${pathToFileURL(bare.root).href}`);
+    installAndRun(`git+${pathToFileURL(bare.root).href}`, { globally: true });
   });
 
   it('names no registry in its lock file', () => {
