@@ -37,6 +37,26 @@ describe('the handover', () => {
     assert.doesNotMatch(text, /Let me read/);
   });
 
+  it("leaves out a finished turn's running commentary, and takes no quoted question for its own", () => {
+    const { text, questions } = after([
+      [
+        said(GOAL),
+        replied('Good timing to check.'),
+        replied('Update the callers of `round`:'),
+        edited('fare.go'),
+        replied('Fares are cents now. Riders can ask "What did I pay?"'),
+        ENDED,
+      ],
+    ]);
+    assert.match(text, /unverified\)\n- Fares are cents now/);
+    assert.deepEqual(questions, []);
+  });
+
+  it('takes neither a chore nor a reaction for the goal', () => {
+    for (const first of ['Update from our parent branch fares/rework', 'You are right, that was the old behaviour'])
+      assert.equal(after([[said(first), replied('It is up to date.'), ENDED, said(GOAL)]]).goal, GOAL);
+  });
+
   it('drops a green report once a later run is red, and a red one once it is green', () => {
     const green = [said(GOAL), edited('fare.go'), replied('The full suite is clean.'), ENDED];
     assert.match(after([green]).text, /suite is clean/);

@@ -222,7 +222,10 @@ describe('the handover, in a project', () => {
     const dashed = project.root.replace(/[^a-z0-9]/gi, '-');
     const rows = transcripts(project.root);
     const files = {
-      [`.claude/projects/${dashed}/claude.jsonl`]: jsonLines(rows.claude),
+      [`.claude/projects/${dashed}/claude.jsonl`]: jsonLines([
+        ...Array(40).fill({ type: 'summary', summary: 'Another session' }),
+        ...rows.claude.map((row) => ({ ...row, parentUuid: 'in-an-earlier-file' })),
+      ]),
       [`.claude/projects/${dashed}-two/foreign.jsonl`]: jsonLines(transcripts(`${project.root}-two`).claude),
       '.codex/sessions/2027/01/01/rollout-1.jsonl': jsonLines(rows.codex),
       '.gemini/tmp/shop/chats/session-1.jsonl': jsonLines(rows.gemini),

@@ -10,10 +10,9 @@ export interface Cue {
 /** What the assistant's sentence is; the first row that fits decides. */
 export const REMARK_CUES = {
   question: {
-    pattern:
-      /[?？]["')]?$|^(?:let me know|tell me) (?:if|whether|which)\b|\bneeds? your (?:decision|input|approval)\b/i,
+    pattern: /[?？]\)?$|^(?:let me know|tell me) (?:if|whether|which)\b|\bneeds? your (?:decision|input|approval)\b/i,
     example: 'Should refunds be rounded too?',
-    counter: 'The `?` operator returns early.',
+    counter: 'Users can now ask "Where is my order?"',
   },
   failed: {
     pattern:
@@ -23,7 +22,7 @@ export const REMARK_CUES = {
   },
   decision: {
     pattern:
-      /\b(?:decided|decision(?=:| is| was)|(?<!you )chose|opted|settled on|going with|go with|went with|(?:we|I)(?:['’]ll| will) (?:use|keep|stay|stick)|deliberate(?:ly)?|intentional(?:ly)?|on purpose|by design|the right (?:approach|call|choice)|skipping|out of scope|agreed (?:on|to|that))\b/i,
+      /\b(?:decided|decision(?=:| is| was)|(?<!you |they |users? )chose|opted|settled on|going with|go with|went with|(?:we|I)(?:['’]ll| will) (?:use|keep|stay|stick)|deliberate(?:ly)?|intentional(?:ly)?|on purpose|by design|the right (?:approach|call|choice)|skipping|out of scope|agreed (?:on|to|that))\b/i,
     example: 'We decided to store fares as integers.',
     counter: 'The parser decodes each frame.',
   },
@@ -55,6 +54,12 @@ export const REPLY_CUES = {
       /^(?:(?:now|next|first|then|also|ok(?:ay)?|so)\b,? )*(?:let me|let['’]s|I['’]ll|I will|I need to) (?:(?:also|now|first|just|start by|quickly) )*(?:read|look|check|see|verify|search|find|explore|examine|investigate|understand|review|trace|get|take a look|double.check|confirm)/i,
     example: 'Let me first check the config.',
     counter: 'Let me add the missing import.',
+  },
+  /** A few words that neither name nor count anything. */
+  empty: {
+    pattern: /^[^\p{L}\d`]*(?:[A-Za-z'’]+[ ,]*){1,4}[.!:]*$/u,
+    example: 'Good timing to check.',
+    counter: 'Renamed `total`.',
   },
   filler: {
     pattern:
@@ -101,9 +106,16 @@ export const REQUEST_CUES = {
   /** A chore, which says nothing of what the work is for. */
   routine: {
     pattern:
-      /^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push)|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again)\b.{0,30}$/i,
+      /^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|did you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push)|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again|rebase|merge(?= it| that| the (?:PR|branch)|\W*$)|pull(?! out)|(?:update|sync|merge) (?:from|with) (?:\w+ ){0,2}(?:main|master|upstream|branch \S+))\b.{0,30}$/i,
     example: 'ok, commit and push',
     counter: 'Commit hooks should skip merges, since they rewrite the message',
+  },
+  /** Reacts to the reply before it, so it does not say by itself what the work is for. */
+  reaction: {
+    pattern:
+      /^(?:you(?:['’]re| are) right|(?:that|this|it) (?:looks|works|worked|should have|seems)|did you|what (?:does|do you) .{0,30}mean|what (?:other|else)|any (?:other|more))\b|^.{0,40}\b(?:that|this|it)\b(?! is \w).{0,10}$/i,
+    example: 'You are right, file an issue for the next release',
+    counter: 'Write an issue template for bug reports',
   },
   /** Reports a fault, which the work after it has probably mended. */
   complaint: {

@@ -1,3 +1,4 @@
+import { fits, REQUEST_CUES } from './cues';
 import type { CheckRun, Handover, Plan } from './model';
 import { mergeSteps, tickByWords } from './plans';
 import { proposalIn } from './requests';
@@ -118,9 +119,7 @@ function goalOf(placed: readonly Placed[], isTrunk: boolean): Placed | undefined
   );
   const start = isTrunk ? tasks.findLast((task) => changesSubject(task, placed)) : undefined;
   const own = tasks.filter(({ isAside, age }) => !isAside && age <= (start?.age ?? Infinity));
-  const telling = own.filter(
-    ({ turn: { request } }) => request.length >= 30 && !/^.{0,40}\b(?:that|this|it)\b.{0,10}$/.test(request),
-  );
+  const telling = own.filter(({ turn: { request } }) => request.length >= 30 && !fits(REQUEST_CUES.reaction, request));
   const [first] = telling;
   if (first && first.distance <= GOAL_REACH) return first;
   const committed = placed.findLast(({ turn, age }) => turn.commits && age > (telling.at(-1)?.age ?? 0));
@@ -139,7 +138,7 @@ function changesSubject({ turn, age }: Placed, placed: readonly Placed[]): boole
   );
   return (
     turn.directions === undefined &&
-    !/\b(?:it|that|also|too|again)\b/i.test(turn.request) &&
+    !/\b(?:it|that|also|too|again)\b|\b(?:this|these|those|other|else)\b.*\?$/i.test(turn.request) &&
     [...stems(turn.request)].every((stem) => !known.has(stem))
   );
 }

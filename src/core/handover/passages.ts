@@ -49,9 +49,12 @@ export function passagesOf(reply: string): Passage[] {
       const claims = (['red', 'green'] as const).find((colour) =>
         fits(REPLY_CUES[colour], colour === 'red' ? whole : sentences),
       );
+      // A reply that ends in a colon leads in to a tool call.
+      const announces = fits(REPLY_CUES.narration, whole) || (index === pieces.length - 1 && whole.endsWith(':'));
+      const isEmpty = shape === 'paragraph' && !claims && fits(REPLY_CUES.empty, whole);
       const kind = fits(REPLY_CUES.looking, whole)
         ? 'aside'
-        : kindOf(whole, fits(REPLY_CUES.narration, whole) ? 'narration' : inherited);
+        : kindOf(whole, isEmpty ? 'aside' : announces ? 'narration' : inherited);
       passages.push({ text: whole, kind, ...(claims && { claims }) });
     }
   }

@@ -12,7 +12,7 @@ export interface Keepsake {
 
 /** Words of a choice that has been made, and not only weighed. */
 const DECIDED =
-  /\b(?:decided|decision(?::| is| was)|(?<!you )chose|opted|settled on|going with|went with|agreed (?:on|to|that)|we(?:['’]ll| will) (?:use|keep|stick))/i;
+  /\b(?:decided|decision(?::| is| was)|(?<!you |they |users? )chose|opted|settled on|going with|went with|agreed (?:on|to|that)|we(?:['’]ll| will) (?:use|keep|stick))/i;
 /** An offer to do the next chore is over with its session. */
 const CHORE = /\b(?:commit|push|proceed|continue|go ahead|anything else|run the tests)\b[^.]{0,25}\?$|^let me know if/i;
 

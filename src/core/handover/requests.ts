@@ -13,8 +13,10 @@ export function describeRequest(
 ): Pick<Turn, 'request' | 'answers' | 'kind' | 'directions'> {
   const flat = flatten(text.replace(/\*\*|^#+ /gm, ''));
   const kind = asked ? 'assent' : kindOf(flat);
-  const proposal =
-    asked ?? (kind === 'assent' || fits(REQUEST_CUES.assent, flat) ? proposalIn(before, flat) : undefined);
+  // "Okay, now the docs" only changes the subject, unless something was asked.
+  const wasAsked = before?.replies.at(-1)?.passages.some((passage) => passage.kind === 'question');
+  const isAnswer = fits(REQUEST_CUES.assent, flat) && (wasAsked || !/^ok(?:ay)?\b.{20}/i.test(flat));
+  const proposal = asked ?? (isAnswer ? proposalIn(before, flat) : undefined);
   // A long request often ends with what is wanted, after what was pasted.
   const isLong = flat.length > LENGTH.head + LENGTH.tail;
   const request = isLong ? `${shorten(flat, LENGTH.head)} ${flat.slice(-LENGTH.tail).replace(/^\S* /, '')}` : flat;

@@ -80,6 +80,8 @@ export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remar
     return passages.flatMap((passage, position): Remark[] => {
       const { text, kind } = passage;
       if (isOutdated(passage) || (kind === 'question' && age > 0)) return [];
+      // What a finished turn was about to do, its report tells.
+      if (kind === 'narration' && back > 0 && turn.ending === 'finished') return [];
       const isNext =
         (kind === 'narration' || kind === 'aside') && age === 0 && back < (turn.ending === 'finished' ? 1 : 2);
       const depth = position === passages.length - 1 ? 0.95 : Math.max(0.6, 0.965 ** position);

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
+import { field } from '../../core/data';
 import { quietly } from '../../core/errors';
 import { readRows } from '../../core/handover/readers';
 import type { Source } from '../captures';
@@ -36,8 +37,10 @@ export function findTranscripts(roots: readonly string[], since: Date, { variabl
     .sort((a, b) => b.modified.getTime() - a.modified.getTime())
     .slice(0, MOST_OPENED)
     .flatMap(({ by, path, cwd, modified }) => {
-      const header = readRows(by, quietly(() => readFirstRows(path)) ?? []).find((entry) => entry.kind === 'header');
-      const folder = header?.cwd ?? cwd;
+      const rows = quietly(() => readFirstRows(path)) ?? [];
+      const header = readRows(by, rows).find((entry) => entry.kind === 'header');
+      // A session that goes on from another has no first row of its own.
+      const folder = header?.cwd ?? cwd ?? rows.map((row) => field(row, 'cwd')).find(Boolean);
       const real = folder && (quietly(() => realpathSync.native(folder)) ?? folder);
       const root = real && deepestFirst.find((known) => isInside(known, real));
       if (!root || header?.isSubagent) return [];

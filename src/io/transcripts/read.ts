@@ -48,9 +48,9 @@ export function readTranscript(path: string, cursor: number): Reading | undefine
   return { rows: [...head, ...rowsIn(bytes)], cursor: start + (isWhole ? bytes.length : end), size, rewritten };
 }
 
-/** A transcript's first rows, which say whose it is. */
+/** A transcript's first rows, which say whose it is. Claude Code may put the titles of many other sessions first. */
 export function readFirstRows(path: string): Row[] {
-  return rowsIn(readRange(path, 0, BYTES.head), 20);
+  return rowsIn(readRange(path, 0, BYTES.head), 200);
 }
 
 /** A transcript's last rows, as text. */
