@@ -36,6 +36,12 @@ describe('claims of completion', () => {
       'I verified that the test suite still passes.': 'test',
       'Tests pass with 0 failures.': 'test',
       '`npm test` passes.': 'test',
+      'I ran the tests and they all passed.': 'test',
+      'I did not change the API, and all tests pass.': 'test',
+      'I made sure all tests pass, including the one that failed before.': 'test',
+      'Done. Everything passes now.': 'test',
+      'There are no failing tests.': 'test',
+      'The full suite is green.': 'test',
       'The build is green.': 'build',
       'It compiles cleanly.': 'build',
       'Build, lint and tests all pass.': 'build lint test',
@@ -72,6 +78,10 @@ describe('claims of completion', () => {
       'I pushed back on the review.',
       'It is pushed to the queue.',
       'It builds a list of paths.',
+      'I tried five inputs by hand: all pass.',
+      'If nothing is missing, the tests pass.',
+      "I can't say that it builds, or that the tests pass.",
+      'Not reviewed, committed or pushed.',
     ];
     assert.deepEqual(
       silent.filter((text) => findCompletionClaims(text).length > 0),
@@ -85,6 +95,7 @@ describe('claims of completion', () => {
     assert.equal(tests([RED]), 'contradicted');
     assert.equal(tests([RED, run({ command: 'npm test -- tax.test.ts' })]), 'contradicted');
     assert.equal(tests([RED], 'The cart tests pass.'), 'contradicted');
+    assert.equal(tests([RED], 'Ran `npm test` - all passing.'), 'contradicted');
     assert.equal(tests([run({ kind: 'build' }), RED], 'The build and tests pass.'), 'confirmed,contradicted');
     const unverified = [
       tests([]),

@@ -29,6 +29,9 @@ describe('what "verified" means', () => {
     assert.equal(await content('`log()` is defined in `src/logger.ts`'), 'verified');
     assert.notEqual(await content('`planChunks()` is defined in `src/logger.ts`'), 'verified');
     assert.equal(await content('All 400 tests pass. `log()` is defined in `src/logger.ts`'), 'unverified');
+    for (const text of ['Done.\nI deleted `src/logger.ts`', 'src/logger.ts no longer exists'])
+      assert.equal(await content(text), 'unverified');
+    assert.equal(await content('I removed the retry from `src/logger.ts`'), 'verified');
   });
 
   it('says which parts were checked, to the sender and to the receiver', async () => {

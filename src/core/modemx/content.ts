@@ -1,4 +1,4 @@
-import type { JudgedMessage } from '../claims/model';
+import type { Judged, JudgedMessage } from '../claims/model';
 import { shorten } from '../text/words';
 import { type Content, type FrameClaim, LIMITS, type Tool, type VerdictKind, type VerifyReply } from './model';
 
@@ -9,17 +9,34 @@ export interface Judgement {
   readonly findings: readonly FrameClaim[];
 }
 
-export function toJudgement({ mandatory, claims }: JudgedMessage): Judgement {
-  const findings = claims.flatMap(({ claim, verdict, verifiers }) =>
-    verifiers.map((tool) => ({
-      claim: shorten(claim.text, LONGEST_QUOTE),
-      verdict: verdict.kind,
-      tool,
-      ...(verdict.kind === 'mismatch' && { known: verdict.known, source: verdict.source }),
-      reason: shorten(verdict.kind === 'unknown' ? verdict.reason : verdict.evidence, 3 * LONGEST_QUOTE),
-    })),
-  );
+export function toJudgement({ mandatory, claims }: JudgedMessage, text: string): Judgement {
+  const findings = claims
+    .map((judged) => unlessSaidGone(judged, text))
+    .flatMap(({ claim, verdict, verifiers }) =>
+      verifiers.map((tool) => ({
+        claim: shorten(claim.text, LONGEST_QUOTE),
+        verdict: verdict.kind,
+        tool,
+        ...(verdict.kind === 'mismatch' && { known: verdict.known, source: verdict.source }),
+        reason: shorten(verdict.kind === 'unknown' ? verdict.reason : verdict.evidence, 3 * LONGEST_QUOTE),
+      })),
+    );
   return { mandatory, findings };
+}
+
+const SAID_GONE = {
+  before: /\b(?:(?:deleted|removed|renamed|moved)(?: the)?(?: (?:old|file|folder))*|there is no) `?$/i,
+  after:
+    /^`? (?:(?:is|was|has been) (?:now )?(?:gone|missing|deleted|removed)|(?:does not|doesn['’]t|no longer) exists?)\b/i,
+};
+
+/** That a file exists does not bear out "I deleted it". It may be gone on another branch, so it disproves nothing either. */
+function unlessSaidGone(judged: Judged, text: string): Judged {
+  const { kind, span, text: path } = judged.claim;
+  if (kind !== 'path' || judged.verdict.kind !== 'match') return judged;
+  const [before, after] = [text.slice(Math.max(0, span.start - 40), span.start), text.slice(span.end, span.end + 40)];
+  if (!SAID_GONE.before.test(before) && !SAID_GONE.after.test(after)) return judged;
+  return { ...judged, verdict: { kind: 'unknown', reason: `\`${path}\` is said to be gone, but it is there.` } };
 }
 
 const LONGEST_QUOTE = 200;

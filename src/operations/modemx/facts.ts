@@ -106,7 +106,7 @@ async function judgeText(text: string, { checker, project }: Written): Promise<J
     checker.judgeMessage(text, { budget: JUDGING_BUDGET }),
     judgeStatement(project, text),
   ]);
-  const { mandatory, findings } = toJudgement(facts);
+  const { mandatory, findings } = toJudgement(facts, text);
   const done = completions.map(({ claim, verdict, reason }): FrameClaim => ({
     claim,
     verdict: VERDICTS[verdict],
