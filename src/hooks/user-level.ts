@@ -5,7 +5,7 @@ import type { Environment } from '../io/environment';
 import { isFolder } from '../io/files';
 import { handshakeNames, type Location } from '../io/location';
 import { isUserFolder } from '../io/user-settings';
-import { hasPreToolHook, hasUserPreToolHook } from '../operations/rules/enforcers';
+import { hasPreToolHook, hasUserPreToolHook } from '../operations/rules/pre-tool-hook';
 
 /** The entry in the settings that started this hook. */
 export interface Registration {

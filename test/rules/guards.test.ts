@@ -67,6 +67,8 @@ describe('a guard', () => {
     const list = await project.show('rule list');
     assert.match(list, /Never edit db\/migrations\/ \(denies edits to .*; fired 5 times\)/);
     assert.match(list, /whole cents\. \(not guarded\)[^]*hold in Claude Code, Gemini CLI and @handshake/);
+    project.write({ '.claude/settings.json': '{ "disableAllHooks": true }' });
+    assert.deepEqual((await project.call('rule list')).assistants, ['gemini']);
   });
 
   it('denies where the assistant cannot ask, until the user allows it once', async () => {

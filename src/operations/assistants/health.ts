@@ -1,6 +1,5 @@
 import { type Agent, AGENT_TITLES, HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
 import { type Gap, gapIn } from '../../core/assistants/settings';
-import { switchedOff } from '../../core/assistants/switches';
 import { VSCODE_MCP_FILE, WIRING } from '../../core/assistants/wiring';
 import { explain } from '../../core/errors';
 import { lastDelivery } from '../../io/agent-state';
@@ -9,7 +8,8 @@ import { sharedRoot } from '../../io/crew/worktrees';
 import { peekProjectFile, readProjectFile, readTextFile } from '../../io/files';
 import { hasUsualLauncher, isOnPath, launcherTarget } from '../../io/launcher';
 import type { Project } from '../../io/project';
-import { peekUserFile, userPath } from '../../io/user-settings';
+import { userPath } from '../../io/user-settings';
+import { hooksSwitchedOff } from '../rules/enforcers';
 import { usedAssistants, wiresOf } from './presence';
 
 /** Whose settings hold an assistant's hooks. Claude Code reads those of the main worktree in the others too. */
@@ -76,7 +76,8 @@ function describe({ flaw, events = [] }: Gap): string {
   return flaw === 'earlier' ? 'holds the commands of an earlier release' : 'lacks some of its entries';
 }
 
-function advice({ root, environment }: Project, { agent, connected, through, lastBoot }: AgentHealth) {
+function advice(project: Project, { agent, connected, through, lastBoot }: AgentHealth) {
+  const { root, environment } = project;
   const connect = `Run \`handshake connect ${agent}${through[0] === 'user' ? ' --user' : ''}\``;
   if (!connected) {
     const isMainConnected = hasHooks(sharedRoot(root), agent);
@@ -86,9 +87,7 @@ function advice({ root, environment }: Project, { agent, connected, through, las
         : `${connect}.`,
     };
   }
-  const off = switchedOff(agent, (file) =>
-    file.startsWith('~/') ? peekUserFile(file, environment.variables) : (peekProjectFile(root, file) ?? ''),
-  );
+  const off = hooksSwitchedOff(project, agent);
   if (off)
     return { problem: `Its hooks are switched off by ${off.key} in ${off.file}.`, remedy: 'Change that setting.' };
   if (!launcherTarget(environment.home) && !isOnPath(environment)) return { remedy: `${connect}.` };

@@ -163,7 +163,12 @@ export async function undoOne(input: { change?: string; session?: string }, cont
           : t('There is nothing to undo.'),
       );
     if ('dimension' in undone)
-      return unchanged(t('In this session you get {0}.', meanings(t)[book.profile[undone.dimension]]));
+      return unchanged(
+        t(
+          'Taken back. In this session you get {0}, as your profile says.',
+          meanings(t)[book.profile[undone.dimension]],
+        ),
+      );
     if (undone.change.habit !== undefined) return unchanged(t('The reminder is gone.'));
     return changed(book, { edits: undone.change.edits.map((edit) => ({ ...edit, from: edit.to, to: edit.from })) }, t);
   });

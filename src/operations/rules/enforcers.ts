@@ -1,29 +1,19 @@
-import { ADAPTERS } from '../../core/assistants/adapters';
-import { type Agent, AGENTS, HOOK_FILES, LAUNCHER_MARK, USER_HOOK_FILES } from '../../core/assistants/names';
-import { hookRoots } from '../../io/crew/connected';
-import type { Environment } from '../../io/environment';
+import { type Agent, AGENTS } from '../../core/assistants/names';
+import { switchedOff } from '../../core/assistants/switches';
 import { peekProjectFile } from '../../io/files';
-import type { Location } from '../../io/location';
+import type { Project } from '../../io/project';
 import { peekUserFile } from '../../io/user-settings';
+import { hasPreToolHook, hasUserPreToolHook } from './pre-tool-hook';
 
 /** The assistants whose hooks enforce the guards here. */
-export function enforcers(project: Location & { readonly environment: Environment }): Agent[] {
-  return AGENTS.filter((agent) => hasPreToolHook(project, agent) || hasUserPreToolHook(project.environment, agent));
+export function enforcers(project: Project): Agent[] {
+  const isHooked = (agent: Agent) => hasPreToolHook(project, agent) || hasUserPreToolHook(project.environment, agent);
+  return AGENTS.filter((agent) => isHooked(agent) && !hooksSwitchedOff(project, agent));
 }
 
-/** In the project's settings. */
-export function hasPreToolHook({ root }: Location, agent: Agent): boolean {
-  return hookRoots(root, agent).some((folder) => holdsIt(peekProjectFile(folder, HOOK_FILES[agent]) ?? '', agent));
-}
-
-export function hasUserPreToolHook({ variables }: Environment, agent: Agent): boolean {
-  return holdsIt(peekUserFile(USER_HOOK_FILES[agent], variables), agent);
-}
-
-/** Judged without a parser, which the hook cannot afford: an event's list ends where the next event's begins. */
-function holdsIt(text: string, agent: Agent): boolean {
-  if (agent === 'opencode') return LAUNCHER_MARK.test(text);
-  const start = text.indexOf(`"${ADAPTERS[agent].beforeTool}"`);
-  const [entries = ''] = text.slice(start + 1).split(/"(?!hooks")\w+"\s*:\s*\[/);
-  return start >= 0 && LAUNCHER_MARK.test(entries);
+/** The setting, in the project or the user's home, that has switched an assistant's hooks off. */
+export function hooksSwitchedOff({ root, environment }: Project, agent: Agent): ReturnType<typeof switchedOff> {
+  return switchedOff(agent, (file) =>
+    file.startsWith('~/') ? peekUserFile(file, environment.variables) : (peekProjectFile(root, file) ?? ''),
+  );
 }

@@ -9,7 +9,6 @@ import { timesFired } from '../../io/rules/firings';
 import { personalRules } from '../../io/rules/personal';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
-import { enforcers } from './enforcers';
 
 export interface ListedRule {
   readonly id: string;
@@ -41,6 +40,8 @@ export async function listRules(context: Context): Promise<RuleList> {
       ? { ...rule, guardable: true as const }
       : rule,
   );
+  // A boot reads the rules too, and should not load the parsers of the assistants' settings.
+  const { enforcers } = await import('./enforcers');
   return { rules, assistants: enforcers(project), path: join(project.root, project.file) };
 }
 
