@@ -91,6 +91,17 @@ describe('a guard', () => {
     assert.equal(hook(project, 'gemini', payload).decision, fs.existsSync('/bin/ps') ? 'ask' : 'deny');
   });
 
+  it('knows a name whichever way its accents are encoded', async () => {
+    const project = shop();
+    for (const form of ['NFC', 'NFD']) await project.call('rule add', { text: 'Never edit src/café/'.normalize(form) });
+    assert.equal((await project.call('rule list')).rules.filter(({ guard }) => guard).length, 1);
+    for (const form of ['NFC', 'NFD'])
+      assert.equal(
+        beforeTool(project, 'claude', 'Write', { file_path: 'src/café/a.ts'.normalize(form) }).decision,
+        'deny',
+      );
+  });
+
   it('only tells the model when it warns', async () => {
     const project = shop();
     await project.call('rule add', { text: 'Keep the app small', edit: ['web/**'], action: 'warn' });

@@ -139,6 +139,9 @@ describe('two things that were said', () => {
     ['No new dependencies.', "Don't add new dependencies, please", 'same'],
     ['Never touch src/records/.', 'Never touch src/reports/.'],
     ['Use pnpm, not npm', 'Use npm, not pnpm', 'opposite'],
+    ['Use pnpm, not npm', 'We moved, so use npm from now on.', 'opposite'],
+    ["Don't use npm in web/app", 'Always use npm in api/v1'],
+    ['No new dependencies.', 'I said no more deps!', 'same'],
     ['Always write comments', 'Never write comments', 'opposite'],
     ['Always write tests', 'Always write docs'],
   ]) {
@@ -150,6 +153,7 @@ describe('two things that were said', () => {
     'No new dependencies.',
     'Never touch src/records/.',
     'Use pnpm, not npm',
+    'No emojis in commit messages.',
   ];
   for (const [message, ...lifted] of [
     ['You may touch it now.', said[2]],
@@ -157,6 +161,12 @@ describe('two things that were said', () => {
     ["It's fine to add new dependencies now", said[1]],
     ['Forget what I said about npm.', said[3]],
     ['From now on you can commit without asking', said[0]],
+    ['src/records/ is no longer off limits', said[2]],
+    ['The freeze on src/records is lifted.', said[2]],
+    ['Scratch that rule about emojis.', said[4]],
+    ['You can look at src/records/ to see the format.'],
+    ['You can read src/records/ but not edit it'],
+    ['Feel free to commit.'],
     ['You can commit now.'],
     ['You can touch src/records/ this once.'],
     ['You can edit src/cart.ts now'],

@@ -22,7 +22,10 @@ export interface Rule {
 /** The same for a sentence wherever it is kept, whatever its case, punctuation and emphasis. */
 export function ruleId(text: string): string {
   // The pattern for all scripts takes milliseconds to compile.
-  const words = text.toLowerCase().match(/[^ -~]/.test(text) ? /[\p{L}\p{N}]+/gu : /[a-z\d]+/g) ?? [text];
+  const words = text
+    .normalize()
+    .toLowerCase()
+    .match(/[^ -~]/.test(text) ? /[\p{L}\p{N}]+/gu : /[a-z\d]+/g) ?? [text];
   // `-O2` is not `-o2`, and C++ is not C#.
   const marks = text.match(/(?<![\w-])-[A-Z]\w*|(?<=[A-Za-z])(?:\+\+|#)/g) ?? [];
   return shortHash([...words, ...marks].join(' ')).slice(-6);

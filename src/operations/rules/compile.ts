@@ -66,6 +66,7 @@ export function compileGuard({ text, guard }: Rule): CompiledGuard | undefined {
 
 function compileGlob(given: string) {
   const path = given
+    .normalize()
     .trim()
     .replace(/\\(?![()[\]{}*?])/g, '/')
     .replace(/(?<=.)\/(?:\*\*)?$/, '');

@@ -113,7 +113,12 @@ function guardsMet(guards: readonly CompiledGuard[], use: ToolUse, location: Loc
 function namesOf(path: string, { root }: Location): string[] {
   const isAtHome = !isInside(root, path) && isInside(homedir(), path);
   const names = [relativePath(root, path), ...(isAtHome ? [`~/${relativePath(homedir(), path)}`] : [])];
-  return names.flatMap((name) => name.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/')));
+  return names.flatMap((name) =>
+    name
+      .normalize()
+      .split('/')
+      .map((_, index, parts) => parts.slice(0, index + 1).join('/')),
+  );
 }
 
 function matches(pattern: string, base: string, names: readonly string[]): boolean {

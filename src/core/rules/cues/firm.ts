@@ -103,7 +103,7 @@ export const FIRM_CUES = {
   untouchable: {
     needs: 'limits|frozen|immutable|only|touch|edit|modify|change',
     pattern: anywhere(
-      raw`\boff.limits\b`,
+      raw`(?<!no longer |not |nt )\boff.limits\b`,
       raw`${PATH}(?: folder| directory)? (?:is|are) (?:frozen|immutable|(?:read|append).only(?:[.!;]|$| for you))`,
       raw`(?:/|\w\.\w|quotation).{0,90}\b(?:${DONT}|you cant) (?:hand.)?(?:touch|edit|modify|change) (?:it|them|that|those|anything (?:in )?there)\b`,
     ),
