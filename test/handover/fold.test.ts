@@ -52,6 +52,9 @@ describe('the handover', () => {
     assert.deepEqual(questions, []);
   });
 
+  it('drops the colour codes of pasted output, and keeps a bracket that starts a line', () =>
+    assert.match(after([[said('Explain \x1b[31mE42\x1b[0m in\n[api] logs')]]).text, /"Explain E42 in \\?\[api/));
+
   it('takes neither a chore nor a reaction for the goal', () => {
     for (const first of ['Update from our parent branch fares/rework', 'You are right, that was the old behaviour'])
       assert.equal(after([[said(first), replied('It is up to date.'), ENDED, said(GOAL)]]).goal, GOAL);

@@ -1,4 +1,4 @@
-import { flatten } from '../text/words';
+import { flatten, withoutColours } from '../text/words';
 
 /** What a runner printed. A pipe to `tail` hides the exit status, so the output has to tell. */
 export interface CheckOutput {
@@ -75,8 +75,7 @@ const TALLY_LINE =
 
 export function readOutput(output: string, exitCode: number | undefined): CheckOutput {
   const kept = output.length > 200_000 ? `${output.slice(0, 50_000)}\n${output.slice(-150_000)}` : output;
-  const lines = kept
-    .replace(/\p{Cc}\[[\d;]*[A-Za-z]/gu, '')
+  const lines = withoutColours(kept)
     .split(/[\r\n]+/)
     .filter((line) => line.length < 2000)
     // Task runners put the task's name before each line.

@@ -1,6 +1,6 @@
 import { shortHash } from '../text/hash';
 import { redact } from '../text/secrets';
-import { flatten, shorten } from '../text/words';
+import { flatten, shorten, withoutColours } from '../text/words';
 import type { Act } from './acts';
 import { checksIn } from './check-command';
 import { readOutput } from './check-output';
@@ -224,7 +224,8 @@ function setPlan(
 }
 
 function clean(text: string): string {
-  return redact(text.length > SCANNED ? text.slice(0, text.lastIndexOf('\n', SCANNED) + 1 || SCANNED) : text);
+  const scanned = text.length > SCANNED ? text.slice(0, text.lastIndexOf('\n', SCANNED) + 1 || SCANNED) : text;
+  return redact(withoutColours(scanned));
 }
 
 function cleanLine(text: string): string {

@@ -24,6 +24,11 @@ export function flatten(text: string): string {
     .trim();
 }
 
+/** Without a terminal's escape sequences. */
+export function withoutColours(text: string): string {
+  return text.replace(/(?!\s)\p{Cc}\[[\d;]*[A-Za-z]/gu, '');
+}
+
 /** At most `length` characters, cut at a word where one is near, and marked when cut. */
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
