@@ -78,7 +78,7 @@ describe('sorting a memory bank', () => {
 describe('importing a large memory bank', () => {
   const many = (words, total) => Array.from({ length: total }, (_, index) => `- ${words} number${index}\n`).join('');
   const BANK = {
-    '.github/memory-bank/activeContext.md': `# Active\n\n## Next Steps\n${many('Step', 150)}\n## Active Decisions\n- Use SQLite\n\n## Start here next session\n- Fix the gate\n\n## Mood\nTurquoise.\n`,
+    '.github/memory-bank/activeContext.md': `# Active\n\n## Next Steps\n${many('Step', 150)}\n## Active Decisions\n- Use SQLite\n\n## Start here next session\n- Fix the \u001B[32mgate\u001B[0m\n\n## Mood\nTurquoise.\n`,
     '.github/memory-bank/progress.md': `# Progress\n\n## What Works\n${many('Feature', 200)}\n## Next Steps\n${many('Step', 150)}`,
     '.github/memory-bank/techContext.md': `# Tech\n\n## Libraries\n${many('Library', 300)}`,
     '.github/memory-bank/tasks/TASK001-old.md': '# Old\n\n- [ ] Zeppelin\n',

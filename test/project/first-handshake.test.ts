@@ -91,6 +91,13 @@ describe('the first handshake', () => {
   for (const [name, [files, lines]] of Object.entries(cases))
     it(`gives ${name}`, () => assert.deepEqual(linesFor(files), lines));
 
+  it('names a manifest that it cannot read', async () => {
+    const project = new Sandbox({ 'package.json': '{ "name": "shop", }', 'Cargo.toml': '[package]' }, { git: false });
+    const warnings: string[] = [];
+    await project.call('boot', {}, { warn: (message) => warnings.push(message) });
+    assert.match(warnings.join('|'), /^package\.json is not valid JSON[^|]*$/);
+  });
+
   it("says the project's name once", () => {
     const project = new Sandbox(
       { 'README.md': '# Ledger\n\nLedger is a tool that keeps the books.\n' },

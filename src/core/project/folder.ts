@@ -19,11 +19,22 @@ export function folderAt(parent: Folder, path: string): Folder {
 
 /** The table in a JSON or TOML file; empty where there is none or it is broken. */
 export function readTable(folder: Pick<Folder, 'read'>, path: string): Record<string, unknown> {
+  return record(parseTable(folder, path));
+}
+
+/** The manifests that are there and cannot be parsed. */
+export function brokenManifests(folder: Folder): string[] {
+  return ['package.json', 'composer.json', 'Cargo.toml', 'pyproject.toml'].filter(
+    (path) => folder.names.includes(path) && !isRecord(parseTable(folder, path)),
+  );
+}
+
+function parseTable(folder: Pick<Folder, 'read'>, path: string): unknown {
   try {
     const source = folder.read(path) ?? '';
-    return record(path.endsWith('.toml') ? parseToml(source) : parseJson(source));
+    return path.endsWith('.toml') ? parseToml(source) : parseJson(source);
   } catch {
-    return {};
+    return undefined;
   }
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { kindByName } from '../../core/document/classify';
 import type { Document } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
@@ -99,7 +100,7 @@ function markdownIn(root: string, folder: string): string[] {
 
 async function readSource(project: Project, path: string, context: Context) {
   const file = readProjectFile(project.root, path);
-  const text = dropInvisible(file?.text ?? '').replaceAll('\u00A0', ' ');
+  const text = dropInvisible(stripVTControlCharacters(file?.text ?? '')).replaceAll('\u00A0', ' ');
   const safe = redact(text);
   if (safe !== text) context.warn(`${path} holds what looks like a secret, which was left out.`);
   const document = parseDocument(safe);

@@ -15,7 +15,7 @@ import { DAY, dayOf, listSome } from '../../core/text/words';
 import { loadDocument, type Project, structureError } from '../../io/project';
 import { editFile } from '../../io/writer';
 import type { Context } from '../operation';
-import { draftCrewFile, ensureCrewFile } from '../project/create';
+import { draftCrewFile, ensureCrewFile, warnOfBrokenManifests } from '../project/create';
 import { projectOf } from '../project/open';
 import { copyToArchive } from './archive';
 import { readSources, type Source } from './import-sources';
@@ -97,6 +97,7 @@ export async function importFiles({ files = [] }: { files?: readonly string[] },
     }
   }
   const created = await ensureCrewFile(project, project.file);
+  if (created) await warnOfBrokenManifests(project, context);
   await editFile(project, project.file, withImport);
   return {
     root: project.root,

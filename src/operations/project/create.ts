@@ -6,6 +6,7 @@ import type { Project } from '../../io/project';
 import { currentHead } from '../../io/repository';
 import { topLevel } from '../../io/top-level';
 import { createFile, record } from '../../io/writer';
+import type { Context } from '../operation';
 import { placeOf } from './place';
 
 /** The text of a new crew handshake at `file`: the project's own, or a further member's. */
@@ -17,6 +18,15 @@ export async function draftCrewFile(project: Project, file: string, member?: str
   const name = member?.trim() ?? file.replace(/_handshake\.md$/i, '');
   const role = file === project.file ? undefined : { name, shared: project.file };
   return newCrewHandshake(survey(topLevel(project.root)), project.environment.now(), role);
+}
+
+/** Says why a handshake that was just created lacks the project's name or commands. */
+export async function warnOfBrokenManifests({ root }: Project, { warn }: Pick<Context, 'warn'>): Promise<void> {
+  const { brokenManifests } = await import('../../core/project/folder');
+  for (const path of brokenManifests(topLevel(root)))
+    warn(
+      `${path} is not valid ${path.endsWith('.toml') ? 'TOML' : 'JSON'}, so the handshake has no name, version or commands from it.\nCorrect the file, and add what is missing to the handshake.`,
+    );
 }
 
 /** Creates a crew handshake unless it exists, here or elsewhere in git, and returns whether it did. */

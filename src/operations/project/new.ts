@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { HandshakeError } from '../../core/errors';
 import { memberFile } from '../../io/project';
 import type { Context } from '../operation';
-import { createCrewFile } from './create';
+import { createCrewFile, warnOfBrokenManifests } from './create';
 import { projectOf } from './open';
 
 export interface Created {
@@ -21,6 +21,7 @@ export async function newCrew({ name }: { name?: string }, context: Context): Pr
       name === undefined ? 'Give a NAME to make a further crew member.' : 'Edit that file, or choose another name.';
     throw new HandshakeError('exists', { problem: `${file} exists already.`, remedy, refusal: true });
   }
+  await warnOfBrokenManifests(project, context);
   const flag = name === undefined ? '' : ` --as ${file.replace(/_handshake\.md$/i, '')}`;
   return { type: 'crew', path: join(project.root, file), notes: [`Start a session with \`handshake boot${flag}\`.`] };
 }

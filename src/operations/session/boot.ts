@@ -25,7 +25,7 @@ import { catchUp } from '../handover/catch-up';
 import { waitingMessages } from '../modemx/waiting';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
-import { draftCrewFile, ensureCrewFile } from '../project/create';
+import { draftCrewFile, ensureCrewFile, warnOfBrokenManifests } from '../project/create';
 import { placeOf } from '../project/place';
 import { checkSessionId, newSessionId } from '../project/session-id';
 import { ruleParts } from '../rules/boot-parts';
@@ -155,6 +155,7 @@ interface Call {
 async function openSession(call: Call, known: JournalState) {
   const { input, context, project, faults, session, file, claims } = call;
   const created = (await faults.attempt(() => ensureCrewFile(project, file, input.as))) ?? false;
+  if (created) await warnOfBrokenManifests(project, context);
   // The name may be a slip, which must not pass in silence.
   if (created && file !== project.file) context.warn(`There was no such crew member, so ${file} was created.`);
   await faults.attempt(() => closeIdleSessions(project, context, session));
