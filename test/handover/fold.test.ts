@@ -55,6 +55,14 @@ describe('the handover', () => {
   it('drops the colour codes of pasted output, and keeps a bracket that starts a line', () =>
     assert.match(after([[said('Explain \x1b[31mE42\x1b[0m in\n[api] logs')]]).text, /"Explain E42 in \\?\[api/));
 
+  it('keeps a question open through a chore, and gives it with the later answer', () => {
+    const asked = [said(GOAL), replied('Should refunds be rounded too?\n\nWant me to commit?'), ENDED];
+    const session = [...asked, said('commit that'), replied('Committed.'), ENDED];
+    assert.deepEqual(after([session]).questions, ['Should refunds be rounded too?']);
+    const answered = after([session, [said('yes')]]);
+    assert.deepEqual([answered.questions, answered.requests.at(-1).answers], [[], 'Should refunds be rounded too?']);
+  });
+
   it('takes neither a chore nor a reaction for the goal', () => {
     for (const first of ['Update from our parent branch fares/rework', 'You are right, that was the old behaviour'])
       assert.equal(after([[said(first), replied('It is up to date.'), ENDED, said(GOAL)]]).goal, GOAL);

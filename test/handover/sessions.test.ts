@@ -113,6 +113,21 @@ describe('the handover, in a project', () => {
     assert.equal(session.prompt('Go on'), '');
   });
 
+  it("tells an idle session's closing note once, and says when one is from another branch", async () => {
+    const earlier = { now: () => new Date(Date.now() - 3_600_000) };
+    await project.call('boot', { session: 'idle' }, earlier);
+    await project.call('note', { kind: 'decision', text: 'Fares are cents', session: 'idle' }, earlier);
+    const next = hooked(project, 'next');
+    assert.match(next.start(), /## Continuation note\n(?!On ).*Fares are cents/);
+    assert.equal(next.prompt('Hello'), '');
+
+    await project.call('close', { session: 'next', summary: 'Mended the login.' });
+    project.git('checkout', '-qb', 'feat/other');
+    const context = await peek();
+    assert.match(context, /## Continuation note\nOn another branch: Mended the login\./);
+    assert.doesNotMatch(context, /no open task/);
+  });
+
   it('fills the five parts of the continuation note, marks what the repository contradicts, and is in the brief and status', async () => {
     project.commit('Add', { 'src/old.go': '1' });
     project.git('rm', '-q', 'src/old.go');

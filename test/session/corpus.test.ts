@@ -19,7 +19,8 @@ describeShared("real files as a project's handshake", () => {
       assert.equal(file, ABOUT_PROTOCOLS.test(name) ? '.handshake/HANDSHAKE.md' : 'HANDSHAKE.md');
       if (ABOUT_PROTOCOLS.test(name)) assert.equal(project.read(), text);
       const { context, tokens } = await project.call('boot');
-      assert.equal(occurrences(context, '[ ] Paint the fence'), 1);
+      // A file that is wrapped in a code fence is not edited, so its note waits.
+      assert.equal(occurrences(context, text.startsWith('```') ? '- task: Paint the fence' : '[ ] Paint the fence'), 1);
       assert.ok(tokens <= 1500);
     });
   }

@@ -79,6 +79,12 @@ export const REPLY_CUES = {
     example: 'Two tests fail on the new fixture.',
     counter: 'The suite ran with 0 failed.',
   },
+  /** A question that any other request turns down. */
+  offer: {
+    pattern: /\b(?:want|like) me to\b|^(?:shall|should) I\b|^let me know|^ready to\b/i,
+    example: 'Want me to commit this?',
+    counter: 'Should refunds be rounded too?',
+  },
   /** Introduces a list of what is left. */
   listsRemaining: {
     pattern:

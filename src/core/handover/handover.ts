@@ -1,7 +1,7 @@
-import { fits, REQUEST_CUES } from './cues';
+import { fits, REPLY_CUES, REQUEST_CUES } from './cues';
 import type { CheckRun, Handover, Plan } from './model';
 import { mergeSteps, tickByWords } from './plans';
-import { proposalIn } from './requests';
+import { proposalIn, questionsIn } from './requests';
 import { withRun } from './runs';
 import { LEAST_WEIGHT, type Placed, weighReplies, weighRequest } from './weigh';
 import { branchOf, endOf, type OfTurn, type Run, type Turn, type Work } from './work';
@@ -164,22 +164,12 @@ function describePlan({ turn, ...plan }: OfTurn<Plan>, placed: readonly Placed[]
   return { ...plan, steps, requestsSince: Math.floor(written?.distance ?? placed.length) };
 }
 
-function questionsIn({ replies }: Turn): string[] {
-  const passages = replies.at(-1)?.passages ?? [];
-  // A question in the middle of a long reply is one that the reply goes on to answer.
-  return passages
-    .filter(({ kind }, index) => kind === 'question' && index >= passages.length - 4)
-    .map(({ text }) => text);
-}
-
 /** A later session answers a question by saying yes or no at once, or by speaking of the same things. */
 function isAnswered(work: Work, last: Turn, placed: readonly Placed[]): boolean {
   if (last !== work.turns.at(-1)) return true;
   const later = placed.slice(placed.findLastIndex(({ session }) => session === work.session) + 1);
   const asked = [...stems(questionsIn(last).join(' '))];
-  const isOffer = questionsIn(last).every((text) =>
-    /\b(?:want|like) me to\b|^(?:shall|should) I\b|^let me know/i.test(text),
-  );
+  const isOffer = questionsIn(last).every((text) => fits(REPLY_CUES.offer, text));
   return later.some(({ turn }, index) => {
     const said = stems(turn.request);
     const shared = asked.filter((word) => said.has(word)).length;

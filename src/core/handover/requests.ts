@@ -1,5 +1,5 @@
 import { flatten, shorten } from '../text/words';
-import { fits, REQUEST_CUES } from './cues';
+import { fits, REPLY_CUES, REQUEST_CUES } from './cues';
 import { sentencesOf } from './passages';
 import type { Turn } from './work';
 
@@ -10,11 +10,11 @@ export function describeRequest(
   text: string,
   asked: string | undefined,
   before: Turn | undefined,
-): Pick<Turn, 'request' | 'answers' | 'kind' | 'directions'> {
+): Pick<Turn, 'request' | 'answers' | 'kind' | 'directions' | 'unanswered'> {
   const flat = flatten(text.replace(/\*\*|^#+ /gm, ''));
   const kind = asked ? 'assent' : kindOf(flat);
   // "Okay, now the docs" only changes the subject, unless something was asked.
-  const wasAsked = before?.replies.at(-1)?.passages.some((passage) => passage.kind === 'question');
+  const wasAsked = before !== undefined && questionsIn(before).length > 0;
   const isAnswer = fits(REQUEST_CUES.assent, flat) && (wasAsked || !/^ok(?:ay)?\b.{20}/i.test(flat));
   const proposal = asked ?? (isAnswer ? proposalIn(before, flat) : undefined);
   // A long request often ends with what is wanted, after what was pasted.
@@ -27,12 +27,23 @@ export function describeRequest(
     .flatMap((line) => sentencesOf(flatten(line)))
     .filter((sentence) => sentence.length < 220 && fits(REQUEST_CUES.direction, sentence))
     .filter((sentence) => !sentence.endsWith('?') && !fits(REQUEST_CUES.complaint, sentence));
+  const isChore = kind === 'routine' && !fits(REQUEST_CUES.assent, flat);
+  const unanswered = isChore && before ? questionsIn(before).filter((each) => !fits(REPLY_CUES.offer, each)) : [];
   return {
     request,
     kind,
+    ...(unanswered.length > 0 && { unanswered }),
     ...(proposal && { answers: shorten(proposal, LENGTH.proposal) }),
     ...(directions.length > 0 && { directions: shorten(directions.join(' … '), LENGTH.directions) }),
   };
+}
+
+/** The questions that wait for the user at a turn's end. */
+export function questionsIn({ replies, unanswered = [] }: Turn): string[] {
+  const passages = replies.at(-1)?.passages ?? [];
+  // A question in the middle of a long reply is one that the reply goes on to answer.
+  const own = passages.filter(({ kind }, index) => kind === 'question' && index >= passages.length - 4);
+  return [...new Set([...unanswered, ...own.map(({ text }) => text)])].slice(-4);
 }
 
 function kindOf(text: string): Turn['kind'] {
@@ -61,6 +72,7 @@ export function proposalIn(turn: Turn | undefined, answer: string): string | und
   if (items.length > 0) return items.map((text) => shorten(text, LENGTH.proposal / items.length)).join(' ');
   // A bare "Shall I?" needs the sentence before it too.
   const asked = passages.findLastIndex(({ kind }) => kind === 'question');
+  if (asked < 0 && turn?.unanswered) return turn.unanswered.at(-1);
   const last = asked < 0 ? passages.length - 1 : asked;
   const first = (passages[last]?.text.length ?? 0) < 60 ? Math.max(0, last - 1) : last;
   const text = passages

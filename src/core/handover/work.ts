@@ -32,6 +32,8 @@ export interface Turn {
   /** Names the whole request, which may come again from a second source. */
   readonly digest: string;
   readonly answers?: string;
+  /** Earlier questions of the assistant's that this request, a chore, has left open. */
+  readonly unanswered?: readonly string[];
   readonly kind: 'assent' | 'go-on' | 'routine' | 'complaint' | 'task';
   /** The sentences of the request that say how the work is to be done. */
   readonly directions?: string;

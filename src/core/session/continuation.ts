@@ -83,10 +83,13 @@ function quotedParts(handover: Handover, now: Date) {
 
 /**
  * What a note tells the next session. The lists of a generated note are copies from the handshake and the
- * handover, which boot gives as they are now, so only its summary is repeated. A note that somebody wrote is given whole.
+ * handover, which boot gives as they are now, so only its summary is repeated, with a word if it is not from `branch`. A note
+ * that somebody wrote is given whole.
  */
-export function continuationText(note: Document): string[] {
+export function continuationText(note: Document, branch: string | undefined): string[] {
   const generated = note.frontmatter?.fields.has('by') && note.frontmatter.fields.has('format');
+  const own = generated && note.frontmatter?.fields.get('branch')?.value;
+  const where = typeof own === 'string' && own !== branch ? 'On another branch: ' : '';
   const slice = ({ start, end }: { start: number; end: number }) => note.text.slice(start, end).trimEnd();
   return note.blocks
     .filter(
@@ -94,6 +97,6 @@ export function continuationText(note: Document): string[] {
     )
     .map((block, index, blocks) => {
       const opens = !generated && block.section && block.section !== blocks[index - 1]?.section;
-      return (opens ? `${block.section.title}:\n` : '') + slice(block.span);
+      return (opens ? `${block.section.title}:\n` : index === 0 ? where : '') + slice(block.span);
     });
 }

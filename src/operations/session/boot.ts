@@ -44,6 +44,8 @@ export interface BootInput {
   readonly bytes?: number;
   /** False to show the continuation note without taking delivery of it. */
   readonly claim?: boolean;
+  /** Is given the continuation notes that the boot has read. */
+  readonly onContinuations?: (texts: readonly string[]) => void;
   /** The session was compacted, so the handover is of its own work. */
   readonly goesOn?: boolean;
   /** How this host's model records a note. Default: the command line. */
@@ -208,11 +210,12 @@ async function readSurroundings({ input, context, project, faults, session, file
     ...takeContinuations(project, { file }, claims),
     ...takeContinuations(project, { session }, !project.preview),
   ]);
+  input.onContinuations?.(notes?.map(({ text }) => text) ?? []);
   const style = await faults.attempt(() => sessionStyle(context, session));
   const messages = await faults.attempt(() => waitingMessages(project, input.as ?? context.actor));
   return {
     continuations: (notes ?? []).slice(-3).map(({ text, path }) => ({
-      paragraphs: continuationText(parseDocument(text)),
+      paragraphs: continuationText(parseDocument(text), placeOf(project, file).branch),
       source: isInside(project.root, path) ? relativePath(project.root, path) : path,
     })),
     crew: (await faults.attempt(() => crewLines(project, session, context.now()))) ?? [],

@@ -140,7 +140,13 @@ function claimNotes({ event, before: { unclaimed }, location, context }: Call): 
   if (!unclaimed) return [];
   const isNew = ({ text }: { text: string }) => !unclaimed.shown.includes(shortHash(text));
   const late = takeContinuations(location, { file: unclaimed.file }, true).filter(isNew);
-  return late.length > 0 ? loadSteps(context).lateNoteLines(late, event.session, context) : [];
+  if (late.length === 0) return [];
+  return loadSteps(context).lateNoteLines(
+    late,
+    event.session,
+    location.repository && currentBranch(location.repository),
+    context,
+  );
 }
 
 /** What may be stored of a prompt. The margin lets a secret that straddles the cut be recognised. */

@@ -14,7 +14,7 @@ import { redact } from '../../core/text/secrets';
 import { flatten, shorten } from '../../core/text/words';
 import { noteDelivery } from '../../io/agent-state';
 import { readCapture } from '../../io/captures';
-import { type ContinuationNote, storeContinuation, takeContinuations } from '../../io/continuations';
+import { type ContinuationNote, storeContinuation } from '../../io/continuations';
 import { peekProjectFile } from '../../io/files';
 import { readJournal } from '../../io/journal';
 import { isOnPath, launcherPath } from '../../io/launcher';
@@ -58,10 +58,14 @@ export async function bootSession(
   const project = await openProject(context.cwd, context);
   const goesOn = before.compacted === true || (event.kind === 'start' && event.source === 'compact');
   const claim = event.kind !== 'start' && !goesOn;
-  const waiting = () => takeContinuations(project, { file: before.file ?? project.file }, false);
-  const shown = claim || goesOn ? undefined : quietly(waiting)?.map(({ text }) => shortHash(text));
+  let shown: string[] | undefined;
+  const onContinuations =
+    claim || goesOn ? undefined : (texts: readonly string[]) => void (shown = texts.map(shortHash));
   const bytes = Math.max(CONTEXT_BYTES - reserved, CONTEXT_BYTES / 2);
-  const booted = await boot({ session: event.session, bytes, claim, goesOn, guidance: guidance(context) }, context);
+  const booted = await boot(
+    { session: event.session, bytes, claim, goesOn, onContinuations, guidance: guidance(context) },
+    context,
+  );
   quietly(() => {
     noteDelivery(project, event.agent, context.now());
     pruneState(project, 'hookSession');
@@ -119,10 +123,15 @@ export async function endSession(event: HookEvent, before: HookSession, context:
   await close({ session: event.session, automatic: true }, context);
 }
 
-export function lateNoteLines(notes: readonly ContinuationNote[], session: string, context: Context): string[] {
+export function lateNoteLines(
+  notes: readonly ContinuationNote[],
+  session: string,
+  branch: string | undefined,
+  context: Context,
+): string[] {
   if (sessionStyle(context, session).memory === 'fresh-start') return [];
   return notes.slice(-3).map(({ text }) => {
-    const told = flatten(redact(continuationText(parseDocument(text)).join('\n')));
+    const told = flatten(redact(continuationText(parseDocument(text), branch).join('\n')));
     return `Another session has closed since this one started${told ? `: ${shorten(told, 600)}` : '.'} \`handshake handover\` has where its work stands.`;
   });
 }

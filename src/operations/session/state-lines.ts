@@ -40,7 +40,7 @@ function closeLine(document: Document | undefined, { at }: Place): string {
     .map(([list, label]) => ({ label, total: tasks.filter((task) => task.list === list).length }))
     .filter(({ total }) => total > 0)
     .map(({ label, total }) => `${total} ${label}`);
-  return `${LAST_CLOSE}${dayOf(new Date(at))}, with ${counts.join(', ') || 'no open task'}`;
+  return `${LAST_CLOSE}${dayOf(new Date(at))}${counts.length > 0 ? `, with ${counts.join(', ')}` : ''}`;
 }
 
 const ARCHIVE_LINE = '- Older history is archived: search it with `handshake recall WORDS`.';
