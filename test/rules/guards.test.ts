@@ -22,7 +22,7 @@ describe('a guard', () => {
     let project: Sandbox;
     before(async () => {
       project = await guarded();
-      await project.call('rule add', { text: 'Never push to main' });
+      for (const text of ['Never push to main', 'Never force-push']) await project.call('rule add', { text });
       await project.call('rule add', { text: 'No new dependencies', run: ['pnpm add *'], action: 'ask' });
       fs.symlinkSync(project.path('db/migrations'), project.path('link'), 'junction');
     });
@@ -31,6 +31,9 @@ describe('a guard', () => {
       ['echo new > web/../db/migrations/1.sql', 'deny'],
       ['cd db && sed -i s/old/new/ migrations/*.sql', 'deny'],
       ['rm -rf db', 'deny'],
+      ['for f in db/migrations/*; do sed -i s/a/b/ "$f"; done', 'deny'],
+      ["find db/migrations -name '*.sql' -delete", 'deny'],
+      ['git push origin +tax', 'deny'],
       ['mv link/1.sql web/', 'deny'],
       ['git push origin HEAD', 'deny'],
       ['git commit -m "drop npm install"', 'ask'],
@@ -38,6 +41,7 @@ describe('a guard', () => {
       ['handshake rule remove 123456', 'ask'],
       ['echo "guards: []" > .handshake/config.yaml', 'ask'],
       ["cat > notes.md <<'EOF'\nnpm install\nrm db/migrations/1.sql\nEOF"],
+      ["find . -name '*.pyc' -delete"],
       ['cp db/migrations/1.sql web/ && pnpm install'],
       ['git switch -c tax && git push -u origin tax'],
     ]) {

@@ -67,7 +67,7 @@ function guardsIn(text: string, path: string) {
   const whole = (start: number, end: number) =>
     lines.span(lines.indexOf(start), lines.indexOf(text.slice(0, end).trimEnd().length - 1) + 1);
   const list = entries.filter(isNode).map((node) => {
-    const [start = 0, end = 0] = node.range;
+    const [start, end] = node.range;
     const fields = Object.entries(isMap(node) ? (node.toJSON() as object) : {});
     const guards = [Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), value]))];
     const [rule] = guardedRules({ guards });

@@ -80,6 +80,8 @@ function wordsOf(name: string, args: readonly string[]): Words {
       /^-[a-z]+$/i.test(arg) ? (arg.match(/\w/g) ?? []).map((letter) => `-${letter}`) : arg.replace(/=.*/s, ''),
     )
     .map((option) => SAME_OPTION[option] ?? option);
+  // `git push origin +main` forces too.
+  if (program === 'git' && operands[0] === 'push' && operands.some((ref) => ref.startsWith('+'))) options.push('-f');
   return { program, operands, options: new Set(options) };
 }
 

@@ -40,7 +40,10 @@ const ONCE = /\?|\b(?:this (?:once|time)|just once|for now|for this|if|when|afte
 
 /** Whether two instructions say the same, or the later one turns the earlier round. */
 export function compare(a: string, b: string): 'same' | 'opposite' | undefined {
-  const [first, second] = [a, b].map((text) => JSON.stringify(deriveGuard(text, () => false))?.replaceAll('/**', ''));
+  const [first, second] = [a, b].map((text) => {
+    const guard = deriveGuard(text, () => false);
+    return guard && JSON.stringify(guard).replaceAll('/**', '');
+  });
   if (first !== undefined && first === second) return 'same';
   const [one, other] = [signedWords(a), signedWords(b)];
   const unsigned = (words: readonly string[]) => words.map((word) => word.replace('!', ''));

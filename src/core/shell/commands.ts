@@ -31,6 +31,8 @@ function visit(node: SyntaxNode, outer: Scope): void {
   const isApart = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const scope = isApart ? subshell(outer) : outer;
   if (node.type === 'Redirected') add([], [], node.redirects, scope);
+  // The first value stands for all, which are nearly always alike.
+  if (node.type === 'For' && node.wordlist?.[0]) scope.variables.set(node.name.value, valueOf(node.wordlist[0], scope));
   forEachChild(node, (child) => visit(child, scope));
   if (node.type === 'Command') visitCommand(node, scope);
 }

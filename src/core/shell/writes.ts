@@ -7,7 +7,7 @@ interface Written {
 
 /** False only when a command line writes nothing that `writtenBy` or a redirection shows, so it need not be parsed. */
 export function mayWrite(line: string): boolean {
-  return />(?!&\d| ?\/dev\/null)|\b(?:rm|rmdir|unlink|tee|touch|truncate|cp|ln|mv|sed|perl|dd|apply_patch)\b/.test(
+  return />(?!&\d| ?\/dev\/null)|\b(?:rm|rmdir|unlink|tee|touch|truncate|cp|ln|mv|sed|perl|dd|apply_patch|delete)\b/.test(
     line,
   );
 }
@@ -35,6 +35,15 @@ export function writtenBy(program: string, args: readonly string[], input = ''):
     case 'sed':
     case 'perl':
       return { writes: editedInPlace(args) };
+    case 'find':
+      return {
+        writes: args.includes('-delete')
+          ? args.slice(
+              0,
+              args.findIndex((arg) => /^[-(!]/.test(arg)),
+            )
+          : [],
+      };
     case 'dd':
       return { writes: args.flatMap((arg) => /^of=(.+)/.exec(arg)?.[1] ?? []) };
     case 'git':

@@ -8,7 +8,7 @@ import type { ListedRule, RuleList } from './list';
 export function renderAdded({ rule, assistants }: Added, format: Format): string {
   const where = rule.personal ? 'Kept as your personal rule' : 'Added under Rules';
   const guard = rule.guard
-    ? `Its guard ${describeGuard(rule.guard, format.code)}. ${enforcedIn(assistants, format)}`
+    ? `Its guard ${describeGuard(rule.guard, (text) => format.code(text))}. ${enforcedIn(assistants, format)}`
     : `It has no guard, since it names no path or command to stop. ${format.code('--edit GLOB')} or ${format.code('--run COMMAND')} gives it one.`;
   return `${where} (${rule.id}): ${format.text(rule.text)}\n${guard}`;
 }
@@ -26,7 +26,7 @@ export function renderRules({ rules, assistants }: RuleList, format: Format): st
 
 function ruleLine({ id, text, guard, fired, line, personal, guardable }: ListedRule, format: Format): string {
   const notes = [
-    guard ? `${describeGuard(guard, format.code)}; fired ${count(fired, 'time')}` : 'not guarded',
+    guard ? `${describeGuard(guard, (part) => format.code(part))}; fired ${count(fired, 'time')}` : 'not guarded',
     guardable && `${format.code('handshake rule add')} with its text would guard it`,
     !personal && line === undefined && 'only in the config',
   ];
