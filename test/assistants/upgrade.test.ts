@@ -156,6 +156,25 @@ describe('doctor', () => {
     assert.match(codex.remedy, /^This worktree lacks its hooks\..*--user/);
   });
 
+  it("knows that Codex reads only the main worktree's hooks", async () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    project.git('worktree', 'add', '-q', '../second');
+    const there = { cwd: project.path('../second') };
+    const remedy = `Run \`handshake connect codex\` in ${project.root} as well as here`;
+    const said = await project.show('connect', { agents: ['codex'] }, there);
+    assert.ok(said.startsWith('Codex: not connected yet') && said.includes(remedy), said);
+    assert.equal(project.exists('.codex'), false);
+    const { codex } = await health(project, there);
+    assert.deepEqual([codex.connected, codex.problem], [false, '.codex/hooks.json is not read here.']);
+    assert.ok(codex.remedy.includes(remedy));
+
+    await project.call('connect', { agents: ['codex'] });
+    const { through, problem } = (await health(project, there)).codex;
+    assert.deepEqual([through, problem], [['main-worktree'], undefined]);
+    project.write({ '../second/.codex/mine.md': '' });
+    assert.match(await project.show('disconnect', {}, there), /stays connected through the main worktree/);
+  });
+
   it('follows the merge driver through an update, and says when it cannot start', async () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE }, { name: "l'été 100%" });
     const driver = async () => (await project.call('doctor')).checks.find(({ name }) => name === 'Merge driver').state;

@@ -1,7 +1,9 @@
+import { basename, join } from 'node:path';
 import { type Agent, AGENTS, HOOK_FILES, LAUNCHER_MARK, USER_HOOK_FILES } from '../../core/assistants/names';
 import type { Environment } from '../environment';
-import { peekProjectFile } from '../files';
+import { isFolder, peekProjectFile } from '../files';
 import type { Location } from '../location';
+import { findRepository } from '../repository';
 import { peekUserFile } from '../user-settings';
 import { rootsInWorktrees, sharedRoot } from './worktrees';
 
@@ -21,7 +23,18 @@ export function connectedForUser({ variables }: Pick<Environment, 'variables'>):
   return AGENTS.filter((agent) => LAUNCHER_MARK.test(peekUserFile(USER_HOOK_FILES[agent], variables)));
 }
 
-/** Where an assistant finds a project's hooks. Except on Windows, Claude Code reads the main worktree's in all. */
+/** Where an assistant finds a project's hooks. */
 export function hookRoots(root: string, agent: Agent): string[] {
-  return agent === 'claude' && process.platform !== 'win32' ? [...new Set([root, sharedRoot(root)])] : [root];
+  // Except on Windows, Claude Code reads the main worktree's too.
+  if (agent === 'claude' && process.platform !== 'win32') return [...new Set([root, sharedRoot(root)])];
+  const main = onlyHookRoot(root, agent);
+  if (main === undefined) return [root];
+  return isFolder(join(root, '.codex')) ? [main] : [];
+}
+
+/** In a linked worktree that has a `.codex` folder, Codex reads the main worktree's hooks and never that folder's. */
+export function onlyHookRoot(root: string, agent: Agent): string | undefined {
+  const repository = agent === 'codex' ? findRepository(root) : undefined;
+  const isLinked = repository && repository.gitDir !== repository.commonDir;
+  return isLinked && basename(repository.commonDir) === '.git' ? sharedRoot(root) : undefined;
 }

@@ -8,6 +8,7 @@ import { installLauncher, isUsualHome } from '../../io/launcher';
 import type { Context } from '../operation';
 import { applyPlan, draftChanges, type FileChange, firstReceipt } from './drafts';
 import { keepOutOfGit, stopKeepingOutOfGit } from './exclude';
+import { mainWorktreeRemedy, type Source, sourcesOf } from './health';
 import { connectableNamed, usedAssistants, wiredAssistants, wiresOf } from './presence';
 import { projectSite, type Site, userSite } from './site';
 
@@ -28,6 +29,10 @@ export interface Connected {
     readonly approval?: string;
     /** After a disconnect: the user's own settings still connect it. */
     readonly staysForUser?: true;
+    /** After a disconnect: the main worktree's settings still connect it. */
+    readonly staysForWorktrees?: true;
+    /** After a connect: what the user must still do before any hook runs. */
+    readonly remedy?: string;
   }[];
   readonly launcher?: string;
 }
@@ -56,10 +61,15 @@ export async function connect(input: ConnectInput, context: Context): Promise<Co
   const launcher = installLauncher(context);
   const changed = await applyPlan(site, plan);
   if (project && agents.includes('claude')) await keepOutOfGit(project, HOOK_FILES.claude);
+  // Another checkout is not written to: a new file there would block the merge that brings the same file.
+  const remedy = (agent: Connectable) =>
+    project && agent !== 'other' && sourcesOf(project, agent).length === 0
+      ? mainWorktreeRemedy(project, agent)
+      : undefined;
   return {
     root: site.root,
     user,
-    agents: changed.map((entry) => ({ ...entry, approval: WIRING[entry.agent].approval })),
+    agents: changed.map((entry) => ({ ...entry, approval: WIRING[entry.agent].approval, remedy: remedy(entry.agent) })),
     launcher,
   };
 }
@@ -81,8 +91,17 @@ export async function disconnect(input: ConnectInput, context: Context): Promise
   if (project && changed.some(({ path }) => path === HOOK_FILES.claude)) {
     if (peekProjectFile(project.root, HOOK_FILES.claude) === undefined) stopKeepingOutOfGit(project, HOOK_FILES.claude);
   }
-  const stays = (agent: Connectable) => (project && forUser.includes(agent) ? true : undefined);
-  return { root: site.root, user, agents: done.map((entry) => ({ ...entry, staysForUser: stays(entry.agent) })) };
+  const stays = (agent: Connectable, source: Source) =>
+    project && agent !== 'other' && sourcesOf(project, agent).includes(source) ? (true as const) : undefined;
+  return {
+    root: site.root,
+    user,
+    agents: done.map((entry) => ({
+      ...entry,
+      staysForUser: stays(entry.agent, 'user'),
+      staysForWorktrees: stays(entry.agent, 'main-worktree'),
+    })),
+  };
 }
 
 function named({ agents: names, user }: ConnectInput): Connectable[] | undefined {

@@ -3,7 +3,7 @@ import { type Gap, gapIn } from '../../core/assistants/settings';
 import { VSCODE_MCP_FILE, WIRING } from '../../core/assistants/wiring';
 import { explain } from '../../core/errors';
 import { lastDelivery } from '../../io/agent-state';
-import { connectedForUser, hookRoots } from '../../io/crew/connected';
+import { connectedForUser, hookRoots, onlyHookRoot } from '../../io/crew/connected';
 import { sharedRoot } from '../../io/crew/worktrees';
 import { peekProjectFile, readProjectFile, readTextFile } from '../../io/files';
 import { hasUsualLauncher, isOnPath, launcherTarget } from '../../io/launcher';
@@ -12,7 +12,7 @@ import { userPath } from '../../io/user-settings';
 import { hooksSwitchedOff } from '../rules/enforcers';
 import { usedAssistants, wiresOf } from './presence';
 
-/** Whose settings hold an assistant's hooks. Claude Code reads those of the main worktree in the others too. */
+/** Whose settings hold an assistant's hooks. Claude Code and Codex read the main worktree's in the others. */
 export type Source = 'project' | 'main-worktree' | 'user';
 
 export interface AgentHealth {
@@ -50,15 +50,25 @@ export function sourcesOf({ root, environment }: Project, agent: Agent): Source[
   return connectedForUser(environment).includes(agent) ? [...own, 'user'] : own;
 }
 
+/** What is left to do when an assistant takes its hooks from the main worktree, and that has none. */
+export function mainWorktreeRemedy({ root }: Project, agent: Agent): string | undefined {
+  const main = onlyHookRoot(root, agent);
+  if (main === undefined || hasHooks(main, agent)) return undefined;
+  const connect = `handshake connect ${agent}`;
+  return `${AGENT_TITLES[agent]} takes a worktree's hooks from the main one. Run \`${connect}\` in ${main} as well as here, or \`${connect} --user\`.`;
+}
+
 function hasHooks(root: string, agent: Agent): boolean {
   return LAUNCHER_MARK.test(peekProjectFile(root, HOOK_FILES[agent]) ?? '');
 }
 
 function faultIn({ root, environment }: Project, agent: Agent, source: Source) {
   const user = source === 'user';
-  const folder = source === 'main-worktree' ? sharedRoot(root) : root;
+  // Codex takes only the hooks from the main worktree.
+  const folderOf = (path: string) =>
+    source === 'main-worktree' && (agent !== 'codex' || path === HOOK_FILES.codex) ? sharedRoot(root) : root;
   const read = (path: string) =>
-    user ? readTextFile(userPath(path, environment.variables), path) : readProjectFile(folder, path);
+    user ? readTextFile(userPath(path, environment.variables), path) : readProjectFile(folderOf(path), path);
   // The extension stands in for VS Code's MCP entry, so that file may lack it.
   const gaps = wiresOf(agent, { user, hasUsualLauncher: hasUsualLauncher(environment) }).flatMap((wire) => {
     const gap = gapIn(read(wire.path)?.text ?? '', wire);
@@ -66,6 +76,7 @@ function faultIn({ root, environment }: Project, agent: Agent, source: Source) {
   });
   const gap = gaps.find(({ flaw }) => flaw === 'foreign') ?? gaps[0];
   if (!gap) return undefined;
+  const folder = folderOf(gap.path);
   const remedy = `Run \`handshake connect ${agent}${user ? ' --user' : ''}\`${folder === root ? '' : ` in ${folder}`}.`;
   return { connected: gap.flaw !== 'foreign', problem: `${gap.path} ${describe(gap)}.`, remedy };
 }
@@ -80,6 +91,9 @@ function advice(project: Project, { agent, connected, through, lastBoot }: Agent
   const { root, environment } = project;
   const connect = `Run \`handshake connect ${agent}${through[0] === 'user' ? ' --user' : ''}\``;
   if (!connected) {
+    const inMain = mainWorktreeRemedy(project, agent);
+    if (inMain)
+      return { problem: hasHooks(root, agent) ? `${HOOK_FILES[agent]} is not read here.` : undefined, remedy: inMain };
     const isMainConnected = hasHooks(sharedRoot(root), agent);
     return {
       remedy: isMainConnected

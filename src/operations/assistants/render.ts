@@ -16,13 +16,19 @@ const THROUGH: Readonly<Record<Source, string>> = {
 export function renderConnection({ root, user, agents }: Connected, format: Format, adding: boolean): string {
   const where = user ? THROUGH.user : '';
   if (agents.length === 0) return `No assistant is connected${where || ' here'}.`;
-  const reports = agents.map(({ agent, title, files, approval, staysForUser }) => {
-    const stays =
+  const reports = agents.map(({ agent, title, files, approval, staysForUser, staysForWorktrees, remedy }) => {
+    const stays = paragraphs(
       staysForUser &&
-      `It stays connected${THROUGH.user}, until ${format.code(`handshake disconnect ${agent} --user`)}.`;
+        `It stays connected${THROUGH.user}, until ${format.code(`handshake disconnect ${agent} --user`)}.`,
+      staysForWorktrees && `It stays connected${THROUGH['main-worktree']}, until you disconnect it there.`,
+      remedy && format.text(remedy),
+    );
     const changed = files.filter(({ change }) => change !== 'unchanged');
     if (changed.length === 0)
-      return paragraphs(`${title}: ${adding ? 'already connected' : 'not connected'}${where}; nothing changed.`, stays);
+      return paragraphs(
+        `${title}: ${adding && !remedy ? 'already connected' : 'not connected'}${where}; nothing changed.`,
+        stays,
+      );
     const lines = changed.map(({ path, change, entries, upgraded }) => {
       const what = format.text(entries.join('; '));
       if (change === 'removed') return `Removed ${format.code(path)}, which held only ${what}`;
@@ -30,7 +36,7 @@ export function renderConnection({ root, user, agents }: Connected, format: Form
       if (change === 'created') return `Created ${file} with ${what}`;
       return `${upgraded ? 'Updated in' : adding ? 'Added to' : 'Took out of'} ${file}: ${what}`;
     });
-    const heading = `${title}: ${adding ? 'connected' : 'disconnected'}${where}`;
+    const heading = `${title}: ${remedy ? 'not connected yet' : adding ? 'connected' : 'disconnected'}${where}`;
     return paragraphs(titledList(format, heading, lines), approval, stays);
   });
   const next = adding && agents.some(({ approval }) => approval);

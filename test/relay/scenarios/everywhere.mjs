@@ -1,5 +1,6 @@
 // The clients stay connected: in a new worktree, under another PATH, and through the user's own settings.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { NOTE_TOOL, occurrences } from '../world.mjs';
@@ -22,6 +23,20 @@ export default async function ({ home, root, env, run, handshake, start, session
   await check("Claude Code runs the main worktree's hooks in a new one", async () => {
     const [first] = await session('claude', 'Say hello', done, { cwd: worktree });
     assert.equal(occurrences(first, TASK), 1);
+  });
+
+  await check('Codex has hooks in a worktree exactly when `doctor` says so', async () => {
+    const seen = [];
+    for (const change of [[], ['-C', worktree, 'connect', 'codex'], ['disconnect', 'codex']]) {
+      if (change.length > 0) handshake(...change);
+      const [first] = await session('codex', 'Say hello', done, { cwd: worktree });
+      const { stdout } = spawnSync(join(home, '.obi/bin/handshake'), ['doctor', '--json'], { cwd: worktree, env });
+      const { connected } = JSON.parse(stdout).agents.find(({ agent }) => agent === 'codex');
+      seen.push(`${connected} ${occurrences(first, TASK)}`);
+    }
+    handshake('-C', worktree, 'disconnect', 'codex');
+    handshake('connect', 'codex');
+    assert.deepEqual(seen, ['false 0', 'true 1', 'false 0']);
   });
 
   await check('Gemini CLI warns of the hooks once, and not again when PATH changes', async () => {
