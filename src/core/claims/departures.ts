@@ -18,7 +18,10 @@ const LISTINGS: readonly Listing[] = [
       dependency: /^\s*"(?!version")([^"]+)": "(?:[\^~>=]*\d|workspace:|catalog:|latest")/,
     },
   },
-  { files: ['Cargo.toml', 'pyproject.toml'], lines: { member: /^name = "([^"]+)"/, dependency: TOML_ENTRY } },
+  {
+    files: ['Cargo.toml', 'pyproject.toml'],
+    lines: { member: /^name = "([^"]+)"|^([\w-]+) = "[\w.]+:[\w.]+"/, dependency: TOML_ENTRY },
+  },
   { files: ['libs.versions.toml'], lines: { dependency: TOML_ENTRY } },
   { files: ['requirements.txt', 'requirements-dev.txt'], lines: { dependency: /^([A-Za-z][\w.-]+)/ } },
   { files: ['go.mod'], lines: { dependency: /^(?:require |\t)\S+?\/([\w.-]+)(?:\/v\d+)? v\S+$/ } },

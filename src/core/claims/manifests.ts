@@ -76,12 +76,20 @@ class Manifests {
     return manifest;
   }
 
+  /** The files of an include such as `build/*.mk`. */
+  private expand(path: string): string[] {
+    const [, folder = '', ending] = /^((?:\w[\w.-]*\/)*)\*(\.\w+)$/.exec(path) ?? [];
+    const names = ending ? this.evidence.children(folder).filter((name) => name.endsWith(ending)) : [];
+    return names.length > 0 ? names.map((name) => folder + name) : [path];
+  }
+
   /** One that cannot be read may hold anything. */
   private async read(path: string, depth: number): Promise<Manifest> {
     const text = depth > 2 || path.startsWith('../') ? undefined : await this.evidence.read(path);
     if (text === undefined) return { path, text: '', bodies: new Map(), mayHave: () => true };
     const own = this.runner.read(text);
-    const included = own.includes.slice(0, 20).map((file) => this.load(posix.join(folderOf(path), file), depth + 1));
+    const files = own.includes.flatMap((file) => this.expand(posix.join(folderOf(path), file)));
+    const included = files.slice(0, 40).map((file) => this.load(file, depth + 1));
     const parts = [own, ...(await Promise.all(included))];
     const bodies = new Map(parts.flatMap((part) => [...part.bodies]));
     return { path, text, bodies, mayHave: (name) => parts.some((part) => part.mayHave(name)) };

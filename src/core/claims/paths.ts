@@ -23,7 +23,7 @@ export const findPaths = finder(
 const PRIVATE = /(?:^|\/)\.env(?!.*(?:example|sample|template))[\w.]*$|\.local(?:\.\w+)?$/;
 
 async function judgePath(mention: Mention, subject: Subject, evidence: Evidence): Promise<Proof> {
-  if (isRoute(mention, evidence)) return undefined;
+  if (await isRoute(mention, evidence)) return undefined;
   const exact = exactPaths(mention, subject.folder, evidence);
   const found = await locate(mention, subject.folder, evidence);
   const direct = found.find((each) => isAmong(each, exact));
@@ -122,8 +122,10 @@ const TOOLING = /^(?:.*\/)?(?:scripts?|rakelib|tasks|\.github)\//;
 
 /** The code may still spell the name: as a file of its users' projects, or in a script that the text quotes. */
 async function withOtherUses(proof: Proof & { kind: 'mismatch' }, { mention, evidence }: Missing): Promise<Proof> {
-  const { path, place } = mention;
-  const mayBeRuntime = place !== 'link' && (RUNTIME_FILE.test(path) || (place !== 'tree' && RUNTIME_FOLDER.test(path)));
+  const { path, place, passage } = mention;
+  // A tree, or a list that describes one folder in each item, is a map of this project.
+  const isInMap = place === 'tree' || (/^\w/.test(path) && passage.item?.text.replace(/^[*`]+/, '').startsWith(path));
+  const mayBeRuntime = place !== 'link' && (RUNTIME_FILE.test(path) || (!isInMap && RUNTIME_FOLDER.test(path)));
   if (!mayBeRuntime && !(place === 'argument' && proof.fix?.safe)) return proof;
   const usage = await evidence.usage(mayBeRuntime ? lastPart(path) : path.replace(/^\.\//, ''));
   if (mayBeRuntime && (usage?.as === 'string' || usage?.as === 'code') && !TOOLING.test(usage.path))
@@ -148,13 +150,15 @@ async function judgeTreeEntry(mention: Mention, subject: Subject, evidence: Evid
 }
 
 /** `/plan` and `/api/users/` are no folders, though `/src/types/` is. */
-function isRoute({ path, shape, place, passage, claim }: Mention, evidence: Evidence): boolean {
+async function isRoute({ path, shape, place, passage, claim }: Mention, evidence: Evidence): Promise<boolean> {
   if (!path.startsWith('/') || place === 'link' || place === 'tree') return false;
   const offset = claim.span.start - passage.start;
   if (/\b(?:GET|POST|PUT|PATCH|DELETE)\W{1,6}$/.test(passage.text.slice(Math.max(0, offset - 14), offset))) return true;
   if (shape === 'file') return false;
   const [, top = '', below] = path.split('/');
-  return below === undefined || top === 'api' || evidence.entry(top) !== 'folder';
+  if (below === undefined || top === 'api') return true;
+  if (evidence.entry(top) === 'folder') return false;
+  return below === '' || !(await evidence.gone(nameOf(path))).some((gone) => isAmong(gone.path, [path.slice(1)]));
 }
 
 /** The path itself, or one that ended like it. One word, such as `crates.io` or `logs/`, ends too many unrelated paths. */
@@ -187,8 +191,9 @@ async function describeGone({ mention, exact, stance, subject, evidence }: Missi
   const isExact = isAmong(gone.path, exact);
   // A guide may be about any project, and then its `docs/` or `setup.py` is not the one that this project once had.
   const isGeneric =
-    subject.genre === 'guide' &&
-    (!/\/./.test(mention.path) || isPlaceholder(mention.path) || stance.example !== undefined);
+    subject.genre === 'guide'
+      ? !/\/./.test(mention.path) || isPlaceholder(mention.path) || stance.example !== undefined
+      : stance.example === 'sample-of-a-form';
   const mismatch = { kind: 'mismatch', source, info: asOf(stance).info || isGeneric } as const;
   // A partial clone may lack the contents that show a rename. The path is gone all the same.
   const known = await evidence.movedTo(gone).catch((error: unknown) => {

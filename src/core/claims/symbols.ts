@@ -142,7 +142,7 @@ function nameAt(passage: Passage, offset: number, name: string): Name {
 
 /** Read by the system, by CI or by a well-known tool, and so there whether or not the code reads them. */
 const PLATFORM_VARIABLE =
-  /^(?:(?:GITHUB|GH|GIT|RUNNER|XDG|LC|NODE|NPM|CARGO|RUST|PIP|DOCKER|AWS|ANDROID|JAVA|CLAUDE|OTEL)_[A-Z_]+|HTTPS?_PROXY|NO_COLOR)$/;
+  /^(?:(?:GITHUB(?!_CLIENT|_APP|_WEBHOOK|_OAUTH)|GH|GIT|RUNNER|XDG|LC|NODE|NPM|CARGO|RUST|PIP|DOCKER|AWS|ANDROID|JAVA|CLAUDE|OTEL)_[A-Z_]+|HTTPS?_PROXY|NO_COLOR)$/;
 
 async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Promise<Proof> {
   const { passage, claim, isCalled, sample } = it;

@@ -14,6 +14,7 @@ import { findPlacements } from './placements';
 import { findPorts } from './ports';
 import { findProgramWords } from './programs';
 import { findRefs } from './refs';
+import { findOwnVersion } from './release';
 import { findManagers, findTasks } from './runners';
 import { findScripts } from './scripts';
 import { findSettings } from './settings';
@@ -34,6 +35,7 @@ const FINDERS: readonly Finder[] = [
   findManagers,
   findProgramWords,
   findRefs,
+  findOwnVersion,
   findVersions,
   findSymlinks,
   findModules,

@@ -16,7 +16,7 @@ export function reworkedShop() {
     'src/cart.ts': 'export function computeTotal(items) {}\nexport class CartStore {}\nuse(process.env.LEGACY_URL);\n',
     'src/tax.ts': 'export function addTax(price) {}\nexport function roundPrice(price) {}\n',
     ...filesNamed('py/shop/mail/__init__.py', 'py/shop/mail/queue.py', 'web/src/views/Home.vue', 'bin/rails'),
-    ...filesNamed('test/pool_test.rb', 'db/029_add_kind.sql', '.eslintrc.json'),
+    ...filesNamed('test/pool_test.rb', 'db/029_add_kind.sql', 'backend/src/api.rs', 'frontend/a.ts', '.eslintrc.json'),
     'py/tests/test_mail.py': 'def test_mail_is_queued():\n    pass\n',
     'src/stock.rs': 'pub struct Stock {\n    pub items_left: u32,\n}\nfn count() {\n    let create_new = true;\n}\n',
     'src/chat.ts': 'useChat({\n  sendAutomaticallyWhen: (opts) => true,\n});\n',
@@ -26,6 +26,7 @@ export function reworkedShop() {
     'settings.gradle': "include ':core:api'\ninclude ':core:ui'\n",
     '.gitmodules': '[submodule "protos"]\n\tpath = lib/protos\n',
     'package.json': manifest({
+      version: '2.1.0',
       scripts: { start: 'node src/server.js', build: 'tsc', lint: 'eslint .' },
       dependencies: { react: '^18.0.0', 'left-pad': '^1.0.0', moment: '^2.0.0', redis: '^4.0.0' },
       devDependencies: { prettier: '^3.0.0', jest: '^29.0.0' },
@@ -33,7 +34,7 @@ export function reworkedShop() {
   });
   repo.remove(...gone, 'src/legacy', 'vendored', 'web/AGENTS.md', 'core/api', '.gitmodules');
   repo.remove('py/shop/mail/queue.py', 'py/tests', 'src/stock.rs', 'src/chat.ts', 'examples', 'test/pool_test.rb');
-  repo.remove('db', '.eslintrc.json');
+  repo.remove('backend', 'frontend', 'db', '.eslintrc.json');
   repo.git('mv', 'src/auth.ts', 'src/login.ts');
   repo.write({ 'gem/README.md': '' });
   repo.git('mv', 'spec', 'gem/spec');
@@ -43,7 +44,7 @@ export function reworkedShop() {
       "import { addTax } from './tax';\n// computeTotal was slow.\nexport function sumTotal(items) {}\nexport function loadUserCart(id) {}\n",
     'src/tax.ts': 'export function addTax(price) {}\n',
     'src/money.ts': 'export function roundPrice(price) {}\nexport const maxRetries = 5;\n',
-    'src/server.ts': "const PORT = 8080;\nconst instructions = read('SHOP.md');\n",
+    'src/server.ts': "const PORT = 8080;\nconst instructions = read('SHOP.md');\nlog('frontend');\n",
     'src/cli.ts': `${cli('list', 'show', 'order', 'refund')}program.option('--dry-run');\n`,
     'src/commands/export.command.ts':
       "class Export extends Command {\n  constructor() {\n    super('export');\n  }\n}\n",
@@ -52,7 +53,8 @@ export function reworkedShop() {
     'global.json': json({ sdk: { version: '9.0.100' } }),
     'pnpm-workspace.yaml': 'packages:\n  - web\ncatalog:\n  zod: ^4.1.0\n',
     'compose.yaml': 'services:\n  cache:\n    image: redis\n',
-    Makefile: 'all:\n\ttrue\n',
+    Makefile: 'include mk/*.mk\nall:\n\ttrue\n',
+    'mk/tools.mk': 'tools:\n\ttrue\n',
     'settings.gradle': "include ':core:ui'\n",
     'build.gradle': 'kotlin { jvmToolchain(21) }\n',
     'tool/Tool.csproj': '<Project><TargetFramework>net9.0</TargetFramework></Project>\n',
@@ -65,6 +67,7 @@ export function reworkedShop() {
     '.gitignore': 'dist/\n.env\n',
     'web/package.json': json({ name: 'web', dependencies: { vite: '^6.0.0' } }),
     'package.json': manifest({
+      version: '2.4.0',
       engines: { node: '>=22' },
       scripts: { start: 'tsx src/server.ts', build: 'tsc', test: 'vitest' },
       dependencies: { react: '^19.0.0' },

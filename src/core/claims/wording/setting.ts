@@ -224,6 +224,13 @@ const EXAMPLES: readonly Rule<'example'>[] = [
     counter: 'The "cart" is in `X`.',
   },
   {
+    id: 'sample-of-a-form',
+    says: 'example',
+    before: words('(?:relative|absolute) (?:paths?|links?|imports?)', String.raw` ?[(:] ?$`),
+    example: 'Link with relative paths (`X`).',
+    counter: 'Relative paths are resolved in `X`.',
+  },
+  {
     id: 'in-quoted-output',
     says: 'example',
     test: ({ passage }) =>
