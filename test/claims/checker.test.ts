@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { readInline } from '../../src/core/document/inline';
 import { parseDocument } from '../../src/core/document/parse';
 import { loadDocument, openProject } from '../../src/io/project';
-import { StateFile } from '../../src/io/store/state';
+import { stateFile } from '../../src/io/store/state';
 import { ClaimJudge } from '../../src/operations/claims/judge';
 import { findRot } from '../../src/operations/claims/rot';
 import { filesNamed, Repo, describe as show } from './support';
@@ -111,7 +111,7 @@ describe('rot at boot', () => {
     const repo = rotted();
     await repo.call('boot');
     const expected = await rotOf(repo);
-    const file = new StateFile(await openProject(repo.root, repo.context()), { scope: 'git', path: 'evidence/{worktree}/{name}.json' }, 'history');
+    const file = stateFile(await openProject(repo.root, repo.context()), 'verdicts', 'history');
     const cache = JSON.parse(file.text());
     const wrong = {
       ...cache,
