@@ -4,8 +4,9 @@ import type { ShellPlace, SimpleCommand } from './model';
 import { unwrap } from './wrappers';
 import { writtenBy } from './writes';
 
-/** How deep `sh -c` and `eval` are followed. */
+/** How deep `sh -c` and `eval` are followed, and how deep one script's syntax, so that the stack holds. */
 const MOST_DEPTH = 4;
+const MOST_NESTING = 200;
 const WRITES = new Set(['>', '>>', '>|', '<>', '&>', '&>>']);
 
 /** What a shell carries from one command to the next. A subshell gets a copy. */
@@ -27,13 +28,14 @@ export function simpleCommands(line: string, { folder, home }: ShellPlace): Simp
   return found;
 }
 
-function visit(node: SyntaxNode, outer: Scope): void {
+function visit(node: SyntaxNode, outer: Scope, nesting = 0): void {
+  if (nesting > MOST_NESTING) return;
   const isApart = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const scope = isApart ? subshell(outer) : outer;
   if (node.type === 'Redirected') add([], [], node.redirects, scope);
   // The first value stands for all, which are nearly always alike.
   if (node.type === 'For' && node.wordlist?.[0]) scope.variables.set(node.name.value, valueOf(node.wordlist[0], scope));
-  forEachChild(node, (child) => visit(child, scope));
+  forEachChild(node, (child) => visit(child, scope, nesting + 1));
   if (node.type === 'Command') visitCommand(node, scope);
 }
 

@@ -29,7 +29,11 @@ const accept = defineOperation({
   params: { id: ID, personal: { type: 'boolean', description: 'Keep a rule out of git, for you alone.' } },
   effect: 'write',
   run: async (input, context) => (await commands()).accept(input, context),
-  render: ({ outcome }, format) => outcome.split('\n').map(format.text).join('\n'),
+  render: ({ outcome }, format) =>
+    outcome
+      .split('\n')
+      .map((line) => format.text(line))
+      .join('\n'),
 });
 
 const dismiss = defineOperation({
