@@ -63,6 +63,12 @@ describe('the handover', () => {
     assert.deepEqual([answered.questions, answered.requests.at(-1).answers], [[], 'Should refunds be rounded too?']);
   });
 
+  it('leaves out an answer to Handshake itself', () =>
+    assert.doesNotMatch(
+      after([[said(GOAL), ENDED, said('keep rule'), ENDED, said('Now the refunds')]]).text,
+      /keep rule/,
+    ));
+
   it('takes neither a chore nor a reaction for the goal', () => {
     for (const first of ['Update from our parent branch fares/rework', 'You are right, that was the old behaviour'])
       assert.equal(after([[said(first), replied('It is up to date.'), ENDED, said(GOAL)]]).goal, GOAL);

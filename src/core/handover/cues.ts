@@ -102,10 +102,10 @@ export const REQUEST_CUES = {
     example: 'fix 1-3',
     counter: 'Fix the rounding of fares',
   },
-  /** Asks to go on with the work that was handed over. */
+  /** Asks to go on with the work that was handed over, or only answers a line of Handshake's. */
   goOn: {
     pattern:
-      /^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status))/i,
+      /^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|(?:keep|drop|dismiss) (?:the )?rule(?: personal)?\W*$|allow once\W*$|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status))/i,
     example: 'Please continue where we left off',
     counter: 'Add a continue button',
   },
