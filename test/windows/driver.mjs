@@ -32,6 +32,13 @@ function handshake(args, options, script = cli) {
   return stdout;
 }
 
+/** There is no git here, which `doctor` must name, and nothing else. */
+function assertHealthy(options) {
+  const { agents, checks } = JSON.parse(run(process.execPath, [cli, 'doctor', '--json'], options).stdout);
+  const broken = checks.filter(({ state }) => state === 'broken').map(({ name }) => name);
+  assert.deepEqual([...agents.flatMap(({ problem }) => problem ?? []), ...broken], ['Git']);
+}
+
 async function check(name, test) {
   const failure = await Promise.resolve()
     .then(test)
@@ -123,7 +130,7 @@ await check('doctor says that settings from Linux cannot start, and connect repa
   assert.match(stdout, /Cursor: not connected.*another system.*handshake connect cursor/);
   // VS Code gives the extension's folder with its drive in lower case.
   handshake(['connect'], {}, cli.replace('C:', 'c:'));
-  handshake(['doctor']);
+  assertHealthy();
 });
 
 for (const [name, fire] of Object.entries(HOOKS))
@@ -236,7 +243,7 @@ await check('what the last release wrote on Windows is found, upgraded and undon
     /Codex: connected.*lacks the hooks for PreToolUse/,
   );
   handshake(['connect'], options);
-  handshake(['doctor'], options);
+  assertHealthy(options);
   const { commandWindows } = handler('.codex/hooks.json', 'SessionStart', released);
   assertContext(powershell(commandWindows, sending(start({ cwd: released }))));
   handshake(['disconnect'], options);
