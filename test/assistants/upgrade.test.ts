@@ -120,6 +120,33 @@ describe("Codex's config, after other programs have edited it", () => {
   }
 });
 
+describe('what the user has put among our lines', () => {
+  const afterEdit = async (agent, path, edit) => {
+    const project = new Sandbox();
+    await project.call('connect', { agents: [agent] });
+    project.write({ [path]: edit(project.read(path)) });
+    await project.call('disconnect');
+    return project.read(path);
+  };
+
+  it('stays in AGENTS.md, also after a formatter has wrapped the pointer', async () => {
+    const edit = (text) => text.replace('already, ', 'already,\n').replace('Record work', 'Mine.\nRecord work');
+    assert.equal(await afterEdit('other', 'AGENTS.md', edit), 'Mine.\n');
+  });
+
+  it("stays in git's exclude file", async () => {
+    const left = await afterEdit('claude', '.git/info/exclude', (text) => text.replace('# handshake:end', 'mine\n$&'));
+    assert.match(left, /^mine\n$/m);
+    assert.doesNotMatch(left, /handshake|claude/);
+  });
+
+  it('stays valid in a file of hooks that needs its version', async () => {
+    const edit = (text) => text.replace('"stop": [', '$&{ "command": "mine" },');
+    const left = await afterEdit('cursor', '.cursor/hooks.json', edit);
+    assert.deepEqual(JSON.parse(left), { version: 1, hooks: { stop: [{ command: 'mine' }] } });
+  });
+});
+
 describe('doctor', () => {
   const SWITCHES = [
     ['claude', '.claude/settings.json', '{"disableAllHooks": true}', 'disableAllHooks'],

@@ -1,5 +1,6 @@
 import { HandshakeError } from '../errors';
-import type { Span } from '../text/edits';
+import { escapeRegExp } from '../claims/numbers';
+import { applyEdits, type Span } from '../text/edits';
 
 /** The comment lines around the lines that `connect` adds to a text file. */
 export interface Markers {
@@ -19,11 +20,24 @@ export function addBlock(text: string, markers: Markers, lines: readonly string[
   return text === '' || text.endsWith('\n') ? `${text}${text && eol}${block}${eol}` : `${text}${eol}${eol}${block}`;
 }
 
-export function removeBlock(text: string, markers: Markers, path: string): string {
+/** Takes out the markers and `lines`, however they were wrapped. Whatever else was put between the markers stays. */
+export function removeBlock(text: string, markers: Markers, lines: readonly string[], path: string): string {
   const span = findBlock(text, markers, path);
   if (!span) return text;
+  const inside = text.slice(span.start + markers.begin.length, span.end - markers.end.length);
+  const others = lines.filter(Boolean).reduce(withoutLine, inside).trim();
+  return others === '' ? removeLines(text, span) : applyEdits(text, [{ span, text: others }]);
+}
+
+function withoutLine(text: string, line: string): string {
+  const words = line.split(' ').map(escapeRegExp);
+  return text.replace(new RegExp(String.raw`(?<!\S)${words.join('\\s+')}(?: |\r?\n|$)`), '');
+}
+
+/** Takes out whole lines, with the blank line that `addBlock` put before them. */
+export function removeLines(text: string, span: Span): string {
   const [head, tail] = [text.slice(0, span.start), text.slice(span.end)];
-  const eol = text.slice(span.start, span.end).includes('\r\n') ? '\r\n' : '\n';
+  const eol = text.slice(Math.max(0, span.start - 2), span.end).includes('\r\n') ? '\r\n' : '\n';
   if (tail === '') return head.replace(new RegExp(`(?:${eol}){1,2}$`), '');
   return head.replace(/(?<=\n)\r?\n$/, '') + tail.replace(/^\r?\n/, '');
 }

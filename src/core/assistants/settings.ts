@@ -57,7 +57,7 @@ export function addWire(original: string, wire: Wire, before: Before): string {
 
 /** The text without the wire. Without `before`, containers that this leaves empty go too. */
 export function removeWire(original: string, wire: Wire, before: Before | undefined): string {
-  if (wire.kind === 'pointer') return removeBlock(original, POINTER, wire.path);
+  if (wire.kind === 'pointer') return removeBlock(original, POINTER, wire.lines, wire.path);
   if (wire.kind === 'plugin') return pluginVersion(original) === undefined ? original : '';
   if (!LAUNCHER_MARK.test(original)) return original;
   if (wire.kind === 'toml') return removeTable(original, wire);
@@ -72,7 +72,9 @@ export function removeWire(original: string, wire: Wire, before: Before | undefi
     }
     const version = wire.versioned && text !== original && nodeAt(text, ['version']);
     const isAlone = keysOf(nodeAt(text, [])).length === 1;
-    if (version && (before ? !before.versioned : isAlone)) text = prune(remove(text, version), [], empty);
+    // In a file that `connect` began, hooks that the user added since need the version too.
+    if (version && (before && before.blank === undefined ? !before.versioned : isAlone))
+      text = prune(remove(text, version), [], empty);
   }
   return text !== original && /^\{\s*\}\s*$/.test(text) ? (before ? (before.blank ?? text) : '') : text;
 }
@@ -129,7 +131,7 @@ function addTable(original: string, wire: WireOf<'toml'>): string {
 function removeTable(original: string, { path }: Wire): string {
   const isOurs = serversIn(original, path).includes(SERVER) && LAUNCHER_MARK.test(tomlArguments(original));
   if (!isOurs) return original;
-  const text = removeServerTables(original, path);
+  const text = removeServerTables(original);
   if (tomlFault(text) ?? SERVER in tomlServers(text)) throw inline(path);
   return text;
 }

@@ -1,7 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import { isRecord } from '../data';
 import { applyEdits, type Span } from '../text/edits';
-import { type Markers, removeBlock } from './blocks';
+import { type Markers, removeLines } from './blocks';
 
 // Codex and other programs edit this file by structure: they put tables between our markers, and may drop a marker.
 
@@ -31,13 +31,9 @@ export function withoutMarkers(text: string): string {
 }
 
 /** Takes out the table of the server "handshake", the tables under it and the markers, and nothing else. */
-export function removeServerTables(original: string, path: string): string {
+export function removeServerTables(original: string): string {
   let text = withoutMarkers(original);
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
-  for (let span; (span = serverTables(text).at(-1));) {
-    const block = [TOML_MARKERS.begin, text.slice(span.start, span.end), TOML_MARKERS.end].join(eol);
-    text = removeBlock(applyEdits(text, [{ span, text: block }]), TOML_MARKERS, path);
-  }
+  for (let span; (span = serverTables(text).at(-1));) text = removeLines(text, span);
   return text;
 }
 

@@ -12,7 +12,7 @@ export async function keepOutOfGit(project: Project, path: string): Promise<void
 }
 
 export function stopKeepingOutOfGit(project: Project, path: string): void {
-  editExclude(project, path, (text, rule, file) => removeBlock(text, markers(rule), file));
+  editExclude(project, path, (text, rule, file) => removeBlock(text, markers(rule), [rule], file));
 }
 
 function editExclude(
