@@ -32,6 +32,21 @@ describe('text on its way to a model or to git', () => {
     assert.doesNotMatch(project.read(), /marig/);
   });
 
+  it("quotes no secret of a script in a verdict, and does not call the script's redacted text false", async () => {
+    const secret = 'marigold'.repeat(3);
+    const scripts = { test: `DB_PASS=${secret} jest`, seed: `seed --password ${secret}` };
+    const project = new Sandbox({ 'package.json': JSON.stringify({ name: 'shop', scripts }) });
+    await project.call('boot');
+    assert.match(project.read(), /DB_PASS=\[redacted\] jest/);
+    assert.equal((await project.call('check')).claims.mismatch, 0);
+    await project.call('note', { kind: 'critical', text: '`npm run seed` runs `knex seed`' });
+    const said = [(await project.call('boot')).context, JSON.stringify(await project.call('check'))];
+    for (const text of said) {
+      assert.match(text, /`seed` runs `seed --password \[redacted\]`/);
+      assert.doesNotMatch(text, /marig/);
+    }
+  });
+
   it('writes a note in UTF-8 beside a stray byte', async () => {
     const bytes = Buffer.concat([Buffer.from('# Shop – 日本\n\n## Rules\n\n- caf'), Buffer.from([0xe9, 0x0a])]);
     const project = new Sandbox({ 'HANDSHAKE.md': bytes });

@@ -1,6 +1,7 @@
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, type Proof, quote, type Subject } from './candidate';
 import { commandsIn } from './commands';
+import { concealed } from './conceal';
 import { holdsWord } from './definitions';
 import type { Evidence } from './evidence';
 import { type Invocation, invocationsOf } from './invocations';
@@ -46,7 +47,8 @@ async function judgeBody(
     .filter((word, index) => (index === 0 ? !/^(?:npx|p?npm|yarn|bun)$/.test(word) : /^[\w./-]+\.[a-z]+$/.test(word)))
     .map((word) => word.replace(/^\.\//, ''));
   const absent = named.find((word) => !holdsWord(body, word));
-  const own = `${quote(name)} runs ${quote(manifest.bodies.get(name) ?? '')}`;
+  const known = await concealed(manifest.bodies.get(name) ?? '');
+  const own = `${quote(name)} runs ${quote(known)}`;
   if (absent === undefined)
     return named.length > 0
       ? { kind: 'match', evidence: `In ${quote(manifest.path)}, ${own}.`, path: manifest.path }
@@ -58,7 +60,7 @@ async function judgeBody(
     excuseForUnseen(stance) ?? {
       kind: 'mismatch',
       rule: 'runs-something-else',
-      known: manifest.bodies.get(name),
+      known,
       source: manifest.path,
       info: asOf(stance).info || isIndirect || subject.genre === 'guide',
       evidence: `In ${quote(manifest.path)}, ${own}, not ${quote(claim.text)}.`,

@@ -3,6 +3,7 @@ import { findArithmetic } from './arithmetic';
 import { findScriptBodies } from './bodies';
 import { findCallsigns } from './callsigns';
 import { type Candidate, type Finder, type Proof, type Subject, unknown } from './candidate';
+import { withoutSecrets } from './conceal';
 import { findConstants } from './constants';
 import { findDeparted } from './departed';
 import { type Evidence, NoAnswer } from './evidence';
@@ -88,7 +89,7 @@ export async function judge(
       outcome.kind === 'mismatch'
         ? { ...outcome, code: CLAIM_CODES[claim.kind], ...(subject.isRecord && { info: true, fix: undefined }) }
         : outcome;
-    judged.push({ claim, verdict, verifiers });
+    judged.push(await withoutSecrets({ claim, verdict, verifiers }));
   }
   judged.sort((a, b) => a.claim.span.start - b.claim.span.start);
   return subject.mayBeBorrowed && !isAnchored(judged, subject) ? judged.map(asLikely) : judged;

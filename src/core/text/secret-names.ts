@@ -174,7 +174,7 @@ function isSecret(name: Name, join: Join, { text: value, quote }: Value, after: 
   // What is left is a plain word or a number, which only its place makes a password.
   if (value.length < 4 || STATES.test(value) || /^-|passw/i.test(value)) return false;
   const endsHere = /^["'`]?(?:[.,;)}]?[ \t]*(?:$|[\r\n#])|[,;] ?\w+[:=])/.test(after);
-  if (isFlag && join === 'space') return !COMMON.test(value) && (endsHere || /^ +-/.test(after));
+  if (isFlag && join === 'space') return !COMMON.test(value) && (endsHere || /^ +-|^`(?!\w)/.test(after));
   if (isSetting) return true;
   if (join === 'argument') return isVariable || /(?:^|\.)set/.test(name.text);
   if (join === 'setting') return isString || !/^[,)]/.test(after);
