@@ -63,7 +63,8 @@ async function judge({ claim, file, isDefinition }: Placement, subject: Subject,
     return unknown(`${quote(own.path)} has it, but no definition of it was recognised.`, 'only-used-there');
 
   const stance = stanceAt(file.passage, claim.span);
-  if (excuseForUnseen(stance)) return excuseForUnseen(stance);
+  // A name that is nowhere in the code is judged as any other name.
+  if (excuseForUnseen(stance)) return usage && usage.as !== 'comment' ? excuseForUnseen(stance) : undefined;
   const mismatch = { kind: 'mismatch', known: home, source: home ?? path, ...asOf(stance) } as const;
   const lacks = `${quote(path)} does not ${isDefinition ? 'define' : 'have'} ${quote(name)}`;
   if (isDefinition && home)

@@ -94,7 +94,9 @@ async function judgeWord({ claim, command, commands }: Use, subject: Subject, ev
     const own = commands.filter(({ words }) => programOf(words) === program).flatMap(subcommandOf);
     const written = new Set(own.map(({ text }) => text));
     const known = [...written].filter((name) => declared.has(name)).length;
-    if (known < LEAST_DECLARED.count || known < written.size * LEAST_DECLARED.share) return undefined;
+    const isRecognised = known >= LEAST_DECLARED.count && known >= written.size * LEAST_DECLARED.share;
+    if (!isRecognised && (known === 0 || !(await evidence.gone(word)).some(({ path }) => isCommandFile(path))))
+      return undefined;
     if (declared.has(word)) return { kind: 'match', evidence: `The code declares the subcommand ${quote(word)}.` };
     if (await mayBeSubcommand(word, evidence)) return undefined;
     if (/^(?:is|are|was|and|or|will|can|has|does|uses?|to|for|in|with|commands?|binary)$/.test(word)) return undefined;
@@ -116,10 +118,12 @@ async function judgeWord({ claim, command, commands }: Use, subject: Subject, ev
 async function mayBeSubcommand(word: string, evidence: Evidence): Promise<boolean> {
   const snake = word.replaceAll('-', '_');
   const files = await Promise.all([word, snake, `${word}.command`, `${snake}_cmd`].map((it) => evidence.named(it)));
-  if (files.flat().some((path) => isProgram(path) && IN_COMMANDS.test(path))) return true;
+  if (files.flat().some(isCommandFile)) return true;
   if ((await evidence.subcommands('commandWords')).includes(word)) return true;
   const definitions = (await evidence.usage(snake))?.definitions ?? [];
-  return definitions.some(({ path, text }) => IN_COMMANDS.test(path) && /^(?:async )?def /.test(text));
+  return definitions.some(({ path, text }) => isCommandFile(path) && /^(?:async )?def /.test(text));
 }
 
-const IN_COMMANDS = /(?:^|\/)(?:cmds?|commands?|cli)[/.]/;
+function isCommandFile(path: string): boolean {
+  return isProgram(path) && /(?:^|\/)(?:cmds?|commands?|cli)[/.]/.test(path);
+}

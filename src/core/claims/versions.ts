@@ -138,7 +138,9 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const found = [...keys, ...keys.map((key) => ALIASES[key] ?? '')].map((key) => declarations.get(key)).find(Boolean);
   if (!found) return undefined;
   const { intersects, minVersion, validRange } = await import('./semver');
-  const numbered = found.filter(({ range }) => /\d/.test(range));
+  // An image's tag is that of a Dockerfile, whatever else the project can be built with.
+  const isImage = /^[a-z-]+:\d/.test(claim.text);
+  const numbered = found.filter(({ range, path }) => /\d/.test(range) && (!isImage || lastPart(path) === 'Dockerfile'));
   const home = subject.folder.startsWith('.') ? '' : subject.folder;
   const comparable = nearest(numbered, home).filter(({ range }) => validRange(range) !== null);
   const stated = validRange(version);

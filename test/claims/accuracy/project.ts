@@ -16,7 +16,14 @@ export function reworkedShop() {
     'src/cart.ts': 'export function computeTotal(items) {}\nexport class CartStore {}\nuse(process.env.LEGACY_URL);\n',
     'src/tax.ts': 'export function addTax(price) {}\nexport function roundPrice(price) {}\n',
     ...filesNamed('py/shop/mail/__init__.py', 'py/shop/mail/queue.py', 'web/src/views/Home.vue', 'bin/rails'),
-    ...filesNamed('test/pool_test.rb', 'db/029_add_kind.sql', 'backend/src/api.rs', 'frontend/a.ts', '.eslintrc.json'),
+    ...filesNamed(
+      'test/pool_test.rb',
+      'db/029_add_kind.sql',
+      'backend/src/api.rs',
+      'frontend/a.ts',
+      'src/commands/sync.ts',
+      '.eslintrc.json',
+    ),
     'py/tests/test_mail.py': 'def test_mail_is_queued():\n    pass\n',
     'src/stock.rs': 'pub struct Stock {\n    pub items_left: u32,\n}\nfn count() {\n    let create_new = true;\n}\n',
     'src/chat.ts': 'useChat({\n  sendAutomaticallyWhen: (opts) => true,\n});\n',
@@ -34,7 +41,7 @@ export function reworkedShop() {
   });
   repo.remove(...gone, 'src/legacy', 'vendored', 'web/AGENTS.md', 'core/api', '.gitmodules');
   repo.remove('py/shop/mail/queue.py', 'py/tests', 'src/stock.rs', 'src/chat.ts', 'examples', 'test/pool_test.rb');
-  repo.remove('backend', 'frontend', 'db', '.eslintrc.json');
+  repo.remove('src/commands', 'backend', 'frontend', 'db', '.eslintrc.json');
   repo.git('mv', 'src/auth.ts', 'src/login.ts');
   repo.write({ 'gem/README.md': '' });
   repo.git('mv', 'spec', 'gem/spec');
@@ -49,6 +56,7 @@ export function reworkedShop() {
     'src/commands/export.command.ts':
       "class Export extends Command {\n  constructor() {\n    super('export');\n  }\n}\n",
     'src/orders.ts': "class Orders extends Command {\n  constructor(name) {\n    super(name || 'archive');\n  }\n}\n",
+    'go.mod': 'module shop.test/tool\n\ngo 1.24.0\n',
     Dockerfile: 'FROM golang:1.25.8-alpine\n',
     'global.json': json({ sdk: { version: '9.0.100' } }),
     'pnpm-workspace.yaml': 'packages:\n  - web\ncatalog:\n  zod: ^4.1.0\n',

@@ -1,7 +1,7 @@
 import { type Around, type Condition, pattern, type Rule, words } from './rule';
 
 /** Up to the name, with no preposition between that would make the name a place or a result. */
-export const AS_OBJECT = String.raw`[\s|]*(?:(?!\b(?:loads|reads|calls|uses|to|into|in|with|by|from|for|at|on|of|under|inside|alongside|beside|then|run|via|through|using|use|see|now|but|add|added|created|updated|keep|kept)\b|→|->|—|–|\|| - ).){0,120}$`;
+export const AS_OBJECT = String.raw`[\s|]*(?:(?!\b(?:loads|reads|calls|uses|to|into|in|with|by|from|for|at|on|of|under|inside|alongside|beside|then|run|via|through|using|use|see|now|but|add|added|created|updated|keep|kept|without|that)\b|, (?:also |first |just )?(?:edit|extend|modify|change|check|update|call|read|open|look|follow|register)\b|→|->|—|–|\|| - ).){0,120}$`;
 /** At most two words, and other names of a list, stand before the name. */
 export const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:(?!(?:to|in|into|from|on|at|of|for|by|and|but|see) )[\w'-]+ ){0,2}[("'[]?(?:§(?:, | or | and |, or |, and | ?\/ ?))*$`;
 /** From the name to its verb: the rest of a list, an aside, and a few words that start no new clause. */
@@ -9,6 +9,13 @@ const AS_SUBJECT = String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?(?:the )?§)*\)?(?
 
 /** The sentence goes on to say what the thing does. */
 export const AT_WORK: Condition = { after: /^ (?:still|are|[a-z]+s(?<!was)) / };
+/** In "Legacy code uses X", the word before the noun is about that noun. */
+export const OTHER_SUBJECT: Condition = {
+  before:
+    /\b(?:old|legacy|stale|unused|deleted|any|missing|new) [\w-]+ (?:use|raise|throw|call|fail|need|extend|require|import)s? (?:the )?$/,
+};
+/** "Do not call X directly" holds that X is there. */
+const BY_HAND: Condition = { after: /^ (?:directly|manually|by hand|yourself)\b/ };
 /** "Never edit X" and "do not forget X" still hold that X is there. */
 const PRESUPPOSED: Condition = {
   before: words(
@@ -101,7 +108,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'called-old',
       before: words('old|legacy|previous|stale|unused|dead|any|removed|deleted|deprecated|retired', RIGHT_BEFORE),
-      unless: [AT_WORK, PRESUPPOSED, PURPOSE],
+      unless: [AT_WORK, PRESUPPOSED, PURPOSE, OTHER_SUBJECT],
       example: 'The old `X` had a bug.',
       counter: 'The legacy `X` handles totals.',
     },
@@ -111,7 +118,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
         "no|not|never|without|nor|neither|avoid|isn't|lacks?|missing|non-?existent|optional(?:ly)?|(?:don't|do not) (?:use|have|need|run|create|add|reintroduce|recreate|look for|expect)|no (?:longer|more|need (?:for|to)|(?:references?|mentions?|trace) (?:of|to))",
         RIGHT_BEFORE,
       ),
-      unless: [PRESUPPOSED],
+      unless: [PRESUPPOSED, BY_HAND, OTHER_SUBJECT],
       example: 'There is no `X`.',
       counter: 'Never edit `X` by hand.',
     },
