@@ -6,7 +6,11 @@ export default defineConfig(
   { ignores: ['dist', '.vscode-test', 'test-results', 'examples', 'test/**/fixtures'] },
   js.configs.recommended,
   { files: ['**/*.{js,mjs,cjs}'], rules: { 'no-undef': 'off' } },
-  { files: ['{test,scripts,bench}/**/*.ts'], extends: [ts.configs.recommended] },
+  {
+    files: ['{test,scripts,bench}/**/*.ts'],
+    extends: [ts.configs.recommended],
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
+  },
   {
     files: ['src/**/*.ts'],
     extends: [ts.configs.strictTypeChecked],

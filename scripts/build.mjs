@@ -5,22 +5,31 @@ import { notices } from './notices.mjs';
 
 const root = join(import.meta.dirname, '..');
 
-/** Each bundle in dist/, and its entry. A command loads only the bundles that it needs. */
+/**
+ * Each bundle in dist/, and its entry. A command loads only the bundles that it needs. Parts that have most of their
+ * code in common share a bundle, which exports a function that starts each.
+ */
 const BUNDLES = {
   cli: 'src/cli/launcher.ts',
   main: 'src/cli/main.ts',
   hook: 'src/hooks/main.ts',
-  events: 'src/operations/session/hook-steps.ts',
+  steps: {
+    events: 'src/operations/session/hook-steps.ts',
+    rules: 'src/operations/rules/bundle.ts',
+    crew: 'src/operations/crew/steps.ts',
+  },
   secrets: 'src/core/text/secrets.ts',
-  rules: 'src/operations/rules/bundle.ts',
-  crew: 'src/operations/crew/steps.ts',
   shell: 'src/core/shell/commands.ts',
-  mcp: 'src/mcp/main.ts',
-  server: 'src/server/main.ts',
-  service: 'src/modemx-service/main.ts',
+  servers: { mcp: 'src/mcp/main.ts', lsp: 'src/server/main.ts', modemx: 'src/modemx-service/main.ts' },
   extension: 'src/extension/main.ts',
   client: 'src/extension/language/client.ts',
 };
+
+function entryOf(entry) {
+  if (typeof entry === 'string') return { entryPoints: [entry] };
+  const parts = Object.entries(entry).map(([part, path]) => `export const ${part} = () => require('./${path}');`);
+  return { stdin: { contents: parts.join('\n'), resolveDir: root } };
+}
 
 /** Each `import * as fs` would copy all of node:fs at start-up; this binds the functions that are used, once. */
 const leanFs = {
@@ -93,7 +102,7 @@ const builds = [
   },
   ...Object.entries(BUNDLES).map(([name, entry]) => ({
     ...common,
-    entryPoints: [entry],
+    ...entryOf(entry),
     outfile: `dist/${name}.js`,
     platform: 'node',
     target: 'node20',
@@ -123,6 +132,10 @@ async function release() {
       text.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
     );
   }
+  // A bundle that an earlier build wrote would be packaged too.
+  for (const name of fs.readdirSync(join(root, 'dist')))
+    if (name.endsWith('.js') && !builds.some(({ outfile }) => outfile === `dist/${name}`))
+      fs.rmSync(join(root, 'dist', name));
   fs.chmodSync(join(root, 'dist', 'cli.js'), 0o755);
   const outputs = results.flatMap(({ metafile }) => Object.values(metafile.outputs));
   const inputs = outputs.flatMap((output) => Object.entries(output.inputs));

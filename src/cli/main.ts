@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { isatty } from 'node:tty';
 import { version } from '../../package.json';
 import { errorCode, explain } from '../core/errors';
-import { loadBundle } from '../io/bundles';
 import { processEnvironment } from '../io/environment';
 import { parseArguments } from '../operations/arguments';
 import { PLAIN } from '../operations/format';
@@ -48,8 +47,8 @@ async function run(args: string[], dist: string): Promise<number | undefined> {
     ask:
       isatty(0) && isatty(2) ? async (question, choices) => (await import('./ask')).ask(question, choices) : undefined,
   };
-  if ('bundle' in command) {
-    await (loadBundle(dist, command.bundle) as ProgramModule).run(checkInput(command, call.input), context);
+  if ('load' in command) {
+    await (command.load(dist) as ProgramModule).run(checkInput(command, call.input), context);
     return undefined;
   }
   const { input, result } = await perform(command, call.input, { ...context, onceShown: (work) => putOff.push(work) });

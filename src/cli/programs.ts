@@ -1,8 +1,9 @@
+import { loadBundle, loadPart } from '../io/bundles';
 import type { Context, Operation } from '../operations/operation';
 
-/** A command that owns its streams until it ends, and so has no result to render. It lives in a bundle of its own. */
+/** A command that owns its streams until it ends, and so has no result to render. It lives in another bundle. */
 export interface Program extends Pick<Operation, 'name' | 'summary' | 'params'> {
-  readonly bundle: string;
+  readonly load: (dist: string) => unknown;
 }
 
 /** What a program's bundle exports. */
@@ -28,13 +29,13 @@ export const PROGRAMS: readonly Program[] = [
       },
       user: USER_PARAM,
     },
-    bundle: 'hook',
+    load: (dist) => loadBundle(dist, 'hook'),
   },
   {
     name: 'mcp',
     summary: 'Serve the tools and resources over MCP on standard input and output.',
     params: { user: USER_PARAM },
-    bundle: 'mcp',
+    load: (dist) => loadPart(dist, 'servers', 'mcp'),
   },
   {
     name: 'lsp',
@@ -43,7 +44,7 @@ export const PROGRAMS: readonly Program[] = [
       stdio: { type: 'boolean', description: 'Use standard input and output, which is also the default.' },
       clientProcessId: { type: 'number', value: 'PID', description: 'Exit when this process has ended.' },
     },
-    bundle: 'server',
+    load: (dist) => loadPart(dist, 'servers', 'lsp'),
   },
   {
     name: 'modemx serve',
@@ -62,6 +63,6 @@ export const PROGRAMS: readonly Program[] = [
         description: 'Exit after this long without a request. Default: never.',
       },
     },
-    bundle: 'service',
+    load: (dist) => loadPart(dist, 'servers', 'modemx'),
   },
 ];

@@ -38,10 +38,16 @@ export function loadBundle(dist: string, name: string, use = ''): unknown {
   return bundle.exports;
 }
 
+/** The exports of one part of a bundle that has several. The other parts are not started. */
+export function loadPart(dist: string, bundle: string, part: string): unknown {
+  return (loadBundle(dist, bundle, part) as Record<string, () => unknown>)[part]?.();
+}
+
 function requireFrom(path: string): (id: string) => unknown {
   const known: Record<string, unknown> = {};
   return (id) =>
-    (known[id] ??= process.getBuiltinModule(id) ?? process.getBuiltinModule('node:module').createRequire(path)(id));
+    (known[id] ??=
+      process.getBuiltinModule(id) ?? (process.getBuiltinModule('node:module').createRequire(path)(id) as unknown));
 }
 
 function readCache(path: string, identity: string): { data: Buffer; runs: number } | undefined {

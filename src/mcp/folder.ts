@@ -1,4 +1,4 @@
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { dirname, isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod/mini';
@@ -12,7 +12,7 @@ import type { Context } from '../operations/operation';
 /** The SDK's own schema refuses a root that is a plain path, which Cursor may send. */
 const ROOTS = z.object({ roots: z.array(z.object({ uri: z.string() })) });
 
-type Connection = Pick<Server, 'getClientCapabilities' | 'request'>;
+type Connection = Pick<McpServer['server'], 'getClientCapabilities' | 'request'>;
 
 /** The folder to work in. Some clients start their servers in the home folder, and name the project as a root. */
 export async function workingFolder(server: Connection, { cwd, variables }: Context): Promise<string> {

@@ -71,7 +71,7 @@ export class Problems {
   }
 
   private publish(): void {
-    const isServed = vscode.workspace.getConfiguration('handshake.check').get('enabled', true);
+    const isServed = vscode.workspace.getConfiguration('handshake.check').get<boolean>('enabled', true);
     const open = vscode.workspace.textDocuments.filter(({ uri }) => isServed && uri.scheme === 'file');
     this.collection.clear();
     for (const [path, diagnostics] of [...this.found.values()].flatMap((files) => [...files]))

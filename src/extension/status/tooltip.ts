@@ -7,6 +7,9 @@ import { commandUri } from '../links';
 /** What the status bar says on hover: how each file stands, and what can be done about it. */
 export function tooltipOf(folder: string, status: Status | undefined, lines: readonly string[]): vscode.MarkdownString {
   const action = (label: string, command: string, argument: unknown = { folder }) => ({ label, command, argument });
+  const remedy = status
+    ? action('$(add) Set Up Handshake', 'handshake.setUp')
+    : action('Show Log', 'handshake.showLog');
   const actions = hasHandshake(status)
     ? [
         action('$(go-to-file) Open', 'handshake.open', { path: join(status.root, status.file) }),
@@ -15,7 +18,7 @@ export function tooltipOf(folder: string, status: Status | undefined, lines: rea
         action('$(book) Brief', 'handshake.brief'),
         action('$(list-tree) Show View', 'handshake.showView'),
       ]
-    : [status ? action('$(add) Set Up Handshake', 'handshake.setUp') : action('Show Log', 'handshake.showLog')];
+    : [remedy];
   const tooltip = new vscode.MarkdownString('**Handshake**\n\n', true);
   tooltip.isTrusted = { enabledCommands: actions.map(({ command }) => command) };
   for (const line of lines) tooltip.appendText(line).appendMarkdown('\n\n');

@@ -9,7 +9,7 @@ import type { Act } from './row';
 /** Does what a row asks for. The tree shows most results, so those are not said as well. */
 export async function act(host: Host, folder: string, wanted: Act): Promise<void> {
   if ('command' in wanted)
-    return void (await vscode.commands.executeCommand(wanted.command, { folder, ...wanted.argument }));
+    return vscode.commands.executeCommand<undefined>(wanted.command, { folder, ...wanted.argument });
   const context = host.context(folder, { warn: (message) => notify('warning', message, folder), ask: askFor });
   const operation = operationNamed(wanted.operation);
   const { input, result } = await host.perform(operation, wanted.input, context);

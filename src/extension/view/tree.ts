@@ -56,9 +56,8 @@ export class Tree implements vscode.TreeDataProvider<Node> {
     const { label, description, tooltip, icon, color, file, checkbox, click, actions, children, collapsed } = node.row;
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
-    return {
+    return Object.assign(new vscode.TreeItem(label), {
       id: node.id,
-      label,
       description,
       tooltip: tooltip ?? [label, description].filter(Boolean).join('\n'),
       accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
@@ -68,7 +67,7 @@ export class Tree implements vscode.TreeDataProvider<Node> {
       collapsibleState: children?.length ? (collapsed ? Collapsed : Expanded) : None,
       command: click && { command: rowCommand('click'), title: label, arguments: [node] },
       contextValue: Object.keys(actions ?? {}).join(' '),
-    };
+    });
   }
 
   dispose(): void {

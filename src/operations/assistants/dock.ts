@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { glossaryOf, type Reach, writeDock } from '../../core/assistants/dock';
 import { type Agent, AGENT_TITLES, agentNamed } from '../../core/assistants/names';
 import { serversIn } from '../../core/assistants/settings';

@@ -25,7 +25,7 @@ export async function beforeTool(
   // A call that is stopped may change nothing, and its text may never reach the model.
   const news = checked.stop
     ? []
-    : await crewBeforeTool(use, location, context).catch((error: unknown) => void context.warn(causeOf(error)));
+    : await crewBeforeTool(use, location, context).catch((error: unknown) => context.warn(causeOf(error)));
   const reply = { ...checked, text: [checked.text, ...(news ?? [])].filter(Boolean).join('\n') };
   if (!adapter.tellsLateOn || !reply.text) return reply;
   keepLateText(location, session, reply.text);

@@ -4,7 +4,7 @@ import type { Act } from '../../core/handover/acts';
 import { shortHash } from '../../core/text/hash';
 import { mayHoldSecret } from '../../core/text/secret-hint';
 import type * as Secrets from '../../core/text/secrets';
-import { loadBundle } from '../../io/bundles';
+import { loadBundle, loadPart } from '../../io/bundles';
 import { capturesSessions, holdActs } from '../../io/captures';
 import { takeContinuations } from '../../io/continuations';
 import { appendRecords } from '../../io/journal';
@@ -32,7 +32,7 @@ interface Call {
 
 /** The work that needs the parser or git. An ordinary prompt loads none of it. */
 export function loadSteps({ dist }: Context): typeof Events {
-  return loadBundle(dist, 'events') as typeof Events;
+  return loadPart(dist, 'steps', 'events') as typeof Events;
 }
 
 /** Does what an event calls for, and gives the text for the model and any line for the user. */
