@@ -119,25 +119,50 @@ export class Editor {
 
   /** Picks a command in the palette by its title, as a user would. */
   async palette(title: string) {
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(`>${title}`);
+    await this.findInPalette(title);
     await this.pick(title);
+  }
+
+  /** The palette lists what applied when it opened, and a new window takes a while to know that. */
+  async findInPalette(title: string) {
+    const input = this.page.locator('.quick-input-box input');
+    await this.until(async () => {
+      await this.page.keyboard.press('F1');
+      if (!(await this.appears(input))) return false;
+      await input.fill(`>${title}`);
+      if (await this.appears(this.entry(title))) return true;
+      await this.page.keyboard.press('Escape');
+    }, `"${title}" in the palette`);
   }
 
   /** Clicks an entry of the open quick pick. */
   async pick(text: string | RegExp) {
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+    await this.entry(text).click();
+  }
+
+  private entry(text: string | RegExp) {
+    return this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
   }
 
   /** Types a message into the Chat view and sends it. */
   async send(message: string) {
     const input = this.page.locator('.interactive-input-part .monaco-editor').first();
     if (!(await input.isVisible())) await this.command('workbench.action.chat.open');
-    await input.click();
-    await this.page.keyboard.press('ControlOrMeta+A');
-    await this.page.keyboard.press('Delete');
-    // The space ends a command's name, so that Enter sends the message instead of taking a suggestion.
-    await this.page.keyboard.insertText(`${message} `);
+    // Wrapped lines are drawn in any order.
+    const letters = (text: string) => [...text.replace(/\s/g, '')].sort().join('');
+    // A page that is still loading takes the focus when it is ready.
+    await this.until(async () => {
+      await input.click();
+      await this.page.keyboard.press('ControlOrMeta+A');
+      await this.page.keyboard.press('Delete');
+      // The space ends a command's name, so that Enter sends the message instead of taking a suggestion.
+      await this.page.keyboard.insertText(`${message} `);
+      const typed = await input.evaluate(async (node) => {
+        await new Promise(requestAnimationFrame);
+        return node.contains(document.activeElement) ? node.querySelector('.view-lines').textContent : '';
+      });
+      return letters(typed) === letters(message);
+    }, 'the message in the input box');
     await this.page.keyboard.press('Enter');
   }
 
@@ -190,6 +215,18 @@ export class Editor {
 
   row(pane: string, text: string | RegExp) {
     return this.pane(pane).locator('.monaco-list-row', { hasText: text }).first();
+  }
+
+  /** A tree draws only the rows that fit, so this scrolls from its top until the row is drawn. */
+  async scrollTo(pane: string, text: string | RegExp) {
+    const row = this.row(pane, text);
+    let turn = 0;
+    await this.until(async () => {
+      if (await row.isVisible()) return true;
+      await this.pane(pane).locator('.monaco-list').hover();
+      await this.page.mouse.wheel(0, turn++ % 20 < 10 ? -100 : 100);
+    }, `${text} under ${pane}`);
+    return row;
   }
 
   /** Presses one of the buttons that a row shows under the pointer. */

@@ -46,7 +46,7 @@ export function chromiumPath() {
   if (!find() && onPath('apt-get') && process.getuid?.() === 0) {
     const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } } as const;
     execFileSync('apt-get', ['update', '-qq'], options);
-    execFileSync('apt-get', ['install', '-y', '-qq', 'chromium'], options);
+    execFileSync('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium'], options);
   }
   const path = find();
   if (!path) throw new Error('The editor tests need Chromium. Install it, or set CHROMIUM to its path.');

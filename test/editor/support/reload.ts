@@ -3,8 +3,7 @@ import { type Editor, EXTENSION_ID } from './editor';
 /** Reloads the window as a user does. Unlike `Editor.open`, this lets the editor save its tabs and chats first. */
 export async function reload(editor: Editor) {
   const { page, model } = editor;
-  await page.keyboard.press('F1');
-  await page.locator('.quick-input-box input').fill('>Developer: Reload Window');
+  await editor.findInPalette('Developer: Reload Window');
   model.detach();
   await Promise.all([page.waitForEvent('load'), editor.pick('Reload Window')]);
   await page.locator('.monaco-workbench .statusbar').waitFor();
