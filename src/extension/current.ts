@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import { MINUTE } from '../core/text/words';
+import type { Location } from '../io/location';
+import { openProject } from '../io/project';
 import { operationNamed } from '../operations/registry';
 import type { Status } from '../operations/session/status';
 import type { Host } from './host';
@@ -23,7 +25,7 @@ export class CurrentProject {
   private readonly emitter = new vscode.EventEmitter<Reading>();
   readonly onDidRead = this.emitter.event;
   private folder: string | undefined;
-  private watching: { root: string; watcher: vscode.Disposable } | undefined;
+  private watching: { key: string; watcher: vscode.Disposable } | undefined;
   private timer: NodeJS.Timeout | undefined;
   private due = Infinity;
   private lastRead = -Infinity;
@@ -89,8 +91,9 @@ export class CurrentProject {
     try {
       if (folder !== undefined) {
         const context = this.host.context(folder, { warn: (message) => warnings.push(message) });
+        // Before the read, so that no change falls between the two.
+        this.watch(await openProject(folder, context, true));
         status = (await this.host.perform(operationNamed('status'), {}, context)).result as Status;
-        if (!this.isDisposed) this.watch(status.root);
       }
     } catch (error) {
       warnings.push(this.host.logged(error).message);
@@ -106,11 +109,12 @@ export class CurrentProject {
     return reading;
   }
 
-  private watch(root: string): void {
-    if (this.watching?.root === root) return;
+  private watch(project: Location): void {
+    const key = `${project.root}\n${project.store}`;
+    if (this.isDisposed || this.watching?.key === key) return;
     this.watching?.watcher.dispose();
     const changed = () => this.readWithin(Math.max(SETTLE, this.lastRead + PAUSE - performance.now()));
-    this.watching = { root, watcher: watchProject(root, changed) };
+    this.watching = { key, watcher: watchProject(project, changed) };
   }
 }
 

@@ -1,21 +1,34 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
-import { findRepository } from '../io/repository';
+import type { Location } from '../io/location';
+import { placesOfState } from '../io/store/state';
+
+/** What the hooks and the command line record, and the view shows. */
+const SHOWN = [
+  'journal',
+  'handovers',
+  'captures',
+  'presence',
+  'saidRules',
+  'personalRules',
+  'reviewDecisions',
+  'delivery',
+] as const;
+const INTERVAL = 1500;
 
 /** Calls `changed` when a handshake, its config, git's HEAD or what the hooks record changes in a project. */
-export function watchProject(root: string, changed: () => void): vscode.Disposable {
-  const repository = findRepository(root);
+export function watchProject(project: Location, changed: () => void): vscode.Disposable {
+  const { root, repository } = project;
   const patterns: [string, string][] = [
     [root, '{*[hH][aA][nN][dD][sS][hH][aA][kK][eE].md,CAPTAIN_BRIEF.md}'],
-    [root, '.handshake/{*.md,config.yaml,handover/*,local/*.md,local/*.jsonl}'],
-    [root, '.handshake/local/*/**/*.{json,jsonl}'],
+    [root, '.handshake/{*.md,config.yaml,handover/*,local/*.md}'],
   ];
-  // The editor watches these when asked to, even though it leaves most of .git alone.
-  if (repository)
-    patterns.push(
-      [repository.gitDir, '{HEAD,COMMIT_EDITMSG,ORIG_HEAD}'],
-      [`${repository.commonDir}/handshake`, '**/*.{json,jsonl}'],
-    );
+  if (repository) patterns.push([repository.gitDir, '{HEAD,COMMIT_EDITMSG,ORIG_HEAD}']);
+  // The editor's watcher misses changes in these folders, which are made while it runs, so their times are polled.
+  const places = [...new Set(SHOWN.flatMap((kind) => placesOfState(project, kind)))];
+  for (const path of places) watchFile(path, { interval: INTERVAL, persistent: false }, changed);
   return vscode.Disposable.from(
+    { dispose: () => places.forEach((path) => unwatchFile(path, changed)) },
     ...patterns.flatMap(([base, glob]) => {
       const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(base), glob));
       return [watcher, watcher.onDidChange(changed), watcher.onDidCreate(changed), watcher.onDidDelete(changed)];

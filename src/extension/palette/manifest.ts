@@ -21,6 +21,7 @@ const APPLIES: Readonly<Record<string, string>> = {
 /** For those that are also buttons in the view. */
 const ICONS: Readonly<Record<string, string>> = {
   'handshake.handover': '$(open-preview)',
+  'handshake.resume': '$(play)',
   'handshake.ruleAdd': '$(add)',
 };
 

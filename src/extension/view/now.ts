@@ -30,7 +30,7 @@ export function nowContent(
 
   const goal = handover.goal ?? handover.requests.at(-1)?.text;
   const head = {
-    message: goal && shorten(flatten(unmarked(goal)), 240),
+    message: goal && shorten(flatten(unmarked(goal)), 160),
     description: `${titleOf(handover.by)}, ${since(handover.at, now)}`,
   };
   if (standing === 'merged')
@@ -61,6 +61,7 @@ const ENDINGS: Partial<Record<Handover['ending'], Row>> = {
   error: { label: 'An error cut the last turn off', icon: 'warning', color: 'list.warningForeground' },
 };
 
+/** What needs the user comes first, since the pane may have room for a few rows only. */
 function workRows(
   { requests, ending, plan, checks, questions, report }: Handover,
   goal: string | undefined,
@@ -76,15 +77,16 @@ function workRows(
     checks.filter(({ passed }) => passed !== false),
   ];
   return [
-    request !== undefined && request !== goal && { ...quoted(request, 'Your last request:'), icon: 'account' },
-    ENDINGS[ending],
-    plan && planRow(plan),
-    ...[...red, ...others.slice(-2)].map((check) => checkRow(check, now)),
     ...questions.map((text) => ({
       ...quoted(text, 'The assistant waits for your answer:'),
       icon: 'question',
       color: 'list.warningForeground',
     })),
+    ...red.map((check) => checkRow(check, now)),
+    plan && planRow(plan),
+    request !== undefined && request !== goal && { ...quoted(request, 'Your last request:'), icon: 'account' },
+    ENDINGS[ending],
+    ...others.slice(-2).map((check) => checkRow(check, now)),
     report !== undefined &&
       questions.length === 0 && { ...quoted(report, "The assistant's last words, not verified:"), icon: 'comment' },
   ].flatMap((row) => row || []);

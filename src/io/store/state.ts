@@ -39,6 +39,11 @@ export function listState<K extends KindName>(owner: Owner<K>, kind: K): StateFi
     .filter((file) => file.copies().length > 0);
 }
 
+/** The paths whose time changes when a kind of state does: its file, or the folder of its files. They may not exist. */
+export function placesOfState<K extends KindName>(owner: Owner<K>, kind: K): string[] {
+  return candidates(owner, LOCATIONS[kind], '\0').map(({ path }) => (path.includes('\0') ? dirname(path) : path));
+}
+
 /** Removes the older half of a kind's files once there are more than its row keeps. */
 export function pruneState<K extends KindName>(owner: Owner<K>, kind: K): void {
   const { kept = Infinity }: Kind = LOCATIONS[kind];
