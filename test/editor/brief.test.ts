@@ -64,6 +64,8 @@ describe('the brief and the schedule in a real editor', function () {
     await dialog.getByRole('button', { name: 'Yes' }).click();
     await editor.until(() => shop.exists('../home/.obi/trust.json'));
     await editor.command('handshake.refresh');
+    await editor.notice('Metrics: Specs: 2; Treasury: $114.79.').waitFor();
+    await editor.command('notifications.clearAll');
     assert.match(shop.read(), /- Treasury: \$114\.79\n/);
   });
 

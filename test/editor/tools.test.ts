@@ -75,8 +75,23 @@ describe('assistants in a real editor', function () {
     assert.equal((await project.call('doctor')).checks.find(({ name }) => name === 'Launcher').state, 'ok');
   });
 
+  it('connects for all projects, and takes that back', async () => {
+    const choose = async (title) => {
+      await editor.palette(title);
+      await editor.pick('Codex');
+      await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    };
+    await choose('Handshake: Connect Assistants for All Projects');
+    await editor.notice('Connected Codex for all projects').waitFor();
+    assert.match(project.read('../home/.codex/hooks.json'), /SessionStart/);
+    assert.equal(project.exists('.codex'), false);
+    await choose('Handshake: Disconnect Assistants from All Projects');
+    await editor.notice('Disconnected Codex').waitFor();
+    assert.equal(project.exists('../home/.codex/hooks.json'), false);
+  });
+
   it('disconnects from the palette; a new window repoints the launcher and does not ask again', async () => {
-    await editor.palette('Handshake: Disconnect Assistants');
+    await editor.palette('Handshake: Disconnect Assistants…');
     await editor.pick('Claude Code');
     await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     await editor.notice('Disconnected Claude Code').waitFor();

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { Sandbox } from '../support/sandbox';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
 import { claudeSession, installCommands } from './support/work';
@@ -17,7 +18,7 @@ describe('the Handshake view in a real editor', function () {
       'src/ledger.js': 'export const entries = [];\n',
     });
     installCommands(project, 'codex');
-    editor = await Editor.start(project);
+    editor = await Editor.start(project, { settings: { 'handshake.offerToConnect': true } });
     await editor.command('workbench.action.closeAuxiliaryBar');
   });
   afterEach(async function () {
@@ -38,7 +39,9 @@ describe('the Handshake view in a real editor', function () {
     assert.match(project.read('.claude/settings.local.json'), /SessionStart/);
     assert.equal(await activeFile(), project.path('HANDSHAKE.md'));
     await editor.page.getByText('No work is recorded on this branch yet').waitFor();
+    await editor.row('Crew', /Codex.*connected, not started yet/).waitFor();
     await editor.look('view-connected');
+    assert.equal(await editor.notice('Give this project').count(), 0);
     await editor.command('notifications.clearAll');
   });
 
@@ -90,7 +93,7 @@ describe('the Handshake view in a real editor', function () {
     claude.reply('The rate is in place, and one test still fails. Should half a cent round up or to even?');
     await editor.pane('Now').getByText('Add monthly interest to every savings account').first().waitFor();
     for (const text of ['Step 2 of 3: Work out the interest', /npm test.*1 failed/, 'round up or to even?'])
-      await editor.row('Now', text).waitFor();
+      await editor.scrollTo('Now', text);
     await editor.row('Crew', /Claude Code.*Add monthly interest/).waitFor();
     await editor.page.locator('.editor-instance .monaco-editor.focused').waitFor();
     await editor.look('view-now');
@@ -129,9 +132,19 @@ describe('the Handshake view in a real editor', function () {
   });
 
   it('starts an installed assistant on the handover', async () => {
-    await editor.row('Now', 'Continue in Codex').click();
+    await (await editor.scrollTo('Now', 'Continue in Codex')).click();
     await editor.until(
       () => project.exists('../home/codex.args') && /business accounts/.test(project.read('../home/codex.args')),
     );
+  });
+
+  it("does so from the button in the pane's title too", async () => {
+    rmSync(project.path('../home/codex.args'));
+    await editor.press(editor.pane('Now').locator('.pane-header'), 'Continue the Work');
+    await editor.until(async () => {
+      const choice = editor.page.locator('.quick-input-list .monaco-list-row').first();
+      if (await choice.isVisible()) await editor.page.keyboard.press('Enter');
+      return project.exists('../home/codex.args');
+    }, 'Codex to start');
   });
 });

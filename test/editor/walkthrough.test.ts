@@ -16,7 +16,13 @@ describe('the first five minutes in a real editor', function () {
   };
 
   before(async () => {
-    project = new Sandbox({ 'README.md': '# Bank\n\nKeeps the books of a small bank.\n', 'CLAUDE.md': 'Be brief.\n' });
+    project = new Sandbox({
+      'README.md': '# Bank\n\nKeeps the books of a small bank.\n',
+      'CLAUDE.md': 'Be brief.\n',
+      'package.json': JSON.stringify({ dependencies: { next: '15' }, scripts: { test: 'vitest' } }),
+      '.github/memory-bank/activeContext.md':
+        '# Active\n\n## Blockers\n\n- Excellent coverage\n\n## Start here next session\n\n- Add interest\n',
+    });
     editor = await Editor.start(project);
   });
   afterEach(async function () {
@@ -29,28 +35,28 @@ describe('the first five minutes in a real editor', function () {
     // The first time, the editor shows a walkthrough of its own, whichever was asked for.
     await editor.until(async () => {
       await editor.command('workbench.action.openWalkthrough', `${EXTENSION_ID}#start`);
-      return editor.appears(step('boot'));
+      return editor.appears(step('setup'));
     }, 'the walkthrough');
-    await take('boot', 'Boot');
+    await take('setup', 'Set Up Handshake');
+    await editor.notice('Connected Claude Code').waitFor();
     await editor.page.locator('.view-line', { hasText: /Keeps.the.books/ }).waitFor();
-    await step('note').waitFor();
     await editor.command('workbench.action.closeActiveEditor');
 
-    await take('note', 'Add a Note');
-    await editor.page.getByText('A task; or start with').waitFor();
-    await editor.page.keyboard.insertText('Add interest');
+    await take('handover', 'Show the View');
+    await editor.row('Tasks', 'Add interest').waitFor();
+    assert.match(project.read(), /Built with JavaScript, Next\.js[^]*Test: `npm test`/);
+    assert.doesNotMatch(project.read(), /Excellent/);
+    await editor.webview.getByText('Nothing to write down').waitFor();
+    await editor.look('walkthrough');
+    await take('rules', 'Add a Rule');
+    await editor.page.getByText('The rule, in your own words').waitFor();
+    await editor.page.keyboard.insertText('Never push to main.');
     await editor.page.keyboard.press('Enter');
-    await editor.notice('Add interest').waitFor();
-    await take('check', 'Check');
+    await editor.until(() => /Keeps the books[^]*- Never push to main\./.test(project.read()));
+    await take('check', 'Check Files');
     await editor.notice('No problems').waitFor();
-    await take('connect', 'Connect');
-    await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await editor.notice('Connected Claude Code').waitFor();
-    await take('close', 'Close the Session');
-    await editor.notice('Session closed').waitFor();
-    await editor.webview.getByText('Nothing to remember').waitFor();
-    await editor.screenshot('walkthrough');
-    assert.match(project.read(), /Keeps the books[^]*- \[ \] Add interest[^]*Session log/);
+    await take('chat', 'Open Chat');
+    await editor.page.locator('.interactive-input-part .view-line', { hasText: '@handshake' }).waitFor();
   });
 
   it('takes #handshake as a reference to its tool', async () => {

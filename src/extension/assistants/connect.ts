@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { AGENTS, type Connectable, CONNECTABLE_TITLES } from '../../core/assistants/names';
@@ -12,10 +13,13 @@ import type { Connected } from '../../operations/assistants/connect';
 import { sourcesOf } from '../../operations/assistants/health';
 import { usedAssistants, wiredAssistants } from '../../operations/assistants/presence';
 import { PLAIN } from '../../operations/format';
+import type { Context } from '../../operations/operation';
 import { hasMergeDriver } from '../../operations/project/merge-driver';
 import { operationNamed } from '../../operations/registry';
 import type { Host } from '../host';
-import { asNotice } from '../notices';
+import { asNotice, notify } from '../notices';
+
+type Change = 'connect' | 'disconnect';
 
 const OFFERED = 'handshake.connectOffered';
 
@@ -34,6 +38,18 @@ export function disconnectChosen(host: Host, given: unknown): Promise<unknown> {
   });
 }
 
+/** `connect --user` and `disconnect --user`, which need no open folder. */
+export async function changeForUser(host: Host, name: Change): Promise<unknown> {
+  const context = host.context(host.activeFolder() ?? homedir());
+  const connected = connectedForUser(context);
+  if (name === 'disconnect' && connected.length === 0)
+    return notify('info', 'No assistant is connected for all projects.');
+  const agents = await (name === 'connect'
+    ? choose('Which assistants should get the handshake in every project that has one?', AGENTS, connected)
+    : choose('Which assistants should be disconnected from all projects?', connected, []));
+  return agents && apply(host, name, { agents, user: true }, context);
+}
+
 /** Asks once in a workspace, and only where the project has a handshake and an assistant that does not get it. */
 export async function offerToConnect(host: Host): Promise<void> {
   const { workspaceState } = host.extension;
@@ -48,7 +64,7 @@ export async function offerToConnect(host: Host): Promise<void> {
   const waiting = agents.filter((agent) => !wired.includes(agent));
   if (waiting.length === 0 || !isDue()) return;
 
-  void workspaceState.update(OFFERED, true);
+  withdrawOffer(host);
   const names = waiting.map((agent) => CONNECTABLE_TITLES[agent]).join(', ');
   const answer = await vscode.window.showInformationMessage(
     `Give this project's handshake to ${names} in every session? This adds hooks and an MCP entry to the project's settings.`,
@@ -58,6 +74,11 @@ export async function offerToConnect(host: Host): Promise<void> {
   if (answer === 'Never Ask') await settings.update('offerToConnect', false, vscode.ConfigurationTarget.Global);
   if (answer === 'Connect')
     await vscode.commands.executeCommand('handshake.connect', { folder, input: { agents: waiting } });
+}
+
+/** From now on, `offerToConnect` says nothing in this workspace. */
+export function withdrawOffer(host: Host): void {
+  void host.extension.workspaceState.update(OFFERED, true);
 }
 
 /**
@@ -105,7 +126,7 @@ async function choose(title: string, agents: readonly Connectable[], picked: rea
 
 async function change(
   host: Host,
-  name: 'connect' | 'disconnect',
+  name: Change,
   given: unknown,
   ask: (project: Project) => Promise<readonly Connectable[] | undefined>,
 ): Promise<unknown> {
@@ -121,28 +142,26 @@ async function change(
   const agents = isRecord(known.input)
     ? (known.input.agents ?? [])
     : await ask(await openProject(folder, context, true));
-  if (agents === undefined) return undefined;
+  return agents === undefined ? undefined : apply(host, name, { agents }, context);
+}
 
+async function apply(host: Host, name: Change, given: Record<string, unknown>, context: Context): Promise<unknown> {
   const operation = operationNamed(name);
-  const { input, result } = await host.perform(operation, { agents, extension: true }, context);
+  const { input, result } = await host.perform(operation, { ...given, extension: true }, context);
   const report = operation.render(result, PLAIN, input);
   host.log.info(report);
   const notice = summary(name, result as Connected) ?? report;
   void vscode.window
-    .showInformationMessage(asNotice(notice), 'Show Details')
+    .showInformationMessage(asNotice(notice), 'Show Changed Files')
     .then((answer) => answer && host.log.show());
   return result;
 }
 
 /** Undefined when no file changed. */
-function summary(name: 'connect' | 'disconnect', { agents }: Connected): string | undefined {
-  const paths = agents.flatMap(({ files }) =>
-    files.filter((file) => file.change !== 'unchanged').map(({ path }) => path),
-  );
-  if (paths.length === 0) return undefined;
+function summary(name: Change, { agents, user }: Connected): string | undefined {
+  if (agents.every(({ files }) => files.every(({ change }) => change === 'unchanged'))) return undefined;
   return [
-    `${name === 'connect' ? 'Connected' : 'Disconnected'} ${agents.map(({ title }) => title).join(', ')}.`,
-    `Changed ${[...new Set(paths)].join(', ')}.`,
+    `${name === 'connect' ? 'Connected' : 'Disconnected'} ${agents.map(({ title }) => title).join(', ')}${user ? ' for all projects' : ''}.`,
     ...agents.flatMap(({ approval }) => approval ?? []),
   ].join(' ');
 }

@@ -10,6 +10,8 @@ export function activate(host: Host): void {
   const connecting = () => import('./connect');
   host.command('handshake.connect', async (given) => (await connecting()).connectChosen(host, given));
   host.command('handshake.disconnect', async (given) => (await connecting()).disconnectChosen(host, given));
+  for (const name of ['connect', 'disconnect'] as const)
+    host.command(`handshake.${name}User`, async () => (await connecting()).changeForUser(host, name));
 
   const later = (work: (module: Awaited<ReturnType<typeof connecting>>) => unknown) =>
     void connecting()

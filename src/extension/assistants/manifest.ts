@@ -21,6 +21,12 @@ export const CONTRIBUTIONS: Contributions = {
   commands: [
     { command: 'handshake.connect', title: 'Connect Assistants…', when: `${HAS_FOLDER} && isWorkspaceTrusted` },
     { command: 'handshake.disconnect', title: 'Disconnect Assistants…', when: `${HAS_FOLDER} && isWorkspaceTrusted` },
+    { command: 'handshake.connectUser', title: 'Connect Assistants for All Projects…', when: 'isWorkspaceTrusted' },
+    {
+      command: 'handshake.disconnectUser',
+      title: 'Disconnect Assistants from All Projects…',
+      when: 'isWorkspaceTrusted',
+    },
   ],
   settings: {
     'handshake.offerToConnect': {

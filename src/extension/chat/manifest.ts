@@ -10,7 +10,7 @@ export const CONTRIBUTIONS: Contributions = {
         id: PARTICIPANT_ID,
         name: 'handshake',
         fullName: 'Handshake',
-        description: "Work with the project's handshake loaded",
+        description: "Ask about this project",
         isSticky: true,
         commands: OPERATIONS.flatMap(({ chat = [] }) =>
           chat.map(({ command, description }) => ({ name: command, description })),

@@ -71,7 +71,7 @@ export class Reports {
 }
 
 /** In its own group a report would take the place of a page such as the walkthrough, which has no input. */
-function freeColumn(): vscode.ViewColumn {
+export function freeColumn(): vscode.ViewColumn {
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
   return tab && tab.input === undefined ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
 }

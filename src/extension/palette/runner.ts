@@ -16,6 +16,9 @@ import { Problems } from './problems';
 import { askFor, collectInput } from './questions';
 import { Reports } from './reports';
 
+/** Their result only confirms what was done, so a list in it is no reason for a page. */
+const RECEIPTS = ['refresh', 'close'];
+
 /** Runs the palette's commands, and shows each result where the editor shows its kind. */
 export class Runner {
   private readonly reports: Reports;
@@ -46,9 +49,10 @@ export class Runner {
     if (operation.name === 'check' && (await this.problems.show(folder, result as Report))) return result;
     if (operation.name === 'new' && isRecord(result) && typeof result.path === 'string')
       await vscode.window.showTextDocument(vscode.Uri.file(result.path));
-    const isShort = operation.name === 'new' || (plain.length < 400 && !/^\s*[-#]/m.test(plain));
+    const isShort = plain.length < 400 && (RECEIPTS.includes(operation.name) || !/^\s*[-#]/m.test(plain));
     // With its backticks, so that a command which it suggests becomes a button.
-    if (isShort) notify('info', render({ ...PLAIN, code: (value) => `\`${PLAIN.code(value)}\`` }), folder);
+    if (operation.name === 'new' || isShort)
+      notify('info', inSentences(render({ ...PLAIN, code: (value) => `\`${PLAIN.code(value)}\`` })), folder);
     else await this.reports.show(name, folder, render);
     return result;
   }
@@ -95,4 +99,12 @@ export class Runner {
   private context(folder: string, approve: Context['approve']): Context {
     return this.host.context(folder, { warn: (message) => notify('warning', message, folder), ask: askFor, approve });
   }
+}
+
+/** A notification has one paragraph, so each titled list becomes a sentence. */
+function inSentences(text: string): string {
+  return text.replace(/:?((?:\n- .*)+)/g, (_, items: string) => {
+    const parts = items.split('\n- ').slice(1);
+    return `: ${parts.map((part) => part.replace(/\.$/, '')).join('; ')}.`;
+  });
 }

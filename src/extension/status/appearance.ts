@@ -27,7 +27,7 @@ export function appearanceOf({ files, file, queued, health }: Status, now: Date)
   const parts = [
     `${stale.includes(own) ? 'stale ' : ''}${own.updated ? shortAge(now.getTime() - Date.parse(own.updated)) : ''}`,
     own.commits > 0 && count(own.commits, 'commit'),
-    own.rotted > 0 && `${own.rotted} rotted`,
+    own.rotted > 0 && count(own.rotted, 'rotted claim'),
     queued > 0 && `${queued} queued`,
     others > 0 && count(others, 'stale file'),
   ];

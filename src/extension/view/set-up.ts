@@ -6,9 +6,10 @@ import { hasHandshake, openProject } from '../../io/project';
 import { installedAssistants } from '../../operations/assistants/resume';
 import type { Imported } from '../../operations/history/import';
 import { operationNamed } from '../../operations/registry';
-import { candidates } from '../assistants/connect';
+import { candidates, withdrawOffer } from '../assistants/connect';
 import type { Host } from '../host';
 import { notify } from '../notices';
+import { freeColumn } from '../palette/reports';
 
 /** The welcome button: makes the handshake from what the project has, opens it, and connects the assistants that are found. */
 export async function setUp(host: Host, folder: string): Promise<void> {
@@ -16,6 +17,7 @@ export async function setUp(host: Host, folder: string): Promise<void> {
   const project = await openProject(folder, context, true);
   const run = async (name: string, input: Record<string, unknown>) =>
     (await host.perform(operationNamed(name), input, context)).result;
+  withdrawOffer(host);
 
   await vscode.window.withProgress({ location: { viewId: 'handshake.start' } }, async () => {
     if (hasHandshake(project)) return;
@@ -27,7 +29,10 @@ export async function setUp(host: Host, folder: string): Promise<void> {
       await run('new', { type: 'crew' });
     }
   });
-  await vscode.window.showTextDocument(vscode.Uri.file(join(project.root, project.file)), { preview: false });
+  await vscode.window.showTextDocument(vscode.Uri.file(join(project.root, project.file)), {
+    preview: false,
+    viewColumn: freeColumn(),
+  });
 
   const agents = [...new Set([...candidates(project), ...installedAssistants(context)])];
   if (!vscode.workspace.isTrusted) notify('info', 'Trust this folder, and then your assistants can be connected.');

@@ -1,9 +1,10 @@
 import type { Contributions } from '../contributions';
+import { commandUri } from '../links';
 
-const step = (id: string, title: string, text: string, button: string, command: string) => ({
+const step = (id: string, title: string, text: string, button: string, command: string, argument?: object) => ({
   id,
   title,
-  description: `${text}\n[${button}](command:${command})`,
+  description: `${text}\n[${button}](${argument ? commandUri(command, argument) : `command:${command}`})`,
   media: { markdown: `media/walkthrough/${id}.md` },
   completionEvents: [`onCommand:${command}`],
 });
@@ -17,39 +18,40 @@ export const CONTRIBUTIONS: Contributions = {
         description: 'Five minutes to give every assistant the same, true context.',
         steps: [
           step(
-            'boot',
-            'Create the handshake',
-            'Booting writes a short HANDSHAKE.md from your README and manifests.',
-            'Boot',
-            'handshake.boot',
+            'setup',
+            'Set up this project',
+            'Writes a short HANDSHAKE.md, and connects the assistants that you use.',
+            'Set Up Handshake',
+            'handshake.setUp',
           ),
           step(
-            'note',
-            'Note a task',
-            'A note reaches the file at once, and the next session starts from it.',
-            'Add a Note',
-            'handshake.note',
+            'handover',
+            'See where the work stands',
+            'What one assistant was doing is there for the next, with no note from you.',
+            'Show the View',
+            'handshake.showView',
+          ),
+          step(
+            'rules',
+            'Keep your rules',
+            'A correction becomes a rule for every assistant.',
+            'Add a Rule',
+            'handshake.ruleAdd',
           ),
           step(
             'check',
-            'Prove its claims',
+            'Find false claims',
             'Paths, scripts, branches and versions are checked against the repository.',
-            'Check',
+            'Check Files',
             'handshake.check',
           ),
           step(
-            'connect',
-            'Connect your assistants',
-            'Claude Code, Codex, Gemini CLI, Copilot and Cursor then boot by themselves.',
-            'Connect',
-            'handshake.connect',
-          ),
-          step(
-            'close',
-            'Close the session',
-            'Closing writes the summary and leaves a note for whoever comes next.',
-            'Close the Session',
-            'handshake.close',
+            'chat',
+            'Ask @handshake',
+            'Chat with the same context that your other assistants get.',
+            'Open Chat',
+            'workbench.action.chat.open',
+            { query: '@handshake ', isPartialQuery: true },
           ),
         ],
       },
