@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
+import { isProgram } from './definitions';
 import { type Evidence, folderOf, type Gone, isSample, lastPart, NoAnswer } from './evidence';
 import { endingOf, endsWith, exactPaths, locate, nameOf } from './locate';
 import { asImport, isPlaceholder, type Mention, mentionsIn } from './mentions';
@@ -8,6 +9,7 @@ import { namesFolder } from './passages';
 import { asOf, excuse, stanceAt } from './stance';
 import { treesIn } from './trees';
 import { judgeStrayLink, judgeUnseen, type Missing } from './unseen';
+import { sentenceAround } from './wording/rule';
 
 /** Files and folders: in code spans, prose, links, imports, commands and tree diagrams. */
 export const findPaths = finder(
@@ -175,10 +177,16 @@ async function findGone({ mention, exact, subject, stance, evidence }: Missing):
   const isLoose = shape !== 'file' && (isBare || written.startsWith('/'));
   if (own || ending === undefined || isLoose || (isBare && (subject.genre === 'guide' || stance.example))) return own;
   const others = all.filter(({ path }) => endsWith(path, ending) && !isSample(path.slice(0, -ending.length)));
-  const isCommonName = isBare && subject.genre === 'context' && /^\.?[a-z]+\.\w+$/.test(ending);
+  const isCommonName =
+    isBare && subject.genre === 'context' && /^\.?[a-z]+\.\w+$/.test(ending) && !isPointedAt(mention);
   const other = others.find(isAtHome) ?? (isCommonName ? undefined : others[0]);
   // `toolkit/test` may be how the code imports a package.
   return other && shape === 'vague' && (await evidence.usage(written)) ? undefined : other;
+}
+
+/** "In `cli.rs`" means a source file of this project, however common its name is. */
+function isPointedAt({ path, passage, claim }: Mention): boolean {
+  return isProgram(path) && /\b(?:in|see|edit) ?$/.test(sentenceAround(passage, claim.span).before);
 }
 
 function isAmong(path: string, paths: readonly string[]): boolean {

@@ -18,6 +18,8 @@ export const findVersions = finder(
 interface Statement {
   readonly passage: Passage;
   readonly claim: Claim;
+  /** The word before the name, which may be part of it: "Tailwind CSS". */
+  readonly first: string | undefined;
   /** What the name could be in a manifest, the likeliest first. */
   readonly keys: readonly string[];
   readonly version: string;
@@ -60,6 +62,7 @@ function statementsIn(passage: Passage): Statement[] {
       {
         passage,
         claim,
+        first,
         keys,
         version,
         offset: index + sign.length,
@@ -92,6 +95,7 @@ const ALIASES: Readonly<Record<string, string>> = {
   prisma: 'prismaclient',
   golang: 'go',
   jdk: 'java',
+  msrv: 'rust',
   dotnet: 'net',
   playwright: 'playwrighttest',
   tanstackquery: 'tanstackreactquery',
@@ -172,13 +176,14 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
     .split('.')
     .map((part, index) => (part === 'x' ? part : parts[index]))
     .join('.');
+  const lead = statement.first && declarations.has(keys[0] ?? '') ? `${statement.first} ` : '';
   return {
     kind: 'mismatch',
     rule: least ? 'other-minimum' : 'other-version',
     known: first.declared,
     source: first.path,
     info: asOf(stance).info || subject.genre === 'guide',
-    evidence: `${quote(claim.text.replace(/[`*"]/g, ''))} is wrong: ${describe(first)}.`,
+    evidence: `${quote(lead + claim.text.replace(/[`*"]/g, ''))} is wrong: ${describe(first)}.`,
     fix: parts.length > 0 ? { span: spanAt(passage, offset, version), text: known, safe: false } : undefined,
   };
 }

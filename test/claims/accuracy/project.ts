@@ -69,6 +69,7 @@ export function reworkedShop() {
     'pyproject.toml': '[project]\nrequires-python = ">=3.12"\n\n[tool.ruff]\nline-length = 120\n',
     'tsconfig.json': json({ compilerOptions: { strict: true } }),
     'Taskfile.yml': 'tasks:\n  build:\n    cmd: tsc\n',
+    'Cargo.toml': '[package]\nname = "stock"\nrust-version = "1.89.0"\n',
     'docs/setup.md': '# Setup\n\n## 🚀 First steps\n',
     'pnpm-lock.yaml': '',
     '.ruby-version': '3.4.1\n',

@@ -218,6 +218,14 @@ const EXAMPLES: readonly Rule<'example'>[] = [
     counter: 'Tests sit in `X`.',
   },
   {
+    id: 'example-within-code',
+    says: 'example',
+    test: ({ passage: { text, start }, span }) =>
+      /\be\.g\.[^`)]*$/.test(text.slice(Math.max(0, span.start - start - 80), span.start - start)),
+    example: 'The help says `Files to read (e.g. X)`.',
+    counter: 'The help says `Files to read (see X)`.',
+  },
+  {
     id: 'in-a-quotation',
     says: 'example',
     before: pattern(String.raw`(?:^|\s)["“]\w[^"“”]* $`),

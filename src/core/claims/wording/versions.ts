@@ -61,6 +61,14 @@ export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
     counter: 'The desktop app needs `X`.',
   },
   {
+    id: 'origin-of-a-fork',
+    says: 'other',
+    test: ({ before, after }) =>
+      /\b(?:fork of|upstream(?: is)?) $/.test(before) || /^(?: fork|,? (?:the |our |its )?upstream)\b/.test(after),
+    example: 'The parser is a fork of `X`.',
+    counter: 'Fork the repository, and install `X`.',
+  },
+  {
     id: 'one-of-many',
     says: 'other',
     sentence: /\b(?:appropriate|any|popular|common|various|whichever)\b.*(?:, [^,]+){3}/,
