@@ -171,7 +171,7 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
   }
   // A guide may be about a library that has the same name.
   const isLikely = subject.genre === 'guide' && (sample !== undefined || usage !== undefined || !COMPOUND.test(name));
-  return isLikely ? { ...proof, info: true } : proof;
+  return isLikely || stance.example === 'sample-of-a-name' ? { ...proof, info: true } : proof;
 }
 
 async function judgeRemoved(

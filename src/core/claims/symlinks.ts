@@ -20,6 +20,10 @@ async function judgeSymlink(mention: Mention, subject: Subject, evidence: Eviden
   const paths = exactPaths(mention, subject.folder, evidence).filter((each) => evidence.entry(each));
   const [path] = paths;
   if (path === undefined || subject.genre === 'guide' || paths.some((each) => evidence.isLink(each))) return undefined;
+  // "A is symlinked to B" is said of either direction.
+  const isLoose = mention.passage.text.includes('symlinked to');
+  const others = mentionsIn(mention.passage).flatMap((other) => exactPaths(other, subject.folder, evidence));
+  if (isLoose && others.some((each) => evidence.isLink(each))) return undefined;
   const stance = stanceAt(mention.passage, mention.claim.span);
   // Where links are not supported, git writes a file of one line in their place.
   if (!(await evidence.read(path))?.includes('\n') || excuseForUnseen(stance)) return undefined;

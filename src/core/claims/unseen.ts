@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { kindByName } from '../document/classify';
 import { lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Evidence, folderOf, lastPart } from './evidence';
-import { nameOf } from './locate';
+import { exactPaths, nameOf } from './locate';
 import { isPlaceholder, isSourceFile, isStandIn, type Mention } from './mentions';
 import { asOf, excuseForUnseen, type Stance } from './stance';
 
@@ -34,7 +34,10 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
     evidence: `${quote(place === 'tree' ? path : mention.claim.text)} does not exist.${known ? ` Did you mean ${quote(known)}?` : ''}`,
   });
   if (OUTPUT.test(path) || isPlaceholder(path)) return unproved;
-  const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example: stance.example } : stance);
+  // Commands are full of made-up arguments, but the script that one runs has to be there, under "Examples" too.
+  const isScript = place === 'argument' && isRunFromRealFolder(missing);
+  const example = isScript && stance.example === 'under-examples' ? undefined : stance.example;
+  const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example } : { ...stance, example });
   const isExact = place === 'link' || isSpelledOut(path);
   const inOtherCase = isExact && shape !== 'vague' && !stance.example ? findInOtherCase(missing) : undefined;
   if (inOtherCase) return mismatch('letter-case', inOtherCase);
@@ -46,7 +49,7 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
   if (place === 'tree')
     return isAmongRealEntries(missing) ? mismatch('not-there', undefined, subject.genre === 'guide') : unproved;
   const meant = await likelyMeant(missing);
-  if (!belongsHere(missing, meant)) return unproved;
+  if (!isScript && !belongsHere(missing, meant)) return unproved;
   return mismatch(
     place === 'link' ? 'dead-link' : 'not-there',
     meant,
@@ -132,25 +135,37 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
   if (subject.genre === 'message') return isInvented(mention, hasTop);
 
   const isBare = !path.replace(/^\.?\/|\/$/g, '').includes('/');
-  if (evidence.history === 'shallow' || stance.past) return false;
+  if (evidence.history === 'shallow' || stance.past || place === 'argument') return false;
   if (isBare) return place === 'code' && /^\.?\/[A-Z][A-Z_-]+\.md$/.test(path);
-  const isInRealFolder = exact.some(
-    (each) => each.includes(folderOf(path).replace(/^\.?\//, '')) && isFolder(folderOf(each)),
-  );
-  // Commands are full of made-up arguments, but the script that one runs has to be there.
-  if (place === 'argument') return isInRealFolder && isRun(mention) && !isStandIn(path);
   if (subject.genre === 'handshake') return hasTop || (CONVENTIONAL.test(path) && mention.shape === 'file');
   if (isStandIn(path)) return false;
   // A folder is often made by a program, so it counts only where a step of its path is plainly left out.
   if (mention.shape === 'folder') return hasTop && meant !== undefined && hasFoldersOf(path, meant);
   if (!isSourceFile(path) && !path.startsWith('.github/workflows/')) return false;
-  return isInRealFolder || (subject.genre === 'context' && CONVENTIONAL.test(path) && (hasTop || meant !== undefined));
+  return (
+    isInRealFolder(mention, exact, evidence) ||
+    (subject.genre === 'context' && CONVENTIONAL.test(path) && (hasTop || meant !== undefined))
+  );
 }
 
-function isRun({ passage, claim, path }: Mention): boolean {
-  const before = passage.text.slice(0, claim.span.start - passage.start);
-  const command = /(?:^|`|&& )\s*(?:\$ )?((?:node|tsx|python3?|bash|sh|ruby|uv run) )?$/.exec(before.slice(-200));
-  return command !== null && isSourceFile(path) && (command[1] !== undefined || path.endsWith('.sh'));
+function isInRealFolder({ path }: Mention, exact: readonly string[], evidence: Evidence): boolean {
+  const written = folderOf(path).replace(/^\.?\//, '');
+  return written !== '' && exact.some((each) => each.includes(written) && evidence.entry(folderOf(each)) === 'folder');
+}
+
+const RUNNER = /(?:^|`|&& )\s*(?:\$ )?((?:node|(?:npx )?tsx|bun|python3?|bash|sh|ruby|php|(?:uv|go|deno) run) )?$/;
+
+/** The folder counts from the text, or from where a `cd` in the same block has led. */
+function isRunFromRealFolder({ mention, exact, stance, subject, evidence }: Missing): boolean {
+  const { passage, claim, path } = mention;
+  const command = RUNNER.exec(passage.text.slice(0, claim.span.start - passage.start).slice(-200));
+  const isRun = command !== null && isSourceFile(path) && (command[1] !== undefined || path.endsWith('.sh'));
+  if (!isRun || isStandIn(path) || evidence.history === 'shallow' || stance.past) return false;
+  let entered: string | undefined;
+  for (let line = passage.previous; line?.code && line.code === passage.code; line = line.previous)
+    entered ??= /^\s*(?:\$ )?cd ([\w./-]+?)\/?\s*$/.exec(line.text)?.[1];
+  const inside = entered ? exactPaths({ ...mention, path: `${entered}/${path}` }, subject.folder, evidence) : [];
+  return isInRealFolder(mention, [...exact, ...inside], evidence);
 }
 
 /** A message speaks of the project, so a file's name is enough unless it reads as something else. */

@@ -89,6 +89,8 @@ const ALIASES: Readonly<Record<string, string>> = {
   nestjs: 'nestjscore',
   sveltekit: 'sveltejskit',
   laravel: 'laravelframework',
+  symfony: 'symfonyframeworkbundle',
+  pest: 'pestphppest',
   mui: 'muimaterial',
   materialui: 'muimaterial',
   reactrouter: 'reactrouterdom',

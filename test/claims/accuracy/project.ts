@@ -72,6 +72,7 @@ export function reworkedShop() {
     'Cargo.toml': '[package]\nname = "stock"\nrust-version = "1.89.0"\n',
     'docs/setup.md': '# Setup\n\n## 🚀 First steps\n',
     'pnpm-lock.yaml': '',
+    'composer.json': json({ require: { 'symfony/framework-bundle': '^8.0' } }),
     '.ruby-version': '3.4.1\n',
     '.gitignore': 'dist/\n.env\n',
     'web/package.json': json({ name: 'web', dependencies: { vite: '^6.0.0' } }),

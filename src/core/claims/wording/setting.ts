@@ -211,6 +211,13 @@ const PLANNED: readonly Rule<'planned'>[] = [
 
 const EXAMPLES: readonly Rule<'example'>[] = [
   {
+    id: 'sample-of-a-name',
+    says: 'example',
+    before: /\b(?:prefix|suffix|naming|(?:camel|pascal|snake|kebab)[ -]?case)\b.*\b(?:e\.g|for example|such as|like)\b/,
+    example: 'End each name with the suffix "Store" (e.g. `X`).',
+    counter: 'The suffix is added by `X`.',
+  },
+  {
     id: 'given-as-an-example',
     says: 'example',
     before: /\b(?:e\.g|eg\b|for (?:example|instance)|examples?\b|such as|like\b|say\b|i\.e)|例/,
