@@ -16,7 +16,7 @@ export interface Reading {
 }
 
 /** One save or commit changes several files. */
-const SETTLE = 200;
+const DEBOUNCE = 200;
 /** Between two reads while files keep changing, as they do under an assistant's hooks. */
 const PAUSE = 1500;
 
@@ -34,7 +34,7 @@ export class CurrentProject {
   private isDisposed = false;
 
   constructor(private readonly host: Host) {
-    const soon = () => this.readWithin(SETTLE);
+    const soon = () => this.readWithin(DEBOUNCE);
     host.keep(
       this,
       host.onDidChange(() => this.readWithin(0)),
@@ -113,7 +113,7 @@ export class CurrentProject {
     const key = `${project.root}\n${project.store}`;
     if (this.isDisposed || this.watching?.key === key) return;
     this.watching?.watcher.dispose();
-    const changed = () => this.readWithin(Math.max(SETTLE, this.lastRead + PAUSE - performance.now()));
+    const changed = () => this.readWithin(Math.max(DEBOUNCE, this.lastRead + PAUSE - performance.now()));
     this.watching = { key, watcher: watchProject(project, changed) };
   }
 }

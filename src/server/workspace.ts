@@ -15,7 +15,7 @@ import { FolderWatcher, matters, watchedFolders } from './watcher';
 /** After this many milliseconds the findings so far are shown, and the rest follow. */
 const PATIENCE = 2000;
 /** A checkout or a build changes many files in a row. */
-const SETTLE = 100;
+const DEBOUNCE = 100;
 const PAUSE = 1000;
 const MOST_SHOWN = 1000;
 
@@ -29,7 +29,7 @@ export class Workspace {
   private readonly watcher = new FolderWatcher((path) => this.pathsChanged([path]));
   private readonly checkers: Projects;
   private lastRound = -Infinity;
-  private settling: NodeJS.Timeout | undefined;
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -80,9 +80,9 @@ export class Workspace {
 
   /** While files keep changing, as under a build, each round of checks is finished and followed by a pause. */
   private recheckSoon(): void {
-    const delay = Math.max(SETTLE, this.lastRound + PAUSE - performance.now());
-    this.settling ??= setTimeout(() => {
-      this.settling = undefined;
+    const delay = Math.max(DEBOUNCE, this.lastRound + PAUSE - performance.now());
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
       if (this.publishing.size > 0) return this.recheckSoon();
       this.lastRound = performance.now();
       this.recheckAll();

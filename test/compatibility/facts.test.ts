@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readStored } from '../../src/io/evidence/stored';
+import { CACHE_VERSION, readStored } from '../../src/io/evidence/stored';
 
 describe('the cache of what a commit says', () => {
   const cache = JSON.parse(readFileSync(join(__dirname, 'fixtures', 'facts', 'facts.cache.json'), 'utf8'));
@@ -13,6 +13,8 @@ describe('the cache of what a commit says', () => {
 
   it('is used only at its own version and depth of clone', () => {
     const sizeOf = (version, edge) => readStored({ ...cache, version }, edge).deleted.entries.size;
-    assert.deepEqual([sizeOf(2, ''), sizeOf(3, ''), sizeOf(2, 'abc')], [cache.deleted.length, 0, 0]);
+    assert.equal(sizeOf(CACHE_VERSION, ''), cache.deleted.length);
+    assert.equal(sizeOf(CACHE_VERSION + 1, ''), 0);
+    assert.equal(sizeOf(CACHE_VERSION, 'abc'), 0);
   });
 });

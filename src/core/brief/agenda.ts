@@ -68,7 +68,7 @@ export function priority(sheets: readonly Sheet[], recent: readonly string[], de
   return ranked.filter((entry) => entry !== undefined).slice(0, 1);
 }
 
-const SETTLED = /\b(?:done|approved|rejected|declined|decided|resolved|closed|completed?|cancell?ed|finished)\b/i;
+const DECIDED = /\b(?:done|approved|rejected|declined|decided|resolved|closed|completed?|cancell?ed|finished)\b/i;
 
 function queued(sheet: Sheet): Entry[] {
   const { path, document } = sheet;
@@ -77,7 +77,7 @@ function queued(sheet: Sheet): Entry[] {
     const isDecided =
       section?.list === 'done' ||
       section?.historical ||
-      (SETTLED.test(section?.title ?? '') && !/\b(?:not|to be)\b/i.test(section?.title ?? ''));
+      (DECIDED.test(section?.title ?? '') && !/\b(?:not|to be)\b/i.test(section?.title ?? ''));
     if (item) return isOpen(item) && (item.checkbox ?? !isDecided) ? [entryOf(sheet, item)] : [];
     if (block.kind !== 'table' || isDecided) return [];
     const top = document.lines.position(block.span.start).line;
@@ -97,7 +97,7 @@ function queued(sheet: Sheet): Entry[] {
 }
 
 function saysDecided(cell: string): boolean {
-  return /^(?:\[x\]|✅)/i.test(cell) || (SETTLED.test(cell) && !/\w\W+[a-z]/i.test(cell));
+  return /^(?:\[x\]|✅)/i.test(cell) || (DECIDED.test(cell) && !/\w\W+[a-z]/i.test(cell));
 }
 
 function entryOf({ path, document }: Sheet, item: Item): Entry {

@@ -6,7 +6,7 @@ import type { Known } from './known';
 import type { Claim, ClaimKind, Match, Mismatch, Unknown, Verifier } from './model';
 import type { Passage } from './passages';
 
-/** Words that look like a claim: already settled, or with the test that settles them. */
+/** Words that look like a claim: with their verdict, or with the test that gives it. */
 export type Candidate = {
   readonly claim: Claim;
   /** Default: nexus. */

@@ -64,7 +64,7 @@ export interface Unknown {
   readonly reason: string;
   /** The id of the rule that excused it, if one did. */
   readonly rule?: string;
-  /** Time ran out; asking again may settle it. */
+  /** Time ran out; asking again may give a verdict. */
   readonly late?: boolean;
 }
 

@@ -40,7 +40,7 @@ export const STARTS_HERE =
   /^[^\p{L}]*(?:tl;?dr\W+)?(?:start here|resume (?:here|point|from)|pick up (?:here|from)|where to (?:start|resume|pick up|continue)|(?:for (?:the )?)?next session|first thing|immediate next)/iu;
 
 /** A heading over what is finished or going well, wherever it stands. */
-const SETTLED_HEADING =
+const PAST_HEADING =
   /✅|🟢|\b(?:resolved|fixed|solved|closed|completed|achievements?|accomplish\w+|strengths|wins|successes|working well|went well|no (?:known |current |open |critical )?(?:issues|blockers))\b/iu;
 
 /**
@@ -79,7 +79,7 @@ export function topicUnder(headings: readonly Section[]): Topic | undefined {
     else if (own === 'blocked' || (own === undefined && guessed === 'blocked'))
       topic = isOnlyBlockers(plain) ? 'blocked' : 'issues';
     else if (own) topic = own;
-    else if (SETTLED_HEADING.test(title)) topic = topic === 'done' ? topic : 'history';
+    else if (PAST_HEADING.test(title)) topic = topic === 'done' ? topic : 'history';
     else if (guessed && (!inList || topic === 'start' || (topic === 'next' && guessed === 'parked'))) topic = guessed;
   }
   return topic;
@@ -105,7 +105,7 @@ export const BOILERPLATE =
 const LOGGED = /^\[?\d{4}-\d\d-\d\d[\d :]*\]?\W*/;
 
 /** It reports that something is finished, or that there is nothing to do. */
-export function isSettled(text: string): boolean {
+export function tellsOfThePast(text: string): boolean {
   const words = text.replace(LOGGED, '').replace(/^[*_ ]+/, '');
   if (
     /^(?:[✅✔✓☑]|~~)|(?:[✅✔]\uFE0F?|\b(?:COMPLETED?|DONE|FIXED|RESOLVED)|\((?:[Dd]one|[Ff]ixed|[Rr]esolved)\))\W*$/u.test(

@@ -19,7 +19,7 @@ import {
   DETAIL,
   fileKindOf,
   isPraise,
-  isSettled,
+  tellsOfThePast,
   SHOUTED,
   STARTS_HERE,
   type Topic,
@@ -157,8 +157,9 @@ function topicReader(path: string, document: Document): (block: Block) => Topic 
     if (block.item?.checkbox?.checked) return topic === 'issues' || topic === 'questions' ? 'history' : 'done';
     if (topic === 'done' || (block.item?.checkbox && !isPraise(text)))
       return block.item?.checkbox && topic === 'done' ? 'inflight' : topic;
-    if (topic === 'inflight' && !block.item && isSettled(text) && !isFiller(text) && text.length > 80) return 'state';
-    if (isSettled(text) || (lead && isSettled(words(lead)))) return 'history';
+    if (topic === 'inflight' && !block.item && tellsOfThePast(text) && !isFiller(text) && text.length > 80)
+      return 'state';
+    if (tellsOfThePast(text) || (lead && tellsOfThePast(words(lead)))) return 'history';
     return (topic === 'blocked' || topic === 'issues') && isPraise(text) ? 'history' : topic;
   };
 }

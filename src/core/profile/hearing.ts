@@ -99,7 +99,7 @@ function vote({ ledger, profile }: Book, phrase: Phrase, now: Date) {
   return ledger.votes.filter((cast) => PHRASES[cast.phrase].toward === toward);
 }
 
-/** Settles the steps that the last reply left with the user. */
+/** Records what became of the steps that the last reply left with the user. */
 function followSteps(session: SessionState, text: string, { cues, phrases, abusive }: Said): void {
   const { open } = session;
   session.left = undefined;

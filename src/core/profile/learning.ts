@@ -32,7 +32,7 @@ export const SIGNALS: Readonly<Record<Signal, Lesson>> = { ...SESSION_SIGNALS, .
 /** A signal is forgotten after this long, and so is a reminder. */
 const REMEMBERED = 30 * DAY;
 /** After any change, a dimension is left alone for this long. */
-const SETTLING = 7 * DAY;
+const COOLDOWN = 7 * DAY;
 const FINDINGS_FOR_HABIT = 5;
 
 export function isFriction(name: string): name is keyof typeof FRICTION {
@@ -98,11 +98,11 @@ function lessonOf(name: string): Lesson | undefined {
 function mayLearn({ profile, byHand, ledger }: Book, name: string, lesson: Lesson, now: Date): boolean {
   if ('habit' in lesson) return !activeHabits(ledger, now).includes(name);
   const { dimension, toward } = lesson;
-  const isSettling = ledger.history.some(
+  const isCoolingDown = ledger.history.some(
     ({ at, cause, edits }) =>
       (cause === 'signal' || cause === 'phrase') &&
-      isWithin(at, SETTLING, now) &&
+      isWithin(at, COOLDOWN, now) &&
       edits.some(({ setting }) => setting === dimension),
   );
-  return profile[dimension] !== toward && !byHand.has(dimension) && !isSettling;
+  return profile[dimension] !== toward && !byHand.has(dimension) && !isCoolingDown;
 }

@@ -77,8 +77,8 @@ export function leaveStep(queue: Queue, state: 'done' | 'skipped' | 'parked' | '
 export function enqueue(queue: Queue, steps: readonly Step[], shown: number): Queue {
   const left = remaining(queue);
   const kept = left.filter(({ title }) => !steps.some((step) => step.title === title));
-  const settled = left.length > 0 ? queue.filter((step) => !left.includes(step)) : [];
-  return deal([...settled, ...steps.map((step) => ({ ...step, state: 'waiting' as const })), ...kept], shown);
+  const past = left.length > 0 ? queue.filter((step) => !left.includes(step)) : [];
+  return deal([...past, ...steps.map((step) => ({ ...step, state: 'waiting' as const })), ...kept], shown);
 }
 
 /** The steps of a stored queue; those that are malformed are dropped. */

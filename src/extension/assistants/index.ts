@@ -4,7 +4,7 @@ import { registerMcpServer } from './mcp-server';
 import { registerTools } from './tools';
 
 /** Lets the editor finish starting before any file is read. */
-const SETTLE = 1000;
+const DEBOUNCE = 1000;
 
 export function activate(host: Host): void {
   const connecting = () => import('./connect');
@@ -20,7 +20,7 @@ export function activate(host: Host): void {
   const offer = () => later(({ offerToConnect }) => offerToConnect(host));
   const timer = setTimeout(() => {
     later(({ renewLauncher, offerToConnect }) => renewLauncher(host).finally(() => offerToConnect(host)));
-  }, SETTLE);
+  }, DEBOUNCE);
   host.keep(
     { dispose: () => clearTimeout(timer) },
     host.onDidChange(offer),

@@ -14,7 +14,7 @@ const SEVERITIES = {
 };
 
 /** A checkout or a build changes many files in a row. */
-const SETTLE = 1000;
+const DEBOUNCE = 1000;
 
 /** The findings of a whole check in the Problems panel. An open file is left to the language server, so none shows twice. */
 export class Problems {
@@ -26,7 +26,7 @@ export class Problems {
   constructor(private readonly host: Host) {
     const soon = () => {
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => void this.checkAgain().catch((error: unknown) => host.logged(error)), SETTLE);
+      this.timer = setTimeout(() => void this.checkAgain().catch((error: unknown) => host.logged(error)), DEBOUNCE);
     };
     const isListed = ({ fsPath }: vscode.Uri) => [...this.found.values()].some((files) => files.has(fsPath));
     const watcher = vscode.workspace.createFileSystemWatcher('**/*.{md,MD,yaml}');

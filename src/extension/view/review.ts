@@ -57,7 +57,10 @@ function claimRows({ root, files }: Report): Row[] {
       .filter(({ code, severity }) => CODES[code].about === 'claim' && severity !== 'info')
       .map(({ message, line, fix }): Row => {
         const path = resolve(root, file.path);
-        const settle = (by: string) => ({ command: 'handshake.settleFinding', argument: { path, line, message, by } });
+        const resolveBy = (by: string) => ({
+          command: 'handshake.resolveFinding',
+          argument: { path, line, message, by },
+        });
         return {
           label: unmarked(message),
           description: `${basename(path)}:${line}`,
@@ -69,7 +72,7 @@ function claimRows({ root, files }: Report): Row[] {
           icon: 'warning',
           color: 'list.warningForeground',
           click: open(path, line),
-          actions: { ...(fix && { fix: settle('fixing') }), dismiss: settle('ignoring') },
+          actions: { ...(fix && { fix: resolveBy('fixing') }), dismiss: resolveBy('ignoring') },
         };
       }),
   );

@@ -4,7 +4,7 @@ import { isRecord } from '../../core/data';
 import type { Diagnosis } from '../../operations/assistants/doctor';
 import { installedAssistants } from '../../operations/assistants/resume';
 import type { Report } from '../../operations/check/check';
-import type { Settlement } from '../../operations/check/settle';
+import type { Resolution } from '../../operations/check/resolve';
 import type { Crew } from '../../operations/crew/crew';
 import type { HandedOver } from '../../operations/handover/handover';
 import { operationNamed } from '../../operations/registry';
@@ -62,10 +62,10 @@ export class Sidebar {
         return true;
       });
     }
-    host.command('handshake.settleFinding', async (given) => {
-      const { settleFinding } = await import('../../operations/check/settle');
-      const [wanted, context] = [given as Settlement, host.context(await host.folderOf(given))];
-      await changeFile(wanted.path, (text) => settleFinding(text, wanted, context));
+    host.command('handshake.resolveFinding', async (given) => {
+      const { resolveFinding } = await import('../../operations/check/resolve');
+      const [wanted, context] = [given as Resolution, host.context(await host.folderOf(given))];
+      await changeFile(wanted.path, (text) => resolveFinding(text, wanted, context));
       host.notifyChange();
     });
     host.command('handshake.dismissCollision', async (given) => {

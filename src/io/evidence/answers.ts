@@ -27,18 +27,18 @@ export class Answers<T> {
   private gathering: { keys: string[]; answers: Promise<ReadonlyMap<string, T>> } | undefined;
   private last: Promise<unknown> = Promise.resolve();
   /** What has been found so far; null where there was nothing to find. */
-  readonly settled: Map<string, T | null>;
+  readonly answered: Map<string, T | null>;
   isChanged = false;
 
   constructor(
     private readonly find: (keys: readonly string[]) => Promise<ReadonlyMap<string, T>>,
     stored: Iterable<readonly [string, T | null]> = [],
   ) {
-    this.settled = new Map(stored);
+    this.answered = new Map(stored);
   }
 
   get(key: string): Promise<T | undefined> {
-    if (this.settled.has(key)) return Promise.resolve(this.settled.get(key) ?? undefined);
+    if (this.answered.has(key)) return Promise.resolve(this.answered.get(key) ?? undefined);
     const answer = this.asked.get(key) ?? this.ask(key);
     this.asked.set(key, answer);
     return answer;
@@ -64,8 +64,8 @@ export class Answers<T> {
     this.gathering.keys.push(key);
     try {
       const answer = (await this.gathering.answers).get(key);
-      if (this.settled.size >= MOST_KEPT) this.settled.clear();
-      this.settled.set(key, answer ?? null);
+      if (this.answered.size >= MOST_KEPT) this.answered.clear();
+      this.answered.set(key, answer ?? null);
       this.asked.delete(key);
       this.isChanged = true;
       return answer;

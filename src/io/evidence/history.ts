@@ -40,7 +40,7 @@ export class History {
   private readonly recentRemoval: Answers<Removal>;
   private readonly departed: Answers<Departure[]>;
   private readonly commands: Answers<string[]>;
-  private readonly tables = new Map<Table, Pick<Answers<unknown>, 'settled' | 'isChanged' | 'retry'>>();
+  private readonly tables = new Map<Table, Pick<Answers<unknown>, 'answered' | 'isChanged' | 'retry'>>();
   private readonly stored: Stored;
   private readonly kept = new Map<unknown, Promise<unknown>>();
 
@@ -91,7 +91,7 @@ export class History {
 
   /** A `quick` answer is from recent commits only, unless the full one is at hand. */
   removalOf(word: string, quick: boolean): Promise<Removal | undefined> {
-    const isAtHand = () => this.removal.settled.has(word) || this.stored.removal.entries.has(word);
+    const isAtHand = () => this.removal.answered.has(word) || this.stored.removal.entries.has(word);
     return (quick && !isAtHand() ? this.recentRemoval : this.removal).get(word);
   }
 
@@ -113,7 +113,7 @@ export class History {
     const tables = [...this.tables].map(([name, table]) => {
       table.isChanged = false;
       const { head, entries } =
-        table.settled.size > 0 ? { head: this.head, entries: table.settled } : this.stored[name];
+        table.answered.size > 0 ? { head: this.head, entries: table.answered } : this.stored[name];
       heads[name] = head;
       return [name, [...entries].slice(-MOST_STORED)] as const;
     });
@@ -148,15 +148,15 @@ export class History {
       const found = await scan(await this.log(`${base}..${this.head}`), [...entries.keys()]);
       for (const [key, older] of entries) {
         const newer = found.get(key) ?? null;
-        answers.settled.set(key, newer === null || older === null ? (newer ?? older) : merge(newer, older));
+        answers.answered.set(key, newer === null || older === null ? (newer ?? older) : merge(newer, older));
       }
     };
     const answers: Answers<Answer[Name]> = this.table(name, async (keys) => {
       await this.keep(`carry ${name}`, carryOver);
-      const open = keys.filter((key) => !answers.settled.has(key));
+      const open = keys.filter((key) => !answers.answered.has(key));
       const found = open.length > 0 ? await scan(await this.log(this.head), open) : new Map<string, Answer[Name]>();
       for (const key of keys) {
-        const carried = answers.settled.get(key);
+        const carried = answers.answered.get(key);
         if (carried !== undefined && carried !== null) found.set(key, carried);
       }
       return found;

@@ -75,7 +75,7 @@ export class Store {
     else this.batch.events.set(root, [event]);
   }
 
-  /** Settles when everything recorded so far is on disk, or has been undone. */
+  /** Resolves when everything recorded so far is on disk, or has been undone. */
   durable(): Promise<void> | undefined {
     return this.batch?.durable;
   }

@@ -43,7 +43,7 @@ export async function crew(_input: unknown, context: Context): Promise<Crew> {
   // Each pair is looked at from the side that changed the file last.
   for (const own of live) {
     for (const overlap of overlapsOf(own, live, now).filter((each) => each.own.at >= each.theirs.at)) {
-      if (await (await import('./steps')).isSettled(overlap, context)) continue;
+      if (await (await import('./steps')).isHarmless(overlap, context)) continue;
       const sessions = colliding.get(overlap.own.path) ?? new Set();
       colliding.set(overlap.own.path, sessions.add(own.session).add(overlap.other.session));
     }

@@ -24,7 +24,7 @@ export async function newsFor(own: Presence, compares: boolean, location: Locati
   const now = context.now();
   const overlaps = own.changes.length === 0 ? [] : overlapsOf(own, readPresences(location), now);
   const untold = overlaps
-    .filter((overlap) => !own.told.includes(overlapKey(overlap)) && !own.told.includes(settledKey(overlap)))
+    .filter((overlap) => !own.told.includes(overlapKey(overlap)) && !own.told.includes(harmlessKey(overlap)))
     .slice(0, MOST.overlaps);
   const edited = own.changes.filter(
     ({ worktree, planned, compared }) => worktree === own.worktree && !planned && !compared,
@@ -34,15 +34,15 @@ export async function newsFor(own: Presence, compares: boolean, location: Locati
   const announced = waiting.length > 0 ? shortHash(waiting.join('\n')) : undefined;
   if (untold.length + compared.length === 0 && announced === own.announced) return {};
 
-  const [settled, found] = await Promise.all([
-    Promise.all(untold.map((overlap) => loadCrewSteps(context).isSettled(overlap, context))),
+  const [harmless, found] = await Promise.all([
+    Promise.all(untold.map((overlap) => loadCrewSteps(context).isHarmless(overlap, context))),
     conflictsOf(compared, overlaps, location, context),
   ]);
   // Hooks of one session run side by side, so what is new is decided under the lock.
   return changePresence(location, own, (presence) => {
     const isNew = (key: string) => !presence.told.includes(key) && presence.told.push(key) > 0;
-    presence.told.push(...untold.filter((_, index) => settled[index]).map(settledKey));
-    const collisions = untold.filter((overlap, index) => !settled[index] && isNew(overlapKey(overlap)));
+    presence.told.push(...untold.filter((_, index) => harmless[index]).map(harmlessKey));
+    const collisions = untold.filter((overlap, index) => !harmless[index] && isNew(overlapKey(overlap)));
     const conflicts = found.filter(({ branch, path }) => isNew(shortHash(`${branch} ${path}`)));
     const messages = presence.announced === announced ? [] : waiting;
     presence.announced = announced;
@@ -76,7 +76,7 @@ function overlapKey({ other, theirs }: Overlap): string {
   return shortHash(`${other.session} ${theirs.path}`);
 }
 
-/** An overlap is settled only until the other changes the file again. */
-function settledKey({ other, theirs }: Overlap): string {
+/** An overlap is harmless only until the other changes the file again. */
+function harmlessKey({ other, theirs }: Overlap): string {
   return shortHash(`${other.session} ${theirs.path} ${theirs.at}`);
 }

@@ -20,7 +20,7 @@ export function worktreeAt(root: string, environment: Environment): Worktree {
 }
 
 /** Whether an overlap is harmless: git ignores the file, or the other's change is committed and is in this branch. */
-export async function isSettled({ own, theirs }: Overlap, environment: Environment): Promise<boolean> {
+export async function isHarmless({ own, theirs }: Overlap, environment: Environment): Promise<boolean> {
   const here = worktreeAt(own.worktree, environment);
   const path = `:(literal)${own.path}`;
   const [ignored, last = ''] = await Promise.all([

@@ -57,8 +57,8 @@ export async function addRule(input: RuleInput, context: Context): Promise<Added
     await editBoth(project, text, guarded);
     await changePersonalRules(project, (rules) => rules.filter((rule) => ruleId(rule.text) !== id));
   }
-  const settled = input.personal ? { retired: context.now().toISOString() } : { acceptedIn: placeName(project) };
-  await settleSaid(project, text, settled);
+  const fields = input.personal ? { retired: context.now().toISOString() } : { acceptedIn: placeName(project) };
+  await markSaid(project, text, fields);
   const rule = rulesOf(await projectOf(context)).findLast((each) => each.id === id);
   if (!rule) throw new Error('The rule was not written.');
   return { rule, assistants: enforcers(project) };
@@ -72,7 +72,7 @@ export async function removeRule({ id }: { id: string }, context: Context): Prom
     if (rule.line !== undefined) await editRules(project, (document) => withoutRule(document, rule.id));
   }
   await changePersonalRules(project, (rules) => rules.filter(({ text }) => ruleId(text) !== rule.id));
-  await settleSaid(project, rule.text, {
+  await markSaid(project, rule.text, {
     retired: context.now().toISOString(),
     acceptedIn: undefined,
     offered: undefined,
@@ -164,7 +164,7 @@ function editConfig(project: Project, change: ConfigChange): Promise<void> {
 }
 
 /** The said sentences that mean the same as a rule follow it. */
-function settleSaid(project: Project, text: string, fields: object): Promise<void> {
+function markSaid(project: Project, text: string, fields: object): Promise<void> {
   const isSame = (said: { id: string; text: string }) =>
     said.id === ruleId(text) || compare(said.text, text) === 'same';
   return changeSaid(project, (all) => all.map((said) => (isSame(said) ? { ...said, ...fields } : said)));

@@ -5,14 +5,14 @@ import { applyEdits } from '../../core/text/edits';
 import type { Context } from '../operation';
 import { Projects, realFolder } from './projects';
 
-export interface Settlement extends Pick<Diagnostic, 'line' | 'message'> {
+export interface Resolution extends Pick<Diagnostic, 'line' | 'message'> {
   /** Absolute. */
   readonly path: string;
   readonly by: 'fixing' | 'ignoring';
 }
 
 /** A file's text with one reported finding fixed or ignored. Lines may have moved since; one that is gone changes nothing. */
-export async function settleFinding(text: string, wanted: Settlement, context: Context): Promise<string> {
+export async function resolveFinding(text: string, wanted: Resolution, context: Context): Promise<string> {
   const { checker, path } = await new Projects(context, [realFolder(context.cwd)]).place(wanted.path);
   const document = parseDocument(text);
   const { findings } = await checker.examine(path, document);
