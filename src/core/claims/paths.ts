@@ -175,7 +175,8 @@ async function findGone({ mention, exact, subject, stance, evidence }: Missing):
   const isAtHome = ({ path }: Gone) => path.startsWith(home);
   const own = all.find((gone) => isAmong(gone.path, exact) && (isAtHome(gone) || !isBare || shape === 'file'));
   const isLoose = shape !== 'file' && (isBare || written.startsWith('/'));
-  if (own || ending === undefined || isLoose || (isBare && (subject.genre === 'guide' || stance.example))) return own;
+  const isAnyFile = subject.genre === 'guide' || (stance.example !== undefined && !isPointedAt(mention));
+  if (own || ending === undefined || isLoose || (isBare && isAnyFile)) return own;
   const others = all.filter(({ path }) => endsWith(path, ending) && !isSample(path.slice(0, -ending.length)));
   const isCommonName =
     isBare && subject.genre === 'context' && /^\.?[a-z]+\.\w+$/.test(ending) && !isPointedAt(mention);
