@@ -81,10 +81,16 @@ function clearDeadClaims(path: string): void {
 
 export function isAlive(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    return process.kill(pid, 0) && !isZombie(pid);
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }
+}
+
+/** In a container with no init, a killed process whose parent has gone stays listed for good. */
+function isZombie(pid: number): boolean {
+  const stat = process.platform === 'linux' ? quietly(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8')) : undefined;
+  return /\) Z [^)]*$/.test(stat ?? '');
 }
 
 /** A pid means something only on its own host and in its own container. */

@@ -1,4 +1,4 @@
-import { toCodeSpan, toInline } from '../core/text/inline';
+import { fromInline, toCodeSpan, toInline } from '../core/text/inline';
 import { dropInvisible } from '../core/text/invisible';
 import { flatten } from '../core/text/words';
 
@@ -10,6 +10,8 @@ export interface Format {
   code(value: string): string;
   /** Several lines, shown as they are. */
   block(value: string, language?: string): string;
+  /** Headings, list items and paragraphs whose words have been through `toInline`. */
+  outline(value: string): string;
   /** `path` is absolute. */
   link(label: string, path: string, line?: number): string;
 }
@@ -23,6 +25,7 @@ export const PLAIN: Format = {
     dropInvisible(value)
       .replace(/\r\n?/g, '\n')
       .replace(/[^\P{Cc}\n\t]/gu, ''),
+  outline: (value) => PLAIN.block(value),
   link: flatten,
 };
 
@@ -37,6 +40,11 @@ export function markdownFormat(toUri: (path: string, line?: number) => string): 
       const fence = '`'.repeat((value.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
       return `${fence}${language}\n${PLAIN.block(value)}\n${fence}`;
     },
+    outline: (value) =>
+      PLAIN.block(value).replace(/^(#+ |- (?:\[[ x]\] )?)?(.+)$/gm, (_, mark: string | undefined, rest: string) => {
+        const words = text(fromInline(rest));
+        return mark?.startsWith('#') ? `**${words}**\n` : (mark ?? '') + words;
+      }),
     link: (label, path, line) => `[${toInline(label).replace(/[[\]]/g, '\\$&')}](<${toUri(path, line)}>)`,
   };
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { callTool } from '../../src/operations/assistants/tools';
+import { markdownFormat } from '../../src/operations/format';
 import { operationNamed } from '../../src/operations/registry';
 import { endTurn } from '../../src/operations/session/turn';
 import { HANDSHAKE, hook, hooked } from '../assistants/support';
@@ -26,6 +27,13 @@ describe('the handover, in a project', () => {
     await endTurn({ session, by: 'claude', acts: [], closes: true }, project.context());
     return project.call('close', { session });
   };
+
+  it('is rendered in chat, where what was said stays text', async () => {
+    await turn('a', said(`${GOAL}, as [this](https://shop.test/x) and <b>that</b> say`), ENDED);
+    const shown = operationNamed('handover').render(await project.call('handover'), markdownFormat(String));
+    assert.match(shown, /^\*\*Latest request\*\*\n\n- "Round every fare/m);
+    assert.ok(shown.includes('[this\\](https://shop.test/x) and &lt;b>that&lt;/b>'), shown);
+  });
 
   /** A Claude Code session that has a transcript. */
   function recorded(id) {
@@ -150,7 +158,7 @@ describe('the handover, in a project', () => {
       await project.show('status'),
       /Round every fare.*\n- Open steps: Store cents; Migrate\n- Failing: TestRounds/,
     );
-    assert.match(await project.show('brief'), /Decisions\n- Should refunds[^]*Today\n- Fix TestRounds/);
+    assert.match(await project.show('brief'), /Decisions\n- Should refunds[^]*Today\n- Fix "TestRounds"/);
     assert.doesNotMatch(project.read('.handshake/local/CAPTAIN_BRIEF.md'), /refunds|TestRounds/);
   });
 

@@ -92,7 +92,7 @@ function sessionsIn({ worktree, records }: Activity['journals'][number]): Worked
       open.set(record.session, { ...base, told: `not closed; its last note was ${record.kind}: ${record.text}` });
     } else if (record.type === 'turn' && !open.has(record.session)) {
       // What was asked and answered stays out, since a brief can be committed.
-      open.set(record.session, { ...base, told: 'not closed, and nothing noted' });
+      open.set(record.session, { ...base, told: 'not closed' });
     }
   }
   return [...closed, ...open.values()];

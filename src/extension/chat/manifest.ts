@@ -10,7 +10,7 @@ export const CONTRIBUTIONS: Contributions = {
         id: PARTICIPANT_ID,
         name: 'handshake',
         fullName: 'Handshake',
-        description: "Ask about this project",
+        description: 'Ask about this project',
         isSticky: true,
         commands: OPERATIONS.flatMap(({ chat = [] }) =>
           chat.map(({ command, description }) => ({ name: command, description })),

@@ -16,7 +16,7 @@ export async function withWork(brief: Brief, project: Project): Promise<Brief> {
   const [step] = openSteps(handover);
   const failing = red.at(-1);
   const first =
-    (failing && `Fix ${failing.failing[0] ?? failing.command}, because it failed in the last session`) ??
+    (failing && `Fix "${failing.failing[0] ?? failing.command}", because it failed in the last session`) ??
     (step && `${step.text.replace(/\.$/, '')}, because the plan has reached that step`);
   const when = `${by}, ${ago(Date.parse(brief.now) - Date.parse(at))}${ending === 'finished' ? '' : ', in mid-turn'}`;
   return {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { field } from '../../core/data';
-import { quietly } from '../../core/errors';
+import { HandshakeError, quietly } from '../../core/errors';
 import type { Act } from '../../core/handover/acts';
 import { foldActs } from '../../core/handover/fold';
 import { readRows } from '../../core/handover/readers';
@@ -54,12 +54,18 @@ export async function captureLate(
   saves: boolean,
 ): Promise<Taken> {
   if (!saves) return advance(location, known, acts, false);
-  return stateFile(location, 'captures', known.session).change((stored) => {
-    const record = asCapture(stored) ?? Object.assign(stored, known);
-    const taken = advance(location, record, acts, true);
-    Object.assign(known, record);
-    return taken;
-  }, 5000);
+  try {
+    return await stateFile(location, 'captures', known.session).change((stored) => {
+      const record = asCapture(stored) ?? Object.assign(stored, known);
+      const taken = advance(location, record, acts, true);
+      Object.assign(known, record);
+      return taken;
+    }, 2000);
+  } catch (error) {
+    // The cursor has not moved, so a later call stores what this one only reads.
+    if (error instanceof HandshakeError && error.code === 'locked') return advance(location, known, acts, false);
+    throw error;
+  }
 }
 
 /** The cursor is stored with the work, in one step, so a kill at any moment neither loses nor doubles a row. */

@@ -22,7 +22,7 @@ const handover = defineOperation({
   render: ({ context, branch, written }, format) =>
     paragraphs(
       context
-        ? format.block(context, 'markdown')
+        ? format.outline(context)
         : `No work has been captured${branch ? ` on ${format.code(branch)}` : ''} yet. It is, once you work with a connected assistant.`,
       written && `Wrote this to ${format.code(written)}. It quotes your session, so read it before you commit it.`,
     ),
