@@ -2,8 +2,9 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
-/** A cache holds the functions that its runs needed, so it is rewritten this often before it is left alone. */
-const LEARNING_RUNS = 3;
+/** A cache holds only the functions that earlier runs needed, so this share of the runs adds its own. */
+const LEARNING = 1 / 8;
+const LEAST_GAIN = 1024;
 const HEADER_BYTES = 64;
 
 const loaded = new Map<string, unknown>();
@@ -25,11 +26,15 @@ export function loadBundle(dist: string, name: string, use = ''): unknown {
     `(function (module, exports, require, __filename, __dirname) {${fs.readFileSync(path).toString()}\n})`,
     {
       filename: path,
-      cachedData: cache?.data,
+      cachedData: cache,
     },
   );
-  const runs = cache && !script.cachedDataRejected ? cache.runs : 0;
-  if (runs < LEARNING_RUNS) process.once('exit', () => writeCache(cachePath, `${identity}|${runs + 1}`, script));
+  const known = cache && !script.cachedDataRejected ? cache.length : 0;
+  if (known === 0 || Math.random() < LEARNING)
+    process.once('exit', () => {
+      const data = script.createCachedData();
+      if (data.length > known + LEAST_GAIN) writeCache(cachePath, identity, data);
+    });
 
   const bundle = { exports: {} };
   const start = script.runInThisContext() as (...args: unknown[]) => void;
@@ -50,25 +55,22 @@ function requireFrom(path: string): (id: string) => unknown {
       process.getBuiltinModule(id) ?? (process.getBuiltinModule('node:module').createRequire(path)(id) as unknown));
 }
 
-function readCache(path: string, identity: string): { data: Buffer; runs: number } | undefined {
+function readCache(path: string, identity: string): Buffer | undefined {
   try {
     const bytes = fs.readFileSync(path);
-    const [known, runs] = bytes.toString('latin1', 0, HEADER_BYTES).split('|');
-    return known === identity ? { data: bytes.subarray(HEADER_BYTES), runs: Number(runs) } : undefined;
+    return bytes.toString('latin1', 0, HEADER_BYTES).trimEnd() === identity ? bytes.subarray(HEADER_BYTES) : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** V8 trusts a cache's content, so it is on disk whole before it gets its name. A read-only install goes without. */
-function writeCache(path: string, header: string, script: Script): void {
+function writeCache(path: string, header: string, data: Buffer): void {
   const temp = `${path}.${process.pid}`;
   try {
     fs.mkdirSync(dirname(path), { recursive: true });
     fs.accessSync(dirname(path), fs.constants.W_OK);
-    fs.writeFileSync(temp, Buffer.concat([Buffer.from(header.padEnd(HEADER_BYTES)), script.createCachedData()]), {
-      flush: true,
-    });
+    fs.writeFileSync(temp, Buffer.concat([Buffer.from(header.padEnd(HEADER_BYTES)), data]), { flush: true });
     fs.renameSync(temp, path);
   } catch {
     if (fs.existsSync(temp)) fs.rmSync(temp);
