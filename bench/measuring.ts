@@ -34,8 +34,8 @@ export function compare(work: string, limit: number | undefined, [ours, theirs]:
   return { work, limit, ratio: ours / theirs, detail: `${ours.toFixed(1)} ms; ${peer} ${theirs.toFixed(1)} ms` };
 }
 
-/** Times one Node process in the sandbox's bare environment; `expect` proves that it did the work. */
-export function timeNode(project: Sandbox, args: string[], { input = '', expect = /^/ } = {}) {
+/** Times one Node process in the sandbox's bare environment; `expect` proves that it did the work, unless `timeout` ends it. */
+export function timeNode(project: Sandbox, args: string[], { input = '', expect = /^/, timeout = 0 } = {}) {
   const start = performance.now();
   const { stdout, stderr } = spawnSync(process.execPath, args, {
     cwd: project.root,
@@ -43,9 +43,11 @@ export function timeNode(project: Sandbox, args: string[], { input = '', expect 
     input,
     encoding: 'utf8',
     maxBuffer: 2 ** 27,
+    timeout,
   });
   const time = performance.now() - start;
-  if (!expect.test(stdout))
+  const wasStopped = timeout > 0 && time >= timeout;
+  if (!wasStopped && !expect.test(stdout))
     throw new Error(`${args.join(' ')} did not print ${expect}:\n${stdout.slice(0, 500)}${stderr}`);
   return time;
 }

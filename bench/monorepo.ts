@@ -5,6 +5,8 @@ import { Sandbox } from '../test/support/sandbox';
 import { compare, type Measurement, peer, sideBySide, timeCli, timeNode } from './measuring';
 
 const [COMMITS, PACKAGES, MODULES] = [10_000, 300, 10];
+/** ctxlint reads the log once for each file, which takes minutes here. Stopping it can only raise our ratio. */
+const PATIENCE = 60_000;
 
 /** `check` on a long history with a context file in every package. */
 export async function monorepo(): Promise<Measurement[]> {
@@ -19,13 +21,16 @@ export async function monorepo(): Promise<Measurement[]> {
   const folder = peer('@yawlabs/ctxlint', '0.14.1');
   const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const ctxlint = () =>
-    timeNode(project, [join(folder, bin.ctxlint ?? bin), '--format', 'json'], { expect: /p299\/AGENTS/ });
+    timeNode(project, [join(folder, bin.ctxlint ?? bin), '--format', 'json'], {
+      expect: /p299\/AGENTS/,
+      timeout: PATIENCE,
+    });
   const cases = [check(['packages/p0/AGENTS.md']), check([]), check([], { cold: false })];
   const [one, cold, warm] = await sideBySide(cases, 5, 1);
-  const [theirs] = await sideBySide([ctxlint], 1, 0);
+  const theirs = ctxlint();
   return [
     compare('check: 300 files on 10,000 commits, caches cold', 3, [cold, one], 'one file'),
-    compare('check: the same', 1, [cold, theirs], 'ctxlint'),
+    compare('check: the same', 1, [cold, theirs], theirs < PATIENCE ? 'ctxlint' : 'ctxlint, stopped after'),
     compare('check: the same, a second run', 0.25, [warm, cold], 'the first'),
   ];
 }
