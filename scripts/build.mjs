@@ -13,6 +13,7 @@ const BUNDLES = {
   cli: 'src/cli/launcher.ts',
   main: 'src/cli/main.ts',
   hook: 'src/hooks/main.ts',
+  hearing: 'src/operations/session/hearing.ts',
   steps: {
     events: 'src/operations/session/hook-steps.ts',
     rules: 'src/operations/rules/bundle.ts',

@@ -7,4 +7,6 @@ const use = args.find((word) => ['boot', 'note', 'close', 'status', 'check'].inc
 const { main } = loadBundle(__dirname, isHook ? 'hook' : 'main', use) as {
   main: (args: string[], dist: string) => Promise<void>;
 };
-void main(isHook ? args.slice(1) : args, __dirname);
+// A hook has written its answer by then, and Node's orderly shutdown would only keep the assistant waiting.
+if (isHook) void main(args.slice(1), __dirname).then(() => process.exit());
+else void main(args, __dirname);

@@ -13,8 +13,7 @@ import { stateFile } from '../../io/store/state';
 import { currentBranch } from '../../io/repository';
 import { crewOnEvent } from '../crew/hooks';
 import type { Context } from '../operation';
-import { hearPrompt } from '../profile/turn';
-import { rulesForEvent } from '../rules/hear';
+import type * as Hearing from './hearing';
 import { admit, type HookSession, type Plan, sourceOf } from './hook-state';
 import type * as Events from './hook-steps';
 
@@ -33,6 +32,10 @@ interface Call {
 /** The work that needs the parser or git. An ordinary prompt loads none of it. */
 export function loadSteps({ dist }: Context): typeof Events {
   return loadPart(dist, 'steps', 'events') as typeof Events;
+}
+
+function loadHearing({ dist }: Context): typeof Hearing {
+  return loadBundle(dist, 'hearing') as typeof Hearing;
 }
 
 /** Does what an event calls for, and gives the text for the model and any line for the user. */
@@ -69,7 +72,10 @@ export async function handle(
     await step(call, () => journalActivity(call, booted?.file ?? before.file));
     if (!injects && lines.length > 0) await remember(call, { held: [...new Set(lines)].slice(-MOST_HELD) });
   }
-  const rules = await step(call, () => rulesForEvent(event, adapter, location, context));
+  const rules =
+    event.kind === 'prompt' || event.kind === 'turn-end'
+      ? await step(call, () => loadHearing(context).rulesForEvent(event, adapter, location, context))
+      : undefined;
   return {
     text: [booted?.context, turn, injects && rules?.text].filter(Boolean).join('\n\n'),
     userLine: [contradiction, rules?.userLine].filter(Boolean).join('\n'),
@@ -130,7 +136,7 @@ function changeSession<T>(location: Location, id: string, change: (session: Hook
 }
 
 async function linesForPrompt(call: Call, prompt: string): Promise<string[]> {
-  const heard = await step(call, () => hearPrompt(call.context, call.event.session, prompt));
+  const heard = await step(call, () => loadHearing(call.context).hearPrompt(call.context, call.event.session, prompt));
   const late = await step(call, () => claimNotes(call));
   return [...(heard?.lines ?? []), ...(late ?? [])];
 }
