@@ -1,27 +1,35 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { type Evidence, folderOf, isVendored, lastPart } from '../../core/claims/evidence';
+import { quietly } from '../../core/errors';
 import { listEntries, peekProjectFile, resolveInside } from '../files';
 import { once } from './answers';
 import { stampOf } from './stamps';
 
 type Entry = ReturnType<Evidence['entry']>;
 
-/** Texts that have been read, by path, each with the stamp that its file then had. */
-export type Texts = Map<string, { stamp: string; text: string | undefined }>;
+type Listing = Map<string, fs.Dirent>;
 
-const MOST_TEXTS = 500;
+/** What earlier looks have read, by path, each with the stamp that its file or folder then had. */
+export class Remembered {
+  readonly texts = new Map<string, { stamp: string; text: string | undefined }>();
+  readonly listings = new Map<string, { stamp: string; listing: Listing }>();
+}
+
+const MOST_KEPT = 500;
+/** Some file systems count in steps of two seconds, so a folder this young may change again under the same stamp. */
+const SETTLED_AFTER = 2000;
 
 /** The project's folder at one moment: each path is looked at once. */
 export class Disk {
   private readonly entries = new Map<string, Entry>([['', 'folder']]);
   private readonly stamps = new Map<string, string>();
-  private readonly listings = new Map<string, Map<string, fs.Dirent>>();
+  private readonly listings = new Map<string, Listing>();
   private readonly submodules = once(() => submodulesIn(this.read('.gitmodules')));
 
   constructor(
     private readonly root: string,
-    private readonly texts: Texts = new Map(),
+    private readonly remembered = new Remembered(),
   ) {}
 
   entry(written: string): Entry {
@@ -33,11 +41,12 @@ export class Disk {
   read(path: string): string | undefined {
     if (this.entry(path) !== 'file') return undefined;
     const stamp = this.stamps.get(path) ?? '';
-    const known = this.texts.get(path);
+    const { texts } = this.remembered;
+    const known = texts.get(path);
     if (known?.stamp === stamp) return known.text;
-    if (this.texts.size >= MOST_TEXTS) this.texts.clear();
+    if (texts.size >= MOST_KEPT) texts.clear();
     const text = peekProjectFile(this.root, this.spelling(path));
-    this.texts.set(path, { stamp, text });
+    texts.set(path, { stamp, text });
     return text;
   }
 
@@ -67,13 +76,22 @@ export class Disk {
     return this.listing(folderOf(path)).get(lastPart(path).normalize());
   }
 
-  private listing(folder: string): Map<string, fs.Dirent> {
-    let listing = this.listings.get(folder);
-    if (!listing) {
-      const entries = listEntries(join(this.root, this.spelling(folder)));
-      listing = new Map(entries.map((entry) => [entry.name.normalize(), entry]));
-      this.listings.set(folder, listing);
-    }
+  private listing(folder: string): Listing {
+    const listing = this.listings.get(folder) ?? this.list(join(this.root, this.spelling(folder)));
+    this.listings.set(folder, listing);
+    return listing;
+  }
+
+  private list(folder: string): Listing {
+    const { listings } = this.remembered;
+    const stats = quietly(() => fs.statSync(folder));
+    const stamp = `${stats?.ino} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+    const known = listings.get(folder);
+    if (known?.stamp === stamp) return known.listing;
+    const isSettled = stats && Date.now() - stats.mtimeMs > SETTLED_AFTER;
+    const listing = new Map(listEntries(folder).map((entry) => [entry.name.normalize(), entry]));
+    if (listings.size >= MOST_KEPT) listings.clear();
+    if (isSettled) listings.set(folder, { stamp, listing });
     return listing;
   }
 

@@ -13,7 +13,7 @@ import { HandshakeError } from '../../core/errors';
 import { type AskGit, gitAsker, once } from '../../io/evidence/answers';
 import { type Basis, noting } from '../../io/evidence/basis';
 import { committedEvidence } from '../../io/evidence/committed';
-import { Disk, type Texts } from '../../io/evidence/disk';
+import { Disk, Remembered } from '../../io/evidence/disk';
 import { History } from '../../io/evidence/history';
 import { readKept, writeKept } from '../../io/evidence/kept';
 import { plainSource } from '../../io/evidence/plain';
@@ -37,7 +37,7 @@ const CACHE = 'history';
 /** Judges claims against one project, and keeps what git has said, so that judging again is fast. */
 export class ClaimJudge {
   private readonly ask: AskGit;
-  private readonly texts: Texts = new Map();
+  private readonly remembered = new Remembered();
   private readonly answers: Basis['answers'] = {};
   private readonly bases = new Map<string, Promise<Evidence>>();
   private disk: Disk | undefined;
@@ -182,7 +182,7 @@ export class ClaimJudge {
   /** Each judging sees the disk afresh, unless the judge is frozen. */
   private evidence(): Evidence {
     if (this.frozen?.evidence) return this.frozen.evidence;
-    this.disk = new Disk(this.project.root, this.texts);
+    this.disk = new Disk(this.project.root, this.remembered);
     const evidence = this.current().evidence(this.disk);
     if (this.frozen) this.frozen.evidence = evidence;
     return evidence;
