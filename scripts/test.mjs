@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { build, install, root, run } from './run.mjs';
 
@@ -8,7 +9,10 @@ build();
 const given = process.argv.slice(2);
 const mocha = join(root, 'node_modules', 'mocha', 'bin', 'mocha.js');
 const reporter = join(root, 'test', 'support', 'reporter.cjs');
-const chosen = given[0] === '--unit' ? [...unitTests(), ...given.slice(1)] : given;
+const chosen =
+  given[0] === '--unit'
+    ? ['--parallel', '--jobs', String(availableParallelism()), ...unitTests(), ...given.slice(1)]
+    : given;
 run(process.execPath, [
   mocha,
   '--reporter',

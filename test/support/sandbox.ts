@@ -23,6 +23,7 @@ let base: string | undefined;
 
 export function removeSandboxes() {
   if (base) fs.rmSync(base, { recursive: true, force: true, maxRetries: 3 });
+  base = undefined;
 }
 
 /** A real project folder with its own HOME. By default it is a git repository on main, with `files` committed. */
