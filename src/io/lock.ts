@@ -81,7 +81,8 @@ function clearDeadClaims(path: string): void {
 
 export function isAlive(pid: number): boolean {
   try {
-    return process.kill(pid, 0) && !isZombie(pid);
+    process.kill(pid, 0);
+    return !isZombie(pid);
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }
