@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Adapter, HookEvent, Reply } from '../../core/assistants/event';
+import type { Reply } from '../../core/assistants/event';
 import { userWords } from '../../core/handover/user-words';
 import { instructionsIn } from '../../core/rules/instructions';
 import { deriveGuard } from '../../core/rules/derive';
@@ -51,22 +51,6 @@ const ANSWERS = {
   drop: /^\W*(?:no\W+)?(?:drop|dismiss) rule\W*?(?:[.,;!\n]|$)/i,
 };
 
-/** The hooks' part: a prompt is heard at once, and a turn's end offers what its transcript brought. */
-export async function rulesForEvent(
-  event: HookEvent,
-  { showsUserLine }: Adapter,
-  location: Location,
-  context: Context,
-): Promise<Reply> {
-  const { session } = event;
-  if (event.kind === 'prompt')
-    return rulesForPrompt({ text: event.text, session, showsLine: showsUserLine }, location, context);
-  return {
-    userLine:
-      event.kind === 'turn-end' && showsUserLine ? await offerRule(location, session, context.now()) : undefined,
-  };
-}
-
 /** All that a prompt does to the rules as it is sent. `showsLine` is false where the user would not see an offer. */
 export async function rulesForPrompt(
   prompt: { text: string; session: string; showsLine: boolean },
@@ -99,7 +83,7 @@ export async function rulesForPrompt(
 }
 
 /** The line that offers a sentence of this session as a rule. Each is offered once, and a doubtful one only when repeated. */
-async function offerRule(location: Location, session: string, now: Date): Promise<string | undefined> {
+export async function offerRule(location: Location, session: string, now: Date): Promise<string | undefined> {
   const guardOf = ({ text }: Said) => deriveGuard(text, (path) => existsSync(join(location.root, path)));
   // Of one message's sentences only the first is offered; `review` has the rest.
   const all = ofSession(location, session, now).filter(

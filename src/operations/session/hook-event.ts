@@ -72,10 +72,7 @@ export async function handle(
     await step(call, () => journalActivity(call, booted?.file ?? before.file));
     if (!injects && lines.length > 0) await remember(call, { held: [...new Set(lines)].slice(-MOST_HELD) });
   }
-  const rules =
-    event.kind === 'prompt' || event.kind === 'turn-end'
-      ? await step(call, () => loadHearing(context).rulesForEvent(event, adapter, location, context))
-      : undefined;
+  const rules = await step(call, () => rulesForEvent(call, adapter.showsUserLine));
   return {
     text: [booted?.context, turn, injects && rules?.text].filter(Boolean).join('\n\n'),
     userLine: [contradiction, rules?.userLine].filter(Boolean).join('\n'),
@@ -133,6 +130,15 @@ async function planFor(
 /** Under a lock, because an assistant runs the hooks of one event side by side. */
 function changeSession<T>(location: Location, id: string, change: (session: HookSession) => T): Promise<T> {
   return stateFile(location, 'hookSession', id).change(change, 3000);
+}
+
+/** A prompt is heard at once, and a turn's end offers what its transcript brought. */
+async function rulesForEvent({ event, location, context }: Call, showsLine: boolean): Promise<Reply> {
+  const { session } = event;
+  if (event.kind === 'prompt')
+    return loadHearing(context).rulesForPrompt({ text: event.text, session, showsLine }, location, context);
+  if (event.kind !== 'turn-end' || !showsLine) return {};
+  return { userLine: await loadHearing(context).offerRule(location, session, context.now()) };
 }
 
 async function linesForPrompt(call: Call, prompt: string): Promise<string[]> {
