@@ -27,7 +27,13 @@ const OPERATIONS = [
   'claims|project',
 ];
 
-const HOSTS = 'extension|server|cli|hooks|mcp|modemx-service|webview';
+const EXTENSION = [
+  'view|chat',
+  'status|assistants|language|palette|modemx|schedule|terminal|walkthrough|profile',
+  'turn',
+];
+
+const HOSTS = 'server|cli|hooks|mcp|modemx-service|webview';
 
 const allow = (from, to) => ({ from: { path: from }, to: { path: to } });
 
@@ -42,6 +48,9 @@ module.exports = {
   allowedSeverity: 'error',
   allowed: [
     allow(`^src/(${HOSTS})/`, '^src/($1|operations|io|core)/'),
+    allow('^src/extension/main\\.ts$', '^src/extension/[^/]+/index\\.ts$'),
+    ...ordered('extension', EXTENSION),
+    allow('^src/extension/', ['^src/extension/(?!main)[^/]+\\.ts$', '^src/(operations|io|core)/']),
     allow('^src/extension/', ['^src/webview/messages\\.ts$', '^vscode$|^node_modules/@types/vscode/']),
     allow('^src/operations/registry\\.ts$', '^src/operations/[^/]+/index\\.ts$'),
     ...ordered('operations', OPERATIONS),

@@ -1,5 +1,5 @@
 import { PROGRAMS } from '../src/cli/programs';
-import { paletteEntries } from '../src/extension/palette/entries';
+import { paletteEntries } from '../src/extension/entries';
 import { paramUsage, usage } from '../src/operations/input';
 import { OPERATION_GROUPS } from '../src/operations/registry';
 import { configJsonSchema } from './config-schema';

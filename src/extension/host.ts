@@ -7,7 +7,7 @@ import { markdownFormat } from '../operations/format';
 import { perform } from '../operations/input';
 import type { Context, Operation } from '../operations/operation';
 import { notify } from './notices';
-import { launch } from './terminal/launch';
+import { launch } from './launch';
 
 /** What every feature of the extension is given: the way to call an operation, and to report a failure. */
 export class Host {

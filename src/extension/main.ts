@@ -6,7 +6,6 @@ import { Host } from './host';
 import * as language from './language';
 import * as modemx from './modemx';
 import * as palette from './palette';
-import * as profile from './profile';
 import * as schedule from './schedule';
 import * as status from './status';
 import * as terminal from './terminal';
@@ -23,7 +22,6 @@ export function activate(extension: vscode.ExtensionContext): void {
     terminal,
     chat,
     language,
-    profile,
     assistants,
     schedule,
     modemx,

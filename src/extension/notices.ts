@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { suggestionsIn } from './palette/suggestions';
+import { suggestionsIn } from './suggestions';
 
 const SHOW = {
   info: 'showInformationMessage',

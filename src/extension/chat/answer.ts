@@ -19,7 +19,7 @@ import { buildPrompt } from './prompt';
 import { Recorder } from './record';
 import { hearForRules, showHookLine } from './rules';
 import { toolsFor } from './tools';
-import type { Turn } from './turn';
+import type { Turn } from '../turn/turn';
 
 interface Listening {
   readonly session: string;

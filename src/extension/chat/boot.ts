@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { DEFAULTS } from '../../core/config/model';
 import type { Context } from '../../operations/operation';
 import { boot, type BootInput, MIN_BUDGET } from '../../operations/session/boot';
-import type { Turn } from './turn';
+import type { Turn } from '../turn/turn';
 
 /** The style and the tools can change from one turn to the next, so each turn's prompt gives them itself. */
 const BARE = { style: false, guidance: [] };

@@ -3,11 +3,11 @@ import type { Context } from '../../operations/operation';
 import { projectOf } from '../../operations/project/open';
 import { operationNamed } from '../../operations/registry';
 import { describeSession, sessionsWithWork } from '../../operations/session/choose';
-import { commandId } from '../palette/entries';
-import { expireButtons } from '../profile/buttons';
+import { commandId } from '../entries';
+import { expireButtons } from '../turn/buttons';
 import { Walk } from '../profile/walk';
 import { Recorder } from './record';
-import type { Turn } from './turn';
+import type { Turn } from '../turn/turn';
 
 const MOST_OFFERED = 5;
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Host } from '../host';
+import { SAY_COMMAND } from '../turn/turn';
 import { PARTICIPANT_ID } from './manifest';
 
 export function activate(host: Host): void {
@@ -13,4 +14,5 @@ export function activate(host: Host): void {
   );
   participant.iconPath = vscode.Uri.joinPath(host.extension.extensionUri, 'media', 'icon.png');
   host.keep(participant);
+  host.command(SAY_COMMAND, async (text, guard) => (await import('../turn/buttons')).say(text, guard));
 }

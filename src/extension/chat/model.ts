@@ -5,7 +5,7 @@ import type { Step } from '../../core/profile/steps';
 import { shorten } from '../../core/text/words';
 import type { Recorder } from './record';
 import type { ChatTool } from './tools';
-import type { Turn } from './turn';
+import type { Turn } from '../turn/turn';
 
 export interface Limits {
   /** How many steps for the user the reply may show. */

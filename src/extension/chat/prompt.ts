@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { HandshakeError } from '../../core/errors';
 import { MAX_FILE_BYTES } from '../../io/files';
 import { paragraphs, PLAIN, titledList } from '../../operations/format';
-import { savedIn } from './memory';
+import { savedIn } from '../turn/memory';
 import type { ChatTool } from './tools';
-import type { Turn } from './turn';
+import type { Turn } from '../turn/turn';
 
 export interface Briefing {
   readonly context: string | undefined;

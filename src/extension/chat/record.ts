@@ -12,7 +12,7 @@ import type { Context } from '../../operations/operation';
 import { projectOf } from '../../operations/project/open';
 import { endTurn } from '../../operations/session/turn';
 import { commonCall } from './tool-names';
-import type { Turn } from './turn';
+import type { Turn } from '../turn/turn';
 
 /** The name under which the handover and the crew know this chat. */
 export const CHAT = '@handshake';

@@ -5,15 +5,15 @@ import { hasHandshake, openProject } from '../../io/project';
 import type { Context, Operation } from '../../operations/operation';
 import { operationNamed, OPERATIONS } from '../../operations/registry';
 import { noFolder } from '../host';
-import { expireButtons, restoreDraft } from '../profile/buttons';
+import { expireButtons, restoreDraft } from '../turn/buttons';
 import { continueCalibration } from '../profile/calibration';
 import { runProfileCommand } from '../profile/command';
 import { Walk } from '../profile/walk';
 import { answer, showStatus } from './answer';
 import { bootChat } from './boot';
 import { closeChat } from './close';
-import { type ChatMemory, recall, remember } from './memory';
-import type { Request, Turn } from './turn';
+import { type ChatMemory, recall, remember } from '../turn/memory';
+import type { Request, Turn } from '../turn/turn';
 
 /** Answers one message to `@handshake`. */
 export async function takeTurn(call: Request): Promise<vscode.ChatResult> {

@@ -9,10 +9,10 @@ import { projectOf } from '../../operations/project/open';
 import { rulesForPrompt } from '../../operations/rules/hear';
 import { checkToolUse } from '../../operations/session/before-tool';
 import { toolUse } from '../../operations/tool-use';
-import { offer } from '../profile/buttons';
+import { offer } from '../turn/buttons';
 import { CHAT } from './record';
 import { commonCall } from './tool-names';
-import type { Turn } from './turn';
+import type { Turn } from '../turn/turn';
 
 const ALLOW = 'Allow Once';
 

@@ -9,7 +9,7 @@ import type { Context } from '../../operations/operation';
 import { operationNamed, OPERATIONS } from '../../operations/registry';
 import type { Recorder } from './record';
 import { guardCall } from './rules';
-import type { Turn } from './turn';
+import type { Turn } from '../turn/turn';
 
 export interface ChatTool extends vscode.LanguageModelChatTool {
   /** Gives what the model is told. It never throws: a failure is an answer too. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
 import type { Host } from '../host';
-import { paletteEntries } from './entries';
+import { paletteEntries } from '../entries';
 import type { Runner } from './runner';
 
 /** Each command takes an optional argument, `{ folder, input }`, with which it asks nothing that is given. */

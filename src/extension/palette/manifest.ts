@@ -1,5 +1,5 @@
 import { type Contributions, HAS_FOLDER, HAS_HANDSHAKE } from '../contributions';
-import { paletteEntries } from './entries';
+import { paletteEntries } from '../entries';
 
 const IN_PREVIEW = 'resourceScheme == handshake-preview';
 

@@ -4,7 +4,7 @@ import type { Context } from '../../operations/operation';
 import { operationNamed } from '../../operations/registry';
 import type { Status } from '../../operations/session/status';
 import { asNotice } from '../notices';
-import type { PaletteEntry } from './entries';
+import type { PaletteEntry } from '../entries';
 
 /** Asks in the editor. Escape cancels the whole command, by a `CancellationError` that no host shows. */
 export async function askFor(question: string, choices?: readonly string[]): Promise<string> {

@@ -4,7 +4,7 @@ import { type Format, markdownFormat, PLAIN } from '../../operations/format';
 import type { Host } from '../host';
 import { commandUri } from '../links';
 import { pageBody } from './page';
-import { suggestionFor } from './suggestions';
+import { suggestionFor } from '../suggestions';
 
 const SCHEME = 'handshake';
 const FOLLOW = 'handshake.followLink';

@@ -11,7 +11,7 @@ import { operationNamed } from '../../operations/registry';
 import type { Host } from '../host';
 import { notify } from '../notices';
 import { approveChange } from '../preview';
-import type { PaletteEntry } from './entries';
+import type { PaletteEntry } from '../entries';
 import { Problems } from './problems';
 import { askFor, collectInput } from './questions';
 import { Reports } from './reports';

@@ -4,8 +4,8 @@ import { LETTERS, questions } from '../../core/profile/calibration';
 import { calibrate } from '../../operations/profile/commands';
 import { renderTold } from '../../operations/profile/render';
 import { takeCalibrationOffer } from '../../operations/profile/style';
-import type { Turn } from '../chat/turn';
-import { offer } from './buttons';
+import type { Turn } from '../turn/turn';
+import { offer } from '../turn/buttons';
 
 export function startCalibration(turn: Turn): void {
   turn.memory.answers = [];

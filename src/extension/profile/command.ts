@@ -4,8 +4,8 @@ import { HandshakeError } from '../../core/errors';
 import { splitWords } from '../../core/text/quoting';
 import { parseArguments } from '../../operations/arguments';
 import { PROFILE_OPERATIONS } from '../../operations/profile';
-import type { Turn } from '../chat/turn';
-import { offer } from './buttons';
+import type { Turn } from '../turn/turn';
+import { offer } from '../turn/buttons';
 import { startCalibration } from './calibration';
 
 /** What follows `/profile` is read as the command line reads what follows `handshake profile`. */

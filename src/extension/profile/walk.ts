@@ -22,8 +22,8 @@ import { paragraphs, titledList } from '../../operations/format';
 import { countSteps } from '../../operations/profile/style';
 import { operationNamed } from '../../operations/registry';
 import type { Noted } from '../../operations/session/note';
-import type { Turn } from '../chat/turn';
-import { type Button, offer } from './buttons';
+import type { Turn } from '../turn/turn';
+import { type Button, offer } from '../turn/buttons';
 
 /** After a change of subject, this many replies still show the way back to the steps. */
 const REMINDERS = 3;

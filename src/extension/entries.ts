@@ -1,5 +1,5 @@
-import type { ChatCommand, Operation } from '../../operations/operation';
-import { OPERATIONS } from '../../operations/registry';
+import type { ChatCommand, Operation } from '../operations/operation';
+import { OPERATIONS } from '../operations/registry';
 
 export interface PaletteEntry {
   readonly id: string;

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import * as vscode from 'vscode';
-import { AGENT_TITLES, agentNamed } from '../../core/assistants/names';
-import type { Context } from '../../operations/operation';
+import { AGENT_TITLES, agentNamed } from '../core/assistants/names';
+import type { Context } from '../operations/operation';
 
 /** Starts an assistant in a new terminal, and does not wait for it. No shell reads its arguments. */
 export const launch: NonNullable<Context['launch']> = (program, args, cwd, env) => {

@@ -1,4 +1,4 @@
-import { agentNamed } from '../../core/assistants/names';
+import { agentNamed } from '../core/assistants/names';
 import { paletteEntries } from './entries';
 
 export interface Suggestion {

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
 import { uniqueName } from '../../io/files';
-import type { Turn } from '../chat/turn';
 import { readDraft } from './draft';
-import { SAY_COMMAND } from './manifest';
+import { SAY_COMMAND, type Turn } from './turn';
 
 /** A button sends its words as the user's next message. One that is `lasting` still works after later replies. */
 export interface Button {

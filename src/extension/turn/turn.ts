@@ -1,7 +1,10 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { Context } from '../../operations/operation';
-import { type Host } from '../host';
-import { type ChatMemory } from './memory';
+import type { Host } from '../host';
+import type { ChatMemory } from './memory';
+
+/** Behind the buttons in chat. It is left out of the manifest, so the palette does not list it. */
+export const SAY_COMMAND = 'handshake.say';
 
 export interface Request {
   readonly host: Host;
