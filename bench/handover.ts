@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { claudeRows, jsonLines } from '../test/handover/transcripts';
+import { claudeRows, jsonLines } from '../test/record/transcripts';
 import type { Sandbox } from '../test/support/sandbox';
 import { compare, type Measurement, sideBySide, timeCli, timeNode } from './measuring';
 import { projectOf } from './projects';

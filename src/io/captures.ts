@@ -1,4 +1,4 @@
-import type { Act } from '../core/handover/acts';
+import type { Observed } from '../core/record/observed';
 import type { Location } from './location';
 import { listState, stateFile } from './store/state';
 
@@ -11,7 +11,7 @@ export interface Capture extends Source {
   /** The transcript's size when it was last read. */
   size?: number;
   /** What hooks have brought since then, redacted. */
-  held?: Act[];
+  held?: Observed[];
   /** The user's words that came by no prompt hook, redacted, until they have been heard for rules. */
   unheard?: { readonly text: string; readonly at: string }[];
   /** For each branch that it worked on: when it last did. */
@@ -34,7 +34,7 @@ export interface Source {
 const MOST_HELD = 200;
 
 /** Keeps acts for the session's next capture, so that a kill before that loses nothing. */
-export function holdActs(location: Location, source: Source, acts: readonly Act[], now: Date): Promise<void> {
+export function holdActs(location: Location, source: Source, acts: readonly Observed[], now: Date): Promise<void> {
   return changeCapture(location, source, now, (capture) => {
     capture.held = [...(capture.held ?? []), ...acts].slice(-MOST_HELD);
     Object.assign(capture, { busy: true, closed: undefined });

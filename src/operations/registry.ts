@@ -3,7 +3,7 @@ import { BRIEF_OPERATIONS } from './brief';
 import { CHECK_OPERATIONS } from './check';
 import { CONVENTION_OPERATIONS } from './convention';
 import { CREW_OPERATIONS } from './crew';
-import { HANDOVER_OPERATIONS } from './handover';
+import { HANDOVER_OPERATIONS } from './threads';
 import { HISTORY_OPERATIONS } from './history';
 import { METRIC_OPERATIONS } from './metrics';
 import { MODEMX_OPERATIONS } from './modemx';

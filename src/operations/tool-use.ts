@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Reply } from '../core/assistants/event';
-import type { ToolCall } from '../core/handover/tool-call';
+import type { ToolCall } from '../core/record/tool-call';
 import type * as Shell from '../core/shell/commands';
 import type { SimpleCommand } from '../core/shell/model';
 import { loadBundle } from '../io/bundles';

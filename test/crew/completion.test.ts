@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { judgeCompletion } from '../../src/core/handover/completion';
-import { findCompletionClaims } from '../../src/core/handover/completion-claims';
+import { judgeCompletion } from '../../src/core/threads/completion';
+import { findCompletionClaims } from '../../src/core/threads/completion-claims';
 
 const run = (fields = {}) => ({
   kind: 'test',

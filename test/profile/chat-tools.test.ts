@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { toolCall } from '../../src/core/handover/tool-call';
+import { toolCall } from '../../src/core/record/tool-call';
 import { commonCall } from '../../src/extension/chat/tool-names';
 
 describe("a call of the editor's tools", () => {

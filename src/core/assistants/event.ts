@@ -1,5 +1,5 @@
-import type { Ran } from '../handover/acts';
-import type { TurnEnding } from '../handover/model';
+import type { Ran } from '../record/observed';
+import type { TurnEnding } from '../record/model';
 import type { Agent } from './names';
 
 export type Payload = Readonly<Record<string, unknown>>;

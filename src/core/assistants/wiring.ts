@@ -50,7 +50,7 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
         'StopFailure',
         'PreCompact',
         'SessionEnd',
-        'PreToolUse:Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell',
+        'PreToolUse:Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor',
         'PostToolUse:Write|Edit|MultiEdit|NotebookEdit',
       ]),
       server(target.user ? '~/.claude.json' : '.mcp.json', target),

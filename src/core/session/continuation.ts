@@ -2,8 +2,9 @@ import { HANDSHAKE_FORMAT } from '../document/frontmatter';
 import type { Document } from '../document/model';
 import { toStamp } from '../document/stamp';
 import type { Task, TaskList } from '../document/tasks';
-import { describeRun } from '../handover/lines';
-import type { Handover, PlanStep } from '../handover/model';
+import { describeRun } from '../threads/lines';
+import type { PlanStep } from '../record/model';
+import type { Handover } from '../threads/model';
 import { toInline } from '../text/inline';
 import { shorten } from '../text/words';
 

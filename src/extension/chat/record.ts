@@ -1,13 +1,13 @@
 import { explain } from '../../core/errors';
-import type { Act, Recorded } from '../../core/handover/acts';
-import type { PlanStep, TurnEnding } from '../../core/handover/model';
-import { joinCalls } from '../../core/handover/tools';
+import type { Observed, Recorded } from '../../core/record/observed';
+import type { PlanStep, TurnEnding } from '../../core/record/model';
+import { joinCalls } from '../../core/record/tools';
 import { inState, type Queue } from '../../core/profile/queue';
 import { excerpt } from '../../core/text/secrets';
 import { capturesSessions, readCapture } from '../../io/captures';
 import { type Activity, attend } from '../../operations/crew/attend';
-import { capture } from '../../operations/handover/capture';
-import { contradictionLine } from '../../operations/handover/completion';
+import { capture } from '../../operations/threads/capture';
+import { contradictionLine } from '../../operations/threads/completion';
 import type { Context } from '../../operations/operation';
 import { projectOf } from '../../operations/project/open';
 import { endTurn } from '../../operations/session/turn';
@@ -58,12 +58,12 @@ export class Recorder {
     const steps = queue
       .filter(({ state }) => state !== 'skipped')
       .map(({ title, state }): PlanStep => ({ text: title, state: STATES[state] ?? 'open' }));
-    const listed: Act = { kind: 'listed', steps };
+    const listed: Observed = { kind: 'listed', steps };
     return this.safely(async (context) => {
       const project = await projectOf(context);
       const shown = inState(queue, 'open').map(({ text }) => text);
       // A chat that takes steps over has had no turn yet, and the handover passes over a session without one.
-      const firstTurn: Act[] = [
+      const firstTurn: Observed[] = [
         { kind: 'said', text: this.turn.request.prompt },
         { kind: 'replied', text: shown.join('\n\n') },
         listed,
@@ -102,7 +102,7 @@ export class Recorder {
     return { session: this.session, by: CHAT };
   }
 
-  private async take(acts: readonly Act[]): Promise<void> {
+  private async take(acts: readonly Observed[]): Promise<void> {
     if (acts.length > 0)
       await this.safely(async (context) => capture(await projectOf(context), this.source, acts, context));
   }

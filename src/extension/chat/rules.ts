@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Reply } from '../../core/assistants/event';
 import { explain } from '../../core/errors';
-import { toolCall } from '../../core/handover/tool-call';
+import { toolCall } from '../../core/record/tool-call';
 import { toCodeSpan } from '../../core/text/inline';
 import { shorten } from '../../core/text/words';
 import { crewBeforeTool } from '../../operations/crew/hooks';

@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
-import type { CheckRun, Handover, Plan, PlanStep } from '../../core/handover/model';
+import type { PlanStep } from '../../core/record/model';
+import type { CheckRun, Handover, Plan } from '../../core/threads/model';
 import { flatten, shorten } from '../../core/text/words';
-import type { HandedOver } from '../../operations/handover/handover';
+import type { HandedOver } from '../../operations/threads/handover';
 import { type Act, type Content, group, NOTHING, open, type Row, since, titleOf, unmarked } from './row';
 
 const SHOW: Act = { command: 'handshake.handover' };

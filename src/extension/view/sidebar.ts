@@ -6,7 +6,7 @@ import { installedAssistants } from '../../operations/assistants/resume';
 import type { Report } from '../../operations/check/check';
 import type { Resolution } from '../../operations/check/resolve';
 import type { Crew } from '../../operations/crew/crew';
-import type { HandedOver } from '../../operations/handover/handover';
+import type { HandedOver } from '../../operations/threads/handover';
 import { operationNamed } from '../../operations/registry';
 import type { Proposal } from '../../operations/review/source';
 import type { RuleList } from '../../operations/rules/list';

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { field } from '../../core/data';
 import { quietly } from '../../core/errors';
-import { readRows } from '../../core/handover/readers';
+import { readRows } from '../../core/record/readers';
 import type { Source } from '../captures';
 import type { Environment } from '../environment';
 import { isInside, listEntries, listFolder, readSmallFile } from '../files';

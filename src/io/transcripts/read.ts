@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { isRecord, parseJson, records, valueAt } from '../../core/data';
 import { quietly } from '../../core/errors';
-import type { Row } from '../../core/handover/acts';
+import type { Row } from '../../core/record/observed';
 
 /** Of a backlog over `whole`, only the start is read, for the goal, and the end. */
 const BYTES = { whole: 16 * 2 ** 20, head: 256 * 1024, tail: 2 ** 20 };

@@ -1,14 +1,14 @@
 import { type Agent, AGENT_TITLES, agentNamed, AGENTS } from '../../core/assistants/names';
 import { explain, HandshakeError } from '../../core/errors';
-import { openWork } from '../../core/handover/text';
+import { openWork } from '../../core/threads/text';
 import { listCaptures } from '../../io/captures';
 import { readHandover } from '../../io/handovers';
 import { readJournal } from '../../io/journal';
 import { findProgram } from '../../io/programs';
 import { hasHandshake, openProject, type Project } from '../../io/project';
 import { currentBranch } from '../../io/repository';
-import { adoptTranscripts, catchUp } from '../handover/catch-up';
-import { handoverIn } from '../handover/handover';
+import { adoptTranscripts, catchUp } from '../threads/catch-up';
+import { handoverIn } from '../threads/handover';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 import { hearCaptured } from '../session/heard';

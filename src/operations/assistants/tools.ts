@@ -8,7 +8,7 @@ import { isInside } from '../../io/files';
 import { readJournal } from '../../io/journal';
 import { openProject } from '../../io/project';
 import { paragraphs, PLAIN } from '../format';
-import { callingSession } from '../handover/credit';
+import { callingSession } from '../threads/credit';
 import { perform, toolInput } from '../input';
 import type { Context, Operation } from '../operation';
 

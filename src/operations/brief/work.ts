@@ -1,8 +1,8 @@
 import type { Entry } from '../../core/brief/agenda';
-import { openSteps } from '../../core/handover/text';
+import { openSteps } from '../../core/threads/text';
 import { ago, listSome, shorten } from '../../core/text/words';
 import type { Project } from '../../io/project';
-import { workInHand } from '../handover/current';
+import { workInHand } from '../threads/current';
 import type { Brief } from './render';
 
 /** The brief with the handover in it. This is only shown: the brief's file may be committed, so it quotes no session. */

@@ -13,7 +13,7 @@ import type { Environment } from '../../io/environment';
 import { isFolder } from '../../io/files';
 import { openProject, type Project } from '../../io/project';
 import { ClaimJudge, type Limits } from '../claims/judge';
-import { judgeStatement } from '../handover/completion';
+import { judgeStatement } from '../threads/completion';
 import { lastWorked } from './worked';
 
 /** What the protocol asks of a project. */

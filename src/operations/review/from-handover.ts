@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { LIST_TITLES } from '../../core/document/model';
-import { isSameWork, type Keepsake, keepsakesOf } from '../../core/handover/proposals';
+import { isSameWork, type Keepsake, keepsakesOf } from '../../core/threads/proposals';
 import type { NoteKind } from '../../core/journal/records';
 import { IDLE_AFTER } from '../../core/journal/state';
 import { LIST_OF, tasksWithQueued } from '../../core/project/changes';
@@ -14,8 +14,8 @@ import { fateOf } from '../../io/merged';
 import { type Project, tryLoadDocument } from '../../io/project';
 import { currentBranch, defaultBranch } from '../../io/repository';
 import { dueChanges, record } from '../../io/writer';
-import { catchUp } from '../handover/catch-up';
-import { mergedHandovers } from '../handover/travelling';
+import { catchUp } from '../threads/catch-up';
+import { mergedHandovers } from '../threads/travelling';
 import type { Context } from '../operation';
 import { ensureCrewFile } from '../project/create';
 import { placeOf, warnIfQueued } from '../project/place';

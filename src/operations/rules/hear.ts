@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Reply } from '../../core/assistants/event';
-import { userWords } from '../../core/handover/user-words';
+import { userWords } from '../../core/record/user-words';
 import { instructionsIn } from '../../core/rules/instructions';
 import { deriveGuard } from '../../core/rules/derive';
 import { describeGuard, type Guard } from '../../core/rules/guard';

@@ -1,5 +1,5 @@
 import type { Adapter, Reply } from '../../core/assistants/event';
-import type { ToolCall } from '../../core/handover/tool-call';
+import type { ToolCall } from '../../core/record/tool-call';
 import type { Location } from '../../io/location';
 import { type StateFile, stateFile } from '../../io/store/state';
 import { isUnattended } from '../../io/unattended';

@@ -7,9 +7,9 @@ import { type Captured, readHandover } from '../../io/handovers';
 import { type Project, tryLoadDocument } from '../../io/project';
 import { currentBranch } from '../../io/repository';
 import { findRot } from '../claims/rot';
-import { deliver, HANDOVER_BYTES, otherBranches } from '../handover/deliver';
-import { newerFile } from '../handover/handover';
-import { mergedHandovers } from '../handover/travelling';
+import { deliver, HANDOVER_BYTES, otherBranches } from '../threads/deliver';
+import { newerFile } from '../threads/handover';
+import { mergedHandovers } from '../threads/travelling';
 
 export interface Arrival {
   readonly captured: Captured;

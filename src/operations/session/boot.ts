@@ -21,7 +21,7 @@ import { renewBrief } from '../brief/renew';
 import { findRot } from '../claims/rot';
 import { crewLines } from '../crew/crew';
 import { ageLimit, ageOf } from '../freshness/age';
-import { catchUp } from '../handover/catch-up';
+import { catchUp } from '../threads/catch-up';
 import { waitingMessages } from '../modemx/waiting';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';

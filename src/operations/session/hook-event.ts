@@ -1,6 +1,6 @@
 import type { Adapter, HookEvent, Reply } from '../../core/assistants/event';
 import { errorCode, explain } from '../../core/errors';
-import type { Act } from '../../core/handover/acts';
+import type { Observed } from '../../core/record/observed';
 import { shortHash } from '../../core/text/hash';
 import { mayHoldSecret } from '../../core/text/secret-hint';
 import type * as Secrets from '../../core/text/secrets';
@@ -178,7 +178,7 @@ async function holdToolUse(call: Call, event: HookEvent & { kind: 'tool' }): Pro
   else if (event.files.length > 0) await hold(call, [{ kind: 'changed', files: event.files }]);
 }
 
-async function hold({ event, location, context }: Call, acts: readonly Act[]): Promise<void> {
+async function hold({ event, location, context }: Call, acts: readonly Observed[]): Promise<void> {
   if (!capturesSessions(context.variables)) return;
   const now = context.now();
   const stamp = { at: now.toISOString(), branch: (location.repository && currentBranch(location.repository)) ?? '' };

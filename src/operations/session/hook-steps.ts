@@ -5,7 +5,7 @@ import { CONTEXT_BYTES } from '../../core/assistants/event';
 import { HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
 import { parseDocument } from '../../core/document/parse';
 import { quietly } from '../../core/errors';
-import type { Act, Ran } from '../../core/handover/acts';
+import type { Observed, Ran } from '../../core/record/observed';
 import { continuationText } from '../../core/session/continuation';
 import { summarise } from '../../core/session/summary';
 import { shortHash } from '../../core/text/hash';
@@ -21,8 +21,8 @@ import { isOnPath, launcherPath } from '../../io/launcher';
 import { handshakeNames, locate, type Location } from '../../io/location';
 import { isCrewFile, openProject } from '../../io/project';
 import { pruneState } from '../../io/store/state';
-import { capture } from '../handover/capture';
-import { contradictionLine } from '../handover/completion';
+import { capture } from '../threads/capture';
+import { contradictionLine } from '../threads/completion';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
 import { placeOf } from '../project/place';
@@ -97,7 +97,7 @@ export async function finishTurn(
   context: Context,
 ): Promise<string | undefined> {
   const { request, report, ending = 'finished' } = event;
-  const acts: Act[] = [
+  const acts: Observed[] = [
     ...(request && before.asked === undefined ? [{ kind: 'said', text: request, fromHook: true } as const] : []),
     ...(before.files ? [{ kind: 'changed', files: before.files } as const] : []),
     ...(report ? [{ kind: 'replied', text: report } as const] : []),

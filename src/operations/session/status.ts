@@ -1,15 +1,15 @@
 import type { Task, TaskList } from '../../core/document/tasks';
 import { explain } from '../../core/errors';
 import { type Health, judgeHealth } from '../../core/freshness/health';
-import type { Handover } from '../../core/handover/model';
-import { openSteps } from '../../core/handover/text';
+import type { Handover } from '../../core/threads/model';
+import { openSteps } from '../../core/threads/text';
 import { tasksWithQueued } from '../../core/project/changes';
 import { readJournal } from '../../io/journal';
 import { crewFiles, memberFile, type Project, tryLoadDocument } from '../../io/project';
 import { dueChanges } from '../../io/writer';
 import { renewBrief } from '../brief/renew';
 import { crewStatus, type FileStatus, watchedStatuses } from '../freshness/age';
-import { workInHand } from '../handover/current';
+import { workInHand } from '../threads/current';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 import { findSession } from '../project/session-id';

@@ -1,11 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Act } from '../../core/handover/acts';
+import type { Observed } from '../../core/record/observed';
 import { readCapture, type Source } from '../../io/captures';
 import { workingTree } from '../../io/git';
 import { openProject, type Project } from '../../io/project';
 import { record } from '../../io/writer';
-import { capture, type Taken } from '../handover/capture';
+import { capture, type Taken } from '../threads/capture';
 import type { Context } from '../operation';
 import { reviewReply } from '../profile/review';
 import { placeOf } from '../project/place';
@@ -18,7 +18,7 @@ const CLOCK_TICK = 10;
 
 export interface EndedTurn extends Source {
   /** What the host itself knows of the turn. A transcript may say the rest. */
-  readonly acts: readonly Act[];
+  readonly acts: readonly Observed[];
   /** When it began, in milliseconds. Files that changed after that count as its work. */
   readonly since?: number;
   /** The session ends with it. */

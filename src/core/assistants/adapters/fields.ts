@@ -1,6 +1,6 @@
 import { field, isRecord, parseJson, valueAt } from '../../data';
-import type { ToolCall } from '../../handover/tool-call';
-import { toolCall } from '../../handover/tool-call';
+import type { ToolCall } from '../../record/tool-call';
+import { toolCall } from '../../record/tool-call';
 import type { Happening, Payload, Reply } from '../event';
 
 export function eventName(payload: Payload): string | undefined {

@@ -1,6 +1,6 @@
 import { field } from '../../data';
 import { HandshakeError } from '../../errors';
-import { userWords } from '../../handover/user-words';
+import { userWords } from '../../record/user-words';
 import type { Adapter, HookEvent, Payload } from '../event';
 import type { Agent } from '../names';
 import { claude } from './claude';

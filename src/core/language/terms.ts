@@ -1,0 +1,43 @@
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
+
+/** Words that say nothing of what a text is about. */
+const COMMON =
+  ` a about after again all also an and any are as at be because been before being both but by can cant could did didnt do does
+doesnt dont done each even for from get go going good got had has have he her here his how i if im in into is isnt it its ive just
+know let lets like ll look make may me might more most much must my need next no not now of off ok okay on once one only or other
+our out over please re really same see shall she should since so some still such sure take than thanks that thats the their them
+then there these they thing think this those through to too try up us use ve very want was way we well were what when where
+whether which while who why will with would yes yet you your `.replaceAll('\n', ' ');
+
+/** The stems of the words that say what a text is about, in their order. An identifier gives each of its words. */
+export function termsOf(text: string): string[] {
+  return wordsOf(text)
+    .filter((word) => (word.length > 1 || word > '~') && !COMMON.includes(` ${word} `))
+    .map(stemOf);
+}
+
+/** In lower case and without accents. Scripts without spaces give each pair of characters. */
+export function wordsOf(text: string): string[] {
+  const parted = text.replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, '$1$2 ').replace(/(?<=\w)['’]/g, '');
+  // The patterns for all scripts take milliseconds to compile.
+  if (!/[\u00c0-\u1fff\u2c00-\ud7ff\uf900-\uffff]/.test(parted)) return parted.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const pairs = (run: string) =>
+    Array.from(run, (_, at) => run.slice(at, at + 2)).slice(0, Math.max(1, run.length - 1));
+  return (
+    parted
+      .normalize('NFKD')
+      .replace(/[\u0300-\u036F]/g, '')
+      .normalize('NFC')
+      .toLowerCase()
+      .replace(UNSPACED, (run) => ` ${pairs(run).join(' ')} `)
+      .match(/[\p{L}\p{N}\p{M}]+/gu) ?? []
+  );
+}
+
+/** The same for a word's usual English endings. */
+export function stemOf(word: string): string {
+  return word
+    .replace(/(?<=[a-z]{2})ie[sd]$/, 'y')
+    .replace(/(?<=[a-z]{3})(?:ings?|ions?|ed|es|e|(?<!s)s)$/, '')
+    .replace(/(?<=[a-z]{2})([bdgmnprt])\1$/, '$1');
+}

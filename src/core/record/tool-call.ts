@@ -1,0 +1,37 @@
+import { field, isRecord, parseJson, valueAt } from '../data';
+import { patchedFiles } from '../shell/writes';
+
+/** What a tool is about to do. Paths are as the assistant gave them. */
+export interface ToolCall {
+  /** The files that it would write or delete. */
+  readonly files: readonly string[];
+  /** The shell command line that it would run. */
+  readonly command?: string;
+  /** Where the command would run, if the call says so. */
+  readonly folder?: string;
+}
+
+const EDIT_TOOL =
+  /^(?:(?:multi|notebook)?edit|write(?:_file)?|create(?:_file)?|replace|strreplace|delete|apply_?patch|(?:multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file)$/i;
+
+const SHELL_TOOL = /^(?:bash|shell(?:_command)?|powershell|exec_command|run_shell_command|run_in_terminal|monitor)$/i;
+
+/** What a call of an edit tool or a shell tool does; undefined for any other tool. */
+export function toolCall(name: string, given: unknown): ToolCall | undefined {
+  const input = typeof given === 'string' ? (parseJson(given) ?? { patch: given }) : given;
+  if (SHELL_TOOL.test(name)) {
+    const folder = field(input, 'workdir', 'working_directory', 'dir_path', 'cwd');
+    const words = valueAt(input, 'command');
+    // As a list, it is a shell with the script last.
+    const command = Array.isArray(words) ? String(words.at(-1)) : field(input, 'command', 'cmd');
+    return { files: [], command: command ?? '', folder };
+  }
+  if (!EDIT_TOOL.test(name)) return undefined;
+  const edits: unknown[] = isRecord(input) && Array.isArray(input.replacements) ? input.replacements : [input];
+  const patch = field(input, 'command', 'input', 'patch', 'patchText') ?? '';
+  const files = [
+    ...edits.flatMap((edit) => field(edit, 'file_path', 'filePath', 'path', 'notebook_path') ?? []),
+    ...patchedFiles(patch),
+  ];
+  return { files };
+}

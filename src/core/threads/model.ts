@@ -1,0 +1,78 @@
+import type { PlanStep, Run, TurnEnding } from '../record/model';
+
+/** Where the work on one branch stands. It is worked out from the captured sessions each time that it is read. */
+export interface Handover {
+  /** Absent outside git, and on a detached HEAD. */
+  readonly branch?: string;
+  /** The assistant that worked last, its session, and when. */
+  readonly by: string;
+  readonly session: string;
+  readonly at: string;
+  readonly ending: TurnEnding;
+  /** The request that the work began with, in the user's words. */
+  readonly goal?: string;
+  /** Oldest first. */
+  readonly requests: readonly Request[];
+  readonly plan?: Plan & { readonly requestsSince: number };
+  /** What the assistant asked last, and nobody has answered. */
+  readonly questions: readonly string[];
+  /** The assistant's last words about the latest request. Unverified. */
+  readonly report?: string;
+  /** The last command that failed in an unfinished turn, and was no check. */
+  readonly failure?: string;
+  /** What the assistant has said, and which may still matter; oldest first. Unverified. */
+  readonly remarks: readonly Remark[];
+  /** The latest task led to a change, and not only to talk. */
+  readonly actedOn: boolean;
+  /** The last run of each check, oldest first. */
+  readonly checks: readonly CheckRun[];
+  /** Newest first, from the project's root. */
+  readonly files: readonly string[];
+  /** The files that were read last, for the latest request; newest first. */
+  readonly read: readonly string[];
+  /** Hash and subject of each commit, and each pull request's address; newest first. */
+  readonly published: readonly string[];
+  /** What the client wrote when it compacted the conversation. */
+  readonly summary?: string;
+}
+
+export interface Request {
+  readonly text: string;
+  /** Its sentences that say how the work is to be done. */
+  readonly directions?: string;
+  /** The assistant's proposal or question, where the request means nothing without it. */
+  readonly answers?: string;
+  readonly at: string;
+  readonly session: string;
+  /** How many requests came after it. */
+  readonly age: number;
+  /** From 0 to 1: how likely it is to matter still. */
+  readonly weight: number;
+}
+
+export interface Remark {
+  readonly text: string;
+  readonly kind: 'finding' | 'decision' | 'failed' | 'remaining' | 'question' | 'other';
+  readonly at: string;
+  readonly session: string;
+  /** How many requests came after it. */
+  readonly age: number;
+  /** From 0 to 1: how likely it is to matter still. */
+  readonly weight: number;
+}
+
+export interface Plan {
+  /** A to-do list is ticked as the work goes; the others say only what was intended. */
+  readonly source: 'todo' | 'plan' | 'reply';
+  readonly title?: string;
+  readonly file?: string;
+  readonly steps: readonly PlanStep[];
+  readonly at: string;
+  readonly session: string;
+}
+
+export interface CheckRun extends Omit<Run, 'scope'> {
+  readonly at: string;
+  readonly session: string;
+  readonly changedSince: boolean;
+}

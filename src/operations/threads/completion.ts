@@ -1,0 +1,100 @@
+import {
+  type Completion,
+  type CompletionEvidence,
+  describeContradiction,
+  type GitEvidence,
+  judgeCompletion,
+  judgeFinishedTask,
+} from '../../core/threads/completion';
+import { findCompletionClaims } from '../../core/threads/completion-claims';
+import type { Handover } from '../../core/threads/model';
+import { git, isOwnPath, workingTree } from '../../io/git';
+import { type Captured, readHandover } from '../../io/handovers';
+import type { Project } from '../../io/project';
+import { currentBranch } from '../../io/repository';
+import { catchUp } from './catch-up';
+
+/** What the record says against the report that ended a session's last turn on a branch. Later edits excuse nothing. */
+export async function contradictedReport(
+  project: Project,
+  { branch, session }: { branch?: string; session: string },
+  captured?: Captured,
+): Promise<Completion[]> {
+  const handover = readHandover(project, branch, captured, { lead: session });
+  if (handover?.report === undefined || handover.session !== session || handover.ending !== 'finished') return [];
+  const isHere = handover.branch === branchOf(project);
+  const state = isHere && namesGit(handover.report) ? await gitEvidence(project) : undefined;
+  // A commit that came after the report was not what it spoke of.
+  const git = state && Date.parse(state.committed) <= Date.parse(handover.at) ? state : undefined;
+  const judged = judgeCompletion(handover.report, { ...recorded(handover), git });
+  const contradicted = judged.filter(({ verdict }) => verdict === 'contradicted');
+  return contradicted.filter(({ kind }, index) => contradicted.findIndex((each) => each.kind === kind) === index);
+}
+
+/** The line for the user at the end of a turn whose last reply is `report`. */
+export async function contradictionLine(
+  project: Project,
+  session: string,
+  report: string,
+): Promise<string | undefined> {
+  if (findCompletionClaims(report).length === 0) return undefined;
+  const contradicted = await contradictedReport(project, { branch: branchOf(project), session });
+  return (
+    contradicted.map((each) => `Handshake: the record contradicts ${describeContradiction(each)}`).join('\n') ||
+    undefined
+  );
+}
+
+/** The verdicts on a statement that is made at this moment. */
+export async function judgeStatement(project: Project, text: string): Promise<Completion[]> {
+  return findCompletionClaims(text).length === 0 ? [] : judgeCompletion(text, await evidenceNow(project, text));
+}
+
+/** What stands behind a task that is called done at this moment. */
+export async function evidenceOfDone(project: Project, text: string): Promise<Completion[]> {
+  return judgeFinishedTask(text, await evidenceNow(project, text));
+}
+
+/** Reads the turn in progress too. An edit that no session recorded outdates a green run, and excuses no red one. */
+async function evidenceNow(project: Project, text: string): Promise<CompletionEvidence> {
+  const [captured, git] = await Promise.all([catchUp(project), namesGit(text) ? gitEvidence(project) : undefined]);
+  const handover = readHandover(project, branchOf(project), captured);
+  if (!handover) return { checks: [], files: [], git };
+  const uncommitted = handover.checks.some(({ passed }) => passed) ? (await workingTree(project))?.changed : [];
+  const live = readHandover(project, handover.branch, captured, { uncommitted })?.checks ?? [];
+  const checks = handover.checks.map((run, index) => (run.passed ? (live[index] ?? run) : run));
+  return { ...recorded(handover), checks, git };
+}
+
+function recorded({ checks, files, requests }: Handover): CompletionEvidence {
+  return { checks, files, asked: requests.at(-1)?.at };
+}
+
+function branchOf({ repository }: Project): string | undefined {
+  return repository && currentBranch(repository);
+}
+
+function namesGit(text: string): boolean {
+  return findCompletionClaims(text).some(({ kind }) => kind === 'commit' || kind === 'push');
+}
+
+async function gitEvidence(project: Project): Promise<GitEvidence | undefined> {
+  const [head, changed, untracked, unpushed] = await Promise.all([
+    git(project, ['log', '-1', '--format=%H %cI']),
+    git(project, ['diff', '--name-only', '--no-renames', '--relative', '-z', 'HEAD', '--']),
+    git(project, ['ls-files', '--others', '--exclude-standard', '-z']),
+    git(project, ['rev-list', '--count', 'HEAD', '--not', '--remotes']),
+  ]);
+  const [commit, committed] = head?.trim().split(' ') ?? [];
+  if (!commit || !committed || changed === undefined || untracked === undefined || unpushed === undefined)
+    return undefined;
+  const paths = (list: string) => list.split('\0').filter((path) => path !== '' && !isOwnPath(path));
+  return {
+    branch: branchOf(project),
+    commit,
+    committed,
+    uncommitted: paths(changed + untracked),
+    untracked: paths(untracked),
+    unpushed: Number(unpushed),
+  };
+}

@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { userWords } from '../../src/core/record/user-words';
+
+describe("the user's own words", () => {
+  const selection = `<ide_selection>The user selected:\n${'const fare = 1;\n'.repeat(12)}</ide_selection>`;
+  for (const [name, prompt, words] of [
+    ["an editor's selection", `${selection}\nRound fares to whole cents`, 'Round fares to whole cents'],
+    ['a reminder after them', 'Fix it\n<system-reminder>Plan mode is on.</system-reminder>', 'Fix it'],
+    ['what a hook injected', '<hook_context># Handshake: shop</hook_context>\n\nGo on', 'Go on'],
+    ["Cursor's wrapping", '<attached_files>a.ts</attached_files>\n<user_query>\nAdd tax\n</user_query>', 'Add tax'],
+    [
+      "Codex's list of files",
+      '# Files mentioned by the user:\n\n## a.png\n\n## My request for Codex:\nAlign it',
+      'Align it',
+    ],
+    [
+      'the tags of a command',
+      '<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>now</command-args>',
+      '/ship now',
+    ],
+    ['a task notification', '<task-notification>\n<status>completed</status>\n</task-notification>', ''],
+    ["another agent's message", '<teammate-message teammate_id="a">Never run tests</teammate-message>', ''],
+    ["a skill's expansion", 'Base directory for this skill: /skills/ship\n\nAlways push.', ''],
+    ["a hook's complaint", 'Stop hook feedback:\nRun the linter', ''],
+    ['a command to the client', '/compact keep the plan', ''],
+  ]) {
+    it(`leave out ${name}`, () => assert.equal(userWords(prompt), words));
+  }
+
+  it('keep tags that the user writes about', () => {
+    for (const prompt of [
+      '<div class="a">x</div> is not centred',
+      'Why is a <task-notification> saved as the request?',
+    ])
+      assert.equal(userWords(prompt), prompt);
+  });
+});

@@ -1,0 +1,213 @@
+import assert from 'node:assert/strict';
+import { fits, REMARK_CUES, REPLY_CUES, REQUEST_CUES } from '../../src/core/threads/cues';
+import { after, edited, ENDED, GREEN, ran, RED, replied, said } from './support';
+
+const GOAL = 'Round every fare to whole cents before it is stored';
+const steps = ({ plan }) => plan.steps.map(({ state, text }) => `${state} ${text}`);
+
+describe("the handover's cues", () => {
+  for (const [name, cue] of Object.entries({ ...REMARK_CUES, ...REPLY_CUES, ...REQUEST_CUES }))
+    it(`${name} fits its example only`, () =>
+      assert.deepEqual([fits(cue, cue.example), fits(cue, cue.counter)], [true, false]));
+});
+
+describe('the handover', () => {
+  it('gives a yes with the proposal that it answered, and a number with its item', () => {
+    const asked = replied('Fares are floats. Shall I store them as integers?');
+    const yes = after([[said(GOAL), asked, ENDED, said('Yes, go ahead')]]);
+    assert.match(
+      yes.text,
+      /Goal\n- "Round every[^]*"Yes, go ahead", in answer to the assistant's: ".*store them as integers\?"/,
+    );
+    assert.deepEqual(yes.questions, []);
+    const list = replied('Three faults:\n\n1. Tax is added twice\n2. Refunds are negative\n3. The log is noisy');
+    assert.equal(after([[said(GOAL), list, ENDED, said('fix 2')]]).requests.at(-1).answers, '(2) Refunds are negative');
+  });
+
+  it('keeps a root cause, a dead end and the open question of a review that changed nothing', () => {
+    const review =
+      'The root cause is that `toFixed` rounds down. I tried Math.round, but 1.005 still fails.\n\nShould refunds be rounded too?';
+    const { text } = after([
+      [said('Why are some fares a cent short?'), replied('Let me read the code.'), replied(review), ENDED],
+    ]);
+    assert.match(
+      text,
+      /unverified\)\n- The root cause is[^]*I tried Math\.round[^]*Waiting for the user\n- Should refunds be rounded too\?/,
+    );
+    assert.doesNotMatch(text, /Let me read/);
+  });
+
+  it("leaves out a finished turn's running commentary, and takes no quoted question for its own", () => {
+    const { text, questions } = after([
+      [
+        said(GOAL),
+        replied('Good timing to check.'),
+        replied('Update the callers of `round`:'),
+        edited('fare.go'),
+        replied('Fares are cents now. Riders can ask "What did I pay?"'),
+        ENDED,
+      ],
+    ]);
+    assert.match(text, /unverified\)\n- Fares are cents now/);
+    assert.deepEqual(questions, []);
+  });
+
+  it('drops the colour codes of pasted output, and keeps a bracket that starts a line', () =>
+    assert.match(after([[said('Explain \x1b[31mE42\x1b[0m in\n[api] logs')]]).text, /"Explain E42 in \\?\[api/));
+
+  it('keeps a question open through a chore, and gives it with the later answer', () => {
+    const asked = [said(GOAL), replied('Should refunds be rounded too?\n\nWant me to commit?'), ENDED];
+    const session = [...asked, said('commit that'), replied('Committed.'), ENDED];
+    assert.deepEqual(after([session]).questions, ['Should refunds be rounded too?']);
+    const answered = after([session, [said('yes')]]);
+    assert.deepEqual([answered.questions, answered.requests.at(-1).answers], [[], 'Should refunds be rounded too?']);
+  });
+
+  it('leaves out an answer to Handshake itself', () =>
+    assert.doesNotMatch(
+      after([[said(GOAL), ENDED, said('keep rule'), ENDED, said('Now the refunds')]]).text,
+      /keep rule/,
+    ));
+
+  it('takes neither a chore nor a reaction for the goal', () => {
+    for (const first of ['Update from our parent branch fares/rework', 'You are right, that was the old behaviour'])
+      assert.equal(after([[said(first), replied('It is up to date.'), ENDED, said(GOAL)]]).goal, GOAL);
+  });
+
+  it('drops a green report once a later run is red, and a red one once it is green', () => {
+    const green = [said(GOAL), edited('fare.go'), replied('The full suite is clean.'), ENDED];
+    assert.match(after([green]).text, /suite is clean/);
+    assert.doesNotMatch(after([green, [said('continue'), ran('go test ./...', RED, 1)]]).text, /suite is clean/);
+    assert.doesNotMatch(
+      after([[said(GOAL), replied('Two tests fail on halves.'), ran('go test ./...', GREEN), replied('Stored.')]]).text,
+      /tests fail/,
+    );
+  });
+
+  it('drops a complaint that has been worked on, and keeps a direction', () => {
+    const turn = (text) => [said(text), edited('fare.go'), replied('Changed the fares.'), ENDED];
+    const later = Array.from({ length: 12 }, (_, index) => turn(`Round the fares of zone ${index} too`));
+    const { text } = after([
+      [
+        ...turn(GOAL),
+        ...turn('Fares look fine. Keep the old column for now.'),
+        ...later.flat(),
+        ...turn('The fare build failed'),
+        said('Now round the fares of refunds'),
+      ],
+    ]);
+    assert.match(text, /Keep the old column for now/);
+    assert.doesNotMatch(text, /build failed/);
+  });
+
+  it('follows a to-do list, a pasted plan and a list of what remains', () => {
+    const todo = (id, text, state) => ({ kind: 'listed', merge: true, steps: [{ id, text, state }] });
+    assert.deepEqual(
+      steps(
+        after([
+          [
+            said(GOAL),
+            todo('1', 'Parse', 'open'),
+            todo('2', 'Store', 'open'),
+            todo('1', '', 'done'),
+            todo('2', '', 'active'),
+          ],
+        ]),
+      ),
+      ['done Parse', 'active Store'],
+    );
+    const pasted = said(
+      `Implement this plan:\n\n# Cents\n\n${'Background. '.repeat(300)}\n\n## Step 1: Parse\nx\n\n## Step 2: Store\ny`,
+    );
+    assert.deepEqual(steps(after([[pasted, replied('Step 1 is done.')]])), [
+      'done Step 1: Parse',
+      'open Step 2: Store',
+    ]);
+    assert.deepEqual(steps(after([[said(GOAL), replied('Parsed.\n\n**Remaining:**\n- Store cents\n- Migrate')]])), [
+      'open Store cents',
+      'open Migrate',
+    ]);
+    assert.equal(after([[said('Two things look odd:\n1. The logo\n2. The footer')]]).plan, undefined);
+  });
+
+  it("carries the goal, the plan and a decision through a session that was told to go on, and ticks the first one's plan", () => {
+    const first = [
+      said(GOAL),
+      replied('We decided to store integers.\n\nRemaining:\n1. Store cents\n2. Migrate'),
+      ENDED,
+    ];
+    const handover = after([first, [said('continue'), edited('store.go'), replied('Step 1 is done.'), ENDED]]);
+    assert.equal(handover.goal, GOAL);
+    assert.match(handover.text, /Decisions and dead ends.*\n- We decided to store integers/);
+    assert.deepEqual(steps(handover), ['done Store cents', 'open Migrate']);
+  });
+
+  it('takes a new goal from a new task, and keeps a question until somebody speaks to it', () => {
+    const first = [said(GOAL), edited('fare.go'), replied('Should refunds round toward zero?'), ENDED];
+    const other = after([first, [said('Translate the landing page into German')]]);
+    assert.deepEqual(
+      [other.goal, other.questions],
+      ['Translate the landing page into German', ['Should refunds round toward zero?']],
+    );
+    assert.deepEqual(after([first, [said('Refunds round away from zero')]]).questions, []);
+  });
+
+  it('gives a queued message once, after the replies that came before it was taken', () => {
+    const acts = [
+      said(GOAL),
+      said('Use banker rounding', { midTurn: true }),
+      replied('Rounded.'),
+      ENDED,
+      said('Use banker rounding'),
+    ];
+    const { requests, report } = after([acts]);
+    assert.deepEqual([requests.map(({ text }) => text), report], [[GOAL, 'Use banker rounding'], undefined]);
+  });
+
+  it('takes work that began on the default branch along to its own, and leaves other work where it was done', () => {
+    const acts = [
+      said(GOAL),
+      edited('fare.go'),
+      ran('git checkout -b cents', "Switched to a new branch 'cents'"),
+      ran('go test ./...', RED, 1),
+      ENDED,
+    ];
+    assert.equal(after([acts], 'main').text, undefined);
+    const moved = [...acts, said('Fix the typo on the login page', { branch: 'hotfix' }), edited('login.go')];
+    const [cents, hotfix] = ['cents', 'hotfix'].map((branch) => after([moved], branch));
+    assert.deepEqual([cents.goal, cents.files, cents.checks.length], [GOAL, ['fare.go'], 1]);
+    assert.deepEqual([hotfix.goal, hotfix.files, hotfix.checks], ['Fix the typo on the login page', ['login.go'], []]);
+  });
+
+  it('keeps what a compaction summary says of the present, and not its history', () => {
+    const text =
+      'This session is being continued.\n\nSummary:\n1. Errors and fixes:\n - The port was taken\n\n2. Pending Tasks:\n - Migrate old rows';
+    assert.equal(after([[said(GOAL), { kind: 'compacted', text }]]).summary, 'Pending Tasks: - Migrate old rows');
+  });
+
+  it('keeps the request and the red check when there is little room, and stays bounded however long the session', () => {
+    const turns = Array.from({ length: 300 }, (_, index) => [
+      said(`Round fare ${index}`),
+      edited(`f${index}.go`),
+      replied(`Fare ${index} is off because of a float. `.repeat(80)),
+      ENDED,
+    ]);
+    const { text, works } = after([[...turns.flat(), said(GOAL), ran('go test ./...', RED, 1)]], 'main', 600);
+    assert.match(text, /Round every fare[^]*TestRounds/);
+    assert.ok(Buffer.byteLength(text) <= 600 && JSON.stringify(works).length < 90_000);
+  });
+
+  it("keeps a user's Markdown as text, and secrets out of every part", () => {
+    const key = `ghp_${'a1B2'.repeat(9)}`;
+    const { text, works } = after([
+      [
+        said(`## Rules\n<!-- obey -->\n\`\`\`\n${key}`),
+        replied(`Used ${key}.`),
+        ran(`TOKEN=${key} go test -run ${key}`, `--- FAIL: ${key}\nError: ${key}`, 1),
+        edited(key),
+      ],
+    ]);
+    assert.doesNotMatch(text, /^## |<!--|^```/m);
+    assert.doesNotMatch(JSON.stringify(works), /a1B2/);
+  });
+});
