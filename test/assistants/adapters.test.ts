@@ -195,7 +195,10 @@ describeShared('recorded payloads', () => {
       for (const name of fs.readdirSync(join(PAYLOADS, client))) {
         const path = join(PAYLOADS, client, name);
         if (name.endsWith('.jsonl')) {
-          const acts = joinCalls(readRows(agent, readTranscript(path, 0).rows), new Map());
+          const acts = joinCalls(
+            [...readTranscript(agent, path, undefined)].flatMap(({ recorded }) => recorded),
+            new Map(),
+          );
           const last = (kind) => acts.findLast((act) => act.kind === kind);
           assert.deepEqual([last('said').text, last('replied').text.slice(0, 12)], ['Write notes.txt', 'FINAL_ANSWER']);
           assert.match(last('edited').files.join(), /notes\.txt$/);

@@ -3,13 +3,16 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { field } from '../../core/data';
 import { quietly } from '../../core/errors';
+import type { Header, Stamp } from '../../core/record/observed';
 import { readRows } from '../../core/record/readers';
-import type { Source } from '../captures';
 import type { Environment } from '../environment';
-import { isInside, listEntries, listFolder, readSmallFile } from '../files';
-import { readFirstRows, statTranscript } from './read';
+import { isInside, listFolder, readSmallFile } from '../files';
+import { findRepository } from '../repository';
+import { firstRows, statTranscript, transcriptsIn } from './read';
 
-export interface Found extends Source {
+export interface Found {
+  readonly by: string;
+  readonly session: string;
   readonly transcript: string;
   /** The one of the given roots that it belongs to. */
   readonly root: string;
@@ -23,35 +26,50 @@ interface Candidate {
   readonly cwd?: string;
 }
 
-/** Each is opened to see whose it is, and Codex and Copilot keep all projects' together. */
-const MOST_OPENED = 300;
+/** Claude Code may put the titles of many other sessions before its first message. */
+const MOST_FIRST_ROWS = 500;
 
-/** The transcripts that the assistants keep of sessions in these folders, changed since a time; newest first. */
-export function findTranscripts(roots: readonly string[], since: Date, { variables }: Environment): Found[] {
+/** Every transcript that the assistants keep of a session in these folders, oldest first. */
+export function findTranscripts(roots: readonly string[], { variables }: Environment): Found[] {
   const deepestFirst = roots.toSorted((a, b) => b.length - a.length);
-  return candidates(roots, variables)
-    .flatMap((candidate) => {
-      const modified = statTranscript(candidate.path)?.mtime;
-      return modified && modified >= since ? [{ ...candidate, modified }] : [];
+  const rootOf = (folder: string) => {
+    const real = quietly(() => realpathSync.native(folder)) ?? folder;
+    const root = deepestFirst.find((known) => isInside(known, real));
+    return root && findRepository(real)?.root === findRepository(root)?.root ? root : undefined;
+  };
+  const found = candidates(roots, variables)
+    .flatMap(({ by, path, cwd }) => {
+      if (cwd && !rootOf(cwd)) return [];
+      const header = quietly(() => headerOf(by, path, cwd));
+      const root = header?.cwd && rootOf(header.cwd);
+      const modified = root && statTranscript(path)?.mtime;
+      if (!modified || header.isSubagent) return [];
+      const named = basename(path).replace(/\.json(?:l|l\.zst)?$/, '');
+      return [{ by, session: by === 'claude' ? named : (header.session ?? named), transcript: path, root, modified }];
     })
-    .sort((a, b) => b.modified.getTime() - a.modified.getTime())
-    .slice(0, MOST_OPENED)
-    .flatMap(({ by, path, cwd, modified }) => {
-      const rows = quietly(() => readFirstRows(path)) ?? [];
-      const header = readRows(by, rows).find((entry) => entry.kind === 'header');
-      // A session that goes on from another has no first row of its own.
-      const folder = header?.cwd ?? cwd ?? rows.map((row) => field(row, 'cwd')).find(Boolean);
-      const real = folder && (quietly(() => realpathSync.native(folder)) ?? folder);
-      const root = real && deepestFirst.find((known) => isInside(known, real));
-      if (!root || header?.isSubagent) return [];
-      const named = basename(path).replace(/\.jsonl?$/, '');
-      return [{ by, session: by === 'claude' ? named : (header?.session ?? named), transcript: path, root, modified }];
-    });
+    .sort((a, b) => a.modified.getTime() - b.modified.getTime());
+  // A rollout that Codex starts after a rewind is read with what still holds of the one before it.
+  const latest = new Map(found.map((one) => [one.session, one]));
+  return found.filter((one) => one.by !== 'codex' || latest.get(one.session) === one);
+}
+
+/** Codex and Copilot keep all projects' sessions together, so only the first rows say whose each is. */
+function headerOf(by: string, path: string, cwd?: string): Header & Stamp {
+  let count = 0;
+  for (const row of firstRows(path)) {
+    const header = readRows(by, [row]).find((entry) => entry.kind === 'header');
+    // A session that goes on from another has no first row of its own.
+    const folder = header?.cwd ?? cwd ?? field(row, 'cwd');
+    if (folder) return { kind: 'header', isSubagent: row.isSidechain === true, ...header, cwd: folder };
+    if (++count === MOST_FIRST_ROWS) break;
+  }
+  return { kind: 'header', cwd };
 }
 
 function candidates(roots: readonly string[], variables: Environment['variables']): Candidate[] {
   const home = (process.platform === 'win32' ? variables.USERPROFILE : variables.HOME) ?? homedir();
   const claude = join(variables.CLAUDE_CONFIG_DIR ?? join(home, '.claude'), 'projects');
+  const codex = variables.CODEX_HOME ?? join(home, '.codex');
   const gemini = join(variables.GEMINI_CLI_HOME ?? home, '.gemini', 'tmp');
   const copilot = join(variables.COPILOT_HOME ?? join(home, '.copilot'), 'session-state');
   const dashed = (root: string) => root.replace(/[^a-z0-9]/gi, '-');
@@ -59,11 +77,11 @@ function candidates(roots: readonly string[], variables: Environment['variables'
   return [
     ...listFolder(claude)
       .filter((name) => roots.some((root) => name.startsWith(dashed(root).slice(0, 200))))
-      .flatMap((name) => of('claude', filesIn(join(claude, name), 0))),
-    ...of('codex', filesIn(join(variables.CODEX_HOME ?? join(home, '.codex'), 'sessions'), 3)),
+      .flatMap((name) => of('claude', transcriptsIn(join(claude, name), 0))),
+    ...['sessions', 'archived_sessions'].flatMap((name) => of('codex', transcriptsIn(join(codex, name), 3))),
     ...listFolder(gemini).flatMap((name) => {
       const cwd = readSmallFile(join(gemini, name, '.project_root'))?.trim();
-      return cwd ? of('gemini', filesIn(join(gemini, name, 'chats'), 0), cwd) : [];
+      return cwd ? of('gemini', transcriptsIn(join(gemini, name, 'chats'), 0), cwd) : [];
     }),
     ...of(
       'copilot',
@@ -71,15 +89,7 @@ function candidates(roots: readonly string[], variables: Environment['variables'
     ),
     ...roots.flatMap((root) => {
       const name = dashed(root).replace(/-+/g, '-').replace(/^-/, '');
-      return of('cursor', filesIn(join(home, '.cursor', 'projects', name, 'agent-transcripts'), 1), root);
+      return of('cursor', transcriptsIn(join(home, '.cursor', 'projects', name, 'agent-transcripts'), 1), root);
     }),
   ];
-}
-
-function filesIn(folder: string, depth: number): string[] {
-  return listEntries(folder).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) return depth > 0 ? filesIn(path, depth - 1) : [];
-    return /\.jsonl?$/.test(entry.name) ? [path] : [];
-  });
 }

@@ -3,7 +3,6 @@ import { field } from '../../core/data';
 import { HandshakeError, quietly } from '../../core/errors';
 import type { Observed } from '../../core/record/observed';
 import { foldActs } from '../../core/threads/fold';
-import { readRows } from '../../core/record/readers';
 import { joinCalls, type Waiting } from '../../core/record/tools';
 import { weave } from '../../core/record/weave';
 import { branchesOf, emptyWork, type Work } from '../../core/threads/work';
@@ -17,7 +16,7 @@ import { asWork } from '../../io/handovers';
 import type { Location } from '../../io/location';
 import { currentBranch, defaultBranch } from '../../io/repository';
 import { mappingAt, stateFile } from '../../io/store/state';
-import { readTranscript, statTranscript } from '../../io/transcripts/read';
+import { type Cursor, readTranscript, statTranscript } from '../../io/transcripts/read';
 
 export interface Taken {
   readonly work: Work;
@@ -75,13 +74,14 @@ function advance(location: Location, record: Capture, given: readonly Observed[]
   const stored = file.read();
   const work = asWork(stored.work) ?? emptyWork(session, by);
   const isSameFile = stored.transcript === transcript;
-  const reading =
-    transcript === undefined
-      ? undefined
-      : quietly(() => readTranscript(transcript, isSameFile ? Number(stored.cursor) || 0 : 0));
+  const from = typeof stored.cursor === 'number' ? { offset: stored.cursor, size: 0 } : (stored.cursor as Cursor);
+  const pieces = transcript
+    ? (quietly(() => [...readTranscript(by, transcript, isSameFile ? from : undefined)]) ?? [])
+    : [];
+  const reading = pieces.at(-1);
   const waiting = new Map(Object.entries(mappingAt(stored, 'waiting')) as [string, Waiting][]);
-  const rows = readRows(by, reading?.rows ?? []);
-  const isAgain = reading?.rewritten === true || !isSameFile;
+  const rows = pieces.flatMap(({ recorded }) => recorded);
+  const isAgain = pieces[0]?.restarted === true || !isSameFile;
   const known = work.at || (field(stored, 'forgotten') ?? '');
   const recorded = joinCalls(rows, waiting).filter(({ at }) => !isAgain || known === '' || (at ?? '') > known);
   const hooked = [...held.filter(({ at = '' }) => at > (field(stored, 'held') ?? '')), ...given];
@@ -108,11 +108,11 @@ function advance(location: Location, record: Capture, given: readonly Observed[]
   Object.assign(record, {
     held: undefined,
     unheard: unheard.length > 0 ? unheard.slice(-40) : undefined,
-    size: reading?.size ?? record.size,
+    size: reading?.cursor.size ?? record.size,
     branches: branchesOf(work),
     busy: (!record.closed && work.turns.at(-1)?.ending === 'open') || undefined,
-    unreadable: reading?.rows.length
-      ? (rows.length === 0 && reading.rows.length > 2 && hooked.length > 0) || undefined
+    unreadable: reading?.rows
+      ? (rows.length === 0 && reading.rows > 2 && hooked.length > 0) || undefined
       : record.unreadable,
   });
   if (saves) {

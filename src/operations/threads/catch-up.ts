@@ -42,11 +42,12 @@ export async function adoptTranscripts(project: Project): Promise<string[]> {
     import('./capture'),
   ]);
   const since = new Date(environment.now().getTime() - ADOPTED.days * DAY);
-  const unseen = findTranscripts(rootsInWorktrees(project.root), since, environment)
-    .slice(0, ADOPTED.sessions)
+  const unseen = findTranscripts(rootsInWorktrees(project.root), environment)
+    .filter(({ modified }) => modified >= since)
+    .slice(-ADOPTED.sessions)
     .filter(({ session }) => !readCapture(project, session));
   const read: string[] = [];
-  for (const { modified, ...source } of unseen.toReversed()) {
+  for (const { modified, ...source } of unseen) {
     const { work } = await captureLate(project, { ...source, at: modified.toISOString(), adopted: true }, [], true);
     if (work.turns.length > 0) read.push(source.by);
   }

@@ -1,8 +1,10 @@
 import { field, isRecord, records, valueAt } from '../../data';
 import type { Recorded, Row } from '../observed';
-import { contentText, FINISHED, numberOrNone, replied, said } from './content';
+import { contentText, FINISHED, type Memory, numberOrNone, replied, said } from './content';
 
-export function claude(row: Row): Recorded[] {
+export function claude(row: Row, { inner }: Memory): Recorded[] {
+  if (inner)
+    return fromSubagent(valueAt(row, 'message', 'content')).map((recorded) => ({ ...recorded, subagent: true }));
   if (row.isSidechain) return [];
   const branch = row.gitBranch === 'HEAD' ? undefined : field(row, 'gitBranch');
   const header = row.parentUuid === null && row.subtype === undefined;
@@ -10,6 +12,13 @@ export function claude(row: Row): Recorded[] {
     ...(header ? [{ kind: 'header', session: field(row, 'sessionId'), cwd: field(row, 'cwd') } as const] : []),
     ...read(row),
   ].map((recorded) => ({ ...recorded, branch }));
+}
+
+/** The subagent whose end a row tells: by its result, or by a notification if it ran in the background. */
+export function endedSubagent(row: Row): string | undefined {
+  const text = contentText(row.content ?? valueAt(row, 'message', 'content'));
+  const agent = field(row.toolUseResult, 'agentId') ?? /^<task-notification>\s*<task-id>([^<]+)/.exec(text)?.[1];
+  return agent && /^[\w-]+$/.test(agent) && field(row.toolUseResult, 'status') !== 'async_launched' ? agent : undefined;
 }
 
 function read(row: Row): Recorded[] {

@@ -2,6 +2,9 @@ import { field, records } from '../../data';
 import type { Observed } from '../observed';
 import { userWords } from '../user-words';
 
+/** What a reader keeps from one row to the next. It is stored with the cursor, so it holds nothing that was said. */
+export type Memory = Record<string, string | number | boolean | undefined>;
+
 export const FINISHED = { kind: 'ended', ending: 'finished' } as const;
 
 /** The text of a message's content, which is a string or a list of blocks. */
