@@ -16,6 +16,7 @@ describe('a shell command line', () => {
     ['bash -lc "npm test; ls"', 'bash npm ls'],
     ['echo "$(npm root)" # yarn', 'npm echo'],
     ['command -v npm', 'command'],
+    ['uv sync; pnpm run exec x; python a.py -m b; rtk', 'uv pnpm python rtk'],
     ['for p in a b; do npm.cmd test; done', 'npm'],
   ]) {
     it(`${JSON.stringify(line)} runs ${programs}`, () =>
@@ -26,6 +27,33 @@ describe('a shell command line', () => {
         programs,
       ));
   }
+
+  for (const [line, launcher, place = '.'] of [
+    ['rtk jest -t a', ''],
+    ['rtk proxy sudo -u web jest -t a', ''],
+    ['rtk test npx -y jest@29 -t a', 'npx -y'],
+    ['pnpm --filter web exec jest -t a', 'pnpm --filter web exec'],
+    ['npm exec -- jest -t a', 'npm exec --'],
+    ['env -C web CI=1 yarn dlx jest -t a', 'yarn dlx', 'web'],
+    ['uv run --directory api --with x python3 -m jest -t a', 'uv run --directory api --with x python3 -m', 'api'],
+    ['poetry run jest -t a', 'poetry run'],
+    ['bundle exec jest -t a', 'bundle exec'],
+    ['dotenv -e .env.test -- jest -t a', ''],
+  ]) {
+    it(`sees through ${line}`, () => {
+      const [command] = parsed(line);
+      assert.deepEqual(
+        [command.launcher.join(' '), command.program, command.args, command.folder],
+        [launcher, 'jest', ['-t', 'a'], resolve(folder, place)],
+      );
+    });
+  }
+
+  it('runs git where -C says, from its subcommand on', () => {
+    const [{ args, folder: place, writes }] = parsed('git --no-pager -C a -c x=y -C b rm c > log');
+    assert.deepEqual([args, place], [['rm', 'c'], resolve(folder, 'a/b')]);
+    assert.deepEqual(writes, [resolve(folder, 'log'), resolve(folder, 'a/b/c')]);
+  });
 
   for (const [line, ...paths] of [
     ['echo a > a.txt 2>/dev/null 2>&1', 'a.txt'],

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import type { CodeBlock } from '../document/model';
+import { writtenWords } from '../shell/commands';
+import { unwrap } from '../shell/programs';
 import { matchesIn } from '../text/matches';
 import { isShell } from './mentions';
 import type { Passage } from './passages';
@@ -12,7 +14,7 @@ export interface Word {
 
 export interface Command {
   readonly passage: Passage;
-  /** From the program's name on. */
+  /** From the program's name on, or from what launches it, such as `npx` and `uv run`. */
   readonly words: readonly Word[];
   /** Where an earlier `cd` has led. */
   readonly folder: string | undefined;
@@ -49,18 +51,20 @@ function findCommands(passages: readonly Passage[]): Command[] {
   });
 }
 
+/** What documents write around a command, and a shell would misread: a prompt, a remark, a <placeholder>. Offsets stay. */
+function asScript(line: string): string {
+  return line
+    .replace(/^\s*[$>%] |(?<= )\/\/ .*/g, (text) => ' '.repeat(text.length))
+    .replace(/<\w[^<>]{0,80}(?<! )>/g, (text) => '_'.repeat(text.length))
+    .replace(/(?<=\w +)\((?=\w)/g, '#');
+}
+
 function split(passage: Passage, line: string, offset: number, shell: { folder?: string }): Command[] {
   if (!line.includes(' ')) return [];
   let isPlaced = false;
-  const commands: Word[][] = [[]];
-  for (const { index, 0: text } of matchesIn(line, /"[^"]*"|'[^']*'|[&|;()]+|[^\s&|;()]+/g)) {
-    if (text.startsWith('#') || text === '//') break;
-    if (/^[&|;()]/.test(text)) commands.push([]);
-    else commands.at(-1)?.push({ text, offset: offset + index });
-  }
-  return commands.flatMap((all) => {
-    const start = all.findIndex(({ text }) => !/^(?:[$>%]|sudo|time|env|[A-Z_\d]+=.*)$/.test(text));
-    const words = start < 0 ? [] : all.slice(start);
+  return writtenWords(asScript(line)).flatMap((spans) => {
+    const all = spans.map(({ start, end }) => ({ text: line.slice(start, end), offset: offset + start }));
+    const words = all.slice(unwrap(all.map(({ text }) => text)).launcher);
     if (words[0]?.text !== 'cd') return words.length > 1 ? [{ passage, words, folder: shell.folder, isPlaced }] : [];
     const target = words[1]?.text.replace(/^["']|["']$/g, '') ?? '~';
     isPlaced = true;

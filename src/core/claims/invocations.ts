@@ -1,3 +1,4 @@
+import { argumentsOf } from '../shell/programs';
 import { matchesIn } from '../text/matches';
 import type { Command, Word } from './commands';
 import type { Passage } from './passages';
@@ -18,10 +19,8 @@ export interface Invocation {
 }
 
 const NAME = /^\w[\w:.-]{0,80}$/;
-const FOLDER_OPTION = /^(?:--prefix|--cwd|--dir|--directory|-C)$/;
-const WORKSPACE_OPTION = /^(?:--filter|-F|--workspace|-w|workspace)$/;
 const ALL_WORKSPACES = /^(?:-r|--recursive|--workspaces|-ws)$/;
-const OTHER_FILE = /^(?:-f|--file|--makefile|--justfile|--if-present|-g|--global)$/;
+const OTHER_FILE = ['-f', '--file', '--makefile', '--justfile', '--if-present', '-g', '--global'];
 const BUILT_IN = new Set(
   `add approve-builds audit bin cache check ci config constraints create dedupe deploy dlx doctor env exec explain fetch global help i import info init install licenses link list login logout ls node npm outdated pack patch patch-commit patch-remove plugin pm prune publish rebuild remove repl rm root search self-update server set setup store tag un uninstall unlink up update upgrade upgrade-interactive version view why workspaces x`.split(
     ' ',
@@ -67,25 +66,24 @@ export function namedIn(passage: Passage): Invocation[] {
 }
 
 function readOptions({ words }: Command, program: string) {
-  const operands: Word[] = [];
-  let folder: string | undefined;
-  let workspace: string | undefined;
-  let isElsewhere = false;
-  for (let index = 1; index < words.length; index++) {
-    const word = words[index];
-    if (!word || /^(?:--|\d?>.*|<|[-–—→]|->)$/.test(word.text)) break;
-    const previous = words[index - 1];
-    // A wide gap starts a column of descriptions.
-    if (previous && operands.length > 0 && word.offset - previous.offset - previous.text.length > 1) break;
-    const [option = '', attached] = word.text.split('=', 2);
-    const value = () => (attached ?? words[++index]?.text ?? '').replace(/^["']|["']$/g, '');
-    if (FOLDER_OPTION.test(option)) folder = value();
-    else if (WORKSPACE_OPTION.test(option) && !(program === 'pnpm' && option === '-w')) workspace = value();
-    else if (ALL_WORKSPACES.test(option)) workspace = '';
-    else if (OTHER_FILE.test(option)) isElsewhere = true;
-    else if (!option.startsWith('-') && !/^\d+$/.test(option)) operands.push(word);
-  }
-  return { operands, folder, workspace, isElsewhere };
+  const end = words.findIndex(({ text }) => /^(?:--|\d?>.*|<(?: .*)?|[-–—→]|->)$/.test(text));
+  const all = words.slice(1, end < 0 ? undefined : end);
+  const read = (args: readonly Word[]) =>
+    argumentsOf(
+      program,
+      args.map(({ text }) => text.replace(/(?<=^|=)["']|["']$/g, '')),
+    );
+  // A wide gap after the first operand starts a column of descriptions.
+  const [first = Infinity] = read(all).at;
+  const last = all.findIndex(
+    ({ text, offset }, index) => index >= first && (all[index + 1]?.offset ?? 0) > offset + text.length + 1,
+  );
+  const args = last < 0 ? all : all.slice(0, last + 1);
+  const given = read(args);
+  const operands = given.at.flatMap((index) => args[index] ?? []).filter(({ text }) => !/^\d+$/.test(text));
+  const named = operands[0]?.text === 'workspace' ? operands.splice(0, 2)[1]?.text : given.workspace;
+  const workspace = args.some(({ text }) => ALL_WORKSPACES.test(text)) ? '' : named;
+  return { operands, folder: given.folder, workspace, isElsewhere: given.has(...OTHER_FILE) };
 }
 
 function readsAsEnglish({ passage }: Command, operands: readonly Word[]): boolean {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { SimpleCommand } from '../shell/model';
+import { argumentsOf } from '../shell/programs';
 
 /** The uncommitted changes that a git command would discard or hide. */
 export interface Discard {
@@ -19,7 +20,6 @@ export interface Discard {
 export const MAY_DISCARD = /\bgit\b[^]*\b(?:reset|checkout|switch|restore|stash|clean|rm|worktree)\b/;
 
 const WHOLE_TREE = [':/'];
-const GIT_OPTIONS_WITH_VALUE = ['-C', '-c', '--git-dir', '--work-tree', '--namespace', '--config-env'];
 
 interface Arguments {
   has(...options: string[]): boolean;
@@ -30,60 +30,40 @@ interface Arguments {
 
 type Loss = Partial<Discard> | false;
 
-/** For each git command: its options that take a value, and what it does to uncommitted work. */
-const COMMANDS: Readonly<Record<string, { valued?: readonly string[]; loses(given: Arguments): Loss }>> = {
-  reset: {
-    loses: (given) => (given.has('--hard') ? { tracked: 'all' } : given.has('--merge') && { tracked: 'staged' }),
+/** What each git command does to uncommitted work. */
+const COMMANDS: Readonly<Record<string, (given: Arguments) => Loss>> = {
+  reset: (given) => (given.has('--hard') ? { tracked: 'all' } : given.has('--merge') && { tracked: 'staged' }),
+  switch: (given) => given.has('-f', '--force', '--discard-changes') && { tracked: 'all' },
+  checkout,
+  restore(given) {
+    if (given.has('-S', '--staged') && !given.has('-W', '--worktree')) return false;
+    return { tracked: given.has('-S', '--staged', '-s', '--source') ? 'all' : 'unstaged', paths: allPaths(given) };
   },
-  switch: {
-    valued: ['-c', '-C', '--create', '--force-create', '--orphan'],
-    loses: (given) => given.has('-f', '--force', '--discard-changes') && { tracked: 'all' },
+  stash,
+  clean(given) {
+    if (given.has('-n', '--dry-run', '-X')) return false;
+    const paths = allPaths(given);
+    return {
+      untracked: given.has('-d') || paths.length > 0 ? 'all' : 'loose',
+      paths: paths.length > 0 ? paths : ['.'],
+    };
   },
-  checkout: { valued: ['-b', '-B', '--orphan'], loses: checkout },
-  restore: {
-    valued: ['-s', '--source'],
-    loses(given) {
-      if (given.has('-S', '--staged') && !given.has('-W', '--worktree')) return false;
-      return { tracked: given.has('-S', '--staged', '-s', '--source') ? 'all' : 'unstaged', paths: allPaths(given) };
-    },
-  },
-  stash: { valued: ['-m', '--message'], loses: stash },
-  clean: {
-    valued: ['-e', '--exclude'],
-    loses(given) {
-      if (given.has('-n', '--dry-run', '-X')) return false;
-      const paths = allPaths(given);
-      return {
-        untracked: given.has('-d') || paths.length > 0 ? 'all' : 'loose',
-        paths: paths.length > 0 ? paths : ['.'],
-      };
-    },
-  },
-  rm: {
-    loses: (given) =>
-      given.has('-f', '--force') &&
-      !given.has('--cached', '-n', '--dry-run') && { tracked: 'all', paths: allPaths(given) },
-  },
-  worktree: {
-    loses(given) {
-      const [verb, folder] = allPaths(given);
-      return verb === 'remove' && given.has('-f', '--force') && { tracked: 'all', untracked: 'all', folder };
-    },
+  rm: (given) =>
+    given.has('-f', '--force') &&
+    !given.has('--cached', '-n', '--dry-run') && { tracked: 'all', paths: allPaths(given) },
+  worktree(given) {
+    const [verb, folder] = allPaths(given);
+    return verb === 'remove' && given.has('-f', '--force') && { tracked: 'all', untracked: 'all', folder };
   },
 };
 
 /** Undefined for a command that leaves uncommitted work as it is. */
-export function discardOf({ program, args, folder: start }: SimpleCommand): Discard | undefined {
-  if (program !== 'git') return undefined;
-  let [index, folder] = [0, start];
-  for (; args[index]?.startsWith('-'); index++) {
-    if (args[index] === '-C') folder = resolve(folder, args[index + 1] ?? '');
-    if (GIT_OPTIONS_WITH_VALUE.includes(args[index] ?? '')) index++;
-  }
-  const name = args[index] ?? '';
-  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  const given = readArguments(args.slice(index + 1), command?.valued ?? []);
-  const loss = !given.has('-h', '--help') && command?.loses(given);
+export function discardOf({ program, args, folder }: SimpleCommand): Discard | undefined {
+  const [name = ''] = args;
+  if (program !== 'git' || !Object.hasOwn(COMMANDS, name)) return undefined;
+  const { operands, beforeDashes, has } = argumentsOf(program, args);
+  const paths = beforeDashes === undefined ? undefined : operands.slice(beforeDashes);
+  const loss = !has('-h', '--help') && COMMANDS[name]?.({ has, words: operands.slice(1, beforeDashes), paths });
   if (!loss) return undefined;
   // What only the shell or a pipe knows, such as $(git diff --name-only), may be any file.
   const isOpen = !loss.paths?.length || loss.paths.some((path) => /[$`]|\{\}/.test(path));
@@ -116,27 +96,6 @@ function stash(given: Arguments): Loss {
 
 function allPaths({ words, paths = [] }: Arguments): string[] {
   return [...words, ...paths];
-}
-
-function readArguments(args: readonly string[], valued: readonly string[]): Arguments {
-  const options = new Set<string>();
-  const words: string[] = [];
-  const has = (...wanted: string[]) => wanted.some((option) => options.has(option));
-  for (let index = 0; index < args.length; index++) {
-    const arg = args[index] ?? '';
-    if (arg === '--') return { has, words, paths: args.slice(index + 1) };
-    if (arg.startsWith('--')) {
-      options.add(arg.replace(/=[^]*/, ''));
-      if (valued.includes(arg)) index++;
-    } else if (/^-./.test(arg)) {
-      // In a bundle such as -um, what follows an option that takes a value is that value.
-      const letters = Array.from(arg.slice(1), (letter) => `-${letter}`);
-      const last = letters.findIndex((letter) => valued.includes(letter));
-      for (const letter of last < 0 ? letters : letters.slice(0, last + 1)) options.add(letter);
-      if (last === letters.length - 1) index++;
-    } else words.push(arg);
-  }
-  return { has, words, paths: undefined };
 }
 
 /** Whether a discard takes a file with this two-letter state of `git status --porcelain`. */

@@ -1,8 +1,6 @@
-import { basename } from 'node:path';
 import type { SimpleCommand } from '../shell/model';
+import { argumentsOf, programName } from '../shell/programs';
 
-/** Options that come before a subcommand and take a value. */
-const VALUED = /^(?:-[CcF]|--(?:git-dir|work-tree|prefix|filter|workspace|dir|cwd|namespace|context|profile|project))$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const SAME_OPTION: Readonly<Record<string, string>> = {
   '--force': '-f',
@@ -49,37 +47,32 @@ export function reaches(branch: string, { program, args }: SimpleCommand, curren
 
 /** The branch that is checked out after a command. */
 export function branchAfter({ program, args }: SimpleCommand, current: string | undefined): string | undefined {
-  const [verb, target] = wordsOf(
-    program,
-    args.filter((arg) => arg !== '-c' && arg !== '-C'),
-  ).operands;
+  const { operands, value } = argumentsOf(program, args);
+  const [verb, target] = [operands[0], value('-b', '-B', '-c', '-C', '--create') ?? operands[1]];
   const switches = program === 'git' && (verb === 'switch' || verb === 'checkout') && !args.includes('--');
   return switches && target !== undefined && target !== '.' ? target : current;
 }
 
 /** A command as it stands, and as the one that it starts: `python -m pip`, `bash deploy.sh`, `npx prisma`. */
-function readings({ program, args, wrappers }: SimpleCommand): Words[] {
-  const start =
-    /^python/.test(program) && args[0] === '-m' ? 1 : /^(?:(?:ba|z)?sh|node|python.*)$/.test(program) ? 0 : -1;
-  const inner = args[start];
+function readings({ program, args, wrappers, launcher }: SimpleCommand): Words[] {
+  const [inner, ...rest] = /^(?:(?:ba|z)?sh|node|python.*)$/.test(program) ? args : [];
   return [
     wordsOf(program, args),
-    ...(inner === undefined ? [] : [wordsOf(inner, args.slice(start + 1))]),
-    ...wrappers.map((wrapper) => wordsOf(wrapper, [program, ...args])),
+    ...(inner === undefined ? [] : [wordsOf(inner, rest)]),
+    ...wrappers.map((wrapper) => {
+      const start = launcher.findIndex((word) => programName(word) === wrapper);
+      return wordsOf(wrapper, [...(start < 0 ? [] : launcher.slice(start + 1)), program, ...args]);
+    }),
   ];
 }
 
 function wordsOf(name: string, args: readonly string[]): Words {
-  const program = basename(name).replace(/(?<=^pip|^python)[\d.]+$/, '');
-  const operands = args.filter((arg, index) => !arg.startsWith('-') && !VALUED.test(args[index - 1] ?? ''));
+  const program = programName(name).replace(/(?<=^pip|^python)[\d.]+$/, '');
+  const given = argumentsOf(program, args);
+  const operands = [...given.operands];
   if (PACKAGE_MANAGER.test(program) && operands[0] === 'run' && operands.length > 1) operands.shift();
   if (PACKAGE_MANAGER.test(program) && operands[0] === 'i') operands[0] = 'install';
-  const options = args
-    .filter((arg) => arg.startsWith('-'))
-    .flatMap((arg) =>
-      /^-[a-z]+$/i.test(arg) ? (arg.match(/\w/g) ?? []).map((letter) => `-${letter}`) : arg.replace(/=.*/s, ''),
-    )
-    .map((option) => SAME_OPTION[option] ?? option);
+  const options = given.options.map(([option]) => SAME_OPTION[option] ?? option);
   // `git push origin +main` forces too.
   if (program === 'git' && operands[0] === 'push' && operands.some((ref) => ref.startsWith('+'))) options.push('-f');
   return { program, operands, options: new Set(options) };

@@ -1,7 +1,7 @@
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type WordPart } from 'unbash';
 import type { ShellPlace, SimpleCommand } from './model';
-import { unwrap } from './wrappers';
+import { argumentsOf, programName, unwrap } from './programs';
 import { writtenBy } from './writes';
 
 /** How deep `sh -c` and `eval` are followed, and how deep one script's syntax, so that the stack holds. */
@@ -28,11 +28,25 @@ export function simpleCommands(line: string, { folder, home }: ShellPlace): Simp
   return found;
 }
 
+/** The words of each command in a line as they are written, with where each starts. Assignments before it are left out. */
+export function writtenWords(line: string): { start: number; end: number }[][] {
+  const found: { start: number; end: number }[][] = [];
+  const collect = (node: SyntaxNode, nesting: number): void => {
+    // Positions inside backticks do not always count from the line's start.
+    if (nesting > MOST_NESTING || (node.type === 'Script' && node.source !== undefined)) return;
+    if (node.type === 'Command' && node.name)
+      found.push([node.name, ...node.suffix].map(({ pos, end }) => ({ start: pos, end })));
+    forEachChild(node, (child) => collect(child, nesting + 1));
+  };
+  collect(parse(line), 0);
+  return found;
+}
+
 function visit(node: SyntaxNode, outer: Scope, nesting = 0): void {
   if (nesting > MOST_NESTING) return;
   const isApart = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const scope = isApart ? subshell(outer) : outer;
-  if (node.type === 'Redirected') add([], [], node.redirects, scope);
+  if (node.type === 'Redirected') add(called([], scope.folder), node.redirects, scope);
   // The first value stands for all, which are nearly always alike.
   if (node.type === 'For' && node.wordlist?.[0]) scope.variables.set(node.name.value, valueOf(node.wordlist[0], scope));
   forEachChild(node, (child) => visit(child, scope, nesting + 1));
@@ -46,24 +60,37 @@ function visitCommand(command: Command, scope: Scope): void {
     if (each.type === 'Assignment' && each.value.type === 'Word')
       scope.variables.set(each.name, valueOf(each.value, scope));
   }
-  const { words, wrappers, script } = unwrap(
-    given.map((word) => (word.type === 'Word' ? valueOf(word, scope) : word.text)),
-  );
-  add(words, wrappers, command.redirects, scope);
+  const words = given.map((word) => (word.type === 'Word' ? valueOf(word, scope) : word.text));
+  const call = called(words, scope.folder);
+  add(call, command.redirects, scope);
+  const script = scriptOf(call);
   if (script !== undefined && scope.depth < MOST_DEPTH)
-    visit(parse(script), { ...subshell(scope), depth: scope.depth + 1 });
-  if (words[0] === 'cd' || words[0] === 'pushd')
-    scope.folder = resolve(scope.folder, words.slice(1).find((word) => !word.startsWith('-')) ?? scope.home);
+    visit(parse(script), { ...subshell(scope), folder: call.folder, depth: scope.depth + 1 });
+  if (call.program === 'cd' || call.program === 'pushd')
+    scope.folder = resolve(scope.folder, call.args.find((word) => !word.startsWith('-')) ?? scope.home);
 }
 
-function add(
-  words: readonly string[],
-  wrappers: readonly string[],
-  redirects: readonly Redirection[],
-  scope: Scope,
-): void {
-  const [name = '', ...args] = words;
-  const program = basename(name).replace(/\.(?:exe|cmd)$/i, '');
+type Call = Pick<SimpleCommand, 'program' | 'args' | 'wrappers' | 'launcher' | 'folder'>;
+
+function called(words: readonly string[], from: string): Call {
+  const { wrappers, folders, ...at } = unwrap(words);
+  const [name = '', ...args] = words.slice(at.program);
+  const program = programName(name);
+  const globals = program === 'git' ? args.splice(0, argumentsOf(program, args).at[0] ?? 0) : [];
+  const moves = argumentsOf(program, globals).options.flatMap(([option, value]) => (option === '-C' ? value : []));
+  const launcher = words.slice(at.launcher, at.program);
+  return { program, args, wrappers, launcher, folder: resolve(from, ...folders, ...moves) };
+}
+
+/** The script that a command hands to another shell. */
+function scriptOf({ program, args }: Call): string | undefined {
+  if (program === 'eval') return args.join(' ');
+  const flag = /^(?:ba|z|da|k)?sh$/.test(program) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
+  return flag < 0 ? undefined : args[flag + 1];
+}
+
+function add(call: Call, redirects: readonly Redirection[], scope: Scope): void {
+  const { program, args, folder } = call;
   const redirected = redirects.flatMap((each) =>
     each.type === 'Redirect' && each.target && WRITES.has(each.operator) ? [valueOf(each.target, scope)] : [],
   );
@@ -72,11 +99,10 @@ function add(
     args,
     redirects.find((each) => each.type === 'HereDoc')?.body.text,
   );
-  const absolute = (paths: readonly string[]) =>
-    paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(scope.folder, path));
-  const paths = { writes: absolute([...redirected, ...writes, ...removes]), removes: absolute(removes) };
-  if (program !== '' || paths.writes.length > 0)
-    scope.found.push({ program, args, wrappers, folder: scope.folder, ...paths });
+  const absolute = (paths: readonly string[], from = folder) =>
+    paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(from, path));
+  const written = [...absolute(redirected, scope.folder), ...absolute([...writes, ...removes])];
+  if (program !== '' || written.length > 0) scope.found.push({ ...call, writes: written, removes: absolute(removes) });
 }
 
 function subshell(scope: Scope): Scope {

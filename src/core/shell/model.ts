@@ -10,9 +10,11 @@ export interface SimpleCommand {
   /** Without its folder or `.exe`. Empty for a redirection that stands alone. */
   readonly program: string;
   readonly args: readonly string[];
-  /** The programs that it is run through, such as `sudo`, `env` and `npx`. */
+  /** The programs that it is run through, such as `sudo`, `rtk`, `npx` and the `uv` of `uv run`. */
   readonly wrappers: readonly string[];
-  /** Absolute, after any `cd` before it. */
+  /** The words before it that choose which copy of it runs, such as `uv run` or `pnpm --filter web exec`. */
+  readonly launcher: readonly string[];
+  /** Absolute, after any `cd` before it, a wrapper's folder and `git -C`. Git's `args` start at its subcommand. */
   readonly folder: string;
   /** The absolute paths that it plainly writes, moves or deletes. They may hold the shell's wildcards. */
   readonly writes: readonly string[];

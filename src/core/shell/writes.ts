@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { readArguments } from './arguments';
 
 interface Written {
   readonly writes?: readonly string[];
@@ -60,18 +61,17 @@ export function patchedFiles(patch: string): string[] {
   return patch.match(/(?<=^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ).+/gm) ?? [];
 }
 
-/** The arguments that are neither options nor the values of the `valued` ones. */
-function operands(args: readonly string[], valued: readonly string[] = []): string[] {
-  const end = args.includes('--') ? args.indexOf('--') : args.length;
-  const isOperand = (arg: string, index: number) => !arg.startsWith('-') && !valued.includes(args[index - 1] ?? '');
-  return [...args.slice(0, end).filter(isOperand), ...args.slice(end + 1)];
+function operands(args: readonly string[], valued?: readonly string[]): readonly string[] {
+  return readArguments(args, valued).operands;
 }
 
 function transfer(args: readonly string[]): { sources: string[]; targets: string[] } {
-  const sources = operands(args, ['-t']);
-  const target = args.includes('-t') ? args[args.indexOf('-t') + 1] : sources.pop();
+  const given = readArguments(args, ['-t', '--target-directory']);
+  const sources = [...given.operands];
+  const folder = given.value('-t', '--target-directory');
+  const target = folder ?? sources.pop();
   if (target === undefined) return { sources: [], targets: [] };
-  const isFolder = args.includes('-t') || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);
+  const isFolder = folder !== undefined || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);
   return { sources, targets: isFolder ? sources.map((source) => join(target, basename(source))) : [target] };
 }
 

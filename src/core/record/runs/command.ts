@@ -33,9 +33,9 @@ const WHOLE_PROJECT = /^(?:\.|\.\/\.\.\.|run|check|\d+m?s?)$/;
 
 /** The tests, builds and linters that a command line runs, in their order. */
 export function checksIn(line: string): CheckCommand[] {
-  return simpleCommands(line, { folder: '/', home: '/' }).flatMap(({ wrappers, program, args }): CheckCommand[] => {
-    const words = [...wrappers.filter((name) => name.endsWith('x')), program, ...args];
-    const first = words.findIndex((word) => !WRAPPER.test(word));
+  return simpleCommands(line, { folder: '/', home: '/' }).flatMap(({ launcher, program, args }): CheckCommand[] => {
+    const words = [...launcher, program, ...args];
+    const first = words.findIndex((word, index) => index >= launcher.length && !WRAPPER.test(word));
     if (first < 0 || words.some((word) => /^--(?:help|version|list|watch|collect-only)$/.test(word))) return [];
     const found = classify(words.slice(first));
     const scope = found?.rest.filter((word) => !word.startsWith('-') && !WHOLE_PROJECT.test(word)) ?? [];

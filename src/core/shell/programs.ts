@@ -1,0 +1,159 @@
+import { type Arguments, readArguments } from './arguments';
+
+/** What is known of a program's words. Each field is a list with spaces between. */
+interface Program {
+  /** Options that take a value, besides `folder` and `workspace`. */
+  readonly valued?: string;
+  /** Options that name the folder to work in. */
+  readonly folder?: string;
+  /** Options that pick a package of a workspace. */
+  readonly workspace?: string;
+  /** It starts the command that follows one of these subcommands or options. With `*`, it needs none. */
+  readonly starts?: string;
+  /** It only passes the command on, and has no say in which copy of the program runs. */
+  readonly isPlain?: true;
+}
+
+const passes = (valued = '', more?: Program): Program => ({ valued, starts: '*', isPlain: true, ...more });
+const FETCHES: Program = { valued: '-p --package --from --with --python', workspace: '-w --workspace', starts: '*' };
+const CLUSTER: Program = { valued: '-n --namespace --context --kube-context --kubeconfig --cluster --user --as' };
+const COMPOSE = '-f --file -p --project-name --profile --env-file --project-directory';
+
+export const PROGRAMS: Readonly<Record<string, Program>> = {
+  sudo: passes('-u -g --user --group', { folder: '-D --chdir' }),
+  doas: passes('-u'),
+  env: passes('-u --unset', { folder: '-C --chdir' }),
+  'cross-env': passes(),
+  dotenv: passes('-e -v -f', { starts: 'run *' }),
+  command: passes(),
+  builtin: passes(),
+  exec: passes('-a'),
+  nohup: passes(),
+  time: passes('-f -o'),
+  nice: passes('-n'),
+  timeout: passes('-s -k --signal --kill-after'),
+  stdbuf: passes('-i -o -e'),
+  xargs: passes('-I -n -P -d -L'),
+  corepack: passes(),
+  rtk: passes('', { starts: 'proxy err test summary *' }),
+  npx: FETCHES,
+  pnpx: FETCHES,
+  bunx: FETCHES,
+  uvx: FETCHES,
+  npm: { valued: '--package --loglevel', folder: '--prefix -C', workspace: '-w --workspace', starts: 'exec x' },
+  pnpm: { valued: '--package', folder: '-C --dir --prefix', workspace: '-F --filter', starts: 'exec dlx' },
+  yarn: { valued: '-p --package', folder: '--cwd', starts: 'exec dlx' },
+  bun: { folder: '--cwd', workspace: '-F --filter', starts: 'x' },
+  uv: {
+    valued: '-p --python --with --extra --group --env-file --project',
+    folder: '--directory',
+    workspace: '--package',
+    starts: 'run',
+  },
+  poetry: { valued: '-P --project', folder: '-C --directory', starts: 'run' },
+  pipenv: { starts: 'run' },
+  pipx: { valued: '--spec', starts: 'run' },
+  pdm: { valued: '-p --project', starts: 'run' },
+  conda: { valued: '-n --name -p --prefix', folder: '--cwd', starts: 'run' },
+  python: { valued: '-W -X -c', starts: '-m' },
+  bundle: { starts: 'exec' },
+  make: { valued: '-f --file --makefile', folder: '-C --directory' },
+  just: { valued: '-f --justfile', folder: '-d --working-directory' },
+  go: { folder: '-C' },
+  cargo: { valued: '--manifest-path --config --color', workspace: '-p --package' },
+  git: { valued: '-c --git-dir --work-tree --namespace --config-env', folder: '-C' },
+  gh: { valued: '-R --repo' },
+  kubectl: CLUSTER,
+  helm: CLUSTER,
+  docker: { valued: '-H --host --context' },
+  'docker-compose': { valued: COMPOSE },
+  terraform: { folder: '-chdir' },
+  aws: { valued: '--profile --region --endpoint-url --output' },
+  gcloud: { valued: '--project --account --configuration' },
+  alembic: { valued: '-c --config -n --name -x' },
+};
+
+/** The options that take a value after a subcommand, where they are not those of the program. */
+const SUBCOMMANDS: Readonly<Record<string, string>> = {
+  'git commit': '-m --message -F --file -c -C --author --date --fixup --squash',
+  'git push': '-o --push-option --repo',
+  'git merge': '-m -s -X -F',
+  'git switch': '-c -C --create --force-create --orphan',
+  'git checkout': '-b -B --orphan',
+  'git restore': '-s --source',
+  'git stash': '-m --message',
+  'git clean': '-e --exclude',
+  'git worktree': '-b -B',
+  'docker compose': COMPOSE,
+};
+
+/** A program's arguments, with the folder and the package of a workspace that its options pick. */
+export function argumentsOf(
+  name: string,
+  args: readonly string[],
+): Arguments & { folder?: string; workspace?: string } {
+  const { valued, folder, workspace } = known(name);
+  const own = listed(valued, folder, workspace);
+  const given = readArguments(args, ([verb]) => {
+    const after = SUBCOMMANDS[`${name} ${verb}`];
+    return verb !== undefined && (after !== undefined || name === 'git') ? listed(after) : own;
+  });
+  const picked = (options?: string) => (name === 'git' ? undefined : given.value(...listed(options)));
+  return { ...given, folder: picked(folder), workspace: picked(workspace) };
+}
+
+/** Without its folder, `.exe`, or the version in `prisma@latest`. */
+export function programName(word: string): string {
+  return word.replace(/(?<=.)@[^/]*$/, '').replace(/^.*\/|\.(?:exe|cmd)$/gis, '');
+}
+
+/** A command, split into the programs that only start another and the one that they start. */
+export interface Unwrapped {
+  readonly wrappers: readonly string[];
+  /** The index of the first word after the plain wrappers, such as `sudo`. */
+  readonly launcher: number;
+  /** The index of the program that is started in the end. */
+  readonly program: number;
+  /** The folders that the wrappers change to, each from the one before. */
+  readonly folders: readonly string[];
+}
+
+const MOST_WRAPPERS = 12;
+
+export function unwrap(words: readonly string[]): Unwrapped {
+  const [wrappers, folders]: [string[], string[]] = [[], []];
+  let [program, launcher] = [0, Infinity];
+  while (wrappers.length < MOST_WRAPPERS) {
+    const name = programName(words[program] ?? '');
+    const args = words.slice(program + 1);
+    const start = commandStart(name, args);
+    if (start === undefined) break;
+    if (!known(name).isPlain) launcher = Math.min(launcher, program);
+    wrappers.push(name);
+    folders.push(argumentsOf(name, args.slice(0, start)).folder ?? '');
+    program += start + 1;
+  }
+  return { wrappers, launcher: Math.min(launcher, program), program, folders };
+}
+
+/** The index of the argument that names the program which this one starts. */
+function commandStart(name: string, args: readonly string[]): number | undefined {
+  const leads = listed(known(name).starts);
+  // `command -v npm` only looks the program up.
+  if (leads.length === 0 || (name === 'command' && /^-v$/i.test(args[0] ?? ''))) return undefined;
+  const { operands, at } = argumentsOf(name, args);
+  const isLed = leads.includes(operands[0] ?? '') && operands.length > 1;
+  const first = operands.findIndex((word, index) => index >= Number(isLed) && !/^\w+=|^[\d.]+[smhd]?$/.test(word));
+  const start = at[first];
+  const isAfterOption = first === 0 && leads.includes(args[(start ?? 0) - 1] ?? '');
+  return isLed || isAfterOption || leads.includes('*') ? start : undefined;
+}
+
+function known(name: string): Program {
+  const key = name.replace(/(?<=^python)[\d.]+$/, '');
+  return (Object.hasOwn(PROGRAMS, key) && PROGRAMS[key]) || {};
+}
+
+function listed(...lists: readonly (string | undefined)[]): string[] {
+  return lists.flatMap((list) => (list ? list.split(' ') : []));
+}
