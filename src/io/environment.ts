@@ -16,3 +16,8 @@ export function processEnvironment(): Environment {
   const home = OBI_HOME ? resolve(OBI_HOME) : join(homedir(), '.obi');
   return { now: () => new Date(), home, variables: process.env, trusted: true };
 }
+
+/** Whether the user lets Handshake keep what is said in sessions. */
+export function capturesSessions({ HANDSHAKE_CAPTURE }: Environment['variables']): boolean {
+  return !/^(?:off|0|false|no)$/i.test(HANDSHAKE_CAPTURE ?? '');
+}

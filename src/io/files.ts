@@ -164,7 +164,8 @@ export function uniqueName(): string {
   return Date.now().toString(36) + Math.random().toString(36).slice(2, 10).padEnd(8, '0');
 }
 
-function realPath(path: string): string | undefined {
+/** Follows the links in as much of a path as exists. Undefined behind a broken one. */
+export function realPath(path: string): string | undefined {
   try {
     return fs.realpathSync.native(path);
   } catch (error) {
@@ -172,5 +173,20 @@ function realPath(path: string): string | undefined {
     if (errorCode(error) === 'ELOOP' || dirname(path) === path) return undefined;
     const parent = realPath(dirname(path));
     return parent === undefined ? undefined : join(parent, basename(path));
+  }
+}
+
+/** The whole lines of a file from a byte offset on, and the offset after them. */
+export function readLines(path: string, from = 0): { text: string; offset: number } {
+  const size = fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  if (size <= from) return { text: '', offset: Math.min(from, size) };
+  const bytes = Buffer.allocUnsafe(size - from);
+  const descriptor = fs.openSync(path, 'r');
+  try {
+    const read = fs.readSync(descriptor, bytes, 0, bytes.length, from);
+    const end = bytes.subarray(0, read).lastIndexOf(10) + 1;
+    return { text: bytes.toString('utf8', 0, end), offset: from + end };
+  } finally {
+    fs.closeSync(descriptor);
   }
 }

@@ -5,6 +5,7 @@ import type { WorkingTree } from '../core/session/boot-context';
 import { cached } from './cache';
 import { relativePath } from './files';
 import { explainGit, type GitFailure, lostRepository } from './git-failure';
+import { isOwnPath } from './location';
 import type { Project } from './project';
 import { currentBranch, currentHead, gitSettings, operationInProgress, shallowEdge } from './repository';
 
@@ -87,13 +88,6 @@ export interface Commit {
   readonly at: string;
   readonly author: string;
   readonly subject: string;
-}
-
-/** Whether a path is one that Handshake itself keeps. */
-export function isOwnPath(path: string): boolean {
-  return /(?:^|\/)(?:(?:[^/]+_)?HANDSHAKE\.md|Handshake\.md|CAPTAIN_BRIEF\.md|CONTINUATION\.md)$|(?:^|\/)\.handshake\//.test(
-    path,
-  );
 }
 
 /**

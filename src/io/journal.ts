@@ -5,7 +5,7 @@ import { explain } from '../core/errors';
 import { JOURNAL_FORMAT, type JournalRecord } from '../core/journal/records';
 import { emptyState, fold, type JournalState } from '../core/journal/state';
 import { shortHash } from '../core/text/hash';
-import { appendLines, listFolder, makeFolder, readSmallFile } from './files';
+import { appendLines, listFolder, makeFolder, readLines, readSmallFile } from './files';
 import type { Location } from './location';
 import { isOwnLocal } from './store/local';
 import { refuseNewer, stateFile } from './store/state';
@@ -87,17 +87,8 @@ export function readJournalAt(path: string): JournalState {
 
 /** The whole records from a byte offset on, and the offset after them. */
 export function readRecords(path: string, from = 0): { records: JournalRecord[]; offset: number } {
-  const size = fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  if (size <= from) return { records: [], offset: Math.min(from, size) };
-  const bytes = Buffer.allocUnsafe(size - from);
-  const descriptor = fs.openSync(path, 'r');
-  try {
-    const read = fs.readSync(descriptor, bytes, 0, bytes.length, from);
-    const end = bytes.subarray(0, read).lastIndexOf(10) + 1;
-    return { records: parseRecords(bytes.toString('utf8', 0, end)), offset: from + end };
-  } finally {
-    fs.closeSync(descriptor);
-  }
+  const { text, offset } = readLines(path, from);
+  return { records: parseRecords(text), offset };
 }
 
 function journalPath({ store, id }: Location): string {

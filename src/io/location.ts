@@ -61,3 +61,10 @@ export function handshakeNames(folder: string): string[] {
 export function isDenied(error: unknown): boolean {
   return ['EROFS', 'EACCES', 'EPERM'].includes(errorCode(error) ?? '');
 }
+
+/** Whether a path is one that Handshake itself keeps. */
+export function isOwnPath(path: string): boolean {
+  return /(?:^|\/)(?:(?:[^/]+_)?HANDSHAKE\.md|Handshake\.md|CAPTAIN_BRIEF\.md|CONTINUATION\.md)$|(?:^|\/)\.handshake\//.test(
+    path,
+  );
+}

@@ -1,46 +1,263 @@
-import { redact } from '../text/secrets';
 import { flatten } from '../text/words';
-import type { Observed } from './observed';
+import type { Act, Request, StoredAct, Turn, Where } from './acts';
+import type { Entry, EventEntry, ReadEntry } from './entries';
+import { emptyHead, foldHead, type Head } from './head';
+
+/** A session as it stands: each thing once, in its order, without what the user took back. */
+export interface Session {
+  readonly head: Head;
+  readonly turns: readonly Turn[];
+  readonly steered: readonly (Entry & { type: 'steered' })[];
+}
+
+/** A stored act with a time that never runs backwards, and its entry's place. */
+type Dated = StoredAct & { readonly at: string; readonly entry: Where };
+
+interface Strand {
+  readonly id: string;
+  at: string;
+  request?: Dated & Request;
+  /** The prompt as its hook brought it. */
+  readonly hook?: EventEntry;
+  /** The transcript that has its request; absent while only a hook does. */
+  from?: string;
+  recorded: Dated[];
+  readonly hooked: Dated[];
+}
 
 /**
- * One sequence from a transcript's acts and those that hooks brought, of which each has a time. What the transcript has
- * too is taken from there, since it knows the order. No act is older than the one before it; a first one without a time gets `start`.
+ * One sequence from what hooks brought at once and what the transcript brought later. What both have is taken from
+ * the transcript, which knows the order.
  */
-export function weave(recorded: readonly Observed[], hooked: readonly Observed[], start: string): Observed[] {
-  const left = [...hooked];
-  const twins = new Map<Observed, Observed | undefined>();
-  // The same words may have been said before, so they are matched from the end.
-  for (const act of recorded.toReversed()) {
-    const index =
-      act.kind === 'said' ? left.findLastIndex((twin) => twin.kind === 'said' && isSame(twin.text, act.text)) : -1;
-    if (index >= 0) twins.set(act, left.splice(index, 1)[0]);
+export function weave(entries: readonly Entry[]): Session {
+  const head = emptyHead();
+  const loom = new Loom();
+  const threads = new Map<string, string>();
+  let clock = '';
+  for (const entry of entries) {
+    if (!foldHead(head, entry)) continue;
+    if (entry.type === 'took') threads.set(entry.turn, entry.thread);
+    if (entry.type !== 'event' && entry.type !== 'read') continue;
+    clock = latest(clock, entry.at, entry.type === 'event' ? entry.after : undefined);
+    if (entry.type === 'event') loom.addEvent(entry, clock);
+    else loom.addReading(entry, clock);
   }
-  let at = start;
-  const timed = recorded.map((act, index) => {
-    const twin = twins.get(act);
-    const times = [act.at, twin?.at, index > 0 ? at : undefined].filter((time) => time !== undefined);
-    at = times.sort().at(-1) ?? at;
-    return { ...act, at, branch: act.branch ?? twin?.branch };
+  const strands = head.reading.subagent ? [] : loom.finish();
+  const requests = strands.filter(({ request }) => request && !request.midTurn && !request.byClient);
+  const who = head.headless && requests.length <= 1 ? 'script' : 'user';
+  const place = placer();
+  let [thread, commit]: (string | undefined)[] = [];
+  const turns = strands.map((strand, index): Turn => {
+    const { id, hook } = strand;
+    const branch = hook?.branch ?? strand.request?.branch;
+    const request = strand.request && place({ ...strand.request, at: strand.at, branch });
+    const acts = inOrder(strand, strands.slice(index + 1, index + 4)).map(place);
+    thread = threads.get(id) ?? thread;
+    commit = hook?.commit ?? commit;
+    const at = request?.at ?? acts[0]?.at ?? strand.at;
+    return { id, at, request, who: request?.byClient ? 'client' : who, commit, thread, opens: threads.has(id), acts };
   });
-  const lastReply = timed.findLast((act) => act.kind === 'replied' || act.kind === 'said');
-  // Gemini CLI reports all of a turn's replies as one text.
-  const isKnown = (act: Observed) =>
-    act.kind === 'replied' && lastReply?.kind === 'replied' && flatten(act.text).endsWith(flatten(lastReply.text));
-  const woven: Observed[] = [];
-  const waiting = left.map((act) =>
-    isKnown(act) && lastReply ? { ...lastReply, at: act.at, branch: act.branch } : act,
-  );
-  for (const act of timed) {
-    while (waiting[0] && (waiting[0].at ?? '') < act.at) woven.push(...waiting.splice(0, 1));
-    woven.push(act);
+  return { head, turns, steered: entries.filter((entry) => entry.type === 'steered') };
+}
+
+class Loom {
+  private strands: Strand[] = [];
+  /** The turn that the transcript has reached. */
+  private current: Strand | undefined;
+  /** What hooks have brought since the last reading, besides prompts. */
+  private loose: Dated[] = [];
+  private readonly known = new Set<string>();
+
+  addEvent(entry: EventEntry, at: string): void {
+    for (const stored of entry.acts ?? []) {
+      const act = { ...stored, at, entry, branch: stored.branch ?? entry.branch };
+      if (act.kind !== 'said') {
+        this.loose.push(act);
+        continue;
+      }
+      this.placeLoose();
+      const last = this.strands.at(-1);
+      const strand = { id: act.id, at, request: act, hook: entry, recorded: [], hooked: [] };
+      // The transcript was read before the hook ran.
+      const isTwin = last?.request && !last.hook && last.recorded.length + last.hooked.length === 0;
+      if (isTwin && last.from !== undefined && isSame(act.text, last.request?.text ?? '')) {
+        this.current = { ...last, hook: entry };
+        this.strands.splice(-1, 1, this.current);
+      } else this.strands.push(strand);
+    }
   }
-  return [...woven, ...waiting];
+
+  addReading(entry: ReadEntry, now: string): void {
+    const from = entry.transcript ?? '';
+    if (entry.restarted) this.takeBackAllBut(entry.acts, from);
+    const prompts = entry.acts.flatMap((act) => (act.kind === 'said' && !this.known.has(act.id) ? [act] : []));
+    const twins = this.twinsOf(prompts);
+    const awaited = new Set(twins.values());
+    for (const stored of entry.acts) {
+      if (this.known.has(stored.id)) {
+        if (entry.restarted)
+          this.current = this.strands.find(({ request }) => request?.id === stored.id) ?? this.current;
+        continue;
+      }
+      this.known.add(stored.id);
+      const before = this.current?.recorded.at(-1)?.at ?? this.current?.at;
+      const given = stored.at && stored.at > now ? now : stored.at;
+      const act = { ...stored, entry, at: given ?? before ?? this.strands[0]?.at ?? now };
+      if (act.kind === 'rewound') this.rewind(act);
+      else if (act.kind === 'said') this.begin(act, twins.get(stored), from, given);
+      else {
+        // The transcript may lack a prompt that a hook brought.
+        const passed = this.after().findLast(
+          (each) => !awaited.has(each) && (!this.current || each.at <= (given ?? '')),
+        );
+        this.current =
+          passed ?? this.current ?? this.insert({ id: act.id, at: act.at, from, recorded: [], hooked: [] }, 0);
+        this.current.recorded.push({ ...act, at: latest(act.at, before, this.current.at) });
+      }
+    }
+    this.placeLoose();
+  }
+
+  finish(): Strand[] {
+    this.placeLoose();
+    return this.strands;
+  }
+
+  /** The same words may have been said before, so of several the nearest in time is taken, and else the last. */
+  private twinsOf(prompts: readonly (StoredAct & Request)[]): Map<StoredAct, Strand> {
+    const twins = new Map<StoredAct, Strand>();
+    for (const strand of this.strands.slice(-40).reverse()) {
+      if (strand.from !== undefined) continue;
+      const gap = ({ at = strand.at, midTurn }: StoredAct & Request) =>
+        Math.floor(Math.abs(Date.parse(at) - Date.parse(strand.at)) / 2000) + (midTurn ? 1e9 : 0);
+      const [twin] = prompts
+        .filter((act) => !twins.has(act) && strand.request && isSame(strand.request.text, act.text))
+        .reverse()
+        .sort((a, b) => gap(a) - gap(b));
+      if (twin) twins.set(twin, strand);
+    }
+    return twins;
+  }
+
+  private begin(act: Dated & Request, twin: Strand | undefined, from: string, given: string | undefined): void {
+    const sibling = this.strands.find(({ request }) => act.parent !== undefined && request?.parent === act.parent);
+    if (sibling) this.cut(sibling);
+    const { current } = this;
+    // A queued message is written when it is typed, and again when it is taken from the queue.
+    const queued = this.strands
+      .slice(0, this.index() + 1)
+      .slice(-3)
+      .find(({ request }) => request?.midTurn && !act.midTurn && !request.answers && request.text === act.text);
+    if (queued) this.absorb(queued);
+    if (twin) {
+      const byClient = twin.request?.byClient ?? act.byClient;
+      this.current = Object.assign(twin, { from, request: { ...act, byClient, text: byClient ? '' : act.text } });
+      return;
+    }
+    const earlier = this.after().filter(({ at, from: read }) => read === undefined && at <= (given ?? '')).length;
+    const at = latest(act.at, current?.recorded.at(-1)?.at, current?.at);
+    this.current = this.insert({ id: act.id, at, request: act, from, recorded: [], hooked: [] }, earlier);
+  }
+
+  private absorb(strand: Strand): void {
+    const index = this.strands.indexOf(strand);
+    const before = this.strands[index - 1];
+    if (!before) return;
+    before.recorded.push(...strand.recorded);
+    before.hooked.push(...strand.hooked);
+    this.strands.splice(index, 1);
+    if (this.current === strand) this.current = before;
+  }
+
+  private rewind({ from, turns }: Dated & { kind: 'rewound' }): void {
+    const read = this.strands.slice(0, this.index() + 1);
+    const first = turns
+      ? read.filter(({ request }) => request && !request.midTurn).slice(-turns)[0]
+      : read.find(({ request, recorded }) => from && [request, ...recorded].some((act) => act?.row === from));
+    if (first) this.cut(first);
+  }
+
+  /** Takes back a turn, and those after it that the transcript has reached. */
+  private cut(first: Strand): void {
+    this.placeLoose();
+    const start = this.strands.indexOf(first);
+    this.strands.splice(start, Math.max(1, this.index() + 1 - start));
+    this.current = this.strands[start - 1];
+  }
+
+  private takeBackAllBut(acts: readonly StoredAct[], from: string): void {
+    const kept = new Set(acts.map(({ id }) => id));
+    const start = this.strands.findIndex((each) => each.from === from || kept.has(each.request?.id ?? ''));
+    // A client that compacts by rewriting its file has taken nothing back.
+    if (start < 0 || acts[0]?.kind === 'compacted') return;
+    this.placeLoose();
+    this.strands = this.strands.filter(
+      (each, index) => index < start || each.from === undefined || !each.request || kept.has(each.request.id),
+    );
+    this.current = this.strands.findLast((each) => each.from !== undefined);
+  }
+
+  private placeLoose(): void {
+    for (const act of this.loose.splice(0)) {
+      const strand = this.strands.findLast(({ at }) => at <= act.at);
+      if (strand) strand.hooked.push(act);
+      else if (act.kind !== 'ended') this.strands.unshift({ id: act.id, at: act.at, recorded: [], hooked: [act] });
+    }
+  }
+
+  private insert(strand: Strand, skipped: number): Strand {
+    this.strands.splice(this.index() + 1 + skipped, 0, strand);
+    return strand;
+  }
+
+  private index(): number {
+    return this.current ? this.strands.lastIndexOf(this.current) : -1;
+  }
+
+  private after(): Strand[] {
+    return this.strands.slice(this.index() + 1);
+  }
+}
+
+/** A turn's acts by time, without those of the hooks that the transcript has too. */
+function inOrder({ recorded, hooked }: Strand, next: readonly Strand[]): Dated[] {
+  const written = [...recorded, ...next.flatMap((each) => (each.request?.midTurn ? each.recorded : []))];
+  const isWritten = (act: Dated) =>
+    written.some((other) => {
+      // Gemini CLI reports all of a turn's replies as one text.
+      if (act.kind === 'replied') return other.kind === 'replied' && flatten(act.text).endsWith(flatten(other.text));
+      if (act.kind === 'ran')
+        return other.kind === 'ran' && other.command === act.command && other.status !== undefined;
+      return act.kind === 'edited' && other.kind === 'edited' && other.files[0]?.path === act.files[0]?.path;
+    });
+  return [...recorded, ...hooked.filter((act) => !isWritten(act))].sort(
+    (a, b) => Number(a.at > b.at) - Number(a.at < b.at),
+  );
+}
+
+/** Gives each act its place, and a time of its own, since times decide what outdates what. */
+function placer() {
+  let clock = '';
+  const branches = new Map<string, string>();
+  return <A extends Dated>({ entry, ...act }: A) => {
+    clock = act.at > clock ? act.at : new Date(Date.parse(clock) + 1).toISOString();
+    const worktree = act.worktree ?? entry.worktree;
+    const branch = act.branch ?? branches.get(worktree) ?? entry.branch;
+    branches.set(
+      worktree,
+      ('switched' in act && typeof act.switched === 'string' ? act.switched : undefined) ?? branch,
+    );
+    return { ...act, at: clock, branch, worktree } as unknown as Act & A;
+  };
 }
 
 /** A client may add a picture's or a file's name to what was typed. */
 function isSame(hooked: string, recorded: string): boolean {
-  const [a, b] = [flatten(hooked), flatten(redact(recorded.slice(0, 40_000)))];
-  return (
-    a === b || (Math.min(a.length, b.length) >= 20 && (b.includes(a.slice(0, 200)) || a.includes(b.slice(0, 200))))
-  );
+  const [a, b] = [flatten(hooked), flatten(recorded)];
+  const overlaps = a !== '' && (b.includes(a.slice(0, 200)) || a.includes(b.slice(0, 200)));
+  return a === b || (Math.min(a.length, b.length) >= 20 && overlaps);
+}
+
+function latest(...times: (string | undefined)[]): string {
+  return times.reduce<string>((last, time = '') => (time > last ? time : last), '');
 }

@@ -1,9 +1,9 @@
 import { matchesIn } from './matches';
 import { isCode, isPasswordLike, isPlaceholder, isRandom, type Secret, valueAt } from './secret-values';
 
-/** Secrets that are known by where they stand: in an address, a header, a variable, or the arguments of a program. */
+/** Secrets that are known by where they stand: in an address, a header, a variable, a table, or the arguments of a program. */
 export function placedSecrets(text: string): Secret[] {
-  return [...inAddresses(text), ...inHeaders(text), ...inArguments(text), ...inVariables(text)];
+  return [...inAddresses(text), ...inHeaders(text), ...inArguments(text), ...inVariables(text), ...inTables(text)];
 }
 
 // A password may hold an "@" of its own, so the host starts at the last one.
@@ -107,4 +107,26 @@ function inArguments(text: string): Secret[] {
     ...after(AFTER_USER, isPasswordLike),
     ...after([AFTER_LOGIN], (value) => isRandom(value, 24) && !isCode(value)),
   ];
+}
+
+const SECRET_COLUMN = /^[\s*`]*(?:\w+ )?(?:pass(?:word|phrase|code)?|pwd|secret|token|api[ _-]?key)[\s*`]*$/i;
+
+/** The cells of a Markdown table under a heading such as "Password", or beside it. */
+function inTables(text: string): Secret[] {
+  return matchesIn(text, /(?:^ *\|.*\n?){2,}/gm).flatMap(({ index, 0: table }) => {
+    const rows = matchesIn(table, /.+/g).map((row) =>
+      matchesIn(row[0], /(?<=\|)([\s`*]{0,80})([^|]{0,200}?)[\s`*]{0,80}(?=\|)/g).map(
+        ({ index: at, 1: lead = '', 2: value = '' }) => {
+          const start = index + row.index + at + lead.length;
+          return { value, span: { start, end: start + value.length } };
+        },
+      ),
+    );
+    const isNamed = (cell?: { value: string }) => SECRET_COLUMN.test(cell?.value ?? '');
+    return rows
+      .slice(1)
+      .flatMap((cells) => cells.filter((_, column) => isNamed(rows[0]?.[column]) || isNamed(cells[column - 1])))
+      .filter(({ value }) => /^\S+$/.test(value) && isPasswordLike(value) && !isPlaceholder(value))
+      .map(({ span }) => ({ kind: 'password', span }));
+  });
 }

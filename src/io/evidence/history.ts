@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { anyOf, isProgram, isTest, removalsIn } from '../../core/claims/definitions';
 import { departuresIn, isListing, LISTING_FILES } from '../../core/claims/departures';
 import { type CommandList, type Departure, isVendored, type Removal } from '../../core/claims/evidence';
-import { isOwnPath } from '../git';
+import { isOwnPath } from '../location';
 import { Answers, type AskGit, oneByOne, slicesOf } from './answers';
 import { type LoggedCommit, readLog, readPatches, rowsOf, targetOf } from './log';
 import { indexByName, indexPaths } from './names';

@@ -47,6 +47,36 @@ export const LOCATIONS = {
   },
   continuation: { scope: 'git', path: 'notes/{worktree}/{name}.md', holds: 'Continuation notes that wait' },
   deliveredContinuation: { scope: 'git', path: 'notes/archive/{name}.md', holds: 'Continuation notes once read' },
+  record: {
+    scope: 'git',
+    path: 'record/{project}/{key}.jsonl',
+    unsynced: true,
+    holds: 'One session: its requests, replies, commands and edits, and what it was told',
+  },
+  live: {
+    scope: 'git',
+    path: 'record/{project}/live/{key}.json',
+    unsynced: true,
+    holds: 'What the log of a recent session adds up to',
+  },
+  owners: {
+    scope: 'git',
+    path: 'record/{project}/owners.log',
+    unsynced: true,
+    holds: 'A digest of each request, so that a fork repeats none and brings no forgotten one back',
+  },
+  barred: {
+    scope: 'git',
+    path: 'record/{project}/barred.json',
+    holds: 'When capture was paused, and a digest of each text that you had forgotten',
+  },
+  migrated: { scope: 'git', path: 'record/{project}/migrated.json', holds: 'When older formats were taken over' },
+  index: {
+    scope: 'git',
+    path: 'index/{project}/{name}',
+    unsynced: true,
+    holds: 'Views of the record: threads, lessons and search. They are rebuilt when lost',
+  },
   handovers: {
     scope: 'git',
     path: 'handovers/{project}/{key}.json',

@@ -24,6 +24,11 @@ export function stateFile<K extends KindName>(owner: Owner<K>, kind: K, key = ''
   return new StateFile(owner, row, row.path.includes('{key}') ? shortHash(key) : key);
 }
 
+/** A file of a kind that has a `{key}`, by the digest that `StateFile.name` gives. */
+export function namedState<K extends KindName>(owner: Owner<K>, kind: K, name: string): StateFile {
+  return new StateFile(owner, LOCATIONS[kind], name);
+}
+
 /** The files of a kind that has a `{key}` or `{name}`, sorted by name. */
 export function listState<K extends KindName>(owner: Owner<K>, kind: K): StateFile[] {
   const row: Kind = LOCATIONS[kind];

@@ -95,9 +95,11 @@ export function statTranscript(path: string | undefined): fs.Stats | undefined {
  * Removes a transcript if it is one that our plugin for OpenCode wrote. An assistant's own is never touched. With the
  * cursor of the last reading, a file that has grown since is left for the next.
  */
-export function removeOwnTranscript(path: string | undefined, read?: Cursor): void {
-  if (!path || !/[\\/]opencode[\\/]handshake[\\/][\w-]+\.jsonl$/.test(path)) return;
-  if (!read || statTranscript(path)?.size === read.size) fs.rmSync(path, { force: true });
+export function removeOwnTranscript(path: string | undefined, read?: Cursor): boolean {
+  if (!path || !/[\\/]opencode[\\/]handshake[\\/][\w-]+\.jsonl$/.test(path)) return false;
+  if (read && statTranscript(path)?.size !== read.size) return false;
+  fs.rmSync(path, { force: true });
+  return true;
 }
 
 /** A transcript's rows from its start, read only as far as they are asked for. */

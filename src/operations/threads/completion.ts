@@ -8,7 +8,8 @@ import {
 } from '../../core/threads/completion';
 import { findCompletionClaims } from '../../core/threads/completion-claims';
 import type { Handover } from '../../core/threads/model';
-import { git, isOwnPath, workingTree } from '../../io/git';
+import { git, workingTree } from '../../io/git';
+import { isOwnPath } from '../../io/location';
 import { type Captured, readHandover } from '../../io/handovers';
 import type { Project } from '../../io/project';
 import { currentBranch } from '../../io/repository';

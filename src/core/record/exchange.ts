@@ -1,0 +1,98 @@
+import { shortHash } from '../text/hash';
+import { mayHoldSecret } from '../text/secret-hint';
+import { redact } from '../text/secrets';
+import { withoutColours } from '../text/words';
+
+/** What one message of a conversation means for the secrets in the next. It holds no text. */
+export interface Exchange {
+  /** The assistant's last words asked for a password or the like. */
+  asksSecret?: boolean;
+  /** Marks of the secrets that were given in answer, so short that countless words share each. */
+  secrets?: string[];
+}
+
+const REDACTED = '[redacted]';
+/** Each end of a longer text is redacted with this much around it, so that no cut hides what a secret is. */
+const SCANNED = 50_000;
+const MOST_SECRETS = 20;
+
+const SECRET_NAME =
+  /\b(?:pass(?:word|phrase|code|wort)s?|pwd|pin|otp|secrets?|tokens?\b(?<!s)|credentials?|(?:api|access|private|license|signing)[ _-]?keys?|(?:2fa|mfa|verification|recovery|one-time) code|kennwort|mot de passe|senha)\b|_(?:KEY|TOKEN|SECRET|PASS\w*)\b|contraseña|пароль|パスワード|密[码碼]|비밀번호/i;
+const ASKS = /[?？]|\b(?:give|send|tell) me\b|\b(?:provide|paste|enter|share|supply|need)\b|ください|请/i;
+const WORD = /[^\s"'`“”「」：。，]+/g;
+
+/** What may be kept of a text: nothing private or secret, and of a long one its start and its end. */
+export function cleanText(text: string, most: number, { secrets = [] }: Exchange = {}): string {
+  const open = withoutPrivate(text.includes('\x1b') ? withoutColours(text) : text);
+  const scan = (part: string) => {
+    const known = secrets.length > 0 ? replaceWords(part, (word) => secrets.includes(secretMark(word))) : part;
+    return mayHoldSecret(known) ? redact(known) : known;
+  };
+  const whole = open.length > 2 * SCANNED ? scan(open.slice(0, SCANNED)) + scan(open.slice(-SCANNED)) : scan(open);
+  if (whole.length <= most) return whole;
+  const [start, end] = [whole.slice(0, most * 0.75), whole.slice(-most * 0.25)];
+  // A fence that the cut left open would make the user's last words a part of the paste.
+  const fences = (part: string) => (part.match(/^```/gm)?.length ?? 0) % 2;
+  return `${start}${fences(start) === fences(end) ? '' : '\n```'}\n…\n${end}`;
+}
+
+/** Text in `<private>` tags is never kept. A tag that is not closed hides the rest; one in a code span is only named. */
+export function withoutPrivate(text: string): string {
+  if (!text.includes('<')) return text;
+  let depth = 0;
+  return text
+    .split(/(<\/?private\s*>(?!`)|(?<!`)<\/?private\s*>)/i)
+    .filter((part, index) => {
+      if (index % 2 === 0) return depth === 0;
+      depth = Math.max(0, depth + (part[1] === '/' ? -1 : 1));
+      return false;
+    })
+    .join('');
+}
+
+export function asksForSecret(words: string): boolean {
+  return words
+    .slice(-600)
+    .split(/\n\s*\n/)
+    .some((paragraph) => SECRET_NAME.test(paragraph) && ASKS.test(paragraph));
+}
+
+/** Notes the secrets in an answer to a question for one, so that `cleanText` takes them out here and in all that follows. */
+export function noteAnswer(exchange: Exchange, answer: string): void {
+  const marks = valuesIn(answer).map(secretMark);
+  if (marks.length > 0) exchange.secrets = [...new Set([...(exchange.secrets ?? []), ...marks])].slice(-MOST_SECRETS);
+}
+
+/** The words of an answer that may be a secret's value: a lone word, one that is pointed at, or one that is no word. */
+export function valuesIn(answer: string): string[] {
+  const text = answer.slice(0, 600).trim();
+  const words = (text.match(WORD) ?? []).map(bare);
+  const pointedAt = /(?:\b(?:it['’]?s|is|use|try)|[:=：]) *["'`]?([^\s"'`]+)["'`]?\.?$/i.exec(text)?.[1] ?? '';
+  const isPlain = /^(?:continue|proceed|cancel|skip|none|nope|yeah|sure|okay|done|later|unknown|empty|thanks|stop)$/i;
+  return words.filter((word) => {
+    if (
+      word.length < 4 ||
+      isPlain.test(word) ||
+      /^(?:[~.]{0,2}\/|https?:|\$?[A-Z]+_[A-Z_]+$)|^[\w/.-]*\.[a-z]{1,5}$/.test(word)
+    )
+      return false;
+    const isOdd = word.length >= 6 && /\d|\w[!#$%&*+=@^]|[a-z][A-Z].*[A-Z]|-\w+-\w+-/.test(word);
+    return isOdd || words.length === 1 || (words.length <= 6 && word === bare(pointedAt));
+  });
+}
+
+function replaceWords(text: string, isSecret: (word: string) => boolean): string {
+  return text.replace(WORD, (found) => {
+    const parts = [bare(found), ...found.split(/[=:@,;()|]|^-\w/).map(bare)];
+    const secret = parts.find((part) => part.length >= 4 && isSecret(part));
+    return secret ? found.replace(secret, REDACTED) : found;
+  });
+}
+
+function bare(word: string): string {
+  return word.replace(/^[(*]+|[.,;:)*]+$/g, '');
+}
+
+function secretMark(word: string): string {
+  return shortHash(word).slice(-6);
+}

@@ -1,0 +1,120 @@
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { errorCode } from '../../core/errors';
+import { type Session, weave } from '../../core/record/weave';
+import { appendLines, isInside, readLines } from '../files';
+import { isDenied } from '../location';
+import { isOwnLocal } from '../store/local';
+import { placesOfState, type StateFile, stateFile } from '../store/state';
+import { allKeys, liveLogs, SessionLog, type Store } from './log';
+
+/** Something that is worked out from all sessions and kept for speed, in `index/NAME/`. It can always be rebuilt. */
+export interface View {
+  readonly name: string;
+  /** Raise it when the view's files or its way of working them out change. It is then rebuilt. */
+  readonly version: number;
+  /** Called under the view's lock, for a batch of sessions. */
+  open(store: Store): {
+    /** Takes the place of all that the view had of this session. It may come again unchanged, after a kill. */
+    add(session: Session, log: SessionLog): void;
+    save(): void;
+  };
+}
+
+/** How far a view has got. */
+interface Progress {
+  /** In the list of sessions that have come to rest. */
+  offset: number;
+  /** The revision of each live session. */
+  seen: Record<string, number>;
+  /** The keys of the sessions that wait. */
+  todo: string[];
+}
+
+/** The lock is given up after this many milliseconds, so that hooks get their turn. */
+const BATCH = 400;
+const RESTED = 'rested.log';
+
+/** A file of a view. */
+export function viewFile(store: Store, view: string, name: string): StateFile {
+  return stateFile(store, 'index', `${view}/${name}`);
+}
+
+/**
+ * Brings a view up to date, within `budget` milliseconds; the next call goes on from there. False if some of it still
+ * waits, or it cannot be written. With nothing new it writes nothing and takes no lock.
+ */
+export async function refresh(
+  store: Store,
+  view: View,
+  { budget = Infinity, onProgress }: { budget?: number; onProgress?: (left: number) => void } = {},
+): Promise<boolean> {
+  const deadline = performance.now() + budget;
+  const file = viewFile(store, view.name, 'progress.json');
+  const batch = () => {
+    const { progress, live, isNew } = planFor(store, view);
+    if (isNew && !store.preview) rmSync(dirname(file.prepare()), { recursive: true, force: true });
+    const writer = view.open(store);
+    const end = store.preview ? Infinity : Math.min(deadline, performance.now() + BATCH);
+    let done = 0;
+    for (const key of progress.todo) {
+      if (done > 0 && performance.now() > end) break;
+      const log = new SessionLog(store, key);
+      const session = weave(log.entries());
+      if (session.head.session !== '') writer.add(session, log);
+      if (live.has(key)) progress.seen[key] = session.head.revision;
+      done++;
+    }
+    writer.save();
+    progress.todo = progress.todo.slice(done);
+    if (!store.preview) file.write(JSON.stringify({ format: view.version, ...progress }));
+    return progress.todo.length;
+  };
+  try {
+    for (let left = planFor(store, view).progress.todo.length; left > 0;) {
+      if (performance.now() > deadline) return false;
+      left = store.preview ? batch() : await stateFile(store, 'index', `${view.name}.json`).locked(batch, 2000);
+      onProgress?.(left);
+      if (left > 0) await new Promise((resume) => setTimeout(resume, 5));
+    }
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'locked' || isDenied(error)) return false;
+    throw error;
+  }
+}
+
+/** Takes a session off the live list. The views hear of it first, so that a kill in between loses nothing. */
+export function putToRest(store: Store, log: SessionLog): void {
+  if (store.preview) return;
+  appendLines(stateFile(store, 'index', RESTED).prepare(), `${log.key} ${log.head.revision}\n`, false);
+  log.rest();
+}
+
+/** Removes every view, after something was taken out of the record. */
+export function dropViews(store: Store): void {
+  for (const folder of placesOfState(store, 'index'))
+    if ((store.repository && isInside(store.store, folder)) || isOwnLocal(store, folder))
+      rmSync(folder, { recursive: true, force: true });
+}
+
+function planFor(store: Store, view: View): { progress: Progress; live: Set<string>; isNew: boolean } {
+  const stored = viewFile(store, view.name, 'progress.json').read();
+  const path = stateFile(store, 'index', RESTED).path();
+  const rested = readLines(path ?? '', Number(stored.offset) || 0);
+  const isNew = stored.format !== view.version || !Array.isArray(stored.todo) || rested.offset < Number(stored.offset);
+  const { seen, todo }: Omit<Progress, 'offset'> = isNew
+    ? { seen: {}, todo: allKeys(store) }
+    : (stored as unknown as Progress);
+  const live = liveLogs(store).map(({ key, head }) => [key, String(head.revision)]);
+  const changed = [...(isNew ? [] : rested.text.split('\n').map((line) => line.split(' '))), ...live].flatMap(
+    ([key, revision]) => (key && String(seen[key] ?? 0) !== revision ? [key] : []),
+  );
+  const keys = new Set(live.map(([key = '']) => key));
+  const progress = {
+    offset: rested.offset,
+    seen: Object.fromEntries(Object.entries(seen).filter(([key]) => keys.has(key))),
+    todo: [...new Set([...todo, ...changed])],
+  };
+  return { progress, live: keys, isNew };
+}
