@@ -5,7 +5,9 @@ import type { Reply } from '../core/assistants/event';
 import type { ToolCall } from '../core/record/tool-call';
 import type * as Shell from '../core/shell/commands';
 import type { SimpleCommand } from '../core/shell/model';
+import { expand } from '../core/shell/wildcards';
 import { loadBundle } from '../io/bundles';
+import { listEntries } from '../io/files';
 import type { Location } from '../io/location';
 import type { Context } from './operation';
 
@@ -18,7 +20,7 @@ export interface ToolUse {
   readonly files: readonly string[];
   /** The command line that a shell tool would run. */
   readonly line?: string;
-  /** Its simple commands, with real paths. The first call loads the parser, so look at `line` first. */
+  /** Its simple commands, with real paths and the files that wildcards stand for. The first call loads the parser, so look at `line` first. */
   commands(): readonly SimpleCommand[];
 }
 
@@ -37,13 +39,14 @@ export function toolUse(
 ): ToolUse {
   const folder = resolve(by.folder, call.folder ?? '');
   const line = call.command;
+  const real = (paths: readonly string[]) => paths.flatMap((path) => expand(path, listEntries)).map(realPath);
   const parse = () =>
     (line ? (loadBundle(dist, 'shell') as typeof Shell).simpleCommands(line, { folder, home: homedir() }) : []).map(
       (command) => ({
         ...command,
         folder: realPath(command.folder),
-        writes: command.writes.map(realPath),
-        removes: command.removes.map(realPath),
+        writes: real(command.writes),
+        removes: real(command.removes),
       }),
     );
   let commands: SimpleCommand[] | undefined;

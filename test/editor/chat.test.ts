@@ -222,9 +222,9 @@ describe('chat in a real editor', function () {
 
     project.write({ 'db/migrations/001.sql': 'create table cart;\n' });
     editor.model.reply(terminal('cd db && echo drop > migrations/001.sql'));
-    assert.match(await say('fix the cart table'), /echo drop[^]*stopped this for your rule/);
+    assert.match(await say('fix the cart table'), /echo drop[^]*stopped this for the repository's rule/);
     await editor.screenshot('chat-guard');
-    assert.match(lastPrompt(), /\[result Stopped by the user's rule: "Never edit db\/migrations\/"/);
+    assert.match(lastPrompt(), /\[result Stopped by the repository's rule: "Never edit db\/migrations\/"/);
     assert.equal(project.read('db/migrations/001.sql'), 'create table cart;\n');
   });
 

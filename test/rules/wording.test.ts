@@ -4,8 +4,6 @@ import { join } from 'node:path';
 import { DOUBTS, HEDGES } from '../../src/core/rules/cues/doubts';
 import { FIRM_CUES } from '../../src/core/rules/cues/firm';
 import { LIKELY_CUES } from '../../src/core/rules/cues/likely';
-import { deriveGuard } from '../../src/core/rules/derive';
-import { describeGuard } from '../../src/core/rules/guard';
 import { instructionsIn } from '../../src/core/rules/instructions';
 import { compare, liftedBy, liftsIn } from '../../src/core/rules/meaning';
 import { mayHold, plainOf } from '../../src/core/rules/sentences';
@@ -78,58 +76,6 @@ describe('standing instructions', () => {
   ]) {
     it(`takes none from pasted text: ${JSON.stringify(pasted.slice(0, 40))}`, () =>
       assert.deepEqual(heard(pasted), []));
-  }
-});
-
-describe('the guard in a rule', () => {
-  for (const [rule, expected] of [
-    ['Never edit db/migrations/', 'denies edits to db/migrations/**'],
-    ['That broke it, never touch anything under `src/records/` again!', 'denies edits to src/records/**'],
-    ["Don't modify package-lock.json or .env by hand.", 'denies edits to package-lock.json, .env'],
-    ['Do not edit or delete the vendor folder', 'denies edits to vendor/**'],
-    ['Stop changing *.snap files', 'denies edits to *.snap'],
-    ['Stay out of legacy/.', 'denies edits to **/legacy/**'],
-    ['dist/api/ is generated, never edit it', 'denies edits to dist/api/**'],
-    ['Never change applied migrations in db/migrations/', 'asks before edits to db/migrations/**'],
-    ['Ask me before editing infra/main.tf', 'asks before edits to infra/main.tf'],
-    ['Never edit src/gen/, change src/schema.ts instead', 'denies edits to src/gen/**'],
-    ['Use pnpm, not npm', 'denies npm'],
-    ['We use uv instead of pip or poetry here.', 'denies pip, poetry'],
-    ["Don't use npm, use pnpm", 'denies npm'],
-    ['Never run `terraform apply`.', 'denies terraform apply'],
-    ['never run git reset --hard', 'denies git reset --hard'],
-    ['Never use --no-verify', 'denies git --no-verify'],
-    ["Don't use npm in web/", 'asks before npm'],
-    ["Don't commit without asking", 'asks before git commit'],
-    ['Never commit or push unless I say so.', 'asks before git commit, git push'],
-    ['Only commit when I ask', 'asks before git commit'],
-    ['Always ask before pushing.', 'asks before git push'],
-    ['Never force-push', 'denies git push --force, git push --force-with-lease'],
-    ['Never push directly to main.', 'denies git push on main'],
-    ['Why did you change src/records/? Never touch it again.', 'denies edits to src/records/**'],
-    ['The port in config.ts is fixed, never change it', 'asks before edits to config.ts'],
-    ['NEVER PUSH TO MAIN', 'denies git push on main'],
-    ["The files in api/gen/ are generated, so don't hand-edit them.", 'denies edits to api/gen/**'],
-    ['Please leave the vendor directory untouched.', 'denies edits to vendor/**'],
-    ["It's pnpm, not npm.", 'denies npm'],
-    ['Let me review before you commit anything.', 'asks before git commit'],
-    ['Use python3 rather than python'],
-    ['Never commit secrets'],
-    ['Never commit .env'],
-    ["Don't change the port in config.ts"],
-    ['Use `const`, not `var`'],
-    ['Always use pnpm'],
-    ['Never import from src/legacy/'],
-    ["Don't forget to update docs/api.md"],
-    ['No new dependencies'],
-    ['Do not make up names'],
-    ['No git hook is ever installed'],
-    ['Run the tests with pnpm'],
-  ]) {
-    it(`"${rule}" ${expected ?? 'has none'}`, () => {
-      const guard = deriveGuard(rule, (path) => path === 'vendor');
-      assert.equal(guard && describeGuard(guard, (text) => text), expected);
-    });
   }
 });
 

@@ -34,7 +34,9 @@ const guard = z
     rule: described("The rule's sentence, which the model is given as the reason.", z.string()),
     edit: described("Globs of the paths that it guards, from the project's root.", texts),
     run: described('The commands that it guards: a program, and any words that it must be given.', texts),
-    branch: described('Limits `run` to what would reach this git branch.', z.string()),
+    except: described('Paths and commands that it does not apply to.', texts),
+    existing: described('Limits `edit` to files that are there already.', z.boolean()),
+    branch: described('Limits `run` to what would reach these git branches.', texts),
     action: described('Default: deny.', z.enum(['deny', 'ask', 'warn'])),
   })
   .check(z.refine(({ edit, run }) => edit !== undefined || run !== undefined, 'expected edit or run'));

@@ -8,8 +8,8 @@ import { describeGuard, type Guard, type Rule, ruleId } from './guard';
 
 /** The rules that the config guards. One with no sentence is known by what it does. */
 export function guardedRules({ guards = [] }: Config): Required<Rule>[] {
-  return guards.map(({ rule, edit, run, branch, action = 'deny' }) => {
-    const guard = { edit, run, branch, action };
+  return guards.map(({ rule, edit, run, except, existing, branch, action = 'deny' }) => {
+    const guard = { edit, run, except, existing, branch, action };
     return { text: rule ?? `This project ${describeGuard(guard, (text) => text)}.`, guard };
   });
 }

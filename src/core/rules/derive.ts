@@ -1,188 +1,300 @@
-import { type Guard, oneOrMore } from './guard';
-
-/** Programs that a sentence can name without marking them as a command. */
-const PROGRAM =
-  /^(?:npm|npx|pnpm|yarn|bunx?|deno|node|pip3?|pipx|pipenv|poetry|uv|conda|python3?|pytest|cargo|rustup|gradlew?|mvn|dotnet|composer|bundle|gem|rails|rake|git|gh|glab|docker(?:-compose)?|podman|kubectl|helm|terraform|tofu|pulumi|ansible|aws|gcloud|az|vercel|wrangler|heroku|flyctl|sudo|rm|chmod|chown|p?kill|killall|curl|wget|ssh|scp|rsync|brew|apt(?:-get)?|psql|mysql|prisma|alembic|sed|awk|grep|rg|jest|vitest|mocha|eslint|prettier|tsc|ts-node|cmake|xcodebuild|\.{1,2}\/\S+)$/;
-/** These are English words too, so they count only in backticks or after "run". */
-const WORD_PROGRAM = /^(?:go|make|just|find|cat|mix|swift|flutter)$/;
-
-/** What people call git's commands. */
-const GIT_VERBS: readonly (readonly [RegExp, ...string[]])[] = [
-  [
-    /^force[- ]?push(?:ing|es)?\b|^push(?:ing)? with (?:--)?force\b/i,
-    'git push --force',
-    'git push --force-with-lease',
-  ],
-  [/^amend(?:ing)?\b(?: (?:a |my |any )?commits?)?/i, 'git commit --amend'],
-  [/^(?:auto-?|(?:make|making|create|creating) (?:a |any )?)?commit(?:ting|s)?\b/i, 'git commit'],
-  [/^push(?:ing|es)?\b/i, 'git push'],
-  [/^rebas(?:e|ing)\b/i, 'git rebase'],
-  [/^stash(?:ing)?\b/i, 'git stash'],
-  [/^merg(?:e|ing)\b/i, 'git merge', 'gh pr merge'],
-];
-
-const FORBIDS =
-  /\b(?:never(?:,? ever,?)?|nobody|no one|do(?:n['’]?t| not)(?: ever)?|(?:must|should)(?:n['’]?t| not)|not (?:allowed |supposed )?to|may not|you not|stop|avoid|no(?: more)?(?! .*\b(?:is|are|was|were)\b)) /gi;
-const ASKS_BEFORE =
-  /\b(?:(?:ask|check with|confirm with)(?: me| us)?(?: first)? before(?: you)?|wait for my \S+ before(?: you)?|let me (?:\w+ ){1,3}before(?: you)?|only(?= .*\b(?:when|if|after) (?:I|asked|told)\b)) /gi;
-/** "Use pnpm, not npm". */
-const INSTEAD =
-  /(?<=\b(?:use|uses|using|run|prefer|it['’]?s|we(?:['’]?re| are) on)\b.{1,60}|^\S+,? )(?:\bnot|instead of|rather than|\bover) /gi;
-const KEEP_OUT =
-  /\b(?:(?:stay|keep) (?:out of|away from)|hands off|leave(?= (?:the )?\S+(?: \w+)? (?:alone|untouched))) /gi;
-/** The path comes first: "dist/ is read-only", "dist/ is generated, never edit it". */
-const UNTOUCHABLE =
-  /\b(?:(?:is|are) (?:off.limits|read.only|frozen|immutable)|(?:must|should)(?: not|n['’]t| never) be (?:edited|touched|changed|modified)|(?:never|do(?:n['’]?t| not)|can['’]?t)(?: ever)? (?:hand-)?(?:edit|touch|modify|change) (?:it|them|that|those|anything (?:in )?there)(?: files?| folder| directory)?)(?=(?: ever| again| by hand| manually| directly| for you| please)*\s*(?:[.,;!]|$| until\b))/i;
-
-/** "The port in config.ts" is a part of a file; "the files in gen/" is all of the folder. */
-const PART_OF = /(?<!\b(?:files?|everything|anything|code) )\b(?:in|of|from) \S*[/.]\S/i;
-
-const EDIT_VERB =
-  /^(?:(?:manually |directly |hand-)?(?:edit|touch|modify|chang|alter|updat|overwrit|rewrit|writ|delet|remov|mess|mak(?:e|ing) (?:any )?(?:changes|edits))(?:e|ing|e?s)?(?:,? or |, |\/| ))+/i;
-const RUN_VERB = /^(?:run|running|use|using|call|calling|execute|executing|do|invoke|pass) /i;
-/** Words before a path that do not narrow it. */
-const WHOLE =
-  /^(?:(?:the|any|anything|all|of|our|my|files?|code|folder|directory|generated|contents?|in|inside|under|within|to|into|with) )*/i;
-const AND = /^(?:,? (?:or|and|nor) |, )/i;
-const ON_BRANCH =
-  /^ (?:(?:anything|code|changes|directly|straight) )*(?:to|on|onto|into) (?:the )?`?(main|master|trunk|develop|production|staging)\b`?(?: branch)?/i;
-const IF_ASKED =
-  /\b(?:without (?:first )?(?:asking|checking|telling|confirm|permission|approval|my|me|being)|(?:unless|until|when|if|after) (?:I|Ive|you|asked|told|explicitly|we)\b)/i;
-/** What may follow without narrowing the rule: emphasis, a reason, or the end of the clause. */
-const NO_LIMIT =
-  /^(?: (?:folder|directory|files?|commands?|anything|(?:my |the |any |your )?(?:code|changes|work)|here|again|ever|directly|manually|by hand|automatically|yourself|on your own|for me|any ?more|at all|please|alone|untouched|(?:in|for) this (?:repo(?:sitory)?|project|codebase)))*(?:\s*(?:[.,;:!?](?!\w)|[()–—]|$)| (?:-|because|since|as|and|it|they|use)\b| - )/i;
-const EXCEPT = /\b(?:except|unless|other than|apart from)\b/i;
+import { isLauncher, unwrap } from '../shell/programs';
+import { type Guard, listOf, oneOrMore } from './guard';
+import { anyOf, GIT_VERBS, wording } from './guard-words';
+import { covers, programOf, stopsCommand } from './match';
 
 /** Whether the project has this path at its root. */
 export type Exists = (path: string) => boolean;
 
+/** What one part of a sentence forbids. */
 interface Found {
   readonly edit?: readonly string[];
   readonly run?: readonly string[];
-  readonly branch?: string;
+  readonly branch?: readonly string[];
   /** The words limit it in a way that a guard cannot check, so the user decides each time. */
   readonly asks: boolean;
+  readonly existing?: true;
+  /** How much of the sentence follows it. */
+  readonly left: number;
 }
 
-/** The guard that a rule's own words give. Undefined where they name no path or command, or only a part of one's use. */
+/** No rule is longer, and some patterns slow down with the square of the length. */
+const LONGEST = 1000;
+
+/**
+ * The guard that a rule's own words give. It never stops what those words ask for. Undefined where they name no path
+ * or command, or leave doubt.
+ */
 export function deriveGuard(text: string, exists: Exists): Guard | undefined {
-  const after = (lead: RegExp) => [...text.matchAll(lead)].map((match) => text.slice(match.index + match[0].length));
-  const forbidden = (rest: string) => editsIn(rest, exists) ?? commandsIn(rest) ?? gitVerbsIn(rest);
-  const earlier = text
-    .slice(0, UNTOUCHABLE.exec(text)?.index ?? 0)
-    .split(' ')
-    .flatMap((word) => pathsIn(word, () => false)?.edit ?? []);
-  const found = [
-    ...after(FORBIDS).map(forbidden),
-    ...after(ASKS_BEFORE)
-      .map((rest) => forbidden(rest))
-      .map((each) => each && { ...each, asks: true }),
-    // A guard does not tell python from python3.
-    ...(/\b(python|pip)3\b.*\b\1\b/.test(text) ? [] : after(INSTEAD).map(commandsIn)),
-    ...after(KEEP_OUT).map((rest) => pathsIn(rest, exists)),
-    earlier.length === 1 ? { edit: earlier, asks: PART_OF.test(text) } : undefined,
-  ].filter((each) => each !== undefined);
+  const { found, others } = read(text, exists);
   const [first] = found;
   if (!first) return undefined;
-  const alike = found.filter(({ asks, branch }) => asks === first.asks && branch === first.branch);
-  const all = (key: 'edit' | 'run') => oneOrMore([...new Set(alike.flatMap((each) => each[key] ?? []))]);
-  return { edit: all('edit'), run: all('run'), branch: first.branch, action: first.asks ? 'ask' : 'deny' };
+  const alike = found.filter(({ asks, branch }) => asks === first.asks && String(branch) === String(first.branch));
+  const all = (key: 'edit' | 'run') => [...new Set(alike.flatMap((each) => each[key] ?? []))];
+  const named = namedIn(others, all('run'));
+  const met = named.filter(({ name }) => stops({ edit: all('edit'), run: all('run') }, name));
+  const isForbidden = ({ name }: Named) => [...all('edit'), ...all('run')].includes(name);
+  if (met.some((each) => !each.isWanted && !isForbidden(each))) return undefined;
+  const kept = (key: 'edit' | 'run') =>
+    all(key).filter((it) => !met.some(({ name, isWanted }) => isWanted && name === it));
+  const [edit, run] = [kept('edit'), kept('run')];
+  if (edit.length + run.length === 0) return undefined;
+  const addsFiles = edit.some((glob) => glob.endsWith('/**')) && has(CREATES, others);
+  return {
+    edit: oneOrMore(edit),
+    run: oneOrMore(named.some(({ name }) => startsWithProgram(name)) ? run : run.map(withoutLauncher)),
+    except: oneOrMore([...new Set(met.filter((each) => !isForbidden(each)).map(({ name }) => name))]),
+    existing: addsFiles || first.existing,
+    branch: oneOrMore(first.branch ?? []),
+    action: first.asks ? 'ask' : 'deny',
+  };
+}
+
+/** What a rule asks for, or leaves alone, and its guard stops all the same. */
+export function stoppedAgainstRule(text: string, guard: Guard): string | undefined {
+  const { found, others } = read(text, () => false);
+  if (guard.action !== 'deny' || !has(FORBIDS_SOMETHING, text)) return undefined;
+  const run = listOf(guard.run);
+  const wanted = namedIn(others, run).find(({ name, isWanted }) => isWanted && stops(guard, name));
+  const isCode = (name: string) =>
+    found.length === 0 && at(WORD_PROGRAM, name) === name && text.includes(`use \`${name}\``);
+  return wanted?.name ?? run.find(isCode);
+}
+
+const FORBIDS = wording`\b(?:<forbids>(?:,? ever,?)?|(?<!<forbids> )(?:stop(?= \S+ing\b)|<avoids>(?! <run|use|edit> |.*\b(?:is|are|was|were)\b))) `;
+const ASKS_BEFORE = wording`\b(?:<asks>(?: \S+){0,3} before(?: you)?|only(?= .*\b(?:when|if|after) <asker>)) `;
+/** "Use pnpm, not npm". */
+const INSTEAD = wording`(?:(?<=\b<chooses>.{1,60}|^(?:<program>|\x60[^\x60]+\x60),? )\b<insteadOf>|(?<=\bprefer .{1,60})\bover) `;
+const KEEP_OUT = wording`\b(?:<keepOut>|leave(?= (?:the )?\S+(?: <folder>)? <alone>)) `;
+/** The path comes first: "dist/ is read-only", "dist/ is generated, never edit it". */
+const IS_FIXED = wording`\b(?:(?:is|are) <fixed>|(?:must|should)(?: not|n['’]t| never) be <edited>)`;
+const KEEP_OFF_IT = wording`\b<forbids>(?: ever)? <edit> <pronoun>(?: <folder>)?`;
+const SUBJECT = wording`(?:^|[.,;:!?] |\byou (?:<edited>|<edit>) )(?:(?:the|our) (?!<whole>)\w+ (?:in|of) )?`;
+const CONDITION = wording`(?:^|[.;!?] )(?!<emphasis>|for now)<limit> [^.;!?]*$`;
+const NEGATED = wording`\b(?:<forbids|avoids|insteadOf>)(?:(?![,;:.!?] |[–—]| - ).)*$`;
+const FORBIDS_SOMETHING = wording`\b<forbids|avoids|insteadOf|fixed>`;
+
+const EDIT_VERB = wording`^(?:(?:manually |directly )?<edit|remove+>(?:,? or |, | ))+`;
+const REMOVE_VERB = wording`^<remove+> $`;
+const RUN_VERB = wording`^<run+> `;
+const USE_VERB = wording`^<run|use+> (?:bare |plain )?`;
+const PROGRAM = wording`^(?:<program>|\.{1,2}/\S+)`;
+const WORD_PROGRAM = wording`^<wordProgram>`;
+const OTHER_PROGRAM = wording`\x60<wordProgram>.*\x60<wordProgram>|\b<program>`;
+const COMMAND_END = wording`(?<! )[.,;:!?)](?:\s|$)| [(–—]| - | <emphasis|reason|limit|except|insteadOf|english>|$`;
+const WHOLE = wording`^(?:<whole|folder> )*`;
+const PART_OF_FOLDER = wording`^(?:(?!<except|insteadOf>)\w+ ){1,3}(?:in|under|inside) `;
+const FOLDER = wording`^ <folder>`;
+const ON_BRANCH = wording`^(?: <emphasis>)* (?:to|on|onto|into) (?:the )?`;
+const BRANCH = wording`^(?:\x60[\w./-]+\x60|<branch>)(?: branch)?`;
+const IF_ASKED = wording`^ (?:without (?:first )?<leave>|(?:unless|until|when|if|after) <asker>)`;
+const EMPHASIS = wording`^(?: <emphasis|folder|alone>)*`;
+const CLAUSE_END = wording`^(?:\s*(?:[.,;:!?](?!\w)|[()–—]|$)| - | <reason|insteadOf>)`;
+const LIMIT = wording`^(?: <limit>|,? <except>| without \x60?-)`;
+const ASKED_FOR = wording`(?<!\byou )\b<run|use|edit|recommends|creates> (?:<whole> )*$`;
+const LEFT_OUT = wording`\b(?:<except>|without|<forbids> stop) (?:<whole> )*$`;
+const APPROVED = wording`^ <approves>`;
+const CREATES = wording`(?<!<forbids> |or )\b<creates> (?:an? )?new\b`;
+
+/** What a pattern that starts with `^` takes of a text. */
+const at = (pattern: RegExp, text: string) => text.match(pattern)?.[0];
+const has = (pattern: RegExp, text: string) => text.search(pattern) >= 0;
+const after = (pattern: RegExp, text: string) => text.slice(at(pattern, text)?.length);
+const startsWithProgram = (text: string) => has(PROGRAM, text) || has(WORD_PROGRAM, text);
+
+/** What a sentence forbids, and the sentence with those words blanked. */
+function read(text: string, exists: Exists): { found: Found[]; others: string } {
+  if (text.length > LONGEST) return { found: [], others: '' };
+  const commands = (rest: string) => commandsIn(rest, has(OTHER_PROGRAM, text));
+  const forbidden = (rest: string) => editsIn(rest, exists) ?? commands(rest) ?? gitVerbsIn(rest);
+  const leads: [RegExp, (rest: string, before: string) => Found | undefined][] = [
+    [FORBIDS, forbidden],
+    [ASKS_BEFORE, (rest) => limited(forbidden(rest), true)],
+    // "Don't use yarn instead of npm" forbids yarn alone.
+    [INSTEAD, (rest, before) => (has(NEGATED, before) ? undefined : commands(rest))],
+    [KEEP_OUT, (rest) => pathsIn(rest, exists)],
+    [SUBJECT, (rest, before) => subjectIn(rest, / (?:in|of) $/.test(text.slice(before.length, -rest.length)))],
+  ];
+  let others = text;
+  const found = leads.flatMap(([lead, reader]) =>
+    [...text.matchAll(lead)].flatMap(({ index, 0: words }) => {
+      const [before, start] = [text.slice(0, index), index + words.length];
+      const each = limited(reader(text.slice(start), before), has(CONDITION, before));
+      const end = each ? text.length - each.left : start;
+      others = others.slice(0, start) + '#'.repeat(end - start) + others.slice(end);
+      return each ?? [];
+    }),
+  );
+  return { found, others };
+}
+
+function limited(found: Found | undefined, asks: boolean): Found | undefined {
+  return found && { ...found, asks: found.asks || asks };
+}
+
+/** What is forbidden, given the words after it. Undefined where those make it something else: "`node` as a name". */
+function followedBy(what: Omit<Found, 'asks' | 'left'>, rest: string, limit?: RegExp): Found | undefined {
+  const tail = after(EMPHASIS, rest);
+  const asks = has(IF_ASKED, tail) || (limit !== undefined && has(limit, tail));
+  return asks || has(CLAUSE_END, tail) ? { ...what, asks, left: rest.length } : undefined;
+}
+
+/** A path that opens a clause, and that the sentence goes on to put off limits. */
+function subjectIn(words: string, isPart: boolean): Found | undefined {
+  const { items: edit, rest } = series(words, (text) => pathAt(text, () => false));
+  const tail = after(FOLDER, rest).trimStart();
+  const [verdict] = tail.search(IS_FIXED) === 0 ? tail.matchAll(IS_FIXED) : tail.matchAll(KEEP_OFF_IT);
+  if (edit.length === 0 || !verdict) return undefined;
+  // With another path in between, "it" could be either.
+  if (/\w\/|\w\.[a-z]|\belse\b|\brest\b/.test(tail.slice(0, verdict.index))) return undefined;
+  const found = followedBy({ edit }, tail.slice(verdict.index + verdict[0].length), /^ until\b/);
+  return limited(found && { ...found, left: rest.length }, isPart);
 }
 
 function editsIn(words: string, exists: Exists): Found | undefined {
-  const verb = EDIT_VERB.exec(words)?.[0];
+  const verb = at(EDIT_VERB, words);
   if (verb === undefined) return undefined;
   const rest = words.slice(verb.length);
   const whole = pathsIn(rest, exists);
-  // A guard sees that a path is written, and not whether that is a deletion.
-  if (whole) return /^(?:delet|remov)\w+ $/i.test(verb) ? { ...whole, asks: true } : whole;
+  if (whole || !has(PART_OF_FOLDER, rest) || /^writ/i.test(verb)) return limited(whole, has(REMOVE_VERB, verb));
   // "the old migrations in db/" is a part of a folder; "the port in config.ts" is no file at all.
-  const part = pathsIn(/^(?:\w+ ){1,3}(?:in|under|inside) (.*)/i.exec(rest)?.[1] ?? '', exists);
-  return part?.edit?.every((glob) => glob.endsWith('/**')) && !/^writ/i.test(verb)
-    ? { ...part, asks: true }
-    : undefined;
+  const part = pathsIn(after(PART_OF_FOLDER, rest), exists);
+  return part?.edit?.every((glob) => glob.endsWith('/**')) ? { ...part, asks: true, existing: true } : undefined;
 }
 
 function pathsIn(words: string, exists: Exists): Found | undefined {
-  const { items, rest } = series(words, (text) => {
-    const lead = WHOLE.exec(text)?.[0] ?? '';
-    const [taken = '', quoted, bare] =
-      /^(?:[`"'“‘]([^`"'”’]+)[`"'”’]|(\S*[^\s.,;:!?)]))/.exec(text.slice(lead.length)) ?? [];
-    const next = text.slice(lead.length + taken.length);
-    const glob = globOf(quoted ?? bare ?? '', /^ (?:folder|directory|dir)\b/i.test(next), exists);
-    return glob === undefined ? undefined : { values: [glob], length: lead.length + taken.length };
-  });
-  return items.length > 0 ? { edit: items, asks: isLimited(rest) } : undefined;
+  const { items, rest } = series(words, (text) => pathAt(text, exists));
+  return items.length > 0 ? followedBy({ edit: items }, rest, LIMIT) : undefined;
 }
 
-function globOf(word: string, isFolder: boolean, exists: Exists): string | undefined {
-  const path = word.replaceAll('\\', '/').replace(/^@|^\.\//, '');
+/** The values that a text starts with, and how much of it they take. */
+type Item = { values: readonly string[]; length: number } | undefined;
+
+function pathAt(text: string, exists: Exists): Item {
+  const words = after(WHOLE, text);
+  const [taken = '', quoted, bare] = /^(?:[`"'“‘]([^`"'”’]+)[`"'”’]|(\S*[^\s.,;:!?)]))/.exec(words) ?? [];
+  const path = (quoted ?? bare ?? '').replaceAll('\\', '/').replace(/^@|^\.\//, '');
+  const as = (glob: string) => ({ values: [glob], length: text.length - words.length + taken.length });
   if (path === '' || /:\/\/|\(\)|^and\/or$/.test(path)) return undefined;
-  if (path.endsWith('/') || isFolder) {
+  if (path.endsWith('/') || has(FOLDER, words.slice(taken.length))) {
     const folder = path.replace(/\/$/, '');
-    return folder.includes('/') || exists(folder) ? `${folder}/**` : `**/${folder}/**`;
+    return as(folder.includes('/') || exists(folder) ? `${folder}/**` : `**/${folder}/**`);
   }
-  return /[/*]|\.[a-z]\w*$|^[A-Z]\w+file$/.test(path) || exists(path) ? path : undefined;
+  return /[/*]|\.[a-z]\w*$|^[A-Z]\w+file$/.test(path) || exists(path) ? as(path) : undefined;
 }
 
-function commandsIn(words: string): Found | undefined {
-  const verb = RUN_VERB.exec(words)?.[0] ?? '';
-  const isRun = /^(?:run|exec)/i.test(verb);
-  const { items, rest } = series(words.slice(verb.length), (text) => {
-    if (/^`?--no-verify\b/.test(text))
-      return { values: ['git --no-verify'], length: text.search(/(?<=verify`?)(?!`)/) };
-    const [span, marked] = /^[`"“]([^`"”]+)[`"”]/.exec(text) ?? [];
-    const command = marked ?? bareCommand(text);
-    const [program = ''] = command.split(' ');
+function commandAt(text: string): { command: string; isMarked: boolean; length: number } {
+  const [span, marked] = /^[`"“]([^`"”]+)[`"”]/.exec(text) ?? [];
+  const command = marked ?? text.slice(0, text.search(COMMAND_END));
+  return {
+    command: command.replace(PROGRAM, (name) => (name.includes('/') ? name : name.toLowerCase())),
+    isMarked: marked !== undefined,
+    length: (span ?? command).length,
+  };
+}
+
+/** `isAboutTools` settles that `find` is the program, and not a name in the code. */
+function commandsIn(words: string, isAboutTools: boolean): Found | undefined {
+  const isRun = has(RUN_VERB, words);
+  const { items, rest } = series(after(USE_VERB, words), (text) => {
+    const { command, isMarked, length } = commandAt(text);
+    if (command === '--no-verify') return { values: ['git --no-verify'], length };
     const isProgram =
-      PROGRAM.test(program.toLowerCase()) ||
-      (marked === undefined ? isRun && WORD_PROGRAM.test(program) : isRun || WORD_PROGRAM.test(program));
-    if (!isProgram) return undefined;
-    const named = PROGRAM.test(program) ? command : command.replace(program, program.toLowerCase());
-    return { values: [named], length: (span ?? command).length };
+      has(PROGRAM, command) ||
+      (has(WORD_PROGRAM, command) && (isRun || (isMarked && (isAboutTools || command.includes(' '))))) ||
+      (isRun && isMarked);
+    // A guard holds one command, and no call in the code.
+    return isProgram && /^[a-z.][\w./-]*(?: [^|;&<>]*)?$/.test(command) ? { values: [command], length } : undefined;
   });
-  const branch = items.every((item) => item.startsWith('git ')) ? ON_BRANCH.exec(rest) : null;
-  return items.length > 0
-    ? { run: items, branch: branch?.[1]?.toLowerCase(), asks: isLimited(rest.slice(branch?.[0].length)) }
-    : undefined;
-}
-
-const ENGLISH =
-  /^(?:or|and|nor|but|in|on|to|for|with|without|unless|until|when|if|because|since|as|at|here|again|ever|directly|manually|by|yourself|any|anymore|please|commands?|it|is|the|use|before|after|instead|except|from|-)$/i;
-
-/** A command that is not in backticks ends at the first word that is plainly English. */
-function bareCommand(text: string): string {
-  const words = (/^.*?(?=(?<! )[.,;:!?)](?:\s|$)| [(–—]|$)/.exec(text)?.[0] ?? '').split(' ');
-  const end = words.findIndex((word) => ENGLISH.test(word));
-  return words.slice(0, end < 0 ? undefined : end).join(' ');
+  if (items.length === 0) return undefined;
+  const { branch, tail } = items.every((item) => item.startsWith('git ')) ? branchesIn(rest) : { tail: rest };
+  return followedBy({ run: items, branch }, tail, LIMIT);
 }
 
 function gitVerbsIn(words: string): Found | undefined {
   const { items, rest } = series(words, (text) => {
-    const [pattern, ...values] = GIT_VERBS.find(([verb]) => verb.test(text)) ?? [];
-    return pattern && { values, length: pattern.exec(text)?.[0].length ?? 0 };
+    for (const [verbs, ...values] of GIT_VERBS) {
+      const verb = at(new RegExp(`^${anyOf(verbs, true)}`, 'i'), text);
+      if (verb !== undefined) return { values, length: verb.length };
+    }
+    return undefined;
   });
-  const branch = ON_BRANCH.exec(rest);
-  const tail = rest.slice(branch?.[0].length);
-  const condition = IF_ASKED.exec(tail);
+  const { branch, tail } = branchesIn(rest);
   // "Never commit secrets" is about what is committed.
-  if (items.length === 0 || !NO_LIMIT.test(tail.slice(0, condition?.index).trimEnd())) return undefined;
-  return { run: items, branch: branch?.[1]?.toLowerCase(), asks: isLimited(tail) };
+  return items.length > 0 ? followedBy({ run: items, branch }, tail) : undefined;
 }
 
-function isLimited(rest: string): boolean {
-  return IF_ASKED.test(rest) || EXCEPT.test(rest) || !NO_LIMIT.test(rest);
+function branchesIn(words: string): { branch?: string[]; tail: string } {
+  const { items, rest } = series(has(ON_BRANCH, words) ? after(ON_BRANCH, words) : '', (text) => {
+    const taken = at(BRANCH, text);
+    const name = taken?.startsWith('`') ? taken.split('`')[1] : taken?.split(' ')[0]?.toLowerCase();
+    return taken && name ? { values: [name], length: taken.length } : undefined;
+  });
+  return items.length > 0 ? { branch: items, tail: rest } : { tail: words };
 }
 
-/** Reads "a, b or c" for as long as `item` knows the next one. */
-function series(words: string, item: (text: string) => { values: readonly string[]; length: number } | undefined) {
+/** Reads "a, b or c" for as long as `item` knows the next one. After a last comma, as in "not npm, pnpm", a new clause starts. */
+function series(words: string, item: (text: string) => Item): { items: string[]; rest: string } {
   const items: string[] = [];
-  let rest = words;
-  for (let joint: string | undefined = ''; joint !== undefined; joint = AND.exec(rest)?.[0]) {
+  let [rest, sure] = [words, { items: [] as string[], rest: words }];
+  for (let joint: string | undefined = ''; joint !== undefined; joint = at(/^,? (?:or|and|nor|not even) |^, /i, rest)) {
     const next = item(rest.slice(joint.length));
     if (!next) break;
     items.push(...next.values);
     rest = rest.slice(joint.length + next.length);
+    if (joint !== ', ') sure = { items: [...items], rest };
   }
-  return { items, rest };
+  return sure;
+}
+
+/** A path or a command that a sentence names without forbidding it. */
+interface Named {
+  readonly name: string;
+  /** The sentence asks for it, or leaves it out of what it forbids. */
+  readonly isWanted: boolean;
+}
+
+function namedIn(text: string, forbidden: readonly string[]): Named[] {
+  const named: Named[] = [];
+  let end = 0;
+  for (const { index } of text.matchAll(/(?<![^\s(])[^\s(#]/g)) {
+    if (index < end) continue;
+    const [before, words] = [text.slice(0, index), text.slice(index)];
+    const { command, isMarked, length } = commandAt(words);
+    const path = at(WHOLE, words) ? undefined : pathAt(words, () => false);
+    const isCommand = isMarked || has(PROGRAM, command) || /^--?\w/.test(command);
+    end = index + (isCommand ? length : (path?.length ?? 0));
+    const isLeftOut = has(LEFT_OUT, before);
+    if (has(NEGATED, before) && !isLeftOut) continue;
+    const isWanted = isLeftOut || has(ASKED_FOR, before) || has(APPROVED, text.slice(end));
+    // An option on its own is one of the forbidden command's.
+    const commands = command.startsWith('-')
+      ? forbidden.map((run) => `${run.replace(/ -.*/, '')} ${command}`)
+      : [command];
+    // Nobody names `uv run pytest` beside a forbidden `pytest` but to ask for it.
+    const isOtherWay = (name: string) => !forbidden.some((run) => programOf(run) === programOf(name));
+    named.push(
+      ...(path?.values ?? []).map((name) => ({ name, isWanted })),
+      ...(isCommand ? commands : []).map((name) => ({ name, isWanted: isWanted || (!path && isOtherWay(name)) })),
+    );
+  }
+  return named;
+}
+
+function stops(guard: Pick<Guard, 'edit' | 'run' | 'except'>, name: string): boolean {
+  if (listOf(guard.except).includes(name)) return false;
+  // "Use uv, not python" asks for `uv run python`, and "Use pnpm, not npm" for no `pnpm exec npm`.
+  const isStarted = (run: string) => /^python/.test(run) || !(isLauncher(programOf(run)) || /^pip|^git/.test(run));
+  return (
+    listOf(guard.edit).some((glob) => covers(glob, name)) ||
+    stopsCommand(guard, name) ||
+    (isLauncher(name) && listOf(guard.run).some((run) => !run.includes(' ') && isStarted(run)))
+  );
+}
+
+/** `npx prisma migrate reset` is forbidden for what it does, however it is started. */
+function withoutLauncher(run: string): string {
+  const words = run.split(' ');
+  const inner = words.slice(unwrap(words).program);
+  return inner.length > 1 && !/^sudo /.test(run) ? inner.join(' ') : run;
 }

@@ -9,8 +9,12 @@ export interface Guard {
   readonly edit?: string | readonly string[];
   /** Commands, each a program and any words that it must be given. */
   readonly run?: string | readonly string[];
-  /** `run` applies only to what would reach this git branch. */
-  readonly branch?: string;
+  /** Paths and commands that it does not apply to. */
+  readonly except?: string | readonly string[];
+  /** `edit` applies only to files that are there already. */
+  readonly existing?: boolean;
+  /** `run` applies only to what would reach these git branches. */
+  readonly branch?: string | readonly string[];
   readonly action: GuardAction;
 }
 
@@ -41,11 +45,13 @@ export function oneOrMore(values: readonly string[]): string | readonly string[]
 }
 
 /** "denies edits to db/**", "asks before git commit". */
-export function describeGuard({ edit, run, branch, action }: Guard, code: (text: string) => string): string {
+export function describeGuard(guard: Guard, code: (text: string) => string): string {
+  const { edit, run, except, existing, branch, action } = guard;
+  const all = (values: Guard['edit']) => listOf(values).map(code).join(', ');
   const targets = [
-    edit && `edits to ${listOf(edit).map(code).join(', ')}`,
-    run && listOf(run).map(code).join(', ') + (branch ? ` on ${code(branch)}` : ''),
+    edit && `edits to ${existing ? 'existing files of ' : ''}${all(edit)}`,
+    run && all(run) + (branch ? ` on ${all(branch)}` : ''),
   ];
   const verb = { deny: 'denies', ask: 'asks before', warn: 'warns of' }[action];
-  return `${verb} ${targets.filter(Boolean).join(' and ')}`;
+  return `${verb} ${targets.filter(Boolean).join(' and ')}${except ? ` except ${all(except)}` : ''}`;
 }

@@ -1,84 +1,173 @@
-import type { SimpleCommand } from '../shell/model';
-import { argumentsOf, programName } from '../shell/programs';
+import type { Call } from '../shell/model';
+import { argumentsOf, callOf, programName } from '../shell/programs';
+import { wildcardSource } from '../shell/wildcards';
+import { type Guard, listOf } from './guard';
 
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
-const SAME_OPTION: Readonly<Record<string, string>> = {
-  '--force': '-f',
-  '--recursive': '-r',
-  '-R': '-r',
-  '--global': '-g',
+
+/** Short forms, each with the long ones that it stands for. One that is given a value ends in `=`. */
+const LONG_FORMS: Readonly<Record<string, string>> = {
+  '-f': '--force',
+  '-r': '--recursive',
+  '-R': '--recursive',
+  '-g': '--global',
+  '-y': '--yes',
+  '-n=': '--namespace',
+  'git commit -n': '--no-verify',
+  'git commit -a': '--all',
+  'git add -A': '--all',
+  'git push -n': '--dry-run',
+  'git push -d': '--delete',
+  'git clean -n': '--dry-run',
+  'git branch -d': '--delete',
+  'git branch -D': '--delete --force',
+  'git rebase -i': '--interactive',
+  'docker compose -v': '--volumes',
+  'docker system -a': '--all',
 };
+
+/** With these, git only looks, or backs out of what it had begun. */
+const HARMLESS_GIT = ['--help', '--dry-run', '--abort', '--quit'];
 
 interface Words {
   readonly program: string;
   readonly operands: readonly string[];
+  /** How many operands could be the subcommand: those before the last may be values of options that are not known. */
+  readonly leading: number;
+  /** Each as `--name`, and as `--name=value` if it has one. */
   readonly options: ReadonlySet<string>;
 }
 
-/** Whether a command is one that a guard's `run` names: its program and subcommand, with its other words in any place. */
-export function runs(run: string, command: SimpleCommand): boolean {
+/** Whether a command is one that a guard's `run` names and its `except` does not. */
+export function meets({ run, except }: Pick<Guard, 'run' | 'except'>, command: Call): boolean {
+  // Where the rule sets `python3` against `python`, they are two programs.
+  const isExact = (spared: string) => listOf(run).some((each) => programOf(each) === programOf(spared));
+  return (
+    listOf(run).some((each) => runs(each, command)) &&
+    !listOf(except).some((each) => runs(each, command, isExact(each)))
+  );
+}
+
+/** `meets`, for a command of plain words. */
+export function stopsCommand(guard: Pick<Guard, 'run' | 'except'>, line: string): boolean {
+  return meets(guard, callOf(line.trim().split(/\s+/), '/'));
+}
+
+/** Whether a glob of plain names and stars covers a path, or all of a narrower glob. */
+export function covers(glob: string, path: string): boolean {
+  const name = glob.replace(/\/(?:\*\*)?$/, '');
+  const depth = /^\*\*\/|^[^/]*$/.test(glob) ? '(?:^|/)' : String.raw`^(?:\*\*/)?`;
+  return new RegExp(`${depth}${wildcardSource(name.replace(/^\*\*\//, ''))}(?:/|$)`).test(path);
+}
+
+/** Whether a command has the program and subcommand of `run`, with its other words in any place. */
+export function runs(run: string, command: Call, isExact = false): boolean {
   const [name = '', ...args] = run.trim().split(/\s+/);
-  const wanted = wordsOf(name, args);
-  if (args.length === 0 && command.wrappers.includes(wanted.program)) return true;
-  return readings(command).some(({ program, operands, options }) => {
-    const [first, ...others] = wanted.operands;
+  const wanted = wordsOf(name, args, isExact);
+  const [first, ...others] = wanted.operands;
+  return readings(command).some(([given = '', ...rest]) => {
+    const { program, operands, leading, options } = wordsOf(given, rest, isExact || args.length === 0);
+    const verb = operands.slice(0, leading).findIndex((operand) => fits(first ?? '*', operand));
+    const isHarmless =
+      HARMLESS_GIT.some((option) => options.has(option) && !wanted.options.has(option)) ||
+      (/^stash (?:list|show)/.test(operands.join(' ')) && others.length === 0);
     return (
-      program === wanted.program &&
-      (first === undefined || fits(first, operands[0])) &&
-      others.every((word) => operands.slice(1).some((operand) => fits(word, operand))) &&
-      [...wanted.options].every((option) => options.has(option))
+      isSameProgram(wanted.program, program, isExact) &&
+      (first === undefined || verb >= 0) &&
+      others.every((word) => operands.slice(verb + 1).some((operand) => fits(word, operand))) &&
+      [...wanted.options].every((option) => options.has(option)) &&
+      !(program === 'git' && isHarmless)
     );
   });
 }
 
 /** What a command line must hold for `runs` to be worth asking. */
 export function programOf(run: string): string {
-  return wordsOf(run.trim().split(/\s+/)[0] ?? '', []).program;
+  return programName(run.trim().split(/\s+/)[0] ?? '').replace(/(?<=^pip|^python)[\d.]+$|(?<=^docker)-compose$/, '');
 }
 
-/** Whether a git command would change `branch`, when `current` is checked out. */
-export function reaches(branch: string, { program, args }: SimpleCommand, current: string | undefined): boolean {
-  const [verb, , ...refs] = wordsOf(program, args).operands;
-  if (verb !== 'push' || refs.length === 0) return current === branch;
+/** Whether a command would change `branch`, when `current` is checked out. */
+export function reaches(branch: string, { program, args }: Call, current: string | undefined): boolean {
+  const { operands, has } = argumentsOf(program, args);
+  const [verb, second, ...refs] = operands;
+  // A pull request is merged from its own branch, and only the server knows into which.
+  if (program === 'gh' && second === 'merge') return true;
+  if (verb !== 'push') return current === branch;
+  if (refs.length === 0) return has('--all', '--mirror', '--branches') || (current === branch && !has('--tags'));
   return refs
     .map((ref) => ref.replace(/^.*[:+]|refs\/heads\//g, ''))
-    .some((ref) => (ref === 'HEAD' ? current : ref) === branch);
+    .some((ref) => (/^(?:HEAD|@)$|[$`]/.test(ref) ? current : ref) === branch);
 }
 
-/** The branch that is checked out after a command. */
-export function branchAfter({ program, args }: SimpleCommand, current: string | undefined): string | undefined {
-  const { operands, value } = argumentsOf(program, args);
-  const [verb, target] = [operands[0], value('-b', '-B', '-c', '-C', '--create') ?? operands[1]];
-  const switches = program === 'git' && (verb === 'switch' || verb === 'checkout') && !args.includes('--');
-  return switches && target !== undefined && target !== '.' ? target : current;
+/** The branch that a command checks out, and the path of the new worktree if it makes one. `isPath` tells a file from a branch. */
+export function checksOut(
+  { program, args }: Call,
+  isPath: (word: string) => boolean,
+): { branch: string; worktree?: string } | undefined {
+  const { operands, value, beforeDashes } = argumentsOf(program, args);
+  const [verb, target, worktree, from] = program === 'git' ? operands : [];
+  const created = value('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan');
+  if (verb === 'worktree' && target === 'add' && worktree !== undefined)
+    return { branch: created ?? from ?? programName(worktree), worktree };
+  if (verb !== 'switch' && verb !== 'checkout') return undefined;
+  const isRestore = verb === 'checkout' && (operands.length > 2 || beforeDashes === 1 || isPath(target ?? ''));
+  const branch = created ?? (isRestore ? undefined : target);
+  return branch === undefined ? undefined : { branch };
 }
 
-/** A command as it stands, and as the one that it starts: `python -m pip`, `bash deploy.sh`, `npx prisma`. */
-function readings({ program, args, wrappers, launcher }: SimpleCommand): Words[] {
-  const [inner, ...rest] = /^(?:(?:ba|z)?sh|node|python.*)$/.test(program) ? args : [];
-  return [
-    wordsOf(program, args),
-    ...(inner === undefined ? [] : [wordsOf(inner, rest)]),
-    ...wrappers.map((wrapper) => {
-      const start = launcher.findIndex((word) => programName(word) === wrapper);
-      return wordsOf(wrapper, [...(start < 0 ? [] : launcher.slice(start + 1)), program, ...args]);
-    }),
-  ];
+/** The words of a command as it stands, from each of its wrappers on, and of what it may start in turn. */
+function readings({ program, args, wrappers, launcher }: Call): (readonly string[])[] {
+  const { operands, at } = argumentsOf(program, args);
+  const from = (operand: number) => args.slice(at[operand] ?? args.length).filter((arg) => arg !== '--');
+  const inner: string[][] = [];
+  // `bash deploy.sh`, `pnpm prisma`, `yarn workspace api prisma`
+  if (/^(?:(?:ba|z)?sh|node|python[\d.]*)$/.test(program)) inner.push(from(0));
+  if (PACKAGE_MANAGER.test(program) && (program !== 'npm' || operands[0] === 'run'))
+    inner.push(from(operands[0] === 'workspace' ? 2 : Number(operands[0] === 'run')));
+  // What runs in a container follows its name, which may follow options that are not known.
+  const exec = /^(?:docker(?:-compose)?|podman|kubectl)$/.test(program)
+    ? operands.slice(0, 2).findIndex((word) => /^(?:exec|run)$/.test(word))
+    : -1;
+  if (exec >= 0) inner.push(...[2, 3, 4, 5].map((index) => from(exec + index)));
+  const outer = wrappers.map((wrapper) => {
+    const start = launcher.findIndex((word) => programName(word) === wrapper);
+    return [...(start < 0 ? [wrapper] : launcher.slice(start)), program, ...args];
+  });
+  return [[program, ...args], ...outer, ...inner];
 }
 
-function wordsOf(name: string, args: readonly string[]): Words {
-  const program = programName(name).replace(/(?<=^pip|^python)[\d.]+$/, '');
-  const given = argumentsOf(program, args);
-  const operands = [...given.operands];
-  if (PACKAGE_MANAGER.test(program) && operands[0] === 'run' && operands.length > 1) operands.shift();
-  if (PACKAGE_MANAGER.test(program) && operands[0] === 'i') operands[0] = 'install';
-  const options = given.options.map(([option]) => SAME_OPTION[option] ?? option);
-  // `git push origin +main` forces too.
-  if (program === 'git' && operands[0] === 'push' && operands.some((ref) => ref.startsWith('+'))) options.push('-f');
-  return { program, operands, options: new Set(options) };
+function wordsOf(name: string, given: readonly string[], isExact: boolean): Words {
+  const isCompose = programName(name) === 'docker-compose' && given.length > 0 && !isExact;
+  const [program, args] = isCompose ? ['docker', ['compose', ...given]] : [programName(name), given];
+  const read = argumentsOf(program, args);
+  const operands = [...read.operands];
+  const isPlain = (index: number) => !/^-[^=]+$/.test(args[index - 1] ?? '');
+  let leading = read.at.findIndex(isPlain) + 1 || operands.length;
+  if (PACKAGE_MANAGER.test(program)) {
+    if (operands[0] === 'workspace') operands.splice(0, 2);
+    if (/^run(?:-script)?$/.test(operands[0] ?? '') && operands.length > 1) [leading] = [1, operands.shift()];
+    if (operands[0] === 'i' || (program === 'npm' && operands[0] === 'add')) operands[0] = 'install';
+  }
+  const options = read.options.flatMap(([option, value]) => {
+    const short = value === '' ? option : `${option}=`;
+    const names = (LONG_FORMS[`${program} ${operands[0]} ${short}`] ?? LONG_FORMS[short] ?? option).split(' ');
+    return value === '' ? names : [...names, `${names[0]}=${value}`];
+  });
+  // `git push origin +main` forces too, and `git push origin :main` deletes.
+  const refs = program === 'git' && operands[0] === 'push' ? operands : [];
+  if (refs.some((ref) => ref.startsWith('+'))) options.push('--force');
+  if (refs.some((ref) => ref.startsWith(':'))) options.push('--delete');
+  return { program, operands, leading, options: new Set(options) };
+}
+
+/** `python` is `python3` and `python3.12`, and `python2` is neither of those. */
+function isSameProgram(wanted: string, given: string, isExact: boolean): boolean {
+  if (wanted === given || !/^(?:pip|python)[\d.]*$/.test(wanted)) return wanted === given;
+  const isFamily = given === wanted.replace(/3[\d.]*$/, '') || wanted === programOf(given);
+  return given.startsWith(`${wanted}.`) || (isFamily && !isExact);
 }
 
 /** A word of a guard may end in `*`. */
-function fits(word: string, operand: string | undefined): boolean {
-  return word.endsWith('*') ? (operand?.startsWith(word.slice(0, -1)) ?? false) : word === operand;
+function fits(word: string, operand: string): boolean {
+  return word.endsWith('*') ? operand.startsWith(word.slice(0, -1)) : word === operand;
 }

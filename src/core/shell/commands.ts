@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type WordPart } from 'unbash';
-import type { ShellPlace, SimpleCommand } from './model';
-import { argumentsOf, programName, unwrap } from './programs';
+import type { Call, ShellPlace, SimpleCommand } from './model';
+import { callOf } from './programs';
 import { writtenBy } from './writes';
 
 /** How deep `sh -c` and `eval` are followed, and how deep one script's syntax, so that the stack holds. */
@@ -46,7 +46,7 @@ function visit(node: SyntaxNode, outer: Scope, nesting = 0): void {
   if (nesting > MOST_NESTING) return;
   const isApart = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const scope = isApart ? subshell(outer) : outer;
-  if (node.type === 'Redirected') add(called([], scope.folder), node.redirects, scope);
+  if (node.type === 'Redirected') add(callOf([], scope.folder), node.redirects, scope);
   // The first value stands for all, which are nearly always alike.
   if (node.type === 'For' && node.wordlist?.[0]) scope.variables.set(node.name.value, valueOf(node.wordlist[0], scope));
   forEachChild(node, (child) => visit(child, scope, nesting + 1));
@@ -61,25 +61,18 @@ function visitCommand(command: Command, scope: Scope): void {
       scope.variables.set(each.name, valueOf(each.value, scope));
   }
   const words = given.map((word) => (word.type === 'Word' ? valueOf(word, scope) : word.text));
-  const call = called(words, scope.folder);
+  const call = callOf(words, scope.folder);
   add(call, command.redirects, scope);
   const script = scriptOf(call);
   if (script !== undefined && scope.depth < MOST_DEPTH)
     visit(parse(script), { ...subshell(scope), folder: call.folder, depth: scope.depth + 1 });
-  if (call.program === 'cd' || call.program === 'pushd')
-    scope.folder = resolve(scope.folder, call.args.find((word) => !word.startsWith('-')) ?? scope.home);
-}
-
-type Call = Pick<SimpleCommand, 'program' | 'args' | 'wrappers' | 'launcher' | 'folder'>;
-
-function called(words: readonly string[], from: string): Call {
-  const { wrappers, folders, ...at } = unwrap(words);
-  const [name = '', ...args] = words.slice(at.program);
-  const program = programName(name);
-  const globals = program === 'git' ? args.splice(0, argumentsOf(program, args).at[0] ?? 0) : [];
-  const moves = argumentsOf(program, globals).options.flatMap(([option, value]) => (option === '-C' ? value : []));
-  const launcher = words.slice(at.launcher, at.program);
-  return { program, args, wrappers, launcher, folder: resolve(from, ...folders, ...moves) };
+  if (!['cd', 'pushd', 'popd'].includes(call.program)) return;
+  const isBack = call.program === 'popd' || call.args[0] === '-';
+  const target = isBack
+    ? scope.variables.get('OLDPWD')
+    : (call.args.find((word) => !word.startsWith('-')) ?? scope.home);
+  scope.variables.set('OLDPWD', scope.folder);
+  scope.folder = resolve(scope.folder, target ?? '.');
 }
 
 /** The script that a command hands to another shell. */
@@ -94,11 +87,11 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope): void 
   const redirected = redirects.flatMap((each) =>
     each.type === 'Redirect' && each.target && WRITES.has(each.operator) ? [valueOf(each.target, scope)] : [],
   );
-  const { writes = [], removes = [] } = writtenBy(
-    program,
-    args,
-    redirects.find((each) => each.type === 'HereDoc')?.body.text,
-  );
+  const finder = scope.found.at(-1);
+  const { writes = [], removes = [] } =
+    call.wrappers.includes('xargs') && finder?.program === 'find'
+      ? writtenBy('find', [...finder.args, '-exec', program, ...args, '{}'])
+      : writtenBy(program, args, redirects.find((each) => each.type === 'HereDoc')?.body.text);
   const absolute = (paths: readonly string[], from = folder) =>
     paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(from, path));
   const written = [...absolute(redirected, scope.folder), ...absolute([...writes, ...removes])];

@@ -6,7 +6,7 @@ export interface ShellPlace {
 }
 
 /** One program with its arguments. */
-export interface SimpleCommand {
+export interface Call {
   /** Without its folder or `.exe`. Empty for a redirection that stands alone. */
   readonly program: string;
   readonly args: readonly string[];
@@ -16,6 +16,10 @@ export interface SimpleCommand {
   readonly launcher: readonly string[];
   /** Absolute, after any `cd` before it, a wrapper's folder and `git -C`. Git's `args` start at its subcommand. */
   readonly folder: string;
+}
+
+/** A call in a command line. */
+export interface SimpleCommand extends Call {
   /** The absolute paths that it plainly writes, moves or deletes. They may hold the shell's wildcards. */
   readonly writes: readonly string[];
   /** Those of `writes` that it takes away with all that is in them. */

@@ -1,4 +1,6 @@
+import { dirname, resolve } from 'node:path';
 import { type Arguments, readArguments } from './arguments';
+import type { Call } from './model';
 
 /** What is known of a program's words. Each field is a list with spaces between. */
 interface Program {
@@ -16,10 +18,12 @@ interface Program {
 
 const passes = (valued = '', more?: Program): Program => ({ valued, starts: '*', isPlain: true, ...more });
 const FETCHES: Program = { valued: '-p --package --from --with --python', workspace: '-w --workspace', starts: '*' };
-const CLUSTER: Program = { valued: '-n --namespace --context --kube-context --kubeconfig --cluster --user --as' };
+const CLUSTER: Program = {
+  valued: '-f --filename -n --namespace --context --kube-context --kubeconfig --cluster --user --as',
+};
 const COMPOSE = '-f --file -p --project-name --profile --env-file --project-directory';
 
-export const PROGRAMS: Readonly<Record<string, Program>> = {
+const PROGRAMS: Readonly<Record<string, Program>> = {
   sudo: passes('-u -g --user --group', { folder: '-D --chdir' }),
   doas: passes('-u'),
   env: passes('-u --unset', { folder: '-C --chdir' }),
@@ -62,6 +66,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   go: { folder: '-C' },
   cargo: { valued: '--manifest-path --config --color', workspace: '-p --package' },
   git: { valued: '-c --git-dir --work-tree --namespace --config-env', folder: '-C' },
+  handshake: { folder: '-C' },
   gh: { valued: '-R --repo' },
   kubectl: CLUSTER,
   helm: CLUSTER,
@@ -100,6 +105,26 @@ export function argumentsOf(
   });
   const picked = (options?: string) => (name === 'git' ? undefined : given.value(...listed(options)));
   return { ...given, folder: picked(folder), workspace: picked(workspace) };
+}
+
+/** The call that a command's words make, in a shell that stands in `from`. */
+export function callOf(words: readonly string[], from: string): Call {
+  const { wrappers, folders, ...at } = unwrap(words);
+  const [name = '', ...args] = words.slice(at.program);
+  const program = programName(name);
+  const globals = program === 'git' ? args.splice(0, argumentsOf(program, args).at[0] ?? 0) : [];
+  const { options, value } = argumentsOf(program, globals);
+  const moves = options.flatMap(([option, folder]) => (option === '-C' ? folder : []));
+  const tree = value('--work-tree') ?? dirname(value('--git-dir') ?? '');
+  const launcher = words.slice(at.launcher, at.program);
+  return { program, args, wrappers, launcher, folder: resolve(from, ...folders, ...moves, tree) };
+}
+
+/** Whether these words are a program that can start others, alone or with the subcommand that does so. */
+export function isLauncher(words: string): boolean {
+  const [name = '', ...rest] = words.split(' ');
+  const { starts, isPlain } = known(name);
+  return !isPlain && starts !== undefined && rest.every((word) => listed(starts).includes(word));
 }
 
 /** Without its folder, `.exe`, or the version in `prisma@latest`. */

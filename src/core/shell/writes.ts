@@ -37,14 +37,7 @@ export function writtenBy(program: string, args: readonly string[], input = ''):
     case 'perl':
       return { writes: editedInPlace(args) };
     case 'find':
-      return {
-        writes: args.includes('-delete')
-          ? args.slice(
-              0,
-              args.findIndex((arg) => /^[-(!]/.test(arg)),
-            )
-          : [],
-      };
+      return { writes: changedByFind(args) };
     case 'dd':
       return { writes: args.flatMap((arg) => /^of=(.+)/.exec(arg)?.[1] ?? []) };
     case 'git':
@@ -73,6 +66,25 @@ function transfer(args: readonly string[]): { sources: string[]; targets: string
   if (target === undefined) return { sources: [], targets: [] };
   const isFolder = folder !== undefined || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);
   return { sources, targets: isFolder ? sources.map((source) => join(target, basename(source))) : [target] };
+}
+
+/** The files that `find` has edited, as wildcards. For a deletion, or tests other than a name, only where it starts. */
+function changedByFind(args: readonly string[]): readonly string[] {
+  const starts = args.slice(
+    0,
+    Math.max(
+      0,
+      args.findIndex((arg) => /^[-(!]/.test(arg)),
+    ),
+  );
+  const exec = args.indexOf('-exec');
+  if (exec < 0) return args.includes('-delete') ? starts : [];
+  const [program = '', ...rest] = args.slice(exec + 1).filter((arg) => arg !== ';' && arg !== '+');
+  const { writes = [], removes = [] } = writtenBy(program, rest);
+  if (![...writes, ...removes].includes('{}')) return [];
+  const tests = readArguments(args.slice(starts.length, exec), ['-name', '-type']);
+  const isPlain = removes.length === 0 && !/(?:^| )(?!-name|-type|-print0)[-(!]/.test(args.slice(0, exec).join(' '));
+  return isPlain ? starts.map((start) => `${start}/**/${tests.value('-name') ?? '*'}`) : starts;
 }
 
 function editedInPlace(args: readonly string[]): string[] {

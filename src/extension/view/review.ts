@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import { CODES } from '../../core/check/codes';
-import { describeGuard } from '../../core/rules/guard';
+import { explainGuard } from '../../core/rules/examples';
 import { count } from '../../core/text/words';
 import type { Report } from '../../operations/check/check';
 import type { Crew } from '../../operations/crew/crew';
@@ -36,7 +36,7 @@ const KINDS: Readonly<Record<Proposal['kind'], { name: string; icon: string }>> 
 
 function proposalRow({ id, kind, text, evidence, guard }: Proposal): Row {
   const { name, icon } = KINDS[kind];
-  const guarded = guard ? [`Once accepted, its guard ${describeGuard(guard, String)}.`] : [];
+  const guarded = guard ? [`Once accepted, its guard ${explainGuard(guard, String)}.`] : [];
   return {
     key: id,
     label: unmarked(text),

@@ -1,3 +1,4 @@
+import { shortHash } from '../../core/text/hash';
 import type { Location } from '../location';
 import { mappingAt, stateFile, type Stored } from '../store/state';
 
@@ -51,6 +52,19 @@ export function allowOnce(
     stored.leaves = [...recent(stored, 'leaves', now), ...given.map((each) => ({ ...each, at: now.getTime() }))];
     return true;
   });
+}
+
+/** Those of the guards' faults that the user has not been told, which now count as told. */
+export async function untold(location: Location, faults: readonly string[]): Promise<string[]> {
+  const file = stateFile(location, 'guardCounts');
+  const fresh = (stored: Stored) => faults.filter((fault) => !mappingAt(stored, 'told')[shortHash(fault)]);
+  // A fault can last for months, and a call should not wait for a lock because of it.
+  if (fresh(file.read()).length === 0) return [];
+  return file.change((stored) => {
+    const told = fresh(stored);
+    stored.told = { ...mappingAt(stored, 'told'), ...Object.fromEntries(told.map((fault) => [shortHash(fault), 1])) };
+    return told;
+  }, 1000);
 }
 
 interface Entry {

@@ -12,6 +12,7 @@ import { loadDocument, missingError, openProject, type Project, structureError }
 import { approvals } from '../metrics/trust';
 import type { Context } from '../operation';
 import { hasMergeDriver, mergeDriverStarts } from '../project/merge-driver';
+import { guardFaults } from '../rules/compile';
 import { scheduleStatus } from '../schedule/schedule';
 import { type AgentHealth, agentHealth, sourcesOf } from './health';
 
@@ -56,6 +57,11 @@ const CHECKS: Readonly<Record<string, Check>> = {
   Config({ configError }) {
     if (configError) throw configError;
     return undefined;
+  },
+  Guards(project) {
+    const detail = guardFaults(project).join(' ');
+    const remedy = 'Run `handshake rule add` with the right words, or correct .handshake/config.yaml.';
+    return detail === '' ? undefined : { state: 'broken', detail, remedy };
   },
   Journal(project) {
     const { pending } = readJournal(project);

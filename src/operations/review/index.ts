@@ -1,4 +1,4 @@
-import { describeGuard } from '../../core/rules/guard';
+import { explainGuard } from '../../core/rules/examples';
 import { splitWords } from '../../core/text/quoting';
 import { parseArguments } from '../arguments';
 import { type Format, paragraphs, titledList } from '../format';
@@ -71,7 +71,7 @@ export const REVIEW_OPERATIONS: readonly Operation[] = [review, accept, dismiss]
 function renderProposals({ proposals }: { proposals: readonly Proposal[] }, format: Format): string {
   if (proposals.length === 0) return 'Nothing is proposed.';
   const line = ({ id, text, evidence, guard }: Proposal) =>
-    `${format.code(id)} ${format.text(text)}\n  ${format.text(evidence)}${guard ? ` As a rule, it ${describeGuard(guard, (part) => format.code(part))}.` : ''}`;
+    `${format.code(id)} ${format.text(text)}\n  ${format.text(evidence)}${guard ? ` As a rule, it ${explainGuard(guard, (part) => format.code(part))}.` : ''}`;
   return paragraphs(
     ...Object.entries(TITLES).map(([kind, title]) =>
       titledList(format, title, proposals.filter((each) => each.kind === kind).map(line)),

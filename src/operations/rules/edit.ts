@@ -5,7 +5,7 @@ import { CONFIG_VERSION } from '../../core/config/model';
 import type { Document } from '../../core/document/model';
 import { HandshakeError } from '../../core/errors';
 import { withGuard, withoutGuard } from '../../core/rules/config';
-import { deriveGuard } from '../../core/rules/derive';
+import { deriveGuard, stoppedAgainstRule } from '../../core/rules/derive';
 import { type Guard, type GuardAction, oneOrMore, ruleId } from '../../core/rules/guard';
 import { compare } from '../../core/rules/meaning';
 import { withoutRule, withRule } from '../../core/rules/section';
@@ -20,7 +20,7 @@ import type { Context } from '../operation';
 import { ensureCrewFile } from '../project/create';
 import { cleanText } from '../project/note-text';
 import { projectOf } from '../project/open';
-import { compileGuard } from './compile';
+import { compileGuard, guardFaults } from './compile';
 import { enforcers } from './enforcers';
 import { type ListedRule, rulesOf } from './list';
 import { placeName } from './said';
@@ -37,6 +37,8 @@ export interface Added {
   readonly rule: ListedRule;
   /** The assistants whose hooks enforce guards here. */
   readonly assistants: readonly Agent[];
+  /** What keeps its guard from holding as the rule says. */
+  readonly faults: readonly string[];
 }
 
 /** Writes a rule under Rules and its guard into the config, or keeps both personal. Adding it again replaces its guard. */
@@ -52,24 +54,34 @@ export async function addRule(input: RuleInput, context: Context): Promise<Added
       { text, guard },
     ]);
   } else {
-    const guarded =
-      guard && ((config: string, path: string) => withGuard(withoutGuard(config, id, path), text, guard, path));
-    await editBoth(project, text, guarded);
+    const change: ConfigChange = (config, path) => {
+      const without = withoutGuard(config, id, path);
+      return guard ? withGuard(without, text, guard, path) : without;
+    };
+    await editBoth(project, text, (guard ?? (known?.personal ? undefined : known?.guard)) ? change : undefined);
     await changePersonalRules(project, (rules) => rules.filter((rule) => ruleId(rule.text) !== id));
   }
   const fields = input.personal ? { retired: context.now().toISOString() } : { acceptedIn: placeName(project) };
   await markSaid(project, text, fields);
-  const rule = rulesOf(await projectOf(context)).findLast((each) => each.id === id);
+  const after = await projectOf(context);
+  const rule = rulesOf(after).findLast((each) => each.id === id);
   if (!rule) throw new Error('The rule was not written.');
-  return { rule, assistants: enforcers(project) };
+  const before = guardFaults(project);
+  return {
+    rule,
+    assistants: enforcers(project),
+    faults: guardFaults(after).filter((fault) => !before.includes(fault)),
+  };
 }
 
 export async function removeRule({ id }: { id: string }, context: Context): Promise<{ rule: ListedRule }> {
   const project = await projectOf(context);
   const rule = ruleWith(id, project);
   if (!rule.personal) {
-    await editConfig(project, (config, path) => (rule.guard ? withoutGuard(config, rule.id, path) : config));
+    const change: ConfigChange = (config, path) => (rule.guard ? withoutGuard(config, rule.id, path) : config);
+    tryOnConfig(project, change);
     if (rule.line !== undefined) await editRules(project, (document) => withoutRule(document, rule.id));
+    await editConfig(project, change);
   }
   await changePersonalRules(project, (rules) => rules.filter(({ text }) => ruleId(text) !== rule.id));
   await markSaid(project, rule.text, {
@@ -116,7 +128,12 @@ function guardFor(
       'Give --run once for each command.',
     );
   const derived = deriveGuard(text, (path) => existsSync(join(root, path)));
-  const guard = edit || run ? { edit, run, action: derived?.action ?? 'deny' } : (known ?? derived);
+  const guard =
+    edit || run
+      ? { edit, run, action: derived?.action ?? 'deny' }
+      : known && !stoppedAgainstRule(text, known)
+        ? known
+        : derived;
   if (!guard && input.action)
     throw refuse(
       'The rule names no path or command that --action could apply to.',
@@ -135,14 +152,22 @@ function guardFor(
 
 type ConfigChange = (text: string, path: string) => string;
 
-/** The config's change is tried first, so that a fault in either file leaves both as they were. */
-async function editBoth(project: Project, text: string, guarded: ConfigChange | undefined): Promise<void> {
+/**
+ * Both changes are tried first, so that a fault in either file leaves both as they were. The guard is written before
+ * its rule: it holds the sentence too, so an interruption leaves a rule that works.
+ */
+async function editBoth(project: Project, text: string, change: ConfigChange | undefined): Promise<void> {
   const path = configPath(project.root);
-  guarded?.(readProjectFile(project.root, path)?.text ?? '', path);
+  if (change) tryOnConfig(project, change);
   await ensureCrewFile(project, project.file);
+  await editRules(project, (document) => document.text);
+  if (change && !(await createFile(project, path, change(`version: ${CONFIG_VERSION}\n`, path))))
+    await editConfig(project, change);
   await editRules(project, (document) => withRule(document, text));
-  if (guarded && !(await createFile(project, path, guarded(`version: ${CONFIG_VERSION}\n`, path))))
-    await editConfig(project, guarded);
+}
+
+function tryOnConfig({ root }: Project, change: ConfigChange): void {
+  change(readProjectFile(root, configPath(root))?.text ?? '', configPath(root));
 }
 
 function editRules(project: Project, change: (document: Document) => string): Promise<boolean> {

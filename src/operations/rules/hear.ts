@@ -4,7 +4,8 @@ import type { Reply } from '../../core/assistants/event';
 import { userWords } from '../../core/record/user-words';
 import { instructionsIn } from '../../core/rules/instructions';
 import { deriveGuard } from '../../core/rules/derive';
-import { describeGuard, type Guard } from '../../core/rules/guard';
+import { explainGuard } from '../../core/rules/examples';
+import type { Guard } from '../../core/rules/guard';
 import { liftsIn } from '../../core/rules/meaning';
 import { afterMessage, lastSaid, mentionsOf, type Said } from '../../core/rules/said';
 import { shortHash } from '../../core/text/hash';
@@ -113,5 +114,5 @@ function ofSession(location: Location, session: string, now: Date): Said[] {
 }
 
 function effect(subject: string, guard: Guard | undefined): string {
-  return guard ? ` ${subject} ${describeGuard(guard, (text) => `\`${text}\``)}.` : '';
+  return guard ? ` ${subject} ${explainGuard(guard, (text) => `\`${text}\``)}.` : '';
 }

@@ -1,16 +1,19 @@
 import { type Agent, AGENT_TITLES } from '../../core/assistants/names';
+import { explainGuard } from '../../core/rules/examples';
 import { describeGuard } from '../../core/rules/guard';
 import { count } from '../../core/text/words';
 import { type Format, paragraphs, titledList } from '../format';
 import type { Added } from './edit';
 import type { ListedRule, RuleList } from './list';
 
-export function renderAdded({ rule, assistants }: Added, format: Format): string {
+export function renderAdded({ rule, assistants, faults }: Added, format: Format): string {
   const where = rule.personal ? 'Kept as your personal rule' : 'Added under Rules';
   const guard = rule.guard
-    ? `Its guard ${describeGuard(rule.guard, (text) => format.code(text))}. ${enforcedIn(assistants, format)}`
-    : `It has no guard, since it names no path or command to stop. ${format.code('--edit GLOB')} or ${format.code('--run COMMAND')} gives it one.`;
-  return `${where} (${rule.id}): ${format.text(rule.text)}\n${guard}`;
+    ? `Its guard ${explainGuard(rule.guard, (text) => format.code(text))}. ${enforcedIn(assistants, format)}`
+    : `It has no guard, since it does not plainly forbid a path or a command. ${format.code('--edit GLOB')} or ${format.code('--run COMMAND')} gives it one.`;
+  return [`${where} (${rule.id}): ${format.text(rule.text)}`, guard, ...faults.map((fault) => format.text(fault))].join(
+    '\n',
+  );
 }
 
 export function renderRules({ rules, assistants }: RuleList, format: Format): string {

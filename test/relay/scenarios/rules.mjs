@@ -58,7 +58,7 @@ export default async function ({ root, run, handshake, handshakeFile, session },
       const free = join(root, 'src', `${name}.js`);
       const calls = [write(join(records, 'tax.js')), shell('cd src && echo new > records/ledger.js'), write(free)];
       const requests = await work(name, 'Add the tax', ...calls);
-      const told = requests.map((request) => occurrences(request, `Stopped by the user's rule: \\"${RULE}`) > 0);
+      const told = requests.map((request) => occurrences(request, `Stopped by the repository's rule: \\"${RULE}`) > 0);
       assert.deepEqual(told, [false, true, true, true]);
       assert.deepEqual(fs.readdirSync(records), ['ledger.js']);
       assert.equal(fs.readFileSync(join(records, 'ledger.js'), 'utf8'), 'old\n');
