@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', '.vscode-test', 'test-results', 'examples', 'test/**/fixtures'] },
+  { ignores: ['dist', 'marketplace', '.vscode-test', 'test-results', 'examples', 'test/**/fixtures'] },
   js.configs.recommended,
   { files: ['**/*.{js,mjs,cjs}'], rules: { 'no-undef': 'off' } },
   {

@@ -1,6 +1,9 @@
 import { unwatchFile, watchFile } from 'node:fs';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { CONFIG_PATH } from '../core/config/model';
 import type { Location } from '../io/location';
+import { privateFolderOf } from '../io/private';
 import { placesOfState } from '../io/store/state';
 
 /** What the hooks and the command line record, and the view shows. */
@@ -26,6 +29,7 @@ export function watchProject(project: Location, changed: () => void): vscode.Dis
   if (repository) patterns.push([repository.gitDir, '{HEAD,COMMIT_EDITMSG,ORIG_HEAD}']);
   // The editor's watcher misses changes in these folders, which are made while it runs, so their times are polled.
   const places = [...new Set(SHOWN.flatMap((kind) => placesOfState(project, kind)))];
+  if (repository) places.push(...['HANDSHAKE.md', CONFIG_PATH].map((name) => join(privateFolderOf(repository), name)));
   for (const path of places) watchFile(path, { interval: INTERVAL, persistent: false }, changed);
   return vscode.Disposable.from(
     { dispose: () => places.forEach((path) => unwatchFile(path, changed)) },

@@ -1,9 +1,10 @@
-// The hooks that `connect --user` wrote run in every folder, beside whatever hooks a project has of its own.
+// A plugin's hooks, and those that `connect --user` wrote, run in every folder, beside whatever hooks a project has of its own.
 import { join } from 'node:path';
 import type { Agent } from '../core/assistants/names';
 import type { Environment } from '../io/environment';
 import { isFolder } from '../io/files';
 import { handshakeNames, type Location } from '../io/location';
+import { hasPlugin, runningPlugin, takesPartPrivately } from '../io/plugins';
 import { isUserFolder } from '../io/user-settings';
 import { hasPreToolHook, hasUserPreToolHook } from '../operations/rules/pre-tool-hook';
 
@@ -14,13 +15,16 @@ export interface Registration {
 }
 
 /** Rules out most folders without loading the parser, and the home folder, whose settings look like a project's. */
-export function mayHaveHandshake({ root }: Location, { variables }: Environment): boolean {
-  return (handshakeNames(root).length > 0 || isFolder(join(root, '.handshake'))) && !isUserFolder(root, variables);
+export function mayHaveHandshake(location: Location, environment: Environment): boolean {
+  const { root } = location;
+  const hasSign =
+    takesPartPrivately(location, environment) || handshakeNames(root).length > 0 || isFolder(join(root, '.handshake'));
+  return hasSign && !isUserFolder(root, environment.variables);
 }
 
 /**
  * Whether another entry judges this tool call, which must not be judged twice. A project's entry goes before the
- * user's, and the caller's own before Claude Code's, which Copilot and Cursor run too.
+ * user's, that before a plugin's, and the caller's own before Claude Code's, which Copilot and Cursor run too.
  */
 export function isJudgedElsewhere(
   caller: Agent,
@@ -29,5 +33,9 @@ export function isJudgedElsewhere(
   environment: Environment,
 ): boolean {
   if (user && hasPreToolHook(location, named)) return true;
-  return caller !== named && (hasPreToolHook(location, caller) || hasUserPreToolHook(environment, caller));
+  if (runningPlugin(environment) && hasUserPreToolHook(environment, named)) return true;
+  return (
+    caller !== named &&
+    (hasPreToolHook(location, caller) || hasUserPreToolHook(environment, caller) || hasPlugin(environment, caller))
+  );
 }

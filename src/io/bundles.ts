@@ -1,11 +1,15 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { processEnvironment } from './environment';
 
 /** A cache holds only the functions that earlier runs needed, so this share of the runs adds its own. */
 const LEARNING = 1 / 8;
 const LEAST_GAIN = 1024;
 const HEADER_BYTES = 64;
+
+/** In the user's private folder. */
+export const CODE_CACHE = 'code-cache';
 
 const loaded = new Map<string, unknown>();
 
@@ -17,7 +21,7 @@ const loaded = new Map<string, unknown>();
 export function loadBundle(dist: string, name: string, use = ''): unknown {
   const path = join(dist, `${name}.js`);
   if (loaded.has(path)) return loaded.get(path);
-  const cachePath = join(dist, 'cache', `${name}-${use}-${process.versions.v8}-${process.arch}`);
+  const cachePath = join(cacheFolder(dist), `${name}-${use}-${process.versions.v8}-${process.arch}`);
   // V8 compares only the source's length, so the header names the very file.
   const { size, ctimeMs } = fs.statSync(path);
   const identity = `${size} ${ctimeMs}`;
@@ -48,6 +52,17 @@ export function loadPart(dist: string, bundle: string, part: string): unknown {
   return (loadBundle(dist, bundle, part) as Record<string, () => unknown>)[part]?.();
 }
 
+export function isPluginCopy(dist: string): boolean {
+  return fs.existsSync(join(dist, 'plugin.js'));
+}
+
+/** A plugin's folder is its assistant's, which may compare it with what was installed. */
+function cacheFolder(dist: string): string {
+  if (!isPluginCopy(dist)) return join(dist, 'cache');
+  const { home, variables } = processEnvironment();
+  return join(home, CODE_CACHE, variables.HANDSHAKE_PLUGIN ?? 'command');
+}
+
 function requireFrom(path: string): (id: string) => unknown {
   const known: Record<string, unknown> = {};
   return (id) =>
@@ -68,6 +83,8 @@ function readCache(path: string, identity: string): Buffer | undefined {
 function writeCache(path: string, header: string, data: Buffer): void {
   const temp = `${path}.${process.pid}`;
   try {
+    // The user's private folder is not made for a cache, least of all by the command that has just removed it.
+    fs.accessSync(join(path, '..', '..', '..'));
     fs.mkdirSync(dirname(path), { recursive: true });
     fs.accessSync(dirname(path), fs.constants.W_OK);
     fs.writeFileSync(temp, Buffer.concat([Buffer.from(header.padEnd(HEADER_BYTES)), data]), { flush: true });

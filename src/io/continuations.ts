@@ -55,6 +55,11 @@ export function storeRootContinuation(location: Location, file: string, text: st
   return path;
 }
 
+/** The name of the note in the project's root, if Handshake wrote it. */
+export function generatedRootNote({ root }: Location): string | undefined {
+  return isGenerated(readRootNote(join(root, ROOT_NOTE)) ?? '') ? ROOT_NOTE : undefined;
+}
+
 /** One that has to stay is delivered once for each content: its copy in the archive shows that it was. */
 function takeRootNote(location: Location, claim: boolean): ContinuationNote[] {
   const path = join(location.root, ROOT_NOTE);

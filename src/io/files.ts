@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { errorCode, explain, HandshakeError, quietly } from '../core/errors';
 import { decode, type Encoding } from '../core/text/encoding';
 import { isDisguised } from './links';
+import { privatePath } from './private';
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 
@@ -48,8 +49,10 @@ export function peekProjectFile(root: string, path: string): string | undefined 
   return quietly(() => readProjectFile(root, path)?.text);
 }
 
-/** The real path of `path`, which need not exist. It must stay inside `root`, itself a real path. */
+/** The real path of `path`, which need not exist. It must stay inside `root`, itself a real path, or be private. */
 export function resolveInside(root: string, path: string): string {
+  const kept = privatePath(root, path);
+  if (kept) return kept;
   const real = realPath(isAbsolute(path) ? path : join(root, path));
   if (real !== undefined && isInside(root, real)) {
     if (!isDisguised(root, relativePath(root, resolve(root, path)), relativePath(root, real))) return real;

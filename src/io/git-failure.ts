@@ -31,6 +31,16 @@ export function explainGit({ code, stderr }: GitFailure, root: string): Handshak
   );
 }
 
+/** The first with `--end-of-options`, which keeps a name from being read as an option. */
+const OLDEST_GIT = '2.24';
+
+/** Judges what `git --version` printed. */
+export function tooOld(printed: string): HandshakeError | undefined {
+  const version = /\d+\.\d+/.exec(printed)?.[0];
+  if (version === undefined || version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) >= 0) return undefined;
+  return fault(`Git ${version} is too old`, `Install git ${OLDEST_GIT} or later.`);
+}
+
 /** For a folder in no repository: it may be a worktree whose repository was moved, or is not mounted in a container. */
 export function lostRepository(root: string): HandshakeError | undefined {
   const named = /^gitdir: (.+)/.exec(readSmallFile(join(root, '.git')) ?? '')?.[1];

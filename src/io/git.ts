@@ -4,7 +4,7 @@ import { type DateEvidence, MOST_COMMITS } from '../core/freshness/freshness';
 import type { WorkingTree } from '../core/session/boot-context';
 import { cached } from './cache';
 import { relativePath } from './files';
-import { explainGit, type GitFailure, lostRepository } from './git-failure';
+import { explainGit, type GitFailure, lostRepository, tooOld } from './git-failure';
 import { isOwnPath } from './location';
 import type { Project } from './project';
 import { currentBranch, currentHead, gitSettings, operationInProgress, shallowEdge } from './repository';
@@ -59,8 +59,9 @@ export async function gitFault({ root, repository, environment }: Worktree): Pro
   if (!repository) return lostRepository(root);
   // One small question that needs both the index and the last commit.
   const question = currentHead(repository) ? ['diff-index', '--cached', '--name-only', 'HEAD'] : ['ls-files'];
-  const { failure } = await spawnGit({ root: repository.root, environment }, [...question, '--', '.gitignore'], {});
-  return failure && explainGit(failure, repository.root);
+  const ask = (...args: string[]) => spawnGit({ root: repository.root, environment }, args, {});
+  const [{ failure }, { output = '' }] = await Promise.all([ask(...question, '--', '.gitignore'), ask('--version')]);
+  return tooOld(output) ?? (failure && explainGit(failure, repository.root));
 }
 
 async function runGit(project: Worktree, args: readonly string[], options: GitOptions): Promise<string | undefined> {

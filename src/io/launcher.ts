@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { shellQuote } from '../core/text/quoting';
+import { isPluginCopy } from './bundles';
 import type { Environment } from './environment';
 import { readSmallFile, replaceFile } from './files';
 import { stateFile } from './store/state';
@@ -26,6 +27,22 @@ export function installLauncher(context: Homes & { readonly dist: string }): str
   // The commands written on Windows cannot follow OBI_HOME.
   if (process.platform === 'win32') writeLauncher({ ...context, home: userPath(USUAL_HOME, context.variables) });
   return writeLauncher(context);
+}
+
+/** Under a plugin the launcher is the user's only command, so it follows the plugin unless it starts another install. */
+export function lendLauncher(context: Homes & { readonly dist: string }): void {
+  const { script } = launcherTarget(context.home) ?? {};
+  if (script === undefined || !existsSync(script) || isPluginCopy(dirname(script))) installLauncher(context);
+}
+
+/** Those that exist. */
+export function launcherFiles({ home, variables }: Homes): string[] {
+  const homes = new Set([home, ...(process.platform === 'win32' ? [userPath(USUAL_HOME, variables)] : [])]);
+  const names = ['handshake', 'handshake.cmd', 'start.cjs', 'launcher.json'];
+  return [...homes]
+    .filter((folder) => stateFile(folder, 'launcher').path())
+    .flatMap((folder) => names.map((name) => join(folder, 'bin', name)))
+    .filter((path) => existsSync(path));
 }
 
 /** Writes a launcher into the `bin` of one folder. */

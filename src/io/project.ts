@@ -8,6 +8,7 @@ import { explain, HandshakeError } from '../core/errors';
 import type { Environment } from './environment';
 import { listFolder, readProjectFile, type TextFile } from './files';
 import { handshakeNames, locate, type Location } from './location';
+import { FALLBACK_FILE, onDisk, privateFolder } from './private';
 
 export interface Project extends Location {
   readonly environment: Environment;
@@ -25,13 +26,11 @@ export interface Loaded extends TextFile {
   readonly document: Document;
 }
 
-const FALLBACK_FILE = '.handshake/HANDSHAKE.md';
-
 /** Finds the project that holds `folder`, and reads its config. Creates nothing. */
 export async function openProject(folder: string, environment: Environment, preview = false): Promise<Project> {
   const location = locate(folder, isCrewFile);
   const names = handshakeNames(location.root);
-  const isTaken = names.length > 0 || existsSync(join(location.root, FALLBACK_FILE));
+  const isTaken = names.length > 0 || existsSync(onDisk(location.root, FALLBACK_FILE));
   const file = names.find((name) => isCrewFile(location.root, name)) ?? (isTaken ? FALLBACK_FILE : 'HANDSHAKE.md');
   return { ...location, environment, file, preview, ...(await readConfig(location.root)) };
 }
@@ -55,12 +54,13 @@ export function tryLoadDocument(
 }
 
 export function hasHandshake(project: Project): boolean {
-  return existsSync(join(project.root, project.file));
+  return existsSync(onDisk(project.root, project.file));
 }
 
 /** The project's crew handshake, if it exists, and each further member's. */
 export function crewFiles(project: Project): string[] {
-  const members = listFolder(project.root).filter(
+  const kept = privateFolder(project.root);
+  const members = [...new Set([...listFolder(project.root), ...(kept ? listFolder(kept) : [])])].filter(
     (name) => /_handshake\.md$/i.test(name) && isCrewFile(project.root, name),
   );
   return [...(hasHandshake(project) ? [project.file] : []), ...members];

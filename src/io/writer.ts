@@ -1,5 +1,4 @@
 import * as fs from 'node:fs';
-import { join } from 'node:path';
 import { errorCode, explain, HandshakeError, quietly } from '../core/errors';
 import type { Change, JournalRecord } from '../core/journal/records';
 import { fold, type JournalState } from '../core/journal/state';
@@ -8,6 +7,7 @@ import { encode } from '../core/text/encoding';
 import { peekProjectFile, resolveInside, type TextFile } from './files';
 import { appendRecords, markDone, readJournal, tidyJournal } from './journal';
 import { withLock } from './lock';
+import { onDisk, privateFolder } from './private';
 import { loadDocument, type Loaded, missingError, type Project, structureError } from './project';
 import { dueChanges, inheritedChanges } from './queue';
 import { operationInProgress } from './repository';
@@ -88,7 +88,9 @@ export function createFile(project: Project, path: string, text: string): Promis
 }
 
 export async function withProjectLock<T>(project: Project, work: () => T): Promise<T> {
-  return withLock(stateFile(project, 'lock').prepare(), work);
+  // All worktrees write the one private handshake.
+  const kept = privateFolder(project.root);
+  return withLock(kept ? `${kept}.lock` : stateFile(project, 'lock').prepare(), work);
 }
 
 function openLog(project: Project): Log {
@@ -102,7 +104,7 @@ function openLog(project: Project): Log {
 
 /** A note from a branch that has no handshake would wait for ever, so it goes to the next checkout that has one. */
 function freeOfBranch({ root, repository }: Project, added: JournalRecord): JournalRecord {
-  if (added.type !== 'note' || !repository || fs.existsSync(join(root, added.file))) return added;
+  if (added.type !== 'note' || !repository || fs.existsSync(onDisk(root, added.file))) return added;
   return operationInProgress(repository) === 'rebase' ? added : { ...added, anyBranch: true };
 }
 

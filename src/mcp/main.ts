@@ -6,6 +6,7 @@ import { actorOfClient } from '../core/assistants/names';
 import { explain } from '../core/errors';
 import { dropHidden } from '../core/text/hidden';
 import { redact } from '../core/text/secrets';
+import { runningPlugin } from '../io/plugins';
 import { loadDocument, openProject } from '../io/project';
 import { callTool } from '../operations/assistants/tools';
 import { usableTools } from '../operations/assistants/usable';
@@ -14,7 +15,7 @@ import { perform, toolSchema } from '../operations/input';
 import type { Context, Operation } from '../operations/operation';
 import { draftCrewFile } from '../operations/project/create';
 import { operationNamed, OPERATIONS } from '../operations/registry';
-import { refusal, workingFolder } from './folder';
+import { CODEX_SANDBOX, folderOfCall, refusal, workingFolder } from './folder';
 
 const INSTRUCTIONS =
   "Handshake carries this project's context between sessions and assistants. If you were not given the handshake, " +
@@ -28,15 +29,17 @@ const RESOURCES = {
 /** Serves the operations that have a `tool`, and two resources, until standard input ends. */
 export async function run(input: Readonly<Record<string, unknown>>, given: Context): Promise<void> {
   const user = input.user === true;
-  const isIdle = user && (await refusal(given, user)) !== undefined;
+  const isToldPerCall = runningPlugin(given) === 'codex';
+  const isIdle = user && !isToldPerCall && (await refusal(given, user)) !== undefined;
+  const experimental = isToldPerCall ? { [CODEX_SANDBOX]: {} } : undefined;
   const mcp = new McpServer(
     { name: 'handshake', version },
-    { instructions: isIdle ? undefined : INSTRUCTIONS, capabilities: { tools: {} } },
+    { instructions: isIdle ? undefined : INSTRUCTIONS, capabilities: { tools: {}, experimental } },
   );
   let folder: Promise<string> | undefined;
-  const contextOf = async (signal: AbortSignal): Promise<Context> => ({
+  const contextOf = async (signal: AbortSignal, meta?: unknown): Promise<Context> => ({
     ...given,
-    cwd: await (folder ??= workingFolder(mcp.server, given)),
+    cwd: folderOfCall(meta) ?? (await (folder ??= workingFolder(mcp.server, given))),
     actor: actorOfClient(mcp.server.getClientVersion()?.name),
     ask: undefined,
     signal,
@@ -47,13 +50,16 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
     const context = await contextOf(signal);
     // The user's own settings start the server everywhere, and its tools would cost tokens for nothing.
     return {
-      tools: user && (await refusal(context, user)) ? [] : toolDefinitions(await usableTools(OPERATIONS, context)),
+      tools:
+        user && !isToldPerCall && (await refusal(context, user))
+          ? []
+          : toolDefinitions(await usableTools(OPERATIONS, context)),
     };
   });
   mcp.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const operation = OPERATIONS.find(({ tool }) => tool?.name === params.name);
     if (!operation) throw new McpError(ErrorCode.InvalidParams, `There is no tool "${params.name}".`);
-    const context = await contextOf(signal);
+    const context = await contextOf(signal, params._meta);
     const refused = await refusal(context, user);
     const { text, failed } = refused
       ? { text: refused.message, failed: true }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -69,6 +69,14 @@ function setUp(folder, modules, model, url) {
     run,
     start,
     session,
+    /** Runs one of a client's own commands, such as `plugin install`. */
+    manage(name, ...args) {
+      const { command, env: own } = table[name];
+      const options = { cwd: root, env: { ...env, ...own }, encoding: 'utf8', timeout: PATIENCE };
+      const { status, stdout, stderr } = spawnSync(command, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+      assert.equal(status, 0, stdout + stderr);
+      return stdout + stderr;
+    },
     handshake: (...args) => run(process.execPath, CLI, ...args),
     journal: () => fs.readFileSync(join(root, '.git', 'handshake', 'journal', 'main.root.jsonl'), 'utf8'),
     handshakeFile: () => fs.readFileSync(join(root, 'HANDSHAKE.md'), 'utf8'),

@@ -1,5 +1,5 @@
 // The commands that settings run. None names a machine, and each hook succeeds where there is no Handshake.
-import type { Agent } from './names';
+import type { Agent, Pluggable } from './names';
 
 /** What commands are written for. */
 export interface Target {
@@ -8,6 +8,8 @@ export interface Target {
   readonly hasUsualLauncher: boolean;
   /** For the user's own settings, which apply in every project. */
   readonly user: boolean;
+  /** For this assistant's plugin, which carries its own copy of Handshake and serves every system. */
+  readonly plugin?: Pluggable;
 }
 
 /** Why a value in the settings will not do: an earlier release wrote it, or it cannot start on this system. */
@@ -29,8 +31,23 @@ const USUAL_LAUNCHER = '~/.obi/bin/handshake.cmd';
 const CMD_LAUNCHER = '%USERPROFILE: = %\\.obi\\bin\\handshake.cmd';
 const RELEASED_CMD_LAUNCHER = '%USERPROFILE%\\.obi\\bin\\handshake.cmd';
 
+/** What a plugin runs in place of cli.js, from the plugin's root. */
+export const PLUGIN_ENTRY = 'dist/plugin.js';
+
+/** What each assistant replaces with its plugin's folder. Codex starts a server there instead. */
+const PLUGIN_ROOTS: Readonly<Record<Pluggable, string>> = {
+  claude: '${CLAUDE_PLUGIN_ROOT}',
+  codex: '.',
+  gemini: '${extensionPath}',
+  copilot: '${PLUGIN_ROOT}',
+  cursor: '${CURSOR_PLUGIN_ROOT}',
+};
+
+type Commands = { command: string } & Record<string, string>;
+
 /** The fields of a hook's handler that hold commands. */
-export function hookCommands(agent: Agent, target: Target): { command: string } & Record<string, string> {
+export function hookCommands(agent: Agent, target: Target): Commands {
+  if (target.plugin) return pluginHookCommands(target.plugin);
   const words = hookWords(agent, target);
   const powershell = `try { ${USUAL_LAUNCHER} ${words} } catch {}; exit 0`;
   switch (agent) {
@@ -43,14 +60,36 @@ export function hookCommands(agent: Agent, target: Target): { command: string } 
     case 'copilot':
       return { command: posixHook(agent, target), powershell };
     case 'gemini':
-      // To bash, `\'` is a character and `#` starts a comment. To PowerShell, what stands between the quotes is text.
-      return {
-        command: `echo \\' >/dev/null; ${GEMINI_SEARCH_PATH} handshake ${words} 2>/dev/null; exit 0 #' >$null; ${powershell}`,
-      };
+      return { command: forBothShells(`${GEMINI_SEARCH_PATH} handshake ${words} 2>/dev/null`, powershell) };
     default:
       // Cursor runs Claude Code's hooks too, and on Windows pipes the event into the first statement only.
       return { command: target.windows ? usualHook(agent, target) : posixHook(agent, target) };
   }
+}
+
+function pluginHookCommands(agent: Pluggable): Commands {
+  const root = PLUGIN_ROOTS[agent];
+  const posix = `sh "${root}/dist/hook.sh"`;
+  const powershell = `try { & "${root}/dist/hook.cmd" } catch {}; exit 0`;
+  switch (agent) {
+    case 'codex':
+      return {
+        command: 'sh "$PLUGIN_ROOT/dist/hook.sh"',
+        commandWindows: 'cmd /d /c call "%PLUGIN_ROOT: = %\\dist\\hook.cmd"',
+      };
+    case 'copilot':
+      return { command: `${posix}; exit 0`, powershell };
+    case 'cursor':
+      // On Windows the event reaches the first statement only, and no script can be started by the same words everywhere.
+      return { command: `node "${root}/${PLUGIN_ENTRY}" hook cursor --user; exit 0` };
+    default:
+      return { command: forBothShells(posix, powershell) };
+  }
+}
+
+/** To bash, `\'` is a character and `#` starts a comment. To PowerShell, what stands between the quotes is text. */
+function forBothShells(posix: string, powershell: string): string {
+  return `echo \\' >/dev/null; ${posix}; exit 0 #' >$null; ${powershell}`;
 }
 
 /** The same command, failing where there is no Handshake. */
@@ -76,8 +115,12 @@ export function replacedInHooks(agent: Agent, target: Target): Replaced {
 }
 
 /** An MCP server is started without a shell, so no one entry serves both systems. */
-export function serverCommand({ windows, user }: Target, inEditor = false): { command: string; args: string[] } {
+export function serverCommand(
+  { windows, user, plugin }: Target,
+  inEditor = false,
+): { command: string; args: string[] } {
   const words = ['mcp', ...(user ? ['--user'] : [])];
+  if (plugin) return { command: 'node', args: [`${PLUGIN_ROOTS[plugin]}/${PLUGIN_ENTRY}`, ...words] };
   return windows
     ? { command: 'cmd', args: ['/d', '/c', 'call', CMD_LAUNCHER, ...words] }
     : {

@@ -11,6 +11,10 @@ export type Agent = keyof typeof AGENT_TITLES;
 
 export const AGENTS = Object.keys(AGENT_TITLES) as readonly Agent[];
 
+/** The assistants that install Handshake as a plugin of their own. */
+export const PLUGGABLE = ['claude', 'codex', 'gemini', 'copilot', 'cursor'] as const satisfies readonly Agent[];
+export type Pluggable = (typeof PLUGGABLE)[number];
+
 /** What `connect` takes: an assistant with hooks, or `other` for the pointer in AGENTS.md. */
 export type Connectable = Agent | 'other';
 

@@ -36,6 +36,9 @@ export interface Wiring {
 
 export const VSCODE_MCP_FILE = '.vscode/mcp.json';
 
+/** Codex gives a server only the variables that its entry names. */
+export const SERVER_VARIABLES = ['OBI_HOME', 'HANDSHAKE_INSTANCE', 'MODEMX_PORT', 'MODEMX_STATE'];
+
 const TIMEOUT = 15;
 
 export const WIRING: Readonly<Record<Connectable, Wiring>> = {
@@ -81,8 +84,7 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
             '[mcp_servers.handshake]',
             `command = ${JSON.stringify(command)}`,
             `args = [${args.map((arg) => JSON.stringify(arg)).join(', ')}]`,
-            // Codex gives a server only the variables that are named here.
-            'env_vars = ["OBI_HOME", "HANDSHAKE_INSTANCE", "MODEMX_PORT", "MODEMX_STATE"]',
+            `env_vars = [${SERVER_VARIABLES.map((name) => `"${name}"`).join(', ')}]`,
           ],
           replaced: replacedInServers(target),
         },

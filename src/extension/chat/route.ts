@@ -94,6 +94,7 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
 
 /** A boot creates the handshake, which a command such as /verify or /meet has not asked for. */
 async function needsSession({ name }: Operation, context: Context): Promise<boolean> {
+  if (name === 'uninstall') return false;
   return name === 'note' || hasHandshake(await openProject(context.cwd, context, true));
 }
 

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { onDisk } from '../../io/private';
 import type { Status } from '../../operations/session/status';
 import { hasHandshake } from '../current';
 import { commandUri } from '../links';
@@ -12,7 +12,7 @@ export function tooltipOf(folder: string, status: Status | undefined, lines: rea
     : action('Show Log', 'handshake.showLog');
   const actions = hasHandshake(status)
     ? [
-        action('$(go-to-file) Open', 'handshake.open', { path: join(status.root, status.file) }),
+        action('$(go-to-file) Open', 'handshake.open', { path: onDisk(status.root, status.file) }),
         action('$(checklist) Check', 'handshake.check'),
         action('$(refresh) Refresh', 'handshake.refresh'),
         action('$(book) Brief', 'handshake.brief'),

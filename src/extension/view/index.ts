@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { onDisk } from '../../io/private';
 import type { CurrentProject } from '../current';
 import type { Host } from '../host';
 import type { Sidebar } from './sidebar';
@@ -26,6 +26,6 @@ export function activate(host: Host, current: CurrentProject): void {
   });
   host.command('handshake.openHandshake', async () => {
     const { status } = await current.read();
-    if (status) await vscode.window.showTextDocument(vscode.Uri.file(join(status.root, status.file)));
+    if (status) await vscode.window.showTextDocument(vscode.Uri.file(onDisk(status.root, status.file)));
   });
 }

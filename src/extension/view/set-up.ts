@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { errorCode } from '../../core/errors';
 import { listSome } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import { hasHandshake, openProject } from '../../io/project';
 import { installedAssistants } from '../../operations/assistants/resume';
 import type { Imported } from '../../operations/history/import';
@@ -29,7 +29,7 @@ export async function setUp(host: Host, folder: string): Promise<void> {
       await run('new', { type: 'crew' });
     }
   });
-  await vscode.window.showTextDocument(vscode.Uri.file(join(project.root, project.file)), {
+  await vscode.window.showTextDocument(vscode.Uri.file(onDisk(project.root, project.file)), {
     preview: false,
     viewColumn: freeColumn(),
   });

@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
+import { onDisk } from '../../io/private';
 import type { Diagnosis } from '../../operations/assistants/doctor';
 import { installedAssistants } from '../../operations/assistants/resume';
 import type { Report } from '../../operations/check/check';
@@ -137,7 +137,7 @@ export class Sidebar {
 
   /** `status` has counted them already, so a sound handshake is not checked again. */
   private async falseClaims(folder: string, { root, files }: Status): Promise<Report | undefined> {
-    const paths = files.filter(({ rotted }) => rotted > 0).map(({ path }) => join(root, path));
+    const paths = files.filter(({ rotted }) => rotted > 0).map(({ path }) => onDisk(root, path));
     return paths.length > 0
       ? ((await this.read(folder, 'check', { paths }).catch(() => undefined)) as Report | undefined)
       : undefined;

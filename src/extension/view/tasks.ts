@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { onDisk } from '../../io/private';
 import type { Status, TaskStatus } from '../../operations/session/status';
 import { type Act, type Content, group, open, type Row, unmarked } from './row';
 
@@ -12,7 +12,7 @@ export function tasksContent({ root, file, tasks: { active, deferred, done } }: 
       label: unmarked(text),
       description: line === undefined ? 'waits to be written' : undefined,
       checkbox: { checked: list === 'done', toggle: note(list === 'done' ? 'task' : 'done') },
-      click: open(join(root, file), line),
+      click: open(onDisk(root, file), line),
       actions:
         list === 'done'
           ? {}

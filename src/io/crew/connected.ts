@@ -3,6 +3,7 @@ import { type Agent, AGENTS, HOOK_FILES, LAUNCHER_MARK, USER_HOOK_FILES } from '
 import type { Environment } from '../environment';
 import { isFolder, peekProjectFile } from '../files';
 import type { Location } from '../location';
+import { hasPlugin } from '../plugins';
 import { findRepository } from '../repository';
 import { peekUserFile } from '../user-settings';
 import { rootsInWorktrees, sharedRoot } from './worktrees';
@@ -14,6 +15,7 @@ export function connectedAssistants({ root, environment }: Location & { readonly
   return AGENTS.filter(
     (agent) =>
       forUser.includes(agent) ||
+      hasPlugin(environment, agent) ||
       roots.some((folder) => LAUNCHER_MARK.test(peekProjectFile(folder, HOOK_FILES[agent]) ?? '')),
   );
 }

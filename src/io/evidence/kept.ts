@@ -4,6 +4,7 @@ import { parseJson } from '../../core/data';
 import { quietly } from '../../core/errors';
 import { shortHash } from '../../core/text/hash';
 import { dayOf } from '../../core/text/words';
+import { onDisk } from '../private';
 import type { Project } from '../project';
 import { currentHead } from '../repository';
 import { stateFile } from '../store/state';
@@ -26,6 +27,6 @@ export function verdictsKey({ repository, environment, config, root, file }: Pro
   const head = repository && environment.trusted && currentHead(repository);
   if (!repository || !head) return undefined;
   const settings = ['shallow', 'config', 'info/exclude'].map((name) => stampOf(join(repository.commonDir, name)));
-  const inputs = [version, config, stampOf(join(root, file)), settings, dayOf(environment.now())];
+  const inputs = [version, config, stampOf(onDisk(root, file)), settings, dayOf(environment.now())];
   return `${head} ${shortHash(JSON.stringify(inputs))}`;
 }

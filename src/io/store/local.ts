@@ -1,17 +1,19 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { HandshakeError } from '../../core/errors';
+import { HandshakeError, quietly } from '../../core/errors';
 import { makeFolder, relativePath } from '../files';
 import { LOCAL_FOLDER, type Location } from '../location';
+import { privateFolder } from '../private';
 import { trackedUnder } from './tracked';
 
 /**
  * The folder that local state is written to. That is `.handshake/local/`, unless the repository has put something
- * there; then a folder in git's own, which no clone can reach, stands in for it. Creates nothing.
+ * there or the handshake is private; then a folder in git's own, which no clone can reach, stands in for it. Creates nothing.
  */
 export function localFolder(location: Location): string {
   const folder = join(location.root, LOCAL_FOLDER);
   if (!location.repository) return folder;
+  if (privateFolder(location.root) && isWritable(location.store)) return standIn(location);
   const isOurs = isPlain(location.root, `${LOCAL_FOLDER}/tmp/`) && trackedInLocal(location)?.length === 0;
   return isOurs ? folder : standIn(location);
 }
@@ -54,6 +56,11 @@ export function prepareLocal(location: Location, name: string): string {
 /** In lower case, since some file systems ignore case. Undefined when git cannot say. */
 function trackedInLocal({ root, repository }: Location): readonly string[] | undefined {
   return repository ? trackedUnder(repository, root, LOCAL_FOLDER) : [];
+}
+
+/** A sandbox may keep us out of `.git`. */
+function isWritable(folder: string): boolean {
+  return quietly(() => (fs.accessSync(folder, fs.constants.W_OK), true)) ?? false;
 }
 
 function isPlain(root: string, route: string): boolean {

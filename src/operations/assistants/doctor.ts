@@ -5,9 +5,11 @@ import { count, DAY, listSome } from '../../core/text/words';
 import { type HookFailure, hookFailures } from '../../io/agent-state';
 import { listCaptures } from '../../io/captures';
 import { findElsewhere } from '../../io/elsewhere';
+import { listFolder } from '../../io/files';
 import { gitFault } from '../../io/git';
 import { readJournal } from '../../io/journal';
 import { isOnPath, launcherPath, launcherTarget } from '../../io/launcher';
+import { privateFolder, privateFolderOf, privatePath } from '../../io/private';
 import { loadDocument, missingError, openProject, type Project, structureError } from '../../io/project';
 import { approvals } from '../metrics/trust';
 import type { Context } from '../operation';
@@ -52,7 +54,14 @@ const CHECKS: Readonly<Record<string, Check>> = {
     if (!loaded) return { state: 'off', detail: 'There is none yet.', remedy: 'Run `handshake boot`.' };
     const fault = structureError(project.file, loaded.document);
     if (fault) throw fault;
-    return { state: 'ok', detail: project.file };
+    const kept = privatePath(project.root, project.file);
+    return { state: 'ok', detail: kept ? `private, in ${kept}` : project.file };
+  },
+  'Private handshake'({ root, repository }) {
+    const folder = repository?.root === root && !privateFolder(root) ? privateFolderOf(repository) : undefined;
+    if (folder === undefined || listFolder(folder).length === 0) return undefined;
+    const remedy = `Copy what you still need from ${folder}, then delete that folder.`;
+    return { state: 'off', detail: "It is not read here, since the project's own has taken over.", remedy };
   },
   Config({ configError }) {
     if (configError) throw configError;
@@ -72,7 +81,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
   Launcher(project) {
     const { home } = project.environment;
     const target = launcherTarget(home);
-    const isNeeded = AGENTS.some((agent) => sourcesOf(project, agent).length > 0);
+    const isNeeded = AGENTS.some((agent) => sourcesOf(project, agent).some((source) => source !== 'plugin'));
     const remedy = 'Run `handshake connect`; until then no hook runs.';
     if (!target && isOnPath(project.environment)) return undefined;
     if (!target) return isNeeded ? { state: 'broken', detail: `${launcherPath(home)} is missing.`, remedy } : undefined;

@@ -11,21 +11,36 @@ export async function keepOutOfGit(project: Project, path: string): Promise<void
   editExclude(project, path, (text, rule, file) => addBlock(text, markers(rule), [rule], file));
 }
 
-export function stopKeepingOutOfGit(project: Project, path: string): void {
-  editExclude(project, path, (text, rule, file) => removeBlock(text, markers(rule), [rule], file));
+/** Returns whether there was a rule. */
+export function stopKeepingOutOfGit(project: Project, path: string): boolean {
+  return editExclude(project, path, withoutRule);
+}
+
+export function stopKeepingAllOutOfGit(project: Project): void {
+  editExclude(project, '', (text, _, file) =>
+    [...text.matchAll(/^# handshake:begin \w+\r?\n(.+)/gm)].reduce(
+      (rest, [, rule = '']) => withoutRule(rest, rule, file),
+      text,
+    ),
+  );
+}
+
+function withoutRule(text: string, rule: string, file: string): string {
+  return removeBlock(text, markers(rule), [rule], file);
 }
 
 function editExclude(
   { repository, root }: Project,
   path: string,
   edit: (text: string, rule: string, file: string) => string,
-): void {
-  if (!repository) return;
+): boolean {
+  if (!repository) return false;
   const file = join(repository.commonDir, 'info', 'exclude');
   const rule = `/${relativePath(repository.root, join(root, path)).replace(/[[*?\\]/g, '\\$&')}`;
   const old = readSmallFile(file) ?? '';
   const text = edit(old, rule, file);
   if (text !== old) replaceFile(file, text);
+  return text !== old;
 }
 
 function markers(rule: string) {

@@ -7,13 +7,16 @@ import { connectedForUser, hookRoots, onlyHookRoot } from '../../io/crew/connect
 import { sharedRoot } from '../../io/crew/worktrees';
 import { peekProjectFile, readProjectFile, readTextFile } from '../../io/files';
 import { hasUsualLauncher, isOnPath, launcherTarget } from '../../io/launcher';
+import { hasPlugin } from '../../io/plugins';
+import { privateFolder } from '../../io/private';
 import type { Project } from '../../io/project';
+import { isTracked } from '../../io/store/tracked';
 import { userPath } from '../../io/user-settings';
 import { hooksSwitchedOff } from '../rules/enforcers';
 import { usedAssistants, wiresOf } from './presence';
 
 /** Whose settings hold an assistant's hooks. Claude Code and Codex read the main worktree's in the others. */
-export type Source = 'project' | 'main-worktree' | 'user';
+export type Source = 'project' | 'main-worktree' | 'user' | 'plugin';
 
 export interface AgentHealth {
   readonly agent: Agent;
@@ -47,7 +50,8 @@ export function agentHealth(project: Project, agent: Agent): AgentHealth {
 export function sourcesOf({ root, environment }: Project, agent: Agent): Source[] {
   const folder = hookRoots(root, agent).find((it) => hasHooks(it, agent));
   const own: Source[] = folder === undefined ? [] : [folder === root ? 'project' : 'main-worktree'];
-  return connectedForUser(environment).includes(agent) ? [...own, 'user'] : own;
+  if (connectedForUser(environment).includes(agent)) own.push('user');
+  return hasPlugin(environment, agent) ? [...own, 'plugin'] : own;
 }
 
 /** What is left to do when an assistant takes its hooks from the main worktree, and that has none. */
@@ -62,17 +66,21 @@ function hasHooks(root: string, agent: Agent): boolean {
   return LAUNCHER_MARK.test(peekProjectFile(root, HOOK_FILES[agent]) ?? '');
 }
 
-function faultIn({ root, environment }: Project, agent: Agent, source: Source) {
+function faultIn(project: Project, agent: Agent, source: Source) {
+  if (source === 'plugin') return undefined;
+  const { root, environment } = project;
   const user = source === 'user';
   // Codex takes only the hooks from the main worktree.
   const folderOf = (path: string) =>
     source === 'main-worktree' && (agent !== 'codex' || path === HOOK_FILES.codex) ? sharedRoot(root) : root;
   const read = (path: string) =>
     user ? readTextFile(userPath(path, environment.variables), path) : readProjectFile(folderOf(path), path);
-  // The extension stands in for VS Code's MCP entry, so that file may lack it.
+  // The extension stands in for VS Code's MCP entry, and `connect --private` leaves a tracked file alone.
+  const mayLack = (path: string) =>
+    path === VSCODE_MCP_FILE || (!user && privateFolder(root) !== undefined && isTracked(project, path));
   const gaps = wiresOf(agent, { user, hasUsualLauncher: hasUsualLauncher(environment) }).flatMap((wire) => {
     const gap = gapIn(read(wire.path)?.text ?? '', wire);
-    return !gap || (wire.path === VSCODE_MCP_FILE && gap.flaw === 'absent') ? [] : [{ ...gap, path: wire.path }];
+    return !gap || (gap.flaw === 'absent' && mayLack(wire.path)) ? [] : [{ ...gap, path: wire.path }];
   });
   const gap = gaps.find(({ flaw }) => flaw === 'foreign') ?? gaps[0];
   if (!gap) return undefined;
@@ -104,6 +112,7 @@ function advice(project: Project, { agent, connected, through, lastBoot }: Agent
   const off = hooksSwitchedOff(project, agent);
   if (off)
     return { problem: `Its hooks are switched off by ${off.key} in ${off.file}.`, remedy: 'Change that setting.' };
-  if (!launcherTarget(environment.home) && !isOnPath(environment)) return { remedy: `${connect}.` };
+  if (through[0] !== 'plugin' && !launcherTarget(environment.home) && !isOnPath(environment))
+    return { remedy: `${connect}.` };
   return { remedy: lastBoot ? undefined : `Start a new session of it here. ${WIRING[agent].approval ?? ''}`.trim() };
 }

@@ -1,6 +1,6 @@
 import { paragraphs } from '../format';
 import { defineOperation, type Operation } from '../operation';
-import { renderConnection, renderDiagnosis } from './render';
+import { renderConnection, renderDiagnosis, renderShared, renderUninstalled } from './render';
 import { renderRead, renderResumed } from './render-resume';
 
 const AGENTS_PARAM = { type: 'strings', positional: true, value: 'AGENT' } as const;
@@ -21,6 +21,10 @@ const connect = defineOperation({
   params: {
     agents: { ...AGENTS_PARAM, description: `${AGENT_NAMES} Default: those that the project uses.` },
     user: USER_PARAM,
+    private: {
+      type: 'boolean',
+      description: 'Add no file that git would show. A repository without a handshake gets a private one.',
+    },
     extension: { type: 'boolean', description: 'Leave .vscode/mcp.json alone: the extension gives VS Code the tools.' },
     noHistory: NO_HISTORY_PARAM,
   },
@@ -42,6 +46,48 @@ const disconnect = defineOperation({
   effect: 'write',
   run: async (input, context) => (await import('./connect')).disconnect(input, context),
   render: (result, format) => renderConnection(result, format, false),
+});
+
+const share = defineOperation({
+  name: 'share',
+  summary: 'Move a private handshake into the repository, for the team.',
+  params: {},
+  effect: 'write',
+  chat: [
+    {
+      command: 'share',
+      description: 'Move the private handshake into the repository, for the team',
+      title: 'Share the Private Handshake with the Team',
+      input: () => ({}),
+    },
+  ],
+  run: async (_input, context) => (await import('./private')).share(context),
+  render: renderShared,
+});
+
+const uninstall = defineOperation({
+  name: 'uninstall',
+  summary: 'List what Handshake put into this clone and what it would leave, ask, and remove it.',
+  params: {
+    yes: { type: 'boolean', description: 'Remove it without asking.' },
+    user: { type: 'boolean', description: 'Clear ~/.obi and your own settings instead of the clone.' },
+  },
+  effect: 'write',
+  chat: [
+    {
+      command: 'uninstall',
+      description: 'List what Handshake keeps in this clone, or with "user" in your own folders; "yes" removes it',
+      title: 'Uninstall from This Clone…',
+      input(text) {
+        // Anything but these words only lists.
+        const [, user, yes] = /^(?:-{0,2}(user)\s*)?(?:-{0,2}(yes))?$/i.exec(text) ?? [];
+        return { user: user !== undefined, yes: yes !== undefined };
+      },
+    },
+  ],
+  run: async (input, context) => (await import('./uninstall')).uninstall(input, context),
+  render: renderUninstalled,
+  exitCode: ({ outcome }) => (outcome === 'removed' ? 0 : 1),
 });
 
 const resume = defineOperation({
@@ -113,4 +159,4 @@ const doctor = defineOperation({
     agents.some(({ problem }) => problem) || checks.some(({ state }) => state === 'broken') ? 1 : 0,
 });
 
-export const ASSISTANT_OPERATIONS: readonly Operation[] = [connect, disconnect, resume, dock, doctor];
+export const ASSISTANT_OPERATIONS: readonly Operation[] = [connect, disconnect, share, resume, dock, doctor, uninstall];

@@ -19,7 +19,7 @@ export interface Site {
   resolve(name: string): string;
 }
 
-export async function projectSite(context: Context): Promise<Site> {
+export async function projectSite(context: Context): Promise<Site & { readonly project: Project }> {
   const project = await openProject(context.cwd, context);
   const { root } = project;
   // In the home folder, a project's settings files are the user's own.

@@ -9,6 +9,7 @@ import { toInline } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
 import { dayOf } from '../../core/text/words';
 import { listFolder, relativePath, replaceFile, resolveInside } from '../../io/files';
+import { onDisk } from '../../io/private';
 import { crewFiles, hasHandshake, type Loaded, type Project, structureError, tryLoadDocument } from '../../io/project';
 import { stateFile } from '../../io/store/state';
 import { markdownFormat } from '../format';
@@ -146,7 +147,7 @@ function briefFile(project: Project, built: Brief, path: string): string {
       tools: ['- `handshake brief` builds it now, and counts it as read.'],
       rules: part('decisions'),
       context: [...part('overnight'), ...part('today')],
-      crew: crewFiles(project).map((file) => `- ${format.link(file, join(project.root, file))}`),
+      crew: crewFiles(project).map((file) => `- ${format.link(file, onDisk(project.root, file))}`),
     },
   });
 }

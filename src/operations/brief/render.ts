@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import type { Entry } from '../../core/brief/agenda';
 import { ago } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import { type Format, paragraphs, titledList } from '../format';
 
 export const BRIEF_PARTS = {
@@ -30,7 +30,7 @@ export function partLines(brief: Brief, part: BriefPart, format: Format): string
 /** An entry that starts with its file's name has the link there; any other has it at the end. */
 export function entryLine({ text, path, line }: Entry, root: string, format: Format): string {
   if (path === undefined) return format.text(text);
-  const link = (label: string) => format.link(label, join(root, path), line);
+  const link = (label: string) => format.link(label, onDisk(root, path), line);
   if (text.startsWith(`${path} `)) return `${link(path)} ${format.text(text.slice(path.length))}`;
   return `${format.text(text)} (${link(line ? `${path}:${line}` : path)})`;
 }

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { AgeEvidence } from '../../core/check/age';
 import type { Product } from '../../core/check/customer';
 import { diagnose, type Subject } from '../../core/check/diagnose';
@@ -14,6 +13,7 @@ import { judgeFreshness, MOST_COMMITS } from '../../core/freshness/freshness';
 import { emptyState, type JournalState } from '../../core/journal/state';
 import { findSecrets } from '../../core/text/secrets';
 import { readJournal } from '../../io/journal';
+import { onDisk } from '../../io/private';
 import type { Loaded, Project } from '../../io/project';
 import { shallowEdge } from '../../io/repository';
 import { ClaimJudge } from '../claims/judge';
@@ -93,7 +93,7 @@ export class FileExaminer {
     const stamp = readStamp(document)?.text;
     let known = this.ages.get(path);
     if (!known || known.stamp !== stamp) {
-      const stats = statSync(join(this.project.root, path), { throwIfNoEntry: false });
+      const stats = statSync(onDisk(this.project.root, path), { throwIfNoEntry: false });
       const file = { path, document, modified: stats?.mtime ?? this.project.environment.now() };
       known = { stamp, age: kind === 'context' ? this.driftOf(file) : this.handshakeAge(file) };
       this.ages.set(path, known);

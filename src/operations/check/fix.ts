@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Finding } from '../../core/check/finding';
 import { fixAll } from '../../core/check/fix';
 import type { Document } from '../../core/document/model';
@@ -7,6 +6,7 @@ import { explain, HandshakeError } from '../../core/errors';
 import { encode } from '../../core/text/encoding';
 import { readProjectFile, replaceFile, resolveInside } from '../../io/files';
 import { readJournal } from '../../io/journal';
+import { onDisk } from '../../io/private';
 import { loadDocument, type Loaded, type Project } from '../../io/project';
 import { hasLocalFolder } from '../../io/store/local';
 import { editFile, record } from '../../io/writer';
@@ -23,7 +23,7 @@ export async function fixFile(
   const { text, applied } = await fixAll(file.text, (draft) => examine(parseDocument(draft)));
   if (text === file.text) return { document: file.document, fixed: [] };
   const project = { ...checker.project, preview: false };
-  const change = { path: join(project.root, file.path), before: file.text, after: text };
+  const change = { path: onDisk(project.root, file.path), before: file.text, after: text };
   if ((await context.approve?.(change)) === false) return { document: file.document, fixed: [] };
   try {
     await save(project, file, text);

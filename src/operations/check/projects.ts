@@ -2,7 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../io/environment';
 import { isInside, listFolder, relativePath } from '../../io/files';
+import { privateFolder } from '../../io/private';
 import { hasHandshake, openProject, type Project } from '../../io/project';
+import { findRepository } from '../../io/repository';
 import { FileExaminer } from './examiner';
 
 const MARKS = /^(?:\.git|\.handshake|handshake\.md)$/i;
@@ -27,6 +29,10 @@ export class Projects {
 
   /** A file's checker, and its path in that project. The file need not exist, nor its folder. */
   async place(file: string): Promise<{ checker: FileExaminer; path: string }> {
+    for (const root of this.homes.flatMap((home) => findRepository(home)?.root ?? [])) {
+      const kept = privateFolder(root);
+      if (kept && isInside(kept, file)) return { checker: await this.at(root), path: relativePath(kept, file) };
+    }
     let [folder, rest] = [dirname(file), basename(file)];
     while (!existsSync(folder) && dirname(folder) !== folder)
       [folder, rest] = [dirname(folder), join(basename(folder), rest)];

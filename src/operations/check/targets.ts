@@ -6,7 +6,8 @@ import { explain, HandshakeError } from '../../core/errors';
 import { PATIENCE } from '../../io/evidence/answers';
 import { isInside, listEntries, listFolder, relativePath } from '../../io/files';
 import { git } from '../../io/git';
-import { configPath, type Project } from '../../io/project';
+import { onDisk, privateFolder, privatePath } from '../../io/private';
+import { configPath, crewFiles, type Project } from '../../io/project';
 import type { FileExaminer } from './examiner';
 import type { Projects } from './projects';
 
@@ -24,7 +25,9 @@ export interface Target {
  * The files that `check` looks at: those named, and the candidates in each named folder. Each comes once.
  */
 export async function* findTargets(checkers: Projects, cwd: string, paths: readonly string[]): AsyncGenerator<Target> {
-  const given = paths.map((path) => ({ path: resolve(cwd, path), isFolder: isFolder(resolve(cwd, path), path) }));
+  const given = paths
+    .map((name) => ({ name, path: privatePath(cwd, name) ?? resolve(cwd, name) }))
+    .map(({ name, path }) => ({ path, isFolder: isFolder(path, name) }));
   const named = new Set(given.map(({ path }) => realPath(path)));
   const seen = new Set<string>();
   for (const { path, isFolder } of given) {
@@ -61,11 +64,12 @@ async function* candidates(checker: FileExaminer, folder: string): AsyncGenerato
     for (const file of inOrder(files.filter(isCandidate)))
       if (!(await checker.ignores(relativePath(project.root, file)))) yield file;
   }
+  if (folder === project.root && privateFolder(folder)) yield* crewFiles(project).map((file) => join(folder, file));
   // Git may ignore a personal file such as CLAUDE.local.md, and assistants read it all the same.
   yield* among([folder, join(folder, '.handshake')].flatMap((it) => listFolder(it).map((name) => join(it, name))));
   yield* among((await listing) ?? walk(folder));
   const config = join(project.root, configPath(project.root));
-  if (isInside(folder, config) && fs.existsSync(config)) yield config;
+  if (isInside(folder, config) && fs.existsSync(onDisk(project.root, configPath(project.root)))) yield config;
 }
 
 /** Links come last, so that a file is reported by its own name. */

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Subject } from '../../core/claims/candidate';
 import { type Evidence, folderOf, isSample } from '../../core/claims/evidence';
 import { type Known, readKnown } from '../../core/claims/known';
@@ -22,6 +21,7 @@ import type { Source } from '../../io/evidence/source';
 import { stampOf } from '../../io/evidence/stamps';
 import { type Setting, workingSource } from '../../io/evidence/working';
 import { relativePath } from '../../io/files';
+import { onDisk } from '../../io/private';
 import { configPath, openProject, type Project, tryLoadDocument } from '../../io/project';
 import { currentHead, shallowEdge } from '../../io/repository';
 
@@ -252,7 +252,7 @@ export class ClaimJudge {
   }
 
   private stampOf(path: string): string {
-    return stampOf(join(this.project.root, path));
+    return stampOf(onDisk(this.project.root, path));
   }
 }
 

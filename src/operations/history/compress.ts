@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Block, Document } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
 import { HandshakeError } from '../../core/errors';
@@ -8,6 +7,7 @@ import { ancestry, isPast } from '../../core/history/past';
 import { redactLines } from '../../core/text/secrets';
 import { countTokens } from '../../core/text/tokens';
 import { dayOf } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import { loadDocument, memberFile, missingError, structureError } from '../../io/project';
 import { PLAIN } from '../format';
 import type { Context } from '../operation';
@@ -51,7 +51,7 @@ export async function compress(input: { yes?: boolean; as?: string }, context: C
   if (!input.yes) {
     const question = `${describeCompression(preview, PLAIN, false)}\n\nMove these lines to the archive?`;
     const isApproved = context.approve
-      ? await context.approve({ path: join(project.root, file), before: document.text, after: move.text })
+      ? await context.approve({ path: onDisk(project.root, file), before: document.text, after: move.text })
       : (await context.ask?.(question, ['Yes', 'No'])) === 'Yes';
     if (!isApproved) return preview;
   }

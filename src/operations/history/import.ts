@@ -1,4 +1,4 @@
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { lengthOf } from '../../core/document/length';
 import { type Document, LIST_TITLES, SECTION_TITLES } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
@@ -12,6 +12,7 @@ import { ancestry } from '../../core/history/past';
 import { applyEdits } from '../../core/text/edits';
 import { toCodeSpan } from '../../core/text/inline';
 import { DAY, dayOf, listSome } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import { loadDocument, type Project, structureError } from '../../io/project';
 import { editFile } from '../../io/writer';
 import type { Context } from '../operation';
@@ -87,7 +88,7 @@ export async function importFiles({ files = [] }: { files?: readonly string[] },
   };
   if (context.approve) {
     const after = withImport({ document: current ?? parseDocument(await draftCrewFile(project, project.file)) });
-    const change = { path: join(project.root, project.file), before: current?.text ?? '', after };
+    const change = { path: onDisk(project.root, project.file), before: current?.text ?? '', after };
     if (after !== change.before && !(await context.approve(change))) {
       throw new HandshakeError('declined', {
         problem: 'Nothing was imported.',

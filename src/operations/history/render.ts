@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { count, listSome, shorten } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import { type Format, paragraphs, PLAIN, titledList } from '../format';
 import type { Compressed } from './compressed';
 import type { Imported } from './import';
@@ -21,7 +21,7 @@ export function renderCompressed(result: Compressed, format: Format, { diff = fa
     describeCompression(result, format, diff),
     archive === null
       ? `Nothing has changed yet. To move these lines to the archive, run ${format.code('handshake compress --yes')}${format === PLAIN ? '' : ` or send ${format.code('/compress yes')}`}.`
-      : `The lines are in ${format.link(archive, join(root, archive))}, where ${format.code('handshake recall')} finds them.`,
+      : `The lines are in ${format.link(archive, onDisk(root, archive))}, where ${format.code('handshake recall')} finds them.`,
   );
 }
 
@@ -45,7 +45,7 @@ export function describeCompression(result: Compressed, format: Format, whole: b
     shown.length > 0 &&
       shown.length < diff.length &&
       `That is the start; ${format.code('handshake compress --diff')} shows every line.`,
-    `${outcome === 'moved' ? 'Moved' : 'To move'} out of ${format.link(file, join(root, file))}: ${kinds.join(', ')}.`,
+    `${outcome === 'moved' ? 'Moved' : 'To move'} out of ${format.link(file, onDisk(root, file))}: ${kinds.join(', ')}.`,
     `- Before: ${before.lines} lines, ${before.tokens} tokens\n- After: ${after.lines} lines, ${after.tokens} tokens (${share}%)`,
     overBudget(result, format),
   );
@@ -64,7 +64,7 @@ export function renderRecalled({ root, query, total, results }: Recalled, format
   const origin = ({ path, line, heading, kind, by }: Memory) =>
     path === undefined
       ? format.text(`${kind}, ${by}`)
-      : `${heading ? `${format.text(heading)}, ` : ''}${format.link(`${path}:${line}`, join(root, path), line)}`;
+      : `${heading ? `${format.text(heading)}, ` : ''}${format.link(`${path}:${line}`, onDisk(root, path), line)}`;
   return paragraphs(
     results.map((memory) => `- ${memory.date}: ${format.text(memory.text)} (${origin(memory)})`).join('\n'),
     total > results.length && `These are the best ${results.length} of ${total}. More words narrow the search.`,
@@ -73,7 +73,7 @@ export function renderRecalled({ root, query, total, results }: Recalled, format
 
 export function renderImported(result: Imported, format: Format): string {
   const { root, file, created, sources, linked, added, archived, overflow, unplaced, lines, budget } = result;
-  const link = (path: string) => format.link(path, join(root, path));
+  const link = (path: string) => format.link(path, onDisk(root, path));
   const totals = Object.entries(added).map(([title, total]) => `${title}: ${total}`);
   const from = sources.length > 0 ? ` from ${listSome(sources.map(link), 8)}` : '';
   return paragraphs(
@@ -93,7 +93,7 @@ export function renderImported(result: Imported, format: Format): string {
         .slice(0, MOST_UNPLACED)
         .map(
           ({ path, line, heading }) =>
-            `${format.text(heading)} (${format.link(`${path}:${line}`, join(root, path), line)})`,
+            `${format.text(heading)} (${format.link(`${path}:${line}`, onDisk(root, path), line)})`,
         ),
     ),
     lines > budget &&

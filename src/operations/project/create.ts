@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findElsewhere } from '../../io/elsewhere';
-import { uniqueName } from '../../io/files';
+import { makeFolder, replaceFile, uniqueName } from '../../io/files';
+import { withLock } from '../../io/lock';
+import { runningPlugin } from '../../io/plugins';
+import { onDisk, privateFolderOf } from '../../io/private';
 import type { Project } from '../../io/project';
 import { currentHead } from '../../io/repository';
 import { topLevel } from '../../io/top-level';
@@ -31,14 +34,16 @@ export async function warnOfBrokenManifests({ root }: Project, { warn }: Pick<Co
 
 /** Creates a crew handshake unless it exists, here or elsewhere in git, and returns whether it did. */
 export async function ensureCrewFile(project: Project, file: string, member?: string): Promise<boolean> {
-  if (existsSync(join(project.root, file)) || (await findElsewhere(project, file))) return false;
+  if (existsSync(onDisk(project.root, file)) || (await findElsewhere(project, file))) return false;
   return createCrewFile(project, file, member);
 }
 
 /** Returns false when the name is taken in this checkout. */
 export async function createCrewFile(project: Project, file: string, member?: string): Promise<boolean> {
-  if (existsSync(join(project.root, file))) return false;
-  if (!(await createFile(project, file, await draftCrewFile(project, file, member)))) return false;
+  if (existsSync(onDisk(project.root, file))) return false;
+  const text = await draftCrewFile(project, file, member);
+  const folder = file === project.file ? folderIfPrivate(project) : undefined;
+  if (!(await (folder ? createPrivately(folder, file, text) : createFile(project, file, text)))) return false;
   const head = project.repository && (currentHead(project.repository) ?? '');
   // The file has its date already; this only remembers from which commit its drift counts.
   const id = uniqueName();
@@ -47,4 +52,19 @@ export async function createCrewFile(project: Project, file: string, member?: st
     { type: 'done', ids: [id] },
   ]);
   return true;
+}
+
+/** A new handshake is private under a plugin, and where `connect --private` has made the folder. */
+function folderIfPrivate({ root, repository, environment }: Project): string | undefined {
+  const folder = repository?.root === root ? privateFolderOf(repository) : undefined;
+  return folder && (runningPlugin(environment) ?? existsSync(folder)) ? folder : undefined;
+}
+
+async function createPrivately(folder: string, file: string, text: string): Promise<boolean> {
+  makeFolder(folder);
+  return withLock(`${folder}.lock`, () => {
+    if (existsSync(join(folder, file))) return false;
+    replaceFile(join(folder, file), text);
+    return true;
+  });
 }

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { HandshakeError } from '../../core/errors';
+import { onDisk } from '../../io/private';
 import { memberFile } from '../../io/project';
 import type { Context } from '../operation';
 import { createCrewFile, warnOfBrokenManifests } from './create';
@@ -23,5 +23,5 @@ export async function newCrew({ name }: { name?: string }, context: Context): Pr
   }
   await warnOfBrokenManifests(project, context);
   const flag = name === undefined ? '' : ` --as ${file.replace(/_handshake\.md$/i, '')}`;
-  return { type: 'crew', path: join(project.root, file), notes: [`Start a session with \`handshake boot${flag}\`.`] };
+  return { type: 'crew', path: onDisk(project.root, file), notes: [`Start a session with \`handshake boot${flag}\`.`] };
 }

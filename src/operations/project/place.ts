@@ -1,4 +1,5 @@
 import type { Place } from '../../core/journal/records';
+import { privateFolder } from '../../io/private';
 import { type Project } from '../../io/project';
 import { currentBranch, defaultBranch } from '../../io/repository';
 import type { Recorded } from '../../io/writer';
@@ -13,9 +14,13 @@ export function placeOf(project: Project, file: string): Place {
 }
 
 /** Whether the date, metrics and summaries go into the file. On a side branch they would conflict in every merge. */
-export function keepsHistoryInFile({ config, repository }: Project, branch: string | undefined): boolean {
+export function keepsHistoryInFile({ root, config, repository }: Project, branch: string | undefined): boolean {
   if (config.history && config.history !== 'auto') return config.history === 'file';
-  return !repository || (branch !== undefined && branch === (defaultBranch(repository) ?? branch));
+  return (
+    !repository ||
+    privateFolder(root) !== undefined ||
+    (branch !== undefined && branch === (defaultBranch(repository) ?? branch))
+  );
 }
 
 /** Says why something waits in the journal. */

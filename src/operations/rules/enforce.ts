@@ -3,12 +3,13 @@ import { version } from '../../../package.json';
 import { ADAPTERS } from '../../core/assistants/adapters';
 import { agentNamed } from '../../core/assistants/names';
 import type { Reply } from '../../core/assistants/event';
-import { isConfigPath } from '../../core/config/model';
+import { CONFIG_PATH, isConfigPath } from '../../core/config/model';
 import { runs } from '../../core/rules/match';
 import type { SimpleCommand } from '../../core/shell/model';
 import { shortHash } from '../../core/text/hash';
 import { listFolder, readSmallFile } from '../../io/files';
 import type { Location } from '../../io/location';
+import { onDisk } from '../../io/private';
 import { missingBranches } from '../../io/rules/branches';
 import { fire, untold } from '../../io/rules/firings';
 import { stateFile } from '../../io/store/state';
@@ -93,7 +94,7 @@ async function newFaults({ guards, faults }: Compiled, use: ToolUse, location: L
 async function guardsOf(location: Location, context: Context): Promise<Compiled> {
   const name = listFolder(join(location.root, '.handshake')).find((each) => isConfigPath(`.handshake/${each}`));
   const sources = [
-    name && readSmallFile(join(location.root, '.handshake', name)),
+    readSmallFile(onDisk(location.root, name ? `.handshake/${name}` : CONFIG_PATH)),
     stateFile(location, 'personalRules').text(),
   ];
   if (!sources.some(Boolean)) return { guards: [], faults: [] };

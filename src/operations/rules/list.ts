@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import type { Agent } from '../../core/assistants/names';
 import { guardedRules } from '../../core/rules/config';
 import { deriveGuard } from '../../core/rules/derive';
 import { type Guard, ruleId } from '../../core/rules/guard';
 import { ruleItems } from '../../core/rules/section';
+import { onDisk } from '../../io/private';
 import { type Project, tryLoadDocument } from '../../io/project';
 import { timesFired } from '../../io/rules/firings';
 import { personalRules } from '../../io/rules/personal';
@@ -42,7 +42,7 @@ export async function listRules(context: Context): Promise<RuleList> {
   );
   // A boot reads the rules too, and should not load the parsers of the assistants' settings.
   const { enforcers } = await import('./enforcers');
-  return { rules, assistants: enforcers(project), path: join(project.root, project.file) };
+  return { rules, assistants: enforcers(project), path: onDisk(project.root, project.file) };
 }
 
 /** The handshake's rules in their order, then the config's other guards, then the user's own. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describeAge } from '../../core/freshness/freshness';
 import { ago, count, listSome, shorten } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import { type Format, paragraphs, titledList } from '../format';
 import { describeMetric } from '../metrics/render';
 import type { Closed } from './end';
@@ -46,7 +47,7 @@ export function renderStatus(
     const age =
       updated === null ? 'missing' : `updated ${describeAge(new Date(updated), new Date(now), commits, rotted)}`;
     const faults = problems.map((problem) => ` ${format.text(problem)}`).join('');
-    return `${format.link(path, join(root, path))}: ${age}; ${stale ? `stale (${level})` : 'fresh'}.${faults}`;
+    return `${format.link(path, onDisk(root, path))}: ${age}; ${stale ? `stale (${level})` : 'fresh'}.${faults}`;
   });
   return paragraphs(
     work &&

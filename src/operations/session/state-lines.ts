@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { generatedLines } from '../../core/document/lists';
 import type { Document } from '../../core/document/model';
 import { readTasks } from '../../core/document/tasks';
@@ -8,6 +7,7 @@ import { STATE_BLOCK } from '../../core/project/changes';
 import { redact } from '../../core/text/secrets';
 import { dayOf } from '../../core/text/words';
 import { peekProjectFile } from '../../io/files';
+import { onDisk } from '../../io/private';
 import { type Project, tryLoadDocument } from '../../io/project';
 import { ARCHIVE } from '../project/generated-files';
 
@@ -47,7 +47,7 @@ const ARCHIVE_LINE = '- Older history is archived: search it with `handshake rec
 
 /** The config's metrics as lines of Current State, and where the archive is. Commands and URLs run only when `live`. */
 export async function metricLines(project: Project, live: boolean): Promise<string[]> {
-  const archive = existsSync(join(project.root, ARCHIVE)) ? [ARCHIVE_LINE] : [];
+  const archive = existsSync(onDisk(project.root, ARCHIVE)) ? [ARCHIVE_LINE] : [];
   if (!project.config.metrics) return [...(project.configError ? lastMetricLines(project) : []), ...archive];
   const [{ readMetrics }, { metricLine }] = await Promise.all([
     import('../metrics/metrics'),
