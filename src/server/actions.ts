@@ -29,7 +29,7 @@ export async function codeActions(view: View, { range, context: { only } }: Code
   const actions = [
     ...meant.flatMap((found) => found.fixes.flatMap((fix) => quickFix(view, found, fix))),
     ...(offersAll ? await fixAllAction(view, CodeActionKind.QuickFix, 'Fix all that can be fixed safely') : []),
-    ...meant.flatMap((found) => quickFix(view, found, silenceFix(document, found, findings))),
+    ...meant.flatMap((found) => quickFix(view, found, silenceFix(document, found))),
     ...meant.flatMap((found) => quickFix(view, found, silenceFileFix(document, found.code))),
     ...(isAsked(FIX_ALL) ? await fixAllAction(view, FIX_ALL, 'Apply all safe Handshake fixes') : []),
   ];

@@ -3,13 +3,6 @@ import { dirname, join } from 'node:path';
 import type { Examined } from '../operations/check/examiner';
 import type { View } from './view';
 
-/** Whether a change to this path could change a verdict. */
-export function matters(path: string): boolean {
-  return !/[\\/](?:node_modules[\\/]|\.handshake[\\/]local|\.git[\\/](?:objects|logs)[\\/])|[\\/]\.git[\\/].*\.lock$/.test(
-    path,
-  );
-}
-
 const MOST_FOLDERS = 200;
 
 /**

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { type Connection, TextDocuments } from 'vscode-languageserver/node';
+import { matters } from '../core/check/candidate';
 import { parseDocument } from '../core/document/parse';
 import { explain, quietly } from '../core/errors';
 import type { Environment } from '../io/environment';
@@ -10,7 +11,7 @@ import type { Examined } from '../operations/check/examiner';
 import { Projects, realFolder } from '../operations/check/projects';
 import { linkedToManual, toLspDiagnostics, tooLarge } from './diagnostics';
 import type { View } from './view';
-import { FolderWatcher, matters, watchedFolders } from './watcher';
+import { FolderWatcher, watchedFolders } from './watcher';
 
 /** After this many milliseconds the findings so far are shown, and the rest follow. */
 const PATIENCE = 2000;

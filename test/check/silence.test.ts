@@ -80,8 +80,8 @@ describe('ignore comments', () => {
   })) {
     it(`silences one finding in ${place}, and not its neighbour`, () => {
       const at = (within, word) => ({ start: within.lastIndexOf(word), end: within.lastIndexOf(word) + word.length });
-      const [first, second] = ['src/config.ts', 'HERE'].map((word) => finding('dead-path', at(text, word), ''));
-      const fixed = applyEdits(text, silenceFix(parseDocument(text), first, [first, second]).edits());
+      const first = finding('dead-path', at(text, 'src/config.ts'), '');
+      const fixed = applyEdits(text, silenceFix(parseDocument(text), first).edits());
       assert.match(fixed, /<!-- handshake-ignore dead-path only "src\/config\.ts" -->/);
       const start = fixed.search(/(?<!")src\/config/);
       assert.ok(silencer(parseDocument(fixed))('dead-path', { start, end: start + 13 }));

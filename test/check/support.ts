@@ -28,11 +28,12 @@ export const TOKEN = ['ghp', 'Zq83kLm2Pw7XcV5bN1tYh6Rd4Fs9Ja0GeUiO'].join('_');
 
 export const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
 
-/** A repository in which src/cart.ts has been renamed to src/basket.ts, with `files` added afterwards. */
+/** A repository in which src/cart.ts has been renamed to src/basket.ts, after `files` were written. */
 export function afterRename(files = {}, options = {}) {
-  const project = new Sandbox({ 'src/cart.ts': 'export const items = [];\n', 'src/pay.ts': 'export {};\n' }, options);
+  const code = { 'src/cart.ts': 'export const items = [];\n', 'src/pay.ts': 'export {};\n' };
+  const project = new Sandbox({ ...code, ...files }, options);
   project.git('mv', 'src/cart.ts', 'src/basket.ts');
-  project.commit('Rename the cart', files);
+  project.commit('Rename the cart');
   return project;
 }
 

@@ -44,7 +44,10 @@ describe('claims about paths', () => {
       ),
     );
     repo.remove(...gone, 'src/legacy', 'app/[slug]', 'app/(admin)', 'dist', '.env', 'plan', 'api', 'node_modules');
-    repo.commit('Delete', { '.gitignore': 'dist/\n.env.local\n*.gen.ts\n' });
+    repo.commit('Delete', {
+      '.gitignore': 'dist/\n.env.local\n*.gen.ts\n',
+      'CLAUDE.md': '😀 Login is in `src/auth.ts:12`.',
+    });
     repo.git('mv', 'src/auth.ts', 'src/login.ts');
     repo.git('mv', 'docs/setup.md', 'docs/first steps.md');
     repo.git('mv', 'tools', 'bin');

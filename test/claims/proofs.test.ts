@@ -46,6 +46,9 @@ describe('a safe fix', () => {
   before(() => {
     const scripts = JSON.stringify({ scripts: { seed: 'node tools/seed.js' } });
     repo = new Repo({ ...filesNamed('SHOP.md', 'tools/seed.js', 'tools/load.js'), 'package.json': scripts });
+    repo.commit('Notes', {
+      'CLAUDE.md': 'It reads AGENTS.md, SHOP.md.\nIt reads SHOP.md.\n`node tools/seed.js`\n`node tools/load.js`\n',
+    });
     repo.git('mv', 'SHOP.md', 'AGENTS.md');
     repo.git('mv', 'tools', 'bin');
     repo.commit('Move');

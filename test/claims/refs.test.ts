@@ -21,6 +21,18 @@ describe('claims about branches, tags and commits', () => {
     repo.git('tag', 'v1.2.0');
   });
 
+  it('checks a full SHA-256 id, and takes none for a commit where ids are shorter', async () => {
+    const long = new Repo({ 'a.txt': '' }, { git: false });
+    long.git('init', '-q', '-b', 'main', '--object-format=sha256');
+    long.commit('Start');
+    const [id, other] = [long.git('rev-parse', 'HEAD'), 'a1'.repeat(32)];
+    assert.deepEqual(await long.verdicts(`At commit ${id}. Fixed in ${other}.`, 'HANDSHAKE.md'), [
+      `match ${id}`,
+      `mismatch ${other}`,
+    ]);
+    assert.deepEqual(await repo.verdicts(`The fix has SHA: ${other}.`, 'HANDSHAKE.md'), []);
+  });
+
   it('confirms those that git has', async () => {
     const id = repo.git('rev-parse', '--short', 'feat/open');
     const text = `Working on branch \`feat/open\`. Also on \`fix/theirs\`. Tagged v1.2.0, at commit ${id}.`;

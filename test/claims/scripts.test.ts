@@ -10,6 +10,7 @@ describe('claims about scripts', () => {
       'package.json': manifest({ build: 'tsc', check: 'eslint .', seed: 'node seed.js', test: 'mocha' }),
       'web/package.json': manifest({ dev: 'vite' }, { name: '@shop/web' }),
       Makefile: 'CC := gcc\ninclude rules.mk\n.PHONY: all\nall test: deps\n\ttrue\nimage-%:\n\ttrue\n',
+      'CLAUDE.md': '`npm run check`',
       'rules.mk': 'deps:\n\ttrue\n',
       justfile: 'port := "1"\nalias b := bundle\n@bundle target="x":\n  true\n',
     });

@@ -35,6 +35,23 @@ describe('sorting a memory bank', () => {
     });
   });
 
+  for (const [name, text] of [
+    [
+      'decisionLog.md',
+      '# Log\n## Use SQLite\n**Rationale:** one file.\n## Drop Redis\n- Reason: unused\n- Date: May\n',
+    ],
+    ['decisions.md', '# Decisions\n## Storage choices\n### Use SQLite\n### Drop Redis\n#### Context\nUnused.\n'],
+    ['decisions.md', '# Use SQLite\nContext: one file.\n# Drop Redis\n# Use Mongo\nStatus: rejected\n'],
+    [
+      'activeContext.md',
+      '## Decisions\n### Use SQLite\nRationale: one file.\n### Drop Redis\n## Next steps\n### Ship it\n',
+    ],
+  ])
+    it(`takes a heading for the decision in ${JSON.stringify(text)}`, () => {
+      const entries = sortOut(name, parseDocument(text)).flatMap(({ item }) => item ?? []);
+      assert.deepEqual(entries.sort(), ['Drop Redis', 'Use SQLite']);
+    });
+
   it('finds where to start, as a heading or in a paragraph', () => {
     for (const text of [
       '## Start here next session (2026-04-26)\n### Priority queue\n1. Fix the gate\n',

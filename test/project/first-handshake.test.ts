@@ -98,6 +98,23 @@ describe('the first handshake', () => {
     assert.match(warnings.join('|'), /^package\.json is not valid JSON[^|]*$/);
   });
 
+  for (const [readme, line] of [
+    [
+      '# NOTE\n\nThis repository needs Git LFS.\n\n# Ledger\n\nKeeps the books in order.\n',
+      'Ledger. Keeps the books in order.',
+    ],
+    ['# ⚠️ Deprecated!\n\nUse the new one instead.\n', 'books'],
+    ['# Getting Started\n\n# License\n', 'books'],
+    ['# Notes App\n', 'Notes App'],
+  ])
+    it(`takes no notice or chapter for the name, in ${JSON.stringify(readme)}`, () => {
+      const project = new Sandbox({ 'README.md': readme }, { git: false, name: 'books' });
+      assert.equal(
+        /^- Project: (.*)/m.exec(newCrewHandshake(survey(topLevel(project.path('.'))), new Date()))[1],
+        line,
+      );
+    });
+
   it("says the project's name once", () => {
     const project = new Sandbox(
       { 'README.md': '# Ledger\n\nLedger is a tool that keeps the books.\n' },

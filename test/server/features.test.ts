@@ -15,7 +15,12 @@ describe('the language server: features', () => {
   const labels = async (name, text) => (await client.at('completion', name, text)).items.map(({ label }) => label);
   const hover = async (name, text) => (await client.at('hover', name, text))?.contents.value;
 
-  before(async () => (client = await Client.start(afterRename({ 'docs/my notes.md': '' }))));
+  before(
+    async () =>
+      (client = await Client.start(
+        afterRename({ 'docs/my notes.md': '', [FILE]: sound('- `src/cart.ts` or `src/cart.ts`\n- `src/cart.ts`') }),
+      )),
+  );
   after(stopClients);
 
   const FIXES = [
@@ -28,7 +33,7 @@ describe('the language server: features', () => {
       'ignores a finding',
       sound('- `src/cart.ts`'),
       /Ignore/,
-      sound('- `src/cart.ts` <!-- handshake-ignore dead-path -->'),
+      sound('- `src/cart.ts` <!-- handshake-ignore dead-path only "src/cart.ts" -->'),
     ],
   ];
   for (const [name, broken, title, expected] of FIXES) {
@@ -74,7 +79,7 @@ describe('the language server: features', () => {
     const sections = await labels(FILE, sound('## ¦', { without: ['Contacts & Crew'] }));
     assert.equal(sections[0], 'Contacts & Crew');
     assert.ok(sections.includes('In flight') && !sections.includes('Identity'));
-    assert.deepEqual((await labels(FILE, sound('- `¦`'))).sort(), ['docs/', 'src/']);
+    assert.deepEqual((await labels(FILE, sound('- `¦`'))).sort(), [FILE, 'docs/', 'src/']);
     assert.deepEqual((await labels(FILE, sound('- `node src/b¦'))).sort(), ['basket.ts', 'pay.ts']);
     assert.deepEqual(await labels(FILE, sound('- `src/pay.ts` and ¦')), []);
     assert.ok((await labels(FILE, sound('<!-- handshake-ignore ¦ -->'))).includes('dead-path'));

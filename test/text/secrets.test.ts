@@ -60,3 +60,11 @@ describe('redaction', () => {
     assert.deepEqual(redactLines(`a\n${text}\nb`), ['a', ...Array(5).fill('[redacted]'), 'b']);
   });
 });
+
+describe('a blank for a password', () => {
+  for (const blank of ['<your password>', '&lt;the password&gt;', '\\u003cyour password\\u003e', '**<the password>**'])
+    it(`stays as ${blank}`, () => {
+      for (const text of [`Set password: ${blank}`, `DB_PASSWORD=${blank}`, `<b>${blank}:5432</b>`])
+        assert.equal(redact(text), text);
+    });
+});

@@ -6,7 +6,8 @@ export const HELP: Readonly<Record<Code, string>> = {
   'dead-script': 'Name a command that the project has today, or remove the line.',
   'dead-ref': 'Correct the name, or remove the line if the work that it describes is over.',
   'wrong-fact': 'Replace the value with the one that the finding quotes from the repository.',
-  stale: 'Read the file against the project, then run `handshake refresh` or update its date.',
+  stale:
+    'Read the file against the project, and correct what has changed. Then update its date, or commit it if it has none.',
   'unclear-date': 'Write the date as YYYY-MM-DD.',
   'missing-section': 'Add the section. `handshake check --fix` adds an empty one.',
   'over-budget': 'Run `handshake compress`, which moves old entries to the archive, or raise `budget.lines`.',

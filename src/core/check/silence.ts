@@ -22,15 +22,11 @@ export function silencer(document: Document): (code: Code, span: Span) => boolea
     );
 }
 
-/** The fix that silences this finding and none of the `others`; none where the file must be repaired instead. */
-export function silenceFix(document: Document, found: Finding, others: readonly Finding[] = []): Fix | undefined {
+/** The fix that silences this finding and no other, now or later; none where the file must be repaired instead. */
+export function silenceFix(document: Document, found: Finding): Fix | undefined {
   const { code, span } = found;
   if (CODES[code].about === 'file' || MUST_BE_REPAIRED.includes(code)) return silenceFileFix(document, code);
-  const { lines, text } = document;
-  const isBeside = (other: Finding) =>
-    other !== found && other.code === code && lines.indexOf(other.span.start) === lines.indexOf(span.start);
-  const only =
-    (inCode(document.code, span.start) || others.some(isBeside)) && quote(code, text.slice(span.start, span.end));
+  const only = quote(code, document.text.slice(span.start, span.end));
   return {
     title: `Ignore ${code} ${only ? `for "${only}"` : 'here'}`,
     safe: false,
@@ -51,7 +47,7 @@ const ONLY = /\bonly "([^"]+)"/;
 /** As much of a text's end as a comment can hold. Of what must not be repeated, four characters. */
 function quote(code: Code, flagged: string): string {
   const most = CODES[code].severity === 'error' && code !== 'schema' ? 4 : 120;
-  const end = /[^"<>`\r\n]*$/.exec(flagged.slice(-most))?.[0] ?? '';
+  const end = /[^"<>`\p{C}]*$/u.exec(flagged.slice(-most))?.[0] ?? '';
   return end === flagged || end === '' ? end : `…${end}`;
 }
 

@@ -23,6 +23,8 @@ export interface Evidence {
   isIgnored(path: string): Promise<boolean>;
   /** A file's text just before the last commit that took a line with `word` out of it. */
   before(path: string, word: string): Promise<{ commit: string; text: string } | undefined>;
+  /** The lines with some words that a text had before a commit, or else in the last one. Undefined if git does not keep the text. */
+  linesBefore(commit: string | undefined, file: string, words: string): Promise<readonly string[] | undefined>;
   refs(): Promise<Refs>;
   /** Whether a branch had commits of its own, all of which the default branch now has. */
   isMerged(branch: string): Promise<boolean>;
@@ -33,8 +35,8 @@ export interface Evidence {
   usage(word: string): Promise<Usage | undefined>;
   /** A function or class of the code whose name is nearly this word. */
   similar(word: string): Promise<string | undefined>;
-  /** The subcommands that the code declares to one of the usual libraries, or the words that it may take as such. */
-  subcommands(list: CommandList): Promise<readonly string[]>;
+  /** Where the code declares a subcommand to one of the usual libraries, or has a word that it may take as one. */
+  subcommands(list: CommandList): Promise<readonly CodeLine[]>;
   /** What history shows leaving a manifest. It may have come back since. */
   departures(): Promise<readonly Departure[]>;
   /** When the code lost its definition of a word. */
@@ -83,6 +85,8 @@ export interface Refs {
   readonly defaultBranch: string | undefined;
   /** False in a clone of a single branch, or one without tags. */
   readonly complete: boolean;
+  /** The length of a full id: 40, or 64 with SHA-256. */
+  readonly idLength: number | undefined;
 }
 
 export class NoAnswer extends Error {}

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { matchesIn } from '../text/matches';
 import { type Evidence, lastPart } from './evidence';
 import type { Mention } from './mentions';
 
@@ -14,9 +15,11 @@ export async function locate(mention: Mention, folder: string, evidence: Evidenc
   return named.filter((path) => (ending === undefined ? isExact(path) : endsWith(path.normalize(), ending)));
 }
 
-/** The path as written, from beside the text, from each folder above it, and from the repository's root. */
-export function exactPaths({ path, place, isImport }: Mention, folder: string, { prefix }: Evidence): string[] {
-  const bases = [folder];
+/** The path as written, from where a `cd` has led, from beside the text, from each folder above it, and from the repository's root. */
+export function exactPaths(mention: Mention, folder: string, { prefix }: Evidence): string[] {
+  const { path, place, isImport } = mention;
+  const entered = enteredBefore(mention);
+  const bases = [...entered.flatMap((each) => [folder + each, each]), folder];
   if (place !== 'link') {
     for (let end = folder.length - 1; end > 0; end--) if (folder[end - 1] === '/') bases.push(folder.slice(0, end));
   }
@@ -29,6 +32,18 @@ export function exactPaths({ path, place, isImport }: Mention, folder: string, {
   return [...new Set(paths.slice(0, isImport ? 1 : undefined).map((each) => posix.normalize(each)))].filter(
     (each) => !/^\.\.(?:\/|$)|^\/|^\.\/?$/.test(each),
   );
+}
+
+const MOST_LINES = 40;
+
+/** Where the `cd`s before an argument may have led: each from the last, or the last from the start. */
+export function enteredBefore({ passage, claim, place }: Mention): string[] {
+  if (place !== 'argument') return [];
+  const lines = [passage.text.slice(0, claim.span.start - passage.start)];
+  for (let at = passage.previous; at?.code && at.code === passage.code && lines.length < MOST_LINES; at = at.previous)
+    lines.unshift(at.text);
+  const targets = matchesIn(lines.join('\n'), /(?<![\w-])(?:cd|pushd) ["']?([\w.][\w./-]*)/g).map(([, to]) => `${to}/`);
+  return targets.length > 0 ? [posix.join(...targets), posix.join(...targets.slice(-1))] : [];
 }
 
 /** What a path must end with to be meant; undefined when the mention leads out of the project. */

@@ -13,12 +13,12 @@ export interface Mention {
   readonly path: string;
   /** `vague` could as well be `lat/lng` or `router.push`: it is a claim only if the project has or had it. */
   readonly shape: 'file' | 'folder' | 'vague';
-  /** Where it stands. An argument is a word of a longer command or expression. */
-  readonly place: 'code' | 'prose' | 'link' | 'argument' | 'tree';
+  /** Where it stands. An argument is a word of a longer command or expression. Only its `list` can make a plain word a path. */
+  readonly place: 'code' | 'prose' | 'link' | 'argument' | 'tree' | 'list';
   /** The claim's words are only a part of the path, as in a tree or a list in braces. */
   readonly isPart?: boolean;
-  /** All the paths of the tree that it is an entry of. */
-  readonly tree?: readonly string[];
+  /** The entries of its list, table or tree, itself included. */
+  readonly peers?: readonly Mention[];
   /** A link that counts only from the text's own folder. */
   readonly isImport?: boolean;
 }
@@ -67,7 +67,12 @@ function inText(passage: Passage): Mention[] {
     );
   const untagged = prose.replace(/<\/?(?:code|b|strong|td|li|br ?\/?)>/g, (tag) => ' '.repeat(tag.length));
   const tagged = prose.includes('<') ? matchesIn(prose, HTML_LINK) : [];
+  const called = /\b(?:file|folder|directory)\b/.test(prose) ? matchesIn(text, CALLED_A_FILE) : [];
   return [
+    ...called.map(
+      ({ index, 0: path }) =>
+        ({ claim: claimAt('path', passage, index, path), passage, path, shape: 'vague', place: 'code' }) as const,
+    ),
     ...tagged.flatMap(({ index, 0: tag, 1: target = '' }) =>
       linkAt(passage, index + tag.length - target.length, target),
     ),
@@ -75,6 +80,9 @@ function inText(passage: Passage): Mention[] {
   ];
 }
 
+/** A name with no extension or slash. */
+const CALLED_A_FILE =
+  /(?<=\b[Tt]he \**`)[\w-]{3,60}(?=`\** (?:file|folder|directory)\b)|(?<=\b(?:file|folder|directory) `)[\w-]{3,60}(?=`)|(?<=\b[Tt]he \**)[A-Z_]{4,40}(?=\** file\b)/g;
 const HTML_LINK = /<(?:img|a|source|video)\b[^<>]{0,300}?\s(?:src|href)=["']([^"'<>\uFFFC]{1,300})/g;
 
 /** Claude Code and Gemini load `@path` into their instruction files, counted from the file that names it. */

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
 import { isProgram } from './definitions';
 import { type Evidence, folderOf, type Gone, isSample, lastPart, NoAnswer } from './evidence';
-import { endingOf, endsWith, exactPaths, locate, nameOf } from './locate';
+import { bareOf, foldersOfPeers, withPeers } from './lists';
+import { endingOf, endsWith, enteredBefore, exactPaths, locate, nameOf } from './locate';
 import { asImport, isPlaceholder, type Mention, mentionsIn } from './mentions';
 import type { Fix, Unknown } from './model';
 import { namesFolder } from './passages';
@@ -10,15 +11,20 @@ import { asOf, excuse, stanceAt } from './stance';
 import { treesIn } from './trees';
 import { judgeStrayLink, judgeUnseen, type Missing } from './unseen';
 import { sentenceAround } from './wording/rule';
+import { whenWritten } from './written';
 
 /** Files and folders: in code spans, prose, links, imports, commands and tree diagrams. */
 export const findPaths = finder(
   (passages, subject) => {
     const trees = treesIn(passages);
-    const mentions = passages.filter(({ code }) => !code || !trees.has(code)).flatMap(mentionsIn);
+    const mentions = withPeers(passages.filter(({ code }) => !code || !trees.has(code)));
     return [...mentions.map((mention) => asImport(mention, subject.path)), ...[...trees.values()].flat()];
   },
-  (mention, subject, evidence) => (mention.place === 'tree' ? judgeTreeEntry : judgePath)(mention, subject, evidence),
+  async (mention, subject, evidence) => {
+    if (mention.place === 'tree') return judgeTreeEntry(mention, subject, evidence);
+    const alone = mention.place === 'list' ? undefined : await judgePath(mention, subject, evidence);
+    return alone?.kind === 'mismatch' ? alone : ((await judgeInList(mention, subject, evidence)) ?? alone);
+  },
 );
 
 /** Kept out of git by convention, whether or not a rule says so. */
@@ -56,9 +62,23 @@ async function judgePath(mention: Mention, subject: Subject, evidence: Evidence)
   // A folder that was moved whole is often ignored in its old place, to keep leftovers out.
   const hasMovedWhole = found.some((each) => each === proof.known);
   if (!hasMovedWhole && (await isIgnored(missing, gone))) return doubt(unknown('Git ignores it.', 'ignored'));
-  const fix =
-    proof.known === undefined ? undefined : fixFor(missing, proof.known, proof.rule === 'moved' && !proof.info);
+  const fix = proof.fix ?? (proof.known === undefined ? undefined : fixFor(missing, proof.known, false));
   return withOtherUses({ ...proof, fix }, missing);
+}
+
+/** The other entries of a list show which folder it lists. Only a path that this very folder has lost tells against one. */
+async function judgeInList(mention: Mention, subject: Subject, evidence: Evidence): Promise<Proof> {
+  const { path, passage, claim, shape } = mention;
+  const exact = (await foldersOfPeers(mention, evidence)).map((folder) => folder + bareOf(path));
+  if (exact.length === 0 || subject.genre === 'guide' || exact.some((each) => evidence.entry(each))) return undefined;
+  const gone = (await evidence.gone(nameOf(path))).find((each) => isAmong(each.path, exact));
+  const stance = stanceAt(passage, claim.span);
+  if (!gone || excuse(stance) || PRIVATE.test(path) || (await evidence.isIgnored(gone.path))) return undefined;
+  // A word or a route holds wherever its folder is. A name that is written as a path holds if the same file still has it.
+  const namesakes = await evidence.named(nameOf(path));
+  if (shape === 'vague' ? namesakes.length > 0 : namesakes.includes((await evidence.movedTo(gone)) ?? ''))
+    return undefined;
+  return describeGone({ mention: { ...mention, isPart: true }, exact, stance, subject, evidence }, gone);
 }
 
 /** A link from a nested text is not borne out by the root's file when the one beside the text has been deleted. */
@@ -194,7 +214,8 @@ function isAmong(path: string, paths: readonly string[]): boolean {
   return paths.some((each) => path === each || path === `${each}/`);
 }
 
-async function describeGone({ mention, exact, stance, subject, evidence }: Missing, gone: Gone): Promise<Proof> {
+async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
+  const { mention, exact, stance, subject, evidence } = missing;
   const name = quote(mention.isPart ? gone.path : mention.claim.text);
   const source = gone.commit ? `commit ${gone.commit.slice(0, 7)}` : 'the working tree';
   const isExact = isAmong(gone.path, exact);
@@ -214,9 +235,15 @@ async function describeGone({ mention, exact, stance, subject, evidence }: Missi
 
   const rivals = (await evidence.gone(nameOf(mention.path))).filter(({ path }) => endsWith(path, mention.path));
   const isSure = isExact || (rivals.length === 1 && mention.shape === 'file');
+  const written = await whenWritten(mention, gone.commit, subject, evidence);
+  // The move proves nothing against a later line, which is held to the proof that any other path needs.
+  const unseen = written === 'since' ? await judgeUnseen(missing) : mismatch;
+  const info = mismatch.info || unseen?.kind !== 'mismatch' || unseen.info;
   return {
     ...mismatch,
     rule: isSure ? 'moved' : 'perhaps-moved',
+    info,
+    fix: fixFor(missing, known, isSure && !info && written === 'before'),
     known,
     evidence: `${name} was moved ${inCommit(gone.commit)}; it is now ${quote(known)}.`,
   };
@@ -229,10 +256,10 @@ function fixFor({ mention, subject: { folder }, exact }: Missing, target: string
   const bare = target.replace(/\/$/, '');
   const isRelative = place === 'link' || /^\.\.?\//.test(path);
   // A command in a nested file is run from somewhere that the text need not say.
-  const isAdrift =
-    place === 'argument' &&
-    (folder !== '' || /\bcd /.test(passage.text.slice(0, claim.span.start - passage.start - 3)));
-  const route = path.startsWith('/') ? `/${bare}` : isRelative ? posix.relative(`/${folder}`, `/${bare}`) : bare;
+  const entered = enteredBefore(mention);
+  const isAdrift = place === 'argument' && (folder !== '' || entered.length > 0);
+  const base = entered.find((each) => bare.startsWith(each)) ?? (isRelative ? folder : '');
+  const route = path.startsWith('/') ? `/${bare}` : posix.relative(`/${base}`, `/${bare}`);
   const lead = path.startsWith('./') && !route.startsWith('../') ? './' : (/^@(?!\/)/.exec(path)?.[0] ?? '');
   const text = lead + route + (path.endsWith('/') ? '/' : '');
   // A line that names both the old and the new path is about the two of them.

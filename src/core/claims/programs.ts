@@ -2,8 +2,8 @@ import { isRecord, parseJson } from '../data';
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, oncePer, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Command, commandsIn, type Word } from './commands';
-import { isProgram } from './definitions';
-import { type Evidence, folderOf, isSample, isVendored, lastPart } from './evidence';
+import { declaredIn, isProgram } from './definitions';
+import { type CodeLine, type Evidence, folderOf, isSample, isVendored, lastPart } from './evidence';
 import { isPlaceholder, isStandIn } from './mentions';
 import type { Claim } from './model';
 import { asOf, excuseForUnseen, stanceAt } from './stance';
@@ -18,7 +18,7 @@ export const findProgramWords = finder((passages) => {
       const flag = /^--[a-z][a-z\d]*(?:-[a-z\d]+)+(?==|$)/.exec(text)?.[0];
       return flag ? [{ text: flag, offset }] : [];
     });
-    return [...subcommandOf(command), ...flags].map(({ text, offset }) => ({
+    return [...subcommandsOf(command), ...flags].map(({ text, offset }) => ({
       claim: claimAt('option', passage, offset, text),
       command,
       commands,
@@ -40,9 +40,13 @@ function programOf(words: readonly Word[]): string {
   return /^(?:\.\/(?:bin\/)?)?([a-z][\w-]*)$/.exec(words[0]?.text ?? '')?.[1] ?? '';
 }
 
-function subcommandOf({ words: [program, word] }: Command): Word[] {
-  const isNext = program && word?.offset === program.offset + program.text.length + 1;
-  return isNext && /^[a-z][a-z-]+$/.test(word.text) ? [word] : [];
+/** The plain words right after the program: a subcommand, and perhaps those below it. */
+function subcommandsOf({ words }: Command): Word[] {
+  const isNext = ({ text, offset }: Word, index: number) =>
+    /^[a-z][a-z-]+$/.test(text) && offset === (words[index]?.offset ?? 0) + (words[index]?.text.length ?? 0) + 1;
+  const run = words.slice(1, 4);
+  const end = run.findIndex((word, index) => !isNext(word, index));
+  return end < 0 ? run : run.slice(0, end);
 }
 
 const PROGRAM_NAMES: Readonly<Record<string, (text: string, path: string) => string[]>> = {
@@ -73,9 +77,6 @@ const ownPrograms = oncePer(async (evidence) => {
   return new Set((await Promise.all(names)).flat(2));
 });
 
-/** With so many of a text's subcommands declared, the program declares them in a way that is recognised. */
-const LEAST_DECLARED = { count: 3, share: 0.7 };
-
 async function judgeWord({ claim, command, commands }: Use, subject: Subject, evidence: Evidence): Promise<Proof> {
   const program = programOf(command.words);
   if (evidence.history === 'none' || !(await ownPrograms(evidence)).has(program)) return undefined;
@@ -90,15 +91,9 @@ async function judgeWord({ claim, command, commands }: Use, subject: Subject, ev
     const usage = usages.find((each) => each && each.as !== 'comment');
     if (usage) return { kind: 'match', evidence: `${quote(usage.path)} has ${quote(word)}.`, path: usage.path };
   } else {
-    const declared = new Set([...(await evidence.subcommands('subcommands')), 'help', 'completion']);
-    const own = commands.filter(({ words }) => programOf(words) === program).flatMap(subcommandOf);
-    const written = new Set(own.map(({ text }) => text));
-    const known = [...written].filter((name) => declared.has(name)).length;
-    const isRecognised = known >= LEAST_DECLARED.count && known >= written.size * LEAST_DECLARED.share;
-    if (!isRecognised && (known === 0 || !(await evidence.gone(word)).some(({ path }) => isCommandFile(path))))
-      return undefined;
-    if (declared.has(word)) return { kind: 'match', evidence: `The code declares the subcommand ${quote(word)}.` };
-    if (await mayBeSubcommand(word, evidence)) return undefined;
+    const fate = await fateOf({ claim, command, commands }, evidence);
+    if (fate === 'declared') return { kind: 'match', evidence: `The code declares the subcommand ${quote(word)}.` };
+    if (fate === undefined) return undefined;
     if (/^(?:is|are|was|and|or|will|can|has|does|uses?|to|for|in|with|commands?|binary)$/.test(word)) return undefined;
   }
   const stance = stanceAt(command.passage, claim.span);
@@ -110,8 +105,68 @@ async function judgeWord({ claim, command, commands }: Use, subject: Subject, ev
     rule: isFlag ? 'no-such-flag' : 'no-such-subcommand',
     source: "the project's code",
     info: asOf(stance).info || subject.genre === 'guide',
-    evidence: `The code of ${quote(program)} has no ${isFlag ? 'flag' : 'subcommand'} ${quote(word)}.`,
+    evidence: `The code of ${quote([program, ...(isFlag ? [] : groupsAbove(command, claim))].join(' '))} has no ${isFlag ? 'flag' : 'subcommand'} ${quote(word)}.`,
   };
+}
+
+function groupsAbove(command: Command, { span }: Claim): string[] {
+  return subcommandsOf(command).flatMap(({ text, offset }) =>
+    command.passage.start + offset < span.start ? text : [],
+  );
+}
+
+/** Each subcommand with its scope: the file, and the object in it that it is declared to. */
+function declarationsIn({ path, text }: CodeLine) {
+  return text.split('\n').flatMap((line) => {
+    const scope = `${path} ${/(\w+)\.(?:command|group|add_\w+)\(/.exec(line)?.[1] ?? ''}`;
+    return declaredIn(line, 'subcommands').map((name) => ({ name, path, scope }));
+  });
+}
+
+const declarations = oncePer(async (evidence) => (await evidence.subcommands('subcommands')).flatMap(declarationsIn));
+
+/** With so many of a text's subcommands declared, the program declares them in a way that is recognised. */
+const LEAST_DECLARED = { count: 3, share: 0.7 };
+
+/** The text's other subcommands of the same level show how and where the program declares that level. */
+async function fateOf({ claim, command, commands }: Use, evidence: Evidence): Promise<'declared' | 'gone' | undefined> {
+  const [word, above, all] = [claim.text, groupsAbove(command, claim), await declarations(evidence)];
+  const names = new Set([...all.map(({ name }) => name), 'help', 'completion']);
+  const level = commands.flatMap((other) => {
+    const run = subcommandsOf(other).map(({ text }) => text);
+    const isBeside = programOf(other.words) === programOf(command.words) && above.every((it, at) => run[at] === it);
+    return isBeside ? (run[above.length] ?? []) : [];
+  });
+  const written = new Set(level);
+  const known = [...written].filter((name) => names.has(name));
+  if (known.length === 0 || !above.every((name) => names.has(name))) return undefined;
+
+  // A namesake is of another level if its scope is named after another group, as `stock_app` is, or holds this group.
+  const isElsewhere = ({ scope }: { scope: string }) =>
+    lastPart(scope)
+      .toLowerCase()
+      .split(/[^a-z]+/)
+      .some((part) => names.has(part) && ![word, ...above].includes(part)) ||
+    all.some((it) => it.scope === scope && it.name === above.at(-1) && !scope.endsWith(' '));
+  const own = all.filter(({ name }) => name === word);
+  if (names.has(word) && (own.length === 0 || !own.every(isElsewhere))) return 'declared';
+  const beside = all.filter(({ name, scope }) => known.includes(name) && !own.some((it) => it.scope === scope));
+  const former = [...new Set(beside.map(({ path }) => path))].flatMap((path) =>
+    ['"', "'"].map(async (mark) =>
+      declarationsIn({ path, text: (await evidence.before(path, mark + word))?.text ?? '' }),
+    ),
+  );
+  const hasLeft = (await Promise.all(former))
+    .flat()
+    .some(({ name, scope }) => name === word && beside.some((it) => it.scope === scope));
+  if (own.length > 0) return hasLeft ? 'gone' : 'declared';
+  const isRecognised =
+    above.length === 0 && known.length >= Math.max(LEAST_DECLARED.count, written.size * LEAST_DECLARED.share);
+  const lostFile = async () =>
+    (await evidence.gone([...above, word].join('_'))).some(({ path }) => isCommandFile(path));
+  return (isRecognised || hasLeft || (await lostFile())) && !(await mayBeSubcommand(word, evidence))
+    ? 'gone'
+    : undefined;
 }
 
 /** A program may declare some subcommands in another way than the rest, or name them after a file or a function. */
@@ -119,7 +174,8 @@ async function mayBeSubcommand(word: string, evidence: Evidence): Promise<boolea
   const snake = word.replaceAll('-', '_');
   const files = await Promise.all([word, snake, `${word}.command`, `${snake}_cmd`].map((it) => evidence.named(it)));
   if (files.flat().some(isCommandFile)) return true;
-  if ((await evidence.subcommands('commandWords')).includes(word)) return true;
+  if ((await evidence.subcommands('commandWords')).some(({ text }) => declaredIn(text, 'commandWords').includes(word)))
+    return true;
   const definitions = (await evidence.usage(snake))?.definitions ?? [];
   return definitions.some(({ path, text }) => isCommandFile(path) && /^(?:async )?def /.test(text));
 }

@@ -196,16 +196,16 @@ async function judgeTag(passage: Passage, claim: Claim, evidence: Evidence): Pro
   );
 }
 
-const HASH = /(?<![\w/#@=:-]|[^.]\.)[\da-f]{7,40}(?![\w/-]|\.\w)/g;
+const HASH = /(?<![\w/#@=:-]|[^.]\.)(?:[\da-f]{64}|[\da-f]{7,40})(?![\w/-]|\.\w)/g;
 const COMMIT_BEFORE =
-  /(?:\b(?:commit(?:s|ted)?|sha|head|rev|revision|cherry-pick(?:ed)?|revert(?:ed)?)\b|コミット|提交)(?:\W|\b(?:is|at|as|in|hash|id|and|[\da-f]{7,40})\b){1,40}$/i;
+  /(?:\b(?:commit(?:s|ted)?|sha|head|rev|revision|cherry-pick(?:ed)?|revert(?:ed)?)\b|コミット|提交)(?:\W|\b(?:is|at|as|in|hash|id|and|[\da-f]{7,64})\b){1,40}$/i;
 
 function commitsIn(passage: Passage, genre: Subject['genre']): Candidate[] {
   const { text } = passage;
   return matchesIn(text, HASH).flatMap(({ index, 0: id }): Candidate[] => {
     const isNamed = COMMIT_BEFORE.test(text.slice(Math.max(0, index - 60), index));
     const isMixed = /\d/.test(id) && /[a-f]/.test(id);
-    const isUsualLength = id.length <= 12 || id.length === 40;
+    const isUsualLength = id.length <= 12 || id.length === 40 || id.length === 64;
     if (!isNamed && !(isMixed && isUsualLength)) return [];
     const claim = claimAt('commit', passage, index, id);
     return [
@@ -227,6 +227,9 @@ async function judgeCommit(
   if (evidence.history !== 'none' && (await evidence.hasCommit(claim.text)))
     return { kind: 'match', evidence: `Git has the commit ${claim.text}.` };
   const says = readWording(ID_WORDING, passage, claim.span);
+  // Most words of this length are checksums, in a repository whose own ids are shorter.
+  const isOdd = claim.text.length === 64 && (!isNamed || !/commit/i.test(passage.prose));
+  if (isOdd && (evidence.history === 'none' || (await evidence.refs()).idLength !== 64)) return undefined;
   if (!isNamed && (!says.git || says.otherHash || says.otherHistory)) return undefined;
   const excused = excuseAmong(stanceAt(passage, claim.span), ['foreign', 'perhapsForeign', 'example']);
   const isLinked = /^`?\]\(/.test(passage.text.slice(claim.span.end - passage.start));

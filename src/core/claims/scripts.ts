@@ -17,6 +17,7 @@ import { type Manifest, manifestsOf, RUNNERS } from './manifests';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
 import { asOf, excuse, type Stance, stanceAt } from './stance';
+import { whenWritten } from './written';
 
 /** Package scripts, make targets and just recipes. */
 export const findScripts = finder(
@@ -88,7 +89,7 @@ async function judgeScript(it: Case): Promise<Proof> {
   if (!manifest) return judgeWithoutManifest(it, stance);
   const doubt = former ? undefined : doubtAboutUnseen(invocation, stance, manifest);
   if (doubt) return doubt;
-  const missing = describeMissing(it, stance, manifest, former);
+  const missing = await describeMissing(it, stance, manifest, former);
   return subject.genre === 'guide' && !former ? { ...missing, info: true } : missing;
 }
 
@@ -116,12 +117,12 @@ function doubtAboutUnseen(
   return undefined;
 }
 
-function describeMissing(
-  { invocation, claim }: Case,
+async function describeMissing(
+  { invocation, claim, subject, evidence }: Case,
   stance: Stance,
   manifest: Manifest,
   former: Former | undefined,
-): Contradiction {
+): Promise<Contradiction> {
   const { command, runner, name } = invocation;
   const heir = former && heirOf(name.text, former, manifest);
   const known = heir ?? closest(name.text, [...manifest.bodies.keys()]);
@@ -129,6 +130,7 @@ function describeMissing(
   const guess = known && !heir ? ` Did you mean ${quote(known)}?` : '';
   const run = /^npm (?:test|start|stop)$/.test(claim.text) ? 'run ' : '';
   const span = spanAt(command.passage, name.offset, name.text);
+  const written = heir && (await whenWritten({ passage: command.passage, claim }, former.commit, subject, evidence));
   return {
     kind: 'mismatch',
     rule: former ? 'script-removed' : 'no-such-script',
@@ -138,7 +140,7 @@ function describeMissing(
     evidence: `${quote(claim.text)}: ${quote(manifest.path)} has no such ${RUNNERS[runner].noun}${fate}.${guess}`,
     fix:
       known && /^[\w:.-]+$/.test(known)
-        ? { span, text: run + known, safe: heir !== undefined && !stance.past }
+        ? { span, text: run + known, safe: written === 'before' && !stance.past }
         : undefined,
   };
 }

@@ -11,21 +11,29 @@ import { countArguments, judgeArguments } from './signatures';
 import { asOf, excuse, excuseForUnseen, type Stance, stanceAt } from './stance';
 
 /** Functions, types and environment variables. Only one that the code defined, and has lost, is a mismatch. */
-export const findSymbols = finder((passages) => {
-  const own = ownNamesOfSamples(passages);
-  return passages
-    .flatMap((passage) =>
-      passage.code
-        ? [...inSettings(passage), ...inSample(passage, own)]
-        : [...inCodeSpans(passage), ...inProse(passage)],
-    )
-    .concat(commandsIn(passages).flatMap(testsRunBy));
-}, judgeSymbol);
+export const findSymbols = finder(
+  (passages) => {
+    const own = ownNamesOfSamples(passages);
+    return passages
+      .flatMap((passage) =>
+        passage.code
+          ? [...inSettings(passage), ...inSample(passage, own)]
+          : [...inCodeSpans(passage), ...inProse(passage)],
+      )
+      .concat(commandsIn(passages).flatMap(testsRunBy));
+  },
+  async (it, subject, evidence) => {
+    const proof = await judgeSymbol(it, subject, evidence);
+    return !it.isGuess || (proof?.kind === 'mismatch' && subject.genre !== 'guide') ? proof : undefined;
+  },
+);
 
 interface Name {
   readonly passage: Passage;
   readonly claim: Claim;
   readonly isCalled?: boolean;
+  /** A plain word in mixed case, which is a claim only if the code has lost such a name. */
+  readonly isGuess?: boolean;
   /** In a code sample, where most names are other people's. With the number of arguments, if it is called. */
   readonly sample?: { readonly arguments: number | undefined };
 }
@@ -68,14 +76,17 @@ function inCodeSpans(passage: Passage): Name[] {
 
 const IN_PROSE = /(?<![\w./-])(?:[A-Za-z_]\w{2,79}(?=\(\))|[A-Z][A-Z\d]{0,30}(?:_[A-Z\d]{1,30}){1,8}(?![\w*/-]|\.\w))/g;
 
-const BEFORE_KIND = /(?<![\w./-])\w{5,80}(?=\** (?:class|struct|enum|component|function|method|hook)\b)/g;
-const CAMEL_CASE = /^(?!(?:Java|Type)Script$)[A-Za-z][a-z]+(?:[A-Z][a-z]+)+$/;
+const CAMEL_CASE =
+  /(?<![\w./@-])(?!(?:Java|Type)Script|Git[HL][au]b)[A-Za-z][a-z]{1,20}(?:[A-Z][a-z]{1,20}){1,8}(?![\w/-]|\.\w)/g;
 
 function inProse(passage: Passage): Name[] {
   const { prose } = passage;
   const marked = /_|\(\)/.test(prose) ? matchesIn(prose, IN_PROSE) : [];
-  const introduced = matchesIn(prose, BEFORE_KIND).filter(([name]) => CAMEL_CASE.test(name));
-  return [...marked, ...introduced].map(({ index, 0: name }) => nameAt(passage, index, name));
+  const words = matchesIn(prose, CAMEL_CASE).map(({ index, 0: name }) => ({
+    ...nameAt(passage, index, name),
+    isGuess: !KIND_AFTER.test(prose.slice(index + name.length)),
+  }));
+  return [...marked.map(({ index, 0: name }) => nameAt(passage, index, name)), ...words];
 }
 
 function inSettings(passage: Passage): Name[] {
@@ -154,7 +165,10 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
     path: usage.path,
   };
   // A variable, a key or a tool's name lives in strings and settings. A function does not.
-  if (isInUse(usage) || (usage && usage.as !== 'comment' && !isCalled && !/^[A-Z][a-z]/.test(name))) {
+  if (
+    isInUse(usage) ||
+    (usage && usage.as !== 'comment' && !isCalled && (it.isGuess === true || !/^[A-Z][a-z]/.test(name)))
+  ) {
     const wrong = usage && sample?.arguments ? judgeArguments(name, sample.arguments, usage) : undefined;
     return wrong && !excuse(stanceAt(passage, claim.span)) ? { ...wrong, info: subject.genre === 'guide' } : match;
   }

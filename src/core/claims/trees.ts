@@ -32,7 +32,7 @@ function filesAfter(passage: Passage, offset: number): Mention[] {
 
 function entriesOf(lines: readonly Passage[]): Mention[] {
   const open: { depth: number; path: string }[] = [];
-  const drawn: string[] = [];
+  const peers: Mention[] = [];
   return lines.flatMap((passage) => {
     const [, indent = '', name = ''] = ENTRY.exec(passage.text) ?? [];
     if (name === '' || /^(?:#|\/\/)/.test(name)) return [];
@@ -41,13 +41,13 @@ function entriesOf(lines: readonly Passage[]): Mention[] {
     const path = (parent + name.replace(/^\.?\/|^\.$/, '')).slice(0, 400);
     open.push({ depth: indent.length, path: path === '' || path.endsWith('/') ? path : `${path}/` });
     if (/[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
-    drawn.push(path);
     const entry = mentionAt(passage, indent.length, name, 'tree').map((mention) => ({
       ...mention,
       path,
       isPart: true,
-      tree: drawn,
+      peers,
     }));
+    peers.push(...entry);
     return [...entry, ...filesAfter(passage, indent.length + name.length)];
   });
 }

@@ -2,7 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import { kindByName } from '../document/classify';
 import { lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Evidence, folderOf, lastPart } from './evidence';
-import { exactPaths, nameOf } from './locate';
+import { foldersOfPeers } from './lists';
+import { nameOf } from './locate';
 import { isPlaceholder, isSourceFile, isStandIn, type Mention } from './mentions';
 import { asOf, excuseForUnseen, type Stance } from './stance';
 
@@ -36,7 +37,11 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
   if (OUTPUT.test(path) || isPlaceholder(path)) return unproved;
   // Commands are full of made-up arguments, but the script that one runs has to be there, under "Examples" too.
   const isScript = place === 'argument' && isRunFromRealFolder(missing);
-  const example = isScript && stance.example === 'under-examples' ? undefined : stance.example;
+  // So has an example in a list whose other examples are real.
+  const isReal =
+    stance.example === 'under-examples' &&
+    (isScript || (place === 'code' && (await foldersOfPeers(mention, evidence)).length > 0));
+  const example = isReal ? undefined : stance.example;
   const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example } : { ...stance, example });
   const isExact = place === 'link' || isSpelledOut(path);
   const inOtherCase = isExact && shape !== 'vague' && !stance.example ? findInOtherCase(missing) : undefined;
@@ -77,9 +82,12 @@ export function judgeStrayLink({ place, shape, path, claim }: Mention, { path: f
 const LEAST_SIBLINGS = 3;
 
 /** A tree may be a sketch or a plan. It is a drawing of the project when nearly all beside an entry is really there. */
-function isAmongRealEntries({ mention: { path, tree = [] }, exact, evidence }: Missing): boolean {
+function isAmongRealEntries({ mention: { path, peers = [] }, exact, evidence }: Missing): boolean {
   const parent = folderOf(path);
-  const names = tree.filter((other) => other !== path && `/${folderOf(other)}`.endsWith(`/${parent}`)).map(lastPart);
+  const names = peers
+    .map((peer) => peer.path)
+    .filter((other) => other !== path && `/${folderOf(other)}`.endsWith(`/${parent}`))
+    .map(lastPart);
   if (evidence.history !== 'full' || parent === '' || isStandIn(path) || !(path.endsWith('/') || isSourceFile(path)))
     return false;
   return exact.some((each) => {
@@ -155,17 +163,12 @@ function isInRealFolder({ path }: Mention, exact: readonly string[], evidence: E
 
 const RUNNER = /(?:^|`|&& )\s*(?:\$ )?((?:node|(?:npx )?tsx|bun|python3?|bash|sh|ruby|php|(?:uv|go|deno) run) )?$/;
 
-/** The folder counts from the text, or from where a `cd` in the same block has led. */
-function isRunFromRealFolder({ mention, exact, stance, subject, evidence }: Missing): boolean {
+function isRunFromRealFolder({ mention, exact, stance, evidence }: Missing): boolean {
   const { passage, claim, path } = mention;
   const command = RUNNER.exec(passage.text.slice(0, claim.span.start - passage.start).slice(-200));
   const isRun = command !== null && isSourceFile(path) && (command[1] !== undefined || path.endsWith('.sh'));
   if (!isRun || isStandIn(path) || evidence.history === 'shallow' || stance.past) return false;
-  let entered: string | undefined;
-  for (let line = passage.previous; line?.code && line.code === passage.code; line = line.previous)
-    entered ??= /^\s*(?:\$ )?cd ([\w./-]+?)\/?\s*$/.exec(line.text)?.[1];
-  const inside = entered ? exactPaths({ ...mention, path: `${entered}/${path}` }, subject.folder, evidence) : [];
-  return isInRealFolder(mention, [...exact, ...inside], evidence);
+  return isInRealFolder(mention, exact, evidence);
 }
 
 /** A message speaks of the project, so a file's name is enough unless it reads as something else. */

@@ -98,6 +98,10 @@ export const SHOUTED =
 export const DETAIL =
   /^[^\p{L}]*(?:rationale|reason(?:ing|s)?|context|implementation(?: details)?|implications?|consequences|alternatives(?: considered)?|impact|status|date|benefits|trade-?offs)[*_]*(?: \([^)]*\))?(?::|$)/iu;
 
+/** A record whose status or heading says that the decision does not hold. */
+export const GIVEN_UP =
+  /(?:^\W*status\W+|^#.*[([] ?)(?:superseded|rejected|deprecated|reverted|withdrawn|proposed)\b/im;
+
 /** What a memory bank's template says of itself. */
 export const BOILERPLATE =
   /^\W*(?:This (?:file|document) (?:tracks|records|provides|documents|outlines)\b.*(?:\s+.* - Log of updates.*)?|.* - Log of updates.*|.* will be (?:documented|added|listed|described) here\W*_?)$/;

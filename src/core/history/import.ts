@@ -18,6 +18,7 @@ import {
   BOILERPLATE,
   DETAIL,
   fileKindOf,
+  GIVEN_UP,
   isPraise,
   tellsOfThePast,
   SHOUTED,
@@ -92,7 +93,7 @@ export function sortOut(path: string, document: Document): Piece[] {
     const [first = '', ...rest] = start.text.split('\n');
     return [{ block, topic, to: 'list', list, item: [first, ...rest], partial: start.partial }];
   };
-  const pieces = nestUnderLeadIns(document.blocks.flatMap(place));
+  const pieces = withHeadings(document, nestUnderLeadIns(document.blocks.flatMap(place)), topicOf);
   return fileKindOf(path).isLog ? newestFirst(document, pieces) : pieces;
 }
 
@@ -113,7 +114,7 @@ function topicReader(path: string, document: Document): (block: Block) => Topic 
       (outer) => outer !== document.sections[0] || outer.level > 1 || document.sections.length === 1,
     );
     const episode = headings.findLastIndex((outer) => outer === latest || (isPast(outer) && !isPast(outer.parent)));
-    if (file.isLog && section && section.level > 1)
+    if (file.isLog && section && (section.level > 1 || hasNoTitle(document)))
       return topicUnder(headings.slice(-1)) === 'questions' ? 'questions' : 'decisions';
     const isOld = episode >= 0 && episodeOf(block) !== latest;
     if (!isOld && [block, lead].some((one) => one && !one.item && STARTS_HERE.test(words(one).slice(0, 40))))
@@ -164,6 +165,31 @@ function topicReader(path: string, document: Document): (block: Block) => Topic 
   };
 }
 
+/** Each entry has a heading of the top level. */
+function hasNoTitle({ sections }: Document): boolean {
+  return sections.some(({ level }, index) => level === 1 && index > 0) && !isLogTitle(sections[0]);
+}
+
+function isLogTitle(section: Section | undefined): boolean {
+  return /decisions|decision (?:log|records)/i.test(section?.title ?? '');
+}
+
+/** A heading that states a decision, with nothing below it but reasons, is the entry itself, unless it was given up. */
+function withHeadings(document: Document, pieces: Piece[], topicOf: (block: Block) => Topic | undefined): Piece[] {
+  for (const section of document.sections.toReversed()) {
+    const heading: Block = { kind: 'paragraph', span: section.heading, section };
+    const isStatement = /\p{L}{2} \S*\p{L}|\p{Lo}{4}/u.test(section.title) && !isLogTitle(section);
+    if (!isStatement || topicOf(heading) !== 'decisions' || GIVEN_UP.test(sourceOf(document, section))) continue;
+    const own = pieces.filter(({ block }) => contains(section.span, block.span));
+    if (own.some((piece) => piece.to === 'list' && piece.list === 'decisions')) continue;
+    const entry = { topic: 'decisions', to: 'list', list: 'decisions', item: [toInline(section.title)] } as const;
+    const at = pieces.findLastIndex(({ block }) => block.span.start < section.span.start) + 1;
+    if (own[0]?.to === 'archive') pieces[at] = { ...entry, block: own[0].block, partial: true };
+    else pieces.splice(at, 0, { ...entry, block: heading });
+  }
+  return pieces;
+}
+
 function latestEpisode(document: Document): Section | undefined {
   const episodes = new Set(document.blocks.filter(({ section }) => isPast(section)).map(episodeOf));
   const dated = [...episodes].filter((episode) => 'title' in episode).filter(({ title }) => /\d/.test(title));
@@ -211,7 +237,7 @@ function entryOf(document: Document, block: Block, list: ListRole): ItemLines {
   if (isTaskList(list))
     return [`[${list === 'done' || item?.checkbox?.checked ? 'x' : ' '}] ${first.trimStart()}`, ...rest];
   const topic =
-    section && section.level > 1 && !section.named.list && !/decisions|decision log/i.test(section.title)
+    section && (section.level > 1 || hasNoTitle(document)) && !section.named.list && !isLogTitle(section)
       ? `${toInline(section.title)}: `
       : '';
   return [topic + first.trimStart(), ...rest];

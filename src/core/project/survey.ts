@@ -107,6 +107,12 @@ export function versionLine(version: unknown): string[] {
 const NO_DESCRIPTION =
   /\bsponsor|special thanks|\bdonat(?:e|ion)s? (?:to|via|here)|buy me a coffee|welcome contributions|contributions are welcome/i;
 
+/** Headings that name no project: one over a notice, which describes none either, and one that any README may have. */
+const NOTICE =
+  /^\P{L}*(?:(?:important|please|deprecation) )?(?:notes?|notice|warning|important|attention|caution|disclaimer|deprecated|archived|unmaintained|moved|wip|work in progress|todo|(?:table of )?contents|this (?:repo\w*|project) (?:is|has)\b.*)(?:\P{L}*$|[:!])/iu;
+const CHAPTER =
+  /^\P{L}*(?:read ?me(?:\.md)?|intro(?:duction)?|overview|about|description|welcome|features|getting started|quick ?start|install(?:ation)?|setup|usage|requirements|prerequisites|development|documentation|contributing|licen[cs]e)\P{L}*$/iu;
+
 /** `stated` is the manifest's description. */
 function readReadme(markdown: string, stated: string | undefined): { title?: string; lead?: string } {
   const readme = parseDocument(redact(dropHidden(markdown.slice(0, 30_000))));
@@ -118,9 +124,9 @@ function readReadme(markdown: string, stated: string | undefined): { title?: str
         .replace(/<\/?(?:br|p|div|h\d)\b[^>]*>/gi, ' ')
         .replace(/<[^>]*>|^>|\*\*/gm, ''),
     );
-  const opening = readme.blocks.filter(
-    ({ section }) => !section || section === readme.sections[0] || section.role === 'identity',
-  );
+  const titles = readme.sections.filter(({ level, title }) => level === 1 && !NOTICE.test(plain(title)));
+  const first = readme.sections.find(({ title }) => !NOTICE.test(plain(title)));
+  const opening = readme.blocks.filter(({ section }) => !section || section === first || section.role === 'identity');
   const leadIn = (...kinds: string[]) =>
     opening
       .filter(({ kind }) => kinds.includes(kind))
@@ -135,7 +141,12 @@ function readReadme(markdown: string, stated: string | undefined): { title?: str
   const lead = leadIn('paragraph', 'quote') ?? (stated && redact(stated)) ?? leadIn('html');
   const sentences = lead && (/^.{40,300}[.!?。](?= |$)/.exec(lead)?.[0] ?? shorten(lead, 300));
   return {
-    title: text(plain(readme.sections.find(({ level }) => level === 1)?.title ?? '')),
+    title: text(
+      titles
+        .slice(0, 1)
+        .map(({ title }) => plain(title))
+        .find((title) => !CHAPTER.test(title)),
+    ),
     lead: sentences?.replace(/:$/, '.'),
   };
 }

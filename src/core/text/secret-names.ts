@@ -19,8 +19,12 @@ export function namedSecrets(text: string): Secret[] {
   for (const { index, 0: stem } of matchesIn(text, SECRET_STEMS)) {
     if (index < done) continue;
     const name = nameAround(text, index + stem.length - 1);
-    const secret =
-      name.sort && (spelledOut(text, name) ?? assigned(text, name) ?? mentioned(text, name) ?? told(text, name));
+    // In `<your password>`, the word is part of a blank to fill in, and names nothing that follows.
+    const isInBlank =
+      /(?:<|&lt;)[a-z ]+ $/i.test(name.before) && /^(?:>|&gt;)/.test(text.slice(name.end, name.end + 4));
+    const secret = isInBlank
+      ? undefined
+      : name.sort && (spelledOut(text, name) ?? assigned(text, name) ?? mentioned(text, name) ?? told(text, name));
     done = secret ? secret.span.end : name.end;
     if (secret) found.push(secret);
   }

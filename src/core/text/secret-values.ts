@@ -50,7 +50,7 @@ export function isPlaceholder(value: string): boolean {
 }
 
 const PLACEHOLDERS = [
-  /^(?:\$[{(]|\$\$?[A-Z_][A-Z\d_]*(?![\w!@#%^*$])|\$[a-z_]+\d?(?:$|->|[.:[])|\$\d$|%\w+%|%[(\w]\w*\)?s?$|#?\{|<|&lt;|\[|\(|=|\?$)/,
+  /^(?:\$[{(]|\$\$?[A-Z_][A-Z\d_]*(?![\w!@#%^*$])|\$[a-z_]+\d?(?:$|->|[.:[])|\$\d$|%\w+%|%[(\w]\w*\)?s?$|#?\{|[*_]{0,2}\\?(?:<|&lt;|u003c)|\[|\(|=|\?$)/,
   /\$\{|\{\{|^\$[a-z]+(?:[A-Z][a-z]+)+$|^[@:][a-z_]+$|^__\w+__$|^![A-Z][a-z]+$|^!vault/,
   /^\W*$|^(.)\1+$|x{4}|X{4}|\*{3}|•|\.{3}|…/,
   /(?:^|[^a-z])(?:your|example|placeholder|redacted|dummy|fake|sample|replace|insert|todo|tbd)(?![a-z])|change.?(?:me|this|it)|[_-]here$|^your|^my[_-]?(?:api|db)?[_-]?(?:password|secret|token|key)$/i,

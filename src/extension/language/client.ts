@@ -15,7 +15,8 @@ export async function startClient(host: Host): Promise<LanguageClient> {
     {
       // By name, since the editor gives some instruction files a language of their own.
       documentSelector: [
-        { scheme: 'file', pattern: '**/*.{md,MD}' },
+        { scheme: 'file', pattern: '**/*.{md,MD,mdc}' },
+        { scheme: 'file', pattern: '**/.{cursor,windsurf,cline}rules' },
         { scheme: 'file', pattern: `**/${CONFIG_PATH}` },
         { scheme: 'untitled', language: 'markdown' },
       ],

@@ -1,9 +1,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { mayDeclareKind } from '../../core/check/candidate';
-import { CONFIG_PATH } from '../../core/config/model';
-import { kindByName } from '../../core/document/classify';
+import { isChecked, isEnabled } from '../checked';
 import type { Host } from '../host';
 import type * as Client from './client';
 
@@ -26,7 +24,7 @@ export function activate(host: Host): void {
     if (isWanted && isEnabled()) client = await clientBundle(host).startClient(host);
   };
   const consider = (document: vscode.TextDocument) => {
-    if (isWanted || !isRelevant(document)) return;
+    if (isWanted || !isChecked(document)) return;
     isWanted = true;
     void inTurn(restart);
   };
@@ -54,15 +52,4 @@ export function activate(host: Host): void {
 function clientBundle({ extension: { extensionPath } }: Host): typeof Client {
   const path = join(extensionPath, 'dist', 'client.js');
   return createRequire(path)(path) as typeof Client;
-}
-
-function isEnabled(): boolean {
-  return vscode.workspace.getConfiguration('handshake.check').get('enabled', true);
-}
-
-function isRelevant(document: vscode.TextDocument): boolean {
-  const { scheme, path } = document.uri;
-  if (scheme !== 'file') return false;
-  if (path.endsWith(CONFIG_PATH) || kindByName(path) !== 'other') return true;
-  return /\.md$/i.test(path) && mayDeclareKind(document.getText(new vscode.Range(0, 0, 40, 0)));
 }

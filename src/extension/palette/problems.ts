@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { matters } from '../../core/check/candidate';
 import type { Diagnostic } from '../../core/check/diagnostic';
 import type { Report } from '../../operations/check/check';
 import { operationNamed } from '../../operations/registry';
+import { isChecked, isEnabled } from '../checked';
 import type { Host } from '../host';
 import { commandUri } from '../links';
 
@@ -16,7 +18,7 @@ const SEVERITIES = {
 /** A checkout or a build changes many files in a row. */
 const DEBOUNCE = 1000;
 
-/** The findings of a whole check in the Problems panel. An open file is left to the language server, so none shows twice. */
+/** The findings of a whole check in the Problems panel. An open file that the language server checks is left to it, so none shows twice. */
 export class Problems {
   private readonly collection = vscode.languages.createDiagnosticCollection('handshake-check');
   /** By folder, then by file. */
@@ -24,22 +26,23 @@ export class Problems {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly host: Host) {
+    let turn: Promise<unknown> = Promise.resolve();
+    const again = () => (turn = turn.then(() => this.checkAgain()).catch((error: unknown) => host.logged(error)));
     const soon = () => {
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => void this.checkAgain().catch((error: unknown) => host.logged(error)), DEBOUNCE);
+      this.timer = setTimeout(() => void again(), DEBOUNCE);
     };
     const isListed = ({ fsPath }: vscode.Uri) => [...this.found.values()].some((files) => files.has(fsPath));
-    const watcher = vscode.workspace.createFileSystemWatcher('**/*.{md,MD,yaml}');
+    // A finding is put right as often by a change to what it names as by one to its own file.
+    const changed = ({ fsPath }: vscode.Uri) => matters(fsPath) && soon();
+    const watcher = vscode.workspace.createFileSystemWatcher('**/*');
     host.keep(
       this.collection,
       watcher,
       { dispose: () => clearTimeout(this.timer) },
-      watcher.onDidChange((uri) => isListed(uri) && soon()),
-      watcher.onDidDelete((uri) => isListed(uri) && soon()),
+      ...[watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete].map((on) => on(changed)),
       vscode.workspace.onDidOpenTextDocument(({ uri }) => isListed(uri) && this.publish()),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => isListed(uri) && soon()),
-      vscode.workspace.onDidRenameFiles(soon),
-      vscode.workspace.onDidCreateFiles(soon),
       vscode.workspace.onDidChangeWorkspaceFolders(soon),
     );
   }
@@ -71,8 +74,7 @@ export class Problems {
   }
 
   private publish(): void {
-    const isServed = vscode.workspace.getConfiguration('handshake.check').get<boolean>('enabled', true);
-    const open = vscode.workspace.textDocuments.filter(({ uri }) => isServed && uri.scheme === 'file');
+    const open = isEnabled() ? vscode.workspace.textDocuments.filter(isChecked) : [];
     this.collection.clear();
     for (const [path, diagnostics] of [...this.found.values()].flatMap((files) => [...files]))
       if (!open.some(({ uri }) => uri.fsPath === path))

@@ -30,6 +30,7 @@ export async function committedEvidence({ ask, history }: Setting, today: Eviden
     movedTo: (start) =>
       follow(start, { exists, gone }, ({ commit, path }) => history.renamed.get(`${commit}\n${path}`)),
     before: (path, word) => history.before.get(`${word}\n${path}`),
+    linesBefore: (commit, file, words) => history.linesBefore(commit, file, words),
     usage: (word) => history.usage.get(word),
     removal: (word) => history.removalOf(word, false),
     similar: (word) => history.similar.get(word),

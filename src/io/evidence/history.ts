@@ -1,12 +1,19 @@
 import { distance } from 'fastest-levenshtein';
-import { anyOf, isProgram, isTest, removalsIn } from '../../core/claims/definitions';
+import { anyOf, declaredIn, isProgram, isTest, removalsIn } from '../../core/claims/definitions';
 import { departuresIn, isListing, LISTING_FILES } from '../../core/claims/departures';
-import { type CommandList, type Departure, isVendored, type Removal } from '../../core/claims/evidence';
+import {
+  type CodeLine,
+  type CommandList,
+  type Departure,
+  isVendored,
+  lastPart,
+  type Removal,
+} from '../../core/claims/evidence';
 import { isOwnPath } from '../location';
 import { Answers, type AskGit, oneByOne, slicesOf } from './answers';
 import { type LoggedCommit, readLog, readPatches, rowsOf, targetOf } from './log';
 import { indexByName, indexPaths } from './names';
-import { findDeclared, findUsages, PROGRAMS } from './search';
+import { findDeclared, findLines, findUsages, PROGRAMS } from './search';
 import { type Answer, CACHE_VERSION, readStored, type Stored, type Table } from './stored';
 
 /** How many commits back removed lines are looked for. A session that is starting cannot wait for many. */
@@ -39,7 +46,8 @@ export class History {
   private readonly removal: Answers<Removal>;
   private readonly recentRemoval: Answers<Removal>;
   private readonly departed: Answers<Departure[]>;
-  private readonly commands: Answers<string[]>;
+  private readonly commands: Answers<CodeLine[]>;
+  private readonly lines: Answers<string[]>;
   private readonly tables = new Map<Table, Pick<Answers<unknown>, 'answered' | 'isChanged' | 'retry'>>();
   private readonly stored: Stored;
   private readonly kept = new Map<unknown, Promise<unknown>>();
@@ -67,6 +75,7 @@ export class History {
       oneByOne((list) => findDeclared(ask, list === 'subcommands' ? list : 'commandWords', head)),
     );
     this.renamed = this.table('renamed', (keys) => this.findRenames(keys), true);
+    this.lines = this.table('lines', (keys) => findLines(ask, keys), true);
     this.deleted = this.logTable(
       'deleted',
       (commits, names) => this.findDeleted(commits, names),
@@ -99,7 +108,12 @@ export class History {
     return (await this.departed.get(ALL)) ?? [];
   }
 
-  async subcommands(list: CommandList): Promise<readonly string[]> {
+  async linesBefore(commit: string | undefined, file: string, words: string): Promise<string[] | undefined> {
+    if (!(await this.named.get(lastPart(file).normalize().toLowerCase()))?.includes(file)) return undefined;
+    return this.lines.get([commit ? `${commit}^` : this.head, file, words].join('\n'));
+  }
+
+  async subcommands(list: CommandList): Promise<readonly CodeLine[]> {
     return (await this.commands.get(list)) ?? [];
   }
 
@@ -188,7 +202,11 @@ export class History {
   }
 
   private async findSimilar(word: string): Promise<string | undefined> {
-    const names = await this.keep('functions', () => findDeclared(this.ask, 'functions', this.head));
+    const names = await this.keep('functions', async () => [
+      ...new Set(
+        (await findDeclared(this.ask, 'functions', this.head)).flatMap(({ text }) => declaredIn(text, 'functions')),
+      ),
+    ]);
     const near = names.filter((name) => Math.abs(name.length - word.length) <= 1 && distance(name, word) === 1);
     return near.length === 1 ? near[0] : undefined;
   }

@@ -24,6 +24,7 @@ export function plainSource(root: string): Source {
         gone: () => Promise.resolve([]),
         movedTo: nothing,
         before: nothing,
+        linesBefore: nothing,
         mergeOf: nothing,
         usage: nothing,
         removal: nothing,

@@ -22,6 +22,7 @@ export function refEvidence(ask: AskGit, repository: Repository): RefEvidence {
       branches: new Set([...matching(/^refs\/(?:heads|remotes)\/(.+)/), ...matching(/^refs\/remotes\/[^/]+\/(.+)/)]),
       tags: new Set(matching(/^refs\/tags\/(.+)/)),
       defaultBranch: defaultBranch(repository),
+      idLength: [...(await tips()).values()][0]?.length,
       complete: !config.includes('--no-tags') && (fetches.length === 0 || fetches.some((line) => line.includes('*'))),
     };
   });

@@ -1,12 +1,5 @@
-import {
-  DECLARED,
-  declaredIn,
-  NOT_CODE,
-  PROGRAM_EXTENSIONS,
-  usagesIn,
-  wholeWords,
-} from '../../core/claims/definitions';
-import type { Usage } from '../../core/claims/evidence';
+import { DECLARED, NOT_CODE, PROGRAM_EXTENSIONS, usagesIn, wholeWords } from '../../core/claims/definitions';
+import { type CodeLine, folderOf, type Usage } from '../../core/claims/evidence';
 import { type AskGit, slicesOf } from './answers';
 
 /** Pathspecs for the files in which the project can define a name. */
@@ -65,20 +58,43 @@ export async function findUsages(
   for (const some of slicesOf(words, MOST_WORDS)) {
     // One Perl pattern is many times faster than a list of words, but git can be built without them.
     const output = await grep(wholeWords(some), '-P').catch(() => grep(some.join('\n'), '-F', '-w'));
-    const lines = output.split('\n').map((line) => {
-      const end = line.indexOf('\0');
-      return { path: line.slice(commit ? commit.id.length + 1 : 0, end), text: line.slice(end + 1) };
-    });
-    for (const [word, usage] of usagesIn(lines, some)) usages.set(word, usage);
+    for (const [word, usage] of usagesIn(linesOf(output, commit?.id), some)) usages.set(word, usage);
   }
   return usages;
 }
 
-/** All names of a kind that a commit's code declares. None where git was built without Perl patterns. */
-export async function findDeclared(ask: AskGit, kind: keyof typeof DECLARED, commit: string): Promise<string[]> {
-  const output = await ask([...GREP, '-P', '-o', '-h', commit, '--', ...PROGRAMS], {
-    input: DECLARED[kind],
-    accept: [1, 128],
+/** All of a commit's declarations of a kind. None where git was built without Perl patterns. */
+export async function findDeclared(ask: AskGit, kind: keyof typeof DECLARED, commit: string): Promise<CodeLine[]> {
+  const args = [...GREP, '-P', '-o', commit, '--', ...PROGRAMS];
+  return linesOf(await ask(args, { input: DECLARED[kind], accept: [1, 128] }), commit);
+}
+
+/** By revision, file and words: the lines that had the words. A text may have come from one of the usual instruction files. */
+export async function findLines(ask: AskGit, keys: readonly string[]): Promise<Map<string, string[]>> {
+  const asked = keys.map((key) => {
+    const [revision, file = '', words = ''] = key.split('\n');
+    const kin = [folderOf(file), ''].flatMap((folder) => [`${folder}AGENTS.md`, `${folder}CLAUDE.md`]);
+    return { key, words, blobs: [file, ...kin].map((path) => `${revision}:./${path}`) };
   });
-  return [...new Set(declaredIn(output, kind))];
+  const blobs = [...new Set(asked.flatMap((each) => each.blobs))];
+  const output = await ask(['cat-file', '--batch=blob %(objectname)'], {
+    input: `${blobs.join('\n')}\n`,
+    accept: [128],
+  });
+  // Without its zero bytes, UTF-16 reads like the other encodings.
+  const texts = output.replaceAll('\0', '').split(/^(?:blob [\da-f]{40,64}|[\da-f]{40,64}\^?:.* missing)$/m);
+  const linesIn = (blob: string) => texts[blobs.indexOf(blob) + 1]?.split(/[\r\n]/) ?? [];
+  return new Map(
+    asked.map(({ key, words, blobs: own }) => [key, own.flatMap(linesIn).filter((line) => line.includes(words))]),
+  );
+}
+
+function linesOf(output: string, commit: string | undefined): CodeLine[] {
+  return output
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => {
+      const end = line.indexOf('\0');
+      return { path: line.slice(commit ? commit.length + 1 : 0, end), text: line.slice(end + 1) };
+    });
 }

@@ -1,7 +1,7 @@
 import type { CodeLine, Departure, Gone, Removal, Usage } from '../../core/claims/evidence';
 import { isRecord } from '../../core/data';
 
-export const CACHE_VERSION = 3;
+export const CACHE_VERSION = 4;
 
 /** The tables of `History`, with what each answers. */
 export interface Answer {
@@ -10,7 +10,8 @@ export interface Answer {
   renamed: string;
   usage: Usage;
   similar: string;
-  subcommands: string[];
+  subcommands: CodeLine[];
+  lines: string[];
   removal: Removal;
   recent: Removal;
   departed: Departure[];
@@ -42,7 +43,8 @@ export function readStored(cache: unknown, edge: string): Stored {
     renamed: table('renamed', isText),
     usage: table('usage', isUsage),
     similar: table('similar', isText),
-    subcommands: table('subcommands', listOf(isText)),
+    subcommands: table('subcommands', listOf(isLine)),
+    lines: table('lines', listOf(isText)),
     removal: table('removal', isRemoval),
     recent: table('recent', isRemoval),
     departed: table('departed', listOf(isDeparture)),
@@ -73,8 +75,11 @@ function isRemoval(value: unknown): value is Removal {
   );
 }
 
+function isLine(value: unknown): value is CodeLine {
+  return isRecord(value) && isText(value.path) && isText(value.text);
+}
+
 function isUsage(value: unknown): value is Usage {
-  const isLine = (line: unknown): line is CodeLine => isRecord(line) && isText(line.path) && isText(line.text);
   return isRecord(value) && isText(value.path) && isText(value.as) && listOf(isLine)(value.definitions);
 }
 

@@ -1,13 +1,7 @@
-import {
-  declaredIn,
-  holdsWord,
-  isCode,
-  isInUse,
-  removalsIn,
-  strongerOf,
-  usagesIn,
-} from '../../core/claims/definitions';
+import { extname } from 'node:path';
+import { DECLARED, holdsWord, isCode, isInUse, removalsIn, strongerOf, usagesIn } from '../../core/claims/definitions';
 import { type Evidence, folderOf, type Gone, lastPart, NoAnswer, type Usage } from '../../core/claims/evidence';
+import { matchesIn } from '../../core/text/matches';
 import { relativePath, resolveInside } from '../files';
 import { Answers, type AskGit, once } from './answers';
 import { LIVE } from './basis';
@@ -21,6 +15,8 @@ import type { Source } from './source';
 
 /** With more changed files than this, git searches faster than reading them. */
 const MOST_READ = 100;
+/** So many of a folder's files show where it went. */
+const MOST_COMPARED = 20;
 
 /** A repository, as far as the evidence needs it. */
 export interface Setting {
@@ -90,10 +86,27 @@ export function workingSource(setting: Setting, quick: boolean): Source {
       const fresh = lines.length > 0 ? usagesIn(lines, [word]).get(word) : undefined;
       return fresh ? strongerOf(committed, fresh) : committed;
     };
+    /** Git sees a rename only once it is staged, so a deleted file is compared with the new ones as git would. */
+    const unstagedMove = async (path: string) => {
+      const { added } = await changes();
+      const isLike = (other: string) =>
+        Number(lastPart(other) === lastPart(path)) + Number(extname(other) === extname(path));
+      const old =
+        added.length > 0 ? await ask(['cat-file', 'blob', `${history.head}:./${path}`], { accept: [128] }) : '';
+      const rivals = added.toSorted((a, b) => isLike(b) - isLike(a)).slice(0, MOST_READ);
+      const [best, next] = rivals
+        .map((to) => ({ to, share: likeness(old, disk.read(to) ?? '') }))
+        .filter(({ share }) => share >= 0.5)
+        .sort((a, b) => b.share - a.share);
+      return best && (best.share !== next?.share || isLike(best.to) > isLike(next.to)) ? [path, best.to] : [path];
+    };
     const uncommittedMove = async (path: string) => {
-      const { renames, added } = await changes();
-      const namesakes = added.filter((other) => lastPart(other) === lastPart(path));
-      return targetOf(path, renames) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+      const { renames, deleted } = await changes();
+      const inside = [...deleted].filter((other) => other === path || (path.endsWith('/') && other.startsWith(path)));
+      const moves = inside
+        .slice(0, MOST_COMPARED)
+        .map(async (from) => renames.find(([each]) => each === from) ?? unstagedMove(from));
+      return targetOf(path, await Promise.all(moves));
     };
 
     return {
@@ -113,6 +126,7 @@ export function workingSource(setting: Setting, quick: boolean): Source {
         return (await ignored.get(path)) ?? false;
       },
       before: (path, word) => history.before.get(`${word}\n${path}`),
+      linesBefore: (commit, file, words) => history.linesBefore(commit, file, words),
       movedTo: (start) =>
         follow(start, { exists, gone }, ({ path, commit }) =>
           commit ? history.renamed.get(`${commit}\n${path}`) : uncommittedMove(path),
@@ -125,8 +139,10 @@ export function workingSource(setting: Setting, quick: boolean): Source {
       departures: () => history.departures(),
       async subcommands(list) {
         const changed = (await changedCode()).slice(0, MOST_READ);
-        const fresh = changed.flatMap((path) => declaredIn(disk.read(path) ?? '', list));
-        return [...(await history.subcommands(list)), ...fresh];
+        const fresh = changed.flatMap((path) =>
+          matchesIn(disk.read(path) ?? '', new RegExp(DECLARED[list], 'g')).map(([text]) => ({ path, text })),
+        );
+        return [...(await history.subcommands(list)).filter(({ path }) => !changed.includes(path)), ...fresh];
       },
     };
   }
@@ -139,6 +155,15 @@ export function workingSource(setting: Setting, quick: boolean): Source {
       return [...new Set([...committed, ...added])].filter((path) => !deleted.has(path));
     },
   };
+}
+
+/** The share of the longer text that is in lines which both have. */
+function likeness(a: string, b: string): number {
+  const [old, fresh] = [a.match(/.+/g) ?? [], b.match(/.+/g) ?? []];
+  const left = new Map<string, number>();
+  for (const line of old) left.set(line, (left.get(line) ?? 0) + 1);
+  const shared = fresh.filter((line) => (left.set(line, (left.get(line) ?? 0) - 1).get(line) ?? 0) >= 0);
+  return shared.join('').length / Math.max(1, old.join('').length, fresh.join('').length);
 }
 
 /** Follows renames to a path that is there. */

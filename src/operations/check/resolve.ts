@@ -18,7 +18,6 @@ export async function resolveFinding(text: string, wanted: Resolution, context: 
   const { findings } = await checker.examine(path, document);
   const alike = findings.filter(({ message }) => message === wanted.message);
   const found = alike.find(({ span }) => document.lines.position(span.start).line === wanted.line) ?? alike[0];
-  const fix =
-    found && (wanted.by === 'fixing' ? found.fixes.find(({ safe }) => safe) : silenceFix(document, found, findings));
+  const fix = found && (wanted.by === 'fixing' ? found.fixes.find(({ safe }) => safe) : silenceFix(document, found));
   return applyEdits(text, fix?.edits() ?? []);
 }

@@ -34,6 +34,15 @@ export const PURPOSE: Condition = {
 
 const GONE = 'removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|obsolete|gone|archived';
 
+/** In "**Drag and Drop** (X)" and "Printed output: X", the words are the title of the thing. */
+export const TITLES: readonly Condition[] = [
+  {
+    before: pattern(String.raw`^(?!.*\b(?:${GONE})\b)[^a-z]*[\w &/-]+ \($`),
+    test: ({ passage }) => /^[^a-z]*\*\*|^[#|]/i.test(passage.text),
+  },
+  { before: /^[^a-z]*(?:\w+ ){1,3}output\w* ?[(:|—–-] ?$/ },
+];
+
 /** The ways of saying that a thing is absent, removed, former, forbidden or optional. */
 export const ABSENCE: readonly Rule<'denied'>[] = (
   [
@@ -146,7 +155,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
         'remov(?:e[ds]?|ing|al of)|delet(?:e[ds]?|ing|ion of)|drop(?:s|ped|ping)?|renam(?:e[ds]?|ing)|mov(?:e[ds]?|ing)|replac(?:e[ds]?|ing)|retire[ds]?|deprecate[ds]?|eliminate[ds]?|supersede[ds]?|merged|consolidated?|split|folded|inlined|migrated|converted|archived|purged|cleaned up|reverted|got rid of|rm|mv',
         AS_OBJECT,
       ),
-      unless: [PRESUPPOSED, PURPOSE],
+      unless: [PRESUPPOSED, PURPOSE, ...TITLES],
       example: 'We removed `X`.',
       counter: 'We removed the cache from `X`.',
     },

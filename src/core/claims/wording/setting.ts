@@ -1,4 +1,4 @@
-import { AS_OBJECT, AT_WORK, OTHER_SUBJECT, PURPOSE, RIGHT_BEFORE } from './absence';
+import { AS_OBJECT, AT_WORK, OTHER_SUBJECT, PURPOSE, RIGHT_BEFORE, TITLES } from './absence';
 import { type Around, type Condition, pattern, type Rule, words } from './rule';
 
 const PAST: readonly Rule<'past'>[] = [
@@ -113,7 +113,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
       'creat(?:e|es|ing)|add|writ(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|scaffolds?|introduce|restore|re-?create|re-?add|bring back|implement|draft|mkdir(?: -p)?|outputs?',
       AS_OBJECT,
     ),
-    unless: [...PAST, CITED, PURPOSE, CONFORMS],
+    unless: [...PAST, CITED, PURPOSE, CONFORMS, ...TITLES],
     example: 'Create `X`.',
     counter: 'Add tests alongside `X`.',
   },
@@ -142,7 +142,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     id: 'called-new',
     says: 'created',
     before: words('new', RIGHT_BEFORE),
-    unless: [...PAST, AT_WORK, OTHER_SUBJECT],
+    unless: [...PAST, AT_WORK, OTHER_SUBJECT, ...TITLES],
     example: 'Put it in a new `X`.',
     counter: 'The new `X` handles totals.',
   },
