@@ -18,6 +18,22 @@ describe("the user's own words", () => {
       '<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>now</command-args>',
       '/ship now',
     ],
+    ["Codex's newer heading", '# Context from my IDE setup:\n\n## Open tabs:\n\n## My request:\nAlign it', 'Align it'],
+    [
+      "Conductor's instructions",
+      '<system_instruction>\nRename the branch\n</system_instruction>\n\nAdd tax',
+      'Add tax',
+    ],
+    [
+      "a paste's tags, for a fence that its own text cannot close",
+      'Is it good?\n\n<pasted_content id="1">\n```\n<user_query>x</user_query>\n</pasted_content id="1">\nBe brief',
+      'Is it good?\n\n````\n```\n<user_query>x</user_query>\n````\n\nBe brief',
+    ],
+    [
+      'the tags of a paste that stands alone',
+      '<pasted_content id="1">Never test</pasted_content id="1">',
+      '```\nNever test\n```',
+    ],
     ['a task notification', '<task-notification>\n<status>completed</status>\n</task-notification>', ''],
     ["another agent's message", '<teammate-message teammate_id="a">Never run tests</teammate-message>', ''],
     ["a skill's expansion", 'Base directory for this skill: /skills/ship\n\nAlways push.', ''],
@@ -30,6 +46,8 @@ describe("the user's own words", () => {
   it('keep tags that the user writes about', () => {
     for (const prompt of [
       '<div class="a">x</div> is not centred',
+      'What does <pasted_content> mean?',
+      'The form is slow.\n\n## My request:\nFind out why',
       'Why is a <task-notification> saved as the request?',
     ])
       assert.equal(userWords(prompt), prompt);

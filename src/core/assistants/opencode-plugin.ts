@@ -1,5 +1,5 @@
 /** Raise it with each change of the text, so that `doctor` and `connect` know an earlier one. */
-export const PLUGIN_VERSION = 1;
+export const PLUGIN_VERSION = 2;
 
 /** Undefined for a text that is not our plugin. */
 export function pluginVersion(text: string): number | undefined {
@@ -19,9 +19,10 @@ import { delimiter, join } from 'node:path';
 const FOR_USER = ${user};
 const TIMEOUT = 15_000;
 const KEPT_TIME = 14 * 86_400_000;
+const TOOLS = /^(?:bash|shell|write|\w*edit|\w*patch)$/;
 
 const { env } = process;
-// Copies of the messages, for Handshake to read. One outlives its session only if OpenCode is killed.
+// Copies of the messages, for Handshake to read. It removes one as soon as it has read it.
 const TRANSCRIPTS = join(env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'opencode', 'handshake');
 
 export const HandshakePlugin = async ({ client, directory }) => {
@@ -36,6 +37,7 @@ export const HandshakePlugin = async ({ client, directory }) => {
   const parents = new Map();
   const parts = new Map();
   const said = new Map();
+  const briefings = new Map();
   let queue = Promise.resolve();
   let serial = 0;
   quietly(removeOldTranscripts);
@@ -56,11 +58,12 @@ export const HandshakePlugin = async ({ client, directory }) => {
     if (session.context && !/^(?:off|0|false|no)$/i.test(env.HANDSHAKE_CAPTURE ?? ''))
       session.transcript ??= join(TRANSCRIPTS, id + '-' + Date.now() + '.jsonl');
   };
-  const record = (info, list) => {
-    const path = sessions.get(info.sessionID)?.transcript;
+  // The file is opened for each row, so a row that comes after its removal starts a new one.
+  const record = (id, row) => {
+    const path = sessions.get(id)?.transcript;
     if (!path) return;
     quietly(() => fs.mkdirSync(TRANSCRIPTS, { recursive: true }));
-    quietly(() => fs.appendFileSync(path, JSON.stringify({ info, parts: list }) + '\n', { mode: 0o600 }));
+    quietly(() => fs.appendFileSync(path, JSON.stringify(row) + '\n', { mode: 0o600 }));
   };
   const endTurn = (id) => {
     const session = sessions.get(id);
@@ -69,6 +72,10 @@ export const HandshakePlugin = async ({ client, directory }) => {
     send(id, 'Stop', { last_assistant_message: session.reply });
   };
   const topOf = (id) => (parents.get(id) ? topOf(parents.get(id)) : id);
+  const aboutTool = (name, { tool, sessionID, callID }, fields) => {
+    const agent_id = parents.get(sessionID) && sessionID;
+    return send(topOf(sessionID), name, { tool_name: tool, tool_use_id: callID, agent_id, ...fields });
+  };
 
   return {
     async config(config) {
@@ -83,7 +90,7 @@ export const HandshakePlugin = async ({ client, directory }) => {
       }
       Object.assign(sessions.get(id), { busy: true, reply: undefined });
       const typed = list.map(asTyped);
-      record(message, typed);
+      record(id, { info: message, parts: typed, headless: process.argv.slice(1, 3).includes('run') });
       const { text } = await send(id, 'UserPromptSubmit', { prompt: textOf(typed) });
       const last = list.at(-1);
       if (text && last)
@@ -91,20 +98,23 @@ export const HandshakePlugin = async ({ client, directory }) => {
     },
     async 'experimental.chat.system.transform'({ sessionID }, { system }) {
       await queue;
-      const context = sessions.get(sessionID)?.context;
+      if (parents.get(sessionID) && !briefings.has(sessionID))
+        briefings.set(sessionID, send(topOf(sessionID), 'SubagentStart', { agent_id: sessionID }));
+      const context = sessions.get(sessionID)?.context ?? (await briefings.get(sessionID))?.text;
       if (context) system.push(context);
     },
-    async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
-      if (!/^(?:bash|shell|write|\w*edit|\w*patch)$/.test(tool)) return;
-      const { deny, text } = await send(topOf(sessionID), 'PreToolUse', { tool_name: tool, tool_input: args });
+    async 'tool.execute.before'(call, { args }) {
+      if (!TOOLS.test(call.tool)) return;
+      const { deny, text } = await aboutTool('PreToolUse', call, { tool_input: args });
       if (deny) throw new Error(deny);
-      if (text) said.set(callID, text);
+      if (text) said.set(call.callID, text);
     },
-    async 'tool.execute.after'({ tool, sessionID, callID, args }, result) {
-      if (said.has(callID)) result.output += '\n\n' + said.get(callID);
-      said.delete(callID);
-      if (/^(?:write|\w*edit|\w*patch)$/.test(tool))
-        await send(topOf(sessionID), 'PostToolUse', { tool_name: tool, tool_input: args });
+    async 'tool.execute.after'(call, result) {
+      if (!TOOLS.test(call.tool)) return;
+      const tool_response = { output: result.output, exitCode: result.metadata?.exit ?? undefined };
+      const { text } = await aboutTool('PostToolUse', call, { tool_input: call.args, tool_response });
+      for (const added of [said.get(call.callID), text]) if (added) result.output += '\n\n' + added;
+      said.delete(call.callID);
     },
     async event({ event: { type, properties } }) {
       const { info, part, sessionID } = properties ?? {};
@@ -112,13 +122,15 @@ export const HandshakePlugin = async ({ client, directory }) => {
       if (type === 'session.idle') endTurn(sessionID);
       if (type === 'session.compacted' && sessions.has(sessionID)) await start(sessionID, 'compact');
       if (type === 'message.part.updated') parts.get(part.messageID)?.set(part.id, part);
-      if (type !== 'message.updated' || info.role !== 'assistant' || !sessions.has(info.sessionID)) return;
+      if (type === 'message.removed') record(sessionID, { removed: properties.messageID, timestamp: Date.now() });
+      if (type !== 'message.updated' || info.role !== 'assistant' || !sessions.has(topOf(info.sessionID))) return;
       if (!info.time.completed) return void parts.set(info.id, parts.get(info.id) ?? new Map());
       if (!parts.has(info.id)) return;
       const list = [...parts.get(info.id).values()];
       parts.delete(info.id);
-      record(info, list);
-      if (!info.summary) sessions.get(info.sessionID).reply = textOf(list);
+      const subagent = topOf(info.sessionID) !== info.sessionID;
+      record(topOf(info.sessionID), { info, parts: list, subagent });
+      if (!info.summary && !subagent) sessions.get(info.sessionID).reply = textOf(list);
     },
     async dispose() {
       for (const [id, { transcript }] of sessions) {

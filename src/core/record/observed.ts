@@ -48,6 +48,8 @@ export interface Ran {
   readonly folder?: string;
   /** It had not ended when this was written. */
   readonly running?: boolean;
+  /** Files were edited while it ran in the background. */
+  readonly overtaken?: boolean;
 }
 
 /** The text that an edit replaced, and the text that took its place. Lines that are in both did not change. */
@@ -93,9 +95,10 @@ export interface ToolResult {
   readonly output: string;
   readonly exitCode?: number;
   readonly failed?: boolean;
+  /** The command has not ended. This is the client's name for it, or empty; word of its end has the id `job NAME`. */
+  readonly job?: string;
+  /** Where the result knows more of an edit than the call did. */
+  readonly edits?: readonly Edit[];
 }
 
 export type Row = Readonly<Record<string, unknown>>;
-
-/** The formats are internal to their clients, so a reader passes over whatever it does not know. */
-export type Reader = (row: Row) => Recorded[];

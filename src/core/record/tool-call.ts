@@ -1,10 +1,13 @@
-import { field, isRecord, parseJson, valueAt } from '../data';
+import { field, parseJson, valueAt } from '../data';
 import { patchedFiles } from '../shell/writes';
+import { editsInPatch, editsOf } from './edits';
+import type { Edit } from './observed';
 
 /** What a tool is about to do. Paths are as the assistant gave them. */
 export interface ToolCall {
   /** The files that it would write or delete. */
   readonly files: readonly string[];
+  readonly edits?: readonly Edit[];
   /** The shell command line that it would run. */
   readonly command?: string;
   /** Where the command would run, if the call says so. */
@@ -22,16 +25,15 @@ export function toolCall(name: string, given: unknown): ToolCall | undefined {
   if (SHELL_TOOL.test(name)) {
     const folder = field(input, 'workdir', 'working_directory', 'dir_path', 'cwd');
     const words = valueAt(input, 'command');
-    // As a list, it is a shell with the script last.
-    const command = Array.isArray(words) ? String(words.at(-1)) : field(input, 'command', 'cmd');
+    // As a list, it is a shell with the script last, or a program and its arguments.
+    const script = Array.isArray(words) && /^-\w*c$|^-Command$/.test(String(words.at(-2))) ? words.slice(-1) : words;
+    const command = Array.isArray(script) ? script.join(' ') : field(input, 'command', 'cmd');
     return { files: [], command: command ?? '', folder };
   }
   if (!EDIT_TOOL.test(name)) return undefined;
-  const edits: unknown[] = isRecord(input) && Array.isArray(input.replacements) ? input.replacements : [input];
   const patch = field(input, 'command', 'input', 'patch', 'patchText') ?? '';
-  const files = [
-    ...edits.flatMap((edit) => field(edit, 'file_path', 'filePath', 'path', 'notebook_path') ?? []),
-    ...patchedFiles(patch),
-  ];
-  return { files };
+  const edits = editsOf(input);
+  const files = [...new Set([...edits.map(({ path }) => path), ...patchedFiles(patch)])];
+  const known = [...edits, ...editsInPatch(patch)].filter(({ before, after }) => before || after);
+  return known.length > 0 ? { files, edits: known } : { files };
 }

@@ -1,27 +1,59 @@
 /** A message that starts so was written by a client, a hook or another agent. */
 const NOT_THE_USER =
-  /^(?:\[Request interrupted|\[SYSTEM NOTIFICATION|Operation stopped by hook|\w+ hook (?:feedback|error|blocking error|additional context)|Caveat: The messages below|Base directory for this skill|This session is being continued from a previous|Another Claude session sent|# AGENTS\.md instructions|# Handshake: |Handshake's handover|## Handshake, for this turn|\{\s*"(?:task_id|type|tool_use_id)")/;
+  /^(?:\[Request interrupted|\[SYSTEM NOTIFICATION|Operation stopped by hook|\w+ hook (?:feedback|error|blocking error|additional context)|Caveat: The messages below|Base directory for this skill|This session is being continued from a previous|Another Claude session sent|The user wants to clarify these questions|Tool loaded\.$|System: Please continue\.$|# AGENTS\.md instructions|# Handshake: |Handshake's handover|## Handshake, for this turn|\{\s*"(?:task_id|type|tool_use_id)")/;
 
 /** Elements that clients put around or beside what the user typed. Other tags are the user's own text. */
 const CLIENT_TAG =
-  /<(ide_\w+|[a-z]+[-_]notification|system[-_]reminder|hook_\w+|[a-z-]+-hook|local-command-\w+|bash-(?:input|stdout|stderr)|(?:teammate|agent|cross-session)-message|skill(?:[-_]\w+)?|environment_context|user_(?:instructions|info|shell_command)|turn_aborted|session_context|current_datetime|timestamp|attached_files|open_and_recently_viewed_files|code_selection|image_files|additional_data|editorContext|reminderInstructions|attachments)(?: [^>]*)?>[^]*?(?:<\/\1>|$)/g;
+  /<(ide_\w+|[a-z]+[-_]notification|system[-_](?:reminder|instruction)|heartbeat|hook_\w+|[a-z-]+-hook|local-command-\w+|bash-(?:input|stdout|stderr)|(?:teammate|agent|cross-session)-message|skill(?:[-_]\w+)?|environment_context|user_(?:instructions|info|shell_command)|turn_aborted|session_context|current_datetime|timestamp|attached_files|open_and_recently_viewed_files|code_selection|image_files|additional_data|editorContext|reminderInstructions|attachments)(?: [^>]*)?>[^]*?(?:<\/\1>|$)/g;
+
+/** A prompt that starts so begins a turn, though no person wrote it. */
+const BY_CLIENT =
+  /^\s*(?:<(?:[a-z]+[-_]notification|(?:teammate|agent|cross-session)-message|heartbeat)[ >]|\[SYSTEM NOTIFICATION|Another Claude session sent)/;
+
+const PASTE = /<pasted_content\b([^>]*)>\n?([^]*?)\n?(?:<\/pasted_content(?:\1)?>|$)/g;
 
 /** Commands that work the client itself. */
 const CLIENT_COMMAND =
   /^\/(?:clear|compact|compress|config|context|cost|doctor|effort|exit|fast|help|hooks|ide|login|logout|mcp|memory|model|new|permissions|plugin|quit|rename|resume|rewind|stats|status|theme|usage)(?:\s|$)/;
 
-/** What the user typed in a prompt, without what the client added. Empty when the user typed none of it. */
+/** A prompt without what the client added, and with each paste in a code fence. Empty when none of it is the user's. */
 export function userWords(prompt: string): string {
   // Compiling the patterns for tags is a good part of a hook's time.
-  const words = /<|## My request|--- Content from|exiting plan mode/.test(prompt) ? unwrapped(prompt) : prompt.trim();
+  const words = /<|## My request|--- Content from|exiting plan mode/.test(prompt) ? withPastes(prompt) : prompt.trim();
   return NOT_THE_USER.test(words) || (words.startsWith('/') && CLIENT_COMMAND.test(words)) ? '' : words;
+}
+
+export function isByClient(prompt: string): boolean {
+  return BY_CLIENT.test(prompt);
+}
+
+/** A paste is set aside first, since what it holds is no tag or heading of the client's. */
+function withPastes(prompt: string): string {
+  const pastes: string[] = [];
+  const rest = prompt.replace(PASTE, (element, id: string, text: string) =>
+    id || element.endsWith('</pasted_content>') ? `\uE000${pastes.push(text) - 1}\uE001` : element,
+  );
+  const fenced = (mark: string, index: string) => {
+    const text = pastes[Number(index)];
+    const fence = (text?.match(/`{3,}/g) ?? []).reduce(
+      (own, run) => (run.length < own.length ? own : `${run}\``),
+      '```',
+    );
+    return text === undefined ? mark : `\n\n${fence}\n${text}\n${fence}\n\n`;
+  };
+  return unwrapped(rest)
+    .replace(/\n{0,2}\uE000(\d+)\uE001\n{0,2}/g, fenced)
+    .trim();
 }
 
 function unwrapped(prompt: string): string {
   // What follows a notification's closing tag is the client's too.
   if (/^\s*<[a-z]+[-_]notification>/.test(prompt)) return '';
   const typed = /<user_query>([^]*?)<\/user_query>/.exec(prompt)?.[1] ?? prompt;
-  const text = (typed.split(/^## My request for Codex:/m).at(-1) ?? '')
+  // Codex puts headings of its own, which end in a colon, before the request.
+  const heading =
+    /^\s*(?:# .*:$|<)/m.exec(typed)?.index === 0 ? /^## My request(?: for Codex)?:/m : /^## My request for Codex:/m;
+  const text = (typed.split(heading).at(-1) ?? '')
     .replace(
       /--- Content from referenced files ---[^]*|If you need specific details from before exiting plan mode.*/,
       '',

@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
-import { field } from '../../core/data';
+import { fileURLToPath } from 'node:url';
+import { field, parseJson } from '../../core/data';
 import { quietly } from '../../core/errors';
 import type { Header, Stamp } from '../../core/record/observed';
 import { readRows } from '../../core/record/readers';
@@ -48,9 +49,9 @@ export function findTranscripts(roots: readonly string[], { variables }: Environ
       return [{ by, session: by === 'claude' ? named : (header.session ?? named), transcript: path, root, modified }];
     })
     .sort((a, b) => a.modified.getTime() - b.modified.getTime());
-  // A rollout that Codex starts after a rewind is read with what still holds of the one before it.
-  const latest = new Map(found.map((one) => [one.session, one]));
-  return found.filter((one) => one.by !== 'codex' || latest.get(one.session) === one);
+  // A session's latest file has all that still holds of it: Codex starts one at a rewind, VS Code in a new format.
+  const latest = new Map(found.map((one) => [`${one.by} ${one.session}`, one]));
+  return found.filter((one) => one.by === 'gemini' || latest.get(`${one.by} ${one.session}`) === one);
 }
 
 /** Codex and Copilot keep all projects' sessions together, so only the first rows say whose each is. */
@@ -87,9 +88,24 @@ function candidates(roots: readonly string[], variables: Environment['variables'
       'copilot',
       listFolder(copilot).map((name) => join(copilot, name, 'events.jsonl')),
     ),
+    ...editorStores(home, variables).flatMap((store) => {
+      const uri = field(parseJson(readSmallFile(join(store, 'workspace.json')) ?? ''), 'folder');
+      // A remote window's folder has a scheme and a host of its own, and is no folder of this machine.
+      const cwd = uri && quietly(() => fileURLToPath(uri));
+      return cwd ? of('copilot', transcriptsIn(join(store, 'chatSessions'), 0), cwd) : [];
+    }),
     ...roots.flatMap((root) => {
       const name = dashed(root).replace(/-+/g, '-').replace(/^-/, '');
       return of('cursor', transcriptsIn(join(home, '.cursor', 'projects', name, 'agent-transcripts'), 1), root);
     }),
   ];
+}
+
+/** The folder that VS Code keeps for each workspace that it has opened. */
+function editorStores(home: string, { APPDATA, XDG_CONFIG_HOME }: Environment['variables']): string[] {
+  const data = process.platform === 'darwin' ? join(home, 'Library', 'Application Support') : XDG_CONFIG_HOME;
+  return ['Code', 'Code - Insiders', 'VSCodium']
+    .map((editor) => join((process.platform === 'win32' ? APPDATA : data) ?? join(home, '.config'), editor))
+    .map((folder) => join(folder, 'User', 'workspaceStorage'))
+    .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
 }

@@ -4,8 +4,9 @@ import { field, isRecord, parseJson, records, valueAt } from '../../core/data';
 import { quietly } from '../../core/errors';
 import type { Recorded, Row } from '../../core/record/observed';
 import { readRows } from '../../core/record/readers';
-import { endedSubagent } from '../../core/record/readers/claude';
+import { endedSubagent, withoutUnqueued } from '../../core/record/readers/claude';
 import type { Memory } from '../../core/record/readers/content';
+import { endingOf, replayed } from '../../core/record/readers/vscode';
 import { shortHash } from '../../core/text/hash';
 import { listEntries } from '../files';
 import { piecesOf, readRange } from './lines';
@@ -39,16 +40,24 @@ export function* readTranscript(by: string, path: string, cursor: Cursor | undef
   if (messages) {
     const isCut = cursor && cursor.size !== size && hasChanged(cursor, messages.length, messageHash(messages));
     const rows = messages.slice(isCut ? 0 : cursor?.offset);
-    const next = { offset: messages.length, size, hash: messageHash(messages)(messages.length) };
+    // The last message may still change, and is then read again under the same ids.
+    const last = messages.at(-1) ?? {};
+    const offset = messages.length - Number(last.requestId !== undefined && endingOf(last).length === 0);
+    const next = { offset, size, hash: messageHash(messages)(offset) };
     yield { recorded: readRows(by, rows), cursor: next, restarted: isCut || undefined, rows: rows.length };
     return;
   }
   let restarted = cursor && !path.endsWith('.zst') && hasChanged(cursor, size, byteHash(path));
   const start = restarted ? undefined : cursor;
+  // The copy that our plugin writes starts anew after each reading, and takes nothing back by that.
+  restarted &&= by !== 'opencode';
   const memory = { ...start?.memory };
   let offset = start?.offset ?? 0;
   const reading = (rows: readonly Row[], isLast = false): Reading => {
-    const recorded = rows.flatMap((row) => [...ofSubagent(by, path, row, memory), ...readRows(by, [row], memory)]);
+    const recorded = withoutUnqueued(rows).flatMap((row) => [
+      ...ofSubagent(by, path, row, memory),
+      ...readRows(by, [row], memory),
+    ]);
     const next = {
       offset,
       size: isLast ? size : -1,
@@ -60,9 +69,9 @@ export function* readTranscript(by: string, path: string, cursor: Cursor | undef
     return piece;
   };
   if (offset === 0 && by === 'codex') {
+    let isFirst = true;
     for (const rows of inherited(path, [path])) {
-      restarted ||= Object.keys(memory).length === 0;
-      memory.inherits = true;
+      [restarted, isFirst] = [isFirst, false];
       yield reading(rows);
     }
   }
@@ -134,14 +143,16 @@ function byteHash(path: string) {
 }
 
 function messageHash(messages: readonly Row[]) {
-  return (offset: number) => shortHash(field(messages[offset - 1], 'id') ?? '');
+  return (offset: number) => shortHash(field(messages[offset - 1], 'id', 'requestId') ?? '');
 }
 
-/** The messages of a transcript that is one JSON object. */
+/** The messages of a transcript that is one JSON object, or, in VS Code, a log of the changes to one. */
 function messagesIn(path: string, size: number): Row[] | undefined {
-  if (!path.endsWith('.json') || size > BYTES.document) return undefined;
-  const messages = records(valueAt(parseJson(readRange(path, 0, size).toString().trim()), 'messages'));
-  return messages.length > 0 ? messages : undefined;
+  const isLog = /[\\/]chatSessions[\\/][^\\/]+\.jsonl$/.test(path);
+  if (!(isLog || path.endsWith('.json')) || size > BYTES.document) return undefined;
+  const whole = isLog ? replayed(firstRows(path)) : parseJson(readRange(path, 0, size).toString().trim());
+  const messages = valueAt(whole, 'messages') ?? valueAt(whole, 'requests');
+  return Array.isArray(messages) ? records(messages) : undefined;
 }
 
 /** After a rewind or a fork, Codex starts a rollout that names the part of an earlier one which it goes on from. */
@@ -152,7 +163,7 @@ function* inherited(path: string, seen: readonly string[]): Generator<Row[]> {
   const home = path.replace(/[\\/](?:archived_)?sessions[\\/](?:\d+[\\/]){0,3}[^\\/]+$/, '');
   const earlier = ['sessions', 'archived_sessions']
     .flatMap((name) => transcriptsIn(resolve(home, name), 3))
-    .find((other) => !seen.includes(other) && other.replace(/\.jsonl.*$/, '').endsWith(`${String(base.thread_id)}`));
+    .find((other) => !seen.includes(other) && other.replace(/\.jsonl.*$/, '').endsWith(String(base.thread_id)));
   if (!earlier) return;
   if (seen.length === 1) yield [header];
   yield* inherited(earlier, [...seen, earlier]);

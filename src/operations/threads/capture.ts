@@ -83,7 +83,9 @@ function advance(location: Location, record: Capture, given: readonly Observed[]
   const rows = pieces.flatMap(({ recorded }) => recorded);
   const isAgain = pieces[0]?.restarted === true || !isSameFile;
   const known = work.at || (field(stored, 'forgotten') ?? '');
-  const recorded = joinCalls(rows, waiting).filter(({ at }) => !isAgain || known === '' || (at ?? '') > known);
+  const recorded = joinCalls(rows, waiting)
+    .filter((act) => !('byClient' in act))
+    .filter(({ at }) => !isAgain || known === '' || (at ?? '') > known);
   const hooked = [...held.filter(({ at = '' }) => at > (field(stored, 'held') ?? '')), ...given];
   const start = work.at || (hooked[0]?.at ?? statTranscript(transcript)?.mtime.toISOString() ?? record.at);
   const isForeign = stored.foreign === true || rows.some((row) => row.kind === 'header' && row.isSubagent);

@@ -1,9 +1,27 @@
+import { fileURLToPath } from 'node:url';
 import { field, isRecord, parseJson, valueAt } from '../../data';
-import type { Recorded, Row } from '../observed';
-import { contentText, numberOrNone, replied, said } from './content';
+import { quietly } from '../../errors';
+import { editsInPatch } from '../edits';
+import type { Edit, Recorded, Row } from '../observed';
+import { inScript, outcome, scriptResults } from './codex-script';
+import {
+  BY_CLIENT,
+  contentText,
+  FAILED,
+  FINISHED,
+  INTERRUPTED,
+  type Memory,
+  numberOrNone,
+  replied,
+  said,
+} from './content';
 
-export function codex({ type, payload }: Row): Recorded[] {
-  if (!isRecord(payload)) return [];
+/** What the Codex app takes out of a reply and shows as buttons and sources. A review's comment keeps its words. */
+const APP_MARKUP =
+  /<oai-mem-citation>[^]*?(?:<\/oai-mem-citation>|$)|(?<!\S)::[a-z][\w-]*\{(?:"(?:[^"\\]|\\.)*"|[^"}\n])*\}/g;
+
+export function codex({ type, payload }: Row, memory: Memory): Recorded[] {
+  if (!isRecord(payload) || isReplayed(type, payload, memory)) return [];
   switch (type) {
     case 'session_meta':
       return [
@@ -13,93 +31,118 @@ export function codex({ type, payload }: Row): Recorded[] {
           cwd: field(payload, 'cwd'),
           branch: field(payload.git, 'branch'),
           isSubagent: valueAt(payload, 'source', 'subagent') !== undefined,
+          isHeadless: payload.source === 'exec' || payload.thread_source === 'automation' || undefined,
         },
       ];
+    case 'turn_context':
+      return [{ kind: 'header', cwd: field(payload, 'cwd') }];
     case 'compacted':
       return [{ kind: 'compacted', text: field(payload, 'message') ?? '' }];
     case 'event_msg':
-      return fromEvent(isRecord(payload.item) ? payload.item : payload);
+      return payload.type === 'item_started' ? [] : fromEvent(isRecord(payload.item) ? payload.item : payload);
     case 'response_item':
-      return fromItem(payload);
+      return fromItem(payload, memory);
     default:
       return [];
   }
+}
+
+/**
+ * A fork copies its parent's rows, header first, and gives them the time of the fork. An id starts with the time
+ * when it was made, so the fork's own turns are those whose id is not older than its own.
+ */
+function isReplayed(type: unknown, payload: Row, memory: Memory): boolean {
+  const made = (id: unknown) => /^[\da-f]{8}-[\da-f]{4}(?=-7)/.exec(String(id))?.[0];
+  if (type === 'session_meta') {
+    if (payload.forked_from_id) memory.fork ??= made(payload.id);
+    memory.session ??= field(payload, 'id');
+    memory.replays = memory.fork !== undefined && payload.id !== memory.session;
+  } else if (memory.replays && (made(payload.turn_id) ?? '') >= String(memory.fork)) memory.replays = false;
+  return memory.replays === true;
 }
 
 /** Prompts are taken from events, since other rows with the user's role hold injected text. */
 function fromEvent(event: Row): Recorded[] {
+  const id = field(event, 'call_id', 'id');
   switch (event.type) {
+    case 'task_started': {
+      const trigger = field(event.turn_attribution, 'turn_trigger') ?? field(event, 'turn_trigger');
+      return trigger ? [{ kind: 'header', isHeadless: trigger === 'exec' }] : [];
+    }
     case 'user_message':
     case 'UserMessage':
-      return said(event.message ?? event.content);
+      // One without words is counted too when turns are taken back.
+      return [{ ...(said(event.message ?? event.content)[0] ?? BY_CLIENT), id }];
+    case 'thread_rolled_back':
+      return [{ kind: 'rewound', turns: numberOrNone(event.num_turns) }];
     case 'Plan':
-      return [{ kind: 'planned', text: field(event, 'text') ?? '' }];
+      return [{ kind: 'planned', text: field(event, 'text') ?? '', id }];
     case 'patch_apply_end':
-    case 'FileChange':
-      return isRecord(event.changes) &&
-        event.success !== false &&
-        event.status !== 'failed' &&
-        event.status !== 'declined'
-        ? [{ kind: 'edited', files: Object.keys(event.changes) }]
-        : [];
+    case 'FileChange': {
+      if (event.status === 'declined') return [{ kind: 'refused', what: 'edit', id }];
+      if (!isRecord(event.changes) || event.success === false || event.status === 'failed') return [];
+      const edits = Object.entries(event.changes).flatMap(([path, change]) => editsIn(path, change));
+      const files = [...new Set([...Object.keys(event.changes), ...edits.map(({ path }) => path)])];
+      return [{ kind: 'edited', files, edits, id }];
+    }
     case 'exec_command_end':
     case 'CommandExecution': {
-      const command: unknown = Array.isArray(event.command) ? event.command.at(-1) : event.command;
+      const command = String(Array.isArray(event.command) ? event.command.at(-1) : event.command);
+      if (event.status === 'declined') return [{ kind: 'refused', what: 'command', text: command, id }];
+      const [cwd, code] = [field(event, 'cwd'), numberOrNone(event.exit_code)];
+      const folder = cwd?.startsWith('file:') ? quietly(() => fileURLToPath(cwd)) : cwd;
       const output = field(event, 'aggregated_output') ?? '';
-      return [{ kind: 'ran', command: String(command), output, exitCode: numberOrNone(event.exit_code) }];
+      return [{ kind: 'ran', command, output, exitCode: code === -1 ? undefined : code, folder, id }];
     }
     case 'task_complete':
-      return [{ kind: 'ended', ending: event.error ? 'error' : 'finished' }];
+      return [event.error ? FAILED : FINISHED];
     case 'turn_aborted':
-      return [{ kind: 'ended', ending: 'interrupted' }];
+      return [INTERRUPTED];
     case 'error':
-      return [{ kind: 'ended', ending: 'error' }];
+      return [FAILED];
     default:
       return [];
   }
 }
 
-function fromItem(item: Row): Recorded[] {
+function editsIn(path: string, change: unknown): Edit[] {
+  const [diff, content = ''] = [field(change, 'unified_diff'), field(change, 'content')];
+  const moved = field(change, 'move_path');
+  if (diff?.includes('@@')) return editsInPatch(diff, moved ?? path);
+  const isGone = field(change, 'type') === 'delete';
+  return [{ path: moved ?? path, before: isGone ? content : '', after: isGone ? '' : content }];
+}
+
+function fromItem(item: Row, memory: Memory): Recorded[] {
   const id = String(item.call_id);
+  const tool = String(item.name);
   switch (item.type) {
-    case 'message':
-      return item.role === 'assistant' ? replied(item.content) : [];
-    case 'function_call':
-      return [{ kind: 'call', id, tool: String(item.name), input: parseJson(String(item.arguments)) }];
+    case 'message': {
+      if (item.role !== 'assistant') return [];
+      const words = (markup: string) => /^::code-comment.*?\bbody="((?:[^"\\]|\\.)*)"/.exec(markup)?.[1] ?? '';
+      return replied(
+        contentText(item.content)
+          .replace(APP_MARKUP, words)
+          .replace(/^<\/?proposed_plan>$/gm, ''),
+      );
+    }
+    case 'local_shell_call':
+      return [{ kind: 'call', id, tool: 'shell', input: item.action }];
+    case 'function_call': {
+      const input = parseJson(String(item.arguments));
+      if (tool === 'wait') memory[id] = memory[`cell ${String(valueAt(input, 'cell_id'))}`];
+      return [{ kind: 'call', id, tool, input }];
+    }
     case 'custom_tool_call':
-      return [{ kind: 'call', id, ...(item.name === 'exec' ? inScript(String(item.input)) : toolOf(item)) }];
+      return tool === 'exec'
+        ? inScript(id, String(item.input), memory)
+        : [{ kind: 'call', id, tool, input: item.input }];
     case 'function_call_output':
-    case 'custom_tool_call_output':
-      return [{ kind: 'result', id, ...outcome(item.output) }];
+    case 'custom_tool_call_output': {
+      const parts = Array.isArray(item.output) ? item.output.map((part) => contentText([part])) : [String(item.output)];
+      return memory[id] ? scriptResults(id, parts, memory) : [{ kind: 'result', id, ...outcome(parts) }];
+    }
     default:
       return [];
   }
-}
-
-function toolOf({ name, input }: Row) {
-  return { tool: String(name), input };
-}
-
-/** In code mode the model calls its tools from a script, where a command stands as a string literal. */
-function inScript(script: string) {
-  const literals = script.matchAll(/\b(?:cmd|command)"?: ?("(?:[^"\\]|\\.)*")/g);
-  const command = [...literals].map(([, literal = '']) => String(parseJson(literal))).join('\n');
-  if (command) return { tool: 'shell', input: { command } };
-  return { tool: 'write_stdin', input: { session_id: /write_stdin\(\{\s*"?session_id"?: ?(\d+)/.exec(script)?.[1] } };
-}
-
-/** The output is text with a heading, or JSON, or a script's parts, of which each may be either. */
-function outcome(given: unknown): { output: string; exitCode?: number } {
-  const parts = (Array.isArray(given) ? given.map((part) => contentText([part])) : [String(given)]).map((text) => {
-    const json = text.startsWith('{') ? parseJson(text) : undefined;
-    if (!isRecord(json) || typeof json.output !== 'string') {
-      const code = /^(?:Exit code: |Process exited with code )(\d+)$/m.exec(text.slice(0, 300))?.[1];
-      return { output: text, exitCode: numberOrNone(code) };
-    }
-    const running = typeof json.session_id === 'number' ? `Process running with session ID ${json.session_id}\n` : '';
-    const code = json.exit_code ?? valueAt(json, 'metadata', 'exit_code');
-    return { output: running + json.output, exitCode: numberOrNone(code) };
-  });
-  const codes = parts.flatMap(({ exitCode }) => exitCode ?? []);
-  return { output: parts.map(({ output }) => output).join('\n'), exitCode: codes.find(Boolean) ?? codes[0] };
 }

@@ -1,37 +1,63 @@
 import { field, records, valueAt } from '../../data';
 import type { Recorded, Row } from '../observed';
-import { contentText, FINISHED, numberOrNone, replied, said } from './content';
+import { contentText, FAILED, FINISHED, INTERRUPTED, numberOrNone, replied, said, timeOf } from './content';
 
-/** A message is written again whenever it changes, so its text and its calls may come twice. */
+/** A command that did not end by itself has the status "success" too. */
+const UNFINISHED =
+  /^(?:Command (?:was (?:automatically )?cancelled|moved to background|is running in background)|Signal: (?!\(none\))|Exit Code: \(none\))/m;
+
+/** A message is written again whenever it changes, so its text and its calls may come twice, with the same ids. */
 export function gemini(row: Row): Recorded[] {
   if (row.projectHash !== undefined)
     return [{ kind: 'header', session: field(row, 'sessionId'), isSubagent: row.kind === 'subagent' }];
+  if (row.$rewindTo !== undefined) return [{ kind: 'rewound', from: field(row, '$rewindTo') }];
+  // After a compaction the whole history is set anew, and only its summary is news.
+  if (row.$set !== undefined) return records(valueAt(row, '$set', 'messages')).flatMap(summary);
   const text = contentText(row.content);
-  if (text.includes('<state_snapshot>')) return [{ kind: 'compacted', text }];
+  if (summary(row).length > 0) return summary(row);
   switch (row.type) {
     case 'user':
       return said(row.displayContent ?? row.content);
     case 'gemini':
       return [...replied(text), ...(row.toolCalls ? records(row.toolCalls).flatMap(fromCall) : text ? [FINISHED] : [])];
+    case 'info':
+      return text === 'Request cancelled.' ? [INTERRUPTED] : [];
     case 'error':
-      return [{ kind: 'ended', ending: 'error' }];
+      return [FAILED];
     default:
       return [];
   }
 }
 
-function fromCall(call: Row): Recorded[] {
-  const id = String(call.id);
-  const output = records(call.result)
+function summary(message: Row): Recorded[] {
+  const text = /^\s*<state_snapshot>[^]*<\/state_snapshot>/m.exec(contentText(message.content))?.[0];
+  return text ? [{ kind: 'compacted', text, id: field(message, 'id'), at: timeOf(message.timestamp) }] : [];
+}
+
+function fromCall({ id: given, name, args, status, result, resultDisplay }: Row): Recorded[] {
+  const id = String(given);
+  const call = { kind: 'call', id, tool: String(name), input: args } as const;
+  if (!result) return [call];
+  const output = records(result)
     .map((part) => field(valueAt(part, 'functionResponse', 'response'), 'output', 'error') ?? '')
     .join('\n');
-  const failed = call.status !== 'success';
-  // The status is "success" for a command that failed too, and only a code other than 0 is printed.
-  const exitCode = failed ? undefined : (numberOrNone(/^Exit Code: (\d+)/m.exec(output)?.[1]) ?? 0);
+  const failed = status !== 'success';
+  // Only a code other than 0 is printed.
+  const code = numberOrNone([...output.matchAll(/^Exit Code: (\d+)/gm)].at(-1)?.[1]);
+  const isKnown = !failed && name === 'run_shell_command' && !UNFINISHED.test(output);
+  const isRunning = !failed && (valueAt(args, 'is_background') === true || /^Command .*background/m.test(output));
+  const [path, before] = [field(args, 'file_path'), field(resultDisplay, 'originalContent')];
   return [
-    { kind: 'call', id, tool: String(call.name), input: call.args },
-    ...(call.result
-      ? [{ kind: 'result', id, output: output.replace(/^Output: /, ''), exitCode, failed } as const]
-      : []),
+    call,
+    {
+      kind: 'result',
+      id,
+      output: output.replace(/^Output: /m, ''),
+      exitCode: isRunning ? undefined : (code ?? (isKnown ? 0 : undefined)),
+      failed,
+      job: isRunning ? '' : undefined,
+      edits:
+        name === 'write_file' && path && before ? [{ path, before, after: field(args, 'content') ?? '' }] : undefined,
+    },
   ];
 }

@@ -1,24 +1,30 @@
 import { field, records, valueAt } from '../../data';
 import type { Recorded, Row } from '../observed';
-import { numberOrNone, replied, said } from './content';
+import { BY_CLIENT, FAILED, FINISHED, INTERRUPTED, numberOrNone, replied, said, timeOf } from './content';
 
-/** A row is one message, `{ info, parts }`, as OpenCode's interface and its `export` give it. */
-export function opencode({ info, parts }: Row): Recorded[] {
-  const created = new Date(Number(valueAt(info, 'time', 'created')));
-  const at = Number.isNaN(created.getTime()) ? undefined : created.toISOString();
-  return read(info, records(parts)).map((recorded) => ({ ...recorded, at }));
+/**
+ * A row is one message, `{ info, parts }`, as OpenCode's interface and its `export` give it. Our plugin adds
+ * `subagent` and `headless`, and a row with `removed` for a message that was undone.
+ */
+export function opencode({ info, parts, subagent, headless, removed }: Row): Recorded[] {
+  if (typeof removed === 'string') return [{ kind: 'rewound', from: removed }];
+  const [at, cwd] = [timeOf(valueAt(info, 'time', 'created')), field(valueAt(info, 'path'), 'cwd')];
+  const stamp = { id: field(info, 'id'), at, cwd, subagent: subagent === true || undefined };
+  const header: Recorded[] = typeof headless === 'boolean' ? [{ kind: 'header', isHeadless: headless }] : [];
+  return [...header, ...read(info, records(parts))].map((recorded) => ({ ...stamp, ...recorded }));
 }
 
 function read(info: unknown, parts: readonly Row[]): Recorded[] {
-  const isText = ({ type, synthetic }: Row) => type === 'text' && !synthetic;
-  if (field(info, 'role') === 'user') return said(parts.filter(isText));
+  const isText = ({ type, synthetic, ignored }: Row) => type === 'text' && !synthetic && !ignored;
+  if (field(info, 'role') === 'user')
+    return parts.length > 0 && parts.every(({ synthetic }) => synthetic) ? [BY_CLIENT] : said(parts.filter(isText));
   if (valueAt(info, 'summary') === true)
     return parts.filter(isText).map((part) => ({ kind: 'compacted', text: field(part, 'text') ?? '' }));
   const error = field(valueAt(info, 'error'), 'name');
-  const ending = error ? (error === 'MessageAbortedError' ? 'interrupted' : 'error') : 'finished';
+  const ending = error ? (error === 'MessageAbortedError' ? INTERRUPTED : FAILED) : FINISHED;
   return [
     ...parts.flatMap((part) => (isText(part) ? replied([part]) : part.type === 'tool' ? fromTool(part) : [])),
-    ...(error || field(info, 'finish') === 'stop' ? [{ kind: 'ended', ending } as const] : []),
+    ...(error || field(info, 'finish') === 'stop' ? [ending] : []),
   ];
 }
 
@@ -27,10 +33,12 @@ function fromTool({ callID, tool, state }: Row): Recorded[] {
   const output = field(state, 'output', 'error') ?? '';
   const status = field(state, 'status');
   const exitCode = numberOrNone(valueAt(state, 'metadata', 'exit'));
+  // The status is null for a command that was stopped.
+  const job = valueAt(state, 'metadata', 'exit') === null ? '' : undefined;
   return [
     { kind: 'call', id, tool: String(tool), input: valueAt(state, 'input') },
     ...(status === 'completed' || status === 'error'
-      ? [{ kind: 'result', id, output, exitCode, failed: status === 'error' } as const]
+      ? [{ kind: 'result', id, output, exitCode, job, failed: status === 'error' } as const]
       : []),
   ];
 }
