@@ -45,7 +45,7 @@ export class Exchange {
     private readonly options: { root: string; state: string; strict: boolean },
     private readonly context: Context,
   ) {
-    this.store = new Store(options.state, {
+    this.store = new Store(options.state, context.home, {
       committed: (root, events) => this.committed(root, events),
       warn: context.warn,
     });

@@ -12,6 +12,8 @@ interface Fields {
 /** What the form holds. While a refused frame is being corrected, the user's own draft waits in `aside`. */
 export interface Draft extends Fields {
   readonly aside?: Fields;
+  /** That frame's id. */
+  readonly resends?: number;
 }
 
 /** The form that sends, verifies and resends. */
@@ -61,6 +63,7 @@ export class Composer {
   private pending: string | undefined;
 
   private aside: Fields | undefined;
+  private resends: number | undefined;
 
   constructor(
     private readonly post: Post,
@@ -78,11 +81,12 @@ export class Composer {
     this.setRoster([]);
     if (!saved) return;
     this.aside = saved.aside;
+    this.resends = saved.resends;
     this.show(saved);
   }
 
   get draft(): Draft {
-    return { ...this.fields, aside: this.aside };
+    return { ...this.fields, aside: this.aside, resends: this.resends };
   }
 
   focus(): void {
@@ -103,8 +107,11 @@ export class Composer {
   }
 
   /** Takes a refused frame, with its false claim selected for correction. */
-  edit({ from, to, payload, findings }: Frame): void {
+  edit({ id, from, to, payload, findings }: Frame): void {
     this.aside ??= this.fields;
+    // A refused message stays in the box, and is then no draft to come back to.
+    if (this.aside.text.trim() === payload.trim()) this.aside = { ...this.aside, text: '' };
+    this.resends = id;
     this.show({ from, to, text: payload });
     fill(this.outcome);
     this.onChange();
@@ -127,7 +134,7 @@ export class Composer {
   private endCorrection(): void {
     const { aside } = this;
     if (!aside) return;
-    this.aside = undefined;
+    this.aside = this.resends = undefined;
     this.show(aside);
     this.onChange();
   }
@@ -147,7 +154,7 @@ export class Composer {
       return fill(this.outcome, 'Choose a sender and a receiver from the roster.');
     this.pending = text;
     fill(this.outcome, type === 'send' ? 'Sending…' : 'Verifying…');
-    this.post({ type, from, to, text });
+    this.post(type === 'send' ? { type, from, to, text, resends: this.resends } : { type, text });
   }
 }
 

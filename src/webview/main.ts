@@ -81,7 +81,7 @@ class View {
         if (message.reset) this.traffic = new Traffic();
         this.traffic.add(message.events);
         this.roster = message.status.roster;
-        this.toolbar.showStatus(message.status, message.port);
+        this.toolbar.showStatus(message.status, message.port, this.traffic.awaitingResend);
         this.composer.setRoster(this.roster);
         this.cause = undefined;
         this.banner.hidden = true;

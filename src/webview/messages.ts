@@ -29,7 +29,13 @@ export type FromView =
   | { readonly type: 'ready' | 'start' | 'connect' | 'open-config' }
   /** Opens a file of the project, at the line that says `value` about `claim`. */
   | { readonly type: 'open'; readonly path: string; readonly claim: string; readonly value?: string }
-  | { readonly type: 'send'; readonly from: string; readonly to: string; readonly text: string }
+  | {
+      readonly type: 'send';
+      readonly from: string;
+      readonly to: string;
+      readonly text: string;
+      readonly resends?: number;
+    }
   | { readonly type: 'verify'; readonly text: string };
 
 export type Post = (message: FromView) => void;

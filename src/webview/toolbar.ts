@@ -68,10 +68,10 @@ export class Toolbar {
     setText(this.summary, 'Not connected');
   }
 
-  showStatus({ slot_occupant, pending_frames, unacked, sessions }: StatusReply, port: number): void {
+  showStatus({ slot_occupant, pending_frames, sessions }: StatusReply, port: number, awaitingResend: number): void {
     const facts = [
       `${pending_frames} unread`,
-      `${unacked} awaiting a resend`,
+      `${awaitingResend} awaiting a resend`,
       `Slot: ${slot_occupant ?? 'empty'}`,
       `Port ${port}`,
     ];

@@ -18,8 +18,9 @@ export interface Row {
   searchable?: string;
 }
 
-const REFUSALS_REMEMBERED = 20;
-const FILLER = new Set('a an and are at for in is it of on the to'.split(' '));
+/** They bound the work for each frame: in characters, and in messages that await a resend. */
+const LONGEST_COMPARED = 2000;
+const MOST_COMPARED = 50;
 
 export const OUTCOMES = ['all', 'refused', 'accepted', 'unverified', 'unread', 'broadcasts'] as const;
 
@@ -39,11 +40,15 @@ export class Traffic {
   private rows: Row[] = [];
   private readonly unread = new Map<number, Row>();
   private readonly handshakes = new Map<string, Row>();
-  /** By sender and receiver, the latest refused frames that have not been resent. */
-  private readonly refused = new Map<string, (Row & { event: Frame })[]>();
+  /** The messages that await a resend, each with its refused frames. */
+  private refused: (Row & { event: Frame })[][] = [];
 
   get isEmpty(): boolean {
     return this.rows.length === 0;
+  }
+
+  get awaitingResend(): number {
+    return this.refused.length;
   }
 
   add(events: readonly ProtocolEvent[]): void {
@@ -53,6 +58,8 @@ export class Traffic {
       else if (['handshake', 'broadcast', 'slot'].includes(event.kind)) this.addOther({ event });
     }
     for (const { event } of this.rows.splice(0, this.rows.length - LIMITS.history.count)) this.unread.delete(event.id);
+    const oldest = this.rows[0]?.event.id ?? 0;
+    this.refused = this.refused.filter((tries) => tries.some(({ event }) => event.id >= oldest));
   }
 
   matching({ text, outcome, session }: Filter): Row[] {
@@ -91,21 +98,19 @@ export class Traffic {
     const opening = this.handshakes.get(pairOf(event.from, event.to));
     if (opening) opening.hidden = true;
     const handshake = opening?.event.kind === 'handshake' ? opening.event : undefined;
-    const route = `${event.from}\n${event.to}`;
-    const waiting = this.refused.get(route) ?? [];
+    const tries =
+      this.refused
+        .slice(event.resends === undefined ? -MOST_COMPARED : 0)
+        .findLast((rows) => rows.some((earlier) => isResend(earlier.event, event))) ?? [];
     if (event.refusal) {
       const row = { event, handshake };
       this.rows.push(row);
-      this.refused.set(route, [...waiting.slice(1 - REFUSALS_REMEMBERED), row]);
+      if (tries.push(row) === 1) this.refused.push(tries);
       return;
     }
-    const corrected = waiting.filter((earlier) => isResend(earlier.event, event));
-    for (const earlier of corrected) earlier.resentAs = event.seq;
-    this.refused.set(
-      route,
-      waiting.filter((earlier) => !corrected.includes(earlier)),
-    );
-    const row = { event, handshake, refusals: corrected.length };
+    for (const earlier of tries) earlier.resentAs = event.seq;
+    if (tries.length > 0) this.refused.splice(this.refused.indexOf(tries), 1);
+    const row = { event, handshake, refusals: tries.length };
     this.rows.push(row);
     this.unread.set(event.id, row);
   }
@@ -144,23 +149,26 @@ function hasOutcome(row: Row, outcome: Filter['outcome']): boolean {
 
 /**
  * A refused frame uses up no `seq`, so the sender's next frame has its number whatever that says. It is the same
- * message when it repeats most of the words; numbers are left out, since they are what gets corrected.
+ * message when it names the refusal, or has the same words but for the true values.
  */
 function isResend(refused: Frame, later: Frame): boolean {
-  if (refused.topic !== later.topic) return false;
-  if (refused.checksum === later.checksum) return true;
-  const wordsIn = ({ payload }: Frame) =>
-    (
-      payload
-        .slice(0, 2000)
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]+/gu) ?? []
-    ).filter((word) => !FILLER.has(word));
-  const all = wordsIn(refused);
-  const named = all.filter((word) => /\p{L}/u.test(word));
-  const words = named.length > 0 ? named : all;
-  const repeated = new Set(wordsIn(later));
-  return words.filter((word) => repeated.has(word)).length > words.length / 2;
+  if (later.resends === refused.id) return later.from === refused.from || later.to === refused.to;
+  if (later.resends !== undefined || later.from !== refused.from || later.to !== refused.to) return false;
+  if (later.topic !== refused.topic) return false;
+  if (later.checksum === refused.checksum) return true;
+  const corrections = refused.findings.filter(({ verdict }) => verdict === 'mismatch');
+  if (corrections.length === 0 || later.payload.length > LONGEST_COMPARED) return false;
+  const before = wordsIn(refused.payload.slice(0, 2 * LONGEST_COMPARED));
+  const after = wordsIn(later.payload);
+  const isCorrected = (word: string, place: number) =>
+    corrections.some(({ claim, known }) => known === after[place] && wordsIn(claim).includes(word));
+  return (
+    before.length === after.length && before.every((word, place) => word === after[place] || isCorrected(word, place))
+  );
+}
+
+function wordsIn(text: string): string[] {
+  return text.split(/[\s`"'(),:=]+|\.(?!\S)/).filter(Boolean);
 }
 
 function searchableText(event: Shown): string {

@@ -35,6 +35,29 @@ describe('MODEMX state of version 1', () => {
     );
   });
 
+  it('outlives the temporary folder from then on, and takes in what an earlier release has written since', async () => {
+    const project = crewProject();
+    const state = project.env.MODEMX_STATE;
+    const leaveOldFiles = () => {
+      for (const [suffix, name] of [
+        ['', 'state-v1.json'],
+        ['.log', 'state-v1.jsonl'],
+      ])
+        fs.writeFileSync(state + suffix, fixture(name).replaceAll('"ROOT"', JSON.stringify(project.root)));
+    };
+    let service = await serve(project);
+    await service.open();
+    await service.frame(1, 'New');
+    // The last round is a start that was killed before it removed the old log.
+    for (const change of [leaveOldFiles, () => fs.rmSync(state), () => fs.writeFileSync(`${state}.log`, '')]) {
+      await service.kill();
+      change();
+      service = await serve(project);
+      assert.deepEqual(await service.payloads(), ['New', 'GLOSS is on port 9292', 'Only in the log']);
+      assert.equal(fs.existsSync(`${state}.log`), false);
+    }
+  });
+
   it('announces what its notice holds', () => {
     assert.match(
       announce(parseNotice(fixture('waiting-v1.json'))!, 'codex').join('\n'),

@@ -116,15 +116,30 @@ describe('MODEMX in a real editor', function () {
   });
 
   it('does not take a later frame for a resend, and keeps the selected frame when a filter is cleared', async () => {
-    for (const text of ['ROUTX is on port 9119', 'The cart is next'])
+    for (const text of ['The bug is in `src/till.ts`', 'The bug is in `src/cart.ts`'])
       await project.call('modemx send', { from: 'π', to: 'μ', text });
     await heading('Frame 1 from π to μ: accepted');
     await view.getByRole('searchbox').fill('π → μ #1 refused');
     await heading('Frame 1 from π to μ: refused');
     assert.match(await view.locator('.diagram').innerText(), /resend asked for/);
+    await view.getByText('1 awaiting a resend').waitFor();
     await view.getByRole('searchbox').fill('');
     await view.getByText('7 shown').waitFor();
     assert.equal(await view.locator('.detail h2').innerText(), 'Frame 1 from π to μ: refused');
+  });
+
+  it('links a message in other words to its refused frame, and leaves no refused text in the box', async () => {
+    await message().fill('Φ = 0.05');
+    await message().press('Enter');
+    await view.getByText('2 awaiting a resend').waitFor();
+    await view.getByRole('button', { name: 'Edit and resend' }).click();
+    await message().fill('Never mind that constant');
+    await message().press('Enter');
+    await view.getByText('1 awaiting a resend').waitFor();
+    await view.getByRole('status').getByText('Accepted as frame').waitFor();
+    await view.getByText('after 1 refusal').waitFor();
+    assert.equal(await message().inputValue(), '');
+    await editor.screenshot('modemx-resent');
   });
 
   it('keeps the message and the form readable in a narrow or short pane', async () => {
@@ -168,7 +183,7 @@ describe('MODEMX in a real editor', function () {
     assert.equal(await message().inputValue(), 'Half a thought');
     await view.getByRole('searchbox').fill('no such words');
     await view.getByRole('button', { name: 'Clear the filter' }).click();
-    await view.getByText('7 shown').waitFor();
+    await view.getByText('9 shown').waitFor();
   });
 
   it('draws few rows of 10,000, and filters and moves by keyboard', async () => {
@@ -180,7 +195,7 @@ describe('MODEMX in a real editor', function () {
       }),
     );
     sender.close();
-    await view.getByText('10007 shown').waitFor();
+    await view.getByText('10009 shown').waitFor();
     assert.ok((await rows().count()) < 60);
 
     await view.getByRole('listbox').press('Home');
@@ -190,9 +205,9 @@ describe('MODEMX in a real editor', function () {
     await view.getByRole('searchbox').fill('gloss');
     await view.getByText('2 shown').waitFor();
     await view.getByRole('searchbox').fill('');
-    await view.getByText('10007 shown').waitFor();
+    await view.getByText('10009 shown').waitFor();
     await view.getByRole('combobox', { name: 'Filter by outcome' }).selectOption('refused');
-    await view.getByText('2 shown').waitFor();
+    await view.getByText('3 shown').waitFor();
     await view.getByRole('combobox', { name: 'Filter by outcome' }).selectOption('all');
   });
 
@@ -235,6 +250,6 @@ describe('MODEMX in a real editor', function () {
     await view.getByRole('button', { name: 'Start MODEMX' }).click();
     await view.getByRole('alert').waitFor({ state: 'hidden' });
     await project.call('modemx broadcast', { text: 'Back again' });
-    await view.getByText('10008 shown').waitFor();
+    await view.getByText('10010 shown').waitFor();
   });
 });

@@ -93,7 +93,8 @@ describe('the MODEMX commands', () => {
     await project.call('modemx send', { to: 'μ', text: 'hello' });
     await project.call('modemx stop');
     assert.equal(unreadCounts(place).messages, 1);
-    fs.rmSync(project.env.MODEMX_STATE);
+    for (const path of [project.env.MODEMX_STATE, `${project.context().home}/modemx/state`])
+      fs.rmSync(path, { recursive: true });
     assert.equal(unreadCounts(place).messages, 0);
     await project.call('modemx broadcast', { text: 'elsewhere' }, { cwd: other.root });
     assert.deepEqual(unreadCounts(place), { messages: 0, broadcasts: 0 });

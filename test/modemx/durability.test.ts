@@ -4,10 +4,13 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { LIMITS } from '../../src/core/modemx/model';
 import { connect } from '../../src/io/modemx/client';
+import { snapshotPath } from '../../src/io/modemx/notice';
 import { CLI } from '../support/sandbox';
 import { crewProject, has, serve, served, stopServices } from './support';
 
 const SENDERS = [...'αβγδεζηθ'];
+
+const snapshotOf = (project) => snapshotPath(project.context().home, project.env.MODEMX_STATE);
 
 function clientOf(project) {
   return connect({ root: project.root, environment: project.context() }, { dist: project.context().dist });
@@ -86,7 +89,7 @@ describe("MODEMX's state", () => {
     await service.post('/broadcast', { from: 'π', payload: 'chirp' });
     const before = await service.post('/status');
     await service.kill();
-    fs.appendFileSync(`${project.env.MODEMX_STATE}.log`, '{"root":"half a li');
+    fs.appendFileSync(`${snapshotOf(project)}.log`, '{"root":"half a li');
     for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
       service = await serve(project);
       assert.deepEqual(await service.post('/status'), before);
@@ -96,20 +99,24 @@ describe("MODEMX's state", () => {
     }
   });
 
-  it("survives a cleaner's removal of its files while it runs, and starts afresh when removed after", async () => {
+  it("survives a cleaner's removal of its files while it runs, and a restart of the machine, and starts afresh when all is removed", async () => {
     const project = crewProject();
     const state = project.env.MODEMX_STATE;
     let service = await serve(project);
     await service.open();
-    for (const suffix of ['', '.log', '.service']) fs.rmSync(state + suffix);
+    const clear = () => ['', '.service'].forEach((suffix) => fs.rmSync(state + suffix));
+    clear();
     await service.http('/health');
     await service.frame(1, 'one');
     await service.kill();
+    clear();
+    has(await project.call('modemx status'), { running: false, messages: 1 });
     service = await serve(project);
     assert.deepEqual(await service.payloads(), ['one']);
+    assert.equal(JSON.parse(fs.readFileSync(state, 'utf8')).projects[0].pending.length, 1);
     await service.frame(2, 'two');
     await service.kill();
-    fs.rmSync(state);
+    for (const file of [state, snapshotOf(project)]) fs.rmSync(file);
     has(await (await serve(project)).post('/status'), { active_sessions: 0, pending_frames: 0 });
   });
 
@@ -122,7 +129,7 @@ describe("MODEMX's state", () => {
     }
     await client.stop();
     client.close();
-    const bytes = ['', '.log'].reduce((sum, suffix) => sum + fs.statSync(project.env.MODEMX_STATE + suffix).size, 0);
+    const bytes = ['', '.log'].reduce((sum, suffix) => sum + fs.statSync(snapshotOf(project) + suffix).size, 0);
     assert.ok(bytes < LIMITS.history.size + 100_000, `${bytes} bytes`);
   });
 
@@ -159,8 +166,9 @@ describe("MODEMX's state", () => {
       const project = crewProject();
       fs.writeFileSync(project.env.MODEMX_STATE, '', { mode: 0o644 });
       await serve(project);
-      for (const suffix of ['', '.log', '.service'])
-        assert.equal(fs.statSync(project.env.MODEMX_STATE + suffix).mode & 0o777, 0o600);
+      const [state, snapshot] = [project.env.MODEMX_STATE, snapshotOf(project)];
+      for (const file of [state, `${state}.service`, snapshot, `${snapshot}.log`])
+        assert.equal(fs.statSync(file).mode & 0o777, 0o600);
     });
 
     it('acknowledges nothing that it could not write, and goes on', async () => {

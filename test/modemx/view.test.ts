@@ -38,21 +38,29 @@ describe("the MODEMX view's rows", () => {
     );
   });
 
-  it('call a refused frame resent only when a later one says the same thing', () => {
+  it('call a refused frame resent only when a later one names it, or corrects nothing but its false value', async () => {
+    const project = crewProject();
+    const send = (text, resends?) => project.call('modemx send', { from: 'γ', to: 'μ', text, resends });
+    await send('The bug is in `src/till.ts`');
+    await send('The bug is in `src/cart.ts`');
+    await send('GLOSS is on port 9299.');
+    await send('ROUTX is on port 9191.');
+    await send('GLOSS is on port 9292.');
+    const { id } = await send('Φ = 0.05');
+    await send('Φ = 0.06', id);
+    await send('I cannot find that constant', id);
+    const client = await connect({ root: project.root, environment: project.context() }, project.context());
     const own = new Traffic();
-    const refusal = { error: 'contradiction' };
-    const frames = [
-      { seq: 1, payload: 'GLOSS is on port 9299', refusal },
-      { seq: 1, payload: 'ROUTX is on port 9191' },
-      { seq: 2, payload: 'Φ = 0.05', refusal },
-      { seq: 2, payload: 'Lunch?' },
-      { seq: 3, payload: 'Sorry, GLOSS is on port 9292' },
-    ];
-    own.add(frames.map((frame, id) => ({ kind: 'frame', id, from: 'γ', to: 'μ', checksum: frame.payload, ...frame })));
+    own.add((await client.watch(0, 0)).events);
+    client.close();
     assert.deepEqual(
       own.matching({ text: '', outcome: 'all', session: '' }).map((row) => stepsOf(row.event, row)[5].text),
-      ['resent and accepted as frame 3', 'none needed', 'resend asked for', 'none needed', 'after 1 refusal'],
+      [
+        ...['resend asked for', 'none needed', 'resent and accepted as frame 3', 'none needed', 'after 1 refusal'],
+        ...['resent and accepted as frame 4', 'resent and accepted as frame 4', 'after 2 refusals'],
+      ],
     );
+    assert.equal(own.awaitingResend, 1);
   });
 
   it('mark no level that was not reached', () => {

@@ -14,7 +14,7 @@ export function receiveFrame(
   judgement: Judgement,
   setting: Setting,
 ): Decision<FrameReply> {
-  const { seq, payload, topic, phase, timestamp, nonce } = request;
+  const { seq, payload, topic, phase, timestamp, nonce, resends } = request;
   const checksum = checksumOf(payload);
   const intact = isSameChecksum(request.checksum, checksum);
   const pair = identifyPair(request, setting);
@@ -43,6 +43,7 @@ export function receiveFrame(
       phase,
       timestamp,
       nonce,
+      resends,
       transient,
       refusal,
     };
@@ -58,6 +59,7 @@ export function receiveFrame(
       gloss_verified: false,
       content,
       findings,
+      id,
       expected_checksum: intact ? undefined : writtenLike(request.checksum, checksum),
       expected_seq: channel?.next,
       ...refusal,

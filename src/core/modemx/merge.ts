@@ -1,5 +1,16 @@
 import { enqueue, type Ledger, waitingFrames } from './ledger';
 import type { ProtocolEvent } from './model';
+import type { Ledgers } from './stored';
+
+/** Adds what another store holds. Of two states of one ledger the later counts. */
+export function takeIn(into: Ledgers, from: Ledgers): void {
+  Object.assign(into.other, from.other);
+  for (const [root, ledger] of from.projects) {
+    const own = into.projects.get(root);
+    if (own && own.created !== ledger.created) mergeLedger(own, ledger);
+    else if (!own || own.lastId < ledger.lastId) into.projects.set(root, ledger);
+  }
+}
 
 /**
  * Moves what `from` holds into `into`, as if it had happened afterwards. Version 1 kept a ledger for each worktree, and

@@ -114,6 +114,8 @@ export interface Frame extends Stamp, Route {
   readonly timestamp?: string;
   /** Tells two sends of the same words apart. */
   readonly nonce?: string;
+  /** The id of the refused frame that this one corrects, by its sender's word. */
+  readonly resends?: number;
   /** A guest's payload that is `held` in memory for its receiver, and `dropped` from all that is stored or shown. */
   readonly transient?: 'held' | 'dropped';
   readonly refusal?: Refusal;
@@ -202,7 +204,7 @@ export interface StatusReply {
   readonly active_sessions: number;
   /** Accepted frames that their receiver has not acknowledged. */
   readonly pending_frames: number;
-  /** Refused frames whose sender has not had one accepted since. */
+  /** The directions of sessions in which the latest frame was refused. */
   readonly unacked: number;
   readonly slot_occupant: string | null;
   readonly sessions: readonly SessionStatus[];

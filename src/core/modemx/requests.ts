@@ -38,6 +38,7 @@ export function readFrame(body: Body) {
       typeof from[key] === 'number' ? String(from[key]) : name(from, key),
     ),
     nonce: optional(body, 'nonce', name),
+    resends: optional(body, 'resends', whole),
     transient: optional(body, 'transient', flag) ?? false,
   };
 }

@@ -28,6 +28,7 @@ export interface Message {
   /** False to decline the content check, where it is optional. */
   readonly verify?: boolean;
   readonly strict?: boolean;
+  readonly resends?: number;
   /** Between guests: the payload is never checked, stored or shown, and so does not outlive the service. */
   readonly transient?: boolean;
 }

@@ -4,6 +4,7 @@ import { type Notice, parseNotice } from '../../core/modemx/notice';
 import { shortHash } from '../../core/text/hash';
 import { sharedRoot } from '../crew/worktrees';
 import { listFolder, readSmallFile } from '../files';
+import { LOCATIONS } from '../store/locations';
 
 const FOLDER = 'modemx';
 const NOTICE = 'waiting.json';
@@ -19,7 +20,12 @@ export function placeFolder({ root, environment }: Place): string {
   return join(environment.home, FOLDER, shortHash(root));
 }
 
-/** Undefined when MODEMX has never served the project, or its state is gone, as it is after a restart of the machine. */
+/** The lasting snapshot, of which a state file is the copy. */
+export function snapshotPath(home: string, state: string): string {
+  return join(home, LOCATIONS.modemx.path.replace('{key}', shortHash(state)));
+}
+
+/** Undefined when MODEMX has never served the project, or its state has been removed. */
 export function readNotice(place: Place): Notice | undefined {
   // Version 1 wrote a notice for each worktree, which holds until a later service has merged their ledgers.
   return noticeAt(place) ?? noticeAt(sharedPlace(place));
@@ -35,7 +41,8 @@ function noticeAt(place: Place): Notice | undefined {
   if (!fs.existsSync(path)) return undefined;
   // It is written in place, so a read can meet a write; the next one will not.
   const notice = parseNotice(readSmallFile(path) ?? '') ?? parseNotice(readSmallFile(path) ?? '');
-  return notice?.root === place.root && fs.existsSync(notice.state) ? notice : undefined;
+  if (notice?.root !== place.root) return undefined;
+  return [notice.state, snapshotPath(place.environment.home, notice.state)].some(fs.existsSync) ? notice : undefined;
 }
 
 /** Writes in place, padded to the old length: most commits pay for this, and a rename costs several times as much. */

@@ -1,15 +1,16 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { explain } from '../../core/errors';
+import { explain, quietly } from '../../core/errors';
 import { apply, emptyLedger, type Ledger } from '../../core/modemx/ledger';
-import { mergeLedger } from '../../core/modemx/merge';
+import { mergeLedger, takeIn } from '../../core/modemx/merge';
 import type { ProtocolEvent } from '../../core/modemx/model';
 import { type Ledgers, parseSnapshot, printBatch, printSnapshot, replayLog } from '../../core/modemx/stored';
 import { decode } from '../../core/text/encoding';
 import { sharedRoot } from '../crew/worktrees';
 import { listFolder, replaceFile } from '../files';
 import { Log, syncFolder } from './log';
+import { snapshotPath } from './notice';
 import { OWNER_ONLY, readPrivate } from './private-file';
 
 /** The log is folded into the snapshot once it has twice its size, so each event pays a constant share of that. */
@@ -29,11 +30,13 @@ interface Batch {
 
 /**
  * The ledgers on disk: a snapshot, and a log of the events since. Events that arrive together share one
- * write and one sync. Only one process may have a store open.
+ * write and one sync. Both are in the user's folder, since a restart of the machine may clear the state file, which is
+ * a copy of the snapshot. Only one process may have a store open.
  */
 export class Store {
   /** The roots whose ledgers took in those of their worktrees when the store was opened. */
   readonly joined: readonly string[];
+  private readonly snapshotPath: string;
   private ledgers: Ledgers;
   private log: Log | undefined;
   private logBytes = 0;
@@ -42,12 +45,20 @@ export class Store {
   private recorded = 0;
 
   constructor(
+    /** The state file. */
     readonly path: string,
+    home: string,
     private readonly listener: StoreListener,
   ) {
-    this.ledgers = this.load();
-    this.removeLeftovers();
+    this.snapshotPath = snapshotPath(home, path);
+    this.ledgers = load(this.snapshotPath);
+    // Version 1 kept its log beside the state file, and an older install may have run since.
+    const oldLog = `${path}.log`;
+    if (!fs.existsSync(this.snapshotPath) || fs.existsSync(oldLog)) takeIn(this.ledgers, load(path));
+    else readPrivate(path);
+    for (const file of [path, this.snapshotPath]) removeLeftovers(file);
     this.fold();
+    fs.rmSync(oldLog, { force: true });
     // Only now that the log is empty: replayed after a crash, it would bring a merged ledger back.
     this.joined = this.joinWorktrees();
     if (this.joined.length > 0) this.fold();
@@ -82,7 +93,7 @@ export class Store {
 
   /** Writes its files again if something, such as a cleaner of the temporary folder, has removed one. */
   restoreFiles(): void {
-    if (!this.batch && !(fs.existsSync(this.path) && fs.existsSync(this.logPath))) this.fold();
+    if (!this.batch && ![this.path, this.snapshotPath, this.logPath].every((file) => fs.existsSync(file))) this.fold();
   }
 
   async close(): Promise<void> {
@@ -92,7 +103,7 @@ export class Store {
   }
 
   private get logPath(): string {
-    return `${this.path}.log`;
+    return `${this.snapshotPath}.log`;
   }
 
   private startBatch(): Batch {
@@ -127,22 +138,11 @@ export class Store {
     try {
       this.closeLog();
       this.openLog();
-      this.ledgers = this.load();
+      this.ledgers = load(this.snapshotPath);
     } catch (error) {
       this.listener.warn(explain(error, this.path).message);
       process.exit(2);
     }
-  }
-
-  private load(): Ledgers {
-    const bytes = readPrivate(this.path);
-    const log = readPrivate(this.logPath);
-    const text = bytes === undefined ? '' : (decode(bytes)?.text ?? 'binary');
-    // Removing the state file starts afresh, and a log means nothing without it.
-    if (text.trim() === '') return { projects: new Map(), other: {} };
-    const ledgers = parseSnapshot(text, this.path);
-    replayLog(ledgers, log?.toString() ?? '', this.logPath);
-    return ledgers;
   }
 
   /** Version 1 kept a ledger for each worktree. */
@@ -163,13 +163,14 @@ export class Store {
   private fold(): void {
     const snapshot = printSnapshot(this.ledgers);
     // Without a snapshot, a log that is left over must never meet the new one.
-    if (!fs.statSync(this.path, { throwIfNoEntry: false })?.size) fs.rmSync(this.logPath, { force: true });
-    replaceFile(this.path, snapshot, OWNER_ONLY);
-    syncFolder(dirname(this.path));
+    if (!fs.statSync(this.snapshotPath, { throwIfNoEntry: false })?.size) fs.rmSync(this.logPath, { force: true });
+    replaceFile(this.snapshotPath, snapshot, OWNER_ONLY);
+    syncFolder(dirname(this.snapshotPath));
     this.closeLog();
     this.logBytes = 0;
     this.foldAt = Math.max(SMALLEST_FOLDED_LOG, 2 * snapshot.length);
     this.openLog();
+    replaceFile(this.path, snapshot, OWNER_ONLY, false);
   }
 
   /** The log holds everything, so a failure loses nothing. */
@@ -191,17 +192,25 @@ export class Store {
     this.log?.close();
     this.log = undefined;
   }
+}
 
-  /** The half-written snapshots of a service that was killed. */
-  private removeLeftovers(): void {
-    const prefix = `.${basename(this.path)}.`;
-    for (const name of listFolder(dirname(this.path))) {
-      if (!name.startsWith(prefix) || !/^[a-z\d]+\.tmp$/.test(name.slice(prefix.length))) continue;
-      try {
-        fs.unlinkSync(join(dirname(this.path), name));
-      } catch {
-        // Another user's, which does no harm.
-      }
-    }
+function load(path: string): Ledgers {
+  const bytes = readPrivate(path);
+  const log = readPrivate(`${path}.log`);
+  const text = bytes === undefined ? '' : (decode(bytes)?.text ?? 'binary');
+  // Removing the snapshot starts afresh, and a log means nothing without it.
+  if (text.trim() === '') return { projects: new Map(), other: {} };
+  const ledgers = parseSnapshot(text, path);
+  replayLog(ledgers, log?.toString() ?? '', `${path}.log`);
+  return ledgers;
+}
+
+/** The half-written snapshots of a service that was killed. */
+function removeLeftovers(path: string): void {
+  const prefix = `.${basename(path)}.`;
+  for (const name of listFolder(dirname(path))) {
+    // Another user's cannot be removed, and does no harm.
+    if (name.startsWith(prefix) && /^[a-z\d]+\.tmp$/.test(name.slice(prefix.length)))
+      quietly(() => fs.unlinkSync(join(dirname(path), name)));
   }
 }

@@ -156,6 +156,11 @@ export const LOCATIONS = {
   profileLedger: { scope: 'home', path: 'profile_state.json', holds: 'What the profile has heard and changed' },
   conventionRun: { scope: 'home', path: 'convention/runs/{key}.json', holds: 'Convention runs that are under way' },
   conventionRecord: { scope: 'home', path: 'convention/records/{name}.json', holds: 'Records of Convention runs' },
+  modemx: {
+    scope: 'home',
+    path: 'modemx/state/{key}.json',
+    holds: 'MODEMX messages and sessions, with a `.log` beside it',
+  },
   launcher: {
     scope: 'home',
     path: 'bin/launcher.json',

@@ -15,6 +15,7 @@ const send = defineOperation({
     to: { type: 'string', positional: true, required: true, description: 'A callsign, or CALLSIGN@BRANCH.' },
     text: text('The message.'),
     from: OWN_CALLSIGN,
+    resends: { type: 'number', value: 'ID', description: 'The refusal that this corrects.' },
     strict: { type: 'boolean', description: 'Refuse a fact that nothing can confirm.' },
     port: PORT,
   },
@@ -34,7 +35,7 @@ const send = defineOperation({
   tool: {
     name: 'send',
     description: 'Message another assistant. A false port, path or constant is refused: correct it and resend.',
-    params: ['to', 'text', 'from'],
+    params: ['to', 'text', 'from', 'resends'],
     isUsable: hasCrew,
   },
   run: async (input, context) => (await import('./messages')).send(input, context),

@@ -24,12 +24,12 @@ export interface Received {
 const ASSISTANT_PAGE = { limit: 20, size: 12_000 };
 
 export async function send(
-  input: { to: string; text: string; from?: string; strict?: boolean; port?: number },
+  input: { to: string; text: string; from?: string; strict?: boolean; resends?: number; port?: number },
   context: Context,
 ): Promise<Sent> {
-  const { to, text: payload, strict } = input;
+  const { to, text: payload, strict, resends } = input;
   const from = ownCallsign(input.from, context);
-  const reply = await withClient(input, context, (client) => client.send({ from, to, payload, strict }));
+  const reply = await withClient(input, context, (client) => client.send({ from, to, payload, strict, resends }));
   return { ...reply, from, to };
 }
 

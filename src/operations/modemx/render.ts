@@ -10,7 +10,7 @@ import type { Received, Sent } from './messages';
 const NOTHING_ELSE = 'The rest of it was not checked.';
 
 export function renderSent(sent: Sent, format: Format, { text }: { text: string }): string {
-  const { ack, to, seq, content, findings, error, message = '', remedy = '' } = sent;
+  const { ack, id, to, seq, content, findings, error, message = '', remedy = '' } = sent;
   if (ack) {
     const accepted = `Accepted for ${format.text(to)} as frame ${seq}: ${CONTENT_LABELS[content]}.`;
     return paragraphs(
@@ -25,7 +25,10 @@ export function renderSent(sent: Sent, format: Format, { text }: { text: string 
       : error === 'unconfirmed'
         ? listOf(format, 'Not sent: nothing confirms it', findings, 'unknown')
         : undefined;
-  return paragraphs(faults ?? `Not sent: ${format.text(message)}`, format.text(remedy));
+  return paragraphs(
+    faults ?? `Not sent: ${format.text(message)}`,
+    format.text(id === undefined ? remedy : `${remedy} This is refusal ${id}.`),
+  );
 }
 
 export function renderBroadcast(): string {
@@ -71,7 +74,7 @@ export function renderStatus(status: ServiceStatus, format: Format): string {
       `Roster: ${names(roster, ', ') || 'empty'}`,
       `Slot: ${format.text(slot_occupant ?? 'empty')}`,
       `Unread frames: ${pending_frames > 0 ? waitingLine(waiting, format) : 'none'}`,
-      `Refused and not yet resent: ${unacked || 'none'}`,
+      `Senders whose latest frame was refused: ${unacked || 'none'}`,
     ]),
     titledList(
       format,
