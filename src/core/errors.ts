@@ -4,15 +4,18 @@ export class HandshakeError extends Error {
   readonly remedy: string;
   /** 1 for a refusal, 2 for bad usage or input. */
   readonly exitCode: 1 | 2;
+  /** The file to correct, which an editor offers to open. */
+  readonly place?: { readonly path: string; readonly line: number };
 
   constructor(
     readonly code: string,
-    detail: { problem: string; remedy: string; refusal?: boolean },
+    detail: { problem: string; remedy: string; refusal?: boolean; place?: HandshakeError['place'] },
   ) {
     super(`${oneLine(detail.problem)}\n${oneLine(detail.remedy)}`);
     this.problem = oneLine(detail.problem);
     this.remedy = oneLine(detail.remedy);
     this.exitCode = detail.refusal ? 1 : 2;
+    this.place = detail.place;
   }
 }
 

@@ -101,7 +101,7 @@ export class Host {
       try {
         return await run(...args);
       } catch (error) {
-        if (!(error instanceof vscode.CancellationError)) notify('error', this.logged(error).message);
+        if (!(error instanceof vscode.CancellationError)) notify('error', this.logged(error));
         return undefined;
       }
     };

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { suggestionsIn } from './suggestions';
+import type { HandshakeError } from '../core/errors';
+import { suggestionsFor } from './suggestions';
 
 const SHOW = {
   info: 'showInformationMessage',
@@ -8,9 +9,9 @@ const SHOW = {
 } as const;
 
 /** Shows a notification. A command line that the text suggests is also a button. */
-export function notify(kind: keyof typeof SHOW, text: string, folder?: string): void {
-  const buttons = suggestionsIn(text, folder).map(({ title, command, argument }) => ({ title, command, argument }));
-  void vscode.window[SHOW[kind]](asNotice(text), ...buttons).then(
+export function notify(kind: keyof typeof SHOW, what: string | HandshakeError, folder?: string): void {
+  const told = typeof what === 'string' ? { message: what } : what;
+  void vscode.window[SHOW[kind]](asNotice(told.message), ...suggestionsFor(told, folder)).then(
     (pressed) => pressed && vscode.commands.executeCommand(pressed.command, pressed.argument),
   );
 }

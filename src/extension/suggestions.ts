@@ -1,16 +1,22 @@
+import { basename } from 'node:path';
 import { agentNamed } from '../core/assistants/names';
+import type { HandshakeError } from '../core/errors';
 import { paletteEntries } from './entries';
 
 export interface Suggestion {
   readonly title: string;
   readonly command: string;
-  readonly argument: { readonly folder?: string; readonly input?: Readonly<Record<string, unknown>> };
+  readonly argument: Readonly<Record<string, unknown>>;
 }
 
-/** The editor's commands for the command lines, in backticks, that a message suggests. */
-export function suggestionsIn(text: string, folder?: string): Suggestion[] {
-  const lines = new Set([...text.matchAll(/`(handshake [^`]+)`/g)].map(([, line = '']) => line));
-  return [...lines].flatMap((line) => suggestionFor(line, folder) ?? []);
+/** The editor's commands for the file that a failure is in, and for the command lines, in backticks, that it suggests. */
+export function suggestionsFor(
+  { message, place }: Pick<HandshakeError, 'message' | 'place'>,
+  folder?: string,
+): Suggestion[] {
+  const lines = new Set([...message.matchAll(/`(handshake [^`]+)`/g)].map(([, line = '']) => line));
+  const open = place ? [{ title: `Open ${basename(place.path)}`, command: 'handshake.open', argument: place }] : [];
+  return [...open, ...[...lines].flatMap((line) => suggestionFor(line, folder) ?? [])];
 }
 
 /** The editor's command that does what a command line does, if there is one. */
@@ -19,6 +25,8 @@ export function suggestionFor(line: string, folder?: string): Suggestion | undef
   const argument = { folder };
   if (words === 'check --fix') return { title: 'Fix…', command: 'handshake.fix', argument };
   if (words === 'connect') return { title: 'Connect…', command: 'handshake.connect', argument };
+  if (words === 'new convention')
+    return { title: 'New Instance…', command: 'handshake.new', argument: { folder, input: { type: 'convention' } } };
   const agent = words.startsWith('connect ') ? agentNamed(words.slice('connect '.length)) : undefined;
   if (agent)
     return { title: 'Connect', command: 'handshake.connect', argument: { folder, input: { agents: [agent] } } };

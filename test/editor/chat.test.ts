@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJournal } from '../../src/io/journal';
 import { openProject } from '../../src/io/project';
+import { standingSaid } from '../../src/io/rules/said';
 import { Sandbox } from '../support/sandbox';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
 import { reload } from './support/reload';
@@ -249,6 +250,11 @@ describe('chat in a real editor', function () {
     assert.doesNotMatch(await retry(), /third time/);
   });
 
+  it('takes no stray word after /handshake for a crew member', async () => {
+    assert.match(await say('/handshake please'), /No crew member is called "please"/);
+    assert.equal(project.exists('PLEASE_HANDSHAKE.md'), false);
+  });
+
   it('takes a note whole when its first word only starts a sentence', async () => {
     await say('/note Next release needs a changelog');
     await say('/note Done button is hidden');
@@ -279,5 +285,54 @@ describe('chat in a real editor', function () {
     assert.deepEqual(await openSessions(), ['two', 'empty']);
     await editor.command('handshake.close');
     assert.deepEqual(await openSessions(), ['empty']);
+  });
+
+  describe('in a chat of its own', () => {
+    beforeEach(async () => {
+      await editor.command('workbench.action.chat.open');
+      await editor.newChat();
+    });
+
+    it('shows a note on step 2 at once and at step 2, which "done, but it failed" leaves open', async () => {
+      editor.model.reply(
+        '1. Stop the server.\n2. Run `dropdb shop`.\n3. Start the server.\n    - Note: step 2 deletes everything.',
+      );
+      assert.match(await say('how do I start afresh'), /Stop the server[^]*step 2 deletes everything[^]*Step 1 of 3/);
+      assert.match(await say('done'), /step 2 deletes everything[^]*dropdb shop[^]*Step 2 of 3/);
+      await editor.screenshot('chat-remark');
+      assert.match(await say('Done, but it failed with an error'), /Step 2 of 3\./);
+      assert.match(lastPrompt(), /dropdb shop`\. \(open\)/);
+      assert.match(await say('done, but no'), /Step 2 of 3\./);
+      assert.doesNotMatch(await say('done'), /deletes/);
+    });
+
+    it("offers a rule despite the model's error, and hears a retried first message once", async () => {
+      const before = await openSessions();
+      editor.model.reply({ error: 'Overloaded' });
+      assert.match(await say('Never edit vendor/'), /Keep "Never edit vendor\/" as a rule[^]*Overloaded/);
+      await editor.screenshot('chat-rule-error');
+      assert.match(await retry(), /Understood[^]*Keep "Never edit vendor\/" as a rule/);
+      assert.equal((await openSessions()).filter((id) => !before.includes(id)).length, 1);
+      const said = standingSaid(await openProject(project.root, project.context()), new Date());
+      assert.equal(said.find(({ text }) => text.includes('vendor')).mentions.length, 1);
+      assert.match(await click('Keep rule'), /is now a rule/);
+
+      editor.model.reply({ error: 'Overloaded' });
+      await say('Never edit dist/');
+      assert.match(await click('Keep rule'), /dist\/" is now a rule/);
+    });
+
+    it('tells of no reminder once the profile is reset', async () => {
+      for (let time = 0; time < 3; time++) await say('which terminal?');
+      assert.match(await say('/profile why'), /reminder/);
+      await say('/profile reset');
+      assert.doesNotMatch(await say('/profile why'), /reminder/);
+    });
+
+    it('boots a crew member that exists, and creates one only with --as', async () => {
+      await say('/handshake --as reviewer');
+      assert.ok(project.exists('REVIEWER_HANDSHAKE.md'));
+      assert.match(await say('/handshake reviewer'), /REVIEWER_HANDSHAKE/);
+    });
   });
 });

@@ -127,6 +127,18 @@ describe('learning', () => {
     assert.match(user.directives(), /often changes subject/);
     user.advance(31 * DAYS);
     assert.doesNotMatch(user.directives(), /often changes subject/);
+    assert.doesNotMatch(await user.show('profile why'), /reminder/);
+  });
+
+  it('tells of no reminder or change that a reset has removed', async () => {
+    for (const isChanged of [false, true]) {
+      const user = new User();
+      await user.say('s', ...Array(3).fill('which terminal?'));
+      if (isChanged) await user.call('profile set', { key: 'pacing', value: 'batch' });
+      assert.match(await user.show('profile why'), /reminder/);
+      await user.call('profile reset', { yes: true });
+      assert.doesNotMatch(await user.show('profile why'), /reminder|by hand/);
+    }
   });
 
   for (const [phrase, dimension, to] of [

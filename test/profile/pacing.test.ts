@@ -101,7 +101,7 @@ describe('pacing a reply', () => {
     assert.equal(around, 'That was the server.\n\nGood luck.');
     assert.ok(steps.every(({ warning }) => warning === undefined));
     const titled = stream(
-      '## Step 1: Open it\n\n## Step 2: Save it\n\nPress the button.\n\nAll of this takes a minute.',
+      '## Step 1: Open it\n\nIt is in src.\n\n## Step 2: Save it\n\nPress the button.\n\nAll of this takes a minute.',
     );
     assert.deepEqual(
       [titled.steps[1].text, titled.around],
@@ -109,11 +109,79 @@ describe('pacing a reply', () => {
     );
   });
 
-  it('loses and repeats no word, however a reply is cut into chunks', () => {
-    const lines = [...Object.values(STEPS), ...Object.values(WHOLE)].flatMap((reply) =>
+  const DROP = {
+    numbered: '1. Stop the server.\n2. Run `dropdb shop`.\n3. Start the server.',
+    'with details':
+      '1. Stop the server.\n   It takes a moment.\n2. Run `dropdb shop`.\n   It asks nothing.\n3. Start the server.',
+    bold: '**Step 1:** Stop the server.\n\n**Step 2:** Run `dropdb shop`.\n\n**Step 3:** Start the server.',
+    headings:
+      '## 1. Stop it\n\nPress Ctrl+C.\n\n## 2. Drop it\n\n```sh\ndropdb shop\n```\n\n## 3. Start it\n\n```sh\nnpm start\n```',
+    bullets: 'Follow these steps:\n- Stop the server.\n- Run `dropdb shop`.\n- Start the server.',
+  };
+  const REMARKS = [
+    'Note: step 2 deletes everything.',
+    '- Step 2 deletes everything.',
+    '> **Step 2** deletes everything.',
+    '**Step 2** deletes everything.',
+    'The second step deletes everything.',
+    'Mind that `dropdb` deletes everything.',
+    'Schritt 2 löscht alles.',
+    'Note that (2) deletes everything.',
+    'Step two deletes everything,\nand the server with it.',
+    'Notes:\n- #2 deletes everything.',
+    'Step 2 deletes everything.\n\nKeep a copy:\n\n```sh\npg_dump shop\n```',
+  ];
+
+  for (const [name, list] of Object.entries(DROP))
+    it(`shows a remark at once, and whole at the step that it names and no other: ${name}`, () => {
+      for (const remark of REMARKS)
+        for (const gap of ['\n\n', '\n'])
+          for (const indent of ['', '   ', '    ']) {
+            const reply = list + gap + remark.replace(/^(?=.)/gm, indent);
+            const { visible, around, steps } = stream(reply, 1, 5);
+            assert.doesNotMatch(visible + around, /dropdb shop|Start /, reply);
+            assert.equal(around, remark, reply);
+            assert.deepEqual(
+              steps.map(({ text, warning }) => [/deletes|löscht/.test(text), warning]),
+              [
+                [false, undefined],
+                [false, remark],
+                [false, undefined],
+              ],
+              reply,
+            );
+          }
+    });
+
+  it('gives each of several remarks to its own steps, and shows one that names none', () => {
+    const { around, steps } = stream(
+      `${DROP.numbered}\n\n- Steps 1-2 need sudo.\n- The last step is slow.\n- All data is lost.`,
+    );
+    assert.match(around, /sudo[^]*slow[^]*lost/);
+    assert.deepEqual(
+      steps.map(({ warning }) => warning),
+      ['- Steps 1-2 need sudo.', '- Steps 1-2 need sudo.', '- The last step is slow.'],
+    );
+    for (const list of Object.values(DROP))
+      for (const remark of ['\nAll data is lost.', '\n\n  - All data is lost.', '\n- All data is lost.'])
+        assert.match(stream(list + remark).around, /All data is lost/, list + remark);
+  });
+
+  it('does not wait for a later step to tell what it says of an earlier one', () => {
+    const { around, steps } = stream(`${DROP.numbered}\n   Step 2 deletes everything.\n4. Open the page.`);
+    assert.deepEqual([around, steps[1].warning], Array(2).fill('Step 2 deletes everything.'));
+    assert.match(stream(`${DROP.numbered}\n4. Note that step 2 deletes everything.`).around, /deletes/);
+    assert.equal(stream(`${DROP.numbered}\n4. Paste the name from step 2.`).around, '');
+    assert.match(
+      stream(`${DROP.numbered}\n\nBefore you start:\n1. Run \`pg_dump\`.\n2. Check the file.`).around,
+      /pg_dump/,
+    );
+  });
+
+  it('loses no line, however a reply is cut into chunks', () => {
+    const lines = [...Object.values(STEPS), ...Object.values(WHOLE), ...REMARKS].flatMap((reply) =>
       reply.replace('@', '').split('\n'),
     );
-    const bare = (text) => [...text.replace(/\s/g, '')].sort().join('');
     fc.assert(
       fc.property(
         fc.array(fc.constantFrom(...lines), { size: 'medium' }),
@@ -121,20 +189,13 @@ describe('pacing a reply', () => {
         fc.constantFrom(1, 3),
         (parts, size, atOnce) => {
           const { visible, around, steps, shown } = stream(parts.join('\n'), atOnce, size);
-          assert.equal(
-            bare(
-              visible +
-                around +
-                steps
-                  .slice(shown)
-                  .map(({ text }) => text)
-                  .join(''),
-            ),
-            bare(parts.join('')),
-          );
+          const told = [visible, around, ...steps.slice(shown).map(({ text }) => text)].join('\n').split('\n');
+          const times = (all, line) => all.filter((other) => other.trim() === line.trim()).length;
+          for (const line of parts.filter((part) => part.trim()))
+            assert.ok(times(told, line) >= times(parts, line), line);
         },
       ),
-      { seed: 1, numRuns: 150 },
+      { seed: 1, numRuns: 500 },
     );
   });
 });

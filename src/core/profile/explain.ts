@@ -14,7 +14,7 @@ import {
 } from './dimensions';
 import { FURTHER } from './directives';
 import { type Adjustment, VOTES_LAST, VOTES_NEEDED } from './hearing';
-import { habitLine, type Signal } from './learning';
+import { habitLine, type Signal, standingChanges } from './learning';
 import { type Book, type Change, type Edit, isWithin, type SessionState } from './ledger';
 import { meanings, type Translate } from './meanings';
 
@@ -42,7 +42,9 @@ export function explainStyle(book: Book, session: SessionState, now: Date, t: Tr
     const isTold = session.overrides[name] && votes.every(({ at }) => session.said.some((said) => said.at === at));
     return [isTold ? more : `${youSaid(votes, t)} ${more}`];
   });
-  const changes = ledger.history.slice(-MOST_CHANGES).reverse();
+  const told = standingChanges(ledger, now);
+  const lastReset = told.findLastIndex(({ cause }) => cause === 'reset');
+  const changes = told.slice(Math.max(0, lastReset)).slice(-MOST_CHANGES).reverse();
   const edited = DIMENSION_NAMES.filter((name) => {
     const recorded = ledger.history.flatMap(({ edits }) => edits).findLast(({ setting }) => setting === name);
     return byHand.has(name) && profile[name] !== (recorded?.to ?? DEFAULT_STYLE[name]);

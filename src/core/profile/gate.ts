@@ -1,6 +1,6 @@
 import { isInstruction } from './instructions';
+import { joinBlocks, separate } from './remarks';
 import { findLists, findSteps, isRuledOut, isSteps, type List, type Step } from './steps';
-import { withWarnings } from './warnings';
 
 /** The start of a line that may yet turn out to be a list's marker. */
 const UNDECIDED = /^[\s#*+•\d.):-]*(?:s(?:t(?:ep?)?|c(?:h(?:r(?:i(?:tt?)?)?)?)?)?|p(?:a(?:so?)?)?)?[\s\d]*$/i;
@@ -36,26 +36,18 @@ export class StepGate {
   }
 
   /**
-   * Gives the last text to show. When steps were held back, also the text that stood between and after them, which is
+   * Gives the last text to show. When steps were held back, also the remarks among and after them, which are
    * never held back, all of the steps, and how many of them were shown.
    */
   end(): { text: string; around: string; steps: Step[]; shown: number } {
     const { reply } = this;
-    const steps = reply.length > LONGEST ? [] : findSteps(reply);
-    const shown = steps.findIndex(({ start }, index) => index >= this.atOnce && start >= this.passed);
-    const next = steps[shown];
+    const placed = reply.length > LONGEST ? [] : findSteps(reply);
+    const shown = placed.findIndex(({ start }, index) => index >= this.atOnce && start >= this.passed);
+    const next = placed[shown];
     if (!next) return { text: this.flush(), around: '', steps: [], shown: 0 };
-    const after = steps.map(({ end }, index) => reply.slice(end, steps[index + 1]?.start).trim());
-    const prose = [reply.slice(0, steps[0]?.start), ...after].join('\n\n');
-    return {
-      text: this.passTo(next.start),
-      around: after.slice(shown).filter(Boolean).join('\n\n'),
-      steps: withWarnings(
-        steps.map(({ title, text }) => ({ title, text })),
-        prose,
-      ),
-      shown,
-    };
+    const { steps, remarks } = separate(reply, placed);
+    const held = remarks.filter(({ start }) => start >= next.start);
+    return { text: this.passTo(next.start), around: joinBlocks(held), steps, shown };
   }
 
   /** Gives everything that is held. */

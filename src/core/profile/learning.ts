@@ -85,6 +85,13 @@ export function activeHabits({ habits }: Ledger, now: Date): string[] {
     .reverse();
 }
 
+/** The history without the reminders that have lapsed, or that a reset has removed. */
+export function standingChanges({ history, habits }: Ledger, now: Date): Change[] {
+  return history.filter(
+    ({ habit, at }) => habit === undefined || (habits[habit] === at && isWithin(at, REMEMBERED, now)),
+  );
+}
+
 export function habitLine(name: string): string | undefined {
   const lesson = lessonOf(name);
   return lesson && 'habit' in lesson ? lesson.habit : undefined;

@@ -1,7 +1,8 @@
 import { isRecord } from '../data';
 import { toCodeSpan } from '../text/inline';
 import { flatten, shorten } from '../text/words';
-import { linesOf, type Step } from './steps';
+import { linesOf } from './blocks';
+import type { Step } from './steps';
 
 /** In characters: a step that holds a whole file does not go into the handshake. */
 const LONGEST_ITEM = 600;

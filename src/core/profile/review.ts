@@ -1,3 +1,4 @@
+import { linesOf } from './blocks';
 import { ANTI_PATTERNS, type AntiPatternName, type Exchange, HOLDING_UP } from './anti-patterns';
 import { styleOf } from './directives';
 import { wantsNoStops } from './hearing';
@@ -6,7 +7,7 @@ import { observe } from './learning';
 import { addCount, type Book, keepSession, sessionOf } from './ledger';
 import { listen } from './listen';
 import { fold } from './speech';
-import { findSteps, linesOf } from './steps';
+import { findSteps } from './steps';
 import { fingerprint, topicOf } from './topic';
 
 export interface Turn {

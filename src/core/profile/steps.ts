@@ -1,13 +1,13 @@
+import { type Block, blocksOf, introduces, linesOf } from './blocks';
 import { isInstruction } from './instructions';
 import { fold } from './speech';
-import { isWarning } from './warnings';
 
 /** A list in a model's reply. Offsets are into the reply. */
 export interface List {
   readonly kind: 'titled' | 'numbered' | 'bulleted';
   /** The last line of prose before it. */
   readonly intro: string;
-  readonly items: { readonly start: number; readonly title: string }[];
+  readonly items: { readonly start: number; readonly number: number; readonly title: string }[];
   /** After its last item and whatever belongs to that item. */
   end: number;
   /** Prose has come after it. A numbered list may still go on. */
@@ -19,16 +19,24 @@ export interface Step {
   readonly title: string;
   /** Markdown, as the model wrote it. */
   readonly text: string;
-  /** What the reply warns of elsewhere, and which concerns this step. */
+  /** What the reply says of this step elsewhere. */
   readonly warning?: string;
 }
 
 /** A step with its place in the reply. */
-export interface PlacedStep extends Step {
+export interface PlacedStep extends Pick<Step, 'title'> {
+  readonly list: List;
+  /** As the reader sees it. */
+  readonly number: number;
   readonly start: number;
+  /** Where the layout last ties text to it. */
   readonly end: number;
+  /** Its first line, and then all up to the next step. */
+  readonly blocks: readonly Block[];
 }
 
+/** In characters. A longer line between two lists says more than the name of the second. */
+const LONGEST_LABEL = 40;
 const STEP_WORD = '(?:step|schritt|paso) ';
 const MARKERS = {
   titled: new RegExp(
@@ -63,12 +71,12 @@ export function findLists(reply: string): List[] {
       continue;
     }
     if (item && list && continues(list, item)) {
-      list.items.push({ start, title: item.title });
+      list.items.push({ start, ...item });
       Object.assign(list, { end, interrupted: false });
     } else if (isOpen && belongs(list, item?.kind, { line, code, nested: depth > indent + 1, afterBlank })) {
       list.end = end;
     } else if (item) {
-      lists.push({ kind: item.kind, intro, items: [{ start, title: item.title }], end, interrupted: false });
+      lists.push({ kind: item.kind, intro, items: [{ start, ...item }], end, interrupted: false });
       indent = depth;
     } else {
       if (list) list.interrupted = true;
@@ -101,55 +109,44 @@ export function isRuledOut({ intro }: List): boolean {
 
 /** The steps that a reply gives the user. The title of a second list, such as "Frontend:", goes with its first step. */
 export function findSteps(reply: string): PlacedStep[] {
-  const lists = findLists(reply).filter(isSteps);
-  return lists.flatMap((list, index) =>
-    list.items.map((item, place) => {
+  const lists = findLists(reply)
+    .filter(isSteps)
+    .filter((list, index, [first]) => index === 0 || mayFollow(list, first));
+  const items = lists.flatMap((list, index) => {
+    // A last bullet that gives no order is a remark on the others.
+    const count =
+      list.kind === 'bulleted' ? list.items.findLastIndex(({ title }) => isInstruction(title)) + 1 : Infinity;
+    return list.items.slice(0, count).map(({ start: line, title }, place) => {
       const before = place === 0 ? lists[index - 1] : undefined;
-      const start = before ? titleStart(reply, before.end, item.start) : item.start;
-      const end = list.items[place + 1]?.start ?? item.start + lastStepLength(reply.slice(item.start, list.end), list);
-      const title = item.title.replace(/\*\*/g, '').replace(/:$/, '');
-      return { start, end, title, text: reply.slice(start, end).trimEnd() };
-    }),
-  );
+      const label = before && blocksOf(reply, before.end, line).at(-1);
+      const start = label && introduces(label) && label.text.length <= LONGEST_LABEL ? label.start : line;
+      const number = (list.items[0]?.number ?? 1) + place;
+      return { list, number, start, line, title: title.replace(/\*\*/g, '').replace(/:$/, '') };
+    });
+  });
+  return items.map(({ line, ...item }, index) => {
+    const next = items[index + 1]?.start ?? reply.length;
+    // A fence that opens on the step's own line must be read from there.
+    const split = line + (/^(?!.*(?:```|~~~)).*\r?\n/.exec(reply.slice(line, next))?.[0].length ?? 0);
+    const blocks = [...blocksOf(reply, line, split), ...blocksOf(reply, split, next)];
+    return { ...item, blocks, end: tiedUpTo(blocks, item.list) };
+  });
 }
 
-/** Where the heading or label starts that ends the text between two lists; `end` when there is none. */
-function titleStart(reply: string, start: number, end: number): number {
-  const last = [...linesOf(reply.slice(start, end))].findLast(({ line }) => line !== '');
-  const isTitle = last && !last.code && !isWarning(last.line) && /^#|^\*\*.*\*\*$|:$/.test(last.line);
-  return isTitle ? start + last.start : end;
-}
-
-/**
- * Nothing marks the end of a list's last step. It ends before a warning or a rule that is not indented, and a step
- * under a heading ends with its last code block or list, or else with its first paragraph.
- */
-function lastStepLength(text: string, { kind }: List): number {
-  const [, ...body] = linesOf(text);
-  const stop = body.find(
-    ({ line, code }) => !code && /^\S/.test(line) && (isWarning(line) || /^[-*_]{3,}$/.test(line)),
-  );
-  const limit = stop?.start ?? text.length;
-  if (kind !== 'titled') return limit;
-  const own = body.filter(({ start }) => start < limit);
+/** A step under a heading ends with its last code block or list, or else with its first paragraph. */
+function tiedUpTo([first, ...blocks]: readonly Block[], { kind, end }: List): number {
+  const body = blocks.filter(({ start, depth }) => start < end && (kind !== 'bulleted' || depth > (first?.depth ?? 0)));
   const last =
-    own.findLast(({ line, code }) => code || /^\s+\S/.test(line) || readItem(line)) ?? own.find(({ line }) => line);
-  return own.find(({ line, start }) => line === '' && start > (last?.start ?? 0))?.start ?? limit;
+    kind === 'titled'
+      ? (body.findLast((block, place) => block.kind !== 'prose' || body[place - 1]?.end === block.start) ?? body[0])
+      : body.at(-1);
+  return (last ?? first)?.end ?? end;
 }
 
-/** Each line with its offsets, and whether it is part of a fenced block. */
-export function* linesOf(text: string): Generator<{ line: string; start: number; end: number; code: boolean }> {
-  let fence: string | undefined;
-  let start = 0;
-  for (const line of text.split('\n')) {
-    const end = Math.min(text.length, start + line.length + 1);
-    const [, lead, mark, rest = ''] = /^\s*((?:\d+[.)]|[-*+]) +)?(`{3,}(?=[^`]*$)|~{3,})(.*)/.exec(line) ?? [];
-    const wasOpen = fence !== undefined;
-    if (fence === undefined) fence = mark;
-    else if (mark?.startsWith(fence) && !lead && rest.trim() === '') fence = undefined;
-    yield { line: line.trimEnd(), start, end, code: wasOpen || (fence !== undefined && !lead) };
-    start = end;
-  }
+/** Bullets after numbered steps are remarks on them, and so is a list of what comes first. */
+function mayFollow({ kind, intro }: List, first: List | undefined): boolean {
+  const comesFirst = /\b(?:before\w*|first|bevor|vorher|zuerst|antes|primero)\b/.test(fold(intro));
+  return !comesFirst && (kind !== 'bulleted' || first?.kind === kind);
 }
 
 interface Marked {
@@ -163,16 +160,16 @@ function readItem(line: string): Marked | undefined {
     const groups: (string | undefined)[] | undefined = marker.exec(line)?.slice(1);
     if (!groups) continue;
     const title = (groups.pop() ?? '').replace(/^[\s*:.–—-]+(?=\S)|^\[[ x]\] /i, '').trim();
-    return { kind, number: Number(groups.find(Boolean)), title };
+    return { kind, number: Number(groups.find(Boolean) ?? 1), title };
   }
   return undefined;
 }
 
 function continues({ kind, items, interrupted }: List, item: Marked): boolean {
   if (item.kind !== kind) return false;
-  return kind === 'bulleted' || item.number === 1
-    ? !interrupted && kind !== 'titled'
-    : !interrupted || item.number === items.length + 1;
+  // After step 3, "**Step 2** deletes everything" is no further step.
+  if (kind === 'titled' && item.number <= (items.at(-1)?.number ?? 0)) return false;
+  return kind === 'bulleted' || item.number === 1 ? !interrupted : !interrupted || item.number === items.length + 1;
 }
 
 function belongs(

@@ -1,5 +1,6 @@
 import { dropOverride, hasEffect, revert, without } from './changes';
 import { type Dimension, DIMENSION_NAMES, PHRASES } from './dimensions';
+import { standingChanges } from './learning';
 import { type Book, type Change, keepSession, type SessionState } from './ledger';
 
 /** A change to the profile, or what phrases did to one dimension in a session. Its `id` lets a button name it. */
@@ -8,13 +9,15 @@ export type Undoable = { readonly id: string; readonly at: string } & (
 );
 
 /** What can be taken back, the newest first. */
-export function undoables({ ledger }: Book, { said }: SessionState): Undoable[] {
+export function undoables({ ledger }: Book, { said }: SessionState, now: Date): Undoable[] {
   const named = (at: string, what: string) => ({ at, id: `${what}-${Date.parse(at).toString(36)}` });
   const adjusted = DIMENSION_NAMES.flatMap((dimension) => {
     const last = said.findLast(({ phrase }) => PHRASES[phrase].dimension === dimension);
     return last ? [{ ...named(last.at, dimension), dimension }] : [];
   });
-  const changes = ledger.history.filter(hasEffect).map((change) => ({ ...named(change.at, change.cause), change }));
+  const changes = standingChanges(ledger, now)
+    .filter(hasEffect)
+    .map((change) => ({ ...named(change.at, change.cause), change }));
   // The history is in order even where the clock was set back.
   const latest = changes.at(-1)?.at ?? '';
   const isNewest = ({ at }: Undoable) => at >= latest;
@@ -24,7 +27,7 @@ export function undoables({ ledger }: Book, { said }: SessionState): Undoable[] 
 
 /** Takes back the newest, or the one with this id, unless a later change has replaced what it set. */
 export function undo(book: Book, session: SessionState, now: Date, id?: string): Undoable | undefined {
-  const found = undoables(book, session).find((one) => id === undefined || one.id === id);
+  const found = undoables(book, session, now).find((one) => id === undefined || one.id === id);
   if (!found) return undefined;
   if ('change' in found) {
     const later = book.ledger.history.slice(book.ledger.history.indexOf(found.change) + 1).filter(hasEffect);

@@ -17,6 +17,7 @@ import { bootOnce, currentContext } from './boot';
 import { converse } from './model';
 import { buildPrompt } from './prompt';
 import { Recorder } from './record';
+import type { Once } from './retry';
 import { hearForRules, showHookLine } from './rules';
 import { toolsFor } from './tools';
 import type { Turn } from '../turn/turn';
@@ -32,40 +33,36 @@ interface Listening {
 
 const GUIDANCE = 'Call handshake_note for each new task, decision or blocker, and when a task is finished or parked.';
 const UNHEARD: Heard = { adjustments: [], lines: [], gear: 1, cues: [], only: undefined, abusive: false };
+/** Filler anywhere else, but "done, but no" does not finish a step. */
+const HEDGE = /\b(?:but|no|still|aber|nein|noch|pero)\b|[(❌✗]/i;
 /** In characters, for the answer to an insult in Baseline's third gear. */
 const BOUNDED_REPLY = 500;
 
-/** The latest message of each session, with its place in the chat. */
-const lastHeard = new Map<string, { place: number; prompt: string; heard: Heard }>();
-
 /** Answers a message that is no slash command: at once where the record or the queue can, else through the model. */
-export async function answer(turn: Turn): Promise<void> {
-  const { memory, user } = turn;
+export async function answer(turn: Turn, once: Once): Promise<void> {
+  const { memory, user, request } = turn;
+  Object.assign(memory, once.opened);
   const booted = await bootOnce(turn);
   const session = (memory.session ??= newSessionId());
-  const heard = await despiteProfile(turn, () => hearOnce(turn, session));
+  once.opened = { session, boot: memory.boot };
+  const heard = (once.heard ??= await despiteProfile(turn, () => hearPrompt(user, session, request.prompt)));
   const style = heard
     ? sessionStyle({ ...user, warn: () => undefined }, session, true)
     : { ...DEFAULT_STYLE, directives: [] };
-  const rules = await hearForRules(turn, session);
+  const rules = (once.rules ??= await hearForRules(turn, session));
   const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session), rules };
   for (const adjustment of listening.heard.adjustments)
     turn.stream.markdown(`> ${describeAdjustment(adjustment, l10n.t)}\n\n`);
   const { steps } = memory;
   const recorder = new Recorder(turn, session);
-  if (!(await answerAtOnce(turn, listening)))
-    await answerByModel(turn, listening, booted ?? (await currentContext(turn)), recorder);
-  if (memory.steps !== steps) await recorder.steps(memory.steps ?? []);
-  showHookLine(turn, rules.userLine);
-}
-
-/** Retry sends a message again, and "too much" said once must not count as said three times. */
-async function hearOnce({ user, request: { prompt }, history }: Turn, session: string): Promise<Heard> {
-  const last = lastHeard.get(session);
-  if (last?.place === history.length && last.prompt === prompt) return last.heard;
-  const heard = await hearPrompt(user, session, prompt);
-  lastHeard.set(session, { place: history.length, prompt, heard });
-  return heard;
+  try {
+    if (!(await answerAtOnce(turn, listening)))
+      await answerByModel(turn, listening, booted ?? (await currentContext(turn)), recorder);
+    if (memory.steps !== steps) await recorder.steps(memory.steps ?? []);
+  } finally {
+    // A rule is offered only once, so a model's error must not take the offer with it.
+    showHookLine(turn, rules.userLine);
+  }
 }
 
 async function answerAtOnce(turn: Turn, { heard, style, walk, rules }: Listening): Promise<boolean> {
@@ -92,7 +89,7 @@ async function answerAtOnce(turn: Turn, { heard, style, walk, rules }: Listening
     // After a reply, the phrase asks for that reply again in the new style; "you do it" always asks for work.
     return !turn.memory.replied && !walk.hasSteps && !adjustments.some(({ phrase }) => phrase === 'you do it');
   } else {
-    return walk.obey(only, atOnce);
+    return !(only === 'done' && HEDGE.test(turn.request.prompt)) && walk.obey(only, atOnce);
   }
   return true;
 }
@@ -105,9 +102,8 @@ async function answerByModel(
 ): Promise<void> {
   const { session, heard, style, walk, rules } = listening;
   const { request, user, token, memory } = turn;
-  const confirms = walk.isOpen && heard.cues.includes('done');
-  if (confirms) await walk.confirm();
-  else if (heard.cues.length === 0 && heard.adjustments.length === 0 && !heard.abusive)
+  // Only a bare "done" finishes a step: whatever else the message says may be that it failed.
+  if (heard.cues.length === 0 && heard.adjustments.length === 0 && !heard.abusive)
     await walk.deferIfLeft(request.prompt);
 
   const isBounded = heard.gear >= 3 && heard.abusive;

@@ -1,6 +1,10 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULTS } from '../../core/config/model';
+import { quietly } from '../../core/errors';
+import { shorten } from '../../core/text/words';
+import { memberFile, openProject } from '../../io/project';
 import type { Context } from '../../operations/operation';
 import { boot, type BootInput, MIN_BUDGET } from '../../operations/session/boot';
 import type { Turn } from '../turn/turn';
@@ -22,6 +26,16 @@ export async function bootChat({ host, memory, stream }: Turn, context: Context,
     stream.markdown(`Created ${host.format.link(basename(path), path)} from what the repository says.\n\n`);
   if (input.claim !== false) stream.reference(vscode.Uri.file(path));
   return booted.context;
+}
+
+/** The crew member that the words after `/handshake` name. Booting a new one creates its file, so that takes `--as`. */
+export async function memberMeant(typed: string, context: Context): Promise<string | undefined> {
+  const [, flag, name] = /^(?:(--as)[ =]|as )?\s*(.+)$/s.exec(typed) ?? [];
+  if (flag !== undefined || name === undefined) return name;
+  const project = await openProject(context.cwd, context, true);
+  if (quietly(() => existsSync(join(project.root, memberFile(project, name))))) return name;
+  context.warn(`No crew member is called "${shorten(name, 40)}". To add one, type /handshake --as NAME.`);
+  return undefined;
 }
 
 /** Boots the session at the chat's first message, and gives that context. Undefined later, and in an empty window. */

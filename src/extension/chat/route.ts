@@ -5,13 +5,15 @@ import { hasHandshake, openProject } from '../../io/project';
 import type { Context, Operation } from '../../operations/operation';
 import { operationNamed, OPERATIONS } from '../../operations/registry';
 import { noFolder } from '../host';
+import { suggestionsFor } from '../suggestions';
 import { expireButtons, restoreDraft } from '../turn/buttons';
 import { continueCalibration } from '../profile/calibration';
 import { runProfileCommand } from '../profile/command';
 import { Walk } from '../profile/walk';
 import { answer, showStatus } from './answer';
-import { bootChat } from './boot';
+import { bootChat, memberMeant } from './boot';
 import { closeChat } from './close';
+import { onceFor } from './retry';
 import { type ChatMemory, recall, remember } from '../turn/memory';
 import type { Request, Turn } from '../turn/turn';
 
@@ -37,7 +39,10 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
     return { metadata: remember(before, memory) };
   } catch (error) {
     if (token.isCancellationRequested) return { metadata: remember(before, memory) };
-    const { problem, remedy } = host.logged(error);
+    const failure = host.logged(error);
+    const { problem, remedy } = failure;
+    for (const { title, command, argument } of suggestionsFor(failure, memory.folder))
+      stream.button({ title, command, arguments: [argument] });
     return {
       metadata: remember(before, memory),
       errorDetails: { message: `${host.format.text(problem)}\n\n${host.format.text(remedy)}` },
@@ -50,13 +55,14 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
 async function route(turn: Turn): Promise<void> {
   const { request, memory } = turn;
   const { command, prompt } = request;
+  const once = onceFor(turn);
   await restoreDraft(turn);
   if (command === undefined) expireButtons(turn);
   const isAnswer = await continueCalibration(turn);
   memory.private = isAnswer || command === 'profile' || command === 'calibrate';
   if (isAnswer) return;
   if (memory.private) return runProfileCommand(turn, command === 'calibrate' ? `setup ${prompt}` : prompt);
-  return command === undefined ? answer(turn) : runCommand(turn, command);
+  return command === undefined ? answer(turn, once) : runCommand(turn, command);
 }
 
 /** A slash command never calls a model. */
@@ -76,12 +82,14 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
   const given: Record<string, unknown> = other?.input ?? command.input(typed);
 
   if (operation.name === 'boot') {
-    const as = typeof given.as === 'string' ? given.as : undefined;
+    const as = await memberMeant(typed, context);
     if (as !== undefined) Object.assign(memory, { session: undefined, steps: [] });
     memory.boot = await bootChat(turn, context, { as });
     stream.markdown(host.format.block(memory.boot, 'markdown'));
     return;
   }
+  // Its result may show a mandate that is withheld.
+  memory.private = operation.name === 'convention meet';
   if (operation.name === 'close') return closeChat(turn, context, given);
   // A command leaves the continuation note for the model.
   if (memory.session === undefined && (await needsSession(operation, context)))

@@ -81,19 +81,11 @@ export class Walk {
     return true;
   }
 
-  /** Counts the open steps as done, for a message that says so and then asks something else. */
-  async confirm(): Promise<void> {
-    const open = inState(this.queue, 'open');
-    this.keep(leaveStep(this.queue, 'done'));
-    for (const { noted, item, title } of open) if (noted) await this.note('done', item ?? shorten(title, 300));
-    await countSteps(this.turn.user, this.place.session, { done: open.length });
-  }
-
-  /** Puts the next steps before the user, after the warnings that concern them. */
+  /** Puts the next steps before the user, after what the reply said of them elsewhere. */
   show(atOnce: number): void {
     this.keep(deal(this.queue, atOnce));
     const open = inState(this.queue, 'open');
-    const warnings = new Set(open.map(({ warning }) => warning));
+    const warnings = new Set(open.map(({ warning }) => warning?.replace(/^/gm, '> ')));
     this.turn.stream.markdown(
       paragraphs(...warnings, ...open.map(({ text }) => text)) || l10n.t('That was the last step.'),
     );
@@ -206,6 +198,13 @@ export class Walk {
       this.keep(leaveStep(this.queue, cue === 'skip' ? 'skipped' : 'parked'));
     }
     this.show(atOnce);
+  }
+
+  private async confirm(): Promise<void> {
+    const open = inState(this.queue, 'open');
+    this.keep(leaveStep(this.queue, 'done'));
+    for (const { noted, item, title } of open) if (noted) await this.note('done', item ?? shorten(title, 300));
+    await countSteps(this.turn.user, this.place.session, { done: open.length });
   }
 
   private async countLeftOut(open: readonly QueuedStep[]): Promise<void> {

@@ -12,6 +12,7 @@ import {
   type Translate,
 } from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
+import { standingChanges } from '../../core/profile/learning';
 import { type Book, type Change, type Edit, NO_SESSION, sessionOf } from '../../core/profile/ledger';
 import { meanings } from '../../core/profile/meanings';
 import { expected, type Profile, readSetting, SETTINGS } from '../../core/profile/profile';
@@ -132,12 +133,12 @@ export async function why(input: { session?: string }, context: Context) {
   const book = await updateBook(context, (opened) => opened);
   const session = sessionOf(book.ledger, id, now);
   const reasons = explainStyle(book, session, now, t);
-  const [last] = undoables(book, session);
+  const [last] = undoables(book, session, now);
   const what = last && ('change' in last ? describeChange(last.change, t) : describeSaid(session, last.dimension, t));
   return {
     style: styleOf(book, session),
     reasons,
-    changes: book.ledger.history.toReversed(),
+    changes: standingChanges(book.ledger, now).reverse(),
     canUndo: last !== undefined,
     /** What `profile undo` would take back. */
     undo: last?.id ?? null,
