@@ -68,7 +68,8 @@ describe('whatever the Instances', () => {
       assertAbsent(withheld('a', a), await sandbox.call('convention prompt', { file: 'a.md' }));
       assertAbsent(withheld('a', a, b), await sandbox.show('convention project', { file: 'a.md', for: 'b.md' }));
       const input = { mine: 'a.md', theirs: 'b.md', offer };
-      const met = await sandbox.call('convention meet', input);
+      // The user alone is shown their own mandate.
+      const met = await sandbox.call('convention meet', input, { actor: 'claude' });
       const stored = met.record.path ? sandbox.snapshot()[met.record.path.slice(sandbox.folder.length + 1)] : '';
       assertAbsent([...withheld('a', a, b), ...withheld('b', b, a)], [met, stored, sandbox.warnings]);
       outcomes.add(`${met.outcome} in ${met.phase}`).add(stored ? 'stored' : 'not stored');

@@ -28,6 +28,21 @@ function check(text: string, expected: { at: string; says: RegExp; severity?: st
 }
 
 describe('reading an Instance', () => {
+  it('finds a slip of `to`, of a currency or of a case of escalation, and lets other cases and keys be', () => {
+    const escalation = (fields) => withCriteria(`escalation: { value: { ${fields} } }`);
+    for (const key of ['too', 'ot', 't'])
+      check(escalation(`${key}: Ada, when: [red_line]`), { at: key, says: /mean "to"/ });
+    check(escalation('person: Ada'), { at: 'person', says: /no person takes over/, severity: 'warning' });
+    for (const slip of ['authority_exceded', 'red_lien', 'evidense_conflict'])
+      check(escalation(`to: Ada, when: [red_line, ${slip}]`), { at: slip, says: /misspelt. Did you mean/ });
+    for (const slip of ['50 EUE', '50 UDS'])
+      check(withCriteria(`mandate: { value: { commit_up_to: ${slip} } }`), {
+        at: slip,
+        says: /currency that is not known/,
+      });
+    assert.deepEqual(read(escalation('to: Ada, tel: 1, when: [deadline, Red line, price_change]')).problems, []);
+  });
+
   it('finds nothing wrong with the examples or a new file, of any role', () => {
     for (const role of ROLES) {
       assert.deepEqual(read(example(role)).problems, []);

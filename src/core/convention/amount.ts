@@ -25,7 +25,7 @@ export function readAmount(written: string): AmountReading {
   const named = signs.filter((sign) => !SHARED_SIGNS.includes(sign)).map((sign) => CURRENCIES.get(sign) ?? sign);
   const [currency] = named;
   if (currency === undefined) return refuse('is ambiguous: several currencies share that sign or word');
-  if (!/^[A-Z]{3}$/.test(currency) || named.some((code) => code !== currency)) {
+  if (!isCurrency(currency) || named.some((code) => code !== currency)) {
     return refuse('has a currency that is not known');
   }
   return { ok: true, amount: { decimal: decimal.replace(/^0+(?=\d)/, ''), currency } };
@@ -70,6 +70,11 @@ const CURRENCIES = new Map(
     ZŁ: 'PLN',
   }),
 );
+
+/** By ISO 4217, with the codes in common use that it lacks. */
+function isCurrency(code: string): boolean {
+  return [...Intl.supportedValuesOf('currency'), 'BTC', 'ETH', 'RMB'].includes(code);
+}
 
 /** What the digits mean with a decimal point, and with a decimal comma, without repeats. */
 function readings(digits: string): string[] {

@@ -132,6 +132,9 @@ export const FIELDS = {
   },
 } as const;
 
+/** The cases of `escalation.when` that the Convention names. */
+export const ESCALATION_CASES = ['authority_exceeded', 'red_line', 'evidence_conflict'];
+
 export const CRITERION_IDS = namesOf(CRITERIA);
 
 /** A role's cell of the Convention's table. */

@@ -1,4 +1,5 @@
-import { type Amount, exceeds } from './amount';
+import { dayOf } from '../text/words';
+import { type Amount, exceeds, formatAmount } from './amount';
 import type { Mandate } from './instance';
 
 /** Why a mandate does not cover an offer, and what its owner can do. Neither quotes the mandate. */
@@ -32,4 +33,10 @@ export function gateFault(mandate: Mandate, offer: Amount, now: Date): GateFault
   if (mandate.until && mandate.until < now) return 'expired';
   if (mandate.limit.currency !== offer.currency) return 'currency';
   return exceeds(offer, mandate.limit) ? 'exceeded' : undefined;
+}
+
+/** For its owner's eyes only. */
+export function describeMandate(mandate: Mandate, file: string): string {
+  if (mandate.kind !== 'limit') return `${mandate.kind} in ${file}`;
+  return `up to ${formatAmount(mandate.limit)}${mandate.until ? ` until ${dayOf(mandate.until)}` : ''}, in ${file}`;
 }

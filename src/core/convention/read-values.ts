@@ -2,8 +2,8 @@ import { isMap } from 'yaml';
 import { readDate } from '../document/dates';
 import { dayOf } from '../text/words';
 import { type Amount, formatAmount, readAmount } from './amount';
-import { type Criterion, FIELDS, namesOf } from './catalogue';
-import { type Field, type FieldReader, isBlank, quote, suggest } from './fields';
+import { type Criterion, ESCALATION_CASES, FIELDS, namesOf } from './catalogue';
+import { asName, type Field, type FieldReader, isBlank, quote, suggest } from './fields';
 import type { Mandate } from './instance';
 import { sourceDates } from './sources';
 
@@ -13,7 +13,7 @@ export function readValue(reader: FieldReader, id: Criterion, field: Field | und
   if (id === 'sources' && sourceDates(reader.data(field)).some(({ kind }) => kind !== 'date')) {
     reader.report('warning', field.span, `A date in sources is ambiguous or does not exist. ${WRITE_DATE}`);
   }
-  if (id === 'escalation' && isMap(field.node)) return readFields(reader, id, field).value;
+  if (id === 'escalation' && isMap(field.node)) return readEscalation(reader, field);
   if (id === 'data-use' && isMap(field.node)) {
     const { fields, value } = readFields(reader, id, field);
     const days = fields.get('retain_days');
@@ -88,6 +88,30 @@ function readFields(reader: FieldReader, id: keyof typeof FIELDS.value, field: F
     return [entry.written, reader.data(entry) ?? null];
   });
   return { fields, value: Object.fromEntries(entries) };
+}
+
+function readEscalation(reader: FieldReader, field: Field): unknown {
+  const { fields, value } = readFields(reader, 'escalation', field);
+  // `to` is too short to tell its slips by spelling, so its absence tells.
+  const stray = [...fields.values()].find(({ name }) => !suggest(name, ['when'], field.key).fix);
+  if (stray && !fields.has('to')) {
+    const summary = 'The value of escalation has no "to", so no person takes over.';
+    const fix = { title: 'Change to "to"', edits: [{ span: stray.key, text: 'to' }], safe: false };
+    reader.report(stray.name.length <= 3 ? 'error' : 'warning', stray.key, summary, {
+      message: `${summary} Did you mean "to" for ${quote(stray.written)}?`,
+      fix,
+    });
+  }
+  const when = fields.get('when');
+  for (const entry of when ? reader.list(when) : []) {
+    const written = asName(reader.text(entry) ?? '').replace(/[ -]/g, '_');
+    // Any other case may be named, and "deadline" is no slip of "red_line".
+    const near = ESCALATION_CASES.filter((name) => name.length > 8 || name.startsWith(written.charAt(0)));
+    const { hint, fix } = suggest(written, near, entry.span);
+    if (fix && !near.includes(written))
+      reader.report('error', entry.span, `A case of escalation is misspelt.${hint}`, { fix });
+  }
+  return value;
 }
 
 function readYesNo(reader: FieldReader, field: Field): boolean {

@@ -30,22 +30,31 @@ export function loadInstance(name: string | undefined, context: Context): Instan
   const shown = name ?? path;
   const file = readTextFile(path, shown);
   if (!file) {
-    const remedy = 'Check the path, or write an Instance with `handshake new convention`.';
+    const remedy =
+      path === instancePath(undefined, context)
+        ? 'Write your Instance with `handshake new convention`.'
+        : 'Check the path.';
     throw new HandshakeError('not-found', { problem: `${shown} does not exist.`, remedy });
   }
 
   const document = parseDocument(file.text);
   const at = (offset: number) => `${shown}, line ${document.lines.position(offset).line}`;
-  const remedy = 'Nothing was shared. Run `handshake check` on the file, and correct it.';
+  const remedy = `Nothing was shared. Correct the file; \`handshake check ${shown}\` lists its faults.`;
+  const placeOf = (offset: number) => ({ path, line: document.lines.position(offset).line });
   const broken = document.problems.find(({ code }) => code === 'frontmatter' || code === 'merge-conflict');
   if (broken) {
     const fault = broken.code === 'frontmatter' ? yamlFault(document) : 'it has conflict markers';
-    throw new HandshakeError(broken.code, { problem: `${at(broken.span.start)}: ${fault}.`, remedy });
+    throw new HandshakeError(broken.code, {
+      problem: `${at(broken.span.start)}: ${fault}.`,
+      remedy,
+      place: placeOf(broken.span.start),
+    });
   }
   if (declaredKind(document) !== 'convention' && !document.frontmatter?.fields.has('party')) {
     throw new HandshakeError('not-an-instance', {
       problem: `${shown} is not a Convention Instance: it has no frontmatter, between two --- lines, that names a party.`,
-      remedy: 'Name another file, or write one with `handshake new convention`.',
+      remedy: 'Name another file, or give this one that frontmatter.',
+      place: placeOf(0),
     });
   }
 
@@ -55,7 +64,11 @@ export function loadInstance(name: string | undefined, context: Context): Instan
       span: { start: 0 },
       summary: 'unreadable',
     };
-    throw new HandshakeError('schema', { problem: `${at(span.start)}: ${summary}`, remedy });
+    throw new HandshakeError('schema', {
+      problem: `${at(span.start)}: ${summary}`,
+      remedy,
+      place: placeOf(span.start),
+    });
   }
   const faults = problems.filter(({ severity }) => severity !== 'info');
   for (const { span, summary } of faults.slice(0, MOST_WARNINGS)) context.warn(`${at(span.start)}: ${summary}`);

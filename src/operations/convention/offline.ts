@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { accountOf } from '../../core/convention/account';
+import { describeMandate } from '../../core/convention/gate';
 import { meet } from '../../core/convention/meet';
 import { project, type Projection } from '../../core/convention/projection';
 import { starterPrompt } from '../../core/convention/prompt';
 import { recordOf } from '../../core/convention/record';
+import { USER } from '../../core/modemx/model';
 import { saveRecord, sweepRecords } from '../../io/convention/store';
 import type { Context } from '../operation';
-import { loadInstance, readOffer } from './load';
+import { instancePath, loadInstance, readOffer } from './load';
 import { finishAbandoned, type Met, withRecord } from './runs';
 
 export function projectFile(input: { file?: string; for?: string }, context: Context): Projection {
@@ -34,5 +36,9 @@ export function meetFiles(
   sweepRecords(context);
   const record = recordOf(randomUUID(), account, now);
   // Nobody is bound by a meeting of two files, so a mere receipt is not worth keeping.
-  return withRecord(account, record, record.content && saveRecord(context, record));
+  const isShown = account.brief !== undefined && context.actor === USER;
+  const mandate = isShown
+    ? describeMandate(instances.mine.mandate, mineName ?? instancePath(undefined, context))
+    : undefined;
+  return { ...withRecord(account, record, record.content && saveRecord(context, record)), mandate };
 }

@@ -101,7 +101,7 @@ function theirAnswers({ criteria, transcript }: Account, format: Format): string
 const OUTCOME_WORDS = { close: 'Agreed.', escalate: 'A person must decide.', 'clean-exit': 'No agreement.' };
 
 /** The outcome comes first, and under it the reason that decided it. */
-function conclusion({ outcome, phase, reasons, terms, variants, assumptions, brief }: Met, format: Format) {
+function conclusion({ outcome, phase, reasons, terms, variants, assumptions, brief, mandate }: Met, format: Format) {
   const list = (title: string, lines: readonly string[]) =>
     titledList(
       format,
@@ -115,6 +115,7 @@ function conclusion({ outcome, phase, reasons, terms, variants, assumptions, bri
         `Offer: ${brief.offer}`,
         ...(brief.assumptions.length > 0 ? brief.assumptions : ['none']).map((text) => `Assumption: ${text}`),
         `Cost: ${brief.cost}`,
+        ...(mandate ? [`Your mandate: ${mandate}`] : []),
         `Recommendation: ${brief.recommendation}`,
       ]),
     !brief && list('Assumptions', assumptions),

@@ -9,6 +9,8 @@ import { type OpenRun, openRuns, type Pair, removeRun, saveRecord } from '../../
 import type { Context } from '../operation';
 
 export interface Met extends Account {
+  /** My own, when a meeting of two files stopped at it. It may be withheld, so no assistant is given it. */
+  readonly mandate?: string;
   /** Absent while a live run goes on. */
   readonly record?: Omit<RunRecord, 'content'> & {
     readonly kept: 'all' | 'receipt' | 'nothing';
