@@ -155,6 +155,21 @@ describe('a guard', () => {
       assert.equal(onCommand(project, command).decision, decision, command);
   });
 
+  it("protects the files that a glob edited from another session's reset", async () => {
+    const project = shop();
+    const send = (session_id, command) =>
+      hook(project, 'claude', {
+        session_id,
+        cwd: project.root,
+        hook_event_name: 'PreToolUse',
+        tool_name: 'Bash',
+        tool_input: { command },
+      })?.hookSpecificOutput?.permissionDecision;
+    assert.equal(send('a', 'sed -i s/old/new/ db/*/*.sql'), undefined);
+    project.write({ 'db/migrations/1.sql': 'new\n' });
+    assert.equal(send('b', 'rtk git reset --hard'), 'ask');
+  });
+
   it('lets pass the paths that its rule asks for', async () => {
     const project = shop();
     for (const text of ['Never edit db/migrations/, add a new migration', 'Never edit web/, only web/ui/'])

@@ -71,6 +71,7 @@ describe('a shell command line', () => {
     ['D=db; echo | tee -a "$D/a" ~/b', 'db/a', '/home/b'],
     ["apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: db/a\n*** End Patch\nEOF", 'db/a'],
     ['cat < a'],
+    ['for f in a db/b; do cat $f; touch "$f"; done', 'a', 'db/b'],
   ]) {
     it(`${JSON.stringify(line)} writes ${paths.join(', ') || 'nothing'}`, () =>
       assert.deepEqual(

@@ -61,7 +61,7 @@ export function stoppedAgainstRule(text: string, guard: Guard): string | undefin
   return wanted?.name ?? run.find(isCode);
 }
 
-const FORBIDS = wording`\b(?:<forbids>(?:,? ever,?)?|(?<!<forbids> )(?:stop(?= \S+ing\b)|<avoids>(?! <run|use|edit> |.*\b(?:is|are|was|were)\b))) `;
+const FORBIDS = wording`\b(?:<forbids>(?:,? ever,?)?|(?<!<forbids> )(?:stop(?= \S+ing\b)|<avoids>(?! <run|use|edit> |.*\b(?:is|are|was|were|needed)\b))) `;
 const ASKS_BEFORE = wording`\b(?:<asks>(?: \S+){0,3} before(?: you)?|only(?= .*\b(?:when|if|after) <asker>)) `;
 /** "Use pnpm, not npm". */
 const INSTEAD = wording`(?:(?<=\b<chooses>.{1,60}|^(?:<program>|\x60[^\x60]+\x60),? )\b<insteadOf>|(?<=\bprefer .{1,60})\bover) `;
@@ -89,8 +89,9 @@ const ON_BRANCH = wording`^(?: <emphasis>)* (?:to|on|onto|into) (?:the )?`;
 const BRANCH = wording`^(?:\x60[\w./-]+\x60|<branch>)(?: branch)?`;
 const IF_ASKED = wording`^ (?:without (?:first )?<leave>|(?:unless|until|when|if|after) <asker>)`;
 const EMPHASIS = wording`^(?: <emphasis|folder|alone>)*`;
-const CLAUSE_END = wording`^(?:\s*(?:[.,;:!?](?!\w)|[()–—]|$)| - | <reason|insteadOf>)`;
-const LIMIT = wording`^(?: <limit>|,? <except>| without \x60?-)`;
+const CLAUSE_END = wording`^(?:\s*(?:[.,;:!?](?!\w)|[()–—]|$)| --? | <reason|insteadOf>)`;
+const LIMIT = wording`^(?: <limit>|,? <except>| without \x60?-|,[^.;]* unless )`;
+const EXCEPTION = wording`^, (?:except|unless)\b`;
 const ASKED_FOR = wording`(?<!\byou )\b<run|use|edit|recommends|creates> (?:<whole> )*$`;
 const LEFT_OUT = wording`\b(?:<except>|without|<forbids> stop) (?:<whole> )*$`;
 const APPROVED = wording`^ <approves>`;
@@ -180,15 +181,16 @@ function pathAt(text: string, exists: Exists): Item {
     const folder = path.replace(/\/$/, '');
     return as(folder.includes('/') || exists(folder) ? `${folder}/**` : `**/${folder}/**`);
   }
+  if (/^\.\w+ files\b/.test(path + words.slice(taken.length))) return as(`*${path}`);
   return /[/*]|\.[a-z]\w*$|^[A-Z]\w+file$/.test(path) || exists(path) ? as(path) : undefined;
 }
 
 function commandAt(text: string): { command: string; isMarked: boolean; length: number } {
   const [span, marked] = /^[`"“]([^`"”]+)[`"”]/.exec(text) ?? [];
-  const command = marked ?? text.slice(0, text.search(COMMAND_END));
+  const command = marked?.replace(/ <[\w -]+>/g, '') ?? text.slice(0, text.search(COMMAND_END));
   return {
     command: command.replace(PROGRAM, (name) => (name.includes('/') ? name : name.toLowerCase())),
-    isMarked: marked !== undefined,
+    isMarked: span?.startsWith('`') ?? false,
     length: (span ?? command).length,
   };
 }
@@ -202,7 +204,7 @@ function commandsIn(words: string, isAboutTools: boolean): Found | undefined {
     const isProgram =
       has(PROGRAM, command) ||
       (has(WORD_PROGRAM, command) && (isRun || (isMarked && (isAboutTools || command.includes(' '))))) ||
-      (isRun && isMarked);
+      (isRun && length > command.length);
     // A guard holds one command, and no call in the code.
     return isProgram && /^[a-z.][\w./-]*(?: [^|;&<>]*)?$/.test(command) ? { values: [command], length } : undefined;
   });
@@ -221,7 +223,7 @@ function gitVerbsIn(words: string): Found | undefined {
   });
   const { branch, tail } = branchesIn(rest);
   // "Never commit secrets" is about what is committed.
-  return items.length > 0 ? followedBy({ run: items, branch }, tail) : undefined;
+  return items.length > 0 ? followedBy({ run: items, branch }, tail, EXCEPTION) : undefined;
 }
 
 function branchesIn(words: string): { branch?: string[]; tail: string } {
@@ -242,7 +244,7 @@ function series(words: string, item: (text: string) => Item): { items: string[];
     if (!next) break;
     items.push(...next.values);
     rest = rest.slice(joint.length + next.length);
-    if (joint !== ', ') sure = { items: [...items], rest };
+    if (joint !== ', ' || rest.startsWith(', ')) sure = { items: [...items], rest };
   }
   return sure;
 }
@@ -284,7 +286,7 @@ function namedIn(text: string, forbidden: readonly string[]): Named[] {
 function stops(guard: Pick<Guard, 'edit' | 'run' | 'except'>, name: string): boolean {
   if (listOf(guard.except).includes(name)) return false;
   // "Use uv, not python" asks for `uv run python`, and "Use pnpm, not npm" for no `pnpm exec npm`.
-  const isStarted = (run: string) => /^python/.test(run) || !(isLauncher(programOf(run)) || /^pip|^git/.test(run));
+  const isStarted = (run: string) => /^python/.test(run) || !(isLauncher(programOf(run)) || /^(?:pip|git|node)/.test(run));
   return (
     listOf(guard.edit).some((glob) => covers(glob, name)) ||
     stopsCommand(guard, name) ||

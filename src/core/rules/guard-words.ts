@@ -42,7 +42,7 @@ export const GUARD_WORDS = {
   folder: ['folder|directory|dir', 'Never edit the gen {}', 'denies edits to **/gen/**'],
   /** After what is forbidden, these do not narrow it. */
   emphasis: [
-    'file|files|commands|anything|code|changes|my changes|your changes|here|again|ever|directly|straight|manually|by hand|automatically|yourself|on your own|for me|anymore|any more|at all|please|in this repo|in this repository|in this project|in this codebase',
+    'file|files|commands|option|flag|anything|code|changes|my changes|your changes|here|again|ever|directly|straight|manually|by hand|automatically|yourself|on your own|for me|anymore|any more|at all|please|in this repo|in this repository|in this project|in this codebase',
     'Never push {}',
     'denies git push',
   ],

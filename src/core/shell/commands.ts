@@ -7,6 +7,7 @@ import { writtenBy } from './writes';
 /** How deep `sh -c` and `eval` are followed, and how deep one script's syntax, so that the stack holds. */
 const MOST_DEPTH = 4;
 const MOST_NESTING = 200;
+const MOST_TURNS = 50;
 const WRITES = new Set(['>', '>>', '>|', '<>', '&>', '&>>']);
 
 /** What a shell carries from one command to the next. A subshell gets a copy. */
@@ -47,10 +48,17 @@ function visit(node: SyntaxNode, outer: Scope, nesting = 0): void {
   const isApart = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const scope = isApart ? subshell(outer) : outer;
   if (node.type === 'Redirected') add(callOf([], scope.folder), node.redirects, scope);
-  // The first value stands for all, which are nearly always alike.
   if (node.type === 'For' && node.wordlist?.[0]) scope.variables.set(node.name.value, valueOf(node.wordlist[0], scope));
   forEachChild(node, (child) => visit(child, scope, nesting + 1));
   if (node.type === 'Command') visitCommand(node, scope);
+  if (node.type !== 'For' || scope.depth > 0) return;
+  // A loop's first turn stands for all, except in what they write.
+  for (const word of node.wordlist?.slice(1, MOST_TURNS) ?? []) {
+    const turn: Scope = { ...subshell(scope), depth: 1, found: [] };
+    turn.variables.set(node.name.value, valueOf(word, scope));
+    visit(node.body, turn, nesting + 1);
+    scope.found.push(...turn.found.filter(({ writes }) => writes.length > 0));
+  }
 }
 
 function visitCommand(command: Command, scope: Scope): void {
