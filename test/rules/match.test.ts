@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { meets } from '../../src/core/rules/match';
+import { meets, neededWords } from '../../src/core/rules/match';
 import { simpleCommands } from '../../src/core/shell/commands';
 
 describe("a guard's command", () => {
@@ -41,6 +41,11 @@ describe("a guard's command", () => {
     it(`${JSON.stringify(guard)} stops its usual forms, and no others`, () => {
       const isMet = (line) => simpleCommands(line, { folder: '/', home: '/' }).some((command) => meets(guard, command));
       assert.deepEqual([...stopped, ...passed].filter(isMet), stopped);
+      for (const line of stopped)
+        assert.ok(
+          neededWords(guard.run).every((word) => line.includes(word)),
+          line,
+        );
     });
   }
 });

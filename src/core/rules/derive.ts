@@ -286,7 +286,8 @@ function namedIn(text: string, forbidden: readonly string[]): Named[] {
 function stops(guard: Pick<Guard, 'edit' | 'run' | 'except'>, name: string): boolean {
   if (listOf(guard.except).includes(name)) return false;
   // "Use uv, not python" asks for `uv run python`, and "Use pnpm, not npm" for no `pnpm exec npm`.
-  const isStarted = (run: string) => /^python/.test(run) || !(isLauncher(programOf(run)) || /^(?:pip|git|node)/.test(run));
+  const isStarted = (run: string) =>
+    /^python/.test(run) || !(isLauncher(programOf(run)) || /^(?:pip|git|node)/.test(run));
   return (
     listOf(guard.edit).some((glob) => covers(glob, name)) ||
     stopsCommand(guard, name) ||

@@ -82,6 +82,14 @@ export function runs(run: string, command: Call, isExact = false): boolean {
 }
 
 /** What a command line must hold for `runs` to be worth asking. */
+export function neededWords(run: string): string[] {
+  const [name = '', ...args] = run.trim().split(/\s+/);
+  const { operands } = wordsOf(name, args, false);
+  // A word that only the shell puts together, or that has another spelling, could be missed.
+  return [programOf(run), ...operands.filter((word) => /^[\w:-]+$/.test(word) && word !== 'install')];
+}
+
+/** The name that a program's versions and spellings share. */
 export function programOf(run: string): string {
   return programName(run.trim().split(/\s+/)[0] ?? '').replace(/(?<=^pip|^python)[\d.]+$|(?<=^docker)-compose$/, '');
 }

@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import { guardedRules } from '../../core/rules/config';
 import { stoppedAgainstRule } from '../../core/rules/derive';
 import { type GuardAction, listOf, type Rule, ruleId } from '../../core/rules/guard';
-import { programOf } from '../../core/rules/match';
+import { neededWords } from '../../core/rules/match';
 import { MOST_WILDCARDS } from '../../core/shell/wildcards';
 import { dropHidden } from '../../core/text/hidden';
 import { flatten, shorten } from '../../core/text/words';
@@ -32,8 +32,8 @@ export interface CompiledGuard {
   readonly existing?: boolean;
   readonly run: readonly string[];
   readonly except: readonly string[];
-  /** A command line that holds none of these meets none of `run`. */
-  readonly programs: readonly string[];
+  /** A command line that meets one of `run` holds all the words of one of these. */
+  readonly needs: readonly (readonly string[])[];
   readonly branches: readonly string[];
 }
 
@@ -103,7 +103,7 @@ export function compileGuard({ text, guard }: Rule, personal = false): CompiledG
     existing: guard.existing,
     run,
     except,
-    programs: run.map(programOf),
+    needs: run.map(neededWords),
     branches: listOf(guard.branch),
   };
 }

@@ -26,7 +26,7 @@ const USERS_OWN = [
 ];
 
 /** Changes with the shape of `Compiled`, so that no other build's cache is read. */
-const CACHE_FORMAT = 2;
+const CACHE_FORMAT = 3;
 
 /** What the guards say of a tool call. The model is given the rule's own sentence as the reason. */
 export async function enforceGuards(use: ToolUse, location: Location, context: Context): Promise<Reply | undefined> {

@@ -11,10 +11,10 @@ import { currentBranch, findRepository } from '../../io/repository';
 import { realPath, type ToolUse } from '../tool-use';
 import type { CompiledGlob, CompiledGuard } from './compile';
 
-/** The guards that a tool call meets. A command line is parsed only if it names a guarded program or may write. */
+/** The guards that a tool call meets. A command line is parsed only if it has the words of a guarded command or may write. */
 export function guardsMet(guards: readonly CompiledGuard[], use: ToolUse, location: Location): CompiledGuard[] {
   const line = use.line ?? '';
-  const named = guards.filter(({ programs }) => programs.some((program) => line.includes(program)));
+  const named = guards.filter(({ needs }) => needs.some((words) => words.every((word) => line.includes(word))));
   const guardsEdits = guards.some(({ edits }) => edits.length > 0);
   const commands = named.length > 0 || (guardsEdits && mayWrite(line)) ? use.commands() : [];
   const removed = new Set(commands.flatMap(({ removes }) => removes));
@@ -22,7 +22,7 @@ export function guardsMet(guards: readonly CompiledGuard[], use: ToolUse, locati
     const root = rootHolding(location, path) ?? location.root;
     // A worktree that is removed takes nothing from the project.
     const isRemoved = removed.has(path) && (path !== root || root === location.root);
-    return { path, root, isRemoved, names: [...namesOf(path, root), ...namesOf(path, location.root)] };
+    return { path, root, isRemoved, names: [...new Set([root, location.root])].flatMap((each) => namesOf(path, each)) };
   });
   const isWritten = ({ edits, spared, existing }: CompiledGuard) =>
     written.some(
