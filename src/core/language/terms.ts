@@ -7,7 +7,11 @@ doesnt dont done each even for from get go going good got had has have he her he
 know let lets like ll look make may me might more most much must my need next no not now of off ok okay on once one only or other
 our out over please re really same see shall she should since so some still such sure take than thanks that thats the their them
 then there these they thing think this those through to too try up us use ve very want was way we well were what when where
-whether which while who why will with would yes yet you your `.replaceAll('\n', ' ');
+whether which while who why will with would yes yet you your
+aber auch bitte das dem den der die ein eine fur ich ist kannst mit nicht und wie como con del las los para por puedes que una `.replaceAll(
+    '\n',
+    ' ',
+  );
 
 /** The stems of the words that say what a text is about, in their order. An identifier gives each of its words. */
 export function termsOf(text: string): string[] {

@@ -1,3 +1,4 @@
+import { sentencesOf } from '../language/sentences';
 import { linesOf } from './blocks';
 import { ANTI_PATTERNS, type AntiPatternName, type Exchange, HOLDING_UP } from './anti-patterns';
 import { styleOf } from './directives';
@@ -80,7 +81,7 @@ function preambleOf(prose: string): number {
 
 /** A fingerprint of each sentence that is long enough to explain something. */
 function explanationsIn(prose: string): number[] {
-  const sentences = prose.split(/[.!?]\s|\n/).filter((sentence) => wordsIn(sentence) >= 10);
+  const sentences = sentencesOf(prose).filter((sentence) => wordsIn(sentence) >= 10);
   return [...new Set(sentences.map((sentence) => fingerprint(fold(sentence).replace(/[\s.!?*_`]/g, ''))))].slice(0, 20);
 }
 

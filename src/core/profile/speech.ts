@@ -1,3 +1,6 @@
+import { readMessage } from '../language/message';
+import { QUOTED } from '../language/sentences';
+
 /** A stretch of the user's own words between punctuation marks: lower case, without accents or apostrophes. */
 export interface Clause {
   readonly text: string;
@@ -10,8 +13,7 @@ export interface Clause {
   readonly besidePaste: boolean;
 }
 
-/** Of a longer message only this much at each end is read: what lies between is pasted. */
-const END_LENGTH = 2000;
+/** Of a longer message only this much at each end is read. */
 const LINES_AT_EACH_END = 3;
 const CLAUSES_AT_EACH_END = 20;
 
@@ -21,9 +23,14 @@ const BOUNDARY =
 
 /** What the user says in a message, without what they quote or paste. */
 export function clausesOf(message: string): Clause[] {
-  const own = ownLines(message);
-  const besidePaste = own.length < (message.match(/\S.*/g)?.length ?? 0);
-  const parts = fold(withoutQuotes(own.join('\n'))).split(BOUNDARY);
+  const { lines, pasted } = readMessage(message);
+  const own = endsOf(
+    lines.filter(({ listed }) => !listed),
+    LINES_AT_EACH_END,
+  );
+  const besidePaste = pasted || own.length < lines.length;
+  // A quotation leaves a word in its place, so that what is around it does not read as a phrase either.
+  const parts = fold(own.map(({ text }) => text.replace(QUOTED, ' quotation ')).join('\n')).split(BOUNDARY);
   const clauses: Clause[] = [];
   let sentence = 0;
   let introduced = false;
@@ -58,39 +65,6 @@ export function bareWords(folded: string): string {
     .trim();
 }
 
-const PASTED_LINE =
-  /^(?: {4}|\t|\s*(?:[>#$|+[{<]|\/[/*]|--|[-*] |\d+[.)] |\d{4}-\d\d|\d\d:\d\d|at \S+ \(|[A-Z]{4,}:|\w*(?:Error|Exception)\b:))|[{}]\s*$|\);\s*$| = /;
-
-function ownLines(message: string): string[] {
-  if (!/[\r\n]/.test(message) && message.length < END_LENGTH) return PASTED_LINE.test(message.trim()) ? [] : [message];
-  const own: string[] = [];
-  let fence: string | undefined;
-  let pasted: 'announced' | 'running' | undefined;
-  for (const line of message.trim().split(/\r\n?|\n/)) {
-    const mark = /^\s*(```|~~~|""")(?!.*\1)/.exec(line)?.[1];
-    if (fence !== undefined || mark !== undefined) {
-      fence = fence === undefined ? mark : line.includes(fence) ? undefined : fence;
-      pasted = undefined;
-    } else if (line.trim() === '') {
-      if (pasted === 'running') pasted = undefined;
-    } else if (pasted) {
-      pasted = 'running';
-    } else {
-      if (line.trimEnd().endsWith(':')) pasted = 'announced';
-      if (!PASTED_LINE.test(line.slice(0, END_LENGTH))) own.push(line);
-    }
-  }
-  return endsOf(own, LINES_AT_EACH_END).map((line) => line.slice(0, END_LENGTH));
-}
-
 function endsOf<T>(list: T[], kept: number): T[] {
   return list.length > 2 * kept ? [...list.slice(0, kept), ...list.slice(-kept)] : list;
-}
-
-/** A quotation leaves a word in its place, so that what is around it does not read as a phrase either. */
-function withoutQuotes(text: string): string {
-  return text.replace(
-    /`+[^`]*`+|"[^"]*"|[“„][^“”]*[”“]|[«»][^«»]*[«»]|(?<![\w’'])['‘](?:[^'’\n]|['’](?=\w)){1,200}['’](?!\w)/g,
-    ' quotation ',
-  );
 }

@@ -1,3 +1,4 @@
+import { sentencesOf } from '../language/sentences';
 import { type Block, blocksOf, introduces, linesOf } from './blocks';
 import { isInstruction } from './instructions';
 import { fold } from './speech';
@@ -98,12 +99,7 @@ export function isSteps(list: List): boolean {
 }
 
 export function isRuledOut({ intro }: List): boolean {
-  const sentence =
-    fold(intro)
-      .replace(/\*/g, '')
-      .trim()
-      .split(/[.!?] /)
-      .at(-1) ?? '';
+  const sentence = sentencesOf(fold(intro).replace(/\*/g, '')).at(-1) ?? '';
   return NOT_STEPS.test(sentence) && !FOR_YOU.test(sentence);
 }
 

@@ -1,7 +1,6 @@
+import { termsOf } from '../language/terms';
 import { fold } from './speech';
 
-const COMMON =
-  ' about after also and are been before but can could does done each first for from have help here how into just like make need next not now only please should some step that the then there this use want what when where which why will with would you your aber auch bitte das dem den der die ein eine fur ich ist kannst mit nicht und wie como con del las los para por puedes que una ';
 /** Words of a message that is still about the step in hand, though it shares no word with it. */
 const REFERS_BACK =
   /\b(?:it|that|this|these|those|there|step|command|error|fail\w*|wrong|stuck|instead|output|says|got|getting|doesnt|didnt|wont|cant|not|mean|again|why|terminal|denied|das|es|schritt|befehl|fehler|nicht|warum|eso|esto|paso|comando|falla|no)\b/;
@@ -15,7 +14,15 @@ const ANNOUNCED =
 const MARKS = 4096;
 
 export function topicOf(text: string): number[] {
-  return [...new Set(stemsOf(text).map((stem) => fingerprint(stem) % MARKS))].slice(0, 80).sort((a, b) => a - b);
+  return [
+    ...new Set(
+      termsOf(text)
+        .filter(({ length }) => length > 2)
+        .map((stem) => fingerprint(stem) % MARKS),
+    ),
+  ]
+    .slice(0, 80)
+    .sort((a, b) => a - b);
 }
 
 /** Whether a message leaves a topic. In doubt it does not, since that keeps the open step where it is. */
@@ -33,10 +40,4 @@ export function fingerprint(text: string): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return hash >>> 8;
-}
-
-function stemsOf(text: string): string[] {
-  return (fold(text).match(/[a-z\u00c0-\u1fff]{3,}/g) ?? [])
-    .filter((word) => !COMMON.includes(` ${word} `))
-    .map((word) => word.replace(/s$/, '').slice(0, 5));
 }

@@ -1,3 +1,4 @@
+import { sentencesOf } from '../language/sentences';
 import { searchKey } from '../document/items';
 import { marker } from '../document/markers';
 import { toCodeSpan, toInline } from '../text/inline';
@@ -39,8 +40,7 @@ export function crewOutline(survey: Survey, now: Date): Outline {
       command.replace(/^npm (?!run)/, 'npm run '),
       command.replace(/^\w+ run (?=py)| (?:--workspace|\.\/\.\.\.)$/, ''),
     ].every(isUnsaid);
-  const description = survey.description
-    ?.split(/(?<=[.!?]) /)
+  const description = sentencesOf(survey.description ?? '')
     .filter(isNew)
     .join(' ');
   const stack = survey.framework === undefined || isUnsaid(survey.framework) ? survey.stack.filter(isUnsaid) : [];

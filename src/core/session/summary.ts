@@ -1,3 +1,4 @@
+import { piecesOf } from '../language/sentences';
 import type { NoteKind } from '../journal/records';
 import { excerpt } from '../text/secrets';
 import { count, flatten, listSome } from '../text/words';
@@ -41,11 +42,8 @@ export function summarise({ notes, commits, files }: SessionFacts): string | und
 
 /** Splits a summary after its third sentence. */
 export function firstThreeSentences(text: string): { kept: string; rest: string } {
-  const flat = flatten(text);
-  const ends = [...flat.matchAll(/(?<!\b(?:e\.g|i\.e|etc|vs|cf))[.!?]["')]?(?= )|[。！？]/g)];
-  const third = ends[2];
-  const cut = third ? third.index + third[0].length : flat.length;
-  return { kept: flat.slice(0, cut), rest: flat.slice(cut).trim() };
+  const pieces = piecesOf(flatten(text));
+  return { kept: pieces.slice(0, 3).join(''), rest: pieces.slice(3).join('').trim() };
 }
 
 /** A stop inside a quotation would start a further sentence. */

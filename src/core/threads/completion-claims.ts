@@ -1,4 +1,4 @@
-import { withoutQuestions } from '../text/questions';
+import { withoutQuestions } from '../language/questions';
 import type { CheckKind } from '../record/model';
 
 /** A statement that work is finished, of a kind that the recorded runs or git can bear out. */

@@ -5,7 +5,7 @@ import { type Judgement, toJudgement } from '../../core/modemx/content';
 import type { Worked } from '../../core/modemx/identity';
 import type { FrameClaim } from '../../core/modemx/model';
 import { type Member, rosterWith } from '../../core/modemx/roster';
-import { withoutQuestions } from '../../core/text/questions';
+import { withoutQuestions } from '../../core/language/questions';
 import { connectedAssistants } from '../../io/crew/connected';
 import { readPresences } from '../../io/crew/presence';
 import { branchOrFolder, sharedRoot, worktreesOf } from '../../io/crew/worktrees';

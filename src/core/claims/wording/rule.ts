@@ -1,3 +1,4 @@
+import { SENTENCE_END, sentencesOf } from '../../language/sentences';
 import { BLANK } from '../../document/inline';
 import type { Section } from '../../document/model';
 import type { Span } from '../../text/edits';
@@ -74,7 +75,7 @@ export function pattern(source: string): RegExp {
 }
 
 const REACH = 240;
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf))[.!?](?=[\s*]|$)|[;。；]/g;
+const STATEMENT_END = new RegExp(`${SENTENCE_END.source}|[;；]`, 'g');
 
 function aroundOf(passage: Passage, span: Span): Around {
   const { before, after } = sentenceAround(passage, span);
@@ -88,10 +89,10 @@ export function sentenceAround({ prose, start }: Passage, span: Span): { before:
   const [from, to] = [span.start - start, span.end - start];
   const head = tidy(prose.slice(Math.max(0, from - REACH), from));
   const tail = tidy(prose.slice(to, to + REACH));
-  const opening = matchesIn(head, SENTENCE_END).at(-1);
-  const closing = tail.search(SENTENCE_END);
+  const opening = matchesIn(head, STATEMENT_END).at(-1);
+  const closing = tail.search(STATEMENT_END);
   return {
-    before: head.slice(opening ? opening.index + 1 : 0).replace(/\uFFFC$/, ''),
+    before: head.slice(opening ? opening.index + opening[0].length : 0).replace(/\uFFFC$/, ''),
     after: (closing < 0 ? tail : tail.slice(0, closing)).replace(/^\uFFFC/, ''),
   };
 }
@@ -101,7 +102,7 @@ function leadsOf(passage: Passage): string[] {
   const leads: string[] = [];
   for (let lead = passage.lead; lead && leads.length < 3; lead = lead.lead) {
     const text = tidy(lead.prose.slice(-REACH)).trim();
-    if (lead.item || /[:：|]$/.test(text) || text.length < 60) leads.push(text.split(/\. /).at(-1) ?? '');
+    if (lead.item || /[:：|]$/.test(text) || text.length < 60) leads.push(sentencesOf(text).at(-1) ?? '');
   }
   return leads;
 }

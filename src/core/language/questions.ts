@@ -1,4 +1,5 @@
-const SENTENCE = /(?:[^.!?\n。？]|[.!?](?![\s"'”)*_]|$))+[.!?。？]*/g;
+import { piecesOf } from './sentences';
+
 const AUXILIARY = String.raw`(?:is|are|was|were|does|do|did|has|have|can|could|should|shall|will|would|may)(?:n['’]t)?`;
 const ASKING = String.raw`(?:${AUXILIARY}|what|which|where|who|why|how|when|any)\b`;
 const OPENS_ASKING = new RegExp(String.raw`^\W*${ASKING}`, 'i');
@@ -10,10 +11,13 @@ const INDIRECT = /\bwhether\b|(?<=\b(?:check|see|ask|asks|know|wonder|confirm|ve
 /** A text with its questions blanked, so that offsets stay. "The port is 80; can you check?" keeps its first half. */
 export function withoutQuestions(text: string): string {
   if (!/[?？]|\b(?:whether|if|is|are|does|did)/i.test(text)) return text;
-  return text.replace(SENTENCE, (sentence) => {
-    const start = questionStart(sentence);
-    return start < 0 ? sentence : sentence.slice(0, start).padEnd(sentence.length);
-  });
+  return piecesOf(text)
+    .map((piece) => {
+      const sentence = piece.replace(/[\s"'”)*_]+$/, '');
+      const start = questionStart(sentence);
+      return start < 0 ? piece : piece.slice(0, start).padEnd(sentence.length) + piece.slice(sentence.length);
+    })
+    .join('');
 }
 
 function questionStart(sentence: string): number {
