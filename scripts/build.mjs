@@ -5,6 +5,23 @@ import { notices } from './notices.mjs';
 
 const root = join(import.meta.dirname, '..');
 
+/** What a hook needs only for some events, by the bundle that holds it. Only a module's functions can be deferred. */
+const DEFERRED = {
+  secrets: ['src/core/text/secrets.ts'],
+  shell: ['src/core/shell/commands.ts', 'src/core/record/runs/outcome.ts', 'src/core/record/failure.ts'],
+  hearing: ['src/operations/profile/turn.ts', 'src/operations/rules/hear.ts'],
+  steps: [
+    'src/io/project.ts',
+    'src/operations/crew/steps.ts',
+    'src/operations/record/read.ts',
+    'src/operations/rules/compile.ts',
+    'src/operations/rules/edit.ts',
+    'src/operations/session/steps.ts',
+    'src/operations/threads/offer.ts',
+  ],
+};
+const SMALL = ['hook', 'hearing'];
+
 /**
  * Each bundle in dist/, and its entry. A command loads only the bundles that it needs. Parts that have most of their
  * code in common share a bundle, which exports a function that starts each.
@@ -13,14 +30,12 @@ const BUNDLES = {
   cli: 'src/cli/launcher.ts',
   main: 'src/cli/main.ts',
   hook: 'src/hooks/main.ts',
-  hearing: 'src/operations/session/hearing.ts',
-  steps: {
-    events: 'src/operations/session/hook-steps.ts',
-    rules: 'src/operations/rules/bundle.ts',
-    crew: 'src/operations/crew/steps.ts',
-  },
-  secrets: 'src/core/text/secrets.ts',
-  shell: 'src/core/shell/commands.ts',
+  ...Object.fromEntries(
+    Object.entries(DEFERRED).map(([name, paths]) => [
+      name,
+      Object.fromEntries(paths.map((path) => [partOf(path), path])),
+    ]),
+  ),
   servers: { mcp: 'src/mcp/main.ts', lsp: 'src/server/main.ts', modemx: 'src/modemx-service/main.ts' },
   extension: 'src/extension/main.ts',
   client: 'src/extension/language/client.ts',
@@ -30,6 +45,31 @@ function entryOf(entry) {
   if (typeof entry === 'string') return { entryPoints: [entry] };
   const parts = Object.entries(entry).map(([part, path]) => `export const ${part} = () => require('./${path}');`);
   return { stdin: { contents: parts.join('\n'), resolveDir: root } };
+}
+
+function partOf(path) {
+  return path.replace(/^src\/\w+\/|\.ts$/g, '').replace(/\W/g, '_');
+}
+
+/** In a bundle that must stay small, each function of a deferred module loads its own bundle when it is first called. */
+function deferring(own) {
+  const homes = new Map(
+    Object.entries(DEFERRED).flatMap(([name, paths]) => paths.map((path) => [join(root, path), [name, partOf(path)]])),
+  );
+  const loader = JSON.stringify(join(root, 'src/io/bundles.ts'));
+  return {
+    name: 'deferring',
+    setup(builder) {
+      builder.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+        const [bundle = own, part] = homes.get(path) ?? [];
+        if (bundle === own) return undefined;
+        const names = fs.readFileSync(path, 'utf8').match(/(?<=^export (?:async )?function )\w+/gm) ?? [];
+        const stub = (name) =>
+          `export const ${name} = (...all) => loadPart(__dirname, '${bundle}', '${part}').${name}(...all);`;
+        return { contents: [`import { loadPart } from ${loader};`, ...names.map(stub)].join('\n') };
+      });
+    },
+  };
 }
 
 /** Each `import * as fs` would copy all of node:fs at start-up; this binds the functions that are used, once. */
@@ -114,7 +154,7 @@ const builds = [
     // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
     mainFields: ['module', 'main'],
     alias: { yaml: './node_modules/yaml/browser/index.js' },
-    plugins: [leanFs, lazyPackages, plainFields],
+    plugins: [leanFs, lazyPackages, plainFields, ...(SMALL.includes(name) ? [deferring(name)] : [])],
     banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
   })),
 ];

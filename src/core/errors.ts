@@ -48,6 +48,11 @@ export function explain(error: unknown, subject?: string): HandshakeError {
   });
 }
 
+/** The two lines of any failure. Each bundle has a class of its own for our errors, so they are known by their shape. */
+export function causeOf(error: unknown): string {
+  return (error instanceof Error && 'remedy' in error ? error : explain(error)).message;
+}
+
 /** The `code` of a system error, such as ENOENT. */
 export function errorCode(error: unknown): string | undefined {
   return typeof error === 'object' && error !== null && 'code' in error && typeof error.code === 'string'

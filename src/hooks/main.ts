@@ -1,19 +1,22 @@
 import { existsSync, writeSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { adapterFor, foldersOf, readEvent, sessionOf } from '../core/assistants/adapters';
-import { eventName, toolCallIn } from '../core/assistants/adapters/fields';
+import { dirname, resolve } from 'node:path';
+import { adapterFor, foldersOf, readEvent } from '../core/assistants/adapters';
+import { eventName } from '../core/assistants/adapters/fields';
 import type { Adapter, Payload, Reply } from '../core/assistants/event';
 import { agentNamed, AGENTS } from '../core/assistants/names';
-import { HandshakeError } from '../core/errors';
+import { causeOf, HandshakeError } from '../core/errors';
 import { flatten, shorten } from '../core/text/words';
-import { isHookedSession, logHookFailure } from '../io/agent-state';
-import { readCapture } from '../io/captures';
+import { logHookFailure } from '../io/agent-state';
 import { processEnvironment } from '../io/environment';
+import { isInside } from '../io/files';
 import { locate, type Location } from '../io/location';
+import { isCrewFile } from '../io/project';
+import { logOf } from '../io/record/log';
 import { findRepository } from '../io/repository';
+import { isUnattended } from '../io/unattended';
 import type { Context } from '../operations/operation';
-import { beforeTool, takeLateText } from '../operations/session/before-tool';
-import { causeOf, handle, loadSteps } from '../operations/session/hook-event';
+import { handle } from '../operations/session/pipeline';
+import { takesPart } from '../operations/session/steps';
 import { forConsole, serialise } from './output';
 import { readPayload } from './stdin';
 import { isJudgedElsewhere, mayHaveHandshake, type Registration } from './user-level';
@@ -68,18 +71,30 @@ async function replyTo(
   { named, folders, user }: Registration & { folders: readonly [string, ...string[]] },
   given: Context,
 ): Promise<Reply> {
-  const name = eventName(payload);
-  const session = sessionOf(payload);
-  const call = name === adapter.beforeTool ? toolCallIn(payload) : undefined;
-  const event = readEvent(adapter, payload, named, user);
-  const isLate = name !== undefined && name === adapter.tellsLateOn;
-  const location = (call ?? event ?? isLate) && findProject(folders, session, user, given);
-  if (!location || (call && isJudgedElsewhere(adapter.agent, { named, user }, location, given))) return {};
-  const context = { ...given, cwd: location.root };
-  if (call) return beforeTool(call, { adapter, session: session ?? '', folder: folders[0] }, location, context);
-  const reply = event ? await handle(event, adapter, adapter.injects(event, payload), location, context) : {};
-  const late = isLate ? takeLateText(location, session ?? '') : undefined;
-  return late ? { ...reply, text: [reply.text, late].filter(Boolean).join('\n\n') } : reply;
+  const event = readEvent(adapter, payload, { named, user, variables: given.variables });
+  // In a workspace of several roots, an edit belongs to the one that holds its file.
+  const [file] = event?.kind === 'tool' ? event.files : event?.kind === 'before-tool' ? event.call.files : [];
+  const holds = (folder: string) => Number(file !== undefined && isInside(folder, resolve(folders[0], file)));
+  const location =
+    event &&
+    findProject(
+      folders.toSorted((a, b) => holds(b) - holds(a)),
+      event.session,
+      user,
+      given,
+    );
+  const isBefore = event?.kind === 'before-tool';
+  if (!location || (isBefore && isJudgedElsewhere(adapter.agent, { named, user }, location, given))) return {};
+  const { tellsLateOn } = adapter;
+  const boots = adapter.injects(event, payload);
+  const isAfter = event.kind === 'tool' && eventName(payload) !== 'afterFileEdit';
+  const client = {
+    boots,
+    hears: boots || isAfter || event.kind === 'subagent' || (isBefore && tellsLateOn === undefined),
+    showsLine: adapter.showsUserLine,
+    asks: () => adapter.asks && !(adapter.waitsUnattended && isUnattended(adapter.agent, given.variables)),
+  };
+  return handle({ ...event, folder: folders[0] }, client, location, { ...given, cwd: location.root });
 }
 
 function workingFolders(payload: Payload, fallback: string): [string, ...string[]] {
@@ -94,9 +109,8 @@ function findProject(
   user: boolean,
   context: Context,
 ): Location | undefined {
-  const at = (folder: string) => locate(folder, (root, name) => loadSteps(context).isCrewFile(root, name));
-  const isKnown = (location: Location) =>
-    session !== undefined && (isHookedSession(location, session) || readCapture(location, session) !== undefined);
+  const at = (folder: string) => locate(folder, isCrewFile);
+  const isKnown = (location: Location) => Boolean(session) && logOf(location, session ?? '').exists;
   for (const location of folders.map(at)) {
     // A session that steps into a submodule, or another repository inside its own, stays in its own project.
     for (
@@ -105,7 +119,7 @@ function findProject(
       outer = outer.repository && above(outer.repository.root, at)
     )
       if (isKnown(outer)) return outer;
-    if ((!user || mayHaveHandshake(location, context)) && loadSteps(context).takesPart(location)) return location;
+    if ((!user || mayHaveHandshake(location, context)) && takesPart(location)) return location;
   }
   return undefined;
 }

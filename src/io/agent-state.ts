@@ -10,11 +10,6 @@ export interface HookFailure {
   readonly cause: string;
 }
 
-/** Whether hooks have seen this session. */
-export function isHookedSession(location: Location, session: string): boolean {
-  return 'v' in stateFile(location, 'hookSession', session).read();
-}
-
 /** Notes that an assistant was given a boot context. */
 export function noteDelivery(location: Location, agent: string, at: Date): void {
   stateFile(location, 'delivery', agent).update({ at: at.toISOString() });

@@ -1,9 +1,11 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { parseJson } from '../core/data';
 import { quietly } from '../core/errors';
 import { shortHash } from '../core/text/hash';
-import { moveFile, readTextFile, replaceFile, uniqueName } from './files';
+import { listEntries, moveFile, readSmallFile, readTextFile, replaceFile, uniqueName } from './files';
 import type { Location } from './location';
+import { isOwnLocal } from './store/local';
 import { listState, stateFile } from './store/state';
 import { isTracked } from './store/tracked';
 
@@ -17,9 +19,6 @@ export interface ContinuationNote {
 }
 
 export const ROOT_NOTE = 'CONTINUATION.md';
-
-/** A longer file in the root is somebody's backlog, and boot could show only a part of it. */
-const MOST_NOTE_LINES = 100;
 
 /** Stores a note as one immutable file, and returns its path. */
 export function storeContinuation(location: Location, to: Addressee, text: string): string {
@@ -47,8 +46,7 @@ export function storeRootContinuation(location: Location, file: string, text: st
   const path = join(location.root, ROOT_NOTE);
   if (fs.lstatSync(path, { throwIfNoEntry: false })) {
     const old = readRootNote(path);
-    if (old === undefined || !(isGenerated(old) || mayMove(location, old)))
-      return storeContinuation(location, { file }, text);
+    if (old === undefined || !isGenerated(old)) return storeContinuation(location, { file }, text);
     stateFile(location, 'deliveredContinuation', rootName(old)).write(old);
   }
   replaceFile(path, text);
@@ -79,11 +77,9 @@ function readRootNote(path: string): string | undefined {
   return fs.lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readTextFile(path, ROOT_NOTE)?.text : undefined;
 }
 
+/** Only a note that Handshake wrote, and that git does not track. */
 function mayMove(location: Location, text: string): boolean {
-  return (
-    (isGenerated(text) || text.split('\n').length <= MOST_NOTE_LINES) &&
-    isTracked(location, ROOT_NOTE, { anyCase: true }) === false
-  );
+  return isGenerated(text) && isTracked(location, ROOT_NOTE, { anyCase: true }) === false;
 }
 
 function isGenerated(text: string): boolean {
@@ -107,4 +103,18 @@ function archive(location: Location, path: string, name: string): string | undef
 
 function prefix(to: Addressee): string {
   return 'file' in to ? `close-${shortHash(to.file)}-` : `compact-${shortHash(to.session)}-`;
+}
+
+/** Removes the continuation notes of every worktree, waiting or read, that quote one of these sessions. */
+export function removeQuotingNotes(location: Location, isMeant: (session: string) => boolean): void {
+  const notes = join(location.store, 'notes');
+  const paths = listEntries(notes)
+    .filter((folder) => folder.isDirectory())
+    .flatMap(({ name }) => listEntries(join(notes, name)).map((file) => join(notes, name, file.name)))
+    .filter((path) => location.repository !== undefined || isOwnLocal(location, path));
+  for (const path of paths) {
+    const head = /^---\nhandshake: continuation\n[^]*?\n---\n/.exec(readSmallFile(path) ?? '')?.[0] ?? '';
+    const quoted = parseJson(/^quotes: (.+)/m.exec(head)?.[1] ?? '');
+    if (Array.isArray(quoted) && quoted.map(String).some(isMeant)) fs.rmSync(path, { force: true });
+  }
 }

@@ -3,7 +3,7 @@ import { BRIEF_OPERATIONS } from './brief';
 import { CHECK_OPERATIONS } from './check';
 import { CONVENTION_OPERATIONS } from './convention';
 import { CREW_OPERATIONS } from './crew';
-import { HANDOVER_OPERATIONS } from './threads';
+import { THREAD_OPERATIONS } from './threads';
 import { HISTORY_OPERATIONS } from './history';
 import { METRIC_OPERATIONS } from './metrics';
 import { MODEMX_OPERATIONS } from './modemx';
@@ -16,7 +16,7 @@ import { SESSION_OPERATIONS } from './session';
 
 /** Every operation, by the job that it belongs to. */
 export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = {
-  Sessions: [...SESSION_OPERATIONS, ...HANDOVER_OPERATIONS, ...CREW_OPERATIONS],
+  Sessions: [...SESSION_OPERATIONS, ...THREAD_OPERATIONS, ...CREW_OPERATIONS],
   'Rules and proposals': [...RULE_OPERATIONS, ...REVIEW_OPERATIONS],
   Checking: CHECK_OPERATIONS,
   Upkeep: [...BRIEF_OPERATIONS, ...METRIC_OPERATIONS, ...SCHEDULE_OPERATIONS, ...HISTORY_OPERATIONS],

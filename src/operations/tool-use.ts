@@ -3,10 +3,9 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Reply } from '../core/assistants/event';
 import type { ToolCall } from '../core/record/tool-call';
-import type * as Shell from '../core/shell/commands';
+import { simpleCommands } from '../core/shell/commands';
 import type { SimpleCommand } from '../core/shell/model';
 import { expand } from '../core/shell/wildcards';
-import { loadBundle } from '../io/bundles';
 import { listEntries } from '../io/files';
 import type { Location } from '../io/location';
 import type { Context } from './operation';
@@ -32,23 +31,17 @@ export type ToolCheck = (
 ) => Reply | undefined | Promise<Reply | undefined>;
 
 /** `folder` is where the assistant works. */
-export function toolUse(
-  call: ToolCall,
-  by: { session: string; asks: () => boolean; folder: string },
-  { dist }: Context,
-): ToolUse {
+export function toolUse(call: ToolCall, by: { session: string; asks: () => boolean; folder: string }): ToolUse {
   const folder = resolve(by.folder, call.folder ?? '');
   const line = call.command;
   const real = (paths: readonly string[]) => paths.flatMap((path) => expand(path, listEntries)).map(realPath);
   const parse = () =>
-    (line ? (loadBundle(dist, 'shell') as typeof Shell).simpleCommands(line, { folder, home: homedir() }) : []).map(
-      (command) => ({
-        ...command,
-        folder: realPath(command.folder),
-        writes: real(command.writes),
-        removes: real(command.removes),
-      }),
-    );
+    (line ? simpleCommands(line, { folder, home: homedir() }) : []).map((command) => ({
+      ...command,
+      folder: realPath(command.folder),
+      writes: real(command.writes),
+      removes: real(command.removes),
+    }));
   let commands: SimpleCommand[] | undefined;
   let asks: boolean | undefined;
   const files = call.files.map((path) => realPath(resolve(folder, path)));

@@ -1,4 +1,5 @@
-import type { Ran } from '../record/observed';
+import type { Edit, Observed, Ran } from '../record/observed';
+import type { ToolCall } from '../record/tool-call';
 import type { TurnEnding } from '../record/model';
 import type { Agent } from './names';
 
@@ -7,23 +8,39 @@ export type Payload = Readonly<Record<string, unknown>>;
 /** What happened, in the same words for every assistant. */
 export type Happening =
   | { readonly kind: 'start'; readonly source: 'new' | 'resume' | 'compact' }
-  | { readonly kind: 'prompt'; readonly text: string }
-  /** `ran` is a shell command's outcome, for the assistants whose transcripts lack it or are written late. */
-  | { readonly kind: 'tool'; readonly files: readonly string[]; readonly ran?: Ran }
+  /** `byClient`: a timer or the client itself wrote it, and no person. */
+  | { readonly kind: 'prompt'; readonly text: string; readonly byClient?: boolean }
+  | { readonly kind: 'before-tool'; readonly call: ToolCall }
+  | {
+      readonly kind: 'tool';
+      readonly files: readonly string[];
+      readonly edits?: readonly Edit[];
+      /** A shell command's outcome. */
+      readonly ran?: Ran;
+      /** The transcript lacks that outcome, or is written late, so the record takes it from here. */
+      readonly keepsRun?: boolean;
+      /** What a host without a transcript has seen itself. */
+      readonly observed?: readonly Observed[];
+    }
+  | { readonly kind: 'subagent' }
   | { readonly kind: 'turn-end'; readonly request?: string; readonly report?: string; readonly ending?: TurnEnding }
   | { readonly kind: 'compaction' }
   | { readonly kind: 'end' };
 
-export type HookEvent = Happening & {
-  readonly agent: Agent;
+/** A hook's event, or a step of a chat's turn. */
+export type SessionEvent = Happening & {
+  readonly agent: string;
+  /** Empty only before a tool, where the guards hold without one. */
   readonly session: string;
   /** The turn's id or the event's time, where the assistant gives one. */
   readonly stamp?: string;
-  /** Tells apart two registrations of one hook, whose stamps may differ. */
-  readonly route: string;
+  /** Tells apart two registrations of one hook, whose stamps may differ. A chat has none. */
+  readonly route?: string;
   readonly transcript?: string;
   /** Where the assistant says that it works. Relative paths count from here. */
   readonly folder?: string;
+  /** It was started with its prompt as an argument. */
+  readonly headless?: boolean;
 };
 
 /** What a hook has to say, in the same words for every assistant. */
@@ -43,12 +60,14 @@ export interface Adapter {
   readonly agent: Agent;
   /** Undefined for an event that means nothing to us. */
   read(payload: Payload): Happening | undefined;
-  /** Whether text that is printed for this event reaches the model. */
+  /** Whether this event can bring the model a boot context. */
   injects(happening: Happening, payload: Payload): boolean;
   /** The name of the event that comes before a tool runs. */
   readonly beforeTool: string;
   /** The event that brings the model what was said before a tool, where that event itself cannot. */
   readonly tellsLateOn?: string;
+  /** Its transcript lacks a command's result, or is written late. */
+  readonly lacksResults?: true;
   /** Whether a hook can make it ask the user before a tool runs. */
   readonly asks: boolean;
   /** Run without a user, it waits for ever on such a question, where the others take it as a denial. */

@@ -54,7 +54,9 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
         'PreCompact',
         'SessionEnd',
         'PreToolUse:Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor',
-        'PostToolUse:Write|Edit|MultiEdit|NotebookEdit',
+        'PostToolUse:Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell',
+        'PostToolUseFailure:Bash|PowerShell',
+        'SubagentStart',
       ]),
       server(target.user ? '~/.claude.json' : '.mcp.json', target),
     ],
@@ -70,7 +72,8 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
         'Stop',
         'PreCompact',
         'PreToolUse:apply_patch|Bash',
-        'PostToolUse:apply_patch',
+        'PostToolUse:apply_patch|Bash',
+        'SubagentStart',
       ]);
       // Codex allows the end of a session three seconds at most.
       const end = hooks('codex', target, grouped, { timeout: 3 }, ['SessionEnd']);
@@ -125,6 +128,7 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
         'UserPromptSubmit',
         'PreToolUse',
         'PostToolUse',
+        'SubagentStart',
         'Stop',
         'PreCompact',
         'SessionEnd',

@@ -1,4 +1,5 @@
-import { type Change, isLive, type Presence } from './presence';
+import type { Change } from '../record/entries';
+import { isLive, type Presence } from './presence';
 
 /** One file that two sessions have changed. */
 export interface Overlap {

@@ -46,12 +46,9 @@ export interface NoteRecord extends InSession {
   readonly write: boolean;
 }
 
-/** An assistant was at work. Only a journal from before the handover has a request or a report. */
+/** An assistant was at work. */
 export interface TurnRecord extends InSession {
   readonly type: 'turn';
-  readonly request?: string;
-  readonly report?: string;
-  readonly files?: readonly string[];
 }
 
 /** What a close and a refresh share. */

@@ -30,18 +30,13 @@ export interface Session {
   active: string;
   notes: { readonly kind: NoteKind; readonly text: string }[];
   turns: number;
-  request?: string;
-  report?: string;
-  files: string[];
 }
 
 export interface ClosedSession extends CloseRecord {
-  readonly request?: string;
-  readonly report?: string;
   reported?: boolean;
 }
 
-const KEPT = { sessions: 200, closed: 20, updates: 50, notes: 200, files: 100 };
+const KEPT = { sessions: 200, closed: 20, updates: 50, notes: 200 };
 
 export function emptyState(): JournalState {
   return { sessions: [], closed: [], pending: [], updates: [] };
@@ -65,10 +60,6 @@ export function fold(state: JournalState, record: JournalRecord): void {
     case 'turn': {
       const session = touch(state, record);
       session.turns++;
-      // A report answers the request before it, so a new request leaves the old report standing as the last one.
-      session.request = record.request ?? session.request;
-      session.report = record.report ?? session.report;
-      session.files = [...new Set([...session.files, ...(record.files ?? [])])].slice(-KEPT.files);
       markReported(state);
       return;
     }
@@ -120,7 +111,6 @@ function touch(state: JournalState, { session: id, by, file, at, branch }: InSes
     firstBranch: branch,
     notes: [],
     turns: 0,
-    files: [],
   };
   Object.assign(session, { active: at, branch });
   state.sessions = [...state.sessions.filter((open) => open !== session).slice(1 - KEPT.sessions), session];
@@ -132,10 +122,7 @@ function close(state: JournalState, record: CloseRecord): void {
   state.sessions = state.sessions.filter((open) => open !== session);
   // A session that was only asked something has no summary, but the next boot still says what that was.
   if (record.summary === undefined && !(record.unfinished && session && hasActivity(session))) return;
-  state.closed = [
-    ...state.closed.slice(1 - KEPT.closed),
-    { ...record, request: session?.request, report: session?.report },
-  ];
+  state.closed = [...state.closed.slice(1 - KEPT.closed), { ...record }];
   // A record that does not name its commits has summarised all up to its head.
   if (record.commits) return;
   for (const open of state.sessions) {

@@ -19,7 +19,9 @@ export type Deed = {
   readonly subagent?: boolean;
 } & (
   | Request
-  | { readonly kind: 'replied' | 'asked' | 'compacted'; readonly text: string }
+  | { readonly kind: 'replied'; readonly text: string }
+  | { readonly kind: 'asked'; readonly text: string }
+  | { readonly kind: 'compacted'; readonly text: string }
   | Command
   | { readonly kind: 'edited'; readonly files: readonly FileEdit[] }
   /** Seen by git, so the lines are not known. */
@@ -85,4 +87,11 @@ export interface Turn {
   /** It is the first of its thread in this stretch of the session. */
   readonly opens?: boolean;
   readonly acts: readonly Act[];
+}
+
+/** The files that a turn changed. */
+export function filesOf({ acts }: Turn): string[] {
+  return acts.flatMap((act) =>
+    act.kind === 'edited' ? act.files.map(({ path }) => path) : act.kind === 'changed' ? act.files : [],
+  );
 }

@@ -42,7 +42,7 @@ export interface EventEntry extends Source, Where {
   readonly pid?: number;
   readonly commit?: string;
   /** The files that a tool has written or is about to. */
-  readonly touches?: readonly Pick<Change, 'worktree' | 'path'>[];
+  readonly touches?: readonly (Omit<Change, 'at'> & Partial<Change>)[];
   readonly headless?: boolean;
   /** Capture is off, so no words of the session are kept. */
   readonly off?: boolean;

@@ -99,6 +99,10 @@ export function foldHead(head: Head, entry: Entry): boolean {
   return true;
 }
 
+export function hasHad({ told }: Pick<Head, 'told'>, { keys = [] }: Offer): boolean {
+  return keys.length > 0 && keys.every((key) => told.includes(key));
+}
+
 /** Names a prompt by its start, which a hook and the transcript give alike. */
 export function promptMark(text: string): string {
   return shortHash(flatten(text.slice(0, 400)).slice(0, 60)).slice(-6);
@@ -113,12 +117,11 @@ function foldEvent(head: Head, event: EventEntry & Entry): void {
   // Some clients send a turn's end after the session's.
   if (moment !== 'turn-end') Object.assign(head, { ended: moment === 'end' || undefined, retired: undefined });
   if (acts.length > 0 || moment === 'end') head.revision++;
+  addChanges(head, [...changesIn(acts, event), ...(event.touches ?? []).map((file) => ({ at, ...file }))]);
   if (moment === 'turn-end' || moment === 'end') {
     head.busy = undefined;
     head.changes = head.changes.filter(({ planned }) => !planned);
   } else if (moment !== 'start' && moment !== 'compaction') head.busy = true;
-  const planned = moment === 'before-tool' || undefined;
-  addChanges(head, [...changesIn(acts, event), ...(event.touches ?? []).map((file) => ({ ...file, at, planned }))]);
 
   if (moment === 'prompt') {
     const marks = acts.flatMap((act) => (act.kind === 'said' ? [promptMark(act.text)] : []));

@@ -1,12 +1,13 @@
 import { flatten } from '../text/words';
 import type { Act, Request, StoredAct, Turn, Where } from './acts';
 import type { Entry, EventEntry, ReadEntry } from './entries';
-import { emptyHead, foldHead, type Head } from './head';
+import { emptyHead, foldHead, hasHad, type Head } from './head';
 
 /** A session as it stands: each thing once, in its order, without what the user took back. */
 export interface Session {
   readonly head: Head;
   readonly turns: readonly Turn[];
+  readonly told: readonly (Entry & { type: 'told' })[];
   readonly steered: readonly (Entry & { type: 'steered' })[];
 }
 
@@ -33,8 +34,11 @@ export function weave(entries: readonly Entry[]): Session {
   const head = emptyHead();
   const loom = new Loom();
   const threads = new Map<string, string>();
+  const told: Session['told'][number][] = [];
   let clock = '';
   for (const entry of entries) {
+    // Of two hooks that had the same thing to say, only the first said it.
+    if (entry.type === 'told') told.push({ ...entry, told: entry.told.filter((offer) => !hasHad(head, offer)) });
     if (!foldHead(head, entry)) continue;
     if (entry.type === 'took') threads.set(entry.turn, entry.thread);
     if (entry.type !== 'event' && entry.type !== 'read') continue;
@@ -52,12 +56,22 @@ export function weave(entries: readonly Entry[]): Session {
     const branch = hook?.branch ?? strand.request?.branch;
     const request = strand.request && place({ ...strand.request, at: strand.at, branch });
     const acts = inOrder(strand, strands.slice(index + 1, index + 4)).map(place);
-    thread = threads.get(id) ?? thread;
+    const taken = threads.get(id) ?? threads.get(hook?.acts?.[0]?.id ?? '');
+    thread = taken ?? thread;
     commit = hook?.commit ?? commit;
     const at = request?.at ?? acts[0]?.at ?? strand.at;
-    return { id, at, request, who: request?.byClient ? 'client' : who, commit, thread, opens: threads.has(id), acts };
+    return {
+      id,
+      at,
+      request,
+      who: request?.byClient ? 'client' : who,
+      commit,
+      thread,
+      opens: taken !== undefined,
+      acts,
+    };
   });
-  return { head, turns, steered: entries.filter((entry) => entry.type === 'steered') };
+  return { head, turns, told, steered: entries.filter((entry) => entry.type === 'steered') };
 }
 
 class Loom {

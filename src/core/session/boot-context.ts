@@ -195,7 +195,6 @@ function unfinishedLine(session: Session | ClosedSession, now: Date): string {
   const sentences = [
     `Session ${toCodeSpan(shorten(isOpen ? session.id : session.session, 40))} (${toInline(session.by)}) did not close; last active ${since(isOpen ? session.active : session.at, now)}.`,
     isOpen && session.notes.length > 0 && `Its ${count(session.notes.length, 'note is', 'notes are')} kept.`,
-    isOpen && session.files.length > 0 && `Changed: ${listSome(session.files.map(toCodeSpan), 5)}.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }

@@ -1,5 +1,6 @@
 import { piecesOf } from '../language/sentences';
 import type { NoteKind } from '../journal/records';
+import type { CheckRun } from '../threads/model';
 import { excerpt } from '../text/secrets';
 import { count, flatten, listSome } from '../text/words';
 
@@ -7,11 +8,16 @@ export interface SessionFacts {
   readonly notes: readonly { readonly kind: NoteKind; readonly text: string }[];
   /** Subjects, newest first. */
   readonly commits: readonly string[];
-  readonly files: readonly string[];
+  /** The threads in which it changed files. A summary goes into git, so it has their facts and none of their words. */
+  readonly work?: readonly {
+    readonly thread: string;
+    readonly files: readonly string[];
+    readonly checks: readonly CheckRun[];
+  }[];
 }
 
 /** At most three sentences from recorded facts; undefined when nothing happened. */
-export function summarise({ notes, commits, files }: SessionFacts): string | undefined {
+export function summarise({ notes, commits, work = [] }: SessionFacts): string | undefined {
   const texts = (kind: NoteKind) => [...new Set(notes.filter((note) => note.kind === kind).map(({ text }) => text))];
   const quoted = (entries: readonly string[], most: number) => listSome(entries.map(quote), most);
   const [done, decisions, events] = [texts('done'), texts('decision'), texts('event')];
@@ -33,7 +39,16 @@ export function summarise({ notes, commits, files }: SessionFacts): string | und
     [decisions.length > 0 && `decided ${quoted(decisions, 2)}`, events.length > 0 && `noted ${quoted(events, 2)}`],
     [
       commits.length > 0 && `made ${count(commits.length, 'commit')}: ${quoted(commits, 3)}`,
-      commits.length === 0 && files.length > 0 && `changed ${listSome(files, 3)}`,
+      ...work.slice(0, 2).map(({ thread, files, checks }) => {
+        const red = checks.findLast(({ passed }) => passed === false);
+        const green = checks.findLast(({ kind, passed, changedSince }) => kind === 'test' && passed && !changedSince);
+        const result = red
+          ? `, with the ${red.kind} run failing`
+          : green
+            ? `, with the tests passing${green.tally ? ` (${green.tally})` : ''}`
+            : '';
+        return `changed ${commits.length > 0 ? count(files.length, 'file') : listSome(files, 3)} in thread ${thread}${result}`;
+      }),
     ],
   ].map((clauses) => clauses.filter(Boolean).join('; '));
   const text = sentences.filter(Boolean).map((sentence) => `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`);

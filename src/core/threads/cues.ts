@@ -85,6 +85,19 @@ export const REPLY_CUES = {
     example: 'Want me to commit this?',
     counter: 'Should refunds be rounded too?',
   },
+  /** Tells of something that is no more, so the repository cannot contradict it by lacking that. */
+  removal: {
+    pattern: /\b(?:remov|delet|dropp|renam|replac|mov|supersed|inlin)(?:ed|es|ing)\b|\b(?:gone|no longer|unused)\b|→/i,
+    example: 'Both helpers removed.',
+    counter: 'The helper is in `src/old.go`.',
+  },
+  /** Heads a list that describes, and that nobody is to work through. */
+  listsNoSteps: {
+    pattern:
+      /\b(?:causes?|problems?|issues?|symptoms?|why|context|background|findings|analysis|diagnosis|happens|behaviou?r|flow|risks?|options|alternatives|trade-?offs|decisions|assumptions|constraints|questions|notes|edge cases|benefits)\b/i,
+    example: 'Root cause',
+    counter: 'Changes',
+  },
   /** Introduces a list of what is left. */
   listsRemaining: {
     pattern:
@@ -105,9 +118,30 @@ export const REQUEST_CUES = {
   /** Asks to go on with the work that was handed over, or only answers a line of Handshake's. */
   goOn: {
     pattern:
-      /^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|(?:keep|drop|dismiss) (?:the )?rule(?: personal)?\W*$|allow once\W*$|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status))/i,
+      /^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|(?:keep|drop|dismiss) (?:the )?rule(?: personal)?\W*$|allow once\W*$|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status)|weiter|mach weiter|contin[uú]a|sigue|继续|繼續|続け|続き|계속|продолж)/i,
     example: 'Please continue where we left off',
     counter: 'Add a continue button',
+  },
+  /** Opens a conversation, and asks for nothing yet. */
+  greeting: {
+    pattern:
+      /^(?:hi|hello|hey|good (?:morning|afternoon|evening)|hallo|hola|你好|こんにちは)(?: there| \w+)?[\s\p{P}]*$/iu,
+    example: 'Hello there!',
+    counter: 'Hello, add a page for refunds',
+  },
+  /** Leans on what was said before it. */
+  pointsBack: {
+    pattern:
+      /^(?:and|also|but|so|then|why|what about|how about|same)\b|^.{0,60}?\b(?:it|them|that(?! (?:is|are|has|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:[\s\p{P}]*$| (?:\w+ ?){0,4}[\s\p{P}]*$)/iu,
+    example: 'Make it a little darker',
+    counter: 'Add a page that lists the refunds of a customer',
+  },
+  /** Puts the assistant right, so it says how the work is to be done and not what it is for. */
+  correction: {
+    pattern:
+      /^(?:no|nope|wait|stop|actually|hmm+|wrong|I (?:said|meant|told)|(?:please )?(?:don['’]?t|do not|never|always))\b/i,
+    example: 'No, keep the old column',
+    counter: 'Notify the rider of each refund',
   },
   /** A chore, which says nothing of what the work is for. */
   routine: {

@@ -1,20 +1,27 @@
 import { toCodeSpan, toInline } from '../text/inline';
 import { ago, count, DAY, dayOf, HOUR, listSome, shorten } from '../text/words';
+import { fits, REPLY_CUES } from './cues';
 import type { CheckRun, Handover, Remark, Request } from './model';
+import type { Thread } from './state';
+import type { Round } from './work';
 
 /** The headings of a handover, in their order. */
 export const HEADINGS = {
-  goal: 'Goal',
-  earlier: 'Earlier, oldest first (assistant unverified)',
-  lasting: 'Decisions and dead ends (assistant, unverified)',
-  summary: "The client's summary at compaction (unverified)",
   request: 'Latest request',
-  since: 'The assistant since then, oldest first (unverified)',
   questions: 'Waiting for the user',
+  checks: 'Checks and commands',
+  goal: 'Goal',
+  said: 'Earlier requests, oldest first (outcomes unverified)',
+  since: 'The assistant since the latest request (unverified)',
   plan: 'Plan',
-  checks: 'Checks',
+  earlier: 'The assistant before that (unverified)',
+  lasting: 'Decisions and dead ends (unverified)',
+  summary: "The client's summary at compaction (unverified)",
   files: 'Files in play, newest first',
 } as const;
+
+/** Characters. A longer outcome is a line of its own, if there is room. */
+const OUTCOME = 200;
 
 /** A line that the handover may show. With too little room, the lightest are left out. */
 export interface Line {
@@ -25,41 +32,69 @@ export interface Line {
   readonly isClaim?: boolean;
 }
 
-export function linesOf(handover: Handover, now: Date): Line[] {
-  const { goal, requests, remarks, questions, summary, failure, files, published } = handover;
+export function linesOf(handover: Handover, thread: Thread, now: Date): Line[] {
+  const { goal, requests, exchanges, remarks, summary, action, running, files, published } = handover;
+  const isOver =
+    thread.state === 'done' ? thread.done === true : thread.state === 'merged' || thread.state === 'discarded';
+  const questions = isOver ? [] : handover.questions;
   const latest = requests.find(({ age }) => age === 0);
-  const unchanged = handover.read.filter((path) => !files.includes(path));
+  const unchanged = handover.ending === 'finished' ? [] : handover.read.filter((path) => !files.includes(path));
   const line = (heading: Line['heading'], weight: number, text: string | false | undefined): Line[] =>
     text ? [{ heading, weight, text: `- ${text}` }] : [];
-  const told = [...requests.filter(({ age }) => age > 0), ...remarks.filter(({ text }) => !questions.includes(text))]
-    .sort((a, b) => b.age - a.age)
-    .flatMap((piece): Line[] => {
-      if ('kind' in piece) return [remarkLine(piece, handover)];
-      return piece.text === goal
-        ? []
-        : line('earlier', piece.weight, `User${dated(piece.at, handover)}: ${quote(piece, 260)}`);
+  const earlier = requests
+    .filter(({ age, text }) => age > 0 && text !== goal && text !== handover.replacedGoal)
+    .map((request) => {
+      const outcome = exchanges.find(({ age }) => age === request.age)?.outcome;
+      return { request, outcome: outcome && outcome.length <= OUTCOME ? outcome : undefined };
     });
+  const told = remarks.filter(
+    ({ text }) => !handover.questions.includes(text) && !earlier.some(({ outcome }) => outcome === text),
+  );
+  const first = requests.find(({ text }) => text === goal) ?? { text: goal ?? '' };
   return [
-    ...line(
-      'goal',
-      3,
-      goal !== latest?.text && goal && quote(requests.find(({ text }) => text === goal) ?? { text: goal }, 450),
+    ...line('goal', 3, goal !== latest?.text && goal && quote(first, 400)),
+    ...line('request', 3.1, latest && quote(latest, 900)),
+    ...earlier.flatMap(({ request, outcome }) =>
+      line(
+        'said',
+        request.weight,
+        `${quote(request, 240)}${dated(request.at, handover)}${outcome ? ` → ${toInline(outcome)}` : ''}`,
+      ),
     ),
-    ...line('request', 3.1, latest && quote(latest, 1000)),
-    ...told,
+    ...told.map((remark) => remarkLine(remark, handover)),
     ...line('summary', 0.62, summary && toInline(shorten(summary, 900))),
     ...questions.flatMap((text) => line('questions', 2, toInline(text))),
-    ...planLines(handover),
-    ...checkLines(handover, now),
-    ...line('checks', 0.9, failure && `A command failed in the last turn: ${toCodeSpan(failure)}`),
-    ...line('files', 1.5, files.length > 0 && listSome(files.map(toCodeSpan), 10)),
+    ...(isOver ? [] : planLines(handover, thread)),
+    ...checkLines(handover, now).map((each) => (isOver ? { ...each, weight: 0.5 } : each)),
+    ...line(
+      'checks',
+      1.2,
+      !isOver && running.length > 0 && `Started, with no end seen: ${running.map(commandSpan).join(', ')}`,
+    ),
+    ...line('checks', 1.1, !isOver && action && `Last action: ${action}`),
+    ...line('files', 1.5, files.length > 0 && listSome(files.map(toCodeSpan), 8)),
     ...line('files', 0.6, unchanged.length > 0 && `Only read: ${unchanged.map(toCodeSpan).join(', ')}`),
     ...line(
       'files',
       0.7,
-      published.length > 0 && `Committed or opened: ${published.slice(0, 3).map(toInline).join('; ')}`,
+      published.length > 0 && `Committed or opened: ${published.slice(0, 2).map(toInline).join('; ')}`,
     ),
   ];
+}
+
+/** A check is told among the checks. */
+export function describeAction(action: Round['action']): string | undefined {
+  if (!action || (action.kind === 'ran' && (action.runs ?? action.running))) return undefined;
+  if (action.kind === 'edited') return `edited ${toCodeSpan(action.path)}.`;
+  if (action.kind === 'refused')
+    return `the user refused ${action.text === 'its plan' ? action.text : commandSpan(action.text)}.`;
+  const { command, status, errors = [] } = action;
+  const result = status === undefined ? 'no result seen' : `exit status ${status}`;
+  return `${commandSpan(command)}, ${result}${errors.length > 0 ? `: ${errors.slice(0, 2).map(toCodeSpan).join(' ')}` : '.'}`;
+}
+
+function commandSpan(command: string): string {
+  return toCodeSpan(shorten(command, 120));
 }
 
 function remarkLine({ text, kind, age, at, weight }: Remark, handover: Handover): Line {
@@ -68,7 +103,7 @@ function remarkLine({ text, kind, age, at, weight }: Remark, handover: Handover)
     heading,
     weight,
     text: `- ${toInline(text)}${heading === 'lasting' ? dated(at, handover) : ''}`,
-    isClaim: true,
+    isClaim: !fits(REPLY_CUES.removal, text),
   };
 }
 
@@ -76,7 +111,9 @@ function quote(
   { text, directions, answers }: Pick<Request, 'text' | 'directions' | 'answers'>,
   length: number,
 ): string {
-  const head = shorten(text, length);
+  // A long request often ends with what is wanted.
+  const end = text.length > length ? ` ${text.slice(-length / 4).replace(/^\S* /, '')}` : '';
+  const head = shorten(text, end ? length - end.length : length) + end;
   const further = directions?.split(' … ').filter((sentence) => !head.includes(sentence.slice(0, 40))) ?? [];
   const quoted = `"${toInline([head, ...further].join(' '))}"`;
   return answers ? `${quoted}, in answer to the assistant's: "${toInline(answers)}"` : quoted;
@@ -87,30 +124,35 @@ function dated(at: string, handover: Handover): string {
   return Date.parse(handover.at) - Date.parse(at) > DAY / 2 ? ` (${dayOf(new Date(at))})` : '';
 }
 
-function planLines(handover: Handover): Line[] {
+function planLines(handover: Handover, { state }: Thread): Line[] {
   if (!handover.plan) return [];
-  const { source, title, file, steps, at, requestsSince } = handover.plan;
-  const open = steps.filter(({ state }) => state !== 'done');
-  const done = steps.filter(({ state }) => state === 'done');
+  const { source, title, file, steps, at, requestsSince, progress, isRejected } = handover.plan;
+  const open = steps.filter((step) => step.state !== 'done');
+  const done = steps.filter((step) => step.state === 'done');
+  const isSpent = progress === 'reported' || (progress === 'unknown' && state === 'committed');
   // A list that nobody ticks is soon out of date.
   const weight =
-    (open.length === 0 ? 0.6 : source === 'todo' ? 1.6 : 1.1) * (source === 'todo' ? 0.85 : 0.75) ** requestsSince;
+    (open.length === 0 || isSpent ? 0.6 : source === 'todo' ? 1.6 : 1.1) *
+    (source === 'todo' ? 0.85 : 0.75) ** requestsSince;
   const named = { todo: 'To-do list', plan: 'Written plan', reply: "Left to do, in the assistant's words" }[source];
   const facts = [
     [named, title && `"${toInline(title)}"`, file && `in ${toCodeSpan(file)}`].filter(Boolean).join(' ') +
       dated(at, handover),
-    source === 'todo' || done.length > 0
-      ? `${done.length} of ${steps.length} done`
-      : source === 'plan' && 'progress not recorded',
-    requestsSince > 0 && open.length > 0 && `not updated for ${count(requestsSince, 'request')}`,
+    isRejected && 'the user REJECTED it',
+    isSpent && 'it has been worked on',
+    progress === 'unknown' && !isSpent && !isRejected && 'which steps are done is not recorded',
+    (source === 'todo' || done.length > 0) && `${done.length} of ${steps.length} done`,
+    requestsSince > 0 && open.length > 0 && !isSpent && `not updated for ${count(requestsSince, 'request')}`,
   ];
+  const listed = isSpent || isRejected ? [] : open;
   const lines = [
     { text: `${facts.filter(Boolean).join('; ')}.`, weight: weight + 0.01 },
-    ...done
-      .slice(-4)
-      .map(({ text }) => ({ text: `- [x] ${toInline(shorten(text, 110))}`, weight: Math.min(weight, 0.62) })),
-    ...open.map(({ text, state }, index) => ({
-      text: `- [ ] ${toInline(text)}${state === 'active' ? ' (in progress)' : ''}`,
+    ...(open.length > 0 ? done.slice(-2) : []).map(({ text }) => ({
+      text: `- [x] ${toInline(shorten(text, 110))}`,
+      weight: Math.min(weight, 0.55),
+    })),
+    ...listed.map(({ text, state: now }, index) => ({
+      text: `- ${progress === 'tracked' ? '[ ] ' : ''}${toInline(text)}${now === 'active' ? ' (in progress)' : ''}`,
       weight: weight * 0.97 ** index,
     })),
   ];
@@ -133,12 +175,12 @@ function checkLines({ checks, at }: Handover, now: Date): Line[] {
 }
 
 export function describeRun(
-  { command, passed, tally, failing, errors, at, changedSince }: CheckRun,
+  { command, folder, passed, tally, failing, errors, at, changedSince }: CheckRun,
   now: Date,
 ): string {
   const outcome = passed === undefined ? 'ran, with no result seen,' : passed ? 'passed' : 'FAILED';
   return [
-    `${toCodeSpan(command)} ${outcome} ${ago(now.getTime() - Date.parse(at))}${tally ? ` (${tally})` : ''}${changedSince ? '; files have changed since' : ''}.`,
+    `${toCodeSpan(command)} ${outcome} ${ago(now.getTime() - Date.parse(at))}${folder ? ` in ${toCodeSpan(folder)}` : ''}${tally ? ` (${tally})` : ''}${changedSince ? '; files have changed since' : ''}.`,
     failing.length > 0 && `Failing: ${listSome(failing.map(toCodeSpan), 5)}.`,
     errors.length > 0 &&
       `Output: ${errors

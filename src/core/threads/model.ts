@@ -1,25 +1,35 @@
 import type { PlanStep, Run, TurnEnding } from '../record/model';
 
-/** Where the work on one branch stands. It is worked out from the captured sessions each time that it is read. */
+/** Where a thread stands, by its conversations. It is worked out from the record each time that it is read. */
 export interface Handover {
-  /** Absent outside git, and on a detached HEAD. */
+  readonly thread: string;
+  /** As it was called then. Absent outside git, and on a detached HEAD. */
   readonly branch?: string;
+  readonly worktree: string;
   /** The assistant that worked last, its session, and when. */
   readonly by: string;
   readonly session: string;
+  readonly isClosed: boolean;
   readonly at: string;
   readonly ending: TurnEnding;
   /** The request that the work began with, in the user's words. */
   readonly goal?: string;
+  /** The request that the user's correction of the goal has replaced. */
+  readonly replacedGoal?: string;
   /** Oldest first. */
   readonly requests: readonly Request[];
-  readonly plan?: Plan & { readonly requestsSince: number };
+  /** How each earlier request turned out, oldest first. Unverified. */
+  readonly exchanges: readonly Exchange[];
+  /** `unknown`: nobody ticks it. `reported`: nobody ticks it, and work on it has been reported as finished. */
+  readonly plan?: Plan & { readonly requestsSince: number; readonly progress: 'tracked' | 'unknown' | 'reported' };
   /** What the assistant asked last, and nobody has answered. */
   readonly questions: readonly string[];
   /** The assistant's last words about the latest request. Unverified. */
   readonly report?: string;
-  /** The last command that failed in an unfinished turn, and was no check. */
-  readonly failure?: string;
+  /** The last thing that an unfinished turn did, and its result. */
+  readonly action?: string;
+  /** Commands whose end has not been seen. */
+  readonly running: readonly string[];
   /** What the assistant has said, and which may still matter; oldest first. Unverified. */
   readonly remarks: readonly Remark[];
   /** The latest task led to a change, and not only to talk. */
@@ -50,6 +60,11 @@ export interface Request {
   readonly weight: number;
 }
 
+export interface Exchange {
+  readonly age: number;
+  readonly outcome: string;
+}
+
 export interface Remark {
   readonly text: string;
   readonly kind: 'finding' | 'decision' | 'failed' | 'remaining' | 'question' | 'other';
@@ -67,6 +82,7 @@ export interface Plan {
   readonly title?: string;
   readonly file?: string;
   readonly steps: readonly PlanStep[];
+  readonly isRejected?: boolean;
   readonly at: string;
   readonly session: string;
 }
@@ -74,5 +90,7 @@ export interface Plan {
 export interface CheckRun extends Omit<Run, 'scope'> {
   readonly at: string;
   readonly session: string;
+  /** The commit on which its turn began. */
+  readonly commit?: string;
   readonly changedSince: boolean;
 }

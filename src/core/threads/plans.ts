@@ -15,10 +15,17 @@ export interface WrittenPlan {
 export function readPlan(markdown: string): WrittenPlan | undefined {
   const pieces = piecesOf(markdown);
   const items = pieces.filter(({ shape, nested }) => shape === 'item' && !nested);
-  const numbered = items.filter(({ marker = '' }) => /\d/.test(marker));
+  const numbered = items.filter(
+    ({ marker = '', under = '' }) => /\d/.test(marker) && !fits(REPLY_CUES.listsNoSteps, under),
+  );
   const chosen = [
     items.filter(({ marker }) => marker?.startsWith('[')),
-    pieces.filter(({ shape, text }) => shape === 'heading' && NUMBERED.test(text)),
+    pieces.filter(
+      ({ shape, text }) =>
+        shape === 'heading' &&
+        NUMBERED.test(text) &&
+        !fits(REPLY_CUES.listsNoSteps, text.replace(NUMBERED, '').slice(0, 14)),
+    ),
     numbered.filter(({ under = '' }) => /\b(?:steps|implementation|changes|tasks|plan|order)\b/i.test(under)),
     numbered,
   ].find((list) => list.length > 1);

@@ -1,6 +1,7 @@
 import { itemKey } from '../document/items';
 import { shorten } from '../text/words';
 import type { Handover } from './model';
+import { openSteps } from './text';
 import { sentencesOf } from '../language/sentences';
 
 /** Something in a handover that should outlast it. */
@@ -17,12 +18,9 @@ const DECIDED =
 const CHORE = /\b(?:commit|push|proceed|continue|go ahead|anything else|run the tests)\b[^.]{0,25}\?$|^let me know if/i;
 
 /** The open steps and questions of a session that is over, and the decisions of any. */
-export function keepsakesOf(
-  { plan, questions, remarks, at, session }: Handover,
-  isOver: (session: string) => boolean,
-): Keepsake[] {
-  const steps =
-    plan && isOver(plan.session) && plan.requestsSince < 3 ? plan.steps.filter(({ state }) => state !== 'done') : [];
+export function keepsakesOf(handover: Handover, isOver: (session: string) => boolean): Keepsake[] {
+  const { plan, questions, remarks, at, session } = handover;
+  const steps = plan?.progress === 'tracked' && isOver(plan.session) ? openSteps(handover) : [];
   const decisions = remarks
     .filter(({ kind }) => kind === 'decision' || kind === 'failed')
     .flatMap((remark) =>

@@ -1,21 +1,22 @@
 import { flatten, shorten } from '../text/words';
 import { fits, REPLY_CUES, REQUEST_CUES } from './cues';
 import { sentencesOf } from '../language/sentences';
-import type { Turn } from './work';
+import { requestKind } from './subjects';
+import type { Round } from './work';
 
-const LENGTH = { head: 800, tail: 200, assent: 120, proposal: 360, directions: 300 };
+const LENGTH = { head: 800, tail: 200, proposal: 360, directions: 300 };
 
 /** What is kept of a request. `asked` is the question that it answers, where a tool put that. */
 export function describeRequest(
   text: string,
   asked: string | undefined,
-  before: Turn | undefined,
-): Pick<Turn, 'request' | 'answers' | 'kind' | 'directions' | 'unanswered'> {
-  const flat = flatten(text.replace(/\*\*|^#+ /gm, ''));
-  const kind = asked ? 'assent' : kindOf(flat);
+  before: Round | undefined,
+): Pick<Round, 'request' | 'answers' | 'kind' | 'directions' | 'unanswered'> {
+  const flat = flatten(text.replace(/\*\*|^#+ |^```\w*$/gm, ''));
+  const kind = asked ? 'assent' : requestKind(flat);
   // "Okay, now the docs" only changes the subject, unless something was asked.
-  const wasAsked = before !== undefined && questionsIn(before).length > 0;
-  const isAnswer = fits(REQUEST_CUES.assent, flat) && (wasAsked || !/^ok(?:ay)?\b.{20}/i.test(flat));
+  const isAnswer =
+    fits(REQUEST_CUES.assent, flat) && (!/^ok(?:ay)?\b.{20}/i.test(flat) || questionsIn(before).length > 0);
   const proposal = asked ?? (isAnswer ? proposalIn(before, flat) : undefined);
   // A long request often ends with what is wanted, after what was pasted.
   const isLong = flat.length > LENGTH.head + LENGTH.tail;
@@ -39,23 +40,16 @@ export function describeRequest(
 }
 
 /** The questions that wait for the user at a turn's end. */
-export function questionsIn({ replies, unanswered = [] }: Turn): string[] {
+export function questionsIn(round: Round | undefined): string[] {
+  const { replies = [], unanswered = [] } = round ?? {};
   const passages = replies.at(-1)?.passages ?? [];
   // A question in the middle of a long reply is one that the reply goes on to answer.
   const own = passages.filter(({ kind }, index) => kind === 'question' && index >= passages.length - 4);
   return [...new Set([...unanswered, ...own.map(({ text }) => text)])].slice(-4);
 }
 
-function kindOf(text: string): Turn['kind'] {
-  const isShort = text.length < LENGTH.assent;
-  if (fits(REQUEST_CUES.routine, text)) return 'routine';
-  if (isShort && fits(REQUEST_CUES.goOn, text)) return 'go-on';
-  if (text.length < LENGTH.assent / 2 && fits(REQUEST_CUES.assent, text)) return 'assent';
-  return fits(REQUEST_CUES.complaint, text.slice(0, 250)) && !/^implement\b/i.test(text) ? 'complaint' : 'task';
-}
-
 /** What a short answer refers to: the items that it numbers, or else the question that ended the last reply. */
-export function proposalIn(turn: Turn | undefined, answer: string): string | undefined {
+export function proposalIn(turn: Round | undefined, answer: string): string | undefined {
   const passages = turn?.replies.at(-1)?.passages.filter(({ kind }) => kind !== 'aside') ?? [];
   const named = [...answer.slice(0, 40).matchAll(/\b(\d)(?: ?- ?(\d))?\b|(?<=ption )[A-D]\b/g)].flatMap(
     ([label, from, to = from]) =>

@@ -1,63 +1,39 @@
+import { termsOf } from '../language/terms';
+import type { PlanStep } from '../record/model';
 import { toCodeSpan, toInline } from '../text/inline';
-import { ago, count, DAY, HOUR, listSome, shorten } from '../text/words';
+import { ago, count, listSome, shorten } from '../text/words';
 import { fitLines } from './fit';
 import { type Line, linesOf } from './lines';
-import type { PlanStep } from '../record/model';
 import type { Handover } from './model';
+import { describeFate, isOpen, type Thread } from './state';
 
-/** How much of a handover is told. Work that is over needs only a line. */
-export type Standing = 'current' | 'finished' | 'merged' | 'old';
-
-const OLD_AFTER = { open: 21 * DAY, finished: 7 * DAY };
-const FINISHED_AFTER = 12 * HOUR;
-
-/** `uncommitted` are the working tree's changed files. */
-export function standingOf(handover: Handover, now: Date, isMerged: boolean, uncommitted: readonly string[]): Standing {
-  const age = now.getTime() - Date.parse(handover.at);
-  if (isMerged) return 'merged';
-  const isDirty = handover.files.some((path) =>
-    uncommitted.some((dirty) => path === dirty || (dirty.endsWith('/') && path.startsWith(dirty))),
-  );
-  // Talk that changed nothing, such as a review, has not been acted on yet.
-  const isDone = openWork(handover).length === 0 && !isDirty && handover.actedOn;
-  if (age > OLD_AFTER[isDone ? 'finished' : 'open']) return 'old';
-  return isDone && age > FINISHED_AFTER ? 'finished' : 'current';
-}
-
-/** The plan's open steps, the one in progress first. A plan that several requests have passed by has none. */
+/** The plan's open steps, the one in progress first. One that nobody ticks, or that several requests have passed by, has none. */
 export function openSteps({ plan }: Handover): PlanStep[] {
-  const steps = plan && plan.requestsSince < 3 ? plan.steps : [];
+  const isLive = plan && plan.requestsSince < 3 && plan.progress !== 'reported' && !plan.isRejected;
+  const steps = isLive ? plan.steps : [];
   return [...steps.filter(({ state }) => state === 'active'), ...steps.filter(({ state }) => state === 'open')];
 }
 
 /** What is unfinished, in a few words each. */
-export function openWork(handover: Handover): string[] {
-  const { ending, checks, questions } = handover;
-  const steps = openSteps(handover);
-  const [step] = steps;
-  const red = checks.findLast(({ passed }) => passed === false);
+export function openWork(thread: Thread): string[] {
+  const { ending, red, question, next, fate } = thread;
+  if (!isOpen(thread)) return red && thread.state === 'committed' ? [`${toCodeSpan(red.command)} failed`] : [];
+  const failing = red?.failing.length ? ` (${listSome(red.failing.map(toCodeSpan), 2)})` : '';
   return [
-    step && `${count(steps.length, 'open step')}, next "${toInline(shorten(step.text, 80))}"`,
-    red &&
-      `${toCodeSpan(shorten(red.command, 60))} failed${
-        red.failing.length > 0
-          ? ` (${listSome(
-              red.failing.map((name) => toCodeSpan(shorten(name, 80))),
-              2,
-            )})`
-          : ''
-      }`,
-    questions[0] && `asked "${toInline(shorten(questions.at(-1) ?? '', 120))}"`,
     ending !== 'finished' && 'the last turn did not finish',
+    question && `asked "${toInline(shorten(question, 120))}"`,
+    red && `${toCodeSpan(red.command)} failed${failing}`,
+    next && `${count(next.steps, 'open step')}, next "${toInline(next.text)}"`,
+    (fate.is === 'uncommitted' || fate.is === 'stashed') && describeFate(fate),
   ].flatMap((text) => text || []);
 }
 
-/** One line: the goal, who worked last and when, and what is open. */
-export function oneLine(handover: Handover, now: Date, isOver = false): string {
-  const goal = handover.goal ?? handover.requests.at(-1)?.text;
-  const open = isOver ? [] : openWork(handover);
-  const what = goal ? `"${toInline(shorten(goal, 140))}"` : 'Work';
-  return `${what} (${whoAndWhen(handover, now)})${open.length > 0 ? `: ${open.join('; ')}` : ''}.`;
+/** One line: the id, the goal, how it stands, who worked last and when. With `detail`, also what is open. */
+export function oneLine(thread: Thread, now: Date, { detail = false, length = 110 } = {}): string {
+  const { id, goal, state } = thread;
+  const open = detail ? openWork(thread) : [];
+  const what = goal ? ` "${toInline(shorten(goal, length))}"` : '';
+  return `${id}${what} (${state}; ${whoAndWhen(thread, now)})${open.length > 0 ? `: ${open.join('; ')}` : ''}.`;
 }
 
 const ENDINGS = {
@@ -67,29 +43,39 @@ const ENDINGS = {
   error: ' Its last turn was cut off by an error, such as a rate limit.',
 };
 
-/** The opening sentences, and the lines that fit into `bytes` beside them. */
+/** The opening sentences, and the lines that fit into `bytes` beside them. With `about`, those that bear on that request. */
 export function tell(
   handover: Handover,
-  standing: Standing,
+  thread: Thread,
   now: Date,
-  bytes: number,
-  isClosed: boolean,
+  { bytes, about }: { bytes: number; about?: string },
 ): { lead: string; lines: Line[] } {
-  const where = handover.branch ? ` on ${toCodeSpan(handover.branch)}` : '';
-  const unclosed = isClosed ? '' : ' The session did not close.';
-  const pointer = '`handshake handover` has the details.';
-  const lead = {
-    current: `Where the work${where} stands. Last at work: ${whoAndWhen(handover, now)}.${ENDINGS[handover.ending]}${unclosed}`,
-    finished: `The last work${where} left nothing open: ${oneLine(handover, now)} ${pointer}`,
-    merged: `The work${where} has been merged: ${oneLine(handover, now, true)}`,
-    old: `The last work${where} is old: ${oneLine(handover, now)} ${pointer}`,
-  }[standing];
-  if (standing === 'merged' || standing === 'old') return { lead, lines: [] };
-  const all = linesOf(handover, now);
-  const lines = standing === 'current' ? all : all.filter(({ heading }) => heading === 'lasting').slice(-3);
-  return { lead, lines: fitLines(lines, bytes - Buffer.byteLength(lead)) };
+  const branch = thread.branchNow ?? handover.branch;
+  const fate = describeFate(thread.fate);
+  const lead = [
+    `Thread ${thread.id}${branch ? ` on ${toCodeSpan(branch)}` : ''}.`,
+    thread.done && 'The user has closed it.',
+    fate && `Git shows its edits as ${fate}.`,
+    `Last at work: ${whoAndWhen(handover, now)}.${ENDINGS[handover.ending]}`,
+  ];
+  const all = linesOf(handover, thread, now);
+  const text = lead.filter(Boolean).join(' ');
+  return {
+    lead: text,
+    lines: fitLines(about === undefined ? all : bearingOn(about, all), bytes - Buffer.byteLength(text)),
+  };
 }
 
-function whoAndWhen({ by, at }: Handover, now: Date): string {
+/** A line weighs more for each word that it has in common with the request, and most for one that few lines have. */
+function bearingOn(request: string, lines: readonly Line[]): Line[] {
+  const wanted = new Set(termsOf(request.slice(0, 4000)));
+  const shared = lines.map(({ text }) => [...new Set(termsOf(text))].filter((term) => wanted.has(term)));
+  const having = (term: string) => shared.filter((terms) => terms.includes(term)).length;
+  const scores = shared.map((terms) => terms.reduce((sum, term) => sum + 1 / Math.sqrt(having(term)), 0));
+  const best = Math.max(1, ...scores);
+  return lines.map((line, index) => ({ ...line, weight: line.weight + (0.6 * (scores[index] ?? 0)) / best }));
+}
+
+function whoAndWhen({ by, at }: { by: string; at: string }, now: Date): string {
   return `${toInline(by)}, ${ago(now.getTime() - Date.parse(at))}`;
 }

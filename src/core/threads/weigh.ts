@@ -1,15 +1,13 @@
 import { DAY } from '../text/words';
-import type { CheckRun, Remark, Request } from './model';
+import type { CheckRun, Exchange, Remark, Request } from './model';
 import type { Passage } from './passages';
-import type { Turn } from './work';
+import type { Round } from './work';
 
-/** A turn, as seen from the branch's latest request. */
+/** A turn, as seen from the thread's latest request. */
 export interface Placed {
-  readonly turn: Turn;
+  readonly turn: Round;
   readonly session: string;
   readonly age: number;
-  /** It belongs to another branch, or to work that was over before the present work began. */
-  readonly isAside: boolean;
   /** Milliseconds from it to the latest act. */
   readonly gap: number;
   /** Requests since then that asked for something new; "commit that" does not make a turn older. */
@@ -20,6 +18,9 @@ export interface Placed {
 
 /** A lighter piece is more likely to mislead than to help, however much room there is. */
 export const LEAST_WEIGHT = 0.3;
+
+/** Of a turn this many requests back, only what lasts is told. */
+const FARTHEST = 12;
 
 /** How much each kind of passage counts, and the least that it counts for however old it is. */
 const WORTH: Readonly<Record<Passage['kind'], { now: number; lasting: number }>> = {
@@ -60,6 +61,15 @@ export function weighRequest(placed: Placed): Request[] {
   ];
 }
 
+/** How an earlier request turned out: the first thing of substance in its last reply. */
+export function exchangeOf({ turn: { replies, ending }, age, distance }: Placed): Exchange[] {
+  if (age === 0 || ending !== 'finished' || distance > FARTHEST) return [];
+  const telling = replies
+    .at(-1)
+    ?.passages.find(({ kind, claims }) => !claims && !['aside', 'narration', 'question'].includes(kind));
+  return telling ? [{ age, outcome: telling.text }] : [];
+}
+
 /** The passages of a turn's replies, without those that a later run has outdated or a later request has answered. */
 export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remark[] {
   const { turn, session, age, distance } = placed;
@@ -96,6 +106,6 @@ export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remar
   });
 }
 
-function fading({ isAside, gap }: Placed): number {
-  return (isAside ? 0.8 : 1) * 0.985 ** (gap / DAY);
+function fading({ gap }: Placed): number {
+  return 0.985 ** (gap / DAY);
 }

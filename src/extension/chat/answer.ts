@@ -109,15 +109,15 @@ async function answerByModel(
   const isBounded = heard.gear >= 3 && heard.abusive;
   const tools = isBounded ? [] : await toolsFor(turn, style.delegation, recorder);
   const standing = [...style.directives, ...(tools.some(({ name }) => name === 'handshake_note') ? [GUIDANCE] : [])];
-  const others = await recorder.request(request.prompt);
+  const told = await recorder.request(request.prompt);
+  showHookLine(turn, told.userLine);
   const now = [
-    ...others,
     ...heard.lines.filter((line) => !standing.includes(line)),
     ...walk.linesForModel(),
     ...(rules.text ? [rules.text] : []),
   ];
   const limits = { steps: STEPS_AT_ONCE[style.pacing], characters: isBounded ? BOUNDED_REPLY : undefined };
-  const reply = await buildPrompt(turn, { context: loaded, standing, now }, tools)
+  const reply = await buildPrompt(turn, { context: paragraphs(loaded, told.text) || undefined, standing, now }, tools)
     .then((prompt) => converse(turn, prompt, tools, limits, recorder))
     .catch(async (error: unknown) => {
       await recorder.end(token.isCancellationRequested ? 'interrupted' : 'error');
@@ -127,7 +127,7 @@ async function answerByModel(
   memory.replied = true;
   if (token.isCancellationRequested) return;
 
-  showHookLine(turn, await recorder.contradiction(reply.text));
+  showHookLine(turn, recorder.contradiction);
   if (reply.steps.length > 0) await walk.add(reply.steps, reply.shown);
   walk.follow(`${request.prompt}\n${reply.text}`);
   if (heard === UNHEARD) return;

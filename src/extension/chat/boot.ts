@@ -42,7 +42,7 @@ export async function memberMeant(typed: string, context: Context): Promise<stri
 export async function bootOnce(turn: Turn): Promise<string | undefined> {
   const { memory, context } = turn;
   if (!context || memory.boot !== undefined) return undefined;
-  return (memory.boot = await bootChat(turn, context, { budget: budgetFor(turn) }));
+  return (memory.boot = await bootChat(turn, context, { budget: budgetFor(turn), work: 'brief' }));
 }
 
 /**
@@ -55,7 +55,7 @@ export async function currentContext(turn: Turn): Promise<string | undefined> {
   const note = new RegExp(`^## ${CONTINUATION}\\n([^]*?)(?=\\n+## |$(?![^]))`, 'm').exec(memory.boot ?? '')?.[1];
   const units = (note?.split('\n') ?? []).filter(Boolean).map((text) => ({ text }));
   const extra = [{ title: CONTINUATION, tier: 1, units }] as const;
-  const input = { session: memory.session, budget: budgetFor(turn), peek: true, goesOn: true, extra, ...BARE };
+  const input = { session: memory.session, budget: budgetFor(turn), peek: true, work: 'own' as const, extra, ...BARE };
   return (await boot(input, { ...context, warn: () => undefined })).context;
 }
 

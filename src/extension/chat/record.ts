@@ -3,20 +3,16 @@ import type { Observed, Recorded } from '../../core/record/observed';
 import type { PlanStep, TurnEnding } from '../../core/record/model';
 import { joinCalls } from '../../core/record/tools';
 import { inState, type Queue } from '../../core/profile/queue';
-import { excerpt } from '../../core/text/secrets';
-import { capturesSessions, readCapture } from '../../io/captures';
-import { type Activity, attend } from '../../operations/crew/attend';
-import { capture } from '../../operations/threads/capture';
-import { contradictionLine } from '../../operations/threads/completion';
-import type { Context } from '../../operations/operation';
+import type { Happening, Reply } from '../../core/assistants/event';
+import type { ToolCall } from '../../core/record/tool-call';
+import { logOf } from '../../io/record/log';
 import { projectOf } from '../../operations/project/open';
-import { endTurn } from '../../operations/session/turn';
+import { handle } from '../../operations/session/pipeline';
 import { commonCall } from './tool-names';
 import type { Turn } from '../turn/turn';
 
 /** The name under which the handover and the crew know this chat. */
 export const CHAT = '@handshake';
-const LONGEST_GOAL = 200;
 const STATES: Partial<Record<Queue[number]['state'], 'active' | 'done'>> = { open: 'active', done: 'done' };
 
 /**
@@ -24,100 +20,84 @@ const STATES: Partial<Record<Queue[number]['state'], 'active' | 'done'>> = { ope
  * A failure here is said, and never keeps a request from its answer.
  */
 export class Recorder {
-  private since: number | undefined;
+  /** The line for the user when the recorded runs or git contradict what the turn's reply calls done. */
+  contradiction: string | undefined;
 
   constructor(
     private readonly turn: Turn,
     private readonly session: string,
   ) {}
 
-  /** Gives what the model should know of the other sessions at work. */
-  async request(text: string): Promise<string[]> {
-    const { user } = this.turn;
-    this.since = user.now().getTime();
-    await this.take([{ kind: 'said', text }]);
-    const request = capturesSessions(user.variables) ? excerpt(text, LONGEST_GOAL) : '';
-    return (await this.attend({ kind: 'prompt', request }))?.collisions?.slice() ?? [];
+  /** Gives what the model should know for this turn: the earlier work that it is about, and the other sessions at work. */
+  async request(text: string): Promise<Reply> {
+    return this.send({ kind: 'prompt', text });
   }
 
-  reply(text: string): Promise<void> {
-    return this.take(text.trim() === '' ? [] : [{ kind: 'replied', text }]);
+  async reply(text: string): Promise<void> {
+    if (text.trim() !== '') await this.take([{ kind: 'replied', text }]);
+  }
+
+  beforeTool(call: ToolCall): Promise<Reply> {
+    return this.send({ kind: 'before-tool', call });
   }
 
   /** A call that has run. */
-  toolCall(name: string, given: object, output: string): Promise<void> {
+  async toolCall(name: string, given: object, output: string): Promise<void> {
     const rows: Recorded[] = [
       { kind: 'call', id: name, ...commonCall(name, given) },
       { kind: 'result', id: name, output },
     ];
-    return this.take(joinCalls(rows, new Map()));
+    await this.take(joinCalls(rows, new Map()));
   }
 
   /** The steps that the user is carrying out, and how far they are. */
-  steps(queue: Queue): Promise<void> {
+  async steps(queue: Queue): Promise<void> {
     const steps = queue
       .filter(({ state }) => state !== 'skipped')
       .map(({ title, state }): PlanStep => ({ text: title, state: STATES[state] ?? 'open' }));
-    const listed: Observed = { kind: 'listed', steps };
-    return this.safely(async (context) => {
-      const project = await projectOf(context);
-      const shown = inState(queue, 'open').map(({ text }) => text);
-      // A chat that takes steps over has had no turn yet, and the handover passes over a session without one.
-      const firstTurn: Observed[] = [
-        { kind: 'said', text: this.turn.request.prompt },
-        { kind: 'replied', text: shown.join('\n\n') },
-        listed,
-        { kind: 'ended', ending: 'finished' },
-      ];
-      if (readCapture(project, this.session)) await capture(project, this.source, [listed], context);
-      else if (shown.length > 0) await capture(project, this.source, firstTurn, context);
-    });
+    const shown = inState(queue, 'open').map(({ text }) => text);
+    // A chat that takes steps over has had no turn yet, and the handover passes over a session without one.
+    if (!(await this.hasBegun())) {
+      if (shown.length === 0) return;
+      await this.request(this.turn.request.prompt);
+      await this.reply(shown.join('\n\n'));
+    }
+    await this.take([{ kind: 'listed', steps }]);
+    await this.send({ kind: 'turn-end' });
   }
 
   async end(ending: TurnEnding): Promise<void> {
-    const acts = [{ kind: 'ended', ending }] as const;
-    await this.safely((context) => endTurn({ ...this.source, acts, since: this.since, isReviewed: true }, context));
-    await this.attend({ kind: 'turn-end' });
+    this.contradiction = (await this.send({ kind: 'turn-end', ending })).userLine;
   }
 
-  /** The line for the user when the recorded runs or git contradict what the reply calls done. */
-  contradiction(reply: string): Promise<string | undefined> {
-    return this.safely(async (context) => contradictionLine(await projectOf(context), this.session, reply));
+  async close(): Promise<void> {
+    if (await this.hasBegun()) await this.send({ kind: 'end' });
   }
 
-  close(): Promise<void> {
-    return this.safely(async (context) => {
-      if (!readCapture(await projectOf(context), this.session)) return;
-      await endTurn({ ...this.source, acts: [], closes: true, isReviewed: true }, context);
-      await this.attend({ kind: 'end' });
-    });
+  private async hasBegun(): Promise<boolean> {
+    const { context } = this.turn;
+    return context !== undefined && logOf(await projectOf(context), this.session).head.asked !== undefined;
   }
 
-  private attend(activity: Activity) {
-    const own = { session: this.session, isHeard: activity.kind === 'prompt' };
-    return this.safely(async (context) => attend(own, activity, await projectOf(context), context));
+  private take(observed: readonly Observed[]): Promise<Reply> {
+    return this.send({ kind: 'tool', files: [], observed });
   }
 
-  private get source() {
-    return { session: this.session, by: CHAT };
-  }
-
-  private async take(acts: readonly Observed[]): Promise<void> {
-    if (acts.length > 0)
-      await this.safely(async (context) => capture(await projectOf(context), this.source, acts, context));
-  }
-
-  private async safely<T>(work: (context: Context) => Promise<T>): Promise<T | undefined> {
+  private async send(happening: Happening): Promise<Reply> {
     const { context, host } = this.turn;
-    if (!context) return undefined;
+    if (!context) return {};
     try {
+      const project = await projectOf(context);
+      const hears = happening.kind === 'prompt' || happening.kind === 'before-tool';
+      const client = { hears, boots: false, showsLine: true, asks: () => true, isChat: true };
+      const event = { ...happening, agent: CHAT, session: this.session, folder: context.cwd };
       // A cancelled turn is recorded too.
-      const result = await work({ ...context, actor: CHAT, signal: undefined });
+      const reply = await handle(event, client, project, { ...context, actor: CHAT, signal: undefined });
       host.notifyChange();
-      return result;
+      return reply;
     } catch (error) {
       context.warn(`This turn is missing from the handover: ${explain(error).problem}`);
-      return undefined;
+      return {};
     }
   }
 }

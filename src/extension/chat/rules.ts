@@ -4,13 +4,10 @@ import { explain } from '../../core/errors';
 import { toolCall } from '../../core/record/tool-call';
 import { toCodeSpan } from '../../core/text/inline';
 import { shorten } from '../../core/text/words';
-import { crewBeforeTool } from '../../operations/crew/hooks';
 import { projectOf } from '../../operations/project/open';
 import { rulesForPrompt } from '../../operations/rules/hear';
-import { checkToolUse } from '../../operations/session/before-tool';
-import { toolUse } from '../../operations/tool-use';
 import { offer } from '../turn/buttons';
-import { CHAT } from './record';
+import { Recorder } from './record';
 import { commonCall } from './tool-names';
 import type { Turn } from '../turn/turn';
 
@@ -57,10 +54,7 @@ export async function guardCall(
   const { tool, input } = commonCall(name, given);
   const call = toolCall(tool, input);
   if (!call || !turn.context) return {};
-  const context = { ...turn.context, actor: CHAT };
-  const use = toolUse(call, { session: turn.memory.session ?? '', asks: () => true, folder: context.cwd }, context);
-  const project = await projectOf(context);
-  const { stop, text, userLine } = await checkToolUse(use, project, context);
+  const { stop, text, userLine } = await new Recorder(turn, turn.memory.session ?? '').beforeTool(call);
   const what = call.command ?? call.files.join(', ');
   showHookLine(turn, userLine && `${toCodeSpan(shorten(what, 200))}: ${userLine}`);
   if (stop?.action === 'deny') return { refusal: stop.reason };
@@ -69,9 +63,5 @@ export async function guardCall(
     const answer = await vscode.window.showWarningMessage('Let @handshake do this?', { modal: true, detail }, ALLOW);
     if (answer !== ALLOW) return { refusal: `The user declined this call. Do not try it again. ${stop.reason}` };
   }
-  const news = await crewBeforeTool(use, project, context).catch((error: unknown) => {
-    context.warn(explain(error).message);
-    return [];
-  });
-  return { remark: [text, ...news].filter(Boolean).join('\n') };
+  return { remark: text };
 }

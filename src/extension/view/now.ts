@@ -14,7 +14,7 @@ const MOST_FILES = 30;
 
 /** The handover: the goal, what is open, and the assistants that can take it from here. */
 export function nowContent(
-  { handover, standing, context, root }: HandedOver,
+  { handover, thread, context, root }: HandedOver,
   assistants: readonly string[],
   now: Date,
 ): Content {
@@ -34,7 +34,7 @@ export function nowContent(
     message: goal && shorten(flatten(unmarked(goal)), 160),
     description: `${titleOf(handover.by)}, ${since(handover.at, now)}`,
   };
-  if (standing === 'merged')
+  if (thread?.state === 'merged')
     return { ...head, rows: [{ label: 'This work has been merged', icon: 'git-merge', click: SHOW }] };
   const files = handover.files.slice(0, MOST_FILES).map((path) => fileRow(root, path));
   return {

@@ -63,6 +63,11 @@ export class SessionLog {
     return this.path !== undefined || unwritten(this.store).has(this.key);
   }
 
+  /** False where what was added could only be kept in memory. */
+  get isKept(): boolean {
+    return !unwritten(this.store).has(this.key);
+  }
+
   /** As it stood when it was first asked for, or after this object's last `append`. */
   get head(): Head {
     return this.fold().head;
@@ -92,7 +97,7 @@ export class SessionLog {
   /** Saves the head, so that the next event need not read the log. It also lists the session as live. */
   save(): void {
     const folded = this.fold();
-    if (this.store.preview || unwritten(this.store).has(this.key) || folded.saved === folded.offset) return;
+    if (this.store.preview || !this.isKept || folded.saved === folded.offset) return;
     const { head, offset } = folded;
     this.cache.write(JSON.stringify({ version: FORMAT, offset, inode: this.inode(), head }));
     folded.saved = offset;

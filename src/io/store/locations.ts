@@ -24,8 +24,6 @@ export interface Kind {
   readonly versionField?: 'v';
   /** Writes are not synced to disk: a hook cannot wait for that, and a power cut may take the last one. */
   readonly unsynced?: true;
-  /** Past this many files, `pruneState` removes the older half. */
-  readonly kept?: number;
 }
 
 const HOOK_STATE = { scope: 'git', versionField: 'v', unsynced: true } as const;
@@ -77,19 +75,6 @@ export const LOCATIONS = {
     unsynced: true,
     holds: 'Views of the record: threads, lessons and search. They are rebuilt when lost',
   },
-  handovers: {
-    scope: 'git',
-    path: 'handovers/{project}/{key}.json',
-    kept: 200,
-    holds: 'The state of the work: requests, plans, checks and reports, quoted from a session',
-  },
-  captures: {
-    scope: 'git',
-    path: 'captures/{project}/{key}.json',
-    unsynced: true,
-    kept: 400,
-    holds: "Where a session's transcript is, and how far it has been read",
-  },
   saidRules: { scope: 'git', path: 'rules/{project}/said.json', holds: 'Corrections in your own words' },
   personalRules: { scope: 'git', path: 'rules/{project}/personal.json', holds: 'Your own rules for this project' },
   guardCounts: {
@@ -103,25 +88,11 @@ export const LOCATIONS = {
     path: 'review/{project}.json',
     holds: 'The proposals that you accepted or dismissed',
   },
-  presence: {
-    scope: 'git',
-    path: 'crew/{project}/{key}.json',
-    unsynced: true,
-    kept: 200,
-    holds: 'Which sessions are at work, on what and in which files',
-  },
   verdicts: {
     scope: 'git',
     path: 'evidence/{worktree}/{name}.json',
     unsynced: true,
     holds: 'A cache of what `check` found',
-  },
-  hookSession: {
-    ...HOOK_STATE,
-    path: 'agents/{worktree}/session-{key}.json',
-    fallback: 'agents/session-{key}.json',
-    kept: 200,
-    holds: 'What the hooks remember of a session between its events',
   },
   delivery: {
     ...HOOK_STATE,

@@ -49,15 +49,6 @@ export function placesOfState<K extends KindName>(owner: Owner<K>, kind: K): str
   return candidates(owner, LOCATIONS[kind], '\0').map(({ path }) => (path.includes('\0') ? dirname(path) : path));
 }
 
-/** Removes the older half of a kind's files once there are more than its row keeps. */
-export function pruneState<K extends KindName>(owner: Owner<K>, kind: K): void {
-  const { kept = Infinity }: Kind = LOCATIONS[kind];
-  const files = listState(owner, kind);
-  if (files.length <= kept) return;
-  const byAge = files.map((file) => ({ file, time: file.modified() ?? 0 })).sort((a, b) => a.time - b.time);
-  for (const { file } of byAge.slice(0, -kept / 2)) file.remove();
-}
-
 /** The mapping under a key, or an empty one. */
 export function mappingAt(stored: Stored, key: string): Stored {
   const value = Object.hasOwn(stored, key) ? stored[key] : undefined;

@@ -3,7 +3,7 @@ import { AGENT_TITLES, AGENTS } from '../../core/assistants/names';
 import { explain } from '../../core/errors';
 import { count, DAY, listSome } from '../../core/text/words';
 import { type HookFailure, hookFailures } from '../../io/agent-state';
-import { listCaptures } from '../../io/captures';
+import { liveLogs } from '../../io/record/log';
 import { findElsewhere } from '../../io/elsewhere';
 import { listFolder } from '../../io/files';
 import { gitFault } from '../../io/git';
@@ -89,7 +89,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
     return { state: isNeeded ? 'broken' : 'off', detail: `It starts ${target.script}, which is gone.`, remedy };
   },
   Transcripts(project) {
-    const latest = new Map(listCaptures(project).map((capture) => [capture.by, capture]));
+    const latest = new Map(liveLogs(project).map(({ head }) => [head.by, head.reading]));
     const names = AGENTS.filter((agent) => latest.get(agent)?.unreadable).map((agent) => AGENT_TITLES[agent]);
     if (names.length === 0) return undefined;
     const detail = `The last one of ${names.join(' and of ')} yielded nothing, so its handover has only prompts and reports.`;

@@ -92,10 +92,11 @@ const uninstall = defineOperation({
 
 const resume = defineOperation({
   name: 'resume',
-  summary: 'Start an assistant on the handover. Without one, list the recent work.',
+  summary: 'Start an assistant on a thread, in its worktree. Without one, list the recent work.',
   params: {
     assistant: { type: 'string', positional: true, description: 'An installed assistant, such as claude or codex.' },
-    branch: { type: 'string', value: 'NAME', description: 'Whose handover. Default: the branch that is checked out.' },
+    thread: { type: 'string', value: 'ID', description: 'Which work. Default: the latest thread here.' },
+    branch: { type: 'string', value: 'NAME', description: "That branch's latest thread." },
     noHistory: NO_HISTORY_PARAM,
   },
   effect: 'write',
@@ -104,7 +105,10 @@ const resume = defineOperation({
       command: 'resume',
       description: 'Continue the work in an assistant, or list the recent work',
       title: 'Continue the Work in an Assistant…',
-      input: (text) => ({ assistant: text || undefined }),
+      input: (text) => ({
+        assistant: text.replace(/\bt-[\da-f]{6}\b/, '').trim() || undefined,
+        thread: /\bt-[\da-f]{6}\b/.exec(text)?.[0],
+      }),
     },
   ],
   run: async (input, context) => (await import('./resume')).resume(input, context),

@@ -1,25 +1,22 @@
 import { type Agent, AGENT_TITLES, agentNamed, AGENTS } from '../../core/assistants/names';
 import { explain, HandshakeError } from '../../core/errors';
-import { openWork } from '../../core/threads/text';
-import { listCaptures } from '../../io/captures';
-import { readHandover } from '../../io/handovers';
-import { readJournal } from '../../io/journal';
+import { shorten } from '../../core/text/words';
+import { rootsInWorktrees } from '../../io/crew/worktrees';
+import { isFolder } from '../../io/files';
+import { git } from '../../io/git';
 import { findProgram } from '../../io/programs';
 import { hasHandshake, openProject, type Project } from '../../io/project';
-import { currentBranch } from '../../io/repository';
-import { adoptTranscripts, catchUp } from '../threads/catch-up';
-import { handoverIn } from '../threads/handover';
+import { currentBranch, findRepository } from '../../io/repository';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
-import { hearCaptured } from '../session/heard';
+import { adoptTranscripts } from '../record/catch-up';
+import { Threads } from '../threads/current';
+import { type HandedOver, handoverIn } from '../threads/handover';
+import { type ListedThread, listIn } from '../threads/list';
 
-export interface RecentWork {
-  readonly branch: string | null;
+export interface RecentWork extends ListedThread {
   readonly current: boolean;
-  readonly by: string;
   readonly at: string;
-  readonly goal: string | null;
-  readonly open: readonly string[];
 }
 
 export interface Resumed {
@@ -46,18 +43,23 @@ const MOST_LISTED = 10;
 
 /** Starts an assistant on the handover. Without one, lists the recent work, and in a terminal asks which to start. */
 export async function resume(
-  input: { assistant?: string; branch?: string; noHistory?: boolean },
+  input: { assistant?: string; thread?: string; branch?: string; noHistory?: boolean },
   context: Context,
 ): Promise<Resumed> {
   const named = input.assistant === undefined ? undefined : assistantNamed(input.assistant);
   const project = await projectOf(context);
   const read = await readHistory(input, context);
   const installed = installedAssistants(context);
-  const listed = { now: context.now().toISOString(), read, recent: await recentWork(project), installed };
-  const chosen = named ? { assistant: named, branch: input.branch } : await choose(listed, context);
+  const threads = await Threads.of(project);
+  const recent = (await listIn(threads)).threads
+    .slice(0, MOST_LISTED)
+    .map((each) => ({ ...each, current: each.here, at: each.lastActive }));
+  const listed = { now: context.now().toISOString(), read, recent, installed };
+  const given = input.thread === undefined ? undefined : threads.named(input.thread).id;
+  const chosen = named ? { assistant: named, thread: given } : await choose(listed, given, context);
   if (!chosen) return listed;
 
-  const { assistant, branch } = chosen;
+  const { assistant, thread } = chosen;
   const program = programOf(assistant, context);
   if (!program || !context.launch) {
     const problem = `${AGENT_TITLES[assistant]} cannot be started: there is no \`${STARTS[assistant].programs[0]}\` on the PATH.`;
@@ -67,25 +69,23 @@ export async function resume(
       refusal: true,
     });
   }
-  const handed = await handoverIn(project, { branch });
+  const handed = await handoverIn(threads, { thread, branch: input.branch });
   if (handed.context === '') {
     const problem = `No work has been captured${handed.branch ? ` on ${handed.branch}` : ''}.`;
     throw new HandshakeError('no-handover', {
       problem,
-      remedy: '`handshake resume` lists the branches that have some.',
+      remedy: '`handshake resume` lists the recent work.',
       refusal: true,
     });
   }
-  const here = project.repository && currentBranch(project.repository);
-  const elsewhere =
-    handed.branch !== null && handed.branch !== here ? ` Its branch, ${handed.branch}, is not checked out here.` : '';
-  const ask = `Handshake's handover of the work so far follows. Please continue that work.${elsewhere}`;
+  const folder = await placeFor(handed, project, context);
+  const ask = "Handshake's handover of the work so far follows. Please continue that work.";
   // A batch file, as npm installs on Windows, takes only one line of arguments.
   const prompt = /\.(?:cmd|bat)$/i.test(program)
     ? `${ask} ${handed.context.replace(/\s+/g, ' ')}`
     : `${ask}\n\n${handed.context}`;
-  const exitCode = await context.launch(program, [...STARTS[assistant].flags, prompt], project.root, {
-    HANDSHAKE_RESUMED: handed.handover?.at ?? '',
+  const exitCode = await context.launch(program, [...STARTS[assistant].flags, prompt], folder, {
+    HANDSHAKE_RESUMED: handed.thread?.id ?? '',
   });
   return { ...listed, started: { assistant, exitCode } };
 }
@@ -99,9 +99,7 @@ export async function readHistory(
     if (noHistory) return [];
     const project = await openProject(context.cwd, context);
     if (user && !hasHandshake(project)) return [];
-    const read = await adoptTranscripts(project);
-    await hearCaptured(project, listCaptures(project), context);
-    return read;
+    return await adoptTranscripts(project);
   } catch (error) {
     context.warn(`Earlier sessions were not read. ${explain(error).message}`);
     return [];
@@ -125,33 +123,41 @@ function assistantNamed(name: string): Agent {
   });
 }
 
-async function recentWork(project: Project): Promise<RecentWork[]> {
-  const captured = await catchUp(project, readJournal(project));
-  const here = project.repository && currentBranch(project.repository);
-  return [...new Set(captured.captures.toReversed().flatMap(({ branches = {} }) => Object.keys(branches)))]
-    .slice(0, MOST_LISTED)
-    .flatMap((branch) => readHandover(project, branch || undefined, captured) ?? [])
-    .map((work) => ({
-      branch: work.branch ?? null,
-      current: work.branch === here,
-      by: work.by,
-      at: work.at,
-      goal: work.goal ?? work.requests.at(-1)?.text ?? null,
-      open: openWork(work),
-    }))
-    .sort((a, b) => (a.at < b.at ? 1 : -1));
+/** The worktree that has the thread's branch, or its uncommitted work. If none has, it offers to check the branch out here. */
+async function placeFor({ thread }: HandedOver, project: Project, { ask }: Context): Promise<string> {
+  if (!thread || thread.state === 'merged') return project.root;
+  const { branchNow: branch, worktree, fate } = thread;
+  if ((fate.is === 'uncommitted' || thread.branch === '') && isFolder(worktree)) return worktree;
+  const has = (root: string) => {
+    const repository = findRepository(root);
+    return repository !== undefined && currentBranch(repository) === branch;
+  };
+  const found = branch === undefined ? project.root : [project.root, ...rootsInWorktrees(project.root)].find(has);
+  if (found !== undefined || branch === undefined) return found ?? project.root;
+  const [switching, staying] = [`Check ${branch} out`, 'Stay on this branch'];
+  const answer = await ask?.(`This work is on ${branch}, which is not checked out.`, [switching, staying]);
+  if (answer === staying) return project.root;
+  if (answer === switching && (await git(project, ['checkout', '-q', branch, '--'])) !== undefined) return project.root;
+  throw new HandshakeError('not-checked-out', {
+    problem: answer
+      ? `Git did not check ${branch} out; uncommitted changes may be in the way.`
+      : `This work is on ${branch}, which is not checked out.`,
+    remedy: `Run \`git switch ${branch}\`, then the command again.`,
+    refusal: true,
+  });
 }
 
-async function choose({ recent, installed }: Resumed, { ask }: Context) {
+async function choose({ recent, installed }: Resumed, given: string | undefined, { ask }: Context) {
   if (!ask || recent.length === 0 || installed.length === 0) return undefined;
-  const labels = recent.map(({ branch, goal }) => `${branch ?? 'no branch'}: ${goal?.slice(0, 80) ?? ''}`);
-  const work = recent[labels.indexOf((await ask('Which work do you want to go on with?', labels)) ?? '')];
+  const labels = recent.map(({ id, branch, goal }) => `${branch ?? 'no branch'}: ${shorten(goal, 80)} (${id})`);
+  const thread =
+    given ?? recent[labels.indexOf((await ask('Which work do you want to go on with?', labels)) ?? '')]?.id;
   const title =
-    work &&
+    thread &&
     (await ask(
       'In which assistant?',
       installed.map((assistant) => AGENT_TITLES[assistant]),
     ));
   const assistant = installed.find((known) => AGENT_TITLES[known] === title);
-  return assistant && { assistant, branch: work?.branch ?? undefined };
+  return assistant && { assistant, thread };
 }

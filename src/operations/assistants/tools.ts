@@ -2,11 +2,12 @@ import { field } from '../../core/data';
 import { explain } from '../../core/errors';
 import { dropHidden } from '../../core/text/hidden';
 import { shorten } from '../../core/text/words';
-import { isHookedSession, noteDelivery } from '../../io/agent-state';
+import { noteDelivery } from '../../io/agent-state';
 import { rootsInWorktrees } from '../../io/crew/worktrees';
 import { isInside } from '../../io/files';
 import { readJournal } from '../../io/journal';
 import { openProject } from '../../io/project';
+import { logOf } from '../../io/record/log';
 import { paragraphs, PLAIN } from '../format';
 import { callingSession } from '../threads/credit';
 import { perform, toolInput } from '../input';
@@ -59,7 +60,8 @@ async function callerOf(
   // Where no hook has opened a session, a boot is the start of a new one.
   return {
     cwd,
-    session: operation.name === 'boot' && !caller && id !== undefined && !isHookedSession(project, id) ? undefined : id,
+    session:
+      operation.name === 'boot' && !caller && id !== undefined && !logOf(project, id).head.hooked ? undefined : id,
   };
 }
 

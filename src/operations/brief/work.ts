@@ -1,14 +1,23 @@
 import type { Entry } from '../../core/brief/agenda';
 import { openSteps } from '../../core/threads/text';
-import { ago, listSome, shorten } from '../../core/text/words';
+import { ago, DAY, listSome, shorten } from '../../core/text/words';
 import type { Project } from '../../io/project';
-import { workInHand } from '../threads/current';
+import { Threads, workInHand } from '../threads/current';
+import { listIn } from '../threads/list';
 import type { Brief } from './render';
 
 /** The brief with the handover in it. This is only shown: the brief's file may be committed, so it quotes no session. */
 export async function withWork(brief: Brief, project: Project): Promise<Brief> {
-  const handover = await workInHand(project);
-  if (!handover) return brief;
+  const threads = await Threads.of(project);
+  const [inHand, listed] = await Promise.all([workInHand(project), listIn(threads)]);
+  const others = listed.threads
+    .filter(
+      ({ id, lastActive }) => id !== inHand?.thread.id && Date.parse(brief.now) - Date.parse(lastActive) < 2 * DAY,
+    )
+    .slice(0, 5)
+    .map(({ id, goal, state }) => ({ text: `${id} "${shorten(goal, 100)}" (${state})` }));
+  if (!inHand) return { ...brief, status: [...others, ...brief.status] };
+  const { handover, thread } = inHand;
   const { goal, by, at, branch, questions, checks, ending } = handover;
   const entries = (...texts: (string | undefined | false)[]): Entry[] =>
     texts.flatMap((text) => (text ? [{ text }] : []));
@@ -22,7 +31,11 @@ export async function withWork(brief: Brief, project: Project): Promise<Brief> {
   return {
     ...brief,
     status: [
-      ...entries(goal && `In hand${branch ? ` on ${branch}` : ''}: "${shorten(goal, 160)}" (${when})`),
+      ...entries(
+        goal &&
+          `In hand${branch ? ` on ${branch}` : ''}: "${shorten(goal, 160)}" (${thread.id}, ${thread.state}; ${when})`,
+      ),
+      ...others,
       ...brief.status,
     ],
     decisions: [...entries(...questions), ...brief.decisions],

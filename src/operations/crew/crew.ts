@@ -3,9 +3,11 @@ import { sessionLine } from '../../core/crew/lines';
 import { isLive, type Presence } from '../../core/crew/presence';
 import { readPresences } from '../../io/crew/presence';
 import { isFolder } from '../../io/files';
-import type { Location } from '../../io/location';
+import type { Project } from '../../io/project';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
+import { withThreads } from '../threads/view';
+import { goalsIn, harmless } from './steps';
 
 export interface Crew {
   readonly at: string;
@@ -38,16 +40,17 @@ const MOST_LINES = 8;
 /** The live sessions of all worktrees. Git is started only when two of them have changed one file. */
 export async function crew(_input: unknown, context: Context): Promise<Crew> {
   const now = context.now();
-  const live = liveSessions(await projectOf(context), now);
-  const colliding = new Map<string, Set<string>>();
+  const live = liveSessions(await withThreads(await projectOf(context)));
   // Each pair is looked at from the side that changed the file last.
-  for (const own of live) {
-    for (const overlap of overlapsOf(own, live, now).filter((each) => each.own.at >= each.theirs.at)) {
-      if (await (await import('./steps')).isHarmless(overlap, context)) continue;
-      const sessions = colliding.get(overlap.own.path) ?? new Set();
-      colliding.set(overlap.own.path, sessions.add(own.session).add(overlap.other.session));
-    }
-  }
+  const overlaps = live.flatMap((own) =>
+    overlapsOf(own, live, now).flatMap((each) =>
+      each.own.at >= each.theirs.at ? [{ ...each, session: own.session }] : [],
+    ),
+  );
+  const excused = new Set(await harmless(overlaps, context));
+  const colliding = new Map<string, Set<string>>();
+  for (const { own, other, session } of overlaps.filter((each) => !excused.has(each)))
+    colliding.set(own.path, (colliding.get(own.path) ?? new Set<string>()).add(session).add(other.session));
   return {
     at: now.toISOString(),
     sessions: live.map(({ assistant, session, branch = null, worktree, goal = null, changes, lastActive }) => {
@@ -59,14 +62,15 @@ export async function crew(_input: unknown, context: Context): Promise<Crew> {
 }
 
 /** For a boot: a line for each other live session. */
-export function crewLines(location: Location, session: string, now: Date): string[] {
-  const others = liveSessions(location, now).filter((other) => other.session !== session);
+export function crewLines(project: Project, session: string): string[] {
+  const now = project.environment.now();
+  const others = liveSessions(project).filter((other) => other.session !== session);
   const more = others.length > MOST_LINES ? [`\`handshake crew\` lists ${others.length - MOST_LINES} more.`] : [];
-  return [...others.slice(0, MOST_LINES).map((other) => sessionLine(other, location.root, now)), ...more];
+  return [...others.slice(0, MOST_LINES).map((other) => sessionLine(other, project.root, now)), ...more];
 }
 
-function liveSessions(location: Location, now: Date): Presence[] {
-  return readPresences(location)
-    .filter((presence) => isLive(presence, now) && isFolder(presence.worktree))
-    .sort((a, b) => b.lastActive.localeCompare(a.lastActive));
+function liveSessions(project: Project): Presence[] {
+  const now = project.environment.now();
+  const live = readPresences(project).filter((presence) => isLive(presence, now) && isFolder(presence.worktree));
+  return goalsIn(project, live.reverse());
 }

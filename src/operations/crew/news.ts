@@ -1,76 +1,60 @@
-import { type Conflict, type Overlap, overlapsOf } from '../../core/crew/collisions';
+import { type Overlap, overlapsOf } from '../../core/crew/collisions';
 import { conflictLine, overlapLines } from '../../core/crew/lines';
-import { type Change, isSameFile, type Presence } from '../../core/crew/presence';
+import { presenceOf } from '../../core/crew/presence';
+import type { Change } from '../../core/record/entries';
 import { shortHash } from '../../core/text/hash';
-import { changePresence, readPresences } from '../../io/crew/presence';
-import type { Location } from '../../io/location';
-import { waitingMessages } from '../modemx/waiting';
-import type { Context } from '../operation';
-import { loadCrewSteps } from './load';
+import { readPresences } from '../../io/crew/presence';
+import type { Feature } from '../feature';
+import { conflictsIn, harmless, withGoals } from './steps';
 
-const MOST = { told: 1000, overlaps: 10, compared: 20, conflicts: 3 };
+const MOST = { overlaps: 10, compared: 20, conflicts: 3 };
 
-/** Lines for the model. */
-export interface News {
-  readonly collisions?: readonly string[];
-  readonly messages?: readonly string[];
-}
-
-/**
- * What a session has not been told yet. Each session works this out for itself from the others' presence, so both
- * sides of a collision hear of it, and no hook writes another session's file.
- */
-export async function newsFor(own: Presence, compares: boolean, location: Location, context: Context): Promise<News> {
+/** Each session works out for itself what it has in common with the others, so both sides of a collision hear of it. */
+export const collisions: Feature = async ({ event, client, log, location, context }) => {
+  const own = presenceOf(log.head);
+  if (!own?.changes.length || event.kind === 'subagent' || !(client.hears || event.kind === 'before-tool'))
+    return undefined;
+  const isNew = (key: string) => !log.head.told.includes(key);
   const now = context.now();
-  const overlaps = own.changes.length === 0 ? [] : overlapsOf(own, readPresences(location), now);
-  const untold = overlaps
-    .filter((overlap) => !own.told.includes(overlapKey(overlap)) && !own.told.includes(harmlessKey(overlap)))
-    .slice(0, MOST.overlaps);
-  const edited = own.changes.filter(
-    ({ worktree, planned, compared }) => worktree === own.worktree && !planned && !compared,
-  );
-  const compared = compares && location.repository ? edited.slice(0, MOST.compared) : [];
-  const waiting = await waitingMessages({ ...location, environment: context }, own.assistant);
-  const announced = waiting.length > 0 ? shortHash(waiting.join('\n')) : undefined;
-  if (untold.length + compared.length === 0 && announced === own.announced) return {};
+  const overlaps = overlapsOf(own, readPresences(location), now);
+  const untold = overlaps.filter((each) => isNew(overlapKey(each)) && isNew(harmlessKey(each))).slice(0, MOST.overlaps);
+  // Comparing with branches needs the edit on disk, and more time than a tool should wait.
+  const compares = event.kind !== 'before-tool' && location.repository !== undefined;
+  const compared = own.changes
+    .filter((change) => compares && change.worktree === own.worktree && !change.planned && isNew(comparedKey(change)))
+    .slice(0, MOST.compared);
+  if (untold.length + compared.length === 0) return undefined;
 
-  const [harmless, found] = await Promise.all([
-    Promise.all(untold.map((overlap) => loadCrewSteps(context).isHarmless(overlap, context))),
-    conflictsOf(compared, overlaps, location, context),
+  const [excused, conflicts] = await Promise.all([
+    untold.length > 0 ? harmless(untold, context) : ([] as Overlap[]),
+    compared.length > 0
+      ? conflictsIn(
+          { ...location, environment: context },
+          compared.map(({ path }) => path),
+        )
+      : [],
   ]);
-  // Hooks of one session run side by side, so what is new is decided under the lock.
-  return changePresence(location, own, (presence) => {
-    const isNew = (key: string) => !presence.told.includes(key) && presence.told.push(key) > 0;
-    presence.told.push(...untold.filter((_, index) => harmless[index]).map(harmlessKey));
-    const collisions = untold.filter((overlap, index) => !harmless[index] && isNew(overlapKey(overlap)));
-    const conflicts = found.filter(({ branch, path }) => isNew(shortHash(`${branch} ${path}`)));
-    const messages = presence.announced === announced ? [] : waiting;
-    presence.announced = announced;
-    presence.told = presence.told.slice(-MOST.told);
-    presence.changes = presence.changes.map((change) =>
-      compared.some((each) => isSameFile(each, change) && each.at === change.at)
-        ? { ...change, compared: true }
-        : change,
-    );
-    const branches = conflicts.slice(0, MOST.conflicts).map((conflict) => conflictLine(conflict, now));
-    return { collisions: [...overlapLines(collisions, now), ...branches], messages };
+  const real = untold.filter((each) => !excused.includes(each));
+  const others = real.length > 0 ? await withGoals([...new Set(real.map(({ other }) => other))], context) : [];
+  const sessions = others.flatMap((other) => {
+    const shared = real.filter((each) => each.other.session === other.session).map((each) => ({ ...each, other }));
+    return overlapLines(shared, now).map((text) => ({
+      text,
+      keys: shared.map(overlapKey),
+      reason: 'another session has changed the same file',
+    }));
   });
-}
-
-/** A branch on which another session has the same file is that session's collision, and is not told a second time. */
-async function conflictsOf(
-  changes: readonly Change[],
-  overlaps: readonly Overlap[],
-  location: Location,
-  context: Context,
-): Promise<Conflict[]> {
-  if (changes.length === 0) return [];
-  const paths = changes.map(({ path }) => path);
-  const conflicts = await loadCrewSteps(context).findConflicts({ ...location, environment: context }, paths);
-  return conflicts.filter(
-    ({ branch, path }) => !overlaps.some(({ own, other }) => other.branch === branch && own.path === path),
-  );
-}
+  // A branch on which another session has the same file is that session's collision.
+  const branches = conflicts
+    .filter(({ branch, path }) => !overlaps.some((each) => each.other.branch === branch && each.own.path === path))
+    .slice(0, MOST.conflicts)
+    .map((each) => ({
+      text: conflictLine(each, now),
+      keys: [shortHash(`${each.branch} ${each.path}`)],
+      reason: 'an edit conflicts with a branch',
+    }));
+  return { offers: [...sessions, ...branches], passed: [...excused.map(harmlessKey), ...compared.map(comparedKey)] };
+};
 
 function overlapKey({ other, theirs }: Overlap): string {
   return shortHash(`${other.session} ${theirs.path}`);
@@ -79,4 +63,8 @@ function overlapKey({ other, theirs }: Overlap): string {
 /** An overlap is harmless only until the other changes the file again. */
 function harmlessKey({ other, theirs }: Overlap): string {
   return shortHash(`${other.session} ${theirs.path} ${theirs.at}`);
+}
+
+function comparedKey({ path, at }: Change): string {
+  return shortHash(`${path} ${at}`);
 }

@@ -2,7 +2,7 @@ import { discardOf, MAY_DISCARD } from '../../core/crew/discards';
 import { isLive } from '../../core/crew/presence';
 import { readPresences } from '../../io/crew/presence';
 import type { ToolCheck } from '../tool-use';
-import { loadCrewSteps } from './load';
+import { stopLoss } from './steps';
 
 /** Asks before a git command discards or hides what another live session has not committed. */
 export const protectOthers: ToolCheck = async (use, location, context) => {
@@ -14,8 +14,7 @@ export const protectOthers: ToolCheck = async (use, location, context) => {
   for (const command of use.commands()) {
     const discard = discardOf(command);
     const line = [command.program, ...command.args].join(' ');
-    const place = { root: location.root, environment: context };
-    const stop = discard && (await loadCrewSteps(context).stopLoss(line, discard, others, place));
+    const stop = discard && (await stopLoss(line, discard, others, context));
     if (stop) return { stop };
   }
   return undefined;

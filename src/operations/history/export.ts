@@ -1,6 +1,10 @@
 import type { CloseRecord, JournalRecord } from '../../core/journal/records';
+import { filesOf } from '../../core/record/acts';
+import { weave } from '../../core/record/weave';
 import { redact } from '../../core/text/secrets';
 import { listJournals, readRecords } from '../../io/journal';
+import type { Project } from '../../io/project';
+import { logOf } from '../../io/record/log';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 
@@ -18,20 +22,22 @@ export interface Pair {
 /** Each closed session's notes and summary, oldest first. Prompts and the profile are never part of it. */
 export async function exportSessions(context: Context): Promise<{ pairs: Pair[] }> {
   const project = await projectOf(context, true);
-  const pairs = listJournals(project).flatMap(({ path }) => pairsIn(readRecords(path).records));
+  const pairs = listJournals(project).flatMap(({ path }) => pairsIn(readRecords(path).records, project));
   if (pairs.length === 0) context.warn('No session has closed with a summary yet, so there is nothing to export.');
   return { pairs: pairs.sort((a, b) => a.at.localeCompare(b.at)) };
 }
 
-function pairsIn(records: readonly JournalRecord[]): Pair[] {
+function pairsIn(records: readonly JournalRecord[], project: Project): Pair[] {
   const facts = new Map<string, Set<string>>();
   const add = (session: string, line: string) =>
     facts.set(session, (facts.get(session) ?? new Set<string>()).add(line));
   const pairs: Pair[] = [];
   for (const record of records) {
     if (record.type === 'note') add(record.session, `- ${record.kind}: ${record.text}`);
-    if (record.type === 'turn') for (const file of record.files ?? []) add(record.session, `- changed: ${file}`);
     if (record.type !== 'close') continue;
+    const turns = record.summary ? weave(logOf(project, record.session).entries()).turns : [];
+    for (const file of turns.filter(({ at }) => at <= record.at).flatMap(filesOf))
+      add(record.session, `- changed: ${file}`);
     if (record.summary) pairs.push(pairOf(record, redact(record.summary), [...(facts.get(record.session) ?? [])]));
     facts.delete(record.session);
   }

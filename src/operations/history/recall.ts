@@ -3,7 +3,8 @@ import { DONE_NOTE, itemKey } from '../../core/document/items';
 import type { Document } from '../../core/document/model';
 import { readStamp } from '../../core/document/stamp';
 import { HandshakeError } from '../../core/errors';
-import { piecesOfWork } from '../../core/threads/work';
+import { weave } from '../../core/record/weave';
+import { passagesOf } from '../../core/threads/passages';
 import { ancestry, dayIn, sourceOf } from '../../core/history/past';
 import { search } from '../../core/history/search';
 import { dropHidden } from '../../core/text/hidden';
@@ -11,10 +12,10 @@ import { fromInline } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
 import { dayOf, shorten } from '../../core/text/words';
 import { listFolder, resolveInside } from '../../io/files';
-import { workOf } from '../../io/handovers';
+import { allKeys, SessionLog } from '../../io/record/log';
 import { listJournals, readRecords } from '../../io/journal';
 import { crewFiles, type Project, structureError, tryLoadDocument } from '../../io/project';
-import { catchUp } from '../threads/catch-up';
+import { catchUp } from '../record/catch-up';
 import type { Context } from '../operation';
 import { ARCHIVE } from '../project/generated-files';
 import { projectOf } from '../project/open';
@@ -55,7 +56,7 @@ export async function recall(
     ...journalMemories(project),
     ...archiveMemories(project, context),
     ...handshakeMemories(project),
-    ...(await capturedMemories(project)),
+    ...capturedMemories(project),
   ]) {
     const key = itemKey(memory.text);
     // A task is noted when it starts and when it ends, and the archive repeats the journal.
@@ -71,11 +72,6 @@ function journalMemories(project: Project): Memory[] {
   return listJournals(project)
     .flatMap(({ path }) => readRecords(path).records)
     .flatMap((record): Memory[] => {
-      // An earlier release journalled each request and report.
-      if (record.type === 'turn')
-        return Object.entries({ request: record.request, report: record.report }).flatMap(([kind, text]) =>
-          text ? [{ date: dayOf(new Date(record.at)), text, source: 'journal', kind, by: record.by }] : [],
-        );
       if (record.type !== 'note' && record.type !== 'close') return [];
       const [kind, text] = record.type === 'note' ? [record.kind, record.text] : ['summary', record.summary];
       return text ? [{ date: dayOf(new Date(record.at)), text, source: 'journal', kind, by: record.by }] : [];
@@ -94,12 +90,21 @@ function handshakeMemories(project: Project): Memory[] {
     .map((memory) => ({ ...memory, source: 'handshake' }));
 }
 
-async function capturedMemories(project: Project): Promise<Memory[]> {
-  const captured = await catchUp(project);
-  return captured.captures
-    .flatMap(({ session }) => workOf(project, session, captured) ?? [])
-    .flatMap(piecesOfWork)
-    .map(({ at, ...piece }) => ({ date: dayOf(new Date(at)), source: 'handover', ...piece }));
+function capturedMemories(project: Project): Memory[] {
+  catchUp(project);
+  return allKeys(project)
+    .map((key) => weave(new SessionLog(project, key).entries()))
+    .flatMap(({ head, turns }) =>
+      turns
+        .flatMap(({ request, acts }) => [...(request ? [request] : []), ...acts])
+        .flatMap((act) => (act.kind === 'said' || act.kind === 'replied' ? [act] : []))
+        .flatMap(({ kind, at, text: whole }) =>
+          passagesOf(whole).map(({ text }): Memory => {
+            const [what, by] = kind === 'said' ? ['request', 'user'] : ['reply', head.by];
+            return { date: dayOf(new Date(at)), source: 'handover', kind: what, by, text };
+          }),
+        ),
+    );
 }
 
 function archiveMemories(project: Project, context: Context): Memory[] {

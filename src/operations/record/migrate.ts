@@ -181,11 +181,13 @@ function actsOf({ turns, stints, plans, runs, files, published, summary }: Work)
 function migrateJournal(store: Store, path: string): void {
   const text = fs.readFileSync(path, 'latin1');
   const blanked = text.replace(/^.*"type":"turn".*$/gm, (line) => line.replace(EXCERPT, (it) => ' '.repeat(it.length)));
-  if (blanked === text) return;
   const rows = records(Buffer.from(text, 'latin1').toString().split('\n').map(parseJson));
-  const quoting = rows.filter((row) => row.type === 'turn' && field(row, 'request', 'report'));
+  const quoting = rows.filter(
+    (row) =>
+      row.type === 'turn' && (field(row, 'request', 'report') ?? (Array.isArray(row.files) && row.files.length > 0)),
+  );
   for (const session of new Set(quoting.map((row) => field(row, 'session') ?? ''))) {
-    if (logOf(store, session).head.revision > 0) continue;
+    if (logOf(store, session).head.readings > 0) continue;
     const own = rows.filter((row) => row.session === session && row.type === 'turn');
     const acts = own.flatMap((row, index): StoredAct[] => {
       const [request, report] = [field(row, 'request'), field(row, 'report')];
@@ -211,7 +213,7 @@ function migrateJournal(store: Store, path: string): void {
       { type: 'event', at, ...source, moment, id: 'migrated' },
     ]);
   }
-  if (store.preview) return;
+  if (store.preview || blanked === text) return;
   fs.writeFileSync(path, blanked, { encoding: 'latin1', flag: 'r+' });
   fs.rmSync(`${path}.sum`, { force: true });
 }

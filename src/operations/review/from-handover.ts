@@ -6,15 +6,17 @@ import { IDLE_AFTER } from '../../core/journal/state';
 import { LIST_OF, tasksWithQueued } from '../../core/project/changes';
 import { shortHash } from '../../core/text/hash';
 import { fromInline } from '../../core/text/inline';
+import { isOpen } from '../../core/threads/state';
 import { dayOf } from '../../core/text/words';
 import { resolveInside, uniqueName } from '../../io/files';
-import { type Captured, readHandover } from '../../io/handovers';
 import { listJournals, readJournal, readRecords } from '../../io/journal';
-import { fateOf } from '../../io/merged';
+import { fateOf } from '../../io/threads/merged';
 import { type Project, tryLoadDocument } from '../../io/project';
-import { currentBranch, defaultBranch } from '../../io/repository';
+import { defaultBranch } from '../../io/repository';
+import { liveLogs } from '../../io/record/log';
 import { dueChanges, record } from '../../io/writer';
-import { catchUp } from '../threads/catch-up';
+import { Threads } from '../threads/current';
+import { readThread } from '../threads/view';
 import { mergedHandovers } from '../threads/travelling';
 import type { Context } from '../operation';
 import { ensureCrewFile } from '../project/create';
@@ -22,12 +24,11 @@ import { placeOf, warnIfQueued } from '../project/place';
 import { newSessionId } from '../project/session-id';
 import type { Candidate, ProposalSource } from './source';
 
-const BRANCHES_READ = 10;
+const THREADS_READ = 10;
 
 /** What the handshake should gain from the captured work, and which of its tasks are probably done. */
 export const fromHandover: ProposalSource = async (project, context) => {
   const journal = readJournal(project);
-  const captured = await catchUp(project, journal);
   const document = tryLoadDocument(project, project.file).loaded?.document;
   const tasks = tasksWithQueued(document, dueChanges(project, journal));
   const written = [...(document?.items ?? []), ...tasks].map(({ text }) => text);
@@ -39,21 +40,13 @@ export const fromHandover: ProposalSource = async (project, context) => {
     accept: () => write(project, as, text, context),
   });
 
-  const { keepsakes, ticked } = await readBranches(project, captured);
+  const { keepsakes, finished } = await readThreads(await Threads.of(project));
   const branchOfTask = branchesOfTasks(project);
   const done: Candidate[] = [];
   for (const { text } of tasks.filter(({ list }) => list !== 'done')) {
-    const step = ticked.find((each) => isSameWork(each.text, text));
+    const step = finished.find((each) => isSameWork(each.text, text));
     const branch = branchOfTask.get(text) ?? /\bbranch `([^`]+)`|`([^`]+)` branch/.exec(text)?.slice(1).join('');
-    if (step)
-      done.push(
-        propose(
-          'done',
-          'done',
-          text,
-          `Probably done: ${step.by} ticked the step "${step.text}" by ${dayOf(new Date(step.at))}.`,
-        ),
-      );
+    if (step) done.push(propose('done', 'done', text, `Probably done: ${step.evidence}.`));
     else if (branch !== undefined && (await fateOf(project, branch)) === 'merged')
       done.push(
         propose('done', 'done', text, `Probably done: it belongs to the branch ${branch}, which has been merged.`),
@@ -85,35 +78,36 @@ const EVIDENCE = {
   decision: "In the assistant's words, unverified",
 };
 
-/** This branch gives everything. A merged one gives its decisions and ticked steps, which are now this branch's too. */
-async function readBranches(project: Project, captured: Captured) {
+/** Open work here gives everything. Work that git has kept gives its decisions and what it has finished, and discarded work nothing. */
+async function readThreads(threads: Threads) {
+  const { project } = threads;
   const now = project.environment.now().getTime();
-  const here = project.repository && currentBranch(project.repository);
+  const heads = liveLogs(project).map(({ head }) => head);
   const isOver = (id: string) => {
-    const capture = captured.captures.find(({ session }) => session === id);
-    const isFollowed = capture !== captured.captures.findLast(({ root }) => root === capture?.root);
-    return !capture || capture.closed === true || isFollowed || now - Date.parse(capture.at) >= IDLE_AFTER;
+    const head = heads.find(({ session }) => session === id);
+    const isFollowed = head !== heads.findLast(({ worktree }) => worktree === head?.worktree);
+    return !head || head.ended === true || isFollowed || now - Date.parse(head.at) >= IDLE_AFTER;
   };
-  const others = captured.captures.toReversed().flatMap(({ branches = {} }) => Object.keys(branches));
+  const cards = threads.recent().slice(0, THREADS_READ);
+  const here = await threads.here(cards);
   const keepsakes: (Keepsake & { evidence: string })[] = [];
-  const ticked: { text: string; by: string; at: string }[] = [];
-  for (const name of [...new Set([here ?? '', ...others])].slice(0, BRANCHES_READ)) {
-    const isHere = name === (here ?? '');
-    const handover =
-      (isHere || (name !== '' && (await fateOf(project, name)) === 'merged')) &&
-      readHandover(project, name || undefined, captured);
+  const finished: { text: string; evidence: string }[] = [];
+  for (const thread of await threads.stand(cards)) {
+    const { id, state, goal, sessions } = thread;
+    const isKept = state === 'merged' || (state !== 'discarded' && here.some((card) => card.id === id));
+    const handover = isKept && readThread(project, id, sessions).handover;
     if (!handover) continue;
     const { plan, by } = handover;
-    ticked.push(
-      ...(plan?.steps.filter(({ state }) => state === 'done').map(({ text }) => ({ text, by, at: plan.at })) ?? []),
-    );
-    for (const keepsake of keepsakesOf(handover, isOver).filter(({ kind }) => isHere || kind === 'decision'))
-      keepsakes.push({
-        ...keepsake,
-        evidence: `${EVIDENCE[keepsake.kind]} (${dayOf(new Date(keepsake.at))}${name && `, on ${name}`}).`,
-      });
+    for (const { text } of plan?.steps.filter((step) => step.state === 'done') ?? [])
+      finished.push({ text, evidence: `${by} ticked the step "${text}" by ${dayOf(new Date(plan?.at ?? thread.at))}` });
+    if (state === 'merged' || state === 'committed')
+      finished.push({ text: goal, evidence: `the work of ${id} has been ${state}` });
+    for (const keepsake of keepsakesOf(handover, isOver).filter(
+      ({ kind }) => isOpen(thread) || (kind === 'decision' && !thread.done),
+    ))
+      keepsakes.push({ ...keepsake, evidence: `${EVIDENCE[keepsake.kind]} (${dayOf(new Date(keepsake.at))}, ${id}).` });
   }
-  return { keepsakes, ticked };
+  return { keepsakes, finished };
 }
 
 /** The side branch on which each task was begun. One that was only planned or parked there is for later. */

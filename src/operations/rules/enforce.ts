@@ -15,8 +15,7 @@ import { fire, untold } from '../../io/rules/firings';
 import { stateFile } from '../../io/store/state';
 import type { Context } from '../operation';
 import type { ToolUse } from '../tool-use';
-import type { Compiled, CompiledGuard } from './compile';
-import { loadRules } from './load';
+import { compileGuards, type Compiled, type CompiledGuard } from './compile';
 import { guardsMet } from './meeting';
 
 /** The commands with which the user, and no model, decides what the rules are and what is remembered. */
@@ -102,7 +101,7 @@ async function guardsOf(location: Location, context: Context): Promise<Compiled>
   const cache = stateFile(location, 'cache', 'guards');
   const kept = cache.read();
   if (kept.key === key && Array.isArray(kept.guards) && Array.isArray(kept.faults)) return kept as object as Compiled;
-  const compiled = await loadRules(context).compileGuards(context);
+  const compiled = await compileGuards(context);
   try {
     cache.update({ key, ...compiled });
   } catch {

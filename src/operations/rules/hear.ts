@@ -11,15 +11,14 @@ import { afterMessage, lastSaid, mentionsOf, type Said } from '../../core/rules/
 import { shortHash } from '../../core/text/hash';
 import { dropInvisible } from '../../core/text/invisible';
 import { mayHoldSecret } from '../../core/text/secret-hint';
-import type * as Secrets from '../../core/text/secrets';
+import { redact } from '../../core/text/secrets';
 import { flatten } from '../../core/text/words';
-import { loadBundle } from '../../io/bundles';
 import type { Location } from '../../io/location';
 import { decide } from '../../io/rules/decisions';
 import { allowOnce } from '../../io/rules/firings';
 import { changeSaid, markSaid, standingSaid } from '../../io/rules/said';
 import type { Context } from '../operation';
-import { loadRules } from './load';
+import { addRule } from './edit';
 
 /** Something that the user typed: a prompt, a queued message, the reason for a refusal, or an answer. */
 export interface UserMessage {
@@ -39,7 +38,7 @@ export async function hearRules(
   const read = (message: string) => ({ instructions: instructionsIn(dropInvisible(message)), lifts: liftsIn(message) });
   let heard = read(words);
   if (heard.instructions.length + heard.lifts.length === 0) return;
-  if (mayHoldSecret(words)) heard = read((loadBundle(context.dist, 'secrets') as typeof Secrets).redact(words));
+  if (mayHoldSecret(words)) heard = read(redact(words));
   const time = Number.isNaN(Date.parse(at)) ? context.now() : new Date(at);
   const mention = { at: time.toISOString(), session, message: shortHash(flatten(words)) };
   await changeSaid(location, (all) => afterMessage(all, heard, mention));
@@ -70,7 +69,7 @@ export async function rulesForPrompt(
       : undefined;
   if (offered) await markSaid(location, offered.id, { awaits: undefined });
   if (offered && keep) {
-    const { rule } = await loadRules(context).addRule({ text: offered.text, personal: keep[1] !== undefined }, context);
+    const { rule } = await addRule({ text: offered.text, personal: keep[1] !== undefined }, context);
     const kept = `"${rule.text}" is now ${rule.personal ? 'a personal' : 'a'} rule.${effect('It', rule.guard)}`;
     return { text: `Handshake has acted on the user's reply: ${kept}`, userLine: `Handshake: ${kept}` };
   }

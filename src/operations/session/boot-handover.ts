@@ -2,51 +2,69 @@ import { listPart, type Memory } from '../../core/session/boot-context';
 import type { Part } from '../../core/session/budget';
 import { toCodeSpan, toInline } from '../../core/text/inline';
 import { count, shorten } from '../../core/text/words';
+import { isOpen } from '../../core/threads/state';
+import { oneLine } from '../../core/threads/text';
 import { listFolder } from '../../io/files';
-import { type Captured, readHandover } from '../../io/handovers';
 import { type Project, tryLoadDocument } from '../../io/project';
-import { currentBranch } from '../../io/repository';
+import { logOf } from '../../io/record/log';
 import { findRot } from '../claims/rot';
-import { deliver, HANDOVER_BYTES, otherBranches } from '../threads/deliver';
+import type { Threads } from '../threads/current';
+import { deliver, ROOM } from '../threads/deliver';
 import { newerFile } from '../threads/handover';
+import { FETCHING } from '../threads/offer';
 import { mergedHandovers } from '../threads/travelling';
 
 export interface Arrival {
-  readonly captured: Captured;
-  /** A session that was compacted, and goes on with its own work. */
-  readonly lead?: string;
-  readonly uncommitted: readonly string[];
+  readonly session: string;
+  readonly work: 'brief' | 'own' | undefined;
   readonly memory: Memory;
 }
 
-/** The handover in at most `bytes`, then lines about work elsewhere. */
+/** How many of the latest threads are held against git, and how many of the open ones are named. */
+const THREADS = { looked: 8, named: 3 };
+
+/** A thread whole in at most `bytes`, where that is wanted, and a line for each of the latest that are open. */
 export async function handoverParts(
-  project: Project,
-  { captured, lead, uncommitted, memory }: Arrival,
+  threads: Threads,
+  { session, work, memory }: Arrival,
   bytes: number,
 ): Promise<Part[]> {
-  const branch = project.repository && currentBranch(project.repository);
-  const own = readHandover(project, branch, captured, { lead, uncommitted });
-  const sent = newerFile(project, branch, own);
-  if (memory === 'fresh-start' && lead === undefined)
-    return [
-      listPart(
-        'Handover',
-        (own ?? sent) ? ['Earlier work is left out, as the user prefers. `handshake handover` prints it.'] : [],
-      ),
-    ];
-  const room = Math.min(bytes, HANDOVER_BYTES);
-  // `resume` has put this very handover into the first prompt.
-  const withheld = own !== undefined && own.at === project.environment.variables.HANDSHAKE_RESUMED;
-  const told =
-    withheld || sent || !own ? undefined : await deliver(project, captured, own, { bytes: room, uncommitted });
-  const text = withheld ? undefined : (sent ?? told?.text);
+  const { project } = threads;
+  const now = project.environment.now();
+  const recent = threads.recent();
+  const here = await threads.here(recent);
+  const latest = here.find(({ done }) => !done);
+  const sent = work === 'own' ? undefined : newerFile(project, threads.branch, here[0]);
+  if (memory === 'fresh-start' && work !== 'own') {
+    const pointer = 'Earlier work is left out, as the user prefers. `handshake handover` prints it.';
+    return [listPart('Handover', (latest ?? sent) ? [pointer] : [])];
+  }
+  const ownId = logOf(project, session).head.thread;
+  const card =
+    work === 'own'
+      ? recent.find(({ id }) => id === ownId)
+      : work || sent
+        ? undefined
+        : (latest ?? (await threads.latest()));
+  const read = card && !card.done ? await threads.read(card, work && session) : undefined;
+  const text = sent ?? (read && (await deliver(project, read, { bytes: Math.min(bytes, ROOM.whole) })));
+
+  const looked = [...new Set([...here.slice(0, THREADS.named), ...recent.slice(0, THREADS.looked)])];
+  const others = await threads.stand(looked.filter(({ id }) => id !== card?.id && id !== ownId));
+  const isHere = ({ id }: { id: string }) => here.some((each) => each.id === id);
+  const open = others.filter((thread) => isOpen(thread) && threads.isFresh(thread)).slice(0, THREADS.named);
+  const last = text || open.some(isHere) ? undefined : others.find(({ id }) => id === latest?.id);
+  const lines = [...(last ? [last] : []), ...open].map((thread, index) => {
+    const where = isHere(thread) ? 'Here' : thread.branchNow ? `On ${toCodeSpan(thread.branchNow)}` : 'Elsewhere';
+    const isFirst = index === 0 && isHere(thread) && !text;
+    return `${where}: ${oneLine(thread, now, { detail: isFirst, length: isFirst && isOpen(thread) ? 140 : 70 })}`;
+  });
   const merged = mergedHandovers(project).map(
     ({ path }) => `${toCodeSpan(path)} is the handover of a merged branch. \`handshake review\` offers to remove it.`,
   );
   return [
-    { title: 'Handover', tier: told ? 0 : 1, units: text ? [{ text }] : [], source: '`handshake handover`' },
-    listPart('Other branches', [...(await otherBranches(project, captured, branch)), ...merged]),
+    { title: 'Handover', tier: read ? 0 : 1, units: text ? [{ text }] : [], source: '`handshake handover`' },
+    listPart(text ? 'Other open work' : 'Earlier work', [...lines, ...(lines.length > 0 ? [FETCHING] : []), ...merged]),
   ];
 }
 

@@ -15,13 +15,14 @@ import { gitFault, workingTree } from '../../io/git';
 import { readJournal } from '../../io/journal';
 import { locate } from '../../io/location';
 import { isCrewFile, memberFile, openProject, type Project, structureError, tryLoadDocument } from '../../io/project';
+import { logOf } from '../../io/record/log';
 import { currentHead } from '../../io/repository';
 import { record } from '../../io/writer';
 import { renewBrief } from '../brief/renew';
 import { findRot } from '../claims/rot';
 import { crewLines } from '../crew/crew';
 import { ageLimit, ageOf } from '../freshness/age';
-import { catchUp } from '../threads/catch-up';
+import { Threads } from '../threads/current';
 import { waitingMessages } from '../modemx/waiting';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
@@ -31,7 +32,6 @@ import { checkSessionId, newSessionId } from '../project/session-id';
 import { ruleParts } from '../rules/boot-parts';
 import { contextFilesPart, handoverParts } from './boot-handover';
 import { Faults } from './faults';
-import { hearCaptured } from './heard';
 import { closeIdleSessions } from './idle';
 import { unfinishedSessions } from './other-sessions';
 
@@ -46,8 +46,8 @@ export interface BootInput {
   readonly claim?: boolean;
   /** Is given the continuation notes that the boot has read. */
   readonly onContinuations?: (texts: readonly string[]) => void;
-  /** The session was compacted, so the handover is of its own work. */
-  readonly goesOn?: boolean;
+  /** `brief`: lines about the unfinished work, since the task is not known yet. `own`: this session's thread. Default: the latest thread. */
+  readonly work?: 'brief' | 'own';
   /** How this host's model records a note. Default: the command line. */
   readonly guidance?: readonly string[];
   /** False for a host that gives the profile's directives itself, on every turn. */
@@ -68,6 +68,8 @@ export interface Booted {
 export const MIN_BUDGET = 50;
 /** With the default budget, a boot is never longer than a hook can carry. */
 const MOST_BYTES = 8800;
+/** Milliseconds for catching up, where an assistant waits. */
+const HOOK_BUDGET = 3000;
 const BYTES_PER_TOKEN = 3.5;
 
 const CLI_GUIDANCE = [
@@ -94,7 +96,8 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const resumed = known.sessions.find(({ id }) => id === session);
   const file = input.as === undefined ? (resumed?.file ?? project.file) : memberFile(project, input.as);
   const claims = !project.preview && input.claim !== false;
-  const captured = (await faults.attempt(() => catchUp(project, known))) ?? { captures: [], works: new Map() };
+  const uncommitted = treeAsked.then((tree) => tree?.changed);
+  const threads = await faults.attempt(() => Threads.of(project, { budget: input.work && HOOK_BUDGET, uncommitted }));
   const call = { input, context, project, faults, session, file, claims };
   const { created, state, unfinished } = project.preview
     ? { created: false, state: known, unfinished: unfinishedSessions([known], call) }
@@ -103,7 +106,6 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const { doubts, ...fromFile } = await readHandshake(call, state);
   const around = await readSurroundings(call);
   const chosen = input.budget ?? project.config.budget?.tokens;
-  if (!project.preview) await faults.attempt(() => hearCaptured(project, captured.captures, context));
   const rules = (await faults.attempt(() => ruleParts(project, chosen ?? DEFAULTS.budget.tokens))) ?? [];
   const tree = await treeAsked;
   if (!tree) faults.add(await gitFault(project));
@@ -115,7 +117,7 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
     state,
     // The handover tells of a captured session.
     unfinished: unfinished.filter(
-      (other) => !captured.captures.some((capture) => capture.session === ('type' in other ? other.session : other.id)),
+      (other) => !logOf(threads?.project ?? project, 'type' in other ? other.session : other.id).head.revision,
     ),
     ...fromFile,
     ...around,
@@ -125,13 +127,9 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   };
   const outline = bootOutline(facts);
   const bytes = Math.min(input.bytes ?? Infinity, chosen === undefined ? MOST_BYTES : chosen * BYTES_PER_TOKEN);
-  const arrival = {
-    captured,
-    lead: input.goesOn ? session : undefined,
-    uncommitted: tree?.changed ?? [],
-    memory: facts.memory,
-  };
-  const handed = (await faults.attempt(() => handoverParts(project, arrival, roomForHandover(outline, bytes)))) ?? [];
+  const arrival = { session, work: input.work, memory: facts.memory };
+  const handed =
+    (await faults.attempt(() => threads && handoverParts(threads, arrival, roomForHandover(outline, bytes)))) ?? [];
   for (const { message } of faults.all) context.warn(message);
   // The default budget is the handshake's, and the handover comes on top of it.
   const onTop = handed.flatMap(({ units }) => units).reduce((sum, { text }) => sum + countTokens(text), 0);
@@ -218,7 +216,7 @@ async function readSurroundings({ input, context, project, faults, session, file
       paragraphs: continuationText(parseDocument(text), placeOf(project, file).branch),
       source: isInside(project.root, path) ? relativePath(project.root, path) : path,
     })),
-    crew: (await faults.attempt(() => crewLines(project, session, context.now()))) ?? [],
+    crew: (await faults.attempt(() => crewLines(project, session))) ?? [],
     extra: [
       (await faults.attempt(() => contextFilesPart(project, context.actor))) ?? listPart('', []),
       listPart('How this user works', input.style === false ? [] : (style?.directives ?? [])),

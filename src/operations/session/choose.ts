@@ -1,8 +1,9 @@
 import { HandshakeError } from '../../core/errors';
 import { hasActivity, type JournalState, type Session } from '../../core/journal/state';
-import { ago, count, shorten } from '../../core/text/words';
-import { workOf } from '../../io/handovers';
+import { weave } from '../../core/record/weave';
+import { ago, count, flatten, shorten } from '../../core/text/words';
 import type { Project } from '../../io/project';
+import { logOf } from '../../io/record/log';
 import type { Context } from '../operation';
 
 /** The open sessions in which something happened, the most recently active first. */
@@ -12,14 +13,14 @@ export function sessionsWithWork({ sessions }: JournalState): Session[] {
 
 /** One line by which a person can tell a session from the others. */
 export function describeSession(project: Project, { id, by, active, notes }: Session): string {
-  const work = workOf(project, id, { captures: [], works: new Map() });
-  const latest = work?.turns.at(-1)?.request ?? notes.at(-1)?.text;
+  const { head, turns } = weave(logOf(project, id).entries());
+  const latest = turns.findLast(({ request }) => request?.text)?.request?.text ?? notes.at(-1)?.text;
   const facts = [
-    work?.by ?? (by === 'user' ? 'You' : by),
+    head.by || (by === 'user' ? 'You' : by),
     ago(project.environment.now().getTime() - Date.parse(active)),
   ];
   if (notes.length > 0) facts.push(count(notes.length, 'note'));
-  return `${facts.join(', ')}${latest ? `: ${shorten(latest, 80)}` : ''}`;
+  return `${facts.join(', ')}${latest ? `: ${shorten(flatten(latest), 80)}` : ''}`;
 }
 
 /**

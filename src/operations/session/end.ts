@@ -11,17 +11,18 @@ import { tasksWithQueued } from '../../core/project/changes';
 import { writeContinuation } from '../../core/session/continuation';
 import { summarise } from '../../core/session/summary';
 import { redact } from '../../core/text/secrets';
-import { readCapture } from '../../io/captures';
 import { storeContinuation, storeRootContinuation } from '../../io/continuations';
 import { uniqueName } from '../../io/files';
 import { type Commit, commitsSince } from '../../io/git';
-import { readHandover } from '../../io/handovers';
 import { readJournal } from '../../io/journal';
 import { type Loaded, type Project, tryLoadDocument } from '../../io/project';
+import { logOf } from '../../io/record/log';
 import { currentHead } from '../../io/repository';
+import { recentCards } from '../../io/threads/cards';
 import { dueChanges, record } from '../../io/writer';
 import { ageOf } from '../freshness/age';
 import { commitsOfSession } from '../threads/credit';
+import { readThread, withThreads } from '../threads/view';
 import type { Context } from '../operation';
 import { keepsHistoryInFile, placeOf, warnIfQueued } from '../project/place';
 import { findSession } from '../project/session-id';
@@ -49,16 +50,18 @@ export interface Ending {
 export async function endSession(project: Project, context: Context, ending: Ending): Promise<Closed> {
   const { id, session, given, automatic, idle } = ending;
   const now = placeOf(project, session?.file ?? project.file);
-  const place = idle && session ? { ...now, at: session.active, branch: session.branch } : now;
+  const active = [session?.active ?? '', logOf(project, id).head.at].sort()[1] ?? '';
+  const place = idle && session ? { ...now, at: active, branch: session.branch } : now;
   const { file } = place;
   const isHere = place.branch === now.branch;
   const { loaded } = tryLoadDocument(project, file);
   const all = isHere ? await commitsOf(project, session, loaded) : [];
   const inTime = all.filter(({ at }) => !idle || Date.parse(at) <= Date.parse(place.at) + IDLE_AFTER);
-  const own = session ? await commitsOfSession(project, id, inTime) : inTime;
+  const own = session ? commitsOfSession(project, id, inTime) : inTime;
   // An idle session must not claim the commits that came after it.
   const head = idle ? (inTime[0]?.id ?? session?.head) : project.repository && (currentHead(project.repository) ?? '');
   const state = isHere && !idle ? await stateLines(project, loaded?.document, place, !automatic) : undefined;
+  const threads = await threadsOf(project, id);
 
   let closing: CloseRecord | undefined;
   const recorded = await record(project, (journal) => {
@@ -67,7 +70,11 @@ export async function endSession(project: Project, context: Context, ending: End
     const credited = new Set(journal.closed.flatMap((other) => other.commits ?? []));
     const commits = own.filter((commit) => !credited.has(commit.id.slice(0, 12)));
     const notes = (current?.notes ?? []).filter(isHere ? stillStands(loaded?.document, journal) : () => true);
-    const facts = { notes, commits: commits.map(({ subject }) => subject), files: current?.files ?? [] };
+    const facts = {
+      notes,
+      commits: commits.map(({ subject }) => subject),
+      work: threads.flatMap(({ facts: own }) => own ?? []),
+    };
     const told = given?.kept ?? summarise(facts) ?? (current?.notes.length ? 'Changed the task list.' : undefined);
     const happened = told !== undefined;
     closing = {
@@ -94,7 +101,7 @@ export async function endSession(project: Project, context: Context, ending: End
   let continuation: string | null = null;
   const inRoot = project.config.root?.continuation && file === project.file;
   // A note in the project's root may be committed, so it quotes no session.
-  const handover = inRoot ? undefined : handoverAfter(project, id, branch);
+  const handover = inRoot ? undefined : threads.find((thread) => thread.handover?.session === id)?.handover;
   if (summary ?? handover) {
     const whole = [summary, given?.rest].filter(Boolean).join(' ');
     const text = continuationFor(project, recorded.state, { file, at, by, branch }, whole, handover);
@@ -137,10 +144,21 @@ export function continuationFor(
   );
 }
 
-/** The branch's handover, if this session is the one that worked on it last. */
-function handoverAfter(project: Project, session: string, branch: string | undefined): Handover | undefined {
-  const handover = readCapture(project, session) && readHandover(project, branch);
-  return handover?.session === session ? handover : undefined;
+/** The threads that a session worked on, the latest first, each with what this session did in it. */
+async function threadsOf(given: Project, session: string) {
+  const project = await withThreads(given, 2000);
+  return recentCards(project)
+    .filter(({ sessions }) => sessions.includes(session))
+    .map(({ id, sessions }) => {
+      const { handover, works } = readThread(project, id, sessions);
+      const files =
+        works
+          .find((work) => work.session === session)
+          ?.files.map(({ path }) => path)
+          .reverse() ?? [];
+      const checks = handover?.checks.filter((run) => run.session === session) ?? [];
+      return { handover, facts: files.length > 0 ? { thread: id, files, checks } : undefined };
+    });
 }
 
 async function commitsOf(

@@ -1,12 +1,14 @@
 import { HandshakeError } from '../../core/errors';
-import { listCaptures } from '../../io/captures';
-import { forgetPresences } from '../../io/crew/presence';
-import { blankExcerpts, removeQuotingNotes } from '../../io/excerpts';
-import { stateFile } from '../../io/store/state';
-import { removeOwnTranscript, statTranscript } from '../../io/transcripts/read';
-import { withProjectLock } from '../../io/writer';
+import { type Entry } from '../../core/record/entries';
+import { weave } from '../../core/record/weave';
+import { removeQuotingNotes } from '../../io/continuations';
+import { allKeys, logOf, SessionLog } from '../../io/record/log';
+import { NOBODY, own } from '../../io/record/owners';
+import { dropViews, putToRest } from '../../io/record/views';
+import { removeOwnTranscript } from '../../io/transcripts/read';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
+import { catchUp } from '../record/catch-up';
 import { forgetSaid } from '../rules/said';
 
 export interface Forgotten {
@@ -21,26 +23,44 @@ export async function forget(
   if ((session === undefined) === !all)
     throw new HandshakeError('usage', { problem: 'Say what to forget.', remedy: 'Give either --session ID or --all.' });
   const project = await projectOf(context);
-  const isMeant = (id: string) => all === true || id === session;
-  const captures = listCaptures(project).filter((capture) => isMeant(capture.session));
-  for (const { session: id, transcript } of captures) {
-    // Where the transcript ends is kept, so that nothing before it is ever read again.
-    await stateFile(project, 'captures', id).change((stored) => {
-      const size = statTranscript(transcript)?.size;
-      const cursor = transcript?.endsWith('.json') ? Number.MAX_SAFE_INTEGER : size;
-      const mark = { work: undefined, waiting: undefined, transcript, cursor, forgotten: context.now().toISOString() };
-      stateFile(project, 'handovers', id).update(mark);
-      Object.assign(stored, { size, held: undefined, unheard: undefined, branches: undefined, busy: undefined });
-    });
+  // Rows that are read now get their digests, by which they are refused later.
+  catchUp(project);
+  const everyLog = allKeys(project).map((key) => new SessionLog(project, key));
+  const logs = session === undefined ? everyLog : [logOf(project, session)].filter(({ exists }) => exists);
+  const threads = new Set<string>();
+  const sessions = logs.flatMap((log) => {
+    const entries = log.entries();
+    const { head, turns } = weave(entries);
+    const { session: id, by, transcript, worktree, branch, at } = head;
+    for (const { thread } of turns) if (thread) threads.add(thread);
+    const words = entries.flatMap((entry) => (entry.type === 'read' ? entry.acts : [])).filter((act) => 'text' in act);
+    own(
+      project,
+      words.map((act) => act.id),
+      NOBODY,
+    );
+    const reading = { ...head.reading, waiting: undefined, partial: true, away: 'barred' } as const;
+    log.rewrite(
+      id === ''
+        ? []
+        : [{ type: 'read', at, session: id, by, transcript, worktree, branch, serial: 0, acts: [], reading }],
+    );
+    putToRest(project, log);
     removeOwnTranscript(transcript);
+    return turns.length > 0 ? [id] : [];
+  });
+  // Other sessions were told of it.
+  for (const log of session === undefined ? [] : everyLog) {
+    const entries = log.entries();
+    const quotes = (entry: Entry) =>
+      (entry.type === 'told' || entry.type === 'held') && [...threads].some((id) => JSON.stringify(entry).includes(id));
+    if (entries.some(quotes)) log.rewrite(entries.filter((entry) => !quotes(entry)));
   }
-  const journalled = await withProjectLock(project, () => blankExcerpts(project, isMeant));
-  removeQuotingNotes(project, isMeant);
-  forgetPresences(project, isMeant);
+  dropViews(project);
+  removeQuotingNotes(project, (id) => all === true || id === session);
   const said = await forgetSaid(project, session);
-  const sessions = [...new Set([...captures.map((capture) => capture.session), ...journalled])];
   if (session === undefined || sessions.length + said > 0) return { sessions };
-  const remedy = '`handshake handover --json` names the last session; --all forgets every one.';
+  const remedy = '`handshake threads --json` names the sessions; --all forgets every one.';
   throw new HandshakeError('no-session', {
     problem: `Nothing was captured of a session "${session}".`,
     remedy,

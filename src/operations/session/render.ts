@@ -72,9 +72,12 @@ export function renderStatus(
   );
 }
 
-function workLines({ goal, by, at, steps, failing, questions }: NonNullable<Status['work']>, now: string): string[] {
+function workLines(
+  { thread, state, goal, by, at, steps, failing, questions }: NonNullable<Status['work']>,
+  now: string,
+): string[] {
   return [
-    `${goal ? `"${shorten(goal, 160)}"` : 'Work'} (${by}, ${ago(Date.parse(now) - Date.parse(at))})`,
+    `${thread}${goal ? ` "${shorten(goal, 160)}"` : ''} (${state}; ${by}, ${ago(Date.parse(now) - Date.parse(at))})`,
     ...(steps.length > 0 ? [`Open steps: ${listSome(steps, 4, '; ')}`] : []),
     ...(failing.length > 0 ? [`Failing: ${listSome(failing, 4, '; ')}`] : []),
     ...questions.map((text) => `Waits for you: ${text}`),

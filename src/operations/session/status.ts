@@ -2,6 +2,7 @@ import type { Task, TaskList } from '../../core/document/tasks';
 import { explain } from '../../core/errors';
 import { type Health, judgeHealth } from '../../core/freshness/health';
 import type { Handover } from '../../core/threads/model';
+import type { ThreadState } from '../../core/threads/state';
 import { openSteps } from '../../core/threads/text';
 import { tasksWithQueued } from '../../core/project/changes';
 import { readJournal } from '../../io/journal';
@@ -30,8 +31,10 @@ export interface Status {
   readonly files: readonly FileStatus[];
   readonly health: number;
   readonly losses: Health['losses'];
-  /** The work in hand on this branch, from its handover. */
+  /** The work in hand here. */
   readonly work?: Pick<Handover, 'goal' | 'by' | 'at' | 'questions'> & {
+    readonly thread: string;
+    readonly state: ThreadState;
     readonly steps: readonly string[];
     readonly failing: readonly string[];
   };
@@ -42,13 +45,26 @@ export interface Status {
 /** Where things stand. Changes no file of the user's. */
 export async function status(input: { session?: string; as?: string }, context: Context): Promise<Status> {
   const project = await projectOf(context);
-  const [known, handover] = await Promise.all([statusOf(project, input), workInHand(project)]);
-  if (!handover) return known;
+  const [known, inHand] = await Promise.all([statusOf(project, input), workInHand(project)]);
+  if (!inHand) return known;
+  const { handover, thread } = inHand;
   const { goal, by, at, questions, checks } = handover;
   const failing = checks.flatMap((run) =>
     run.passed !== false ? [] : run.failing.length > 0 ? run.failing : [run.command],
   );
-  return { ...known, work: { goal, by, at, questions, steps: openSteps(handover).map(({ text }) => text), failing } };
+  return {
+    ...known,
+    work: {
+      thread: thread.id,
+      state: thread.state,
+      goal,
+      by,
+      at,
+      questions,
+      steps: openSteps(handover).map(({ text }) => text),
+      failing,
+    },
+  };
 }
 
 export async function statusOf(project: Project, input: { session?: string; as?: string } = {}): Promise<Status> {

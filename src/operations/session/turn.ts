@@ -1,72 +1,79 @@
-import { lstatSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import type { Observed } from '../../core/record/observed';
-import { readCapture, type Source } from '../../io/captures';
+import { join } from 'node:path';
+import { admit } from '../../core/record/admit';
+import { type Session, weave } from '../../core/record/weave';
+import { uniqueName } from '../../io/files';
 import { workingTree } from '../../io/git';
-import { openProject, type Project } from '../../io/project';
-import { record } from '../../io/writer';
-import { capture, type Taken } from '../threads/capture';
-import type { Context } from '../operation';
-import { reviewReply } from '../profile/review';
-import { placeOf } from '../project/place';
-import { findSession } from '../project/session-id';
-import { hearCaptured } from './heard';
+import type { Project } from '../../io/project';
+import { liveLogs, type SessionLog } from '../../io/record/log';
+import { surroundingsOf } from '../../io/record/surroundings';
+import { refresh, type View } from '../../io/record/views';
+import { isBehind, readInto } from '../record/read';
+import { changedAt } from '../threads/current';
+import { THREADS } from '../threads/view';
 
+/** Refreshed at each turn's end, so that the next event finds them ready. Threads come first, since the others name them. */
+const VIEWS: readonly View[] = [THREADS];
+
+/** Milliseconds. A hook has twelve seconds in all, and the next event goes on where this one stops. */
+const BUDGET = { reading: 6000, view: 1000 };
 const MOST_FILES = 100;
 /** A file system's clock may lag the process's by a tick. */
 const CLOCK_TICK = 10;
 
-export interface EndedTurn extends Source {
-  /** What the host itself knows of the turn. A transcript may say the rest. */
-  readonly acts: readonly Observed[];
-  /** When it began, in milliseconds. Files that changed after that count as its work. */
-  readonly since?: number;
-  /** The session ends with it. */
-  readonly closes?: boolean;
-  /** The host has held the reply against the user's profile itself. */
-  readonly isReviewed?: boolean;
-}
-
-/** Captures a turn into the handover, and journals the files that it changed for the session's summary. */
-export async function endTurn(turn: EndedTurn, context: Context): Promise<Taken | undefined> {
-  const { session, by } = turn;
-  const project = await openProject(context.cwd, context);
-  const changed = await changedFiles(project, turn.since ?? Infinity);
-  // A request comes first, so that the changes belong to its turn.
-  const [asked, rest] = turn.acts[0]?.kind === 'said' ? [turn.acts.slice(0, 1), turn.acts.slice(1)] : [[], turn.acts];
-  const taken = await capture(project, turn, [...asked, ...rest, ...changed], context, turn.closes);
-  await hearCaptured(project, [readCapture(project, session) ?? []].flat(), context);
-  const named = taken?.work.files.map(({ path }) => path).reverse() ?? changed.flatMap(({ files }) => files);
-  const place = (file?: string) => placeOf(project, file ?? project.file);
-  await record(project, (state) => {
-    const known = findSession(state, session);
-    const files = named.filter((path) => path !== project.file && !known?.files.includes(path)).slice(0, MOST_FILES);
-    return files.length > 0 || !turn.closes
-      ? [{ type: 'turn', session, by, ...place(known?.file), files: files.reverse() }]
-      : [];
-  });
-  const reply = [...(taken?.acts ?? turn.acts)].findLast((act) => act.kind === 'replied')?.text;
-  if (reply && !turn.isReviewed)
-    await reviewReply(context, session, { reply, prompt: taken?.work.turns.at(-1)?.request });
-  return taken;
-}
-
-/** What git sees as changed during the turn, oldest first, since a shell command names no file. */
-async function changedFiles(project: Project, since: number) {
-  const dirty = (await workingTree(project))?.changed ?? [];
-  return dirty
+/** Completes a turn's record from the transcript and from git. With `since`, files that changed after it may be its work. */
+export async function endTurn(project: Project, log: SessionLog, since: string | undefined): Promise<Session> {
+  const now = project.environment.now();
+  const tree = since === undefined || log.head.off ? undefined : workingTree(project);
+  if (isBehind(log.head)) readInto(log, project, now, { deadline: performance.now() + BUDGET.reading });
+  const session = weave(log.entries());
+  const dirty = ((await tree)?.changed ?? [])
     .map((path) => ({ path, time: changedAt(join(project.root, path)) }))
-    .filter(({ time }) => time >= since - CLOCK_TICK)
+    .filter(({ time }) => time >= Date.parse(since ?? '') - CLOCK_TICK)
     .sort((a, b) => a.time - b.time)
-    .slice(-MOST_FILES)
-    .map(({ path, time }) => ({ kind: 'changed', files: [path], changedAt: new Date(time).toISOString() }) as const);
+    .slice(-MOST_FILES);
+  const isOwn = dirty.length > 0 && ownership(project, session, since ?? '');
+  const around = surroundingsOf(project);
+  const id = uniqueName();
+  const acts = dirty
+    .filter(({ path }) => isOwn && isOwn(path))
+    .flatMap(({ path, time }, index) =>
+      admit({ kind: 'changed', files: [path], changedAt: new Date(time).toISOString() }, `${id}-${index}`, {}, around),
+    );
+  const { by, worktree, branch } = log.head;
+  if (acts.length > 0)
+    log.append({
+      type: 'event',
+      at: now.toISOString(),
+      moment: 'turn-end',
+      id,
+      session: log.head.session,
+      by,
+      worktree,
+      branch,
+      acts,
+    });
+  for (const view of VIEWS) await refresh(project, view, { budget: BUDGET.view });
+  log.save();
+  return session;
 }
 
-/** A deleted file changed when its folder did. */
-function changedAt(path: string): number {
-  try {
-    return lstatSync(path).mtimeMs;
-  } catch {
-    return dirname(path) === path ? 0 : changedAt(dirname(path));
-  }
+/**
+ * Whether a file that changed during a turn is the turn's work. A shell command names no file, so one that nobody else
+ * can have changed is. The user's own edit during a turn that only answered is not.
+ */
+function ownership(project: Project, { head, turns }: Session, since: string): (path: string) => boolean {
+  const acts = turns.flatMap((turn) => turn.acts).filter(({ at }) => at >= since);
+  const commands = acts.filter((act) => act.kind === 'ran');
+  const named = [
+    ...head.changes.filter(({ worktree, at }) => worktree === project.root && at >= since).map(({ path }) => path),
+    ...commands.flatMap(({ writes = [] }) => writes),
+  ];
+  const isAlone = liveLogs(project).every(({ head: other }) => {
+    const wasAtWork =
+      other.at >= since || (other.busy && !other.retired && Date.parse(since) - Date.parse(other.at) < 600_000);
+    return other.session === head.session || other.worktree !== project.root || other.asked === undefined || !wasAtWork;
+  });
+  const mayHaveRun = commands.length > 0 || (!head.reading.count && head.transcript === undefined);
+  return (path) =>
+    named.some((each) => each === path || (path.endsWith('/') && each.startsWith(path))) || (isAlone && mayHaveRun);
 }

@@ -8,22 +8,16 @@ import {
 } from '../../core/threads/completion';
 import { findCompletionClaims } from '../../core/threads/completion-claims';
 import type { Handover } from '../../core/threads/model';
-import { git, workingTree } from '../../io/git';
+import { git } from '../../io/git';
 import { isOwnPath } from '../../io/location';
-import { type Captured, readHandover } from '../../io/handovers';
 import type { Project } from '../../io/project';
 import { currentBranch } from '../../io/repository';
-import { catchUp } from './catch-up';
+import { Threads } from './current';
 
-/** What the record says against the report that ended a session's last turn on a branch. Later edits excuse nothing. */
-export async function contradictedReport(
-  project: Project,
-  { branch, session }: { branch?: string; session: string },
-  captured?: Captured,
-): Promise<Completion[]> {
-  const handover = readHandover(project, branch, captured, { lead: session });
-  if (handover?.report === undefined || handover.session !== session || handover.ending !== 'finished') return [];
-  const isHere = handover.branch === branchOf(project);
+/** What the record says against the report that ended a thread's last turn. Later edits excuse nothing. */
+export async function contradictedReport(project: Project, handover: Handover): Promise<Completion[]> {
+  if (handover.report === undefined || handover.ending !== 'finished') return [];
+  const isHere = handover.worktree === project.root && handover.branch === branchOf(project);
   const state = isHere && namesGit(handover.report) ? await gitEvidence(project) : undefined;
   // A commit that came after the report was not what it spoke of.
   const git = state && Date.parse(state.committed) <= Date.parse(handover.at) ? state : undefined;
@@ -39,7 +33,10 @@ export async function contradictionLine(
   report: string,
 ): Promise<string | undefined> {
   if (findCompletionClaims(report).length === 0) return undefined;
-  const contradicted = await contradictedReport(project, { branch: branchOf(project), session });
+  const threads = await Threads.of(project);
+  const card = threads.recent().find(({ sessions }) => sessions.includes(session));
+  const handover = card && (await threads.read(card, session))?.handover;
+  const contradicted = handover?.session === session ? await contradictedReport(project, handover) : [];
   return (
     contradicted.map((each) => `Handshake: the record contradicts ${describeContradiction(each)}`).join('\n') ||
     undefined
@@ -56,15 +53,15 @@ export async function evidenceOfDone(project: Project, text: string): Promise<Co
   return judgeFinishedTask(text, await evidenceNow(project, text));
 }
 
-/** Reads the turn in progress too. An edit that no session recorded outdates a green run, and excuses no red one. */
+/** The checks of the latest thread here, with those of its turn in progress. A thread that has run none has those of the one before it. */
 async function evidenceNow(project: Project, text: string): Promise<CompletionEvidence> {
-  const [captured, git] = await Promise.all([catchUp(project), namesGit(text) ? gitEvidence(project) : undefined]);
-  const handover = readHandover(project, branchOf(project), captured);
-  if (!handover) return { checks: [], files: [], git };
-  const uncommitted = handover.checks.some(({ passed }) => passed) ? (await workingTree(project))?.changed : [];
-  const live = readHandover(project, handover.branch, captured, { uncommitted })?.checks ?? [];
-  const checks = handover.checks.map((run, index) => (run.passed ? (live[index] ?? run) : run));
-  return { ...recorded(handover), checks, git };
+  const [threads, git] = await Promise.all([Threads.of(project), namesGit(text) ? gitEvidence(project) : undefined]);
+  const read = await Promise.all((await threads.here(threads.recent())).slice(0, 2).map((card) => threads.read(card)));
+  const [latest, before] = read.map((each) => each?.handover);
+  if (!latest) return { checks: [], files: [], git };
+  const earlier =
+    before?.checks.map((run) => ({ ...run, changedSince: run.changedSince || latest.files.length > 0 })) ?? [];
+  return { ...recorded(latest), checks: latest.checks.length > 0 ? latest.checks : earlier, git };
 }
 
 function recorded({ checks, files, requests }: Handover): CompletionEvidence {

@@ -30,7 +30,11 @@ export function mergedHandovers(project: Project): Travelling[] {
 }
 
 /** Writes the file, and returns its path from the root. */
-export async function sendWithBranch(project: Project, { branch, at }: Handover, text: string): Promise<string> {
+export async function sendWithBranch(
+  project: Project,
+  { branch, at }: Pick<Handover, 'branch' | 'at'>,
+  text: string,
+): Promise<string> {
   const path = handoverPath(branch);
   const whole = writeHandoverFile(branch, new Date(at), text);
   if (await createFile(project, path, whole)) return path;

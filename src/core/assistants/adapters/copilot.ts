@@ -8,6 +8,7 @@ export const copilot: Adapter = {
   read: (payload) => commonEvent(eventName(payload) ?? unnamedEvent(payload), payload),
   injects: injectsAtStartAndPrompt,
   beforeTool: 'PreToolUse',
+  lacksResults: true,
   asks: true,
   showsUserLine: true,
   /** Except before a tool, the command line reads only the key at the top, and VS Code only the nested one. */
@@ -29,6 +30,7 @@ export const copilot: Adapter = {
 const EVENT_OF_FIELD = {
   toolResult: 'PostToolUse',
   stopReason: 'Stop',
+  agentName: 'SubagentStart',
   trigger: 'PreCompact',
   source: 'SessionStart',
   prompt: 'UserPromptSubmit',

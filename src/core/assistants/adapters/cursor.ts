@@ -35,6 +35,7 @@ export const cursor: Adapter = {
   injects: ({ kind }, payload) => kind === 'start' || eventName(payload) === 'postToolUse',
   beforeTool: 'preToolUse',
   tellsLateOn: 'postToolUse',
+  lacksResults: true,
   asks: false,
   showsUserLine: false,
   answer({ text, stop }, payload) {

@@ -12,15 +12,26 @@ export function started(payload: Payload): Happening {
   return { kind: 'start', source: source === 'compact' || source === 'resume' ? source : 'new' };
 }
 
+/** Claude Code's names for the source of a prompt that nobody typed. */
+const MACHINE_MADE = /^system$|wakeup|_event$/;
+
 /** The events under the names that Claude Code gave them and others took over. */
 export function commonEvent(name: string | undefined, payload: Payload): Happening | undefined {
   switch (name) {
     case 'SessionStart':
       return started(payload);
     case 'UserPromptSubmit':
-      return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
+      return {
+        kind: 'prompt',
+        text: field(payload, 'prompt') ?? '',
+        byClient: MACHINE_MADE.test(field(payload, 'source') ?? '') || undefined,
+      };
     case 'PostToolUse':
       return edited(payload) ?? ran(payload);
+    case 'PostToolUseFailure':
+      return ran(payload);
+    case 'SubagentStart':
+      return { kind: 'subagent' };
     case 'Stop':
       return { kind: 'turn-end', report: field(payload, 'last_assistant_message') };
     case 'StopFailure':
@@ -41,24 +52,37 @@ export function toolCallIn(payload: Payload): ToolCall | undefined {
 /** The files that a tool call wrote; undefined for any other tool. */
 export function edited(payload: Payload): Happening | undefined {
   const call = toolCallIn(payload);
-  return call && call.command === undefined ? { kind: 'tool', files: call.files } : undefined;
+  return call && call.command === undefined ? { kind: 'tool', files: call.files, edits: call.edits } : undefined;
 }
 
-/** Only a command that may be a check is worth the time that reading its output takes. */
-const MAY_CHECK =
-  /test|spec|lint|check|build|compile|verify|validate|tsc|vet|clippy|mocha|jest|ruff|mypy|rubocop|\bci\b/;
-
-/** What a shell tool printed, if the payload has it as text. */
+/** What a shell tool printed, and its status where the payload tells it. */
 export function ran(payload: Payload): Happening | undefined {
-  const command = toolCallIn(payload)?.command;
+  const { command, folder } = toolCallIn(payload) ?? {};
   const given =
-    field(payload, 'tool_output', 'tool_response', 'error_message') ??
-    field(payload.tool_result ?? payload.toolResult, 'text_result_for_llm', 'textResultForLlm');
-  if (command === undefined || given === undefined || !MAY_CHECK.test(command)) return undefined;
-  const result = parseJson(given);
-  const code = valueAt(result, 'exitCode') ?? /(?:exited with|with exit) code (\d+)/.exec(given.slice(-200))?.[1];
-  const output = isRecord(result) ? [field(result, 'stdout', 'output'), field(result, 'stderr')].join('\n') : given;
-  return { kind: 'tool', files: [], ran: { command, output, exitCode: code === undefined ? undefined : Number(code) } };
+    payload.tool_output ??
+    payload.tool_response ??
+    payload.error_message ??
+    payload.error ??
+    payload.tool_result ??
+    payload.toolResult;
+  if (command === undefined || given === undefined) return undefined;
+  const result = typeof given === 'string' ? (parseJson(given) ?? given) : given;
+  const streams = [
+    field(result, 'stdout', 'output', 'llmContent', 'text_result_for_llm', 'textResultForLlm'),
+    field(result, 'stderr'),
+  ];
+  const output = isRecord(result) ? streams.filter(Boolean).join('\n') : typeof given === 'string' ? given : '';
+  const printed =
+    /^Exit code (\d+)/.exec(output) ??
+    /(?:exited with code|with exit code|^Exit Code:) (\d+)/m.exec(output.slice(-200));
+  // Claude Code sends a command that failed as another event.
+  const isWhole = isRecord(result) && result.interrupted === false && result.backgroundTaskId === undefined;
+  const code = valueAt(result, 'exitCode') ?? printed?.[1] ?? (isWhole ? 0 : undefined);
+  return {
+    kind: 'tool',
+    files: [],
+    ran: { command, folder, output, exitCode: code === undefined ? undefined : Number(code) },
+  };
 }
 
 export function injectsAtStartAndPrompt({ kind }: Happening): boolean {

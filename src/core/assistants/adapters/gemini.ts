@@ -1,6 +1,6 @@
 import { field } from '../../data';
 import type { Adapter } from '../event';
-import { edited, eventName, injectsAtStartAndPrompt, nested, started } from './fields';
+import { edited, eventName, injectsAtStartAndPrompt, nested, ran, started } from './fields';
 
 export const gemini: Adapter = {
   agent: 'gemini',
@@ -11,7 +11,7 @@ export const gemini: Adapter = {
       case 'BeforeAgent':
         return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
       case 'AfterTool':
-        return edited(payload);
+        return edited(payload) ?? ran(payload) ?? { kind: 'tool', files: [] };
       case 'AfterAgent':
         return {
           kind: 'turn-end',

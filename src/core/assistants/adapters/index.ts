@@ -1,13 +1,14 @@
 import { field } from '../../data';
 import { HandshakeError } from '../../errors';
+import { withoutPrivate } from '../../record/exchange';
 import { userWords } from '../../record/user-words';
-import type { Adapter, HookEvent, Payload } from '../event';
+import type { Adapter, Happening, Payload, SessionEvent } from '../event';
 import type { Agent } from '../names';
 import { claude } from './claude';
 import { codex } from './codex';
 import { copilot } from './copilot';
 import { cursor } from './cursor';
-import { eventName } from './fields';
+import { eventName, toolCallIn } from './fields';
 import { gemini } from './gemini';
 import { opencode } from './opencode';
 
@@ -21,34 +22,54 @@ export function adapterFor(payload: Payload, named: Agent): Adapter {
   return !isClaude && ('timestamp' in payload || 'sessionId' in payload) ? copilot : claude;
 }
 
+/** Only a command that may be a check, or has failed, is worth the time that reading its output takes. */
+const MAY_CHECK =
+  /test|spec|lint|check|build|compile|verify|validate|tsc|vet|clippy|mocha|jest|ruff|mypy|rubocop|\bci\b/;
+
 /** Undefined for an event that means nothing to us. */
-export function readEvent(adapter: Adapter, payload: Payload, named: Agent, user = false): HookEvent | undefined {
-  const happening = adapter.read(payload);
+export function readEvent(
+  adapter: Adapter,
+  payload: Payload,
+  { named, user, variables }: { named: Agent; user?: boolean; variables?: NodeJS.ProcessEnv },
+): SessionEvent | undefined {
+  const call = eventName(payload) === adapter.beforeTool ? toolCallIn(payload) : undefined;
+  const happening: Happening | undefined = call ? { kind: 'before-tool', call } : adapter.read(payload);
   if (!happening) return undefined;
-  const session = sessionOf(payload);
-  if (session === undefined || !/^[^\p{Cc}]{1,200}$/u.test(session)) {
-    const problem = `The ${eventName(payload) ?? happening.kind} event names no usable session.`;
+  const { kind } = happening;
+  const given = sessionOf(payload) ?? '';
+  const isUsable = /^[^\p{Cc}]{1,200}$/u.test(given);
+  if (!isUsable && !call) {
+    const problem = `The ${eventName(payload) ?? kind} event names no usable session.`;
     throw new HandshakeError('bad-event', { problem, remedy: 'Update Handshake, since the format may have changed.' });
   }
   // A subagent's prompt is its parent's words. Copilot gives it the id of the tool call that started it.
-  if (/^(?:toolu|call)_/.test(session) || ('agent_id' in payload && happening.kind !== 'tool')) return undefined;
+  const isNested = /^(?:toolu|call)_/.test(given);
+  if (!call && (isNested || ('agent_id' in payload && kind !== 'tool' && kind !== 'subagent'))) return undefined;
   const time = typeof payload.timestamp === 'number' ? String(payload.timestamp) : field(payload, 'timestamp');
   // One turn may hold several compactions, so its id does not identify those.
-  const isOfTurn = happening.kind === 'prompt' || happening.kind === 'turn-end';
+  const turn =
+    kind === 'prompt' || kind === 'turn-end' ? field(payload, 'prompt_id', 'turn_id', 'generation_id') : undefined;
+  const transcript = field(payload, 'transcript_path', 'transcriptPath');
+  const ran = kind === 'tool' ? happening.ran : undefined;
+  const isHeadless =
+    adapter.agent === 'claude' && (payload.source === 'sdk' || variables?.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli');
   return {
     ...happening,
-    ...(happening.kind === 'prompt' && { text: userWords(happening.text) }),
-    ...(happening.kind === 'turn-end' && happening.request && { request: userWords(happening.request) }),
+    ...(kind === 'prompt' && { text: withoutPrivate(userWords(happening.text)) }),
+    ...(kind === 'turn-end' && happening.request && { request: userWords(happening.request) }),
+    ...(ran &&
+      (adapter.lacksResults ?? !transcript) && { keepsRun: Boolean(ran.exitCode) || MAY_CHECK.test(ran.command) }),
     agent: adapter.agent,
-    session,
-    stamp: (isOfTurn ? field(payload, 'prompt_id', 'turn_id', 'generation_id') : undefined) ?? time,
+    session: isUsable && !isNested ? given : '',
+    stamp: kind === 'subagent' ? (field(payload, 'agent_id') ?? time) : (turn ?? time),
     route: `${named}${user ? ' --user' : ''} ${eventName(payload) ?? ''}`,
     folder: foldersOf(payload)[0],
-    transcript: field(payload, 'transcript_path', 'transcriptPath'),
+    transcript,
+    headless: isHeadless || payload.is_background_agent === true || undefined,
   };
 }
 
-export function sessionOf(payload: Payload): string | undefined {
+function sessionOf(payload: Payload): string | undefined {
   return field(payload, 'conversation_id', 'session_id', 'sessionId');
 }
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { cached } from './cache';
-import { readSmallFile } from './files';
-import { git } from './git';
-import type { Project } from './project';
-import { defaultBranch, type Repository, resolveRef } from './repository';
+import { cached } from '../cache';
+import { readSmallFile } from '../files';
+import { git } from '../git';
+import type { Project } from '../project';
+import { defaultBranch, type Repository, resolveRef } from '../repository';
 
 /** `gone`: deleted, and git no longer shows what became of it. */
 export type BranchFate = 'open' | 'merged' | 'gone';

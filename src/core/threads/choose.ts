@@ -1,0 +1,94 @@
+import { flatten } from '../text/words';
+import type { Card } from './card';
+import { fits, REQUEST_CUES } from './cues';
+import { requestKind, subjectOf } from './subjects';
+
+/** What a request has to do with earlier work. */
+export interface Choice {
+  /** It says to go on, or cannot stand alone, so it carries on `clear`. */
+  readonly goesOn: boolean;
+  /** The thread that it is clearly about. */
+  readonly clear?: Card;
+  /** Others that it may be about, the likeliest first. */
+  readonly maybe: readonly Card[];
+}
+
+export interface Standpoint {
+  /** The threads of this branch and worktree, the latest first. */
+  readonly here: readonly Card[];
+  /** On the default branch one task follows another, while a side branch is mostly about one thing. */
+  readonly isTrunk: boolean;
+}
+
+export const TUNING = {
+  clear: 0.3,
+  maybe: 0.17,
+  lead: 1.15,
+  latest: 0.04,
+  side: 0.1,
+  classes: [1, 0.7, 0.4],
+  damp: 2,
+  most: 25,
+};
+/** The words of going on, which name no subject. */
+const GOING_ON = /^(?:continu|carry|keep|resum|pick|finish|left|rest|work|statu)$/;
+
+/** `cards` are the latest first. */
+export function choose(request: string, cards: readonly Card[], { here, isTrunk }: Standpoint): Choice {
+  const line = flatten(request.slice(0, 600));
+  if (fits(REQUEST_CUES.greeting, line)) return { goesOn: false, maybe: [] };
+  const named = cards.find(({ id }) => request.includes(id));
+  const kind = requestKind(line);
+  const saysGoOn = kind === 'go-on' || kind === 'assent' || kind === 'routine';
+  if (named) return { goesOn: saysGoOn, clear: named, maybe: [] };
+  const terms = subjectOf(request).filter((term) => !saysGoOn || !GOING_ON.test(term));
+  const latest = here.find(({ done }) => !done);
+
+  const ranked = rank(terms, cards)
+    .map(({ card, score, shared }) => {
+      const bonus = (card === latest ? TUNING.latest : 0) + (!isTrunk && here.includes(card) ? TUNING.side : 0);
+      return { card, shared, score: score + bonus };
+    })
+    .sort((a, b) => b.score - a.score);
+  const [best, second] = ranked;
+  const isClear =
+    best && best.shared >= 2 && best.score >= TUNING.clear && best.score >= TUNING.lead * (second?.score ?? 0);
+  const maybe = ranked.filter(({ score, shared }) => shared >= 2 && score >= TUNING.maybe).map(({ card }) => card);
+  const leans = terms.length <= 6 && (fits(REQUEST_CUES.pointsBack, line) || fits(REQUEST_CUES.correction, line));
+  if (saysGoOn || leans) {
+    const isNamed = best && kind !== 'routine' && (isClear || (kind === 'go-on' && best.shared * 2 > terms.length));
+    return { goesOn: true, clear: isNamed ? best.card : latest, maybe: [] };
+  }
+  return { goesOn: false, clear: isClear ? best.card : undefined, maybe: maybe.slice(isClear ? 1 : 0, 3) };
+}
+
+/** How much of a request's weight each thread has. A word weighs more, the fewer threads have it. */
+function rank(terms: readonly string[], cards: readonly Card[]) {
+  const classes = cards.map(({ terms: text }) => ({ text, first: text.indexOf('|'), second: text.lastIndexOf('|') }));
+  const rows = terms.slice(0, 150).map((term) => {
+    const held = classes.map(({ text, first, second }) => {
+      const at = text.indexOf(` ${term} `);
+      return at < 0 ? 0 : (TUNING.classes[at < first ? 0 : at < second ? 1 : 2] ?? 0);
+    });
+    const having = held.filter(Boolean).length;
+    // With few threads every word looks common, so some that have no word are counted too.
+    return {
+      held,
+      weight: Math.log((cards.length + 8) / (Math.max(1, having) + 0.5)) / Math.log((cards.length + 8) / 1.5),
+    };
+  });
+  const whole = rows.reduce((sum, { weight }) => sum + weight, 0);
+  const scale = TUNING.damp + Math.min(whole, Math.sqrt(whole * TUNING.most));
+  return cards
+    .map((card, index) => ({
+      card,
+      score: rows.reduce((sum, { held, weight }) => sum + weight * (held[index] ?? 0), 0) / scale,
+      shared: rows.filter(({ held }) => held[index]).length,
+    }))
+    .filter(({ shared }) => shared > 0);
+}
+
+/** Whether a request that is clearly about a thread carries it on, and is not new work that follows from it. */
+export function isUnfinished({ ending, question, red, next, committed, files, done }: Card): boolean {
+  return !done && (ending !== 'finished' || Boolean(question ?? red ?? next) || (files.length > 0 && !committed));
+}

@@ -1,0 +1,37 @@
+import { termsOf } from '../language/terms';
+import { fits, REQUEST_CUES } from './cues';
+
+/** What kind of thing a request is, by itself. */
+export type RequestKind = 'assent' | 'go-on' | 'routine' | 'complaint' | 'task';
+
+const LENGTH = { short: 120, read: 3000 };
+
+/** `text` is on one line. */
+export function requestKind(text: string): RequestKind {
+  if (fits(REQUEST_CUES.routine, text)) return 'routine';
+  if (text.length < LENGTH.short && fits(REQUEST_CUES.goOn, text)) return 'go-on';
+  if (text.length < LENGTH.short / 2 && fits(REQUEST_CUES.assent, text)) return 'assent';
+  return fits(REQUEST_CUES.complaint, text.slice(0, 250)) && !/^implement\b/i.test(text) ? 'complaint' : 'task';
+}
+
+/** The different words that say what a request is about. Of a long one, the start and the end say that. */
+export function subjectOf(request: string): string[] {
+  const long = request.length > LENGTH.read;
+  return [...new Set(termsOf(long ? `${request.slice(0, LENGTH.read - 500)} ${request.slice(-500)}` : request))];
+}
+
+/**
+ * Whether a request may be about something else than a thread that has these words: it can stand alone, and at most
+ * `share` of its own words are among them. In doubt it stays, since cutting one piece of work in two loses more.
+ */
+export function leavesSubject(request: string, isKnown: (term: string) => boolean, share: number): boolean {
+  const terms = subjectOf(request);
+  if (terms.length < 3 || terms.filter(isKnown).length > share * terms.length) return false;
+  const line = request.slice(0, 300).replace(/\s+/g, ' ');
+  const kind = requestKind(line);
+  return (
+    (kind === 'task' || kind === 'complaint') &&
+    !fits(REQUEST_CUES.pointsBack, line) &&
+    !fits(REQUEST_CUES.correction, line)
+  );
+}

@@ -1,0 +1,68 @@
+import { readFileSync, statSync } from 'node:fs';
+import { isRecord, parseJson, records, valueAt } from '../../core/data';
+import type { Card } from '../../core/threads/card';
+import { appendLines, readLines } from '../files';
+import { type Store, unwritten } from '../record/log';
+import { viewFile } from '../record/views';
+
+/** The latest cards are one small file, which is all that a start reads. Older ones are appended to another. */
+const RECENT = 30;
+/** A request is held against this much of the older ones, about a thousand threads. */
+export const SEARCHED_BYTES = 2_500_000;
+
+const recentFile = (store: Store) => viewFile(store, 'threads', 'recent.json');
+const earlierFile = (store: Store) => viewFile(store, 'threads', 'earlier.jsonl');
+
+/** The cards of the latest threads, the latest first. */
+export function recentCards(store: Store): Card[] {
+  return storedRecent(store).filter(isCard);
+}
+
+/** The latest first. `bytes` bounds how far back it reads. */
+export function listCards(store: Store, bytes = Infinity): Card[] {
+  const path = earlierFile(store).path();
+  const from = path ? Math.max(0, statSync(path).size - bytes) : 0;
+  const earlier = path ? records(readLines(path, from).text.split('\n').map(parseJson)) : [];
+  const byId = new Map([...earlier, ...storedRecent(store)].map((card) => [card.id, card]));
+  return [...byId.values()].filter(isCard).sort(latestFirst);
+}
+
+export function findCard(store: Store, id: string): Card | undefined {
+  const recent = storedRecent(store).find((card) => card.id === id);
+  const path = recent ? undefined : earlierFile(store).path();
+  const bytes = path ? readFileSync(path) : undefined;
+  const start = bytes?.lastIndexOf(`{"id":${JSON.stringify(id)}`) ?? -1;
+  const card =
+    recent ?? (start < 0 ? undefined : parseJson(bytes?.toString('utf8', start, bytes.indexOf(10, start)) ?? ''));
+  return isCard(card) ? card : undefined;
+}
+
+/** Stores cards, each in the place of the one with its id. A thread that is no more has only its id. Needs the view's lock. */
+export function saveCards(store: Store, changed: ReadonlyMap<string, Card | undefined>): void {
+  if (changed.size === 0) return;
+  const kept = recentCards(store).filter(({ id }) => !changed.has(id));
+  const cards = [...kept, ...[...changed.values()].filter(isCard)].sort(latestFirst);
+  const gone = [...changed].flatMap(([id, card]) => (card ? [] : [{ id }]));
+  if (store.preview) return void unwritten(store).set('cards', JSON.stringify({ cards: [...cards, ...gone] }));
+  const lines = [...cards.slice(RECENT).reverse(), ...gone].map((card) => `${JSON.stringify(card)}\n`);
+  if (lines.length > 0) appendLines(earlierFile(store).prepare(), lines.join(''), false);
+  recentFile(store).write(JSON.stringify({ cards: cards.slice(0, RECENT) }));
+  viewFile(store, 'threads', 'clock').write(cards[0]?.at ?? '');
+}
+
+/** The time of the latest work in the project. */
+export function latestTime(store: Store): string | undefined {
+  return viewFile(store, 'threads', 'clock').text();
+}
+
+function storedRecent(store: Store): Record<string, unknown>[] {
+  return records(valueAt(parseJson(unwritten(store).get('cards') ?? recentFile(store).text() ?? ''), 'cards'));
+}
+
+function isCard(value: unknown): value is Card & Record<string, unknown> {
+  return isRecord(value) && typeof value.terms === 'string' && Array.isArray(value.sessions);
+}
+
+function latestFirst(a: Card, b: Card): number {
+  return a.at < b.at ? 1 : -1;
+}

@@ -1,2 +1,0 @@
-export { compileGuards } from './compile';
-export { addRule } from './edit';

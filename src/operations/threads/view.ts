@@ -1,0 +1,123 @@
+import type { Turn } from '../../core/record/acts';
+import { type Session, weave } from '../../core/record/weave';
+import { shortHash } from '../../core/text/hash';
+import { type Card, cardOf } from '../../core/threads/card';
+import { choose, isUnfinished } from '../../core/threads/choose';
+import { openingsOf } from '../../core/threads/divide';
+import { workOf } from '../../core/threads/fold';
+import { handoverOf } from '../../core/threads/handover';
+import type { Project } from '../../io/project';
+import { logOf, type SessionLog, type Store } from '../../io/record/log';
+import { refresh, type View } from '../../io/record/views';
+import { defaultBranch } from '../../io/repository';
+import { BranchNames } from '../../io/threads/branches';
+import { findCard, listCards, recentCards, saveCards, SEARCHED_BYTES } from '../../io/threads/cards';
+import { catchUp } from '../record/catch-up';
+
+/** Gives each turn its thread, which the log then keeps, and each thread its card. */
+export const THREADS: View = {
+  name: 'threads',
+  version: 1,
+  open(store) {
+    const shelf = new Shelf(store);
+    return { add: (session, log) => shelf.add(session, log), save: () => saveCards(store, shelf.changed) };
+  },
+};
+
+/**
+ * Brings the record and the threads up to date, within `budget` milliseconds each. Read threads from the project that
+ * it gives: where nothing can be written, that is a preview which holds the news.
+ */
+export async function withThreads(project: Project, budget = Infinity): Promise<Project> {
+  catchUp(project, budget);
+  const started = performance.now();
+  if ((await refresh(project, THREADS, { budget })) || performance.now() - started > budget) return project;
+  const preview = { ...project, preview: true };
+  catchUp(preview, budget);
+  await refresh(preview, THREADS, { budget });
+  return preview;
+}
+
+/** A thread's sessions, folded. `known` are sessions that have been read already. */
+export function readThread(
+  store: Store,
+  id: string,
+  ids: readonly string[],
+  { known, lead }: { known?: Session; lead?: string } = {},
+) {
+  const sessions = ids.map((each) => (each === known?.head.session ? known : weave(logOf(store, each).entries())));
+  const works = sessions.flatMap((session) => workOf(session, id) ?? []);
+  const steered = sessions
+    .flatMap((session) => session.steered.filter(({ thread }) => thread === id))
+    .sort((a, b) => (a.at < b.at ? -1 : 1));
+  const handover = handoverOf(id, works, { lead, goal: steered.findLast(({ goal }) => goal)?.goal });
+  // New work opens it again.
+  const asked = works.flatMap(({ rounds }) => rounds.filter(({ edits }) => edits).map(({ at }) => at));
+  const closed = steered.findLast(({ done }) => done)?.at;
+  return { handover, works, sessions, done: closed !== undefined && asked.every((at) => at <= closed) };
+}
+
+/** An id that no thread has yet. */
+export function newThreadId(store: Store, turn: string, isTaken: (id: string) => boolean = () => false): string {
+  for (let salt = 0; ; salt++) {
+    const id = `t-${shortHash(`${turn} ${salt}`).slice(-6)}`;
+    if (!isTaken(id) && !findCard(store, id)) return id;
+  }
+}
+
+class Shelf {
+  readonly changed = new Map<string, Card | undefined>();
+  private stored: Card[] | undefined;
+  private readonly names: BranchNames;
+  private readonly trunk: string | undefined;
+
+  constructor(private readonly store: Store) {
+    this.names = new BranchNames(store.repository);
+    this.trunk = store.repository && defaultBranch(store.repository);
+  }
+
+  add(given: Session, log: SessionLog): void {
+    const { trunk, names } = this;
+    const openings = openingsOf(given.turns, { trunk, isRenamed: (from, to) => names.renamed(from) === to });
+    let session = given;
+    const own = new Set(given.turns.flatMap(({ thread }) => thread ?? []));
+    for (const turn of openings) {
+      const thread = this.threadFor(turn, own);
+      own.add(thread);
+      log.append({ type: 'took', at: turn.at, turn: turn.id, thread });
+    }
+    if (openings.length > 0) session = weave(log.entries());
+    const id = session.head.session;
+    // Its turns in a thread may all have been taken back.
+    const before = recentCards(this.store).filter(({ sessions }) => sessions.includes(id));
+    for (const thread of new Set([...own, ...before.map((card) => card.id)])) {
+      const others = (this.changed.get(thread) ?? findCard(this.store, thread))?.sessions ?? [];
+      const { handover, works, done } = readThread(this.store, thread, [...new Set([...others, id])], {
+        known: session,
+      });
+      this.changed.set(thread, handover && cardOf(handover, works, done));
+    }
+  }
+
+  /** No hook has decided it: the session was read from disk, or has changed its subject. */
+  private threadFor(turn: Turn, own: ReadonlySet<string>): string {
+    const { request, at } = turn;
+    const { branch = '', worktree } = request ?? turn.acts[0] ?? {};
+    const cards = this.cards().filter(({ began }) => began <= at);
+    const here = cards.filter((card) => card.branch === branch && (branch !== '' || card.worktree === worktree));
+    const isTrunk = branch === '' || branch === (this.trunk ?? branch);
+    const { clear, goesOn } =
+      turn.who === 'script' ? { goesOn: false } : choose(request?.text ?? '', cards, { here, isTrunk });
+    const carriesOn = clear && here.includes(clear) && (goesOn || !isTrunk || isUnfinished(clear));
+    if (carriesOn && (own.size === 0 || clear.id !== [...own].at(-1))) return clear.id;
+    return newThreadId(this.store, turn.id, (id) => own.has(id) || this.changed.has(id));
+  }
+
+  private cards(): Card[] {
+    this.stored ??= listCards(this.store, SEARCHED_BYTES / 10);
+    const changed = [...this.changed.values()].filter((card) => card !== undefined);
+    return [...changed, ...this.stored.filter(({ id }) => !this.changed.has(id))].sort((a, b) =>
+      a.at < b.at ? 1 : -1,
+    );
+  }
+}
