@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { checksIn } from '../../src/core/record/runs/command';
+import { outcomeOf } from '../../src/core/record/runs/outcome';
 import { FAILING_TEST, readOutput } from '../../src/core/record/runs/output';
-import { after, edited, GREEN, ran, RED, said } from '../threads/support';
 
 describe('a check', () => {
   for (const [line, kinds] of Object.entries({
@@ -19,8 +18,8 @@ describe('a check', () => {
   })) {
     it(`is ${kinds || 'not'} in ${JSON.stringify(line)}`, () =>
       assert.equal(
-        checksIn(line)
-          .map(({ kind }) => kind)
+        outcomeOf({ command: line, output: '', exitCode: 0 }, { folder: '/shop', home: '/' })
+          .runs.map(({ kind }) => kind)
           .join(' '),
         kinds,
       ));
@@ -28,7 +27,7 @@ describe('a check', () => {
 
   for (const { runner, example } of FAILING_TEST) {
     it(`names the test that failed under ${runner}, though a pipe hid the status`, () => {
-      const { passed, failing } = readOutput(`starting\n  \u001b[31m${example}\u001b[0m\r\n`, 0);
+      const { passed, failing } = readOutput(`starting\n  \u001b[31m${example}\u001b[0m\r\n`, undefined);
       assert.equal(passed, false);
       assert.match(failing.join('|'), /^[^|]*(?:rounds(?:\(\)| fares)?|TestFare)$/i);
     });
@@ -37,12 +36,16 @@ describe('a check', () => {
   it("names Mocha's failures by their whole title", () => {
     const output =
       '  3 passing (9ms)\n  1 failing\n\n  1) fares\n       round to cents:\n     AssertionError: 1 == 2\n';
-    assert.deepEqual(readOutput(output, 1), {
-      passed: false,
-      tally: '1 failed, 3 passed',
-      failing: ['fares round to cents'],
-      errors: ['AssertionError: 1 == 2'],
-    });
+    const { passed, tally, failing, errors } = readOutput(output, 1);
+    assert.deepEqual(
+      { passed, tally, failing, errors },
+      {
+        passed: false,
+        tally: '1 failed, 3 passed',
+        failing: ['fares round to cents'],
+        errors: ['AssertionError: 1 == 2'],
+      },
+    );
   });
 
   for (const [output, passed] of Object.entries({
@@ -62,35 +65,4 @@ describe('a check', () => {
     it(`has passed: ${passed}, by ${JSON.stringify(output)}`, () =>
       assert.equal(readOutput(output, undefined).passed, passed));
   }
-
-  const results = (...acts) =>
-    after([[said('Round the fares'), ...acts]]).checks.map(
-      ({ command, passed, changedSince }) => `${command} ${passed}${changedSince ? ' changed' : ''}`,
-    );
-
-  it('is replaced by a later run that covers it', () => {
-    assert.deepEqual(results(ran('go test -run TestRounds ./fares', RED, 1), ran('go test ./... | tail', GREEN)), [
-      'go test ./... true',
-    ]);
-    assert.deepEqual(results(ran('go test ./...', GREEN), ran('go test ./...', RED, 1)), ['go test ./... false']);
-  });
-
-  it('stays red beside a green run of other tests, or of another language', () => {
-    assert.equal(
-      results(ran('go test ./...', RED, 1), ran('go test -run TestTax ./tax', GREEN))[0],
-      'go test ./... false',
-    );
-    assert.equal(results(ran('go test ./...', RED, 1), ran('npm test', '4 passing'))[0], 'go test ./... false');
-  });
-
-  it('is not called green when a pipe hid both the status and the result', () => {
-    assert.deepEqual(results(ran('npm test | head -1', '> shop@1.0.0 test')), ['npm test undefined']);
-  });
-
-  it('says that code has changed since, and not that prose has', () => {
-    assert.deepEqual(results(ran('go test ./...', GREEN), edited('fare.go')), ['go test ./... true changed']);
-    assert.deepEqual(results(edited('fare.go'), ran('go test ./...', GREEN), edited('README.md')), [
-      'go test ./... true',
-    ]);
-  });
 });

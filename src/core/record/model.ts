@@ -16,6 +16,8 @@ export interface Run {
   readonly command: string;
   /** The words that choose some tests, files or packages; none when it covers all of its folder. */
   readonly scope: readonly string[];
+  /** Which of a project's checks of this kind it is, such as `e2e` or `types`; absent for the usual one. */
+  readonly suite?: string;
   /** Where it ran. In the record that is from the project's root, and absent for the root itself. */
   readonly folder?: string;
   /** Undefined when neither the output nor the status tells. */

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type WordPart } from 'unbash';
-import type { Call, ShellPlace, SimpleCommand } from './model';
+import { flowOf, type FlowState, noteOptions, WHOLE_LINE } from './flow';
+import type { Call, Flow, ShellPlace, SimpleCommand } from './model';
 import { callOf } from './programs';
 import { writtenBy } from './writes';
 
@@ -17,6 +18,7 @@ interface Scope {
   readonly home: string;
   readonly depth: number;
   readonly found: SimpleCommand[];
+  readonly state: FlowState;
 }
 
 /**
@@ -25,7 +27,11 @@ interface Scope {
  */
 export function simpleCommands(line: string, { folder, home }: ShellPlace): SimpleCommand[] {
   const found: SimpleCommand[] = [];
-  visit(parse(line), { folder, home, depth: 0, variables: new Map([['HOME', home]]), found });
+  visit(
+    parse(line),
+    { folder, home, depth: 0, variables: new Map([['HOME', home]]), found, state: { statements: 0 } },
+    WHOLE_LINE,
+  );
   return found;
 }
 
@@ -43,25 +49,25 @@ export function writtenWords(line: string): { start: number; end: number }[][] {
   return found;
 }
 
-function visit(node: SyntaxNode, outer: Scope, nesting = 0): void {
+function visit(node: SyntaxNode, outer: Scope, flow: Flow, nesting = 0): void {
   if (nesting > MOST_NESTING) return;
   const isApart = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const scope = isApart ? subshell(outer) : outer;
-  if (node.type === 'Redirected') add(callOf([], scope.folder), node.redirects, scope);
+  if (node.type === 'Redirected') add(callOf([], scope.folder), node.redirects, scope, flow);
   if (node.type === 'For' && node.wordlist?.[0]) scope.variables.set(node.name.value, valueOf(node.wordlist[0], scope));
-  forEachChild(node, (child) => visit(child, scope, nesting + 1));
-  if (node.type === 'Command') visitCommand(node, scope);
+  forEachChild(node, (child) => visit(child, scope, flowOf(child, node, flow, scope.state), nesting + 1));
+  if (node.type === 'Command') visitCommand(node, scope, flow);
   if (node.type !== 'For' || scope.depth > 0) return;
   // A loop's first turn stands for all, except in what they write.
   for (const word of node.wordlist?.slice(1, MOST_TURNS) ?? []) {
     const turn: Scope = { ...subshell(scope), depth: 1, found: [] };
     turn.variables.set(node.name.value, valueOf(word, scope));
-    visit(node.body, turn, nesting + 1);
+    visit(node.body, turn, flowOf(node.body, node, flow, scope.state), nesting + 1);
     scope.found.push(...turn.found.filter(({ writes }) => writes.length > 0));
   }
 }
 
-function visitCommand(command: Command, scope: Scope): void {
+function visitCommand(command: Command, scope: Scope, flow: Flow): void {
   const given = [...(command.name ? [command.name] : []), ...command.args];
   const isDeclaration = !command.name || ['export', 'local', 'declare'].includes(command.name.value);
   for (const each of isDeclaration ? [...command.prefix, ...command.args] : []) {
@@ -70,10 +76,11 @@ function visitCommand(command: Command, scope: Scope): void {
   }
   const words = given.map((word) => (word.type === 'Word' ? valueOf(word, scope) : word.text));
   const call = callOf(words, scope.folder);
-  add(call, command.redirects, scope);
+  add(call, command.redirects, scope, flow);
+  if (call.program === 'set') noteOptions(call.args, scope.state);
   const script = scriptOf(call);
   if (script !== undefined && scope.depth < MOST_DEPTH)
-    visit(parse(script), { ...subshell(scope), folder: call.folder, depth: scope.depth + 1 });
+    visit(parse(script), { ...subshell(scope), folder: call.folder, depth: scope.depth + 1 }, flow);
   if (!['cd', 'pushd', 'popd'].includes(call.program)) return;
   const isBack = call.program === 'popd' || call.args[0] === '-';
   const target = isBack
@@ -90,7 +97,7 @@ function scriptOf({ program, args }: Call): string | undefined {
   return flag < 0 ? undefined : args[flag + 1];
 }
 
-function add(call: Call, redirects: readonly Redirection[], scope: Scope): void {
+function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: Flow): void {
   const { program, args, folder } = call;
   const redirected = redirects.flatMap((each) =>
     each.type === 'Redirect' && each.target && WRITES.has(each.operator) ? [valueOf(each.target, scope)] : [],
@@ -103,7 +110,8 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope): void 
   const absolute = (paths: readonly string[], from = folder) =>
     paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(from, path));
   const written = [...absolute(redirected, scope.folder), ...absolute([...writes, ...removes])];
-  if (program !== '' || written.length > 0) scope.found.push({ ...call, writes: written, removes: absolute(removes) });
+  if (program !== '' || written.length > 0)
+    scope.found.push({ ...call, flow, writes: written, removes: absolute(removes) });
 }
 
 function subshell(scope: Scope): Scope {

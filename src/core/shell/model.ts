@@ -20,8 +20,22 @@ export interface Call {
 
 /** A call in a command line. */
 export interface SimpleCommand extends Call {
+  readonly flow: Flow;
   /** The absolute paths that it plainly writes, moves or deletes. They may hold the shell's wildcards. */
   readonly writes: readonly string[];
   /** Those of `writes` that it takes away with all that is in them. */
   readonly removes: readonly string[];
+}
+
+/** How a command is joined to the others of its line, which says whose status and output the line has. */
+export interface Flow {
+  /** Commands with the same number give one status together. That of 0 is the line's. */
+  readonly statement: number;
+  /** Its statement succeeds only if it has run and succeeded. */
+  readonly decides: boolean;
+  /** What joins it to the next command, unless that runs whatever happens. */
+  readonly then?: '&&' | '||' | '|';
+  readonly isRedirected?: boolean;
+  readonly isBackground?: boolean;
+  readonly isLooped?: boolean;
 }

@@ -63,6 +63,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   bundle: { starts: 'exec' },
   make: { valued: '-f --file --makefile', folder: '-C --directory' },
   just: { valued: '-f --justfile', folder: '-d --working-directory' },
+  mise: { folder: '-C --cd', starts: 'exec x' },
   go: { folder: '-C' },
   cargo: { valued: '--manifest-path --config --color', workspace: '-p --package' },
   git: { valued: '-c --git-dir --work-tree --namespace --config-env', folder: '-C' },

@@ -1,67 +1,148 @@
-import { simpleCommands } from '../../shell/commands';
-import type { CheckKind } from '../model';
+import { resolve } from 'node:path';
+import { readArguments } from '../../shell/arguments';
+import type { Call } from '../../shell/model';
+import { argumentsOf, programName } from '../../shell/programs';
+import type { CheckKind, Run } from '../model';
 
-export interface CheckCommand {
-  readonly kind: CheckKind;
-  /** The simple command, without its pipes and redirections. */
-  readonly command: string;
-  /** The words that choose some tests or files; none when it covers the whole project. */
-  readonly scope: readonly string[];
-}
+export type Check = Pick<Run, 'kind' | 'command' | 'scope' | 'suite' | 'folder'>;
 
 /** Programs that run one kind of check, whatever follows. */
 const PROGRAMS: Readonly<Record<CheckKind, RegExp>> = {
-  test: /^(?:jest|vitest|mocha|ava|tap|pytest|py\.test|unittest|tox|nox|rspec|phpunit|pest|gotestsum|ctest|bats|invoke-pester)$/,
+  test: /^(?:jest|vitest|mocha|ava|tap|pytest|py\.test|unittest|tox|nox|rspec|phpunit|pest|gotestsum|ctest|bats|invoke-pester)$|(?:^|[_-])tests?(?:[_-](?:all|unit|e2e|integration))?\.(?:sh|ps1)$/,
   lint: /^(?:eslint|biome|oxlint|stylelint|ruff|flake8|pylint|mypy|pyright|golangci-lint|staticcheck|rubocop|standardrb|shellcheck|ktlint|phpstan|svelte-check)$/,
   build: /^(?:tsc|vue-tsc|tsgo|webpack|javac|msbuild|xcodebuild)$/,
 };
 
-/** Programs whose next words name a task. */
-const TASK_RUNNER =
-  /^(?:npm|pnpm|yarn|bun|deno|node|turbo|nx|make|just|task|mise|rake|rails|go|cargo|mvnw?|gradlew?|sbt|dotnet|mix|swift|composer|playwright|cypress|next|vite|ng|flutter|dart|bazel|hatch|manage\.py|artisan)$/;
+/** Programs whose next word names a task, and those of them that take several. */
+export const TASK_RUNNER =
+  /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise|rake|rails|go|cargo|mvnw?|gradlew?|sbt|dotnet|mix|swift|composer|playwright|cypress|next|vite|ng|flutter|dart|bazel|hatch|manage\.py|artisan)$/;
+const MANY_TASKS = /^(?:turbo|make|just|task|rake|mvnw?|gradlew?|sbt)$/;
 
 const TASKS: Readonly<Record<CheckKind, RegExp>> = {
-  test: /(?:^|[:_-])(?:tests?|e2e|spec|nextest|verify|validate|ci)(?:$|[:_-]|(?=[A-Z]))|[a-z]Test$/,
+  build: /(?:^|[:_-])(?:build|compile|assemble|package|type-?check|check[-:]types|tsc)(?:$|[:_-]|(?=[A-Z]))/,
   lint: /(?:^|[:_-])(?:lint|clippy|vet|check|analyze)(?:$|[:_-])/,
-  build: /(?:^|[:_-])(?:build|compile|assemble|package|type-?check|check-types|tsc)(?:$|[:_-]|(?=[A-Z]))/,
+  test: /(?:^|[:_-])(?:tests?|e2e|spec|nextest|verify|validate|ci)(?:$|[:_-]|(?=[A-Z]))|[a-z]Test$/,
 };
+const NO_CHECK_TASK = /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db)(?:$|[:_-])|^db:/;
+const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help|cache|config|rule)$/;
+const NO_CHECK_OPTION =
+  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|dry-run|init|showConfig|print-config)|-h|-list(?:=.*)?)$/;
+/** With these the tests are built, and not run. */
+const ONLY_BUILDS =
+  / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^go .* -c(?: |$)|^gradlew? .*(?:-x|--exclude-task) test/;
 
-const WRAPPER =
-  /^(?:\w+=.*|npx|bunx|uvx?|poetry|pipenv|bundle|run|exec|time|timeout|env|nice|sudo|python[\d.]*|php|-.*|\d+[sm]?)$/;
-const NO_TASK = /^(?:i|install|add|remove|why|view|ls|list|get|mod|doc|tool|init|new|update|info|outdated|help)$/;
-const WHOLE_PROJECT = /^(?:\.|\.\/\.\.\.|run|check|\d+m?s?)$/;
+/** Options whose value chooses tests by their names, packages of a workspace, or some part in another way. */
+export const BY_NAME = '-k -t -g -e -run --grep --testNamePattern --test-name-pattern --example --tests -Dtest'.split(
+  ' ',
+);
+export const BY_PACKAGE = '-F --filter --workspace -p --package -pl --projects --project --manifest-path'.split(' ');
+const BY_PART =
+  '-m -skip --skip --test --bin --shard --ignore --exclude --deselect --tag --group --testsuite --testPathPattern --testPathPatterns --testPathIgnorePatterns --grep-invert --spec -c --config';
+/** Options that choose a part by themselves. */
+const PART =
+  /^(?:--(?:lib|doc|bins|changed|changedSince|onlyChanged|onlyFailures|only-failures|lf|last-failed|affected|ignored|invert|new|new-from-rev)|-short)$/;
+/** Options whose value chooses nothing. */
+const SETTINGS =
+  '-n -j -o -r -D -W -A -count -timeout -tags -parallel -coverprofile --timeout --testTimeout --reporter --format --tb --maxfail --maxWorkers --workers --retries --cov --cov-report --max-warnings --pretty --color --target --features --test-threads --ext --loglevel --cwd --prefix --dir -C --cd -f';
+const VALUED = [...BY_NAME, ...BY_PACKAGE, ...`${BY_PART} ${SETTINGS}`.split(' ')];
+const WHOLE_FOLDER = /^(?:\.\/?|(?:\.\/)?\.\.\.|run|check|lint|discover|analyse|--filter[= ]\*)$/;
 
-/** The tests, builds and linters that a command line runs, in their order. */
-export function checksIn(line: string): CheckCommand[] {
-  return simpleCommands(line, { folder: '/', home: '/' }).flatMap(({ launcher, program, args }): CheckCommand[] => {
-    const words = [...launcher, program, ...args];
-    const first = words.findIndex((word, index) => index >= launcher.length && !WRAPPER.test(word));
-    if (first < 0 || words.some((word) => /^--(?:help|version|list|watch|collect-only)$/.test(word))) return [];
-    const found = classify(words.slice(first));
-    const scope = found?.rest.filter((word) => !word.startsWith('-') && !WHOLE_PROJECT.test(word)) ?? [];
-    const filters = found?.rest.filter((word) => /^--?(?:run|grep|filter|tests|Dtest|testNamePattern)=/.test(word));
-    const command = words.map((word) => (/[\s|]/.test(word) ? `"${word}"` : word)).join(' ');
-    return found ? [{ kind: found.kind, command, scope: [...scope, ...(filters ?? [])] }] : [];
+/** The usual test runner, linter or build of a toolchain has no suite of its own. */
+const SUITES = [
+  ['types', /tsc|tsgo|type|mypy|pyright|svelte-check/],
+  ['e2e', /e2e|playwright|cypress/],
+  ['all', /^(?:test[:_-])?(?:all|ci|verify|validate)$/],
+  [undefined, /^(?:(?:tests?|lint|build)(?:[:_-](?:fix|run|cov\w*))?|nextest|clippy|compile|package|assemble)$/],
+] as const;
+const USUAL_LINTER = /^(?:eslint|biome|ruff|golangci-lint|rubocop|standardrb|ktlint)$/;
+
+/** The test, build or linter that a call runs, if it runs one. */
+export function checkOf({ launcher, program, args, folder }: Call): Check | undefined {
+  if (args.some((word) => NO_CHECK_OPTION.test(word))) return undefined;
+  const found = classify(program, args);
+  if (!found) return undefined;
+  const { name, rest, task } = found;
+  const onlyBuilds = ONLY_BUILDS.test([program, ...args].join(' '));
+  const given = readArguments(
+    rest.filter((word) => word !== '--'),
+    VALUED.filter((option) => !isFlag(name, option)),
+  );
+  const picked = argumentsOf(launcher[0] ?? '', launcher.slice(1)).workspace ?? argumentsOf(program, args).workspace;
+  const chosen = given.options.flatMap(([option, value]) => {
+    if (PART.test(option)) return option;
+    const isSetting = SETTINGS.split(' ').includes(option) || (name === 'go' && option === '-p');
+    return value && value !== picked && VALUED.includes(option) && !isSetting ? `${option} ${value}` : [];
   });
+  // Without a path, Go takes only the package of its own folder.
+  const isOnePackage = name === 'go' && given.operands.every((word) => /^\.\/?$/.test(word));
+  const words = [...(picked ? [`--filter ${picked}`] : []), ...chosen, ...(name === 'docker' ? [] : given.operands)];
+  return {
+    kind: onlyBuilds ? 'build' : found.kind,
+    command: [...launcher, program, ...args].map((word) => (/[\s|]/.test(word) ? `"${word}"` : word)).join(' '),
+    scope: [...words.filter((word) => !WHOLE_FOLDER.test(word)), ...(isOnePackage ? ['.'] : [])],
+    suite: given.value('-tags') ?? (onlyBuilds ? undefined : suiteOf(name, task, found.kind)),
+    folder: resolve(folder, argumentsOf(program, args).folder ?? ''),
+  };
 }
 
-function classify([path = '', ...args]: readonly string[]): { kind: CheckKind; rest: string[] } | undefined {
-  const program = path.replace(/^.*[\\/]|\.(?:exe|cmd|bat)$/g, '').toLowerCase();
-  const kind = kindOf(PROGRAMS, program);
-  if (kind) return args[0] === 'format' ? undefined : { kind, rest: args };
-  if (/\.(?:sh|ps1)$/.test(program) && /(?:^|[_-])tests?[._-]/.test(program)) return { kind: 'test', rest: args };
-  if (program === 'docker' && args.slice(0, 2).includes('build')) return { kind: 'build', rest: [] };
-  if (!TASK_RUNNER.test(program) || NO_TASK.test(args[0] ?? '') || (program === 'npm' && args[0] === 'ci'))
-    return undefined;
-  if (program === 'node') return args.includes('--test') ? { kind: 'test', rest: args } : undefined;
-  for (const [index, word] of args.entries()) {
-    const isTask = !word.startsWith('-') && !/[./]/.test(word);
-    const named = isTask ? (kindOf(PROGRAMS, word) ?? kindOf(TASKS, word, ['build', 'lint', 'test'])) : undefined;
-    if (named) return { kind: named, rest: args.slice(index + 1) };
-  }
-  return undefined;
+interface Classified {
+  readonly kind: CheckKind;
+  /** The program that runs the check, and the task that it was given. */
+  readonly name: string;
+  readonly task?: string;
+  /** Its other arguments. */
+  readonly rest: readonly string[];
 }
 
-function kindOf(table: typeof TASKS, word: string, order: readonly CheckKind[] = ['test', 'lint', 'build']) {
-  return order.find((kind) => table[kind].test(word));
+function classify(program: string, args: readonly string[]): Classified | undefined {
+  const name = program.replace(/^.*\\|\.bat$/g, '').toLowerCase();
+  const [first = ''] = args;
+  const kind = kindOf(PROGRAMS, name);
+  if (kind) return NO_CHECK_VERB.test(first) ? undefined : { kind, name, rest: args };
+  if (name === 'node' && args.includes('--test')) return { kind: 'test', name, rest: args };
+  if (/^(?:python[\d.]*|php|node|(?:ba|z)?sh)$/.test(name)) return classify(programName(first), args.slice(1));
+  if (name === 'docker' && args.slice(0, 2).includes('build')) return { kind: 'build', name, task: name, rest: [] };
+  if (!TASK_RUNNER.test(name) || (name === 'make' && args.includes('-n'))) return undefined;
+  if (name === 'cypress') return first === 'run' ? { kind: 'test', name, rest: args } : undefined;
+  if (name === 'yarn' && first === 'workspace') return classify(name, ['--filter', ...args.slice(1)]);
+  const { at } = argumentsOf(name, args);
+  const isRun = (word = '') =>
+    /^(?:run|run-script|task|\+.+)$/.test(word) && !/^(?:go|cargo|dotnet) run/.test(`${name} ${word}`);
+  const places = at.filter((index) => !isRun(args[index]) && !/^(?:--filter|-pl)$/.test(args[index - 1] ?? ''));
+  const tasks = (MANY_TASKS.test(name) ? places : places.slice(0, 1)).flatMap((index) => {
+    const word = args[index] ?? '';
+    const task = name === 'npm' && word === 't' ? 'test' : word;
+    const isNone = /[./=]/.test(task) || NO_CHECK_TASK.test(task) || (task === 'ci' && name === 'npm' && index === 0);
+    const own =
+      name === 'cargo' && task === 'check' ? 'build' : /^mvnw? validate/.test(`${name} ${task}`) ? 'build' : undefined;
+    const named = isNone ? undefined : (own ?? kindOf(TASKS, task));
+    return named ? [{ kind: named, name, task: own ? 'build' : task, index }] : [];
+  });
+  const [place = 0] = places;
+  const inner =
+    /^(?:npm|pnpm|yarn|bun)$/.test(name) && tasks.length === 0 && classify(args[place] ?? '', args.slice(place + 1));
+  const found = tasks.find((each) => each.kind === 'test') ?? tasks[0];
+  if (!found) return inner || undefined;
+  const isOther = (index: number) =>
+    index === found.index || (MANY_TASKS.test(name) && places.includes(index) && !/[./=]/.test(args[index] ?? ''));
+  const rest = args.filter((word, index) => !isOther(index) && !isRun(word));
+  return NO_CHECK_VERB.test(rest[0] ?? '') && found.task === 'nextest' ? undefined : { ...found, rest };
+}
+
+/** Options that take no value in this program, though they do in others. */
+function isFlag(name: string, option: string): boolean {
+  return (name === 'cargo' && option === '--workspace') || (option === '-r' && !/^(?:mocha|pytest|rspec)$/.test(name));
+}
+
+function suiteOf(name: string, task: string | undefined, kind: CheckKind): string | undefined {
+  const known = SUITES.find(([, pattern]) => pattern.test(name) || pattern.test(task ?? ''));
+  if (known) return known[0];
+  return (
+    task?.replace(/^tests?[:_-]/, '') ??
+    (name.includes('.') || (kind === 'lint' && !USUAL_LINTER.test(name)) ? name : undefined)
+  );
+}
+
+function kindOf(table: typeof TASKS, word: string): CheckKind | undefined {
+  return (['build', 'lint', 'test'] as const).find((kind) => table[kind].test(word));
 }

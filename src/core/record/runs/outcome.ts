@@ -1,8 +1,9 @@
-import type { ShellPlace } from '../../shell/model';
+import { simpleCommands } from '../../shell/commands';
+import type { ShellPlace, SimpleCommand } from '../../shell/model';
+import { argumentsOf } from '../../shell/programs';
 import type { Run } from '../model';
 import type { Ran } from '../observed';
-import { checksIn } from './command';
-import { readOutput } from './output';
+import { judge, maySkip } from './verdict';
 
 /** What a command line did, as far as its words, its status and its output show. Nothing in it is redacted or cut. */
 export interface Outcome {
@@ -21,32 +22,76 @@ export interface Outcome {
   readonly switched?: string;
 }
 
-export function outcomeOf({ command, output, exitCode }: Ran, { folder }: ShellPlace): Outcome {
-  // A program that is not installed has checked nothing.
-  const checks = exitCode === 127 || /^.*: command not found\s*$/.test(output) ? [] : checksIn(command);
-  // After a pipe, success is that of the last program. A compiler that succeeds may print nothing, but tests always do.
-  const isHidden = exitCode === 0 && command.includes('|') && checks.some(({ kind }) => kind === 'test');
-  const result = checks.length > 0 ? readOutput(output, isHidden ? undefined : exitCode) : undefined;
-  // One output does not say which of several commands failed, unless it names tests.
-  const blamed = checks.findLast(({ kind }) => (kind === 'test') === Boolean(result?.failing.length)) ?? checks.at(-1);
-  const commits = command.includes('commit')
-    ? output.matchAll(/^\[\S+ (?:\(root-commit\) )?([\da-f]{7,})\] (.+)/gm)
-    : [];
-  const pull = command.includes('pr create') ? /^https:\/\/\S+\/pull\/\d+/m.exec(output)?.[0] : undefined;
-  return {
-    runs: (result?.passed === false && blamed ? [blamed] : checks).map((check) => ({
-      ...check,
-      folder,
-      passed: result?.passed,
-      tally: check.kind === 'test' ? result?.tally : undefined,
-      failing: result?.failing ?? [],
-      errors: result?.errors ?? [],
-    })),
-    writes: [],
-    published: [...[...commits].map(([, id, subject]) => `${id} ${subject}`), ...(pull ? [pull] : [])],
-    commits: !exitCode && /\bgit (?:-\S+ \S+ )*commit\b/.test(command),
-    switched: /\bgit (?:checkout|switch)\b/.test(command)
+/** The shell or a task runner found nothing to start, so nothing was checked. */
+const NOT_STARTED =
+  /^(?:\S*sh|\(eval\)): ?(?:(?:line )?\d+: )?cd:|^\(eval\):cd:|^cd: .*[Nn]o such file|^.*: (?:command )?not found\s*$|: command not found: |^(?:npm (?:ERR!|error)|.*ERR_PNPM_NO_SCRIPT.) +Missing script|^error:? (?:Script not found|Command ".*" not found)|^make: \*\*\* No rule to make target [`'][\w-]+'\. |^\S*python\S*: No module named/m;
+const NO_CODE =
+  /\.(?:mdx?|rst|txt|log|out|bak|tmp)$|[\\/](?:node_modules|dist|build|target|coverage|\.git|\.cache|__pycache__)(?:[\\/]|$)/;
+const TEMPORARY = /^(?:\/private)?\/(?:tmp|var)\/|[\\/]Temp[\\/]/;
+
+export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
+  const { output, exitCode } = ran;
+  const commands = simpleCommands(ran.command, place);
+  const at = (call: SimpleCommand) => commands.indexOf(call);
+  const git = (verb: RegExp) => commands.filter(({ program, args }) => program === 'git' && verb.test(args[0] ?? ''));
+  const done = commands.filter((call) => !maySkip(call, commands, ran));
+
+  const stashes = (output.includes('No local changes to save') ? [] : git(/^stash$/)).flatMap((call) => {
+    const [, verb = 'push'] = argumentsOf('git', call.args).operands;
+    const isBack = /^(?:pop|apply|drop|branch)$/.test(verb);
+    const hasRun = done.includes(call) || (isBack ? /^Dropped /m : /^Saved working directory/m).test(output);
+    return isBack || /^(?:push|save)$/.test(verb) ? [{ call, isBack, hasRun }] : [];
+  });
+  const switches = git(/^(?:checkout|switch)$/).filter(({ args }) => !isNewBranchHere(args));
+  const switched =
+    git(/^(?:checkout|switch)$/).length > 0
       ? [...output.matchAll(/^Switched to (?:a new |and reset )?branch '(.+)'/gm)].at(-1)?.[1]
-      : undefined,
+      : undefined;
+  const isOfOtherCode = (call: SimpleCommand) =>
+    (stashes.findLast((stash) => at(stash.call) < at(call))?.isBack ?? !stashes[0]?.isBack) === false ||
+    (switches.some((each) => at(each) > at(call)) &&
+      (switched !== undefined || switches.some((each) => at(each) < at(call))));
+  const isNotStarted = exitCode === 127 || (output.length < 1000 && NOT_STARTED.test(output));
+  const checks = judge(commands, ran).filter(({ call, run }) => !isOfOtherCode(call) && (!isNotStarted || run.tally));
+
+  const writers = done.filter(({ writes }) => writes.length > 0);
+  const isLog = (call: SimpleCommand) =>
+    checks.some((check) => check.call === call) || (call.program === 'tee' && checks.length > 0);
+  const isCode = (path: string) =>
+    !NO_CODE.test(path.replace(place.folder, '')) && (path.startsWith(place.folder) || !TEMPORARY.test(path));
+  const changer = commands.findLast(
+    (call) =>
+      (writers.includes(call) && !isLog(call) && call.writes.some(isCode)) ||
+      (changesByItself(call, output) && (done.includes(call) || checks.length === 0)),
+  );
+  const isBefore = changer && checks.some(({ call }) => at(call) > at(changer));
+  const moves = stashes.filter(({ hasRun }) => hasRun).map(({ isBack }) => (isBack ? 'pop' : 'push'));
+  const commits = git(/^commit$/).length > 0 ? [...output.matchAll(/^\[[^\]\n]+ ([\da-f]{7,})\] (.+)/gm)] : [];
+  const pull = ran.command.includes('pr create') ? /^https:\/\/\S+\/pull\/\d+/m.exec(output)?.[0] : undefined;
+  return {
+    runs: checks.map(({ run }) => run),
+    writes: [...new Set(writers.flatMap(({ writes }) => writes))].filter((path) => !/[$*?`]/.test(path)),
+    changes: ran.overtaken && checks.length > 0 ? 'after' : changer && (isBefore ? 'before' : 'after'),
+    stash: moves[0] === 'push' && moves.at(-1) === 'pop' ? undefined : moves.at(-1),
+    published: [...commits.map(([, id, subject]) => `${id} ${subject}`), ...(pull ? [pull] : [])],
+    commits: commits.length > 0 || (!exitCode && git(/^commit$/).length > 0 && !output.includes('nothing to commit')),
+    switched,
   };
+}
+
+/** Whether a command changes files that its words do not name. */
+function changesByItself({ program, args }: SimpleCommand, output: string): boolean {
+  if (program !== 'git') return program === 'patch' || (program === 'gh' && args.slice(0, 2).join() === 'pr,checkout');
+  const [verb = ''] = args;
+  const { has } = argumentsOf(program, args);
+  if (/^(?:merge|pull|rebase)$/.test(verb))
+    return !/^Already up.to.date|^Current branch .* is up to date/m.test(output);
+  if (/^(?:checkout|switch)$/.test(verb)) return !isNewBranchHere(args) && !/^Already on /m.test(output);
+  if (verb === 'restore') return !has('--staged', '-S') || has('--worktree', '-W');
+  return verb === 'reset' ? has('--hard') : /^(?:cherry-pick|revert|apply|am)$/.test(verb) && !has('--check', '--stat');
+}
+
+function isNewBranchHere(args: readonly string[]): boolean {
+  const { has, operands } = argumentsOf('git', args);
+  return has('-b', '-B', '-c', '-C', '--create') && operands.length === 1;
 }

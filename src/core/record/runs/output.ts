@@ -6,6 +6,18 @@ export interface CheckOutput {
   readonly tally?: string;
   readonly failing: readonly string[];
   readonly errors: readonly string[];
+  /** What a test runner says of its tests. `none`: it found none to run. */
+  readonly tests?: 'red' | 'green' | 'none';
+  /** The last count that it printed has failures. */
+  readonly endsRed: boolean;
+  /** Its summary is of a kind that is printed once, at the end, and not for each package. */
+  readonly isFinal: boolean;
+  /** A compiler or a linter has found errors. */
+  readonly hasErrors: boolean;
+  /** A build or a linter says that it succeeded. */
+  readonly isBuilt: boolean;
+  /** It holds no more than a task runner's echo of its script. */
+  readonly isSilent: boolean;
 }
 
 /** A line that names a failed test, in its first group. */
@@ -58,20 +70,32 @@ export const FAILING_TEST = [
 /** A line that says why a test, a compiler or a linter failed. */
 const ERROR =
   /^(?:\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!warning|note|.*\bwarning\b)\S|\d+:\d+ +error |(?:\w*Error|error|panic|fatal)(?:\[\w+\]| \w+\d+)?: \S|E {2,}\w|e: |\[ERROR\] \S+\.\w+:|(?:Expected|Received|left|right): |assertion .*failed|Failure\/Error: |Type error: |CONFLICT \()/;
-/** A line that only a failed run prints. */
-const RED =
-  /^(?:FAIL\b|FAILED\b|Failed!|npm (?:ERR!|error) |.*\bBUILD FAIL|Build FAILED|Failed to compile|make(?:\[\d\])?: \*\*\*|.*\bELIFECYCLE\b|.*ERROR task failed|error: (?:script|"\S+" exited|could not compile|test failed)|error\[E\d+\]|panic: |(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|\S+\.go:\d+:\d+: |\d+:\d+ +error |test result: FAILED)/;
-const GREEN =
-  /^(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\))|PASS$|OK\b|Passed!|test result: ok|.*\bBUILD SUCCESS|Build succeeded|All checks passed|Success: no issues|.*Compiled successfully|.*\bbuilt in \d|Finished .* in [\d.]+|0 issues)/;
+/** A line that only a failed test run prints; one of a compiler or a linter; and one of any task that failed. */
+const RED_TESTS =
+  /^(?:FAIL(?:$|\t| +\S+\.\w+(?: |$)| +\S+ +(?:[\d.]+s|\[\w+ failed\]))|--- FAIL: |FAILED \(|FAILURES!|Failed! |test result: FAILED|error: test (?:run )?failed|Errors +\d+ errors?$|Jest: .*threshold|(?:ERROR: Coverage|FAIL Required test coverage) |\*\* TEST FAILED)/;
+const RED_CODE =
+  /^(?:Failed to compile|error: could not compile|error\[E\d+\]|(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|\S+\.go:\d+:\d+: |\d+:\d+ +error |ESLint found too many)/;
+const RED_TASK =
+  /^(?:npm (?:ERR!|error) |.*\bBUILD FAIL|Build FAILED|make(?:\[\d\])?: \*\*\*|.*\b(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+)\b|.*ERROR +(?:task|run) failed|\S+ \S+: Exited with code [1-9]|error:? (?:script|"\S+" exited|Command failed|Recipe .* failed)|panic: )/;
+/** Go and Cargo say so of each package, and add a line at the very end if any failed. */
+const GREEN_PACKAGE = /^(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|test result: ok\. [1-9])/;
+const GREEN_TESTS =
+  /^(?:OK(?: \(.*\))?$|Passed! |.*\bBUILD SUCCESS|100% tests passed|\*\* TEST SUCCEEDED|(?:\S+ )?All tests passed!$)/;
+const BUILT =
+  /^(?:.*\bBUILD SUCCESS|Build succeeded|All checks passed|Success: no issues|.*Compiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|0 issues|Checked \d+ files? in |Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
+const NO_TESTS =
+  /no tests? (?:to run|ran|found|files)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches/i;
+const ECHOED_SCRIPT = /^(?:$|[$>] |\(.*no output\)|\(empty\)|Process Group PGID|<.*exit code \d+>)/;
 
 const COUNTS = {
   failed:
-    /(?<![\w.:])(\d+) (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|offenses|issues)\b(?!:? \d)|(?:^[#ℹ] fail|\b(?:Failures|Failed|Errors):|\bfailures=) *(\d+)/g,
+    /(?<![\w.:])(\d+) (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|offenses?|issues?|interrupted)\b(?!:? \d)|(?:^[#ℹ] (?:fail|cancelled)|\b(?:Failures|Failed|Errors):|\b(?:failures|errors)=) *(\d+)/g,
   passed: /(?<![\w.:])(\d+) (?:tests? )?pass(?:ed|ing)?\b(?!:? \d)|(?:^[#ℹ] pass|\bPassed:) *(\d+)/g,
 };
 /** A count elsewhere, in a test's name or a log line, is no result. */
 const TALLY_LINE =
-  /^(?:\S+ test: )?(?:[=\s✖]*\d+ \w|Tests?:? |[#ℹ] (?:pass|fail)|test result|(?:\[\w+\] )?Tests run|(?:Failed|Passed)!|Found \d|FAILED \(|Summary )/;
+  /^(?:\S+ test: )?(?:[=\s✖]*\d+ (?:tests? |files? )?\w+(?:[.:]?$|, \d| \(| in [\d.]+ ?(?:m?s|sec))|Tests?(?: Files| Suites)?:? +\d|Tests Passed: |[#ℹ] (?:pass|fail|cancelled) \d|test result|(?:\[\w+\] )?Tests run|(?:Failed|Passed)!|Found \d+ errors?\b(?!.* 0 remaining)|FAILED \(|Summary |(?:ok|FAILED) \| \d)/;
+const OF_TESTS = /fail|pass|cancelled|interrupted|errors? in [\d.]+s/i;
 
 export function readOutput(output: string, exitCode: number | undefined): CheckOutput {
   const kept = output.length > 200_000 ? `${output.slice(0, 50_000)}\n${output.slice(-150_000)}` : output;
@@ -80,13 +104,44 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
     .filter((line) => line.length < 2000)
     // Task runners put the task's name before each line.
     .map((line) => line.replace(/^\[[a-z][\w:-]*\] (?!›)|^[\w@/-]+:(?:test|build|lint)[\w:]*: /, '').trim());
-  const failing = unique([...lines.flatMap(failedTest), ...mochaFailures(lines)]);
-  const failed = total(lines, COUNTS.failed);
-  const passed = total(lines, COUNTS.passed);
-  const isRed = Boolean(exitCode) || (failed ?? failing.length) > 0 || lines.some((line) => RED.test(line));
-  const isGreen = exitCode === 0 || failed === 0 || Boolean(passed) || lines.some((line) => GREEN.test(line));
+  const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
+  const counts = lines.filter((line) => TALLY_LINE.test(line));
+  const ofTests = counts.filter((line) => OF_TESTS.test(line));
+  const ofCases = counts.filter((line) => !/^Test (?:Files|Suites)/.test(line));
+  const [failed, passed] = [total(ofCases, COUNTS.failed), total(ofCases, COUNTS.passed)];
+  const named = unique([...lines.flatMap(failedTest), ...mochaFailures(lines)]);
+  const isFinal =
+    has(GREEN_TESTS) ||
+    (Boolean(passed) && !has(GREEN_PACKAGE)) ||
+    ofTests.some((line) => /^[1-9]\d* \w+,.* 0 failures|Tests run: [1-9]/.test(line));
+  // Jest, Vitest and Node count what did not load or end in a line of its own, which a pipe may cut off.
+  const isCut =
+    (has(/^(?:Snapshots:|Start at) /) && !has(/^Test (?:Files|Suites)/)) ||
+    has(/^[#ℹ] pass \d/) !== has(/^[#ℹ] fail \d/);
+  const isGreen = (isFinal || has(GREEN_PACKAGE)) && !isCut;
+  // A test that passes may print what looks like a failure, so a name counts only where no summary says otherwise.
+  const isRedTests = Boolean(total(ofTests, COUNTS.failed)) || has(RED_TESTS) || (named.length > 0 && !isFinal);
+  const hasErrors = has(RED_CODE) || Boolean(failed && !isRedTests);
+  const isRed = isRedTests || hasErrors || has(RED_TASK);
+  const isNone = has(NO_TESTS) && !passed && !has(GREEN_PACKAGE) && !isRed;
   const tally = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(', ') || undefined;
-  if (!isRed) return { passed: isGreen ? true : undefined, tally, failing: [], errors: [] };
+  const signs = {
+    tests: isRedTests ? 'red' : isNone ? 'none' : isGreen ? 'green' : undefined,
+    endsRed: Boolean(total(ofTests.slice(-1), COUNTS.failed)) || lines.findLast(Boolean) === 'FAIL',
+    isFinal,
+    hasErrors,
+    isBuilt: has(BUILT) && !isRed,
+    isSilent: lines.every((line) => ECHOED_SCRIPT.test(line)),
+    tally,
+  } as const;
+  if (!exitCode && !isRed)
+    return {
+      ...signs,
+      passed: exitCode === 0 || signs.tests === 'green' || signs.isBuilt || undefined,
+      failing: [],
+      errors: [],
+    };
+  const failing = isRedTests ? named : [];
   const errors = unique(
     lines.filter((line) => ERROR.test(line) && !/^error: (?:script |"\S+" exited)| \+0x\w+$/.test(line)),
   );
@@ -97,7 +152,7 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
     failing.length + reasons.length > 0 || tally
       ? []
       : lines.filter((line) => line && !/^(?:Exit code|Wall time|Output:|<shellId)/i.test(line)).slice(-2);
-  return { passed: false, tally, failing, errors: [...reasons, ...last] };
+  return { ...signs, passed: false, failing, errors: [...reasons, ...last] };
 }
 
 function failedTest(line: string): string[] {
@@ -124,7 +179,6 @@ function mochaFailures(lines: readonly string[]): string[] {
 /** The count in the runner's closing lines. Cargo prints one for each target, and those add up. */
 function total(lines: readonly string[], pattern: RegExp): number | undefined {
   const found = lines
-    .filter((line) => TALLY_LINE.test(line) && !/^Test (?:Files|Suites)/.test(line))
     .map((line) => ({ line, counts: [...line.matchAll(pattern)].map(([, before, after]) => Number(before ?? after)) }))
     .filter(({ counts }) => counts.length > 0);
   const sum = (numbers: readonly number[]) => numbers.reduce((a, b) => a + b, 0);

@@ -1,4 +1,5 @@
 import type { Run } from '../model';
+import { BY_NAME, BY_PACKAGE } from './command';
 
 /** In a project of several languages, one's tests say nothing of another's. A task runner may run any of them. */
 const TOOLCHAINS = [
@@ -13,44 +14,78 @@ const TOOLCHAINS = [
 
 /** The runs that still say something once `later` has run, and `later` itself. */
 export function withRun<R extends Run>(runs: readonly R[], later: R): R[] {
-  const isSame = (run: R) => run.command === later.command;
+  const isHere = (run: R) => run.folder === later.folder;
+  const isSame = (run: R) => isHere(run) && run.command === later.command;
   // A run whose end was not seen leaves the last known result standing.
   if (later.passed === undefined) return runs.some(isSame) ? [...runs] : [...runs, later];
-  return [...runs.filter((run) => !isSame(run) && !isOutdated(run, later)), later];
+  return [...runs.filter((run) => !isSame(run) && !(isHere(run) && isOutdated(run, later))), later];
 }
 
 function isOutdated(run: Run, later: Run): boolean {
-  // Tests that ran were compiled first.
-  if (run.kind !== later.kind)
-    return run.kind === 'build' && later.kind === 'test' && later.passed === true && isSameProgram(run, later);
   const [own, other] = [run, later].map(({ command }) => TOOLCHAINS.findIndex((pattern) => pattern.test(command)));
   if (own !== other && own !== -1 && other !== -1) return false;
-  if (run.passed !== false) return later.scope.length === 0 || run.scope.length > 0 || later.passed === false;
-  if (later.scope.length === 0) return run.scope.length > 0 || !isOtherSuite(run, later);
-  const covers = (text: string) =>
-    later.scope.some((word) =>
-      word.split('|').some((part) => text.includes(part.replace(/^-+\w+=|^\.\/|\/?\.\.\.$|[$^]/g, ''))),
+  const [was, is] = [partsOf(run), partsOf(later)];
+  const isSamePackage =
+    is.packages.length === 0 || (was.packages.length > 0 && was.packages.every((name) => is.packages.includes(name)));
+  if (!isSamePackage) return false;
+  // Where tests are compiled, those that ran were built first.
+  if (run.kind !== later.kind)
+    return (
+      run.kind === 'build' &&
+      later.kind === 'test' &&
+      later.passed === true &&
+      own === other &&
+      /^(?:go|cargo|mvn|gradle|dotnet)/.test(run.command) &&
+      covers(is.paths, was.paths)
     );
-  const isCompileError = run.failing.length === 0 && run.kind === 'test';
+  const isWider = later.suite === 'all' ? run.suite !== 'e2e' : later.suite === undefined && run.suite === 'unit';
+  if (run.suite !== later.suite && !isWider) return false;
+  // A green run of a few tests is soon no news, and one of many does not hold beside a red one.
+  if (run.passed !== false && (later.passed === false || was.names.length + was.paths.length > 0)) return true;
+  if (!is.parts.every((part) => was.parts.includes(part))) return false;
+  if (
+    covers(is.paths, was.paths) &&
+    is.names.every((name) => was.names.some((old) => old === name || (isNamed(old, [name]) && !old.includes('|'))))
+  )
+    return true;
+  // Each test that had failed was run again by its name.
+  const isListed = run.failing.length >= Number(/(\d+) failed/.exec(run.tally ?? '')?.[1] ?? 1);
   return (
-    (run.failing.length > 0 && run.failing.every(covers)) ||
-    (run.scope.length > 0 && later.scope.every((word) => run.scope.some((own) => own.includes(word)))) ||
-    (isCompileError && run.scope.some(covers))
+    later.passed === true &&
+    isListed &&
+    run.failing.every((test) => isNamed(test, is.names.length > 0 ? is.names : is.paths))
   );
 }
 
-function isSameProgram(a: Run, b: Run): boolean {
-  return a.command.split(' ')[0] === b.command.split(' ')[0];
+/** A scope's words by what they choose. */
+function partsOf({ scope }: Run) {
+  const options = scope.filter((word) => word.startsWith('-'));
+  const values = (names: readonly string[]) =>
+    options.filter((word) => names.includes(word.split(' ')[0] ?? '')).map((word) => word.replace(/^\S+ /, ''));
+  return {
+    paths: scope.filter((word) => !word.startsWith('-')).map((word) => word.replace(/^\.\/|\/$/g, '')),
+    names: values(BY_NAME),
+    packages: values(BY_PACKAGE),
+    parts: options.filter((word) => ![...BY_NAME, ...BY_PACKAGE].includes(word.split(' ')[0] ?? '')),
+  };
 }
 
-/** `test:unit` passing says nothing of `test:e2e`. */
-function isOtherSuite(run: Run, later: Run): boolean {
-  const suite = ({ command }: Run) =>
-    /\b(?:unit|e2e|int(?=egration|\b)|mobile|smoke|playwright|cypress)/.exec(command)?.[0];
-  return (
-    run.kind === 'test' &&
-    suite(run) !== suite(later) &&
-    !/\b(?:ci|all|validate|verify)\b/.test(later.command) &&
-    run.failing.length > 0
-  );
+function covers(paths: readonly string[], earlier: readonly string[]): boolean {
+  const holds = (path: string, old: string) =>
+    old === path ||
+    ['/', '::'].some(
+      (mark) =>
+        `${old}/`.startsWith(path.replace(/\/\.\.\.$/, '') + mark) && (!old.endsWith('...') || path.endsWith('...')),
+    );
+  return paths.length === 0 || (earlier.length > 0 && earlier.every((old) => paths.some((path) => holds(path, old))));
+}
+
+function isNamed(test: string, patterns: readonly string[]): boolean {
+  return patterns
+    .flatMap((pattern) => pattern.split('|'))
+    .some((part) =>
+      part.endsWith('$')
+        ? test.endsWith(part.replace(/[$^]/g, ''))
+        : part.length > 2 && test.includes(part.replace(/^\^/, '')),
+    );
 }
