@@ -1,9 +1,9 @@
-import { termsOf } from '../language/terms';
 import type { TurnEnding } from '../record/model';
 import { shorten } from '../text/words';
 import { fits, REPLY_CUES } from './cues';
 import type { Handover } from './model';
-import { openSteps } from './text';
+import { openSteps } from './plans';
+import { tellingIn } from './subjects';
 import type { TouchedFile, Work } from './work';
 
 /** What is known of a thread without reading its sessions: enough to list it, to find it, and to ask git how it stands. */
@@ -39,7 +39,7 @@ export interface Card {
   readonly terms: string;
 }
 
-const MOST = { files: 12, marked: 6, marks: 6, terms: 240, sessions: 25 };
+const MOST = { files: 12, marked: 6, marks: 6, terms: 300, sessions: 25 };
 
 export function cardOf(handover: Handover, works: readonly Work[], done: boolean): Card {
   const { thread: id, goal, requests, by, at, branch = '', worktree, ending, questions, checks } = handover;
@@ -88,7 +88,7 @@ function spread(marks: readonly string[]): string[] {
 function termsFor({ goal = '', branch = '', questions, files, published }: Handover, works: readonly Work[]): string {
   const weights = new Map<string, number>();
   const add = (text: string, weight: number) => {
-    for (const term of new Set(termsOf(text))) weights.set(term, (weights.get(term) ?? 0) + weight);
+    for (const term of tellingIn(text)) weights.set(term, (weights.get(term) ?? 0) + weight);
   };
   add(`${goal.slice(0, 300)} ${branch}`, 4);
   add(questions.join(' '), 3);

@@ -20,16 +20,14 @@ export interface Standpoint {
   readonly isTrunk: boolean;
 }
 
-export const TUNING = {
-  clear: 0.3,
-  maybe: 0.17,
-  lead: 1.15,
-  latest: 0.04,
-  side: 0.1,
-  classes: [1, 0.7, 0.4],
-  damp: 2,
-  most: 25,
-};
+/** Scores run from 0 to about 1. A thread is clear when it reaches `clear` and is `lead` times as good as the next. */
+const SCORE = { clear: 0.3, maybe: 0.13, lead: 1.15 };
+/** What the latest thread gets on top, and the latest of a side branch. */
+const BONUS = { latest: 0.04, side: 0.1 };
+/** How much a word counts in each of a card's classes. */
+const CLASSES = [1, 0.8, 0.55];
+/** In words: a request this short may lean on its branch, and a long one needs a smaller share of them. */
+const WORDS = { leaning: 6, short: 10, long: 25, most: 150 };
 /** The words of going on, which name no subject. */
 const GOING_ON = /^(?:continu|carry|keep|resum|pick|finish|left|rest|work|statu)$/;
 
@@ -46,39 +44,52 @@ export function choose(request: string, cards: readonly Card[], { here, isTrunk 
 
   const ranked = rank(terms, cards)
     .map(({ card, score, shared }) => {
-      const bonus = (card === latest ? TUNING.latest : 0) + (!isTrunk && here.includes(card) ? TUNING.side : 0);
+      // Most follow-ups are of the last few pieces of work, and on a side branch of that branch's.
+      const order = here.indexOf(card);
+      const bonus =
+        BONUS.latest / (1 + cards.indexOf(card) / 2) + (!isTrunk && order >= 0 ? BONUS.side / (1 + order) : 0);
       return { card, shared, score: score + bonus };
     })
     .sort((a, b) => b.score - a.score);
   const [best, second] = ranked;
+  const isChore = isTrunk && terms.length <= WORDS.short && fits(REQUEST_CUES.wrapsUp, line);
   const isClear =
-    best && best.shared >= 2 && best.score >= TUNING.clear && best.score >= TUNING.lead * (second?.score ?? 0);
-  const maybe = ranked.filter(({ score, shared }) => shared >= 2 && score >= TUNING.maybe).map(({ card }) => card);
-  const leans = terms.length <= 6 && (fits(REQUEST_CUES.pointsBack, line) || fits(REQUEST_CUES.correction, line));
+    !isChore &&
+    best &&
+    best.shared >= 2 &&
+    best.score >= SCORE.clear &&
+    best.score >= SCORE.lead * (second?.score ?? 0);
+  const maybe = ranked
+    .filter(({ score, shared }) => shared >= Math.min(2, terms.length / 3) && score >= SCORE.maybe)
+    .map(({ card }) => card);
+  const leans =
+    terms.length <= WORDS.leaning && (fits(REQUEST_CUES.pointsBack, line) || fits(REQUEST_CUES.correction, line));
   if (saysGoOn || leans) {
     const isNamed = best && kind !== 'routine' && (isClear || (kind === 'go-on' && best.shared * 2 > terms.length));
     return { goesOn: true, clear: isNamed ? best.card : latest, maybe: [] };
   }
-  return { goesOn: false, clear: isClear ? best.card : undefined, maybe: maybe.slice(isClear ? 1 : 0, 3) };
+  // A few words on a side branch, such as "answer the review", are about that branch's work.
+  const clear = isClear ? best.card : !isTrunk && terms.length <= WORDS.short ? latest : undefined;
+  return { goesOn: false, clear, maybe: maybe.filter((card) => card !== clear).slice(0, clear ? 2 : 3) };
 }
 
 /** How much of a request's weight each thread has. A word weighs more, the fewer threads have it. */
 function rank(terms: readonly string[], cards: readonly Card[]) {
   const classes = cards.map(({ terms: text }) => ({ text, first: text.indexOf('|'), second: text.lastIndexOf('|') }));
-  const rows = terms.slice(0, 150).map((term) => {
+  const rows = terms.slice(0, WORDS.most).map((term) => {
     const held = classes.map(({ text, first, second }) => {
       const at = text.indexOf(` ${term} `);
-      return at < 0 ? 0 : (TUNING.classes[at < first ? 0 : at < second ? 1 : 2] ?? 0);
+      return at < 0 ? 0 : (CLASSES[at < first ? 0 : at < second ? 1 : 2] ?? 0);
     });
     const having = held.filter(Boolean).length;
     // With few threads every word looks common, so some that have no word are counted too.
     return {
       held,
-      weight: Math.log((cards.length + 8) / (Math.max(1, having) + 0.5)) / Math.log((cards.length + 8) / 1.5),
+      weight: (Math.log((cards.length + 8) / (Math.max(1, having) + 0.5)) / Math.log((cards.length + 8) / 1.5)) ** 1.5,
     };
   });
   const whole = rows.reduce((sum, { weight }) => sum + weight, 0);
-  const scale = TUNING.damp + Math.min(whole, Math.sqrt(whole * TUNING.most));
+  const scale = 2 + Math.min(whole, Math.sqrt(whole * WORDS.long));
   return cards
     .map((card, index) => ({
       card,

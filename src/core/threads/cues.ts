@@ -136,6 +136,13 @@ export const REQUEST_CUES = {
     example: 'Make it a little darker',
     counter: 'Add a page that lists the refunds of a customer',
   },
+  /** Asks for what any piece of work needs before it is over. */
+  wrapsUp: {
+    pattern:
+      /^.{0,70}\b(?:PR|pull request|reviews?|feedback|merge conflicts?|CI|(?:add|update|write|run)\b.{0,25}\b(?:tests?|docs|readme|changelog|\w+\.md)|(?:build|lint|tests?|validate|typecheck)\W+(?:\w+ )?fail\w*|still)\b/i,
+    example: 'Have a look at the review comments',
+    counter: 'Add a preview of the receipt',
+  },
   /** Puts the assistant right, so it says how the work is to be done and not what it is for. */
   correction: {
     pattern:

@@ -1,9 +1,8 @@
-import { termsOf } from '../language/terms';
 import { filesOf, type Turn } from '../record/acts';
 import { flatten } from '../text/words';
 import { fits, REQUEST_CUES } from './cues';
 import { isWork } from './fold';
-import { leavesSubject, requestKind } from './subjects';
+import { leavesSubject, requestKind, tellingIn } from './subjects';
 
 /** The share of a request's words that the work before it may have had: while that is uncommitted, and once it is committed. */
 const SHARED = { open: 0, committed: 0.34 };
@@ -67,7 +66,7 @@ function beginsOtherWork(turn: Turn, stretch: readonly Turn[], branches: Branche
       each.acts.findLast((act) => act.kind === 'replied')?.text.slice(0, 3000) ?? '',
       ...filesOf(each),
     ]);
-    const known = new Set(termsOf(words.join(' ')));
+    const known = new Set(tellingIn(words.join(' ')));
     return leavesSubject(request?.text ?? '', (term) => known.has(term), share);
   }
 }

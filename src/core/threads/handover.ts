@@ -16,13 +16,15 @@ export interface Viewpoint {
   readonly lead?: string;
   /** The goal as the user has corrected it. */
   readonly goal?: string;
+  /** What weighs less is left out. */
+  readonly least?: number;
 }
 
 /** Where a thread stands, from the sessions that worked on it. Undefined when none did. */
 export function handoverOf(
   thread: string,
   all: readonly Work[],
-  { lead, goal: named }: Viewpoint = {},
+  { lead, goal: named, least = LEAST_WEIGHT }: Viewpoint = {},
 ): Handover | undefined {
   const works = all
     .filter(hasSubstance)
@@ -61,7 +63,7 @@ export function handoverOf(
     ending: last.ending,
     goal: named ?? goal,
     replacedGoal: named && goal,
-    requests: placed.flatMap(weighRequest).filter(({ text, weight }) => weight >= LEAST_WEIGHT || text === goal),
+    requests: placed.flatMap(weighRequest).filter(({ text, weight }) => weight >= least || text === goal),
     exchanges: placed.flatMap(exchangeOf),
     plan: planned && describePlan(planned, placed),
     questions,
@@ -72,7 +74,7 @@ export function handoverOf(
     action: isOver ? undefined : describeAction(last.action),
     running: latest.isClosed ? [] : latest.running,
     read: last.read ?? [],
-    remarks: placed.flatMap((turn) => weighReplies(turn, checks)).filter(({ weight }) => weight >= LEAST_WEIGHT),
+    remarks: placed.flatMap((turn) => weighReplies(turn, checks)).filter(({ weight }) => weight >= least),
     actedOn: placed.some(({ turn, distance }) => distance < 1 && (turn.edits ?? turn.commits)),
     checks,
     files: [...new Set(files.map(({ path }) => path))],

@@ -1,6 +1,7 @@
 import { shorten } from '../text/words';
 import { fits, REPLY_CUES } from './cues';
 import type { PlanStep } from '../record/model';
+import type { Handover } from './model';
 import { type Piece, piecesOf } from './passages';
 
 const MOST = { steps: 30, length: 200 };
@@ -82,6 +83,13 @@ export function tickByWords(steps: readonly PlanStep[], reply: string): PlanStep
     const isDone = isAllDone || ranges.some(([, from, to]) => number >= Number(from) && number <= Number(to ?? from));
     return isDone && step.state !== 'done' ? { ...step, state: 'done' } : step;
   });
+}
+
+/** The plan's open steps, the one in progress first. One that nobody ticks, or that several requests have passed by, has none. */
+export function openSteps({ plan }: Handover): PlanStep[] {
+  const isLive = plan && plan.requestsSince < 3 && plan.progress !== 'reported' && !plan.isRejected;
+  const steps = isLive ? plan.steps : [];
+  return [...steps.filter(({ state }) => state === 'active'), ...steps.filter(({ state }) => state === 'open')];
 }
 
 export function stepText(text: string): string {

@@ -1,7 +1,7 @@
 import { itemKey } from '../document/items';
 import { shorten } from '../text/words';
 import type { Handover } from './model';
-import { openSteps } from './text';
+import { openSteps } from './plans';
 import { sentencesOf } from '../language/sentences';
 
 /** Something in a handover that should outlast it. */

@@ -17,7 +17,17 @@ export function requestKind(text: string): RequestKind {
 /** The different words that say what a request is about. Of a long one, the start and the end say that. */
 export function subjectOf(request: string): string[] {
   const long = request.length > LENGTH.read;
-  return [...new Set(termsOf(long ? `${request.slice(0, LENGTH.read - 500)} ${request.slice(-500)}` : request))];
+  return tellingIn(long ? `${request.slice(0, LENGTH.read - 500)} ${request.slice(-500)}` : request);
+}
+
+/** A text's words, and its names whole: `redirectFrom`, ENT-53 and `lib/feed.ts` each say more than their parts. */
+export function tellingIn(whole: string): string[] {
+  // Of an address, only the end tells it from the project's others.
+  const text = whole.replace(/https?:\/\/\S*\/(?=\w)/g, '');
+  const names = text.match(/[A-Za-z][A-Za-z\d]*(?:[-_.][A-Za-z\d]+)+|\b[A-Za-z][a-z]+[A-Z]\w+/g) ?? [];
+  return [
+    ...new Set([...termsOf(text), ...names.map((name) => name.toLowerCase().replace(/[-_.]/g, '').slice(0, 24))]),
+  ];
 }
 
 /**
@@ -29,9 +39,6 @@ export function leavesSubject(request: string, isKnown: (term: string) => boolea
   if (terms.length < 3 || terms.filter(isKnown).length > share * terms.length) return false;
   const line = request.slice(0, 300).replace(/\s+/g, ' ');
   const kind = requestKind(line);
-  return (
-    (kind === 'task' || kind === 'complaint') &&
-    !fits(REQUEST_CUES.pointsBack, line) &&
-    !fits(REQUEST_CUES.correction, line)
-  );
+  const { pointsBack, correction, wrapsUp } = REQUEST_CUES;
+  return (kind === 'task' || kind === 'complaint') && ![pointsBack, correction, wrapsUp].some((cue) => fits(cue, line));
 }

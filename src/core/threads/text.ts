@@ -1,18 +1,11 @@
-import { termsOf } from '../language/terms';
-import type { PlanStep } from '../record/model';
 import { toCodeSpan, toInline } from '../text/inline';
 import { ago, count, listSome, shorten } from '../text/words';
 import { fitLines } from './fit';
 import { type Line, linesOf } from './lines';
 import type { Handover } from './model';
 import { describeFate, isOpen, type Thread } from './state';
-
-/** The plan's open steps, the one in progress first. One that nobody ticks, or that several requests have passed by, has none. */
-export function openSteps({ plan }: Handover): PlanStep[] {
-  const isLive = plan && plan.requestsSince < 3 && plan.progress !== 'reported' && !plan.isRejected;
-  const steps = isLive ? plan.steps : [];
-  return [...steps.filter(({ state }) => state === 'active'), ...steps.filter(({ state }) => state === 'open')];
-}
+import { subjectOf, tellingIn } from './subjects';
+import { LEAST_WEIGHT } from './weigh';
 
 /** What is unfinished, in a few words each. */
 export function openWork(thread: Thread): string[] {
@@ -48,7 +41,7 @@ export function tell(
   handover: Handover,
   thread: Thread,
   now: Date,
-  { bytes, about }: { bytes: number; about?: string },
+  { bytes, about, least = LEAST_WEIGHT }: { bytes: number; about?: string; least?: number },
 ): { lead: string; lines: Line[] } {
   const branch = thread.branchNow ?? handover.branch;
   const fate = describeFate(thread.fate);
@@ -62,18 +55,22 @@ export function tell(
   const text = lead.filter(Boolean).join(' ');
   return {
     lead: text,
-    lines: fitLines(about === undefined ? all : bearingOn(about, all), bytes - Buffer.byteLength(text)),
+    lines: fitLines(about === undefined ? all : bearingOn(about, all), bytes - Buffer.byteLength(text), least),
   };
 }
 
 /** A line weighs more for each word that it has in common with the request, and most for one that few lines have. */
 function bearingOn(request: string, lines: readonly Line[]): Line[] {
-  const wanted = new Set(termsOf(request.slice(0, 4000)));
-  const shared = lines.map(({ text }) => [...new Set(termsOf(text))].filter((term) => wanted.has(term)));
+  const wanted = new Set(subjectOf(request));
+  const shared = lines.map(({ text }) => tellingIn(text).filter((term) => wanted.has(term)));
   const having = (term: string) => shared.filter((terms) => terms.includes(term)).length;
   const scores = shared.map((terms) => terms.reduce((sum, term) => sum + 1 / Math.sqrt(having(term)), 0));
   const best = Math.max(1, ...scores);
-  return lines.map((line, index) => ({ ...line, weight: line.weight + (0.6 * (scores[index] ?? 0)) / best }));
+  return lines.map((line, index) => {
+    // The goal and what is open come in any case. The last request is often a chore, and a check's result old news.
+    const own = line.heading === 'goal' || line.heading === 'questions' ? line.weight : Math.min(line.weight, 1) / 2;
+    return { ...line, weight: own + (scores[index] ?? 0) / best };
+  });
 }
 
 function whoAndWhen({ by, at }: { by: string; at: string }, now: Date): string {

@@ -1,5 +1,5 @@
 import type { Entry } from '../../core/brief/agenda';
-import { openSteps } from '../../core/threads/text';
+import { openSteps } from '../../core/threads/plans';
 import { ago, DAY, listSome, shorten } from '../../core/text/words';
 import type { Project } from '../../io/project';
 import { Threads, workInHand } from '../threads/current';

@@ -9,7 +9,7 @@ import { type Project, tryLoadDocument } from '../../io/project';
 import { logOf } from '../../io/record/log';
 import { findRot } from '../claims/rot';
 import type { Threads } from '../threads/current';
-import { deliver, ROOM } from '../threads/deliver';
+import { deliver, EXTENT } from '../threads/deliver';
 import { newerFile } from '../threads/handover';
 import { FETCHING } from '../threads/offer';
 import { mergedHandovers } from '../threads/travelling';
@@ -46,8 +46,9 @@ export async function handoverParts(
       : work || sent
         ? undefined
         : (latest ?? (await threads.latest()));
-  const read = card && !card.done ? await threads.read(card, work && session) : undefined;
-  const text = sent ?? (read && (await deliver(project, read, { bytes: Math.min(bytes, ROOM.whole) })));
+  const extent = { ...EXTENT.whole, bytes: Math.min(bytes, EXTENT.whole.bytes), lead: work && session };
+  const read = card && !card.done ? await deliver(threads, card, extent) : undefined;
+  const text = sent ?? read?.text;
 
   const looked = [...new Set([...here.slice(0, THREADS.named), ...recent.slice(0, THREADS.looked)])];
   const others = await threads.stand(looked.filter(({ id }) => id !== card?.id && id !== ownId));

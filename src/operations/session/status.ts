@@ -3,7 +3,7 @@ import { explain } from '../../core/errors';
 import { type Health, judgeHealth } from '../../core/freshness/health';
 import type { Handover } from '../../core/threads/model';
 import type { ThreadState } from '../../core/threads/state';
-import { openSteps } from '../../core/threads/text';
+import { openSteps } from '../../core/threads/plans';
 import { tasksWithQueued } from '../../core/project/changes';
 import { readJournal } from '../../io/journal';
 import { crewFiles, memberFile, type Project, tryLoadDocument } from '../../io/project';

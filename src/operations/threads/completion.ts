@@ -35,7 +35,7 @@ export async function contradictionLine(
   if (findCompletionClaims(report).length === 0) return undefined;
   const threads = await Threads.of(project);
   const card = threads.recent().find(({ sessions }) => sessions.includes(session));
-  const handover = card && (await threads.read(card, session))?.handover;
+  const handover = card && (await threads.read(card, { lead: session }))?.handover;
   const contradicted = handover?.session === session ? await contradictedReport(project, handover) : [];
   return (
     contradicted.map((each) => `Handshake: the record contradicts ${describeContradiction(each)}`).join('\n') ||

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { HandshakeError } from '../../core/errors';
 import { DAY, HOUR } from '../../core/text/words';
 import type { Card } from '../../core/threads/card';
+import type { Viewpoint } from '../../core/threads/handover';
 import type { Handover } from '../../core/threads/model';
 import { isOpen, stateOf, type Thread } from '../../core/threads/state';
 import { isFolder } from '../../io/files';
@@ -96,9 +97,9 @@ export class Threads {
     return threads;
   }
 
-  /** A thread whole. `lead` names a session whose own part comes first. */
-  async read(card: Card, lead?: string): Promise<{ thread: Thread; handover: Handover } | undefined> {
-    const { handover } = readThread(this.project, card.id, card.sessions, { lead });
+  /** A thread whole. */
+  async read(card: Card, viewpoint: Viewpoint = {}): Promise<{ thread: Thread; handover: Handover } | undefined> {
+    const { handover } = readThread(this.project, card.id, card.sessions, viewpoint);
     if (!handover) return undefined;
     const [[thread], changedAt] = await Promise.all([this.stand([card]), this.lastChange(handover)]);
     const checks = handover.checks.map((run) => ({

@@ -7,27 +7,43 @@ import type { Line } from '../../core/threads/lines';
 import type { Handover } from '../../core/threads/model';
 import type { Thread } from '../../core/threads/state';
 import { tell } from '../../core/threads/text';
+import type { Card } from '../../core/threads/card';
+import { LEAST_WEIGHT } from '../../core/threads/weigh';
 import type { Project } from '../../io/project';
 import { findRot } from '../claims/rot';
 import { contradictedReport } from './completion';
+import type { Threads } from './current';
 
-/** Bytes. More than `whole` adds little that a successor needs. A card is for a request that follows from the thread. */
-export const ROOM = { whole: 4300, card: 1700 };
+/** How much of a thread is told: when the user says to go on, when it is asked for, and with a request that follows from it. */
+export const EXTENT = {
+  whole: { bytes: 4300, least: LEAST_WEIGHT },
+  asked: { bytes: 7000, least: 0.1 },
+  card: { bytes: 2000, least: 0 },
+};
 /** Room for what the repository says against the assistant's words. */
 const MARKS = { most: 3, length: 110 };
 
 /** A thread as text. The assistant's words are held against the repository, like the claims of a handshake. */
 export async function deliver(
-  project: Project,
-  { thread, handover }: { thread: Thread; handover: Handover },
-  { bytes = ROOM.whole, about }: { bytes?: number; about?: string } = {},
-): Promise<string> {
+  threads: Threads,
+  card: Card,
+  { bytes, least, about, lead: first }: { bytes: number; least: number; about?: string; lead?: string },
+): Promise<{ thread: Thread; handover: Handover; text: string } | undefined> {
+  const read = await threads.read(card, { lead: first, least });
+  if (!read) return undefined;
+  const { thread, handover } = read;
+  const { project } = threads;
   const now = project.environment.now();
   const disproved = thread.state === 'merged' ? [] : await contradictedReport(project, handover);
   const warnings = disproved
     .map((each) => `CONTRADICTED: the last report says ${describeContradiction(each)}`)
     .join('\n');
-  const told = (room: number) => tell(handover, thread, now, { bytes: room - Buffer.byteLength(warnings), about });
+  const told = (room: number) =>
+    tell(handover, thread, now, {
+      bytes: room - Buffer.byteLength(warnings),
+      about,
+      least: about === undefined ? least : LEAST_WEIGHT,
+    });
   const { lead, lines } = told(bytes);
   // The thread's own edits may be what removed a thing, and work that is elsewhere is not contradicted by what is here.
   const isJudged = handover.worktree === project.root && (handover.files.length === 0 || thread.fate.changedSince);
@@ -37,7 +53,7 @@ export async function deliver(
     ...line,
     text: line.text + (marks.get(line.text) ?? ''),
   }));
-  return [lead, warnings, layOut(marked)].filter(Boolean).join('\n\n');
+  return { ...read, text: [lead, warnings, layOut(marked)].filter(Boolean).join('\n\n') };
 }
 
 async function contradictions(project: Project, lines: readonly Line[]): Promise<Map<string, string>> {

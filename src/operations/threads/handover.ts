@@ -9,7 +9,7 @@ import { resolveRef } from '../../io/repository';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 import { Threads } from './current';
-import { deliver } from './deliver';
+import { deliver, EXTENT } from './deliver';
 import { sendWithBranch, travellingHandover } from './travelling';
 
 export interface HandoverInput {
@@ -40,7 +40,7 @@ export async function handoverIn(threads: Threads, input: HandoverInput): Promis
   const { project, branch: here } = threads;
   const { repository, root } = project;
   const card = input.thread === undefined ? await threads.latest(input.branch) : threads.named(input.thread);
-  const own = card && (await threads.read(card));
+  const own = card && (await deliver(threads, card, input.thread === undefined ? EXTENT.whole : EXTENT.asked));
   if (!own && input.branch !== undefined && !(repository && resolveRef(repository, `refs/heads/${input.branch}`)))
     throw new HandshakeError('no-branch', {
       problem: `There is no branch "${input.branch}".`,
@@ -54,7 +54,7 @@ export async function handoverIn(threads: Threads, input: HandoverInput): Promis
     throw new HandshakeError('no-handover', { ...fault, refusal: true });
   }
   const sent = input.write || input.thread !== undefined ? undefined : newerFile(project, branch, card);
-  const context = sent ?? (own ? await deliver(project, own) : '');
+  const context = sent ?? own?.text ?? '';
   return {
     branch: branch ?? null,
     context,

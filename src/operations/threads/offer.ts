@@ -13,7 +13,7 @@ import { findCard, listCards, SEARCHED_BYTES } from '../../io/threads/cards';
 import type { Answer, Call } from '../feature';
 import { sessionStyle } from '../profile/style';
 import { Threads } from './current';
-import { deliver, ROOM } from './deliver';
+import { deliver, EXTENT } from './deliver';
 import { newerFile } from './handover';
 import { newThreadId } from './view';
 
@@ -57,23 +57,25 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
   const sent = isFirst && choice.goesOn ? newerFile(project, threads.branch, choice.clear) : undefined;
   if (sent) return { offers: [block('Handover', sent, 'the prompt says to go on', [])] };
   const isWanted = choice.goesOn || sessionStyle(context, event.session).memory !== 'fresh-start';
-  const read = isWanted && choice.clear && (isFirst || !choice.goesOn) ? await threads.read(choice.clear) : undefined;
+  const read =
+    isWanted && choice.clear && (isFirst || !choice.goesOn)
+      ? await deliver(threads, choice.clear, choice.goesOn ? EXTENT.whole : { ...EXTENT.card, about: request })
+      : undefined;
 
   const isBusy = (id: string) =>
     holders(id).some(({ head }) => context.now().getTime() - Date.parse(head.at) < AT_WORK);
   const isHere = here.some(({ id }) => id === read?.thread.id);
-  const carriesOn =
-    read &&
-    (choice.goesOn ||
-      (isHere && !isBusy(read.thread.id) && (isOpen(read.thread) || (!isTrunk && read.thread.state === 'committed'))));
+  const carriesOn = read && (choice.goesOn || (isHere && !isBusy(read.thread.id) && isOpen(read.thread)));
   if (carriesOn) take(read.thread.id);
   else if (isFirst)
     log.append({ type: 'took', at: context.now().toISOString(), turn, thread: newThreadId(project, turn) });
 
   const offers: Offer[] = [];
   if (read) {
-    const { id } = read.thread;
-    const text = await deliver(project, read, choice.goesOn ? {} : { bytes: ROOM.card, about: request });
+    const {
+      thread: { id },
+      text,
+    } = read;
     const reason = choice.goesOn ? 'the prompt says to go on' : 'the prompt is about this thread';
     offers.push(block(choice.goesOn ? 'Handover' : 'Earlier work on this', text, reason, [id]));
   }
@@ -82,7 +84,7 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
       ? await openElsewhere(threads, cards)
       : await threads.stand(isWanted && (isFirst || read) ? choice.maybe : []);
   if (maybe.length > 0) {
-    const lines = maybe.map((thread) => `- ${oneLine(thread, context.now(), { length: 90 })}`);
+    const lines = maybe.map((thread) => `- ${oneLine(thread, context.now(), { length: 70 })}`);
     const text = [...lines, ...(before.booted ? [] : [FETCHING])].join('\n');
     offers.push(
       block(

@@ -5,7 +5,7 @@ import { type Card, cardOf } from '../../core/threads/card';
 import { choose, isUnfinished } from '../../core/threads/choose';
 import { openingsOf } from '../../core/threads/divide';
 import { workOf } from '../../core/threads/fold';
-import { handoverOf } from '../../core/threads/handover';
+import { handoverOf, type Viewpoint } from '../../core/threads/handover';
 import type { Project } from '../../io/project';
 import { logOf, type SessionLog, type Store } from '../../io/record/log';
 import { refresh, type View } from '../../io/record/views';
@@ -43,14 +43,14 @@ export function readThread(
   store: Store,
   id: string,
   ids: readonly string[],
-  { known, lead }: { known?: Session; lead?: string } = {},
+  { known, ...viewpoint }: Viewpoint & { known?: Session } = {},
 ) {
   const sessions = ids.map((each) => (each === known?.head.session ? known : weave(logOf(store, each).entries())));
   const works = sessions.flatMap((session) => workOf(session, id) ?? []);
   const steered = sessions
     .flatMap((session) => session.steered.filter(({ thread }) => thread === id))
     .sort((a, b) => (a.at < b.at ? -1 : 1));
-  const handover = handoverOf(id, works, { lead, goal: steered.findLast(({ goal }) => goal)?.goal });
+  const handover = handoverOf(id, works, { ...viewpoint, goal: steered.findLast(({ goal }) => goal)?.goal });
   // New work opens it again.
   const asked = works.flatMap(({ rounds }) => rounds.filter(({ edits }) => edits).map(({ at }) => at));
   const closed = steered.findLast(({ done }) => done)?.at;
@@ -108,7 +108,7 @@ class Shelf {
     const isTrunk = branch === '' || branch === (this.trunk ?? branch);
     const { clear, goesOn } =
       turn.who === 'script' ? { goesOn: false } : choose(request?.text ?? '', cards, { here, isTrunk });
-    const carriesOn = clear && here.includes(clear) && (goesOn || !isTrunk || isUnfinished(clear));
+    const carriesOn = clear && here.includes(clear) && (goesOn || isUnfinished(clear));
     if (carriesOn && (own.size === 0 || clear.id !== [...own].at(-1))) return clear.id;
     return newThreadId(this.store, turn.id, (id) => own.has(id) || this.changed.has(id));
   }
