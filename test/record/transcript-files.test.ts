@@ -68,7 +68,18 @@ describe("a transcript's file", () => {
       const { words, restarted } = read('claude', put('s.jsonl', [user('Keep'), ...rest]), cursor);
       assert.deepEqual([words[0], words.length, restarted], ['Keep', 1 + rest.length, true]);
     }
-    assert.deepEqual(read('claude', put('s.jsonl', ''), cursor).pieces, []);
+  });
+
+  it('takes nothing back while it is half rewritten', () => {
+    const whole = JSON.stringify({ messages: [{ id: '1', type: 'user', content: 'Keep' }] }, null, 2);
+    for (const [by, name, text] of [
+      ['claude', 's.jsonl', jsonLines([user('Keep')])],
+      ['gemini', 's.json', whole],
+    ]) {
+      const { cursor, words } = read(by, put(name, text));
+      assert.deepEqual(words, ['Keep']);
+      for (const length of [0, 30]) assert.deepEqual(read(by, put(name, text.slice(0, length)), cursor).pieces, []);
+    }
   });
 
   it('goes on from its end, and from a bare offset', () => {

@@ -14,7 +14,7 @@ export interface Piece {
 
 /** The rows of a file of JSON lines between two bytes. A last row that is still being written is left out. */
 export function* piecesOf(path: string, from: number, to = Infinity, most = BYTES.piece): Generator<Piece> {
-  let [position, end] = [from, from];
+  let position = from;
   // One character for each byte, so that a piece may end within a letter.
   let partial: string | undefined = '';
   for (const bytes of path.endsWith('.zst') ? unpacked(path, from, to) : plain(path, from, to, most)) {
@@ -23,8 +23,8 @@ export function* piecesOf(path: string, from: number, to = Infinity, most = BYTE
     position += bytes.length;
     if (lines.length > 0) {
       lines[0] = partial === undefined ? '' : partial + (lines[0] ?? '');
-      [partial, end] = ['', position - rest.length];
-      yield { rows: lines.flatMap(rowIn), end };
+      partial = '';
+      yield { rows: lines.flatMap(rowIn), end: position - rest.length };
     }
     partial = partial !== undefined && partial.length < BYTES.longest ? partial + withoutPictures(rest) : undefined;
   }

@@ -42,12 +42,15 @@ export function* readTranscript(by: string, path: string, cursor: Cursor | undef
     const rows = messages.slice(isCut ? 0 : cursor?.offset);
     // The last message may still change, and is then read again under the same ids.
     const last = messages.at(-1) ?? {};
-    const offset = messages.length - Number(last.requestId !== undefined && endingOf(last).length === 0);
+    const offset =
+      messages.length - Number(last.type === 'gemini' || (last.requestId !== undefined && endingOf(last).length === 0));
     const next = { offset, size, hash: messageHash(messages)(offset) };
     yield { recorded: readRows(by, rows), cursor: next, restarted: isCut || undefined, rows: rows.length };
     return;
   }
   let restarted = cursor && !path.endsWith('.zst') && hasChanged(cursor, size, byteHash(path));
+  // A file without a first row is being written anew, and says nothing yet of what was taken back.
+  if ((restarted || path.endsWith('.json')) && !startsWithRow(path)) return;
   const start = restarted ? undefined : cursor;
   // The copy that our plugin writes starts anew after each reading, and takes nothing back by that.
   restarted &&= by !== 'opencode';
@@ -129,6 +132,11 @@ export function transcriptsIn(folder: string, depth: number): string[] {
     if (entry.isDirectory()) return depth > 0 ? transcriptsIn(path, depth - 1) : [];
     return /\.json(?:l|l\.zst)?$/.test(entry.name) ? [path] : [];
   });
+}
+
+function startsWithRow(path: string): boolean {
+  const [row] = firstRows(path);
+  return Object.keys(row ?? {}).length > 0;
 }
 
 function hasChanged({ offset, hash }: Cursor, length: number, hashAt: (offset: number) => string | undefined): boolean {

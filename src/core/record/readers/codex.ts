@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url';
 import { field, isRecord, parseJson, valueAt } from '../../data';
 import { quietly } from '../../errors';
 import { editsInPatch } from '../edits';
@@ -90,7 +89,9 @@ function fromEvent(event: Row): Recorded[] {
       const command = String(Array.isArray(event.command) ? event.command.at(-1) : event.command);
       if (event.status === 'declined') return [{ kind: 'refused', what: 'command', text: command, id }];
       const [cwd, code] = [field(event, 'cwd'), numberOrNone(event.exit_code)];
-      const folder = cwd?.startsWith('file:') ? quietly(() => fileURLToPath(cwd)) : cwd;
+      const folder = cwd?.startsWith('file:')
+        ? quietly(() => decodeURIComponent(cwd.replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, '')))
+        : cwd;
       const output = field(event, 'aggregated_output') ?? '';
       return [{ kind: 'ran', command, output, exitCode: code === -1 ? undefined : code, folder, id }];
     }

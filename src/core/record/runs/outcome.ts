@@ -48,7 +48,7 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
       ? [...output.matchAll(/^Switched to (?:a new |and reset )?branch '(.+)'/gm)].at(-1)?.[1]
       : undefined;
   const isOfOtherCode = (call: SimpleCommand) =>
-    (stashes.findLast((stash) => at(stash.call) < at(call))?.isBack ?? !stashes[0]?.isBack) === false ||
+    !(stashes.findLast((stash) => at(stash.call) < at(call))?.isBack ?? !stashes[0]?.isBack) ||
     (switches.some((each) => at(each) > at(call)) &&
       (switched !== undefined || switches.some((each) => at(each) < at(call))));
   const isNotStarted = exitCode === 127 || (output.length < 1000 && NOT_STARTED.test(output));
