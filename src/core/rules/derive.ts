@@ -1,6 +1,6 @@
 import { isLauncher, unwrap } from '../shell/programs';
 import { type Guard, listOf, oneOrMore } from './guard';
-import { anyOf, GIT_VERBS, wording } from './guard-words';
+import { anyOf, GIT_VERBS, type Wording, wording } from './guard-words';
 import { covers, programOf, stopsCommand } from './match';
 
 /** Whether the project has this path at its root. */
@@ -94,21 +94,22 @@ const LIMIT = wording`^(?: <limit>|,? <except>| without \x60?-|,[^.;]* unless )`
 const EXCEPTION = wording`^, (?:except|unless)\b`;
 const ASKED_FOR = wording`(?<!\byou )\b<run|use|edit|recommends|creates> (?:<whole> )*$`;
 const LEFT_OUT = wording`\b(?:<except>|without|<forbids> stop) (?:<whole> )*$`;
+const JOINT = wording`^,? (?:or|and|nor|not even) |^, `;
 const APPROVED = wording`^ <approves>`;
 const CREATES = wording`(?<!<forbids> |or )\b<creates> (?:an? )?new\b`;
 
 /** What a pattern that starts with `^` takes of a text. */
-const at = (pattern: RegExp, text: string) => text.match(pattern)?.[0];
-const has = (pattern: RegExp, text: string) => text.search(pattern) >= 0;
-const after = (pattern: RegExp, text: string) => text.slice(at(pattern, text)?.length);
+const at = (pattern: Wording, text: string) => text.match(pattern())?.[0];
+const has = (pattern: Wording, text: string) => text.search(pattern()) >= 0;
+const after = (pattern: Wording, text: string) => text.slice(at(pattern, text)?.length);
 const startsWithProgram = (text: string) => has(PROGRAM, text) || has(WORD_PROGRAM, text);
 
 /** What a sentence forbids, and the sentence with those words blanked. */
 function read(text: string, exists: Exists): { found: Found[]; others: string } {
   if (text.length > LONGEST) return { found: [], others: '' };
-  const commands = (rest: string) => commandsIn(rest, has(OTHER_PROGRAM, text));
+  const commands = (rest: string) => commandsIn(rest, () => has(OTHER_PROGRAM, text));
   const forbidden = (rest: string) => editsIn(rest, exists) ?? commands(rest) ?? gitVerbsIn(rest);
-  const leads: [RegExp, (rest: string, before: string) => Found | undefined][] = [
+  const leads: [Wording, (rest: string, before: string) => Found | undefined][] = [
     [FORBIDS, forbidden],
     [ASKS_BEFORE, (rest) => limited(forbidden(rest), true)],
     // "Don't use yarn instead of npm" forbids yarn alone.
@@ -118,9 +119,10 @@ function read(text: string, exists: Exists): { found: Found[]; others: string } 
   ];
   let others = text;
   const found = leads.flatMap(([lead, reader]) =>
-    [...text.matchAll(lead)].flatMap(({ index, 0: words }) => {
+    [...text.matchAll(lead())].flatMap(({ index, 0: words }) => {
       const [before, start] = [text.slice(0, index), index + words.length];
-      const each = limited(reader(text.slice(start), before), has(CONDITION, before));
+      const plain = reader(text.slice(start), before);
+      const each = plain && limited(plain, has(CONDITION, before));
       const end = each ? text.length - each.left : start;
       others = others.slice(0, start) + '#'.repeat(end - start) + others.slice(end);
       return each ?? [];
@@ -134,7 +136,7 @@ function limited(found: Found | undefined, asks: boolean): Found | undefined {
 }
 
 /** What is forbidden, given the words after it. Undefined where those make it something else: "`node` as a name". */
-function followedBy(what: Omit<Found, 'asks' | 'left'>, rest: string, limit?: RegExp): Found | undefined {
+function followedBy(what: Omit<Found, 'asks' | 'left'>, rest: string, limit?: Wording): Found | undefined {
   const tail = after(EMPHASIS, rest);
   const asks = has(IF_ASKED, tail) || (limit !== undefined && has(limit, tail));
   return asks || has(CLAUSE_END, tail) ? { ...what, asks, left: rest.length } : undefined;
@@ -144,11 +146,11 @@ function followedBy(what: Omit<Found, 'asks' | 'left'>, rest: string, limit?: Re
 function subjectIn(words: string, isPart: boolean): Found | undefined {
   const { items: edit, rest } = series(words, (text) => pathAt(text, () => false));
   const tail = after(FOLDER, rest).trimStart();
-  const [verdict] = tail.search(IS_FIXED) === 0 ? tail.matchAll(IS_FIXED) : tail.matchAll(KEEP_OFF_IT);
+  const [verdict] = tail.search(IS_FIXED()) === 0 ? tail.matchAll(IS_FIXED()) : tail.matchAll(KEEP_OFF_IT());
   if (edit.length === 0 || !verdict) return undefined;
   // With another path in between, "it" could be either.
   if (/\w\/|\w\.[a-z]|\belse\b|\brest\b/.test(tail.slice(0, verdict.index))) return undefined;
-  const found = followedBy({ edit }, tail.slice(verdict.index + verdict[0].length), /^ until\b/);
+  const found = followedBy({ edit }, tail.slice(verdict.index + verdict[0].length), () => /^ until\b/);
   return limited(found && { ...found, left: rest.length }, isPart);
 }
 
@@ -187,23 +189,23 @@ function pathAt(text: string, exists: Exists): Item {
 
 function commandAt(text: string): { command: string; isMarked: boolean; length: number } {
   const [span, marked] = /^[`"“]([^`"”]+)[`"”]/.exec(text) ?? [];
-  const command = marked?.replace(/ <[\w -]+>/g, '') ?? text.slice(0, text.search(COMMAND_END));
+  const command = marked?.replace(/ <[\w -]+>/g, '') ?? text.slice(0, text.search(COMMAND_END()));
   return {
-    command: command.replace(PROGRAM, (name) => (name.includes('/') ? name : name.toLowerCase())),
+    command: command.replace(PROGRAM(), (name) => (name.includes('/') ? name : name.toLowerCase())),
     isMarked: span?.startsWith('`') ?? false,
     length: (span ?? command).length,
   };
 }
 
 /** `isAboutTools` settles that `find` is the program, and not a name in the code. */
-function commandsIn(words: string, isAboutTools: boolean): Found | undefined {
+function commandsIn(words: string, isAboutTools: () => boolean): Found | undefined {
   const isRun = has(RUN_VERB, words);
   const { items, rest } = series(after(USE_VERB, words), (text) => {
     const { command, isMarked, length } = commandAt(text);
     if (command === '--no-verify') return { values: ['git --no-verify'], length };
     const isProgram =
       has(PROGRAM, command) ||
-      (has(WORD_PROGRAM, command) && (isRun || (isMarked && (isAboutTools || command.includes(' '))))) ||
+      (has(WORD_PROGRAM, command) && (isRun || (isMarked && (isAboutTools() || command.includes(' '))))) ||
       (isRun && length > command.length);
     // A guard holds one command, and no call in the code.
     return isProgram && /^[a-z.][\w./-]*(?: [^|;&<>]*)?$/.test(command) ? { values: [command], length } : undefined;
@@ -216,7 +218,7 @@ function commandsIn(words: string, isAboutTools: boolean): Found | undefined {
 function gitVerbsIn(words: string): Found | undefined {
   const { items, rest } = series(words, (text) => {
     for (const [verbs, ...values] of GIT_VERBS) {
-      const verb = at(new RegExp(`^${anyOf(verbs, true)}`, 'i'), text);
+      const verb = at(() => new RegExp(`^${anyOf(verbs, true)}`, 'i'), text);
       if (verb !== undefined) return { values, length: verb.length };
     }
     return undefined;
@@ -239,7 +241,7 @@ function branchesIn(words: string): { branch?: string[]; tail: string } {
 function series(words: string, item: (text: string) => Item): { items: string[]; rest: string } {
   const items: string[] = [];
   let [rest, sure] = [words, { items: [] as string[], rest: words }];
-  for (let joint: string | undefined = ''; joint !== undefined; joint = at(/^,? (?:or|and|nor|not even) |^, /i, rest)) {
+  for (let joint: string | undefined = ''; joint !== undefined; joint = at(JOINT, rest)) {
     const next = item(rest.slice(joint.length));
     if (!next) break;
     items.push(...next.values);

@@ -77,13 +77,17 @@ export const GIT_VERBS: readonly (readonly [words: string, ...commands: string[]
   ['merge', 'git merge', 'gh pr merge'],
 ];
 
+/** Built when it is first used, since most prompts need none. */
+export type Wording = () => RegExp;
+
 /** A pattern in which `<a|b>` stands for any word of those rows, and `<a+>` for them with -s or -ing too. It ignores case. */
-export function wording({ raw }: { raw: readonly string[] }): RegExp {
-  const source = (raw[0] ?? '').replace(/<([a-zA-Z|]+)(\+?)>/g, (_, rows: string, inflected: string) => {
+export function wording({ raw: [source = ''] }: { raw: readonly string[] }): Wording {
+  const filled = (_: string, rows: string, inflected: string) => {
     const words = rows.split('|').map((row) => GUARD_WORDS[row as keyof typeof GUARD_WORDS][0]);
     return anyOf(words.join('|'), inflected !== '');
-  });
-  return new RegExp(source, 'gi');
+  };
+  let pattern: RegExp | undefined;
+  return () => (pattern ??= new RegExp(source.replace(/<([a-zA-Z|]+)(\+?)>/g, filled), 'gi'));
 }
 
 export function anyOf(words: string, isInflected: boolean): string {
