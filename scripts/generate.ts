@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONFIG_SCHEMA_PATH, configJsonSchema } from './config-schema';
+import { hints } from './hints';
 import { INSTANCE_SCHEMA_PATH, instanceSchema } from './instance-schema';
 import { withLocations } from './locations';
 import { generatedManifest } from './manifest';
@@ -17,6 +18,7 @@ export function generatedFiles(): Record<string, string> {
     [join(root, 'package.json')]: json({ ...manifest, ...generatedManifest(), devDependencies }),
     [join(root, 'docs', 'reference.md')]: reference(),
     [privacy]: withLocations(readFileSync(privacy, 'utf8')),
+    [join(root, 'src', 'core', 'profile', 'languages', 'hints.json')]: json(hints()),
     [CONFIG_SCHEMA_PATH]: configJsonSchema(),
     [INSTANCE_SCHEMA_PATH]: json(instanceSchema()),
   };

@@ -1,27 +1,38 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DOUBTS, HEDGES } from '../../src/core/rules/cues/doubts';
-import { FIRM_CUES } from '../../src/core/rules/cues/firm';
-import { LIKELY_CUES } from '../../src/core/rules/cues/likely';
-import { instructionsIn } from '../../src/core/rules/instructions';
-import { compare, liftedBy, liftsIn } from '../../src/core/rules/meaning';
-import { mayHold, plainOf } from '../../src/core/rules/sentences';
+import { alternativesOf } from '../../scripts/hints';
+import { DOUBTS, FIRM, HEDGES, LIKELY, REPORTS, RULING_OUT } from '../../src/core/rules/cues';
+import { holdsInstruction, isInstruction, sentencesIn, withoutLeadIn } from '../../src/core/rules/instructions';
+import { compare, liftedBy, liftOf, meaningOf } from '../../src/core/rules/meaning';
 
-const heard = (message) => instructionsIn(message).map(({ text }) => text);
+const heard = (message) =>
+  sentencesIn(message)
+    .filter(isInstruction)
+    .map(({ text }) => text);
 
 describe('standing instructions', () => {
-  for (const [name, { pattern, example, counter }] of Object.entries({ ...FIRM_CUES, ...LIKELY_CUES })) {
-    it(`${name}: hears "${example}" and not "${counter}"`, () => {
-      assert.match(plainOf(example), pattern);
-      assert.deepEqual([heard(example), heard(counter)], [[example], []]);
-    });
-  }
-  for (const [name, { pattern, example, counter }] of Object.entries({ ...DOUBTS, ...HEDGES })) {
-    it(`${name}: passes over "${example}"`, () => {
-      assert.match(plainOf(example), pattern);
-      assert.deepEqual([heard(example), heard(counter)], [[], [counter]]);
-    });
+  for (const [form, wordings] of [
+    ['firm', FIRM],
+    ['likely', RULING_OUT],
+    ['likely', LIKELY],
+    ['passing', DOUBTS],
+    ['passing', HEDGES],
+    ['report', REPORTS],
+  ]) {
+    for (const [example, source] of Object.entries(wordings)) {
+      it(`reads "${example}" as ${form}, by its own row alone`, () => {
+        const formOf = () => sentencesIn(example)[0].form;
+        assert.equal(formOf(), form);
+        wordings[example] = '(?<key>no such wording)';
+        const without = formOf();
+        wordings[example] = source;
+        assert.notEqual(without, form);
+        // So nothing that fits the pattern can lack a key.
+        const [before, after] = source.split(/\(\?<key>[^()\\[.?*+]+\)(?![?*])/);
+        assert.deepEqual([alternativesOf(source).length, alternativesOf(`${before}|${after}`).length], [1, 2]);
+      });
+    }
   }
 
   const labelled = readFileSync(join(__dirname, 'fixtures', 'messages.txt'), 'utf8').match(/^[+-] .*/gm) ?? [];
@@ -33,13 +44,21 @@ describe('standing instructions', () => {
     );
   });
 
-  it('skips no pattern that would have fitted', () => {
-    const sentences = labelled.map((line) => plainOf(line.slice(2)));
-    for (const { needs, pattern } of Object.values({ ...FIRM_CUES, ...LIKELY_CUES, ...DOUBTS, ...HEDGES }))
-      assert.deepEqual(
-        sentences.filter((plain) => pattern.test(plain) && !mayHold(plain, needs)),
-        [],
-      );
+  it('knows at the prompt what is worth an offer', () => {
+    const offered = [...Object.keys({ ...FIRM, ...RULING_OUT }), 'It broke. Never push to main. Now fix it.'];
+    const others = labelled.filter((line) => line.startsWith('-')).map((line) => line.slice(2));
+    assert.deepEqual([...offered, ...others].filter(holdsInstruction), offered);
+  });
+
+  it('drops a lead-in, and nothing else', () => {
+    for (const [typed, kept = typed] of [
+      ['No, never edit gen/.', 'Never edit gen/.'],
+      ["ok but I told you, don't push", "Don't push"],
+      ['No, pnpm only', 'pnpm only'],
+      ['No new dependencies.'],
+      ['In web/, never use npm.'],
+    ])
+      assert.equal(withoutLeadIn(typed), kept);
   });
 
   it('keeps the one sentence, as it was typed', () => {
@@ -120,12 +139,14 @@ describe('two things that were said', () => {
     ['Can you touch it now?'],
   ]) {
     it(`"${message}" takes back ${lifted[0] ?? 'nothing'}`, () => {
-      const found = liftsIn(message).flatMap((lift) =>
-        liftedBy(
-          lift,
-          said.map((text) => ({ text })),
-        ),
-      );
+      const found = sentencesIn(message)
+        .flatMap((sentence) => liftOf(sentence) ?? [])
+        .flatMap((lift) =>
+          liftedBy(
+            lift,
+            said.map((text) => ({ text, firm: true, ...meaningOf(text) })),
+          ),
+        );
       assert.deepEqual(
         found.map(({ text }) => text),
         lifted,

@@ -1,8 +1,7 @@
 import { type Phrase, PHRASES } from './dimensions';
-import { GERMAN } from './languages/de';
-import { ENGLISH } from './languages/en';
-import { SPANISH } from './languages/es';
-import type { Cue, Form, Kind, Language } from './languages/language';
+import { LANGUAGES } from './languages';
+import HINTS from './languages/hints.json';
+import type { Cue, Form, Hints, Kind, Language } from './languages/language';
 import { bareWords, type Clause, clausesOf, fold } from './speech';
 
 /** What one message of the user's says about how to work. */
@@ -15,11 +14,10 @@ export interface Said {
   readonly abusive: boolean;
 }
 
-const LANGUAGES = [ENGLISH, GERMAN, SPANISH];
 /** No phrase takes more words to say, and the limit bounds the patterns' backtracking. */
 const LONGEST_CLAUSE = 24;
 /** Past this, it is quicker to drop what is pasted before looking for hints. */
-const LONG_MESSAGE = 20_000;
+const LONG_MESSAGE = 2000;
 const WRONG_TERMINAL = [
   'command not found',
   'is not recognized as',
@@ -35,7 +33,7 @@ export function listen(message: string, own: Readonly<Record<string, Phrase>> = 
       ? clausesOf(message)
           .map(({ text }) => text)
           .join(' ')
-      : message,
+      : bareWords(fold(message)),
   );
   const clauses = hinted.length > 0 || Object.keys(own).length > 0 ? clausesOf(message) : [];
   const found = clauses.map(({ text }, index) => {
@@ -71,18 +69,19 @@ export function listen(message: string, own: Readonly<Record<string, Phrase>> = 
 interface Hint {
   readonly language: Language;
   readonly kind: Kind;
+  readonly needs: string;
 }
 
-/** What is worth looking for in a text. */
-function hintsIn(text: string, among?: readonly Hint[]): Hint[] {
-  const words = ` ${fold(text).replace(/[^a-z]+/g, ' ')} `;
-  const all =
-    among ??
-    LANGUAGES.flatMap((language) => (Object.keys(language.hints) as Kind[]).map((kind) => ({ language, kind })));
-  return all.filter(({ language, kind }) =>
-    language.hints[kind]
-      .split('|')
-      .some((hint) => words.includes(hint.endsWith('*') ? ` ${hint.slice(0, -1)}` : ` ${hint} `)),
+/** What is worth looking for in a folded text. */
+function hintsIn(text: string, among: readonly Hint[] = allHints()): Hint[] {
+  const holds = (any: string) => any.split('|').some((each) => text.includes(each));
+  return among.filter(({ needs }) => needs.split(';').some((all) => all.split('&').every(holds)));
+}
+
+function allHints(): Hint[] {
+  const hints: readonly Hints[] = HINTS;
+  return LANGUAGES.flatMap((language, index) =>
+    Object.entries(hints[index] ?? {}).map(([kind, needs]) => ({ language, kind: kind as Kind, needs })),
   );
 }
 

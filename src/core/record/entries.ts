@@ -13,6 +13,8 @@ export type Entry = { readonly at: string } & (
   | { readonly type: 'took'; readonly turn: string; readonly thread: string }
   /** The user closed a thread, or corrected its goal. */
   | { readonly type: 'steered'; readonly thread: string; readonly done?: boolean; readonly goal?: string }
+  /** A standing instruction that format version 1 kept, without the request that it stood in. */
+  | { readonly type: 'heard'; readonly session: string; readonly text: string; readonly firm: boolean }
   /** Another session has taken its work over. */
   | { readonly type: 'retired' }
 );

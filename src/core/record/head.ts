@@ -90,6 +90,10 @@ export function foldHead(head: Head, entry: Entry): boolean {
       head.thread = entry.thread;
       head.revision++;
       break;
+    case 'heard':
+      if (head.session === '') Object.assign(head, { session: entry.session, at: entry.at });
+      head.revision++;
+      break;
     case 'steered':
       head.revision++;
       break;

@@ -9,6 +9,7 @@ export interface Session {
   readonly turns: readonly Turn[];
   readonly told: readonly (Entry & { type: 'told' })[];
   readonly steered: readonly (Entry & { type: 'steered' })[];
+  readonly heard?: readonly (Entry & { type: 'heard' })[];
 }
 
 /** A stored act with a time that never runs backwards, and its entry's place. */
@@ -71,7 +72,8 @@ export function weave(entries: readonly Entry[]): Session {
       acts,
     };
   });
-  return { head, turns, told, steered: entries.filter((entry) => entry.type === 'steered') };
+  const heard = entries.filter((entry) => entry.type === 'heard');
+  return { head, turns, told, heard, steered: entries.filter((entry) => entry.type === 'steered') };
 }
 
 class Loom {

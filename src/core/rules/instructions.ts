@@ -1,55 +1,107 @@
-import { cueAt } from './cues/cue';
-import { DOUBTS, HEDGES } from './cues/doubts';
-import { FIRM_CUES } from './cues/firm';
-import { LIKELY_CUES } from './cues/likely';
-import { mayHold, ownSentences, plainOf, type Sentence } from './sentences';
+import { readMessage } from '../language/message';
+import { QUOTED, sentencesOf } from '../language/sentences';
+import { fits, mayFit, plainOf, wordingAt } from '../language/wordings';
+import { dropInvisible } from '../text/invisible';
+import { DOUBTS, FIRM, HEDGES, LIKELY, REPORTS, RULING_OUT } from './cues';
 
-export interface Instruction {
-  /** The user's own sentence. */
+/** One sentence that the user typed, with what its wording shows. */
+export interface Sentence {
+  /** As it was typed, and with the sentence that it points back to. */
   readonly text: string;
-  /** It says outright that it is meant to last. Any other is offered only once it is repeated, or if it gives a guard. */
-  readonly firm: boolean;
+  /** In lower case, without apostrophes or emphasis, and with a plain word for each quotation and piece of code. */
+  readonly plain: string;
+  /** `firm` says outright that it is meant to last. `pointer` asks for the sentence before it to be written down. */
+  readonly form: 'firm' | 'likely' | 'pointer' | 'question' | 'passing' | 'report' | 'plain';
 }
 
+const LONGEST_SENTENCE = 320;
+/** A longer sentence describes a task. */
+const LONGEST_LIKELY = 160;
 /** One message gives no more than this: a longer list is a specification. */
-const MOST_INSTRUCTIONS = 6;
+const MOST = { sentences: 20, instructions: 6 };
 
 /** "Could you stop …?" and "…, ok?" ask nothing. */
 const POLITE =
   /^(?:please,? )?(?:can|could|would|will) you (?:please )?(?=never |always |stop |avoid |not )|, (?:ok|okay|understood|got it)\?$/;
+const QUESTION =
+  /[?？][\s\W]*$|[吗嗎か]。?$|^(?:(?:so|and|but|also|ok|hmm),? )?(?:why|what|how(?! many times)|should (?:we|i)|is|are|does|did|do (?:we|you|i))\b/;
 /** It means nothing without what was said before it. */
 const POINTS_BACK =
   /^(?:\w+,? )?(?:ask(?: me)? first|(?:never|dont|do not|you cant)(?: ever)? [\w-]+ (?:it|that|this|them|those|anything (?:in )?there)(?: files?| folder| directory)?(?: ever)?(?: again| by hand| manually)?|stop(?: doing)?(?: it| that)?)(?:,? please)?\W*$/;
 /** It is about something that the sentence before it names. */
 const CONTINUES = /^(?:it|its|they|theyre|that|thats|those)\b/;
+/** "Add to AGENTS.md that …" brings its rule along. "Put this rule into AGENTS.md" does not. */
+const TO_THE_GUIDE =
+  /(?:^|,? (?:and|also) |, | - )(?:(?:ok|also|please|you should|can you|lets),? )*(?:add|put|note|write|save|record|remember|update)\b(.{0,40}?)@?\b(?:(?:claude|agents|handshake|gemini|copilot-instructions)\.md|(?:your |to )memor(?:y|ies))\b(?:(?::| that| to(?= always| never)) (.{10,}))?/i;
+const LEAD_IN =
+  /^(?:(?:no|nope|wrong|wait|again|note|important|remember|yes|well|sorry|please|heads up|by the way|(?:as|like) i said(?: before)?|i(?:['’]ve)? (?:already )?told you|for the last time)(?: no)*(?:[,:!.]| [-–—]) +|(?:ok|okay|oh|yeah|hmm+|ugh|uh+|but|and|also|so|btw|fyi|actually|hey),? +|(?:いや|いいえ|不对|不|不是)[、，] *)+(?=\S.{5})/i;
 
-/** The sentences of a message that sound like standing instructions. */
-export function instructionsIn(message: string): Instruction[] {
-  const plain = plainOf(message);
-  if (!Object.values({ ...FIRM_CUES, ...LIKELY_CUES }).some(({ needs }) => mayHold(plain, needs))) return [];
-  return ownSentences(message)
-    .flatMap((sentence, index, all) => instruction(sentence, all.slice(0, index)) ?? [])
-    .slice(0, MOST_INSTRUCTIONS);
+/** The sentences of a message, without what the user pasted or quoted. */
+export function sentencesIn(message: string): Sentence[] {
+  const typed = readMessage(dropInvisible(message))
+    .lines.flatMap(({ text, sure }) => sentencesOf(text.slice(0, sure)))
+    .filter(({ length }) => length <= LONGEST_SENTENCE)
+    .slice(0, MOST.sentences)
+    .flatMap(read);
+  let left = MOST.instructions;
+  return typed
+    .map((each, index) => (POINTS_BACK.test(each.plain) ? withContext(each, typed.slice(0, index)) : each))
+    .filter((each) => !isInstruction(each) || left-- > 0);
 }
 
-function instruction(sentence: Sentence, earlier: readonly Sentence[]): Instruction | undefined {
-  if (!POINTS_BACK.test(sentence.plain)) return judge(sentence);
+/** Whether a prompt may give something to offer at once. It is quick to say no, and the turn's end finds what it misses. */
+export function holdsInstruction(message: string): boolean {
+  const start = message.slice(0, 1500);
+  const wordings = { ...FIRM, ...RULING_OUT };
+  return (
+    mayFit(wordings, plainOf(start)) &&
+    sentencesOf(start).some((text) => fits(wordings, plainOf(text.replace(QUOTED, 'quotation')))) &&
+    sentencesIn(message).some(isInstruction)
+  );
+}
+
+export function isInstruction({ form }: Pick<Sentence, 'form'>): boolean {
+  return form === 'firm' || form === 'likely';
+}
+
+/** "No, never push" is kept as "Never push". */
+export function withoutLeadIn(text: string): string {
+  const rest = text.replace(LEAD_IN, '');
+  const isWord = /^(?:never|always|do|don|use|we|i|you|please|stop|keep|leave|ask|only|no|the)\b/.test(rest);
+  return rest !== text && isWord ? rest.charAt(0).toUpperCase() + rest.slice(1) : rest;
+}
+
+function read(text: string): Sentence[] {
+  const plain = plainOf(text.replace(QUOTED, 'quotation'));
+  const guide = /\.md|memor/.test(plain) ? TO_THE_GUIDE.exec(text) : null;
+  if (!guide) return [{ text, plain, form: formOf(plain) }];
+  const [, what = '', rule] = guide;
+  if (rule) return read(rule).map((sentence) => ({ ...sentence, form: 'firm' }));
+  if (!/\b(?:this|that|it|rules?)\b/i.test(what)) return [{ text, plain, form: 'passing' }];
+  const before = text.slice(0, guide.index);
+  return [...(before.length > 15 ? read(before) : []), { text, plain, form: 'pointer' }];
+}
+
+/** What an instruction points back to may be a question or a complaint; one that is an instruction itself stands alone. */
+function withContext(sentence: Sentence, earlier: readonly Sentence[]): Sentence {
   const context = earlier.slice(CONTINUES.test(earlier.at(-1)?.plain ?? '') ? -2 : -1);
-  // What an instruction points back to may be a question or a complaint; one that is an instruction itself stands alone.
-  if (context.length === 0 || context.some(judge)) return undefined;
+  if (context.length === 0 || context.some(isInstruction)) return { ...sentence, form: 'passing' };
   const whole = [...context, sentence];
   const plain = whole.map((each) => each.plain.replace(/[.!?]+$/, '')).join(', ');
-  const heard = judge(sentence) ?? (cueAt(FIRM_CUES, plain) === undefined ? undefined : { firm: true });
-  return heard && { text: whole.map(({ text }) => text).join(' '), firm: heard.firm };
+  const form = isInstruction(sentence) ? sentence.form : fits(FIRM, plain) ? 'firm' : 'passing';
+  return { text: whole.map(({ text }) => text).join(' '), plain, form };
 }
 
-function judge({ text, plain: typed }: Sentence): Instruction | undefined {
+function formOf(typed: string): Sentence['form'] {
   const plain = POLITE.test(typed) ? typed.replace(POLITE, '').replace(/^not /, 'dont ').replace(/\?+$/, '') : typed;
-  if (!plain.includes(' ') || plain.endsWith(':')) return undefined;
-  const firmAt = cueAt(FIRM_CUES, plain);
-  if (firmAt === undefined && cueAt(LIKELY_CUES, plain) === undefined) return undefined;
-  const hedgeAt = cueAt(HEDGES, plain);
+  if (QUESTION.test(plain)) return 'question';
+  if (/^[ -~]*$/.test(plain) ? !plain.includes(' ') || plain.endsWith(':') : /[:：]$/.test(plain)) return 'passing';
+  const firmAt = wordingAt(FIRM, plain);
+  const hedgeAt = wordingAt(HEDGES, plain);
   const isHedged =
     hedgeAt !== undefined && (firmAt === undefined || !/[,;(–—]| - |because/.test(plain.slice(firmAt + 2, hedgeAt)));
-  return isHedged || cueAt(DOUBTS, plain) !== undefined ? undefined : { text, firm: firmAt !== undefined };
+  if (isHedged || fits(DOUBTS, plain)) return 'passing';
+  if (firmAt !== undefined) return 'firm';
+  if (plain.length <= LONGEST_LIKELY && (fits(RULING_OUT, plain) || fits(LIKELY, plain))) return 'likely';
+  return fits(REPORTS, plain) ? 'report' : 'plain';
 }

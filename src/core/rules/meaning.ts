@@ -1,133 +1,158 @@
-import { TOOL } from './cues/cue';
+import { stemOf, termsOf } from '../language/terms';
+import { plainOf } from '../language/wordings';
+import { TOOLS } from './cues';
 import { deriveGuard } from './derive';
-import { mayHold, ownSentences, plainOf } from './sentences';
+import type { Sentence } from './instructions';
+
+/** What a sentence is about, in a form that is quick to compare. */
+export interface Meaning {
+  /** A path is one term. Those that the sentence forbids start with "!". */
+  readonly terms: readonly string[];
+  /** The guard that its words give. */
+  readonly guard?: string;
+  /** It chooses a tool for the whole project. */
+  readonly chooses?: true;
+}
 
 /** A sentence that takes an instruction back. */
 export interface Lift {
   /** What it is about. Empty for "you may touch it now". */
-  readonly words: readonly string[];
+  readonly terms: readonly string[];
   readonly verb?: string;
-  /** It withdraws the rule as such, and does not merely give the leave that a rule asks for. */
-  readonly outright: boolean;
+  /**
+   * `outright` withdraws a rule as such. `leave` gives the leave that a rule may ask for. `wish` only asks for the thing,
+   * which ends no more than a dislike of it.
+   */
+  readonly kind: 'outright' | 'leave' | 'wish';
 }
 
+/** Words of an instruction that do not say what it is about. */
 const FILLER = new Set(
-  `a an the any all anything to of in on at for with and or but so is are be it its that this them those these i ive we you your our my me
-  please pls just also again ever always should must can may do now then ok okay yes oh told said already remember from here going forward
-  file files folder directory under inside rule about what earlier before more anymore after repo project actually really if want need add new`.split(
-    /\s+/,
-  ),
+  'anything pls ever always oh told said already remember forward file folder directory under inside rule earlier anymore repo actually add new yeah hmm'
+    .split(' ')
+    .map(stemOf),
 );
-const NEGATION = /^(?:never|not|dont|no|stop|avoid|shouldnt|mustnt|instead|rather)$/;
-const EDIT = /^(?:touch|edit|modify|chang|alter|updat)$/;
-const SAME_WORD = new Map(Object.entries({ using: 'use', dep: 'dependenc', dependency: 'dependenc' }));
-const VERB = /^(?:edit|use|run|writ|mak|call)$/;
-
-const IS_TOOL = new RegExp(`^${TOOL}$`);
+const NEGATION = /\b(?:never|not|dont|no|stop|avoid|shouldnt|mustnt|instead of|rather than)\b|不要|禁止|别/;
+const SAME_TERM: Readonly<Record<string, string>> = {
+  ...Object.fromEntries(['touch', 'modify', 'change', 'alter'].map((word) => [stemOf(word), 'edit'])),
+  dep: 'dependency',
+};
+const VERBS = ['edit', 'run', 'writ', 'call'];
+const NAME = /[\w.@*-]*\w(?:\/[\w./*-]*|\.[a-z]\w*)/g;
 
 /** Each captures what is allowed. */
 const ALLOWS = [
   /(?:\b(?:you (?:can|may)(?! not| never| only)|(?:you are|youre) (?:now )?(?:allowed|free) to|feel free to|go ahead and(?=.* from now on))|(?:^|\bits |\bit is )(?:now )?(?:fine|ok|okay) to) (.+?)(?=[,;]| but |$)/,
-  /(?:^|, | so )([^,;]+) (?:is|are) (?:(?:fine|ok|okay|allowed|fair game) (?:now|again)|no longer (?:frozen|off.limits|read.only|forbidden))/,
+  /(?:^|, | so )([^,;]+) (?:is|are) (?:(?:fine|ok|okay|allowed) (?:now|again)|no longer (?:frozen|off.limits|read.only|forbidden))/,
   /\b(?:freeze|ban) on ([^,;]+) (?:is|has been) (?:lifted|over)/,
 ];
 const WITHDRAWS =
-  /\b(?:(?:forget|ignore|disregard|drop|scrap|scratch|never ?mind) (?:what i said|(?:the|that|my) (?:\w+ )?(?:rule|instruction))|you (?:no longer|dont) (?:need|have) to(?=.*any ?more)|you no longer (?:need|have) to|no need to(?=.*any ?more))([^,;]*)/;
-/** `ALLOWS` and `WITHDRAWS` each need one of these. */
-const LIFT_NEEDS =
-  'you|free|fine|ok|allowed|ahead|fair game|no longer|ban on|forget|ignore|disregard|drop|scra|mind|no need';
+  /\b(?:(?:forget|ignore|disregard|drop|scrap|scratch|never ?mind) (?:what i said|(?:the|that|my) (?:\w+ )?(?:rule|instruction))|(?:you dont (?:need|have)|no need) to(?=.*any ?more)|you no longer (?:need|have) to)([^,;]*)/;
+const WISHES =
+  /(?:^|[,;] | and | so )(?:(?:ok|please|actually|now|lets|just|then|(?:can|could) (?:i|we|you)|we should),? )*(?:set|enable|re-?enable|turn|switch|use|add|keep|bring back|put back|restore|reintroduce|(?:i|we) (?:do |now )?want)\b(?!.*\b(?:off|false)\b)([^;]+)/;
 const ONCE = /\?|\b(?:this (?:once|time)|just once|for now|for this|if|when|after (?!all)|once)\b/;
 
-/** Whether two instructions say the same, or the later one turns the earlier round. */
-export function compare(a: string, b: string): 'same' | 'opposite' | undefined {
-  const [first, second] = [a, b].map((text) => {
-    const guard = deriveGuard(text, () => false);
-    return guard && JSON.stringify(guard).replaceAll('/**', '');
+export function meaningOf(text: string, isInstruction = true): Meaning {
+  const terms = text.split(/[,;，] ?(?!or )| but | - /).flatMap((clause) => {
+    const plain = clause.replace(/['’]/g, '');
+    const at = plain.toLowerCase().search(NEGATION);
+    const [before, after] = at < 0 ? [plain, ''] : [plain.slice(0, at), plain.slice(at)];
+    const forbidden = termsIn(after.replace(new RegExp(NEGATION, 'gi'), ' '));
+    return [...termsIn(before), ...forbidden.map((term) => `!${term}`)];
   });
-  if (first !== undefined && first === second) return 'same';
-  const [one, other] = [signedWords(a), signedWords(b)];
-  const unsigned = (words: readonly string[]) => words.map((word) => word.replace('!', ''));
-  const turned = one.filter((word) => !other.includes(word) && unsigned(other).includes(word.replace('!', '')));
-  const names = (words: readonly string[]) =>
-    words
-      .filter((word) => /[/.\d]/.test(word))
-      .sort()
-      .join();
-  // "Use yarn, not pnpm" shares few words with "Use pnpm, not npm", and still replaces it.
-  const isChoice = [a, b].every(
-    (text) => /\buse\b/i.test(text) && !/\b(?:for|in|when) (?!this|everything)/i.test(text),
-  );
-  if (isChoice && unsigned(turned).some((word) => IS_TOOL.test(word))) return 'opposite';
-  if (overlap(unsigned(one), unsigned(other)) < 0.7) return undefined;
-  if (turned.length > 0) return turned.length * 2 >= one.length ? 'opposite' : undefined;
-  return names(one) === names(other) && (first === undefined || second === undefined) ? 'same' : undefined;
+  const guard = isInstruction ? deriveGuard(text, () => false) : undefined;
+  const chooses = /\buse\b/i.test(text) && !/\b(?:for|in|when) (?!this|everything)/i.test(text);
+  return {
+    terms: [...new Set(terms)],
+    guard: guard && JSON.stringify(guard).replaceAll('/**', ''),
+    chooses: (isInstruction && chooses) || undefined,
+  };
 }
 
-export function liftsIn(message: string): Lift[] {
-  if (!mayHold(plainOf(message), LIFT_NEEDS)) return [];
-  return ownSentences(message).flatMap(({ text, plain }) => {
-    if (!(ALLOWS.some((pattern) => pattern.test(plain)) || WITHDRAWS.test(plain)) || ONCE.test(plain)) return [];
-    const whole = plainOf(text);
-    const withdrawn = WITHDRAWS.exec(whole);
-    const allowed = ALLOWS.map((pattern) => pattern.exec(whole)?.[1]).find(Boolean);
-    const words = wordsOf(withdrawn?.[1] ?? allowed ?? '').filter((word) => !NEGATION.test(word));
-    const outright = withdrawn !== null || /\b(?:without asking|from now on|any ?more)\b/.test(plain);
-    const lift = {
-      words: words.filter((word) => !VERB.test(word)),
-      verb: words.find((word) => VERB.test(word)),
-      outright,
-    };
-    return lift.words.length > 0 || outright || /\b(?:now|again)\b/.test(plain) ? [lift] : [];
-  });
+/** Whether two instructions say the same, or the later one turns the earlier round. */
+export function compare(a: string | Meaning, b: string | Meaning): 'same' | 'opposite' | undefined {
+  const [one, other] = [typeof a === 'string' ? meaningOf(a) : a, typeof b === 'string' ? meaningOf(b) : b];
+  if (one.guard !== undefined && one.guard === other.guard) return 'same';
+  const turned = turnedTerms(one, other);
+  // "Use yarn, not pnpm" shares few words with "Use pnpm, not npm", and still replaces it.
+  if (one.chooses && other.chooses && turned.some((term) => TOOLS.split('|').map(stemOf).includes(term)))
+    return 'opposite';
+  if (likeness(one, other) < 0.8 || (one.guard !== undefined && other.guard !== undefined)) return undefined;
+  if (turned.length > 0) return turned.length * 2 >= one.terms.length ? 'opposite' : undefined;
+  return 'same';
+}
+
+/** The share of their terms that two sentences have in common. Two that name different paths have none. */
+export function likeness(one: Meaning, other: Meaning): number {
+  const [a, b] = [one.terms.map(unsigned), other.terms.map(unsigned)];
+  const shared = a.filter((term) => b.includes(term));
+  if (a.some(isName) && b.some(isName) && !shared.some(isName)) return 0;
+  return (2 * shared.length) / Math.max(1, a.length + b.length);
+}
+
+/** What one of the two asks for and the other forbids. */
+export function turnedTerms(one: Meaning, other: Meaning): string[] {
+  const turn = (term: string) => (term.startsWith('!') ? term.slice(1) : `!${term}`);
+  return one.terms.filter((term) => !other.terms.includes(term) && other.terms.includes(turn(term))).map(unsigned);
+}
+
+export function liftOf({ text, plain }: Sentence): Lift | undefined {
+  const whole = plainOf(text);
+  const withdrawn = WITHDRAWS.test(plain) ? WITHDRAWS.exec(whole) : null;
+  const allowed = ALLOWS.find((pattern) => pattern.test(plain))?.exec(whole);
+  if (!withdrawn && !allowed) {
+    const wished = WISHES.test(plain) ? meaningOf(text, false).terms.filter((term) => !term.startsWith('!')) : [];
+    return wished.length > 0 ? { terms: wished, kind: 'wish' } : undefined;
+  }
+  if (ONCE.test(plain)) return undefined;
+  const named = withdrawn?.[1] ?? allowed?.[1] ?? '';
+  // An identifier is known by its words, and only its capitals show them.
+  const cased = text.replace(/['’*]/g, '').slice(whole.indexOf(named)).slice(0, named.length);
+  const all = termsIn(cased.toLowerCase() === named ? cased : named);
+  const terms = all.filter((term) => !VERBS.includes(term));
+  const kind = withdrawn || /\b(?:without asking|from now on|any ?more)\b/.test(plain) ? 'outright' : 'leave';
+  if (terms.length === 0 && kind === 'leave' && !/\b(?:now|again)\b/.test(plain)) return undefined;
+  return { terms, verb: all.find((term) => VERBS.includes(term)), kind };
 }
 
 /** The instructions that a lift takes back, of those given newest first. */
-export function liftedBy<T extends { readonly text: string }>(
-  { words, verb, outright }: Lift,
+export function liftedBy<T extends Meaning & { readonly text: string; readonly firm?: boolean }>(
+  { terms, verb, kind }: Lift,
   instructions: readonly T[],
 ): T[] {
+  const outright = kind === 'outright';
+  const forbidden = (each: T) => each.terms.filter((term) => outright || term.startsWith('!')).map(unsigned);
+  if (kind === 'wish')
+    return instructions.filter(
+      (each) => !each.firm && forbidden(each).length > 0 && forbidden(each).every((term) => terms.includes(term)),
+    );
   const open = instructions.filter(({ text }) => outright || !/\b(?:without|unless|before|until)\b/i.test(text));
-  const forbidden = ({ text }: T) =>
-    signedWords(text).flatMap((word) => (outright || word.startsWith('!') ? word.replace('!', '') : []));
-  if (words.length === 0) return open.filter((each) => (verb ? forbidden(each).includes(verb) : outright)).slice(0, 1);
+  if (terms.length === 0) return open.filter((each) => (verb ? forbidden(each).includes(verb) : outright)).slice(0, 1);
   return open.filter((each) => {
     const ruledOut = forbidden(each);
-    const shared = words.filter((word) => ruledOut.includes(word));
+    const shared = terms.filter((term) => ruledOut.includes(term));
     // "You can read src/records/" leaves "Never edit src/records/" standing.
-    if (shared.some((word) => word.includes('/')))
+    if (shared.some((term) => term.includes('/')))
       return verb
         ? verb === 'edit' || verb === 'writ' || ruledOut.includes(verb)
-        : outright || shared.length === words.length;
+        : outright || (shared.length === terms.length && ruledOut.length > 0);
     // "Feel free to commit" says nothing of "No emojis in commit messages".
-    const topic = ruledOut.find((word) => !VERB.test(word)) ?? '';
-    return shared.length * 3 >= words.length * 2 && (outright || shared.includes(topic));
+    const topic = ruledOut.find((term) => !VERBS.includes(term)) ?? '';
+    return shared.length * 3 >= terms.length * 2 && (outright || shared.includes(topic));
   });
 }
 
-/** The words that carry a sentence's meaning. Those that it forbids start with "!". */
-function signedWords(text: string): string[] {
-  const signed = plainOf(text)
-    .split(/[,;] (?!or )| but | - /)
-    .flatMap((clause) => {
-      const words = wordsOf(clause);
-      const negation = words.findIndex((word) => NEGATION.test(word));
-      return words.flatMap((word, index) =>
-        NEGATION.test(word) ? [] : negation >= 0 && index > negation ? `!${word}` : word,
-      );
-    });
-  return [...new Set(signed)];
+export function unsigned(term: string): string {
+  return term.startsWith('!') ? term.slice(1) : term;
 }
 
-function wordsOf(plain: string): string[] {
-  return (plain.match(/[\p{L}\p{N}][\p{L}\p{N}/._-]*/gu) ?? [])
-    .map((word) => word.replace(/[/.]+$/, ''))
-    .filter((word) => !FILLER.has(word))
-    .map((word) =>
-      NEGATION.test(word) || /[/.]/.test(word) ? word : word.replace(/(?<=\w{3})(?:ing|ies|e?s|ed|e)$/, ''),
-    )
-    .map((word) => (EDIT.test(word) ? 'edit' : (SAME_WORD.get(word) ?? word)));
+function termsIn(text: string): string[] {
+  const linkless = text.replace(/https?:\S+/g, ' ');
+  const names = (linkless.match(NAME) ?? []).map((name) => name.toLowerCase().replace(/^@|[/.]+$/g, ''));
+  const words = termsOf(linkless.replace(NAME, ' ')).filter((term) => !FILLER.has(term) && !/^\d+$/.test(term));
+  return [...words.map((term) => (Object.hasOwn(SAME_TERM, term) ? (SAME_TERM[term] ?? term) : term)), ...names];
 }
 
-function overlap(a: readonly string[], b: readonly string[]): number {
-  return a.filter((word) => b.includes(word)).length / Math.max(1, new Set([...a, ...b]).size);
+function isName(term: string): boolean {
+  return term.includes('/') || term.includes('.');
 }

@@ -1,83 +1,111 @@
-import { DAY } from '../text/words';
-import type { Instruction } from './instructions';
 import { ruleId } from './guard';
-import { compare, type Lift, liftedBy } from './meaning';
+import { withoutLeadIn } from './instructions';
+import { compare, liftedBy, likeness, type Meaning, turnedTerms, unsigned } from './meaning';
+import type { Remark } from './remarks';
+import { isWorded, type Said } from './standing';
 
-/** One message in which the user said it. */
-export interface Mention {
-  readonly at: string;
-  readonly session: string;
-  /** A digest of the message, so that hearing it twice counts once. */
-  readonly message: string;
-}
-
-/** A standing instruction in the user's own words. It is quoted at boot and proposed, and stops nothing. */
-export interface Said {
-  readonly id: string;
+interface Group extends Meaning {
   readonly text: string;
   firm: boolean;
-  mentions: Mention[];
-  /** When the user took it back. Only later mentions count. */
-  retired?: string;
-  /** The user has been shown the line that offers it. */
-  offered?: boolean;
-  /** The session in which that line is the latest, and is not answered yet. */
-  awaits?: string;
-  /** The worktree and branch in whose handshake it was written as a rule. */
-  acceptedIn?: string;
+  readonly remarks: Remark[];
+  gone?: boolean;
 }
 
-/** It fades this long after its last mention, for each time that it was said. */
-const LIFETIME = { firm: 30 * DAY, other: 15 * DAY };
-const KEPT = { sentences: 100, mentions: 6 };
+/** What the first mention counts for. */
+const WEIGHT = { firm: 4, likely: 2, stopping: 1, 'follow-up': 0, task: 0, lift: 0 };
+const KEPT_SESSIONS = 8;
 
-/** The list after one message. Hearing a message again, in any order, changes nothing. */
-export function afterMessage(
-  before: readonly Said[],
-  { instructions, lifts }: { instructions: readonly Instruction[]; lifts: readonly Lift[] },
-  mention: Mention,
-): Said[] {
-  const all = before.map((said) => ({ ...said }));
-  const earlier = () => all.filter((said) => mentionsOf(said).some(({ at }) => at < mention.at)).sort(byRecency);
-  for (const lift of lifts) {
-    const isKnown = all.some(
-      ({ retired }) => retired !== undefined && Math.abs(Date.parse(retired) - Date.parse(mention.at)) < 5000,
-    );
-    // A lift that names nothing would take the next sentence if it were heard again.
-    if (lift.words.length > 0 || !isKnown) for (const said of liftedBy(lift, earlier())) said.retired = mention.at;
+/** What remarks add up to, each with the remarks behind it. Their order does not matter. */
+export function saidIn(remarks: readonly Remark[]): Map<Said, readonly Remark[]> {
+  const groups: Group[] = [];
+  const byTerm = new Map<string, Group[]>();
+  const instructions: Group[] = [];
+  for (const remark of remarks.toSorted(byTime)) {
+    const keys = [...new Set([...remark.terms.map(unsigned), ...(remark.guard ? [remark.guard] : [])])];
+    const shared = new Map<Group, number>();
+    for (const key of keys) for (const group of byTerm.get(key) ?? []) shared.set(group, (shared.get(group) ?? 0) + 1);
+    const isEarlier = (group: Group) => !group.gone && group.remarks.some(({ at }) => at < remark.at);
+    if (remark.lift) {
+      const open = remark.lift.kind === 'wish' ? [...shared.keys()] : instructions.toReversed();
+      for (const group of liftedBy(remark.lift, open.filter(isEarlier))) group.gone = true;
+    }
+    if (remark.why === 'lift') continue;
+    let [best, most]: [Group | undefined, number] = [undefined, 0];
+    for (const [group, count] of shared) {
+      if (group.gone || (count < 2 && !isWorded(remark))) continue;
+      const fit = fitOf(group, remark, count);
+      if (fit < 0 && isEarlier(group)) group.gone = true;
+      if (fit > most) [best, most] = [group, fit];
+    }
+    // A task that was cut short is sent again in a new session.
+    if (remark.why === 'task' && best?.remarks.some(({ request }) => request && request === remark.request)) continue;
+    const group = best ?? { ...remark, firm: false, remarks: [] };
+    if (WEIGHT[remark.why] > 0 && !instructions.includes(group)) instructions.push(group);
+    group.remarks.push(remark);
+    group.firm ||= remark.why === 'firm';
+    if (best) continue;
+    groups.push(group);
+    for (const key of keys) byTerm.set(key, [...(byTerm.get(key) ?? []), group]);
   }
-  for (const { text, firm } of instructions) {
-    const same = all.find((said) => said.id === ruleId(text) || compare(said.text, text) === 'same');
-    if (same?.mentions.some(({ session, message }) => session === mention.session && message === mention.message))
-      continue;
-    for (const said of earlier()) if (compare(said.text, text) === 'opposite') said.retired = mention.at;
-    if (!same) all.push({ id: ruleId(text), text, firm, mentions: [mention] });
-    else Object.assign(same, { firm: same.firm || firm, mentions: [...same.mentions, mention].slice(-KEPT.mentions) });
+  return new Map(
+    groups
+      .filter(({ gone, remarks: its }) => !gone && (its.length > 1 || its.some(({ why }) => WEIGHT[why] > 0)))
+      .map(({ remarks: its }) => [summary(its), its] as const)
+      .filter(([said]) => said.weight >= 1),
+  );
+}
+
+/** Above zero, how well a remark says again what a group says. Below zero, it says the opposite. */
+function fitOf(group: Group, remark: Remark, shared: number): number {
+  const [first] = group.remarks;
+  if (first && isWorded(remark) && (isWorded(first) || first.why === 'stopping')) {
+    const verdict = compare(group, remark);
+    if (verdict) return verdict === 'same' ? 1 : -1;
+    if (group.firm || group.guard !== undefined) return 0;
   }
-  return all.sort(byRecency).slice(0, KEPT.sentences);
+  const holdsIt = shared >= group.terms.length && !isWorded(remark);
+  if (shared < 2 || (shared < 0.3 * (group.terms.length + remark.terms.length) && !holdsIt)) return 0;
+  const fit = likeness(group, remark);
+  if (turnedTerms(group, remark).length > 0) return fit >= 0.8 && !group.firm && !remark.question ? -1 : 0;
+  const isTask = first?.why === 'task' || remark.why === 'task';
+  return !isTask || fit >= 0.8 ? fit : 0;
 }
 
-/** Those that have neither faded nor been taken back: the repeated first, then the firm, then the recent. */
-export function standing(all: readonly Said[], now: Date): Said[] {
-  const times = (said: Said) => mentionsOf(said).length;
-  return all
-    .filter(
-      (said) =>
-        times(said) > 0 &&
-        now.getTime() - Date.parse(lastSaid(said)) < times(said) * LIFETIME[said.firm ? 'firm' : 'other'],
-    )
-    .sort((a, b) => times(b) - times(a) || Number(b.firm) - Number(a.firm) || byRecency(a, b));
+function summary(remarks: readonly Remark[]): Said {
+  const some = remarks.slice(0, 12);
+  const typical = (remark: Remark) => some.reduce((sum, other) => sum + likeness(remark, other), 0) / some.length;
+  const rank = (remark: Remark) =>
+    isWorded(remark) ? WEIGHT[remark.why] : typical(remark) - Number(remark.question ?? 0);
+  const lead = (remarks.some(isWorded) ? remarks : some).reduce((best, remark) =>
+    rank(remark) > rank(best) + 0.05 ? remark : best,
+  );
+  const text = withoutLeadIn(lead.text);
+  const sessions = Object.entries(Object.fromEntries(remarks.map(({ session, at }) => [session, at])));
+  const wordings = remarks.flatMap((remark) => [remark.text, withoutLeadIn(remark.text)]);
+  const { terms, guard, chooses, why, stopped } = lead;
+  // Saying it again in another session counts most, and the more so the less it can be chance. Many sessions open alike.
+  const shared = Math.min(
+    5,
+    terms.filter((term) => remarks.some((it) => it.session !== lead.session && it.terms.includes(term))).length,
+  );
+  const isTask = remarks.every((it) => it.why === 'task');
+  const each = isWorded(lead) ? 2 : isTask ? shared / 4 : 0.75 * shared + (sessions.length > 2 ? 0.6 : 0);
+  const first = sessions.length > 1 && !isWorded(lead) ? 0 : WEIGHT[why] + Number(isWorded(lead) && stopped === true);
+  return {
+    id: ruleId(text),
+    text,
+    ids: [...new Set([text, ...wordings])].slice(0, 24).map(ruleId),
+    terms,
+    guard,
+    chooses,
+    why,
+    weight: first + Math.min(3, each) * Math.log2(sessions.length),
+    sessions: Object.fromEntries(sessions.sort(([, a], [, b]) => (a < b ? -1 : 1)).slice(-KEPT_SESSIONS)),
+    times: sessions.length,
+    last: remarks.at(-1)?.at ?? lead.at,
+  };
 }
 
-/** The mentions since it was last taken back. */
-export function mentionsOf({ mentions, retired = '' }: Said): Mention[] {
-  return mentions.filter(({ at }) => at >= retired);
-}
-
-export function lastSaid({ mentions }: Said): string {
-  return mentions.reduce((last, { at }) => (at > last ? at : last), '');
-}
-
-function byRecency(a: Said, b: Said): number {
-  return Date.parse(lastSaid(b)) - Date.parse(lastSaid(a));
+function byTime(a: Remark, b: Remark): number {
+  return Number(a.at > b.at) - Number(a.at < b.at) || Number(a.session > b.session) - Number(a.session < b.session);
 }

@@ -134,7 +134,7 @@ async function answerByModel(
   const hasTools = tools.some(({ name }) => /terminal/i.test(name));
   await despiteProfile(turn, async () => {
     await reviewReply(user, session, { reply: reply.text, prompt: request.prompt, heldBack: true, hasTools });
-    if (!walk.isOpen && heard.gear === 1 && !rules.userLine) await offerCalibration(turn);
+    if (!walk.isOpen && heard.gear === 1 && !rules.userLine && !recorder.contradiction) await offerCalibration(turn);
   });
 }
 

@@ -4,6 +4,7 @@ import { explain } from '../../core/errors';
 import { toolCall } from '../../core/record/tool-call';
 import { toCodeSpan } from '../../core/text/inline';
 import { shorten } from '../../core/text/words';
+import { logOf } from '../../io/record/log';
 import { projectOf } from '../../operations/project/open';
 import { rulesForPrompt } from '../../operations/rules/hear';
 import { offer } from '../turn/buttons';
@@ -13,12 +14,13 @@ import type { Turn } from '../turn/turn';
 
 const ALLOW = 'Allow Once';
 
-/** Hears a message for standing instructions, and for an answer to what Handshake offered. */
+/** Hears a message for an answer to what Handshake offered. A new offer comes with the turn's end. */
 export async function hearForRules({ context, request, host }: Turn, session: string): Promise<Reply> {
   if (!context) return {};
   try {
-    const prompt = { text: request.prompt, session, showsLine: true };
-    const reply = await rulesForPrompt(prompt, await projectOf(context), context);
+    const project = await projectOf(context);
+    const prompt = { text: request.prompt, showsLine: false };
+    const reply = await rulesForPrompt(prompt, logOf(project, session), project, context);
     host.notifyChange();
     return reply;
   } catch (error) {

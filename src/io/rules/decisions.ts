@@ -1,15 +1,30 @@
 import type { Location } from '../location';
 import { mappingAt, stateFile } from '../store/state';
 
-export type Decision = 'accepted' | 'dismissed';
+/**
+ * What became of proposals, by their ids and without their text. All worktrees share it.
+ * - `accepted`, `dismissed`: when the user answered.
+ * - `retired`: when its rule was removed, or kept as a personal one. It counts again once it is said again.
+ * - `offered`: when it was offered at a prompt, and the key of that session's log.
+ * - `written`: the worktree and branch in whose handshake it is a rule.
+ */
+export type Decisions = Record<'accepted' | 'dismissed' | 'retired' | 'offered' | 'written', Record<string, string>>;
 
-/** When each proposal was accepted, or dismissed, by its id. All worktrees share them. */
-export function decided(location: Location, decision: Decision): Readonly<Record<string, unknown>> {
-  return mappingAt(stateFile(location, 'reviewDecisions').read(), decision);
+export function readDecisions(location: Location): Decisions {
+  const stored = stateFile(location, 'reviewDecisions').read();
+  const of = (name: keyof Decisions) => mappingAt(stored, name) as Record<string, string>;
+  const [accepted, dismissed] = [of('accepted'), of('dismissed')];
+  return { accepted, dismissed, retired: of('retired'), offered: of('offered'), written: of('written') };
 }
 
-export async function decide(location: Location, id: string, decision: Decision, at: Date): Promise<void> {
+/** `undefined` takes a decision back. */
+export async function decide(
+  location: Location,
+  ids: readonly string[],
+  decisions: { readonly [Name in keyof Decisions]?: string | undefined },
+): Promise<void> {
   await stateFile(location, 'reviewDecisions').change((stored) => {
-    stored[decision] = { ...mappingAt(stored, decision), [id]: at.toISOString() };
+    for (const [name, value] of Object.entries(decisions))
+      stored[name] = { ...mappingAt(stored, name), ...Object.fromEntries(ids.map((id) => [id, value])) };
   });
 }

@@ -1,34 +1,31 @@
-import { isRecord } from '../../core/data';
-import { type Said, standing } from '../../core/rules/said';
-import type { Location } from '../location';
-import { stateFile, type Stored } from '../store/state';
-import { decided } from './decisions';
+import { parseJson, records } from '../../core/data';
+import type { Remark } from '../../core/rules/remarks';
+import { type Said, standing } from '../../core/rules/standing';
+import { type Store, unwritten } from '../record/log';
+import { viewFile } from '../record/views';
+import { readDecisions } from './decisions';
 
-/** The sentences that still hold and were not dismissed, the most weighty first. */
-export function standingSaid(location: Location, now: Date): Said[] {
-  const held = standing(saidIn(stateFile(location, 'saidRules').read()), now);
-  const dismissed = held.length > 0 ? decided(location, 'dismissed') : {};
-  return held.filter(({ id }) => !(id in dismissed));
+/** `standing` is small, and all that a start reads. `remarks` is what it is worked out from. */
+interface Files {
+  standing: Said;
+  remarks: Remark;
 }
 
-export async function changeSaid(location: Location, change: (all: readonly Said[]) => readonly Said[]): Promise<void> {
-  await stateFile(location, 'saidRules').change((stored) => {
-    const after = change(saidIn(stored));
-    if (after.length > 0 || stored.said !== undefined) stored.said = after;
-  });
+/** What the user said that still holds and was not turned down, the most weighty first. */
+export function standingSaid(store: Store, now: Date): Said[] {
+  const held = standing(readSaid(store, 'standing'), now);
+  if (held.length === 0) return [];
+  const { dismissed, retired } = readDecisions(store);
+  return held.filter(({ ids, last }) => !ids.some((id) => id in dismissed || (retired[id] ?? '') >= last));
 }
 
-/** Sets fields of the sentence with this id, if there is one. */
-export function markSaid(location: Location, id: string, fields: Partial<Said>): Promise<void> {
-  return changeSaid(location, (all) => all.map((said) => (said.id === id ? { ...said, ...fields } : said)));
+export function readSaid<Name extends keyof Files>(store: Store, name: Name): Files[Name][] {
+  const text = unwritten(store).get(`said ${name}`) ?? viewFile(store, 'said', `${name}.json`).text() ?? '';
+  return records(parseJson(text)).filter(({ terms }) => Array.isArray(terms)) as unknown as Files[Name][];
 }
 
-function saidIn({ said }: Stored): Said[] {
-  const isWhole = (entry: unknown): entry is Said =>
-    isRecord(entry) &&
-    typeof entry.id === 'string' &&
-    typeof entry.text === 'string' &&
-    Array.isArray(entry.mentions) &&
-    entry.mentions.every((mention) => isRecord(mention) && typeof mention.at === 'string');
-  return Array.isArray(said) ? said.filter(isWhole) : [];
+/** Needs the view's lock. */
+export function writeSaid<Name extends keyof Files>(store: Store, name: Name, rows: readonly Files[Name][]): void {
+  if (store.preview) unwritten(store).set(`said ${name}`, JSON.stringify(rows));
+  else viewFile(store, 'said', `${name}.json`).write(JSON.stringify(rows));
 }

@@ -75,7 +75,6 @@ export const LOCATIONS = {
     unsynced: true,
     holds: 'Views of the record: threads, lessons and search. They are rebuilt when lost',
   },
-  saidRules: { scope: 'git', path: 'rules/{project}/said.json', holds: 'Corrections in your own words' },
   personalRules: { scope: 'git', path: 'rules/{project}/personal.json', holds: 'Your own rules for this project' },
   guardCounts: {
     scope: 'git',
@@ -86,7 +85,7 @@ export const LOCATIONS = {
   reviewDecisions: {
     scope: 'git',
     path: 'review/{project}.json',
-    holds: 'The proposals that you accepted or dismissed',
+    holds: 'The ids of the proposals that you were offered, accepted or dismissed',
   },
   verdicts: {
     scope: 'git',

@@ -13,6 +13,7 @@ import { listJournals } from '../../io/journal';
 import { LOCAL_FOLDER } from '../../io/location';
 import { logOf, type Store } from '../../io/record/log';
 import { surroundingsOf } from '../../io/record/surroundings';
+import { readDecisions } from '../../io/rules/decisions';
 import { isOwnLocal } from '../../io/store/local';
 import { refuseNewer, stateFile } from '../../io/store/state';
 
@@ -59,6 +60,7 @@ export function migrate(store: Store, now: Date): void {
   const names = new Set([...captures, ...crew].flatMap(listFolder).filter((name) => /^\w+\.json$/.test(name)));
   for (const name of names)
     addSession(store, entriesOf(store, read(captures, name), read(works, name), read(crew, name)));
+  for (const folder of folders(join('rules', project))) migrateSaid(store, join(folder, 'said.json'));
   const mark = stateFile(store, 'migrated');
   const journals = mark.path() ? [] : listJournals(store);
   for (const { path } of journals) migrateJournal(store, path);
@@ -72,6 +74,32 @@ export function migrate(store: Store, now: Date): void {
     for (const name of listFolder(folder))
       if (name.startsWith('session-')) fs.rmSync(join(folder, name), { recursive: true });
   mark.update({ at: now.toISOString() });
+}
+
+/** Each sentence goes into the log of each session in which it was said, and what the user decided on it goes by its id. */
+function migrateSaid(store: Store, path: string): void {
+  const stored = readStored(path);
+  if (!stored) return;
+  const decisions = readDecisions(store);
+  for (const said of records(stored.said)) {
+    const [id, text, retired, written] = ['id', 'text', 'retired', 'acceptedIn'].map((name) => field(said, name));
+    if (!id || !text) continue;
+    const mentions = records(said.mentions).filter((mention) => (field(mention, 'at') ?? '') > (retired ?? ''));
+    for (const mention of mentions) {
+      const [at = '', session = ''] = [field(mention, 'at'), field(mention, 'session')];
+      const log = logOf(store, session || 'unknown');
+      if (!log.entries().some((entry) => entry.type === 'heard' && entry.text === text && entry.at === at))
+        log.append({ type: 'heard', at, session: session || 'unknown', text, firm: said.firm === true });
+    }
+    const awaits = field(said, 'awaits');
+    if (retired) decisions.retired[id] = retired;
+    if (written) decisions.written[id] = written;
+    if (said.offered)
+      decisions.offered[id] ??= `${field(mentions.at(-1), 'at') ?? ''} ${awaits ? shortHash(awaits) : ''}`;
+  }
+  if (store.preview) return;
+  stateFile(store, 'reviewDecisions').update(decisions);
+  fs.rmSync(path);
 }
 
 function readStored(path: string): Stored | undefined {

@@ -1,6 +1,6 @@
 import { explain, HandshakeError } from '../../core/errors';
 import type { Project } from '../../io/project';
-import { decide, decided } from '../../io/rules/decisions';
+import { decide, readDecisions } from '../../io/rules/decisions';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 import { fromHandover } from './from-handover';
@@ -22,14 +22,14 @@ export async function accept(
   if (input.personal && candidate.kind !== 'rule')
     throw new HandshakeError('usage', { problem: 'Only a rule can be personal.', remedy: 'Leave out --personal.' });
   const outcome = await candidate.accept(input);
-  await decide(project, candidate.id, 'accepted', context.now());
+  await decide(project, [candidate.id], { accepted: context.now().toISOString() });
   return { proposal: proposalOf(candidate), outcome };
 }
 
 export async function dismiss({ id }: { id: string }, context: Context): Promise<{ proposal: Proposal }> {
   const project = await projectOf(context);
   const candidate = await candidateWith(id, project, context);
-  await decide(project, candidate.id, 'dismissed', context.now());
+  await decide(project, candidate.ids ?? [candidate.id], { dismissed: context.now().toISOString() });
   return { proposal: proposalOf(candidate) };
 }
 
@@ -43,7 +43,7 @@ async function candidates(project: Project, context: Context): Promise<Candidate
       context.warn(explain(error).message);
     }
   }
-  const [accepted, dismissed] = [decided(project, 'accepted'), decided(project, 'dismissed')];
+  const { accepted, dismissed } = readDecisions(project);
   const isAccepted = ({ id, at = '' }: Candidate) => id in accepted && String(accepted[id]) >= at;
   return all.filter(
     (each, index) =>
@@ -52,7 +52,9 @@ async function candidates(project: Project, context: Context): Promise<Candidate
 }
 
 async function candidateWith(id: string, project: Project, context: Context): Promise<Candidate> {
-  const candidate = (await candidates(project, context)).find((each) => each.id === id.trim().toLowerCase());
+  const candidate = (await candidates(project, context)).find((each) =>
+    (each.ids ?? [each.id]).includes(id.trim().toLowerCase()),
+  );
   if (candidate) return candidate;
   const remedy = 'Run `handshake review` for those that wait.';
   throw new HandshakeError('no-proposal', { problem: `No proposal "${id}" is waiting.`, remedy, refusal: true });

@@ -1,29 +1,36 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { deriveGuard } from '../../core/rules/derive';
-import { lastSaid, mentionsOf } from '../../core/rules/said';
+import { isWorded, type Said, toPropose } from '../../core/rules/standing';
 import { dayOf } from '../../core/text/words';
+import { readDecisions } from '../../io/rules/decisions';
 import { PLAIN } from '../format';
 import { addRule } from '../rules/edit';
 import { rulesOf } from '../rules/list';
 import { renderAdded } from '../rules/render';
-import { saidBeside } from '../rules/said';
+import { beside, currentSaid, decisionOn } from '../rules/said';
 import type { ProposalSource } from './source';
 
 /** The user's own standing instructions, as rules. */
-export const saidRules: ProposalSource = (project, context) =>
-  saidBeside(rulesOf(project), project, context.now())
-    .filter(({ acceptedIn }) => acceptedIn === undefined)
-    .map((said) => {
-      const { id, text } = said;
-      const [at, times] = [lastSaid(said), mentionsOf(said).length];
-      return {
-        id,
-        kind: 'rule',
-        text,
-        evidence: `You said it ${times > 1 ? `${times} times, last ` : ''}on ${dayOf(new Date(at))}.`,
-        at,
-        guard: deriveGuard(text, (path) => existsSync(join(project.root, path))),
-        accept: async ({ personal }) => renderAdded(await addRule({ text, personal }, context), PLAIN),
-      };
-    });
+export const saidRules: ProposalSource = async (project, context) => {
+  const { written } = readDecisions(project);
+  const open = beside(rulesOf(project), await currentSaid(project, context.now()), project);
+  return toPropose(open.filter((said) => !decisionOn(said, written))).map((said) => {
+    const { id, ids, text, last } = said;
+    return {
+      id,
+      ids,
+      kind: 'rule',
+      text,
+      evidence: `${evidenceFor(said)} ${dayOf(new Date(last))}.`,
+      at: last,
+      guard: deriveGuard(text, (path) => existsSync(join(project.root, path))),
+      accept: async ({ personal }) => renderAdded(await addRule({ text, personal }, context), PLAIN),
+    };
+  });
+};
+
+function evidenceFor(said: Said): string {
+  if (said.times > 1) return `You ${isWorded(said) ? 'said it' : 'asked for it'} in ${said.times} sessions, last on`;
+  return said.why === 'stopping' ? 'You stopped an assistant to say it on' : 'You said it on';
+}

@@ -17,6 +17,8 @@ export interface Proposal {
 }
 
 export interface Candidate extends Proposal {
+  /** All the ids that it has gone by, if its wording can change. */
+  readonly ids?: readonly string[];
   /** Writes it, and says what was done in plain sentences. Only a rule can be `personal`. */
   accept(options: { readonly personal?: boolean }): Promise<string>;
 }

@@ -7,14 +7,12 @@ import { HandshakeError } from '../../core/errors';
 import { withGuard, withoutGuard } from '../../core/rules/config';
 import { deriveGuard, stoppedAgainstRule } from '../../core/rules/derive';
 import { type Guard, type GuardAction, oneOrMore, ruleId } from '../../core/rules/guard';
-import { compare } from '../../core/rules/meaning';
 import { withoutRule, withRule } from '../../core/rules/section';
 import { encode } from '../../core/text/encoding';
 import { isInside, readProjectFile, relativePath, replaceFile, resolveInside } from '../../io/files';
 import { configPath, type Project, structureError } from '../../io/project';
 import { allowOnce } from '../../io/rules/firings';
 import { changePersonalRules } from '../../io/rules/personal';
-import { changeSaid } from '../../io/rules/said';
 import { createFile, editFile, withProjectLock } from '../../io/writer';
 import type { Context } from '../operation';
 import { ensureCrewFile } from '../project/create';
@@ -23,7 +21,7 @@ import { projectOf } from '../project/open';
 import { compileGuard, guardFaults } from './compile';
 import { enforcers } from './enforcers';
 import { type ListedRule, rulesOf } from './list';
-import { placeName } from './said';
+import { decideSaid, placeName } from './said';
 
 export interface RuleInput {
   readonly text: string;
@@ -61,8 +59,8 @@ export async function addRule(input: RuleInput, context: Context): Promise<Added
     await editBoth(project, text, (guard ?? (known?.personal ? undefined : known?.guard)) ? change : undefined);
     await changePersonalRules(project, (rules) => rules.filter((rule) => ruleId(rule.text) !== id));
   }
-  const fields = input.personal ? { retired: context.now().toISOString() } : { acceptedIn: placeName(project) };
-  await markSaid(project, text, fields);
+  const fields = input.personal ? { retired: context.now().toISOString() } : { written: placeName(project) };
+  await decideSaid(project, text, fields);
   const after = await projectOf(context);
   const rule = rulesOf(after).findLast((each) => each.id === id);
   if (!rule) throw new Error('The rule was not written.');
@@ -84,9 +82,9 @@ export async function removeRule({ id }: { id: string }, context: Context): Prom
     await editConfig(project, change);
   }
   await changePersonalRules(project, (rules) => rules.filter(({ text }) => ruleId(text) !== rule.id));
-  await markSaid(project, rule.text, {
+  await decideSaid(project, rule.text, {
     retired: context.now().toISOString(),
-    acceptedIn: undefined,
+    written: undefined,
     offered: undefined,
   });
   return { rule };
@@ -186,11 +184,4 @@ function editConfig(project: Project, change: ConfigChange): Promise<void> {
     if (file && text !== undefined && text !== file.text)
       replaceFile(resolveInside(project.root, path), encode(text, file.encoding), file.mode);
   });
-}
-
-/** The said sentences that mean the same as a rule follow it. */
-function markSaid(project: Project, text: string, fields: object): Promise<void> {
-  const isSame = (said: { id: string; text: string }) =>
-    said.id === ruleId(text) || compare(said.text, text) === 'same';
-  return changeSaid(project, (all) => all.map((said) => (isSame(said) ? { ...said, ...fields } : said)));
 }

@@ -1,18 +1,92 @@
 import { ruleId } from '../../core/rules/guard';
-import { compare } from '../../core/rules/meaning';
-import type { Said } from '../../core/rules/said';
+import { compare, meaningOf } from '../../core/rules/meaning';
+import { type Remark, remarksIn } from '../../core/rules/remarks';
+import { saidIn } from '../../core/rules/said';
+import { distinct, LASTING, type Said, standing } from '../../core/rules/standing';
 import type { Location } from '../../io/location';
+import type { Project } from '../../io/project';
+import type { Store } from '../../io/record/log';
+import { refresh, type View } from '../../io/record/views';
 import { currentBranch } from '../../io/repository';
-import { changeSaid, standingSaid } from '../../io/rules/said';
+import { decide, type Decisions, readDecisions } from '../../io/rules/decisions';
+import { readSaid, standingSaid, writeSaid } from '../../io/rules/said';
 
-/**
- * The standing sentences that none of `rules` covers. One that was accepted on another branch or in another worktree is
- * among them, until the rule gets here.
- */
-export function saidBeside(rules: readonly { text: string }[], location: Location, now: Date): Said[] {
-  const isRule = (said: Said) =>
-    rules.some(({ text }) => ruleId(text) === said.id || compare(text, said.text) === 'same');
-  return standingSaid(location, now).filter((said) => said.acceptedIn !== placeName(location) && !isRule(said));
+/** A new remark is held against this many of the latest, and against the first and latest of each thing that stands. */
+const KEPT = { remarks: 800, standing: 60, each: 10 };
+
+/** What the user said that may last. */
+export const SAID: View = {
+  name: 'said',
+  version: 1,
+  open(store) {
+    const added = new Map<string, Remark[]>();
+    return {
+      add: (session, { key }) => void added.set(key, remarksIn(session, key)),
+      save() {
+        const stored = readSaid(store, 'remarks');
+        const [replaced, fresh] = [stored.filter(({ session }) => added.has(session)), [...added.values()].flat()];
+        if (JSON.stringify(replaced) === JSON.stringify(fresh)) return;
+        const all = [...stored.filter(({ session }) => !added.has(session)), ...fresh];
+        all.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
+        const groups = saidIn(all);
+        const held = standing([...groups.keys()], new Date(all.at(-1)?.at ?? 0)).slice(0, KEPT.standing);
+        const behind = held.map((said) => groups.get(said) ?? []);
+        const kept = new Set([
+          ...behind.flatMap((its) => [its[0], ...its.slice(-KEPT.each)]),
+          ...all.slice(-KEPT.remarks),
+        ]);
+        // After a kill between the two, the remarks still differ, so both are written again.
+        writeSaid(store, 'standing', held);
+        writeSaid(
+          store,
+          'remarks',
+          all.filter((remark) => kept.has(remark)),
+        );
+      },
+    };
+  },
+};
+
+/** What stands, once the view has had `budget` milliseconds to catch up. Where nothing can be written it does so in memory. */
+export async function currentSaid(store: Store, now: Date, budget = Infinity): Promise<Said[]> {
+  const started = performance.now();
+  if ((await refresh(store, SAID, { budget })) || performance.now() - started > budget) return standingSaid(store, now);
+  const preview = { ...store, preview: true };
+  await refresh(preview, SAID, { budget });
+  return standingSaid(preview, now);
+}
+
+/** What the user has said in several sessions, the most weighty first. */
+export async function repeatedCorrections(
+  project: Project,
+): Promise<{ id: string; text: string; sessions: number; last: string }[]> {
+  return distinct(await currentSaid(project, project.environment.now()))
+    .filter(({ times, weight }) => times > 1 && weight >= LASTING)
+    .map(({ id, text, times, last }) => ({ id, text, sessions: times, last }));
+}
+
+/** Those that none of `rules` covers. One that is a rule on another branch or in another worktree is among them. */
+export function beside(rules: readonly { text: string }[], all: readonly Said[], location: Location): Said[] {
+  if (all.length === 0) return [];
+  const { written } = readDecisions(location);
+  const tests = rules.map(({ text }) => sameAs(text));
+  const isWrittenHere = (id: string) => id in written && written[id] === placeName(location);
+  return all.filter((said) => !said.ids.some(isWrittenHere) && !tests.some((isSame) => isSame(said)));
+}
+
+/** A decision on a rule holds for the said sentences that mean the same. */
+export async function decideSaid(
+  project: Project,
+  text: string,
+  decisions: Parameters<typeof decide>[2],
+): Promise<void> {
+  await refresh(project, SAID);
+  const same = readSaid(project, 'standing').filter(sameAs(text));
+  await decide(project, [ruleId(text), ...same.flatMap(({ ids }) => ids)], decisions);
+}
+
+export function decisionOn({ ids }: Said, decisions: Decisions[keyof Decisions]): string | undefined {
+  return ids.map((id) => decisions[id]).find(Boolean);
 }
 
 /** This worktree and its branch. */
@@ -20,18 +94,9 @@ export function placeName({ id, repository }: Location): string {
   return `${id} ${(repository && currentBranch(repository)) ?? ''}`;
 }
 
-/** Drops what was heard in one session, or in all, and gives the number of sentences that went. Rules stay. */
-export async function forgetSaid(location: Location, session?: string): Promise<number> {
-  let gone = 0;
-  await changeSaid(location, (all) => {
-    const kept = all
-      .map((said) => ({
-        ...said,
-        mentions: said.mentions.filter((each) => session !== undefined && each.session !== session),
-      }))
-      .filter(({ mentions }) => mentions.length > 0);
-    gone = all.length - kept.length;
-    return kept;
-  });
-  return gone;
+function sameAs(rule: string): (said: Said) => boolean {
+  const [id, rough] = [ruleId(rule), meaningOf(rule, false)];
+  // Working out a rule's guard takes a while, and only matters beside a sentence that has one.
+  let exact: typeof rough | undefined;
+  return (said) => said.ids.includes(id) || compare(said.guard ? (exact ??= meaningOf(rule)) : rough, said) === 'same';
 }

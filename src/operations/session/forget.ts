@@ -9,7 +9,6 @@ import { removeOwnTranscript } from '../../io/transcripts/read';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 import { catchUp } from '../record/catch-up';
-import { forgetSaid } from '../rules/said';
 
 export interface Forgotten {
   readonly sessions: readonly string[];
@@ -30,7 +29,7 @@ export async function forget(
   const threads = new Set<string>();
   const sessions = logs.flatMap((log) => {
     const entries = log.entries();
-    const { head, turns } = weave(entries);
+    const { head, turns, heard = [] } = weave(entries);
     const { session: id, by, transcript, worktree, branch, at } = head;
     for (const { thread } of turns) if (thread) threads.add(thread);
     const words = entries.flatMap((entry) => (entry.type === 'read' ? entry.acts : [])).filter((act) => 'text' in act);
@@ -47,7 +46,7 @@ export async function forget(
     );
     putToRest(project, log);
     removeOwnTranscript(transcript);
-    return turns.length > 0 ? [id] : [];
+    return turns.length + heard.length > 0 ? [id] : [];
   });
   // Other sessions were told of it.
   for (const log of session === undefined ? [] : everyLog) {
@@ -58,8 +57,7 @@ export async function forget(
   }
   dropViews(project);
   removeQuotingNotes(project, (id) => all === true || id === session);
-  const said = await forgetSaid(project, session);
-  if (session === undefined || sessions.length + said > 0) return { sessions };
+  if (session === undefined || sessions.length > 0) return { sessions };
   const remedy = '`handshake threads --json` names the sessions; --all forgets every one.';
   throw new HandshakeError('no-session', {
     problem: `Nothing was captured of a session "${session}".`,

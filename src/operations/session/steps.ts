@@ -25,7 +25,6 @@ import { logOf } from '../../io/record/log';
 import { findCard } from '../../io/threads/cards';
 import type { Answer, Call } from '../feature';
 import { ruleParts } from '../rules/boot-parts';
-import { hearRules } from '../rules/hear';
 import { reviewReply } from '../profile/review';
 import { withThreads } from '../threads/view';
 import { contradictionLine } from '../threads/completion';
@@ -76,7 +75,7 @@ export async function bootSession({ event, before, context }: Call, room: number
 export async function briefSubagent({ event, context }: Call): Promise<Answer> {
   const project = await withThreads(await openProject(context.cwd, context), SUBAGENT.time);
   const card = findCard(project, logOf(project, event.session).head.thread ?? '');
-  const own = ruleParts(project, DEFAULTS.budget.tokens);
+  const own = await ruleParts(project, DEFAULTS.budget.tokens);
   const document = tryLoadDocument(project, project.file).loaded?.document;
   const goal = listPart('The work that this is part of', card?.goal ? [`${card.id}: "${toInline(card.goal)}"`] : []);
   const parts = [goal, ...(document ? [partsOf(document).rules, partsOf(document).critical] : []), ...own];
@@ -106,8 +105,6 @@ export async function noteCompaction({ event: { session: id, agent }, context }:
 export async function finishTurn({ event, before, client, log, context }: Call): Promise<string | undefined> {
   const project = await openProject(context.cwd, context);
   const { turns } = await endTurn(project, log, before.asked ?? before.booted?.at);
-  for (const { request } of turns.slice(-3))
-    if (request?.midTurn && !request.answers) await hearRules({ ...request, session: event.session }, project, context);
   const last = turns.at(-1);
   const reply = last?.acts.findLast((act) => act.kind === 'replied');
   if (!reply) return undefined;

@@ -12,20 +12,6 @@ const INSULT =
   'idiot|vollidiot|trottel|depp|arschloch|versager|dumm\\w*|blod\\w*|nutzlos\\w*|wertlos\\w*|unfahig\\w*|bescheuert\\w*|erbarmlich\\w*|stuck (?:scheisse|mull|dreck)|scheisse$';
 
 export const GERMAN: Language = {
-  hints: {
-    phrase:
-      'zu|zuviel*|zuwenig*|so schnell|langsamer|nach dem|nach der|schritt|alles|mach|mache|machs|machst|machen sie|ubernimm|ubernehme|lass mich|frag*|nachfrag*|nachzufragen|einfach',
-    status: 'wo',
-    why: 'warum|wieso',
-    done: 'fertig|erledigt|weiter|nachster|geklappt',
-    skip: 'uberspring*',
-    park: 'parken',
-    'show-all': 'zeig*|anzeigen',
-    resume: 'fortsetzen',
-    'which-terminal': 'welche*|wo',
-    'already-known': 'weiss|kenne',
-    abuse: 'du|dich|fresse|klappe|schnauze|maul',
-  },
   filler:
     'ok|okay|ach|oh|puh|uff|ah|hm|hmm|hey|he|nein|nee|ne|ja|na|naja|also|aber|und|sorry|bitte|danke|warte|moment|halt|stop|stopp|mann|ehrlich|ehrlich gesagt|echt|wirklich|einfach|viel|etwas|bisschen|ein bisschen|ein wenig|leider|immer|noch|wieder|schon|jetzt|gerade|hier|doch|mal|lieber|gut|dann|ab jetzt|ab sofort|diesmal|heute|irgendwie|deutlich|eindeutig|ich finde|ich glaube|langsam',
   breaks: 'nur (?:den|die|das)|ich|gib mir|sag mir|zeig mir|kannst du|erklar\\w*|mach (?:langsamer|schneller)',

@@ -29,22 +29,6 @@ const STRONG =
   '(?:(?:a|an|the|so|such|really|just|absolutely|completely|complete|totally|total|utterly|utter|most|damn|goddamn|fucking|fuckin|bloody|little|still) )*';
 
 export const ENGLISH: Language = {
-  hints: {
-    phrase:
-      'too|tooo*|at a time|slow down|not enough|give me|gimme|do it|drive|ask|asking|stopping|checking in|work through|keep going',
-    status: 'where are we|where were we|where we|where do we|where do things|where did we|where was i|the status',
-    why: 'why are you*|why do you|why did you|why have you',
-    done: 'done|finished|did it|did that|it work*|that work*|next|continue|go on',
-    skip: 'skip',
-    park: 'park',
-    'show-all': 'show all|show me all|them all|the rest',
-    resume: 'resume|the steps',
-    'which-terminal':
-      'terminal|shell|window|console|folder|directory|where do i|where should i|it where|that where|this where',
-    'already-known': 'already|i know',
-    abuse:
-      'idiot*|moron*|imbecile|asshole|arsehole|bastard|bitch|dumb*|dipshit|cunt|retard*|loser|clown|stupid|useless|worthless|pathetic|incompetent|brain*|garbage|trash|shit|crap|junk|waste|joke|failure|disgrace|fuck|screw|damn|suck|hate|yourself|kys|stfu|shut|hell',
-  },
   filler:
     'ok|okay|k|come on|cmon|tldr|tl dr|also|oof|eh|meh|jesus|christ|gosh|bro|anyway|hi|hello|not gonna lie|ngl|no offence|no offense|perhaps|even|once again|yet again|entirely|somewhat|rather|alright|oh|ah|ugh|uh|um|hm|hmm|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a bit|a little bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|right now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here|from here on|for now|going forward|instead|claude|copilot|handshake',
   breaks:

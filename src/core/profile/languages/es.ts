@@ -15,20 +15,6 @@ const INSULT =
   'idiota|imbecil|estupid[oa]|inutil|tont[oa]|gilipollas|pendej[oa]|subnormal|basura|mierda|patetic[oa]|incompetente';
 
 export const SPANISH: Language = {
-  hints: {
-    phrase:
-      'demasiad*|muy|tan rapido|despacio|uno|una|paso|todo|hazlo|hagalo|encargate|dejame|conduzco|pregunt*|simplemente',
-    status: 'donde',
-    why: 'por que',
-    done: 'hecho|listo|ya esta|siguiente',
-    skip: 'salta*|omit*',
-    park: 'aparca*',
-    'show-all': 'mostrar|muestra*',
-    resume: 'reanudar',
-    'which-terminal': 'que terminal|cual|ventana|carpeta|donde',
-    'already-known': 'ya',
-    abuse: 'eres|pedazo|callate|vete|jodete|te odio',
-  },
   filler:
     'ok|vale|bueno|uf|uff|ay|eh|oye|mira|si|pues|pero|y|perdon|perdona|lo siento|por favor|porfa|gracias|espera|hombre|tio|la verdad|de verdad|en serio|sinceramente|realmente|simplemente|un poco|algo|todavia|aun|otra vez|ya|ahora|aqui|mejor|venga|anda|entonces|esta vez|hoy|a partir de ahora|creo que|siempre',
   breaks: 'solo|dame|dime|yo|no (?:te sigo|entiendo|puedo)|me (?:pierdo|perdi)|puedes|explica\\w*|ve mas|que (?:yo|me)',

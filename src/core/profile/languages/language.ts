@@ -11,11 +11,6 @@ export type Kind = Cue | 'phrase' | 'abuse';
  * strings so that only the few which a message needs are ever compiled.
  */
 export interface Language {
-  /**
-   * Plain words, not patterns. Each phrase, cue or insult holds one of its kind's, so that an ordinary message compiles
-   * no pattern at all. A hint matches whole words; one that ends in `*` matches a word's start.
-   */
-  readonly hints: Readonly<Record<Kind, string>>;
   /** Plain words that may stand anywhere around a phrase without changing whom it is about. */
   readonly filler: string;
   /** Words after a phrase that start a new thought, for those who type without commas. */
@@ -47,4 +42,14 @@ export interface Form {
   readonly after?: string;
   /** It can only be about the assistant, so what the clauses around it are about does not matter. */
   readonly addressed?: true;
+}
+
+/**
+ * What a text must hold for each kind's pattern to match, so that an ordinary message compiles no pattern. It is worked
+ * out from the patterns. `;` separates alternatives, `&` what is all needed, and `|` texts of which one will do.
+ */
+export type Hints = Readonly<Record<Kind, string>>;
+
+export function patternsOf({ forms, cues, abuse }: Language): Record<Kind, string> {
+  return { phrase: forms.map(({ core }) => core).join('|'), ...cues, abuse };
 }

@@ -1,0 +1,124 @@
+import { termsOf } from '../language/terms';
+import type { Act, Turn } from '../record/acts';
+import type { Session } from '../record/weave';
+import { shortHash } from '../text/hash';
+import { flatten } from '../text/words';
+import { isInstruction, type Sentence, sentencesIn } from './instructions';
+import { type Lift, liftOf, likeness, type Meaning, meaningOf } from './meaning';
+
+/** A sentence of the user's that may last, with what happened around it. */
+export interface Remark extends Meaning {
+  readonly text: string;
+  readonly at: string;
+  /** The key of its session's log. */
+  readonly session: string;
+  /**
+   * - `firm`, `likely`: by its wording. A sentence that the user asked to have written down is firm.
+   * - `stopping`: the user stopped the assistant's work to say it.
+   * - `follow-up`: it came after some of the session's work, and led to more.
+   * - `task`: it opened the session.
+   * - `lift`: it only takes something back.
+   */
+  readonly why: 'firm' | 'likely' | 'stopping' | 'follow-up' | 'task' | 'lift';
+  readonly question?: true;
+  /** The user stopped the assistant's work to say it, however it is worded. */
+  readonly stopped?: true;
+  readonly lift?: Lift;
+  /** A digest of its message, if that is too long to have been typed twice by chance. */
+  readonly request?: string;
+}
+
+/** Terms that only move the work on, or hand it in. To repeat them asks for nothing that should last. */
+const ROUTINE = new Set(
+  termsOf(
+    `ahead amend apply better branch carry commit continue create current draft edit everything fine fix force git gh github ignore
+    idea implement implementation instead issue main merge open opinion plan pr proceed push rebase rest retry task work write`,
+  ),
+);
+const LONGEST = { plain: 200, correction: 3 };
+
+/** What the user said in one session. */
+export function remarksIn({ turns, heard = [] }: Session, session: string): Remark[] {
+  const remarks = heard.map(({ text, at, firm }): Remark => ({
+    text,
+    at,
+    session,
+    why: firm ? 'firm' : 'likely',
+    ...meaningOf(text),
+  }));
+  let last: { sentence: Sentence; at: string } | undefined;
+  let hasWorked = false;
+  for (const [index, turn] of turns.entries()) {
+    const { at } = turn;
+    const message = turn.who === 'user' ? (turn.request?.text ?? '') : '';
+    const sentences = sentencesIn(message);
+    const stopped = (sentences.length <= LONGEST.correction && isStopping(message, turns[index - 1])) || undefined;
+    const request = message.length > 100 ? shortHash(flatten(message)).slice(-6) : undefined;
+    for (const [place, sentence] of sentences.entries()) {
+      const { text, form, plain } = sentence;
+      if (form === 'pointer' && last && isPointedAt(last.sentence, place > 0 || plain.includes('rule'))) {
+        const meant = last.sentence.text;
+        if (remarks.at(-1)?.text === meant) remarks.pop();
+        remarks.push({ text: meant, at: last.at, session, why: 'firm', ...meaningOf(meant) });
+      }
+      last = { sentence, at };
+      const [meaning, lift] = [meaningOf(text, isInstruction(sentence)), liftOf(sentence)];
+      const isLeave = lift !== undefined && lift.kind !== 'wish';
+      const why = isLeave ? 'lift' : (reasonFor(sentence, meaning, turn, { stopped, hasWorked }) ?? (lift && 'lift'));
+      const question = form === 'question' || undefined;
+      if (why) remarks.push({ text, at, session, why, question, stopped, lift, request, ...meaning });
+    }
+    hasWorked ||= turn.acts.some(({ kind }) => kind !== 'ended');
+  }
+  return remarks.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
+}
+
+function reasonFor(
+  { form, text, plain }: Sentence,
+  meaning: Meaning,
+  turn: Turn,
+  { stopped, hasWorked }: { stopped?: boolean; hasWorked: boolean },
+): Remark['why'] | undefined {
+  if (form === 'firm' || form === 'likely') return form;
+  if (text.length > LONGEST.plain || !hasSubject(meaning) || isChore(turn, meaning)) return undefined;
+  if (form === 'question') return hasWorked && turn.acts.some(isWork) ? 'follow-up' : undefined;
+  if (form !== 'plain') return undefined;
+  // "Let's …" only gives the next step.
+  return stopped && !/\blets\b/.test(plain) ? 'stopping' : hasWorked ? 'follow-up' : 'task';
+}
+
+/** Whether the user refused a command or an edit, or interrupted one, to make this request. */
+function isStopping(request: string, before: Turn | undefined): boolean {
+  const acts = before?.acts ?? [];
+  const last = acts.findLast(({ kind }) => kind !== 'ended' && kind !== 'replied');
+  const wasInterrupted = acts.some((act) => act.kind === 'ended' && act.ending === 'interrupted');
+  const wasStopped = last?.kind === 'refused' ? last.what !== 'plan' : wasInterrupted && last && isWork(last);
+  // People also interrupt to correct their own typing.
+  return (
+    Boolean(wasStopped) && likeness(meaningOf(request, false), meaningOf(before?.request?.text ?? '', false)) < 0.5
+  );
+}
+
+/** "Add this to AGENTS.md" in a message of its own mostly means what the assistant has just found. */
+function isPointedAt(sentence: Sentence, isMeant: boolean): boolean {
+  return (
+    isInstruction(sentence) ||
+    (isMeant && ['plain', 'report'].includes(sentence.form) && hasSubject(meaningOf(sentence.text)))
+  );
+}
+
+/** A script without spaces gives a term for each character. */
+function hasSubject({ terms }: Meaning): boolean {
+  const size = terms.reduce((sum, term) => sum + (term.replace('!', '') > '\u0e00' ? 0.4 : 1), 0);
+  return size >= 2 && terms.some((term) => !ROUTINE.has(term.replace('!', '')));
+}
+
+function isWork({ kind }: Act): boolean {
+  return kind === 'edited' || kind === 'ran' || kind === 'changed';
+}
+
+/** In any language, a few words that led only to git's commands ask for a commit. That is the user's to say each time. */
+function isChore({ acts }: Turn, { terms }: Meaning): boolean {
+  const isGit = acts.every((act) => act.kind !== 'edited' && (act.kind !== 'ran' || act.command.startsWith('git ')));
+  return terms.length <= 4 && isGit && acts.some((act) => act.kind === 'ran' && act.commits);
+}
