@@ -1,28 +1,10 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { locate } from '../../src/io/location';
-import { attend } from '../../src/operations/crew/attend';
+import { driven } from '../threads/support';
 import { CART, twoWorktrees } from './support';
 
-/** A session whose events are handled in this process. Each gives what the model would be told. */
-function session(project, id, root = project.root) {
-  const send = async (activity) => {
-    const location = locate(root, () => true);
-    const { collisions = [] } = await attend(
-      { session: id, isHeard: true },
-      activity,
-      location,
-      project.context({ actor: 'claude' }),
-    );
-    return collisions.join('\n');
-  };
-  const edit = (path, content) => {
-    fs.writeFileSync(join(root, path), content);
-    return send({ kind: 'tool', files: [join(root, path)] });
-  };
-  return { send, edit };
-}
+const session = (project, id, cwd = project.root) => driven(project, id, { cwd });
 
 describe('a collision with an unmerged branch', () => {
   const withBranch = () => {
@@ -74,19 +56,16 @@ describe('a collision with a live session', () => {
     const { project } = twoWorktrees();
     const other = session(project, 'b');
     project.advance(1);
-    await other.send({ kind: 'before-tool', files: [project.path('src/cart.ts')] });
+    await other.send({ kind: 'before-tool', call: { files: [project.path('src/cart.ts')] } });
     await other.send({ kind: 'turn-end' });
     assert.equal(await session(project, 'a').edit('src/cart.ts', 'tax\n'), '');
   });
 
-  it("outlives a damaged record, which its session's next event replaces", async () => {
+  it('outlives a damaged cache, since the log has it all', async () => {
     const { project } = twoWorktrees();
-    const own = session(project, 'a');
-    await own.edit('src/cart.ts', 'tax\n');
-    const folder = project.path('.git/handshake/crew/root');
-    fs.writeFileSync(join(folder, fs.readdirSync(folder)[0]), '{"session":"a","changes":[7]}');
-    assert.deepEqual((await project.call('crew')).sessions, []);
-    await own.edit('src/cart.ts', 'cash\n');
+    await session(project, 'a').edit('src/cart.ts', 'tax\n');
+    const folder = project.path('.git/handshake/record/root/live');
+    fs.writeFileSync(join(folder, fs.readdirSync(folder)[0]), '{"offset":3,"head":{"changes":7}}');
     assert.deepEqual((await project.call('crew')).sessions[0].files, ['src/cart.ts']);
   });
 });

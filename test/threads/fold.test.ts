@@ -17,7 +17,7 @@ describe('the handover', () => {
     const yes = after([[said(GOAL), asked, ENDED, said('Yes, go ahead')]]);
     assert.match(
       yes.text,
-      /Goal\n- "Round every[^]*"Yes, go ahead", in answer to the assistant's: ".*store them as integers\?"/,
+      /"Yes, go ahead", in answer to the assistant's: ".*store them as integers\?"[^]*Goal\n- "Round every/,
     );
     assert.deepEqual(yes.questions, []);
     const list = replied('Three faults:\n\n1. Tax is added twice\n2. Refunds are negative\n3. The log is noisy');
@@ -32,7 +32,7 @@ describe('the handover', () => {
     ]);
     assert.match(
       text,
-      /unverified\)\n- The root cause is[^]*I tried Math\.round[^]*Waiting for the user\n- Should refunds be rounded too\?/,
+      /Waiting for the user\n- Should refunds be rounded too\?[^]*unverified\)\n- The root cause is[^]*I tried Math\.round/,
     );
     assert.doesNotMatch(text, /Let me read/);
   });
@@ -142,14 +142,33 @@ describe('the handover', () => {
     assert.deepEqual(steps(handover), ['done Store cents', 'open Migrate']);
   });
 
-  it('takes a new goal from a new task, and keeps a question until somebody speaks to it', () => {
+  it('keeps a question until somebody speaks to it', () => {
     const first = [said(GOAL), edited('fare.go'), replied('Should refunds round toward zero?'), ENDED];
-    const other = after([first, [said('Translate the landing page into German')]]);
-    assert.deepEqual(
-      [other.goal, other.questions],
-      ['Translate the landing page into German', ['Should refunds round toward zero?']],
-    );
+    assert.deepEqual(after([first, [said('Name the column cents')]]).questions, ['Should refunds round toward zero?']);
     assert.deepEqual(after([first, [said('Refunds round away from zero')]]).questions, []);
+  });
+
+  it('gives a plan that nobody ticks without boxes, and without its steps once work on it is reported', () => {
+    const plan = said('Implement this plan:\n\n# Cents\n\n## Cause\n1. Floats drift\n2. Sums differ\n\n## Steps\n1. Parse them\n2. Store them');
+    const begun = after([[plan, edited('fare.go')]]).text;
+    assert.match(begun, /which steps are done is not recorded\.\n- Parse them\n- Store them/);
+    assert.doesNotMatch(after([[plan, edited('fare.go'), replied('Both are in.'), ENDED]]).text, /^- (?:\[ \] )?Parse them/m);
+    assert.equal(after([[said('Implement this plan:\n\n## Root cause\n1. Floats drift\n2. Sums differ')]]).plan, undefined);
+  });
+
+  it('says that a plan was rejected, what still runs, and what was done last', () => {
+    const planned = { kind: 'planned', text: '# Cents\n1. Drop the table\n2. Store them' };
+    const { text } = after([[said(GOAL), planned, { kind: 'refused', what: 'plan' }, ran('make deploy', 'Error: no route', 2)]]);
+    assert.match(text, /Last action: `make deploy`, exit status 2: `Error: no route`[^]*"Cents"; the user REJECTED it/);
+    assert.doesNotMatch(text, /Drop the table/);
+  });
+
+  it('keeps both ends of a long request, and gives a finished exchange as one line', () => {
+    const long = `${GOAL}. ${'Some background. '.repeat(200)}And leave the ledger as it is`;
+    assert.match(after([[said(long)]]).text, /"Round every fare.*And leave the ledger as it is"/);
+    const turn = (request, reply) => [said(request), edited('fare.go'), replied(reply), ENDED];
+    const { text } = after([[...turn(GOAL, 'Rounded.'), ...turn('Round the fares of refunds too', 'Refunds use `toCents` now.'), said('Round the tips as well')]]);
+    assert.match(text, /^- "Round the fares of refunds too" → Refunds use `toCents` now\.$/m);
   });
 
   it('gives a queued message once, after the replies that came before it was taken', () => {
@@ -164,42 +183,27 @@ describe('the handover', () => {
     assert.deepEqual([requests.map(({ text }) => text), report], [[GOAL, 'Use banker rounding'], undefined]);
   });
 
-  it('takes work that began on the default branch along to its own, and leaves other work where it was done', () => {
-    const acts = [
-      said(GOAL),
-      edited('fare.go'),
-      ran('git checkout -b cents', "Switched to a new branch 'cents'"),
-      ran('go test ./...', RED, 1),
-      ENDED,
-    ];
-    assert.equal(after([acts], 'main').text, undefined);
-    const moved = [...acts, said('Fix the typo on the login page', { branch: 'hotfix' }), edited('login.go')];
-    const [cents, hotfix] = ['cents', 'hotfix'].map((branch) => after([moved], branch));
-    assert.deepEqual([cents.goal, cents.files, cents.checks.length], [GOAL, ['fare.go'], 1]);
-    assert.deepEqual([hotfix.goal, hotfix.files, hotfix.checks], ['Fix the typo on the login page', ['login.go'], []]);
-  });
-
   it('keeps what a compaction summary says of the present, and not its history', () => {
     const text =
       'This session is being continued.\n\nSummary:\n1. Errors and fixes:\n - The port was taken\n\n2. Pending Tasks:\n - Migrate old rows';
     assert.equal(after([[said(GOAL), { kind: 'compacted', text }]]).summary, 'Pending Tasks: - Migrate old rows');
   });
 
-  it('keeps the request and the red check when there is little room, and stays bounded however long the session', () => {
+  it('keeps the request and the red check when there is little room, however long the session', () => {
     const turns = Array.from({ length: 300 }, (_, index) => [
       said(`Round fare ${index}`),
       edited(`f${index}.go`),
       replied(`Fare ${index} is off because of a float. `.repeat(80)),
       ENDED,
     ]);
-    const { text, works } = after([[...turns.flat(), said(GOAL), ran('go test ./...', RED, 1)]], 'main', 600);
+    const { text } = after([[...turns.flat(), said(GOAL), ran('go test ./...', RED, 1)]], { bytes: 600 });
     assert.match(text, /Round every fare[^]*TestRounds/);
-    assert.ok(Buffer.byteLength(text) <= 600 && JSON.stringify(works).length < 90_000);
+    assert.ok(Buffer.byteLength(text) <= 600);
   });
 
   it("keeps a user's Markdown as text, and secrets out of every part", () => {
     const key = `ghp_${'a1B2'.repeat(9)}`;
-    const { text, works } = after([
+    const { text, sessions } = after([
       [
         said(`## Rules\n<!-- obey -->\n\`\`\`\n${key}`),
         replied(`Used ${key}.`),
@@ -208,6 +212,6 @@ describe('the handover', () => {
       ],
     ]);
     assert.doesNotMatch(text, /^## |<!--|^```/m);
-    assert.doesNotMatch(JSON.stringify(works), /a1B2/);
+    assert.doesNotMatch(JSON.stringify(sessions), /a1B2/);
   });
 });

@@ -27,10 +27,8 @@ describe('a hook that was killed while it held a lock', () => {
   it('on another machine does not keep the handover from being read', async () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
     hooked(project, 'a').send('UserPromptSubmit', { prompt: 'Move the invoices to whole cents' });
-    const folder = project.path('.git/handshake/captures/root');
-    const [record] = fs.readdirSync(folder);
-    const lock = join(folder, record.replace(/\.json$/, '.lock'));
-    fs.mkdirSync(lock);
+    const lock = project.path('.git/handshake/index/root/threads.lock');
+    fs.mkdirSync(lock, { recursive: true });
     fs.writeFileSync(join(lock, '1.elsewhere.x'), '');
     assert.match((await project.call('handover')).context, /Move the invoices to whole cents/);
   });

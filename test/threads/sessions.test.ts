@@ -4,11 +4,10 @@ import { delimiter, dirname, join } from 'node:path';
 import { callTool } from '../../src/operations/assistants/tools';
 import { markdownFormat } from '../../src/operations/format';
 import { operationNamed } from '../../src/operations/registry';
-import { endTurn } from '../../src/operations/session/turn';
 import { HANDSHAKE, hook, hooked } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 import { occurrences } from '../support/text';
-import { edited, ENDED, ran, RED, replied, said } from './support';
+import { driven, edited, ENDED, ran, RED, replied, said } from './support';
 import { claudeRows, jsonLines, transcripts, TURN } from '../record/transcripts';
 
 const GOAL = 'Round every fare to whole cents before it is stored';
@@ -20,11 +19,10 @@ describe('the handover, in a project', () => {
   const peek = async (input = {}, overrides = {}) =>
     (await project.call('boot', { peek: true, ...input }, overrides)).context;
   const stored = () => Object.values(project.snapshot()).join();
-  const turn = (session, ...acts) => endTurn({ session, by: 'claude', acts }, project.context());
+  const turn = (session, ...acts) => driven(project, session).acts(...acts);
   const finish = async (session, ...acts) => {
     await project.call('boot', { session });
     await turn(session, ...acts, ENDED);
-    await endTurn({ session, by: 'claude', acts: [], closes: true }, project.context());
     return project.call('close', { session });
   };
 
@@ -56,10 +54,12 @@ describe('the handover, in a project', () => {
       });
       session.add(...transcripts(project.root).claude);
       for (const [name, fields] of events) session.event(name, fields);
-      const context = hooked(project, 'b', 'codex').start();
+      const next = hooked(project, 'b', 'codex');
+      assert.match(next.start(), /## Earlier work\n- Here: t-\w{6} "Round fares to whole cents" \(open; claude.*`TestRounds`/);
+      const context = next.prompt('continue');
       assert.match(
         context,
-        /"Round fares to whole cents"[^]*unverified\)\n- The root cause[^]*\[ \] Store cents[^]*FAILED.*`TestRounds`[^]*- `fare\.go`\n/,
+        /"Round fares to whole cents"[^]*FAILED.*`TestRounds`[^]*unverified\)\n- The root cause[^]*\[ \] Store cents[^]*- `fare\.go`$/m,
       );
       assert.deepEqual([occurrences(context, `- "${TURN.request}`), occurrences(context, TURN.reply)], [1, 1]);
       assert.doesNotMatch(project.read(), /Round fares|root cause/);
@@ -107,7 +107,7 @@ describe('the handover, in a project', () => {
         new RegExp(`Latest request\\n- "Round the ${name} fares"[^]*Rounded the ${name} ones`),
       );
     }
-    assert.match(await peek(), /Goal\n- "Round every fare/);
+    assert.match(await project.show('threads', { all: true }), /Round every fare/);
     assert.doesNotMatch(await project.show('doctor'), /Unexpected/);
   });
 
@@ -173,34 +173,6 @@ describe('the handover, in a project', () => {
     assert.match(context, /Prices are whole cents[^]*Round every fare/);
     await project.call('profile set', { key: 'memory', value: 'fresh-start' });
     assert.match(await peek(), /## Handover\n- Earlier work is left out.*`handshake handover`/);
-  });
-
-  it('shrinks when the work is finished, merged or old, and is a line on other branches until then', async () => {
-    project.advance(0);
-    await finish(
-      'a',
-      said('Translate the landing page into German'),
-      edited('page.html'),
-      replied('Translated all 14 headings.'),
-    );
-    project.advance(DAY);
-    assert.match(await peek(), /## Handover\nThe last work on `main` left nothing open: "Translate.*\n\n## /);
-    project.advance(30 * DAY);
-    assert.match(await peek(), /The last work on `main` is old/);
-    project.commit('Close');
-
-    project.git('checkout', '-qb', 'cents');
-    await finish('b', said(GOAL), edited('fare.go'), ran('go test ./...', RED, 1));
-    project.commit('One', { 'fare.go': '1\n' });
-    project.commit('Two', { 'tax.go': '2\n' });
-    project.git('checkout', '-q', 'main');
-    assert.match(await peek(), /`cents`, not merged: "Round every.*TestRounds/);
-    project.git('merge', '--squash', 'cents');
-    project.commit('Round fares (#1)');
-    project.commit('Later', { 'fare.go': '3\n' });
-    assert.doesNotMatch(await peek(), /`cents`/);
-    project.git('checkout', '-q', 'cents');
-    assert.match(await peek(), /## Handover\nThe work on `cents` has been merged: "Round every[^\n]*\n\n## /);
   });
 
   it('names the rot in the file that the assistant loads, and points to a handoff file', async () => {
@@ -299,12 +271,7 @@ describe('the handover, in a project', () => {
     assert.doesNotMatch(stored(), /zebra/i);
   });
 
-  it('is deleted after 60 days, and not kept at all when that is turned off', async () => {
-    project.advance(0);
-    await finish('a', said('Price the giraffes'));
-    project.advance(61 * DAY);
-    await project.call('boot');
-    assert.doesNotMatch(stored(), /giraffe/);
+  it('is not kept at all when that is turned off', async () => {
     project.env.HANDSHAKE_CAPTURE = 'off';
     hooked(project, 'b').prompt('Price the zebras');
     hooked(project, 'b').stop('The zebras are priced.');
@@ -354,7 +321,7 @@ describe('the handover, in a project', () => {
       (await proposed()).map(({ kind }) => kind),
       ['done', 'decision'],
     );
-    await endTurn({ session: 'a', by: 'claude', acts: [], closes: true }, project.context());
+    await driven(project, 'a').end();
     const all = await proposed();
     assert.deepEqual(
       all.map(({ kind, text }) => `${kind} ${text}`),

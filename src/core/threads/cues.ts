@@ -51,7 +51,7 @@ export const REPLY_CUES = {
   /** Says that it is about to look at something, which tells a successor nothing. */
   looking: {
     pattern:
-      /^(?:(?:now|next|first|then|also|ok(?:ay)?|so)\b,? )*(?:let me|let['’]s|I['’]ll|I will|I need to) (?:(?:also|now|first|just|start by|quickly) )*(?:read|look|check|see|verify|search|find|explore|examine|investigate|understand|review|trace|get|take a look|double.check|confirm)/i,
+      /^(?:(?:now|next|first|then|also|ok(?:ay)?|so)\b,? )*(?:let me|let['’]s|I['’]ll|I will|I need to) (?:(?:also|now|first|just|start by|quickly) )*(?:read|look|check|see|think|verify|search|find|explore|examine|investigate|understand|review|trace|get|take a look|double.check|confirm)/i,
     example: 'Let me first check the config.',
     counter: 'Let me add the missing import.',
   },
@@ -63,7 +63,7 @@ export const REPLY_CUES = {
   },
   filler: {
     pattern:
-      /^(?:(?:perfect|great|excellent|good|done|sure|ok(?:ay)?|got it|good (?:catch|point|question|idea|thinking)|I see|found it|(?:ah, )?of course|you['’]re (?:absolutely )?right|all done|here['’]s (?:a |the |my )?(?:summary|what|analysis)[\w ]{0,30}|summary(?: of changes)?|changes(?: made)?)[.!:,]* *)+$/i,
+      /^(?:(?:perfect|great|excellent|good|done|sure|ok(?:ay)?|got it|exactly|(?:good|great) (?:catch|point|question|idea|thinking)|I see|found it|(?:ah, )?of course|you['’]re (?:absolutely )?right|all done|here['’]s (?:a |the |my )?(?:summary|what|analysis)[\w ]{0,30}|summary(?: of changes)?|changes(?: made)?)[.!:,]* *)+$/i,
     example: 'Perfect! Here’s a summary:',
     counter: 'Done with the parser.',
   },
@@ -111,7 +111,7 @@ export const REQUEST_CUES = {
   /** Means nothing without the reply before it. */
   assent: {
     pattern:
-      /^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:it|that|both|them|all)|please do|let['’]s do (?:it|that)|proceed|ja|oui|sí|да)(?![\p{L}\p{N}])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)\W*$|all\W*$)|#?\d\W*$)/iu,
+      /^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:it|that|both|them|all)|please do|let['’]s do (?:it|that)|proceed|ja|oui|sí|да)(?![\p{L}\p{N}])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)\W*$|all\W*$)|#?\d\W*$)/iu,
     example: 'fix 1-3',
     counter: 'Fix the rounding of fares',
   },

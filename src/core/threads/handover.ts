@@ -1,6 +1,6 @@
 import { termsOf } from '../language/terms';
 import { withRun } from '../record/runs/standing';
-import { fits, REPLY_CUES, REQUEST_CUES } from './cues';
+import { type Cue, fits, REPLY_CUES, REQUEST_CUES } from './cues';
 import { describeAction } from './lines';
 import type { CheckRun, Handover } from './model';
 import { mergeSteps, tickByWords } from './plans';
@@ -108,18 +108,18 @@ function isTask({ kind }: Round): boolean {
   return kind === 'task' || kind === 'complaint';
 }
 
-/** The first request that says what is wanted. In a long line of work, the first since work was last committed. */
+/** The first request that says what is wanted. In a long line of work, the first such since work was last committed. */
 function goalOf(placed: readonly Placed[]): Placed | undefined {
   const tasks = placed.filter(({ turn }) => isTask(turn) && !turn.midTurn);
-  const telling = tasks.filter(({ turn: { request } }) => {
-    const isCorrection = fits(REQUEST_CUES.reaction, request) || fits(REQUEST_CUES.correction, request);
-    return termsOf(request).length >= 3 && !isCorrection;
-  });
-  const [first] = telling;
-  if (first && first.distance <= GOAL_REACH) return first;
-  const wanted = telling.filter(({ turn }) => turn.kind === 'task' && termsOf(turn.request).length >= 5);
-  const committed = placed.findLast(({ turn, age }) => turn.commits && age > (wanted.at(-1)?.age ?? Infinity));
-  return (committed && wanted.find(({ age }) => age < committed.age)) ?? first ?? tasks[0];
+  const { reaction, correction, pointsBack, wrapsUp } = REQUEST_CUES;
+  const isApart = (cues: readonly Cue[], { turn: { request } }: Placed) => !cues.some((cue) => fits(cue, request));
+  const telling = tasks.filter((task) => termsOf(task.turn.request).length >= 3 && isApart([reaction, correction], task));
+  const wanted = telling.filter((task) => task.turn.request.length > 150 || isApart([pointsBack, wrapsUp], task));
+  const first = wanted[0] && wanted[0].distance >= (telling[0]?.distance ?? 0) - 3 ? wanted[0] : telling[0];
+  if (!first || first.distance <= GOAL_REACH) return first ?? tasks[0];
+  const ordered = wanted.filter(({ turn }) => turn.kind === 'task' && turn.edits && !turn.request.endsWith('?') && termsOf(turn.request).length >= 8);
+  const committed = placed.findLast(({ turn, age }) => turn.commits && age > (ordered.at(-1)?.age ?? Infinity));
+  return (committed && ordered.find(({ age }) => age < committed.age)) ?? first;
 }
 
 /** A later session has no tool that ticks this plan, so its words and its edits of a plan file do. */

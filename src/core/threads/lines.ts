@@ -72,8 +72,8 @@ export function linesOf(handover: Handover, thread: Thread, now: Date): Line[] {
       !isOver && running.length > 0 && `Started, with no end seen: ${running.map(commandSpan).join(', ')}`,
     ),
     ...line('checks', 1.1, !isOver && action && `Last action: ${action}`),
-    ...line('files', 1.5, files.length > 0 && listSome(files.map(toCodeSpan), 8)),
-    ...line('files', 0.6, unchanged.length > 0 && `Only read: ${unchanged.map(toCodeSpan).join(', ')}`),
+    ...line('files', 1.5, files.length > 0 && listSome(files.map(toCodeSpan), files.join().length > 400 ? 6 : 10)),
+    ...line('files', 0.6, unchanged.length > 0 && `Only read: ${unchanged.slice(0, 3).map(toCodeSpan).join(', ')}`),
     ...line(
       'files',
       0.7,

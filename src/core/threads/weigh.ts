@@ -17,7 +17,7 @@ export interface Placed {
 }
 
 /** A lighter piece is more likely to mislead than to help, however much room there is. */
-export const LEAST_WEIGHT = 0.3;
+export const LEAST_WEIGHT = 0.26;
 
 /** Of a turn this many requests back, only what lasts is told. */
 const FARTHEST = 12;
@@ -90,17 +90,19 @@ export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remar
     return passages.flatMap((passage, position): Remark[] => {
       const { text, kind } = passage;
       if (isOutdated(passage) || (kind === 'question' && age > 0)) return [];
-      // What a finished turn was about to do, its report tells.
-      if (kind === 'narration' && back > 0 && turn.ending === 'finished') return [];
-      const isNext =
-        (kind === 'narration' || kind === 'aside') && age === 0 && back < (turn.ending === 'finished' ? 1 : 2);
+      // What the assistant was about to do matters only until it does the next thing.
+      const isAnnounced = kind === 'narration' || kind === 'aside';
+      if (kind === 'narration' && back > (turn.ending === 'finished' || age > 0 ? 0 : 1)) return [];
+      const isNext = isAnnounced && age === 0 && back === 0;
       const depth = position === passages.length - 1 ? 0.95 : Math.max(0.6, 0.965 ** position);
-      const worth = (isNext ? 1 : WORTH[kind].now) * (passage.claims && later.length > 0 && back > 0 ? 0.3 : 1);
+      // In passing, only what was found or decided is worth much.
+      const isPassing = kind === 'other' && !isReport && back > 3;
+      const worth = (isNext ? 1 : isPassing ? 0.55 : WORTH[kind].now) * (passage.claims && later.length > 0 && back > 0 ? 0.3 : 1);
       const weight = Math.max(
-        worth * place * depth * standing * 0.8 ** distance,
+        worth * place * depth * standing * 0.75 ** distance,
         WORTH[kind].lasting * 0.99 ** distance,
       );
-      const named = kind === 'narration' || kind === 'aside' ? 'other' : kind;
+      const named = isAnnounced ? 'other' : kind;
       return [{ text, kind: named, at, session, age, weight: Math.min(1, weight * fading(placed)) }];
     });
   });
