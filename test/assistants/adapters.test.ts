@@ -170,7 +170,7 @@ describe("each assistant's hooks", () => {
       for (const act of joinCalls(readRows(adapter.agent, [payload]), new Map()))
         assert.ok(!('text' in act) || typeof act.text === 'string');
       try {
-        return (readEvent(adapter, payload, adapter.agent)?.session ?? 'none').length > 0;
+        return (readEvent(adapter, payload, { named: adapter.agent })?.session || 'none').length > 0;
       } catch (error) {
         return error instanceof HandshakeError;
       }
@@ -206,11 +206,12 @@ describeShared('recorded payloads', () => {
         }
         const payload = JSON.parse(fs.readFileSync(path, 'utf8'));
         const named = agent === 'copilot' ? 'claude' : agent;
-        const event = readEvent(adapterFor(payload, named), payload, named);
-        assert.equal(event?.ran ? undefined : event?.kind, KINDS.find(([pattern]) => pattern.test(name))?.[1], name);
+        const event = readEvent(adapterFor(payload, named), payload, { named });
+        const isCommand = event?.kind === 'before-tool' || (event?.kind === 'tool' && event.files.length === 0);
+        assert.equal(isCommand ? undefined : event?.kind, KINDS.find(([pattern]) => pattern.test(name))?.[1], name);
         assert.equal(event?.agent ?? agent, agent, name);
         if (event?.kind === 'prompt') assert.equal(event.text, 'Write notes.txt');
-        if (event?.kind === 'tool') assert.match(event.files.join(), /^[^,]*notes\.txt$/);
+        if (event?.kind === 'tool' && !isCommand) assert.match(event.files.join(), /^[^,]*notes\.txt$/);
       }
     });
   }

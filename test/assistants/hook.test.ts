@@ -31,11 +31,8 @@ describe('hooks', () => {
     session.send('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: project.path('src/ui/a.js') } });
     project.write({ 'by-shell.txt': '' });
     session.stop(`Deployed with password=hunter2x. ${'Detail. '.repeat(500)}Next: add tests.`);
-    const context = hooked(project, 'b', 'codex').start();
-    assert.match(
-      context,
-      /claude, just now.*did not close[^]*"word [^]*unverified\)\n- Deployed [^]*Next: add tests\./,
-    );
+    const context = hooked(project, 'b', 'codex').prompt('continue');
+    assert.match(context, /claude, just now[^]*"word [^]*unverified\)\n- Deployed [^]*Next: add tests\./);
     assert.match(context, /^- `by-shell\.txt`, `src\/ui\/a\.js`$/m);
     assert.doesNotMatch(Object.values(project.snapshot()).join(), /ghp_|hunter2x/);
     assert.equal(project.read(), HANDSHAKE);

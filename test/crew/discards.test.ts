@@ -2,11 +2,8 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { attend } from '../../src/operations/crew/attend';
-import { protectOthers } from '../../src/operations/crew/protect';
-import { toolUse } from '../../src/operations/tool-use';
-import { locate } from '../../src/io/location';
 import { Sandbox } from '../support/sandbox';
+import { driven } from '../threads/support';
 
 const THEIRS = { 'src/cart.ts': 'theirs\n', 'src/new.ts': 'theirs\n' };
 
@@ -14,20 +11,18 @@ const THEIRS = { 'src/cart.ts': 'theirs\n', 'src/new.ts': 'theirs\n' };
 async function sharedFolder(files = {}) {
   const project = new Sandbox({ 'src/cart.ts': '1\n', 'lib/tax.ts': '1\n', ...files });
   project.git('branch', 'src');
-  const location = locate(project.root, () => true);
-  const change = (actor, changes) => {
+  const change = (by, changes) => {
     project.write(changes);
-    const activity = { kind: 'tool', files: Object.keys(changes).map((name) => project.path(name)) } as const;
-    return attend({ session: actor, isHeard: false }, activity, location, project.context({ actor }));
+    return driven(project, by, { by }).send({
+      kind: 'tool',
+      files: Object.keys(changes).map((name) => project.path(name)),
+    });
   };
   await change('codex', THEIRS);
   await change('claude', { 'lib/tax.ts': 'mine\n' });
-  const stop = async (command, actor = 'claude') => {
-    const context = project.context({ actor });
-    const use = toolUse({ files: [], command }, { session: actor, asks: true, folder: project.root }, context);
-    return (await protectOthers(use, location, context))?.stop;
-  };
-  return { project, stop, location };
+  const stop = async (command, by = 'claude') =>
+    (await driven(project, by, { by }).answer({ kind: 'before-tool', call: { files: [], command } })).stop;
+  return { project, stop };
 }
 
 describe("a git command, in a folder with another session's uncommitted work", () => {
@@ -57,7 +52,7 @@ describe("a git command, in a folder with another session's uncommitted work", (
     const { project, stop } = await sharedFolder();
     assert.match(
       (await stop('git stash -u')).reason,
-      /`git stash -u` would discard.*codex has changed `src\/cart.ts`, `src\/new.ts`/,
+      /`git stash -u` would discard.*codex has changed `src\/new.ts`, `src\/cart.ts`/,
     );
     project.advance(31);
     assert.equal(await stop('git reset --hard'), undefined);
@@ -68,13 +63,12 @@ describe("a git command, in a folder with another session's uncommitted work", (
   });
 
   it('passes in another worktree, unless it removes this one', async () => {
-    const { project, stop, location } = await sharedFolder();
+    const { project, stop } = await sharedFolder();
     const pay = join(project.folder, 'pay');
     project.git('worktree', 'add', '-q', pay);
     fs.writeFileSync(join(pay, 'src/cart.ts'), 'another copy\n');
     assert.equal(await stop('git -C ../pay reset --hard'), undefined);
-    const activity = { kind: 'tool', files: [join(pay, 'src/cart.ts')] } as const;
-    await attend({ session: 'g', isHeard: false }, activity, location, project.context({ actor: 'gemini' }));
+    await driven(project, 'g', { by: 'gemini' }).send({ kind: 'tool', files: [join(pay, 'src/cart.ts')] });
     assert.match((await stop('git worktree remove --force ../pay')).reason, /gemini has changed `src\/cart.ts`/);
   });
 

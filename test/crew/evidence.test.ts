@@ -36,13 +36,13 @@ function midTurn() {
 describe('"done" needs evidence', () => {
   afterEach(stopServices);
 
-  it('shows the user a report that a red run contradicts, and marks it in the next boot', async () => {
+  it('shows the user a report that a red run contradicts, and marks it in the handover', async () => {
     const { project, test, report } = midTurn();
     test('red');
     const contradiction = /"All tests pass"\. The last run of `npm test` failed.*cart rounds half up/;
     assert.match(report('Changes:\n\n- Added a null check\n- All tests pass'), contradiction);
     project.write({ 'src/cart.ts': 'a later edit\n' });
-    const boot = atWork(project, 'codex', 'b').send('SessionStart', { source: 'startup' });
+    const boot = atWork(project, 'codex', 'b').prompt('continue');
     assert.match(/^CONTRADICTED.*/m.exec(boot)?.[0] ?? boot, contradiction);
   });
 

@@ -12,7 +12,7 @@ describe("the crew, from the assistants' hooks", () => {
     codex.prompt('Yes, go ahead with that');
     assert.match(
       claude.prompt('Round the prices'),
-      /^- codex is at work on `pay` in worktree `payments` \(just now\)\. Its goal: "Take cards.*Files: `src\/cart.ts`/m,
+      /^- codex is at work on `pay` in worktree `payments` \(last heard just now\)\. Its goal: "Take cards.*Files: `src\/cart.ts`/m,
     );
     const { lastActive, ...listed } = project.json('crew').sessions[1];
     assert.ok(Date.parse(lastActive) <= Date.now());

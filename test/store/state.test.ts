@@ -2,14 +2,14 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { locate } from '../../src/io/location';
-import { listState, pruneState, stateFile } from '../../src/io/store/state';
+import { listState, stateFile } from '../../src/io/store/state';
 import { Sandbox } from '../support/sandbox';
 
 const at = (folder) => locate(folder, () => true);
 
 describe('the store', () => {
   it('keeps unknown fields, and refuses a newer format untouched', () => {
-    const file = stateFile(at(new Sandbox().path('.')), 'handovers', 'feature/x');
+    const file = stateFile(at(new Sandbox().path('.')), 'verdicts', 'feature/x');
     assert.deepEqual(file.read(), {});
     file.write('{"version":1,"later":true,"goal":"a"}');
     file.update({ goal: 'b' });
@@ -23,21 +23,14 @@ describe('the store', () => {
     const project = new Sandbox({ 'a.txt': '1\n' });
     project.git('worktree', 'add', '-q', join(project.folder, 'side'));
     const [main, side] = [at(project.path('.')), at(join(project.folder, 'side'))];
-    await stateFile(side, 'presence', 's1').change((stored) => (stored.goal = 'cart'));
-    stateFile(side, 'hookSession', 's1').update({ file: 'x' });
-    assert.deepEqual(
-      listState(main, 'presence').map((file) => file.read().goal),
-      ['cart'],
-    );
-    assert.deepEqual(listState(main, 'hookSession'), []);
+    await stateFile(side, 'personalRules').change((stored) => (stored.goal = 'cart'));
+    stateFile(side, 'verdicts', 's1').update({ file: 'x' });
+    assert.equal(stateFile(main, 'personalRules').read().goal, 'cart');
+    assert.deepEqual(listState(main, 'verdicts'), []);
   });
 
-  it('prunes the older half, and appends rows past a line that was cut short', () => {
+  it('appends rows past a line that was cut short', () => {
     const location = at(new Sandbox().path('.'));
-    for (let index = 0; index <= 200; index++)
-      fs.utimesSync(stateFile(location, 'presence', `s${index}`).write(`{"index":${index}}`), index + 1, index + 1);
-    pruneState(location, 'presence');
-    assert.equal(Math.min(...listState(location, 'presence').map((file) => file.read().index)), 101);
     const journal = stateFile(location, 'journal');
     journal.write('{"v":1,"a":1}\n{"v":1,"a');
     journal.append([{ a: 2 }]);

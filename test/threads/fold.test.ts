@@ -149,16 +149,26 @@ describe('the handover', () => {
   });
 
   it('gives a plan that nobody ticks without boxes, and without its steps once work on it is reported', () => {
-    const plan = said('Implement this plan:\n\n# Cents\n\n## Cause\n1. Floats drift\n2. Sums differ\n\n## Steps\n1. Parse them\n2. Store them');
+    const plan = said(
+      'Implement this plan:\n\n# Cents\n\n## Cause\n1. Floats drift\n2. Sums differ\n\n## Steps\n1. Parse them\n2. Store them',
+    );
     const begun = after([[plan, edited('fare.go')]]).text;
     assert.match(begun, /which steps are done is not recorded\.\n- Parse them\n- Store them/);
-    assert.doesNotMatch(after([[plan, edited('fare.go'), replied('Both are in.'), ENDED]]).text, /^- (?:\[ \] )?Parse them/m);
-    assert.equal(after([[said('Implement this plan:\n\n## Root cause\n1. Floats drift\n2. Sums differ')]]).plan, undefined);
+    assert.doesNotMatch(
+      after([[plan, edited('fare.go'), replied('Both are in.'), ENDED]]).text,
+      /^- (?:\[ \] )?Parse them/m,
+    );
+    assert.equal(
+      after([[said('Implement this plan:\n\n## Root cause\n1. Floats drift\n2. Sums differ')]]).plan,
+      undefined,
+    );
   });
 
   it('says that a plan was rejected, what still runs, and what was done last', () => {
     const planned = { kind: 'planned', text: '# Cents\n1. Drop the table\n2. Store them' };
-    const { text } = after([[said(GOAL), planned, { kind: 'refused', what: 'plan' }, ran('make deploy', 'Error: no route', 2)]]);
+    const { text } = after([
+      [said(GOAL), planned, { kind: 'refused', what: 'plan' }, ran('make deploy', 'Error: no route', 2)],
+    ]);
     assert.match(text, /Last action: `make deploy`, exit status 2: `Error: no route`[^]*"Cents"; the user REJECTED it/);
     assert.doesNotMatch(text, /Drop the table/);
   });
@@ -167,7 +177,13 @@ describe('the handover', () => {
     const long = `${GOAL}. ${'Some background. '.repeat(200)}And leave the ledger as it is`;
     assert.match(after([[said(long)]]).text, /"Round every fare.*And leave the ledger as it is"/);
     const turn = (request, reply) => [said(request), edited('fare.go'), replied(reply), ENDED];
-    const { text } = after([[...turn(GOAL, 'Rounded.'), ...turn('Round the fares of refunds too', 'Refunds use `toCents` now.'), said('Round the tips as well')]]);
+    const { text } = after([
+      [
+        ...turn(GOAL, 'Rounded.'),
+        ...turn('Round the fares of refunds too', 'Refunds use `toCents` now.'),
+        said('Round the tips as well'),
+      ],
+    ]);
     assert.match(text, /^- "Round the fares of refunds too" → Refunds use `toCents` now\.$/m);
   });
 

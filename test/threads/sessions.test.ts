@@ -55,7 +55,10 @@ describe('the handover, in a project', () => {
       session.add(...transcripts(project.root).claude);
       for (const [name, fields] of events) session.event(name, fields);
       const next = hooked(project, 'b', 'codex');
-      assert.match(next.start(), /## Earlier work\n- Here: t-\w{6} "Round fares to whole cents" \(open; claude.*`TestRounds`/);
+      assert.match(
+        next.start(),
+        /## Earlier work\n- Here: t-\w{6} "Round fares to whole cents" \(open; claude.*`TestRounds`/,
+      );
       const context = next.prompt('continue');
       assert.match(
         context,
@@ -107,7 +110,7 @@ describe('the handover, in a project', () => {
         new RegExp(`Latest request\\n- "Round the ${name} fares"[^]*Rounded the ${name} ones`),
       );
     }
-    assert.match(await project.show('threads', { all: true }), /Round every fare/);
+    assert.match(stored(), /Round every fare/);
     assert.doesNotMatch(await project.show('doctor'), /Unexpected/);
   });
 
@@ -287,7 +290,7 @@ describe('the handover, in a project', () => {
     project.env.PATH = bin + delimiter + project.env.PATH;
     assert.match(project.cli(['resume', 'gemini']).stderr, /No work has been captured on main/);
     await turn('a', said(`${GOAL}; $(touch ran)`));
-    assert.match(project.cli(['resume']).stdout, /main \(checked out\): "Round every/);
+    assert.match(project.cli(['resume']).stdout, /Round every.*\(open; on main, checked out/);
     assert.equal(project.cli(['resume', 'gemini']).status, 0);
     const [count, flag, prompt] = fs.readFileSync(join(bin, 'args'), 'utf8').split('|');
     assert.deepEqual([count, flag, prompt.includes('$(touch ran)'), project.exists('ran')], ['2', '-i', true, false]);

@@ -33,7 +33,9 @@ export function sessionOf(observed, index = 0) {
 /** The handover of one thread after sessions of these acts, an hour apart, and its text. */
 export function after(given, { bytes = 4400, state = 'open' } = {}) {
   const sessions = given.map(sessionOf);
-  const works = sessions.map((session) => workOf({ ...session, turns: session.turns.map((turn) => ({ ...turn, thread: 't-000001' })) }, 't-000001'));
+  const works = sessions.map((session) =>
+    workOf({ ...session, turns: session.turns.map((turn) => ({ ...turn, thread: 't-000001' })) }, 't-000001'),
+  );
   const handover = handoverOf('t-000001', works);
   const thread = { ...cardOf(handover, works, false), state, fate: { is: 'unknown' } };
   return { ...handover, text: layOut(tell(handover, thread, new Date(handover.at), { bytes }).lines), sessions };

@@ -8,8 +8,10 @@ import type { Presence } from './presence';
 /** Another live session, as seen from `worktree`. */
 export function sessionLine(other: Presence, worktree: string, now: Date): string {
   const files = [...new Set(other.changes.map(({ path }) => path))];
+  // A killed session cannot say so, and the next one in its folder is often its successor.
+  const state = other.worktree === worktree ? 'has a session open' : 'is at work';
   return [
-    `${toInline(other.assistant)} is at work ${placeOf(other, other.worktree, worktree)} (${since(other.lastActive, now)}).`,
+    `${toInline(other.assistant)} ${state} ${placeOf(other, other.worktree, worktree)} (last heard ${since(other.lastActive, now)}).`,
     goalOf(other),
     files.length > 0 && `Files: ${listSome(files.map(toCodeSpan), 4)}.`,
   ]

@@ -113,11 +113,16 @@ function goalOf(placed: readonly Placed[]): Placed | undefined {
   const tasks = placed.filter(({ turn }) => isTask(turn) && !turn.midTurn);
   const { reaction, correction, pointsBack, wrapsUp } = REQUEST_CUES;
   const isApart = (cues: readonly Cue[], { turn: { request } }: Placed) => !cues.some((cue) => fits(cue, request));
-  const telling = tasks.filter((task) => termsOf(task.turn.request).length >= 3 && isApart([reaction, correction], task));
+  const telling = tasks.filter(
+    (task) => termsOf(task.turn.request).length >= 3 && isApart([reaction, correction], task),
+  );
   const wanted = telling.filter((task) => task.turn.request.length > 150 || isApart([pointsBack, wrapsUp], task));
   const first = wanted[0] && wanted[0].distance >= (telling[0]?.distance ?? 0) - 3 ? wanted[0] : telling[0];
   if (!first || first.distance <= GOAL_REACH) return first ?? tasks[0];
-  const ordered = wanted.filter(({ turn }) => turn.kind === 'task' && turn.edits && !turn.request.endsWith('?') && termsOf(turn.request).length >= 8);
+  const ordered = wanted.filter(
+    ({ turn }) =>
+      turn.kind === 'task' && turn.edits && !turn.request.endsWith('?') && termsOf(turn.request).length >= 8,
+  );
   const committed = placed.findLast(({ turn, age }) => turn.commits && age > (ordered.at(-1)?.age ?? Infinity));
   return (committed && ordered.find(({ age }) => age < committed.age)) ?? first;
 }

@@ -97,7 +97,8 @@ export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remar
       const depth = position === passages.length - 1 ? 0.95 : Math.max(0.6, 0.965 ** position);
       // In passing, only what was found or decided is worth much.
       const isPassing = kind === 'other' && !isReport && back > 3;
-      const worth = (isNext ? 1 : isPassing ? 0.55 : WORTH[kind].now) * (passage.claims && later.length > 0 && back > 0 ? 0.3 : 1);
+      const worth =
+        (isNext ? 1 : isPassing ? 0.55 : WORTH[kind].now) * (passage.claims && later.length > 0 && back > 0 ? 0.3 : 1);
       const weight = Math.max(
         worth * place * depth * standing * 0.75 ** distance,
         WORTH[kind].lasting * 0.99 ** distance,

@@ -7,11 +7,11 @@ import type { FrameClaim } from '../../core/modemx/model';
 import { type Member, rosterWith } from '../../core/modemx/roster';
 import { withoutQuestions } from '../../core/language/questions';
 import { connectedAssistants } from '../../io/crew/connected';
-import { readPresences } from '../../io/crew/presence';
 import { branchOrFolder, sharedRoot, worktreesOf } from '../../io/crew/worktrees';
 import type { Environment } from '../../io/environment';
 import { isFolder } from '../../io/files';
 import { openProject, type Project } from '../../io/project';
+import { liveLogs } from '../../io/record/log';
 import { ClaimJudge, type Limits } from '../claims/judge';
 import { judgeStatement } from '../threads/completion';
 import { lastWorked } from './worked';
@@ -120,7 +120,7 @@ const VERDICTS = { confirmed: 'match', contradicted: 'mismatch', unverified: 'un
 
 /** An assistant whose hooks have run here is connected, wherever its settings are. */
 function assistantsAt(project: Project): string[] {
-  const seen = readPresences(project).map(({ assistant }) => assistant);
+  const seen = liveLogs(project).flatMap(({ head }) => (head.hooked ? head.by : []));
   return [...new Set([...connectedAssistants(project), ...seen.sort()])];
 }
 

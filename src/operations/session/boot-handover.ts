@@ -1,9 +1,11 @@
+import { isLive } from '../../core/crew/presence';
 import { listPart, type Memory } from '../../core/session/boot-context';
 import type { Part } from '../../core/session/budget';
 import { toCodeSpan, toInline } from '../../core/text/inline';
 import { count, shorten } from '../../core/text/words';
 import { isOpen } from '../../core/threads/state';
 import { oneLine } from '../../core/threads/text';
+import { readPresences } from '../../io/crew/presence';
 import { listFolder } from '../../io/files';
 import { type Project, tryLoadDocument } from '../../io/project';
 import { logOf } from '../../io/record/log';
@@ -53,7 +55,13 @@ export async function handoverParts(
   const looked = [...new Set([...here.slice(0, THREADS.named), ...recent.slice(0, THREADS.looked)])];
   const others = await threads.stand(looked.filter(({ id }) => id !== card?.id && id !== ownId));
   const isHere = ({ id }: { id: string }) => here.some((each) => each.id === id);
-  const open = others.filter((thread) => isOpen(thread) && threads.isFresh(thread)).slice(0, THREADS.named);
+  // The crew's lines name the work of live sessions.
+  const taken = readPresences(project)
+    .filter((other) => isLive(other, now) && other.worktree !== project.root)
+    .map((other) => logOf(project, other.session).head.thread);
+  const open = others
+    .filter((thread) => isOpen(thread) && threads.isFresh(thread) && !taken.includes(thread.id))
+    .slice(0, THREADS.named);
   const last = text || open.some(isHere) ? undefined : others.find(({ id }) => id === latest?.id);
   const lines = [...(last ? [last] : []), ...open].map((thread, index) => {
     const where = isHere(thread) ? 'Here' : thread.branchNow ? `On ${toCodeSpan(thread.branchNow)}` : 'Elsewhere';
