@@ -5,6 +5,7 @@ import { CONVENTION_OPERATIONS } from './convention';
 import { CREW_OPERATIONS } from './crew';
 import { THREAD_OPERATIONS } from './threads';
 import { HISTORY_OPERATIONS } from './history';
+import { MEMORY_OPERATIONS } from './memory';
 import { METRIC_OPERATIONS } from './metrics';
 import { MODEMX_OPERATIONS } from './modemx';
 import type { Operation } from './operation';
@@ -17,6 +18,7 @@ import { SESSION_OPERATIONS } from './session';
 /** Every operation, by the job that it belongs to. */
 export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = {
   Sessions: [...SESSION_OPERATIONS, ...THREAD_OPERATIONS, ...CREW_OPERATIONS],
+  Memory: MEMORY_OPERATIONS,
   'Rules and proposals': [...RULE_OPERATIONS, ...REVIEW_OPERATIONS],
   Checking: CHECK_OPERATIONS,
   Upkeep: [...BRIEF_OPERATIONS, ...METRIC_OPERATIONS, ...SCHEDULE_OPERATIONS, ...HISTORY_OPERATIONS],

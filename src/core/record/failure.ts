@@ -1,7 +1,73 @@
+import { programName } from '../shell/programs';
+import { isLook, type Step, stepsOf } from '../shell/steps';
+import { withoutColours } from '../text/words';
 import type { Ran } from './observed';
 import { readOutput } from './runs/output';
 
-/** The first lines of a command's output that say why it failed; none when it did not. */
-export function errorLines({ output, exitCode }: Ran): readonly string[] {
-  return exitCode ? readOutput(output, exitCode).errors : [];
+/** How a shell begins a complaint of its own: `bash: line 1: `, `/bin/sh: 1: `, `zsh:cd:1: `, `(eval):1: `. */
+export const SHELL_SAYS = /^(?:-?(?:\/\S*\/)?(?:ba|z|da|k)?sh|\(eval\))(?::(?: ?(?:eval|-c|line \d+|\d+)|[a-z]+(?=:\d)))*: /;
+/** A line that labels itself: `fatal: `, `npm error `, `KeyError: `, `ERR_PNPM_NO_SCRIPT `. */
+const LABELLED = /^(?:(?:[\w.]*(?:error|exception)|fatal|panic)(?:\[\w+\]| \[\w+\])?: |(?:[a-z]+ )?(?:ERR[_!]\w*|ERROR) |npm error )/i;
+/** It passes on another program's status, or says where the log is. */
+const NO_REASON = /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|task failed$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
+/** Headings, and what clients and script runners put around an output. */
+const FRAME = /^(?:# |Wall time|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;
+const USAGE = /^usage:/i;
+/** A place in the code, as compilers and linters give it. */
+export const IN_SOURCE = /^\S+\.\w+[:(]\d+|^\d+:\d+ /;
+/** The last resort, for a few lines whose status a pipe has hidden. It makes no lesson: only a remedy does. */
+const DENIES = /^[^{["]*\b(?:cannot|could not|does not|unable to|not found|no such|denied|refused|unknown|invalid)\b/i;
+/** The statuses of a program that was interrupted or killed. */
+const STOPPED = [130, 137, 143];
+const TERSE = 6;
+const READ = 20_000;
+
+/**
+ * The lines of a command's output that say why it failed, the most telling first; none when it did not. They are known
+ * by their form and their place, since every program words its errors in its own way.
+ */
+export function errorLines({ command, output, exitCode }: Ran): readonly string[] {
+  if (output === '' || STOPPED.includes(exitCode ?? 0) || (exitCode === 0 && !/[|;\n]/.test(command))) return [];
+  const steps = stepsOf(command);
+  if (exitCode === 0 && !steps.some(({ isHidden }) => isHidden)) return [];
+  const kept = output.length > 2 * READ ? `${output.slice(0, READ)}\n${output.slice(-READ)}` : output;
+  const lines = [...new Set(withoutColours(kept).split(/[\r\n]+/))]
+    .map((line) => line.trim())
+    .filter((line) => /\p{L}{2}/u.test(line) && line.length < 1000 && !FRAME.test(line) && !NO_REASON.test(line))
+    .filter((line) => !steps.some((step) => isEcho(line, step)));
+  const complaints = lines.filter((line) => SHELL_SAYS.test(line) || steps.some((step) => isSignedBy(line, step)));
+  const usage = lines.findIndex((line) => USAGE.test(line));
+  const isHelp = steps.some(({ args }) => args.some(({ value }) => /^(?:--help|-h|help)$/.test(value)));
+  // What was wrong stands before the usage text, or after it.
+  const isFirst = steps.some(({ args }) => args.some(({ value }) => lines[0]?.includes(value)));
+  const misuse = usage > 0 && usage < 5 && !isHelp ? (isFirst ? lines.slice(0, 1) : lines.slice(-1)) : [];
+  // What a look prints is a file's content, whatever that says.
+  if (!exitCode && steps.every((step) => step.isFed || step.program === 'cd' || isLook(step)))
+    return [...complaints.filter((line) => lines.indexOf(line) < 3), ...(lines.length < 40 && !steps.some(isReader) ? misuse : [])];
+  const run = readOutput(output, exitCode || undefined);
+  const labelled = run.passed ? [] : lines.filter((line) => LABELLED.test(line));
+  const isCounted = run.tally !== undefined || run.failing.length > 0;
+  const found = run.errors.filter((line) => lines.includes(line) && (isCounted || IN_SOURCE.test(line)));
+  const reasons = [...complaints, ...labelled, ...misuse, ...found, ...run.failing.slice(0, 1)];
+  const isTerse = lines.length <= TERSE;
+  const [first = ''] = lines;
+  const isFailure = Boolean(exitCode) || run.passed === false || (isTerse && !run.passed && DENIES.test(first));
+  // With nothing to go by, the reason is the whole of a short output and the end of a long one.
+  const rest = !isFailure || isCounted ? [] : isTerse ? lines : reasons.length === 0 ? lines.slice(-2) : [];
+  return [...new Set([...reasons, ...rest])];
+}
+
+/** By custom a program puts its name before a complaint. Go does so before its progress too. */
+function isSignedBy(line: string, { program, lead }: Step): boolean {
+  const signer = /^([^\s:]+) ?: (?!downloading|added|upgraded|finding|warning)/i.exec(line)?.[1];
+  return signer !== undefined && [program, ...lead.map(({ value }) => programName(value))].includes(programName(signer));
+}
+
+/** As `time` and `set -x` print it. */
+function isEcho(line: string, { name, args }: Step): boolean {
+  return args.length > 1 && line.replace(/^\++ /, '').startsWith([name, ...args.map(({ value }) => value)].join(' '));
+}
+
+function isReader({ program, isFed }: Step): boolean {
+  return !isFed && ['cat', 'head', 'tail', 'sed', 'grep', 'rg'].includes(program);
 }

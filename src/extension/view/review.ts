@@ -28,6 +28,7 @@ export function reviewContent({ proposals, report, crew, dismissed }: ToReview):
 
 const KINDS: Readonly<Record<Proposal['kind'], { name: string; icon: string }>> = {
   rule: { name: 'New rule', icon: 'law' },
+  lesson: { name: 'Lesson', icon: 'lightbulb' },
   task: { name: 'New task', icon: 'tasklist' },
   done: { name: 'Looks finished', icon: 'pass' },
   decision: { name: 'Decision', icon: 'milestone' },

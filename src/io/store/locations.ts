@@ -82,6 +82,11 @@ export const LOCATIONS = {
     unsynced: true,
     holds: 'How often each guard has fired',
   },
+  lessonDecisions: {
+    scope: 'git',
+    path: 'lessons/{project}.json',
+    holds: 'The ids of the lessons that you pinned or dropped',
+  },
   reviewDecisions: {
     scope: 'git',
     path: 'review/{project}.json',

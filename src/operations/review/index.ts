@@ -16,6 +16,7 @@ const ID = {
 
 const TITLES: Readonly<Record<Proposal['kind'], string>> = {
   rule: 'Rules, in your own words',
+  lesson: 'Lessons that keep being learnt',
   task: 'Tasks',
   done: 'Tasks that look finished',
   decision: 'Decisions',

@@ -4,10 +4,11 @@ import { decide, readDecisions } from '../../io/rules/decisions';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 import { fromHandover } from './from-handover';
+import { fromLessons } from './from-lessons';
 import { saidRules } from './said-rules';
 import type { Candidate, Proposal, ProposalSource } from './source';
 
-const SOURCES: readonly ProposalSource[] = [saidRules, fromHandover];
+const SOURCES: readonly ProposalSource[] = [saidRules, fromLessons, fromHandover];
 
 export async function review(context: Context): Promise<{ proposals: Proposal[] }> {
   return { proposals: (await candidates(await projectOf(context), context)).map(proposalOf) };

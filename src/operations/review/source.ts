@@ -6,7 +6,7 @@ import type { Context } from '../operation';
 export interface Proposal {
   /** Six characters or so, the same each time that this is proposed. */
   readonly id: string;
-  readonly kind: 'rule' | 'task' | 'done' | 'decision' | 'question';
+  readonly kind: 'rule' | 'lesson' | 'task' | 'done' | 'decision' | 'question';
   readonly text: string;
   /** Where it comes from, in a sentence. */
   readonly evidence: string;

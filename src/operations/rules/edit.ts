@@ -168,7 +168,7 @@ function tryOnConfig({ root }: Project, change: ConfigChange): void {
   change(readProjectFile(root, configPath(root))?.text ?? '', configPath(root));
 }
 
-function editRules(project: Project, change: (document: Document) => string): Promise<boolean> {
+export function editRules(project: Project, change: (document: Document) => string): Promise<boolean> {
   return editFile(project, project.file, ({ path, document }) => {
     const fault = structureError(path, document);
     if (fault) throw fault;

@@ -1,0 +1,12 @@
+import { evidenceOf } from '../../core/memory/lesson-evidence';
+import { LESSON_VIEW, LessonFiles } from '../../io/memory/lessons';
+import type { View } from '../../io/record/views';
+
+export const LESSONS: View = {
+  name: LESSON_VIEW,
+  version: 1,
+  open(store) {
+    const files = new LessonFiles(store);
+    return { add: (session, { key }) => files.put(key, evidenceOf(session)), save: () => files.save() };
+  },
+};

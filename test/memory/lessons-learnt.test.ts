@@ -1,0 +1,160 @@
+import assert from 'node:assert/strict';
+import { allKeysOf } from '../../src/core/memory/lesson-calls';
+import { CHANGES } from '../../src/core/memory/lesson-remedies';
+import { prescribingLine, standingOf } from '../../src/core/memory/lessons';
+import { errorLines } from '../../src/core/record/failure';
+import { actsOf, EDIT, learn, type Tried } from './lesson-sessions';
+
+const NO_GO = ['go build ./...', 'bash: line 1: go: command not found', 127] as const;
+const GO = '/usr/local/go/bin/go build ./...';
+const RED = ['npm test', 'FAIL  fare.test.ts > rounds\nAssertionError: 1 != 2\n Tests  1 failed | 3 passed'] as const;
+const UNBUILT = ['bun test cli', "error: Cannot find module '@shop/core'\n 0 pass\n 1 fail"] as const;
+const green = (command) => [command, ' 4 pass\n 0 fail', 0] as const;
+const texts = (...sessions) => learn(...sessions).map(({ text }) => text);
+
+describe('why a command failed', () => {
+  const cases: [string, string, number, string[]][] = [
+    ['make', 'make: keine Ziele angegeben', 2, ['make: keine Ziele angegeben']],
+    ['go vet 2>&1 | tail -5', 'sh: 1: go: not found', 0, ['sh: 1: go: not found']],
+    ['gh api x | jq .body', 'null\ngh: Not Found (HTTP 404)', 0, ['gh: Not Found (HTTP 404)']],
+    ['shop --all 2>&1 | head', 'shop takes no --all\nUsage: shop [-v]\n -v  verbose', 0, ['shop takes no --all']],
+    ['seed; echo done', 'KeyError: fare\ndone', 0, ['KeyError: fare']],
+    ['seed', 'error: only a log line', 0, []],
+    ['cat build.log | tail', 'error: an old one', 0, []],
+    ['shop --help | head', 'A shop\nUsage: shop', 0, []],
+    ['go build | tail', 'go: downloading example.com/fare v1.0.0', 0, []],
+    ['bun test | tail', 'Error: expected in this test\n 4 pass\n 0 fail', 0, []],
+    ['npm run dev', 'listening', 130, []],
+  ];
+  for (const [command, output, exitCode, expected] of cases)
+    it(`${command}, status ${exitCode}`, () => assert.deepEqual(errorLines({ command, output, exitCode }), expected));
+});
+
+describe('what is learnt from a failure', () => {
+  for (const { kind, example, counter } of CHANGES) {
+    const kinds = ([failed, output, worked]) => {
+      const session = [[failed, output], worked] as Tried[];
+      return learn(session, session).map((lesson) => lesson.kind);
+    };
+    it(`knows a change of ${kind}`, () => {
+      assert.deepEqual(kinds([...example]), [kind]);
+      assert.deepEqual(kinds([...counter]).filter((each) => each === kind), []);
+    });
+  }
+
+  it('quotes the failure, the reason and the remedy, also behind a pipe', () => {
+    const failed = ['cd /work/shop/api && go build ./... 2>&1 | tail -5', NO_GO[1], 0] as const;
+    assert.deepEqual(texts([failed, 'ls /usr/local', 'cd /work/shop/api && export PATH=$PATH:/opt/go && go build ./...']), [
+      '`go build ./...` failed with "go: command not found"; `export PATH=$PATH:/opt/go && go build ./...` worked.',
+    ]);
+  });
+
+  it('names the steps that must come first', () => {
+    assert.deepEqual(texts([UNBUILT, 'cat package.json', 'bun install', 'bun run build', green('bun test cli | tail')]), [
+      '`bun test cli` failed with "error: Cannot find module \'@shop/core\'", and worked after `bun install && bun run build`.',
+    ]);
+  });
+
+  const remedies: Record<string, readonly Tried[]> = {
+    '/usr/local/go/bin/go vet': [NO_GO, ['/usr/local/go/bin/go vet', 'fare.go:3:1: undefined: cents']],
+    [GO]: [NO_GO, '/usr/local/go/bin/go version', EDIT, GO],
+    'uv run pytest': [['python -m pytest', 'zsh: command not found: python', 127], 'uv run pytest'],
+    'npm run test:unit': [['npm test', 'npm error Missing script: "test"'], 'cat package.json', 'npm run test:unit'],
+    'npx tsc --noEmit': [['bun run typecheck', 'error: Script not found "typecheck"'], 'npx tsc --noEmit'],
+    'bun run test': [['bun test', 'error: Not for this runner\n 3 pass\n 2 fail'], green('bun run test')],
+    'sudo docker ps': [['docker ps', 'Zugriff auf den Socket verweigert'], 'sudo docker ps'],
+    'ssh -i key box "df -h"': [['ssh box "ls /srv"', 'box: Permission denied (publickey).', 255], 'ssh -i key box "df -h"'],
+    "sed -i '' s/a/b/ x": [['sed -i s/a/b/ x', 'sed: 1: "x": bad command'], "sed -i '' s/a/b/ x"],
+    'lsof -ti:3000 | xargs kill': [['npm start', 'Error: listen EADDRINUSE'], 'lsof -ti:3000 | xargs kill', 'npm start'],
+    'npm run format': [['git commit -m "Add fares"', 'Code style issues found'], 'npm run format', 'git add -A && git commit -m "Add fares"'],
+  };
+  for (const [remedy, session] of Object.entries(remedies))
+    it(`finds ${remedy}`, () => assert.deepEqual(learn(session).map(({ evidence }) => evidence[0]?.worked), [remedy]));
+
+  const none: Record<string, readonly Tried[]> = {
+    'a red test that an edit mends': [RED, EDIT, 'npm test'],
+    'a red test that is left out': [RED, 'npm test -- -t totals'],
+    'a red test that a pipe has cut short': [['go test ./... | tail -1', 'FAIL', 0], 'go test ./... -run Totals'],
+    'a red test of changes that are then put aside': [RED, 'git stash && npm test'],
+    'whichever command came next': [NO_GO, 'git status', 'npm run lint'],
+    'a failure that passes by itself': [['gh pr view 3', 'Post "https://example.com": EOF'], 'gh auth status', 'gh pr view 3'],
+    'a server that was not up yet': [['curl -f localhost:1', 'curl: (7) Failed to connect', 7], 'sleep 3', 'curl -f localhost:1'],
+    'a look in the wrong place': [['cat src/a.ts', 'cat: src/a.ts: No such file or directory'], 'cat lib/a.ts'],
+    'a slip in a script': [['python3 -c "print( b )"', "NameError: name 'b' is not defined"], 'python3 -c "print( a )"'],
+    'a hook that was switched off': [['git commit -m x', 'pre-commit failed'], 'git commit --no-verify -m x'],
+    'a forced push': [['git push', 'error: failed to push some refs'], 'git push --force-with-lease'],
+    'a second try whose errors are thrown away': [NO_GO, 'sudo go build ./... 2>/dev/null | head'],
+  };
+  for (const [name, session] of Object.entries(none))
+    it(`learns nothing from ${name}`, () => assert.deepEqual(texts(session, session), []));
+
+  it('takes quite another command as the remedy only once it has been so twice', () => {
+    const [failed, output, worked] = CHANGES.find(({ kind }) => kind === 'other way')?.example ?? [];
+    assert.deepEqual(texts([[failed, output], worked]), []);
+  });
+
+  it('keeps a secret out', () => {
+    const token = `ghp_${'aB3dE5gH7j'.repeat(3)}K9mN1p`;
+    const [text] = texts([['gh pr list', 'gh: set GH_TOKEN'], `GH_TOKEN=${token} gh pr list`]);
+    assert.match(text, /GH_TOKEN=.*redacted/);
+    assert.ok(!text.includes(token));
+  });
+});
+
+describe('the same failure', () => {
+  const isSame = (session, again) => allKeysOf(actsOf([again])[0] as never).includes(learn(session)[0].key);
+
+  it('is a missing program in any shell and with any arguments', () => {
+    assert.ok(isSame([NO_GO, GO], ['cd api && go test -v | tail', 'zsh:1: command not found: go', 0]));
+    assert.ok(!isSame([NO_GO, GO], ['cargo test', 'bash: line 1: cargo: command not found', 127]));
+  });
+
+  it('is any path with the signs that had to be quoted', () => {
+    const session = [['git add a/[id].ts', 'zsh: no matches found: a/[id].ts'], "git add 'a/[id].ts'"];
+    assert.ok(isSame(session, ['git diff b/[x]/c.ts', 'zsh: no matches found: b/[x]/c.ts']));
+    assert.ok(!isSame(session, ['ls b/*.ts', 'zsh: no matches found: b/*.ts']));
+  });
+
+  it('is only the same address, where the address was wrong', () => {
+    const session = [['gh api a/comments/4/replies', 'gh: Not Found'], 'gh api a/pulls/9/comments/4/replies'];
+    assert.ok(isSame(session, ['gh api a/comments/77/replies', 'gh: Not Found']));
+    assert.ok(!isSame(session, ['gh api a/releases/77', 'gh: Not Found']));
+  });
+});
+
+describe('a lesson over time', () => {
+  const standing = (...sessions) => standingOf(learn(...sessions), () => false).length;
+
+  it('stands once it has recurred, also where nobody found the remedy again', () => {
+    assert.equal(standing([NO_GO, NO_GO, GO]), 0);
+    assert.equal(standing([NO_GO, GO], [NO_GO]), 1);
+  });
+
+  it('is retired when the failing form works, and stands again when it fails', () => {
+    assert.equal(standing([NO_GO, GO], [NO_GO], [GO]), 1);
+    assert.equal(standing([NO_GO, GO], [NO_GO], ['go vet']), 0);
+    assert.equal(standing([NO_GO, GO], [NO_GO], ['go vet'], [NO_GO]), 1);
+  });
+
+  it('is not retired by a session that follows it', () => {
+    const learnt = [UNBUILT, 'bun run build', green('bun test cli')];
+    assert.equal(standing(learnt, learnt, ['bun run build', green('bun test cli')]), 1);
+    assert.equal(standing(learnt, learnt, [green('bun test cli')]), 0);
+    assert.equal(standing([NO_GO, GO], [NO_GO], ['export PATH=/opt/go', 'go build ./...']), 1);
+  });
+
+  it('shares 700 bytes with the others, the most often learnt first', () => {
+    const session = (names) => names.flatMap((name) => [[`${name} up`, `sh: 1: ${name}: not found`, 127], `/opt/${name} up`]);
+    const names = Array.from('abcdefghijklmnop', (letter) => `tool-${letter}`);
+    const told = standingOf(learn(session(names), session(names), session(['tool-c'])), () => false);
+    assert.match(told[0].text, /tool-c/);
+    assert.ok(told.length > 5 && Buffer.byteLength(told.map(({ text }) => `- ${text}\n`).join('')) < 700);
+  });
+
+  it('finds the line of the instructions that gives the failing command', () => {
+    const [lesson] = learn([NO_GO, GO]);
+    assert.equal(prescribingLine(lesson, '# Shop\r\n\r\nBuild with `go build`.\r\n'), 3);
+    assert.equal(prescribingLine(lesson, '```sh\ngo build ./...  # all of it\n```'), 2);
+    assert.equal(prescribingLine(lesson, `Do not run \`go build\`.\nRun \`${GO}\`.\nWritten in \`go\`.`), undefined);
+  });
+});
