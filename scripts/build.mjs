@@ -8,9 +8,15 @@ const root = join(import.meta.dirname, '..');
 /** What a hook needs only for some events, by the bundle that holds it. Only a module's functions can be deferred. */
 const DEFERRED = {
   secrets: ['src/core/text/secrets.ts'],
-  shell: ['src/core/shell/commands.ts', 'src/core/record/runs/outcome.ts', 'src/core/record/failure.ts'],
+  shell: [
+    'src/core/shell/commands.ts',
+    'src/core/record/runs/outcome.ts',
+    'src/core/record/failure.ts',
+    'src/core/memory/lesson-calls.ts',
+  ],
   hearing: ['src/operations/profile/turn.ts', 'src/operations/rules/hear.ts'],
   steps: [
+    'src/io/git.ts',
     'src/io/project.ts',
     'src/operations/crew/steps.ts',
     'src/operations/record/read.ts',

@@ -8,7 +8,9 @@ const around = {
   branch: 'main',
   home: '/home/dev',
   place: (path) =>
-    `${path}/`.startsWith(`${ROOT}/`) ? { worktree: ROOT, branch: 'main', path: path.slice(ROOT.length + 1) } : undefined,
+    `${path}/`.startsWith(`${ROOT}/`)
+      ? { worktree: ROOT, branch: 'main', path: path.slice(ROOT.length + 1) }
+      : undefined,
 };
 
 /** A command that works; one with its output, which fails unless a status is given; or `EDIT`. */
@@ -19,9 +21,15 @@ export const EDIT = 'an edit';
 export function actsOf(tried: readonly Tried[], day = 1) {
   return tried.flatMap((each, index) => {
     const [command, output = '', exitCode = 1] = typeof each === 'string' ? [each, '', 0] : each;
-    const observed = each === EDIT ? { kind: 'edited', files: ['src/fare.ts'] } : { kind: 'ran', command, output, exitCode };
+    const observed =
+      each === EDIT ? { kind: 'edited', files: ['src/fare.ts'] } : { kind: 'ran', command, output, exitCode };
     const at = new Date(Date.UTC(2026, 0, day, 0, index)).toISOString();
-    return admit(observed as never, `${day}.${index}`, {}, around).map((act) => ({ ...act, at, worktree: ROOT, branch: 'main' }));
+    return admit(observed as never, `${day}.${index}`, {}, around).map((act) => ({
+      ...act,
+      at,
+      worktree: ROOT,
+      branch: 'main',
+    }));
   });
 }
 
@@ -29,7 +37,10 @@ export function actsOf(tried: readonly Tried[], day = 1) {
 export function learn(...sessions: (readonly Tried[])[]) {
   const experience = { stumbles: {}, worked: {} };
   for (const [index, tried] of sessions.entries()) {
-    const { stumbles, worked } = evidenceOf({ head: { by: 'claude' }, turns: [{ id: 't', acts: actsOf(tried, index + 1) }] } as never);
+    const { stumbles, worked } = evidenceOf({
+      head: { by: 'claude' },
+      turns: [{ id: 't', acts: actsOf(tried, index + 1) }],
+    } as never);
     experience.stumbles[index] = stumbles;
     for (const [form, at] of worked) experience.worked[form] = [at, String(index)];
   }

@@ -38,21 +38,28 @@ describe('what is learnt from a failure', () => {
     };
     it(`knows a change of ${kind}`, () => {
       assert.deepEqual(kinds([...example]), [kind]);
-      assert.deepEqual(kinds([...counter]).filter((each) => each === kind), []);
+      assert.deepEqual(
+        kinds([...counter]).filter((each) => each === kind),
+        [],
+      );
     });
   }
 
   it('quotes the failure, the reason and the remedy, also behind a pipe', () => {
     const failed = ['cd /work/shop/api && go build ./... 2>&1 | tail -5', NO_GO[1], 0] as const;
-    assert.deepEqual(texts([failed, 'ls /usr/local', 'cd /work/shop/api && export PATH=$PATH:/opt/go && go build ./...']), [
-      '`go build ./...` failed with "go: command not found"; `export PATH=$PATH:/opt/go && go build ./...` worked.',
-    ]);
+    assert.deepEqual(
+      texts([failed, 'ls /usr/local', 'cd /work/shop/api && export PATH=$PATH:/opt/go && go build ./...']),
+      ['`go build ./...` failed with "go: command not found"; `export PATH=$PATH:/opt/go && go build ./...` worked.'],
+    );
   });
 
   it('names the steps that must come first', () => {
-    assert.deepEqual(texts([UNBUILT, 'cat package.json', 'bun install', 'bun run build', green('bun test cli | tail')]), [
-      '`bun test cli` failed with "error: Cannot find module \'@shop/core\'", and worked after `bun install && bun run build`.',
-    ]);
+    assert.deepEqual(
+      texts([UNBUILT, 'cat package.json', 'bun install', 'bun run build', green('bun test cli | tail')]),
+      [
+        '`bun test cli` failed with "error: Cannot find module \'@shop/core\'", and worked after `bun install && bun run build`.',
+      ],
+    );
   });
 
   const remedies: Record<string, readonly Tried[]> = {
@@ -63,13 +70,28 @@ describe('what is learnt from a failure', () => {
     'npx tsc --noEmit': [['bun run typecheck', 'error: Script not found "typecheck"'], 'npx tsc --noEmit'],
     'bun run test': [['bun test', 'error: Not for this runner\n 3 pass\n 2 fail'], green('bun run test')],
     'sudo docker ps': [['docker ps', 'Zugriff auf den Socket verweigert'], 'sudo docker ps'],
-    'ssh -i key box "df -h"': [['ssh box "ls /srv"', 'box: Permission denied (publickey).', 255], 'ssh -i key box "df -h"'],
+    'ssh -i key box "df -h"': [
+      ['ssh box "ls /srv"', 'box: Permission denied (publickey).', 255],
+      'ssh -i key box "df -h"',
+    ],
     "sed -i '' s/a/b/ x": [['sed -i s/a/b/ x', 'sed: 1: "x": bad command'], "sed -i '' s/a/b/ x"],
-    'lsof -ti:3000 | xargs kill': [['npm start', 'Error: listen EADDRINUSE'], 'lsof -ti:3000 | xargs kill', 'npm start'],
-    'npm run format': [['git commit -m "Add fares"', 'Code style issues found'], 'npm run format', 'git add -A && git commit -m "Add fares"'],
+    'lsof -ti:3000 | xargs kill': [
+      ['npm start', 'Error: listen EADDRINUSE'],
+      'lsof -ti:3000 | xargs kill',
+      'npm start',
+    ],
+    'npm run format': [
+      ['git commit -m "Add fares"', 'Code style issues found'],
+      'npm run format',
+      'git add -A && git commit -m "Add fares"',
+    ],
   };
   for (const [remedy, session] of Object.entries(remedies))
-    it(`finds ${remedy}`, () => assert.deepEqual(learn(session).map(({ evidence }) => evidence[0]?.worked), [remedy]));
+    it(`finds ${remedy}`, () =>
+      assert.deepEqual(
+        learn(session).map(({ evidence }) => evidence[0]?.worked),
+        [remedy],
+      ));
 
   const none: Record<string, readonly Tried[]> = {
     'a red test that an edit mends': [RED, EDIT, 'npm test'],
@@ -77,10 +99,21 @@ describe('what is learnt from a failure', () => {
     'a red test that a pipe has cut short': [['go test ./... | tail -1', 'FAIL', 0], 'go test ./... -run Totals'],
     'a red test of changes that are then put aside': [RED, 'git stash && npm test'],
     'whichever command came next': [NO_GO, 'git status', 'npm run lint'],
-    'a failure that passes by itself': [['gh pr view 3', 'Post "https://example.com": EOF'], 'gh auth status', 'gh pr view 3'],
-    'a server that was not up yet': [['curl -f localhost:1', 'curl: (7) Failed to connect', 7], 'sleep 3', 'curl -f localhost:1'],
+    'a failure that passes by itself': [
+      ['gh pr view 3', 'Post "https://example.com": EOF'],
+      'gh auth status',
+      'gh pr view 3',
+    ],
+    'a server that was not up yet': [
+      ['curl -f localhost:1', 'curl: (7) Failed to connect', 7],
+      'sleep 3',
+      'curl -f localhost:1',
+    ],
     'a look in the wrong place': [['cat src/a.ts', 'cat: src/a.ts: No such file or directory'], 'cat lib/a.ts'],
-    'a slip in a script': [['python3 -c "print( b )"', "NameError: name 'b' is not defined"], 'python3 -c "print( a )"'],
+    'a slip in a script': [
+      ['python3 -c "print( b )"', "NameError: name 'b' is not defined"],
+      'python3 -c "print( a )"',
+    ],
     'a hook that was switched off': [['git commit -m x', 'pre-commit failed'], 'git commit --no-verify -m x'],
     'a forced push': [['git push', 'error: failed to push some refs'], 'git push --force-with-lease'],
     'a second try whose errors are thrown away': [NO_GO, 'sudo go build ./... 2>/dev/null | head'],
@@ -144,7 +177,8 @@ describe('a lesson over time', () => {
   });
 
   it('shares 700 bytes with the others, the most often learnt first', () => {
-    const session = (names) => names.flatMap((name) => [[`${name} up`, `sh: 1: ${name}: not found`, 127], `/opt/${name} up`]);
+    const session = (names) =>
+      names.flatMap((name) => [[`${name} up`, `sh: 1: ${name}: not found`, 127], `/opt/${name} up`]);
     const names = Array.from('abcdefghijklmnop', (letter) => `tool-${letter}`);
     const told = standingOf(learn(session(names), session(names), session(['tool-c'])), () => false);
     assert.match(told[0].text, /tool-c/);

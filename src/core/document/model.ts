@@ -119,3 +119,6 @@ export interface Problem {
   readonly remedy: string;
   readonly span: Span;
 }
+
+/** The files of instructions that assistants load by themselves. */
+export const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];

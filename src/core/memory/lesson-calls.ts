@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import type { Command, Where } from '../record/acts';
-import { SHELL_SAYS } from '../record/failure';
+import { type Command, KEPT, type Where } from '../record/acts';
+import { errorLines, SHELL_SAYS } from '../record/failure';
+import type { Ran } from '../record/observed';
 import { isLook, type Step, stepsOf, verbsOf, type Word } from '../shell/steps';
 import { shortHash } from '../text/hash';
-import { flatten } from '../text/words';
+import { flatten, shorten } from '../text/words';
 
 /** A command line that has run, with as much of its act as lessons need. */
 export type Line = Pick<Command, 'command' | 'folder' | 'status' | 'errors'> & Where;
@@ -45,9 +46,18 @@ export function callsOf({ command, folder: from = '', worktree }: Line): Call[] 
     if (!SETS_UP.has(step.program)) {
       const rest = steps.slice(index + 1);
       const end = rest.findIndex(({ isFed }) => !isFed);
-      const isSifted = rest.slice(0, end < 0 ? undefined : end).some(({ program }) => /grep$|^(?:rg|wc)$/.test(program));
+      const isSifted = rest
+        .slice(0, end < 0 ? undefined : end)
+        .some(({ program }) => /grep$|^(?:rg|wc)$/.test(program));
       const isUnseen = step.isHidden && (step.isMuted || isSifted);
-      calls.push({ ...step, setUp, folder, verbs: verbsOf(step), isUnseen, feeder: step.isFed ? calls.at(-1) : undefined });
+      calls.push({
+        ...step,
+        setUp,
+        folder,
+        verbs: verbsOf(step),
+        isUnseen,
+        feeder: step.isFed ? calls.at(-1) : undefined,
+      });
       continue;
     }
     setUp = [...setUp, [...lead.map(({ text }) => text), step.name, ...args.map(({ text }) => text)].join(' ').trim()];
@@ -84,10 +94,13 @@ export function names(line: string, word: string): boolean {
   if (wanted.length < 2) return false;
   // getopt drops the dashes: "invalid option -- P", "unknown option `dry-run'".
   const bare = /(?:option|switch|flag):? (?:-- )?[`'"‘]?-?([\w-]+)/.exec(line)?.[1];
-  if (bare && (wanted === `--${bare}` || (bare.length === 1 && /^-\w+$/.test(wanted) && wanted.includes(bare)))) return true;
+  if (bare && (wanted === `--${bare}` || (bare.length === 1 && /^-\w+$/.test(wanted) && wanted.includes(bare))))
+    return true;
   return line
     .split(wanted)
-    .some((after, index, parts) => index > 0 && !/[\w/.-]$/.test(parts[index - 1] ?? '') && !/^[\w/-]|^\.\w/.test(after));
+    .some(
+      (after, index, parts) => index > 0 && !/[\w/.-]$/.test(parts[index - 1] ?? '') && !/^[\w/-]|^\.\w/.test(after),
+    );
 }
 
 /** The word that the shell could not start: it stands alone between the colons of a complaint. */
@@ -110,11 +123,15 @@ export function suspectsOf(calls: readonly Call[], reasons: readonly string[]): 
   return tests.map((test) => calls.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
-export function keysOf(line: string, call: Call, branch: string): FailureKeys {
+export function keysOf(line: string, call: Call, branch: string): FailureKeys & { readonly hint: string } {
   const missing = unstarted(line, call);
   const own = line.replace(SHELL_SAYS, '');
   const plain = (text: string) =>
-    withoutNumbers((branch ? text.replaceAll(branch, '') : text).replace(/(?<![^\s'"(])(?:\/|<root>|https?:)[^\s'"]+/g, '/'));
+    withoutNumbers(
+      text
+        .replace(/[\w./-]*\w/g, (word) => (word === branch ? '…' : word))
+        .replace(/(?<![^\s'"(])(?:\/|<root>|https?:)[^\s'"]+/g, '/'),
+    );
   const operands = call.args.map(({ value }) => value).filter((value) => /^[^-].*[/.]|^[\da-f]{7,}$/.test(value));
   // What a shell makes of a path depends on the signs in it, so they are kept.
   const signs = (operand: string) => ['*', '?', '[', '('].filter((sign) => operand.includes(sign)).join('');
@@ -122,6 +139,12 @@ export function keysOf(line: string, call: Call, branch: string): FailureKeys {
   const wide = missing ?? `${SHELL_SAYS.test(line) ? '' : call.program} ${general}`;
   const subject = operands.find((value) => !isText(value)) ?? '';
   return {
+    // A word that every output with this failure holds.
+    hint:
+      (missing ?? general)
+        .replace(/<root>|\[redacted.*?\]/g, ' ')
+        .match(/\p{L}+/gu)
+        ?.sort((a, b) => b.length - a.length)[0] ?? '',
     wide: keyOf(wide),
     placed: keyOf(`${wide} in ${call.folder}`),
     narrow: keyOf(`${plain(own)} of ${call.program} ${call.verbs.join(' ')} ${withoutNumbers(subject)}`),
@@ -138,6 +161,14 @@ export function allKeysOf(line: Line, calls: readonly Call[] = callsOf(line)): s
     }),
   );
   return [...new Set(keys)];
+}
+
+/** The same for a command that has just run, cut as the record would cut it. */
+export function keysOfRun(ran: Ran, where: Where & { readonly folder: string }): string[] {
+  const errors = errorLines(ran)
+    .slice(0, KEPT.errors)
+    .map((line) => shorten(flatten(line), KEPT.line));
+  return allKeysOf({ ...where, command: shorten(ran.command.trim(), KEPT.command), errors });
 }
 
 /** The program with its verbs, such as `gh pr diff`. */

@@ -5,7 +5,23 @@ import type { Session } from '../record/weave';
 import { isLook, stepsOf } from '../shell/steps';
 import { flatten, shorten } from '../text/words';
 import {
-  allKeysOf, type Call, callsOf, formOf, headOf, isPlainLook, isText, keysOf, names, reasonsOf, ROOT, startFormOf, startOf, suspectsOf, unstarted, valuesOf, withoutNumbers,
+  allKeysOf,
+  type Call,
+  callsOf,
+  formOf,
+  headOf,
+  isPlainLook,
+  isText,
+  keysOf,
+  names,
+  reasonsOf,
+  ROOT,
+  startFormOf,
+  startOf,
+  suspectsOf,
+  unstarted,
+  valuesOf,
+  withoutNumbers,
 } from './lesson-calls';
 import { type Change, changeIn, isOverride } from './lesson-remedies';
 
@@ -26,6 +42,7 @@ export interface Remedy {
   readonly kind: Change['kind'];
   /** Which of the failure's keys it answers. */
   readonly key: string;
+  readonly hint: string;
   /** The same for remedies that make the same change. */
   readonly gist: string;
   readonly failed: string;
@@ -87,7 +104,9 @@ export function evidenceOf({ head, turns }: Session): Evidence {
     let deeds = 0;
     const next = all
       .slice(index + 1, index + 1 + REACH.all)
-      .filter((each) => each.act.subagent === act.subagent && (deeds += Number(!each.calls.every(isLook))) <= REACH.deeds);
+      .filter(
+        (each) => each.act.subagent === act.subagent && (deeds += Number(!each.calls.every(isLook))) <= REACH.deeds,
+      );
     const outcome = outcomeOf(tried, next);
     return [{ id: act.id, at: act.at, by: head.by, turn, keys, ...outcome }];
   });
@@ -110,17 +129,25 @@ function formsThatWorked(all: readonly Tried[]): Map<string, string> {
 
 function workingCalls({ act, calls }: Tried): readonly Call[] {
   const isClean = act.status === 0 && !act.errors && !act.runs?.some(({ passed }) => passed === false);
-  return isClean ? calls.filter(({ isUnseen }) => !isUnseen || act.runs?.some(({ passed, tally }) => passed && tally)) : [];
+  return isClean
+    ? calls.filter(({ isUnseen }) => !isUnseen || act.runs?.some(({ passed, tally }) => passed && tally))
+    : [];
 }
 
 function changesCode({ command, stash, switched, writes }: Command): boolean {
-  return Boolean(stash ?? switched ?? (writes && !/^(?:rm|cp|ln|touch) /.test(command))) || /\b(?:sed|perl) -\w*i|\bgit (?:stash|checkout|restore|reset|apply)\b/.test(command);
+  return (
+    Boolean(stash ?? switched ?? (writes && !/^(?:rm|cp|ln|touch) /.test(command))) ||
+    /\b(?:sed|perl) -\w*i|\bgit (?:stash|checkout|restore|reset|apply)\b/.test(command)
+  );
 }
 
 function isRedRun({ runs = [], errors = [], status }: Command): boolean {
   // A pipe may have left nothing of a red run but its last word.
   const isCut = status === 0 && !errors.some(statesReason);
-  return runs.some(({ kind, failing, tally }) => failing.length > 0 || tally || (isCut && kind === 'test')) || errors.some((line) => IN_SOURCE.test(line));
+  return (
+    runs.some(({ kind, failing, tally }) => failing.length > 0 || tally || (isCut && kind === 'test')) ||
+    errors.some((line) => IN_SOURCE.test(line))
+  );
 }
 
 function statesReason(line: string): boolean {
@@ -142,7 +169,8 @@ function outcomeOf(failure: Tried, next: readonly Tried[]): Pick<Stumble, 'passi
     if (!last) break;
     const isAgain = suspects.every(repeats);
     // A check that never began may be given other files the second time.
-    const akin = hasBegun(failure.act) || !failure.act.runs ? undefined : working.find((call) => headOf(call) === headOf(last));
+    const akin =
+      hasBegun(failure.act) || !failure.act.runs ? undefined : working.find((call) => headOf(call) === headOf(last));
     const again = isAgain ? repeats(last) : akin;
     const steps = again && !edited ? stepsBefore(again, tried, next.slice(0, index), failure) : [];
     if (isAgain && steps.length === 0) return { passing: (!edited && !isFurther) || undefined };
@@ -176,8 +204,13 @@ function getsFurther(failed: Command, later: Command): boolean {
 /** The same call again. Its message may have been reworded, but not its script. */
 function isRepeat(failed: Call, call: Call): boolean {
   const cd = ({ setUp }: Call) => setUp.filter((each) => each.startsWith('cd ') && !each.includes(ROOT)).join();
-  const words = (each: Call) => valuesOf(each).filter((value) => !isText(value) || each.program === 'ssh').join();
-  return formOf(failed) === formOf(call) && words(failed) === words(call) && (cd(failed) === '' || cd(failed) === cd(call));
+  const words = (each: Call) =>
+    valuesOf(each)
+      .filter((value) => !isText(value) || each.program === 'ssh')
+      .join();
+  return (
+    formOf(failed) === formOf(call) && words(failed) === words(call) && (cd(failed) === '' || cd(failed) === cd(call))
+  );
 }
 
 /** What was done, and not only looked at, between a failure and its repeat. */
@@ -210,7 +243,12 @@ function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: 
   );
   const pointed = all.find(naming);
   const steps = pointed ? [pointed] : all.slice(-MOST_STEPS);
-  if (steps.length === 0 || isPlainLook(failed) || steps.some((step) => valuesOf(step).some((word) => isOverride(word, step)))) return undefined;
+  if (
+    steps.length === 0 ||
+    isPlainLook(failed) ||
+    steps.some((step) => valuesOf(step).some((word) => isOverride(word, step)))
+  )
+    return undefined;
   const [named, words] = [pointed && naming(pointed), steps.flatMap(valuesOf)];
   const unsure = !pointed && all.length > MOST_STEPS;
   return remedyOf(failure, failed, { kind: 'step', scope: 'wide', named, words, unsure }, steps, tried);
@@ -222,11 +260,17 @@ function remedyOf({ act }: Tried, failed: Call, change: Change, calls: readonly 
   const reasons = reasonsOf(act).filter((line) => kind !== 'operand' || !SHELL_SAYS.test(line));
   const [first = ''] = reasons;
   // A word or two is a heading, and the reason follows it.
-  const reason = (kind === 'step' ? undefined : named) ?? (first.split(' ').length > 2 ? first : (reasons.find(statesReason) ?? first));
+  const reason =
+    (kind === 'step' ? undefined : named) ??
+    (first.split(' ').length > 2 ? first : (reasons.find(statesReason) ?? first));
   const isCd = kind === 'folder' && named !== undefined;
   const isSetUp = (line: string) => (/^(?:cd|pushd) /.test(line) ? isCd : ['start', 'program', 'step'].includes(kind));
   const show = (call: Call, kept: readonly string[]) =>
-    shown({ ...call, setUp: call.setUp.filter(isSetUp) }, kept, call.program === 'ssh' && ['remote line', 'step'].includes(kind));
+    shown(
+      { ...call, setUp: call.setUp.filter(isSetUp) },
+      kept,
+      call.program === 'ssh' && ['remote line', 'step'].includes(kind),
+    );
   const added = valuesOf(worked).filter((word) => words.includes(word) && !isText(word));
   const gists: Partial<Record<Change['kind'], string>> = {
     quoting: '',
@@ -237,9 +281,11 @@ function remedyOf({ act }: Tried, failed: Call, change: Change, calls: readonly 
     'remote line': reason,
     step: headOf(worked),
   };
+  const keys = keysOf(reason, failed, act.branch);
   return {
     kind,
-    key: keysOf(reason, failed, act.branch)[scope],
+    key: keys[scope],
+    hint: keys.hint,
     gist: withoutNumbers(`${kind} ${gists[kind] ?? `${headOf(worked)} ${added.join(' ')}`}`),
     failed: show(failed, kind === 'quoting' ? [] : words),
     error: shorten(reason.replace(SHELL_SAYS, '').replaceAll(`${ROOT}/`, ''), LONGEST.error),
@@ -280,7 +326,13 @@ function shown(call: Call, words: readonly string[], withTexts = false): string 
       .replace(/…(?: …)+/g, '…');
   const whole = typed(() => true);
   const isPart = (value: string, index: number) =>
-    call.verbs.includes(value) || words.includes(value) || (value.startsWith('-') && words.includes(call.args[index + 1]?.value ?? value)) || (index === call.verbs.length && value.length < 30);
+    call.verbs.includes(value) ||
+    words.includes(value) ||
+    (value.startsWith('-') && words.includes(call.args[index + 1]?.value ?? value)) ||
+    (index === call.verbs.length && value.length < 30);
   const feeder = call.feeder && !isLook(call) ? `${shown({ ...call.feeder, setUp: [] }, [])} | ` : '';
-  return shorten(flatten([...call.setUp, feeder + (whole.length > LONGEST.whole ? typed(isPart) : whole)].join(' && ')), LONGEST.shown);
+  return shorten(
+    flatten([...call.setUp, feeder + (whole.length > LONGEST.whole ? typed(isPart) : whole)].join(' && ')),
+    LONGEST.shown,
+  );
 }

@@ -1,7 +1,18 @@
 import { SHELL_SAYS } from '../record/failure';
 import type { CheckKind } from '../record/model';
 import { isLook, type Word } from '../shell/steps';
-import { type Call, type FailureKeys, headOf, isPlainLook, isText, names, startOf, unstarted, valuesOf, withoutNumbers } from './lesson-calls';
+import {
+  type Call,
+  type FailureKeys,
+  headOf,
+  isPlainLook,
+  isText,
+  names,
+  startOf,
+  unstarted,
+  valuesOf,
+  withoutNumbers,
+} from './lesson-calls';
 
 /** A call that failed, beside a later one that worked. */
 export interface Pair {
@@ -100,16 +111,32 @@ export const CHANGES = [
     example: ['gh pr diff 7 --stat', 'unknown flag: --stat', 'gh pr diff 7 --name-only'],
     counter: ['gh pr diff 7 --stat', 'unknown flag: --stat', 'gh auth status'],
     find({ failed, worked, isSameProgram, gone, alike, isRed, check, reasons, naming }: Difference): Found {
-      const isQuoted = (verb: string) => reasons.some((line) => line.split(/['"`‘’]|: /).slice(1).includes(verb));
-      const word = gone.find((each) => (each.startsWith('-') ? naming([each]) : failed.verbs.includes(each) && isQuoted(each)));
+      const isQuoted = (verb: string) =>
+        reasons.some((line) =>
+          line
+            .split(/['"`‘’]|: /)
+            .slice(1)
+            .includes(verb),
+        );
+      const word = gone.find((each) =>
+        each.startsWith('-') ? naming([each]) : failed.verbs.includes(each) && isQuoted(each),
+      );
       if (word === undefined || isRed || worked.args.some(isHelp)) return false;
-      if (!isSameProgram) return check !== undefined && !word.startsWith('-') && !isLook(worked) && { named: naming([word]) };
+      if (!isSameProgram)
+        return check !== undefined && !word.startsWith('-') && !isLook(worked) && { named: naming([word]) };
       const isSameVerb = failed.verbs.every((verb, index) => verb === worked.verbs[index]);
-      if (word.startsWith('-')) return isSameVerb && (failed.verbs.length > 0 || alike >= 0.4) && { named: naming([word]) };
+      if (word.startsWith('-'))
+        return isSameVerb && (failed.verbs.length > 0 || alike >= 0.4) && { named: naming([word]) };
       // Another verb does the same work if it is named alike, or is given the same things.
-      const own = failed.args.map(({ value }) => value).filter((value) => value === word || !failed.verbs.includes(value));
+      const own = failed.args
+        .map(({ value }) => value)
+        .filter((value) => value === word || !failed.verbs.includes(value));
       const theirs = piecesOf(worked.args);
-      const isSameWork = own.some((value) => !value.startsWith('-') && piecesOf([{ value }]).some((piece) => theirs.some((other) => isKindred(piece, other))));
+      const isSameWork = own.some(
+        (value) =>
+          !value.startsWith('-') &&
+          piecesOf([{ value }]).some((piece) => theirs.some((other) => isKindred(piece, other))),
+      );
       return isSameWork && (!isLook(worked) || isLook(failed)) && { named: naming([word]) };
     },
   },
@@ -118,14 +145,16 @@ export const CHANGES = [
     example: ['go vet ./e2e', 'build constraints exclude all Go files', 'go vet -tags=e2e ./e2e'],
     counter: ['go vet ./e2e', 'build constraints exclude all Go files', 'go vet -v ./api'],
     find({ failed, worked, isSameProgram, gone, added, edited, isRed, isOwn, check, naming }: Difference): Found {
-      if (!isSameProgram || !gone.every(isText) || edited || isPlainLook(failed) || worked.args.some(isHelp)) return false;
+      if (!isSameProgram || !gone.every(isText) || edited || isPlainLook(failed) || worked.args.some(isHelp))
+        return false;
       // The project's script, in place of the tool's own command of that name.
       if (added.join() === 'run') return {};
       const options = added.filter((word) => /^--?\w|^$/.test(word));
       const named = naming([...options, ...added.flatMap((word) => /(?<=\/)\w+\.\w+$/.exec(word) ?? [])]);
       if (named && options.length > 0) return { named };
       // A red run turns green when it is given less to check, and with another option git does another thing.
-      const isOther = isRed || (check === 'test' && added.length > options.length) || /^git (?!push|pull)/.test(headOf(failed));
+      const isOther =
+        isRed || (check === 'test' && added.length > options.length) || /^git (?!push|pull)/.test(headOf(failed));
       return options.length > 0 && (isOwn || !isOther) && { unsure: !isOwn && gone.length > 0 };
     },
   },
@@ -133,14 +162,37 @@ export const CHANGES = [
     kind: 'operand',
     example: ['gh api repos/a/b/comments/4/replies', 'gh: Not Found', 'gh api repos/a/b/pulls/9/comments/4/replies'],
     counter: ['gh api repos/a/b/pulls/4', 'gh: Not Found', 'gh api repos/a/b/pulls/5'],
-    find({ failed, worked, isSameProgram, gone, added, edited, isRed, isOwn, alike, check, naming }: Difference): Found {
-      if (!isSameProgram || edited || isRed || isPlainLook(failed) || isLook(worked) !== isLook(failed) || worked.args.some(isHelp)) return false;
+    find({
+      failed,
+      worked,
+      isSameProgram,
+      gone,
+      added,
+      edited,
+      isRed,
+      isOwn,
+      alike,
+      check,
+      naming,
+    }: Difference): Found {
+      if (
+        !isSameProgram ||
+        edited ||
+        isRed ||
+        isPlainLook(failed) ||
+        isLook(worked) !== isLook(failed) ||
+        worked.args.some(isHelp)
+      )
+        return false;
       if (failed.verbs[0] !== worked.verbs[0] && failed.verbs.length + worked.verbs.length > 0) return false;
-      const [from, to] = [gone, added].map((words) => words.map((word) => word.replace(/^--[\w-]+=/, '')).filter((word) => !isText(word) && !word.startsWith('-')));
+      const [from, to] = [gone, added].map((words) =>
+        words.map((word) => word.replace(/^--[\w-]+=/, '')).filter((word) => !isText(word) && !word.startsWith('-')),
+      );
       if (from?.length !== 1 || !to?.length || to.length > 3) return false;
       const [before, after] = [piecesOf(from.map(wordOf)), piecesOf(to.map(wordOf))];
       // The same thing at another address: all that it named is still named, or all else is unchanged.
-      const isMoved = before.length > 0 && before.every((piece) => after.includes(piece)) && before.at(-1) === after.at(-1);
+      const isMoved =
+        before.length > 0 && before.every((piece) => after.includes(piece)) && before.at(-1) === after.at(-1);
       const named = naming(from.flatMap((word) => [word, ...word.split('@').slice(1)]));
       if ((!isMoved && alike < 0.5 && !(named && isOwn)) || worked.args.length > failed.args.length + 2) return false;
       // Git was given a file or a branch that is not there, which says nothing of the next one.
@@ -155,7 +207,8 @@ export const CHANGES = [
     counter: ['ssh box "psql shop -l"', 'psql: error: no role root', 'ssh box "df -h /var"'],
     find({ failed, worked, gone, added }: Difference): Found {
       const [before = [], after = []] = [gone, added].map((words) => piecesOf(words.map(wordOf)));
-      const isKept = before.length > 0 && before.every((piece) => after.includes(piece)) && likeness(before, after) >= 0.6;
+      const isKept =
+        before.length > 0 && before.every((piece) => after.includes(piece)) && likeness(before, after) >= 0.6;
       return failed.program === 'ssh' && worked.program === 'ssh' && gone.every(isText) && isKept && {};
     },
   },
@@ -164,8 +217,11 @@ export const CHANGES = [
     example: ['gh pr edit 12 --title Fares', 'GraphQL: Projects are gone', 'gh api pulls/12 -f title=Fares'],
     counter: ['gh pr edit 12 --title Fares', 'GraphQL: Projects are gone', 'npm run lint'],
     find({ failed, worked, edited, isRed, alike, check, missing }: Difference): Found {
-      if (edited || isRed || worked.isFed || (isLook(worked) && !isLook(failed)) || (isLook(failed) && !missing)) return false;
-      return (alike >= 0.3 || check !== undefined) && headOf(failed) !== headOf(worked) && { unsure: true, named: missing };
+      if (edited || isRed || worked.isFed || (isLook(worked) && !isLook(failed)) || (isLook(failed) && !missing))
+        return false;
+      return (
+        (alike >= 0.3 || check !== undefined) && headOf(failed) !== headOf(worked) && { unsure: true, named: missing }
+      );
     },
   },
 ] as const;
@@ -177,7 +233,8 @@ export function changeIn(pair: Pair): Change | undefined {
     words.filter((word) => !others.some((other) => withoutNumbers(other) === withoutNumbers(word)));
   const [first = ''] = reasons;
   const plain = ({ args }: Call) => args.filter(({ value }) => !isText(value));
-  const isOwn = first.startsWith(`${failed.program}: `) || plain(failed).some(({ value }) => first.startsWith(`${value}: `));
+  const isOwn =
+    first.startsWith(`${failed.program}: `) || plain(failed).some(({ value }) => first.startsWith(`${value}: `));
   const difference: Difference = {
     ...pair,
     gone: lacking(before, after),
@@ -195,7 +252,8 @@ export function changeIn(pair: Pair): Change | undefined {
   for (const { kind, find } of CHANGES) {
     const found = find(difference);
     // What the shell objected to is not mended by another argument, unless it objected to that argument.
-    if (found && !found.named && ['option', 'operand'].includes(kind) && reasons.every((line) => SHELL_SAYS.test(line))) return undefined;
+    if (found && !found.named && ['option', 'operand'].includes(kind) && reasons.every((line) => SHELL_SAYS.test(line)))
+      return undefined;
     if (found) return { kind, scope: 'wide', words: [...difference.gone, ...difference.added], ...found };
   }
   return undefined;
@@ -204,7 +262,9 @@ export function changeIn(pair: Pair): Change | undefined {
 /** Switching a safeguard off gets past it, and is nothing to teach every later session. */
 export function isOverride(word: string, { program, verbs }: Call): boolean {
   return (
-    /^--(?:no-verify|force|insecure|admin|hard|break-system-packages|no-gpg-sign|dangerously)|^(?:HUSKY|LEFTHOOK|SKIP)=/.test(word) ||
+    /^--(?:no-verify|force|insecure|admin|hard|break-system-packages|no-gpg-sign|dangerously)|^(?:HUSKY|LEFTHOOK|SKIP)=/.test(
+      word,
+    ) ||
     (program === 'git' && /^-[fnD]$/.test(word) && verbs[0] !== 'add')
   );
 }

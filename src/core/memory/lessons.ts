@@ -7,6 +7,8 @@ export interface Lesson {
   readonly id: string;
   /** Of the failure that it answers. */
   readonly key: string;
+  /** A word without which an output cannot be that failure. */
+  readonly hint: string;
   readonly text: string;
   readonly kind: Remedy['kind'];
   /** The commands that failed so, the one in `text` first. */
@@ -81,6 +83,7 @@ function lessonOf(key: string, seen: readonly Seen[], worked: Experience['worked
   return {
     id: `l-${shortHash(key).slice(-6)}`,
     key,
+    hint: best.hint,
     text: textOf(best),
     kind: best.kind,
     failed: [...new Set([best, ...remedies.toReversed()].map(({ failed }) => failed))].slice(0, EVIDENCE_KEPT),
@@ -123,7 +126,8 @@ function adviceOf({ kind, failed, worked, folders }: Remedy): string {
 }
 
 function placesOf(folders: Remedy['folders']): [string, string] {
-  const [from = '', to = ''] = folders?.map((folder) => ` in ${folder ? toCodeSpan(folder) : "the project's root"}`) ?? [];
+  const [from = '', to = ''] =
+    folders?.map((folder) => ` in ${folder ? toCodeSpan(folder) : "the project's root"}`) ?? [];
   return [from, to];
 }
 

@@ -1,4 +1,5 @@
 import { isRecord } from '../data';
+import { INSTRUCTION_FILES } from '../document/model';
 import { parseDocument } from '../document/parse';
 import { dropHidden } from '../text/hidden';
 import { toInline } from '../text/inline';
@@ -32,8 +33,6 @@ export interface Survey {
   readonly contributing?: string;
   readonly issues?: string;
 }
-
-export const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
 
 export function survey(top: TopLevel): Survey {
   const readmeName = top.names.find((name) => /^readme(?:\.md|\.markdown|\.txt)?$/i.test(name));

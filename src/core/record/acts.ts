@@ -44,6 +44,9 @@ export interface Request {
   readonly parent?: string;
 }
 
+/** How much of a command the record keeps: characters of it, lines that say why it failed, and characters of each. */
+export const KEPT = { command: 600, errors: 4, line: 200 };
+
 export interface Command {
   readonly kind: 'ran';
   readonly command: string;

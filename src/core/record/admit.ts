@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
-import type { Command, Deed, StoredAct, Where } from './acts';
+import { type Command, type Deed, KEPT, type StoredAct, type Where } from './acts';
 import { asksForSecret, cleanText, type Exchange, noteAnswer } from './exchange';
 import { errorLines } from './failure';
 import { markEdit } from './marks';
@@ -17,7 +17,7 @@ export interface Surroundings extends Where {
 
 /** Characters. Of a longer message, the start and the end are kept. */
 export const LONGEST_MESSAGE = 12_000;
-const MOST = { command: 600, line: 200, errors: 4, failing: 20, steps: 30, files: 100 };
+const MOST = { ...KEPT, failing: 20, steps: 30, files: 100 };
 
 /**
  * The acts that the record keeps of what was observed, each with an id that starts with `id`. This is the one way

@@ -5,13 +5,17 @@ import type { Ran } from './observed';
 import { readOutput } from './runs/output';
 
 /** How a shell begins a complaint of its own: `bash: line 1: `, `/bin/sh: 1: `, `zsh:cd:1: `, `(eval):1: `. */
-export const SHELL_SAYS = /^(?:-?(?:\/\S*\/)?(?:ba|z|da|k)?sh|\(eval\))(?::(?: ?(?:eval|-c|line \d+|\d+)|[a-z]+(?=:\d)))*: /;
+export const SHELL_SAYS =
+  /^(?:-?(?:\/\S*\/)?(?:ba|z|da|k)?sh|\(eval\))(?::(?: ?(?:eval|-c|line \d+|\d+)|[a-z]+(?=:\d)))*: /;
 /** A line that labels itself: `fatal: `, `npm error `, `KeyError: `, `ERR_PNPM_NO_SCRIPT `. */
-const LABELLED = /^(?:(?:[\w.]*(?:error|exception)|fatal|panic)(?:\[\w+\]| \[\w+\])?: |(?:[a-z]+ )?(?:ERR[_!]\w*|ERROR) |npm error )/i;
+const LABELLED =
+  /^(?:(?:[\w.]*(?:error|exception)|fatal|panic)(?:\[\w+\]| \[\w+\])?: |(?:[a-z]+ )?(?:ERR[_!]\w*|ERROR) |npm error )/i;
 /** It passes on another program's status, or says where the log is. */
-const NO_REASON = /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|task failed$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
+const NO_REASON =
+  /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|task failed$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
 /** Headings, and what clients and script runners put around an output. */
-const FRAME = /^(?:# |Wall time|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;
+const FRAME =
+  /^(?:# |\w+: \((?:none|empty)\)$|Wall time|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;
 const USAGE = /^usage:/i;
 /** A place in the code, as compilers and linters give it. */
 export const IN_SOURCE = /^\S+\.\w+[:(]\d+|^\d+:\d+ /;
@@ -32,7 +36,7 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
   if (exitCode === 0 && !steps.some(({ isHidden }) => isHidden)) return [];
   const kept = output.length > 2 * READ ? `${output.slice(0, READ)}\n${output.slice(-READ)}` : output;
   const lines = [...new Set(withoutColours(kept).split(/[\r\n]+/))]
-    .map((line) => line.trim())
+    .map((line) => line.replace(/^Output: /, '').trim())
     .filter((line) => /\p{L}{2}/u.test(line) && line.length < 1000 && !FRAME.test(line) && !NO_REASON.test(line))
     .filter((line) => !steps.some((step) => isEcho(line, step)));
   const complaints = lines.filter((line) => SHELL_SAYS.test(line) || steps.some((step) => isSignedBy(line, step)));
@@ -43,7 +47,10 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
   const misuse = usage > 0 && usage < 5 && !isHelp ? (isFirst ? lines.slice(0, 1) : lines.slice(-1)) : [];
   // What a look prints is a file's content, whatever that says.
   if (!exitCode && steps.every((step) => step.isFed || step.program === 'cd' || isLook(step)))
-    return [...complaints.filter((line) => lines.indexOf(line) < 3), ...(lines.length < 40 && !steps.some(isReader) ? misuse : [])];
+    return [
+      ...complaints.filter((line) => lines.indexOf(line) < 3),
+      ...(lines.length < 40 && !steps.some(isReader) ? misuse : []),
+    ];
   const run = readOutput(output, exitCode || undefined);
   const labelled = run.passed ? [] : lines.filter((line) => LABELLED.test(line));
   const isCounted = run.tally !== undefined || run.failing.length > 0;
@@ -60,7 +67,9 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
 /** By custom a program puts its name before a complaint. Go does so before its progress too. */
 function isSignedBy(line: string, { program, lead }: Step): boolean {
   const signer = /^([^\s:]+) ?: (?!downloading|added|upgraded|finding|warning)/i.exec(line)?.[1];
-  return signer !== undefined && [program, ...lead.map(({ value }) => programName(value))].includes(programName(signer));
+  return (
+    signer !== undefined && [program, ...lead.map(({ value }) => programName(value))].includes(programName(signer))
+  );
 }
 
 /** As `time` and `set -x` print it. */

@@ -89,7 +89,11 @@ export class LessonFiles {
       .filter(([form], index) => index < MOST.forms || this.watched.has(form));
     const digests = Object.entries(this.digests).filter(([session]) => !stumbles || session in stumbles);
     // Written last: after a kill, the same sessions come again and are seen to have changed.
-    this.write('worked', { forms: Object.fromEntries(forms), digests: Object.fromEntries(digests), watched: [...this.watched] });
+    this.write('worked', {
+      forms: Object.fromEntries(forms),
+      digests: Object.fromEntries(digests),
+      watched: [...this.watched],
+    });
   }
 
   private load(): Record<string, readonly Stumble[]> {
@@ -115,7 +119,9 @@ function bounded(stumbles: Experience['stumbles']): Experience['stumbles'] {
     ...all.filter((each) => !latest.has(each) && isAnswered(each)).slice(0, MOST.stumbles / 2),
     ...all.filter((each) => !isAnswered(each)).slice(0, MOST.unanswered),
   ]);
-  const lists = Object.entries(stumbles).map(([session, list]) => [session, list.filter((each) => kept.has(each))] as const);
+  const lists = Object.entries(stumbles).map(
+    ([session, list]) => [session, list.filter((each) => kept.has(each))] as const,
+  );
   return Object.fromEntries(lists.filter(([, list]) => list.length > 0));
 }
 

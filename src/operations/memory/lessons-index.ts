@@ -71,7 +71,12 @@ function renderLessons({ lessons: all }: { lessons: readonly ListedLesson[] }, f
   );
 }
 
-export function evidenceLine({ sessions, evidence, pinned, prescribed }: Omit<ListedLesson, 'id' | 'text' | 'standing'>): string {
+export function evidenceLine({
+  sessions,
+  evidence,
+  pinned,
+  prescribed,
+}: Omit<ListedLesson, 'id' | 'text' | 'standing'>): string {
   const [last] = evidence;
   return [
     `It failed in ${count(sessions, 'session')}${last ? `, last on ${dayOf(new Date(last.at))} (${last.by})` : ''}.`,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Lesson, prescribingLine, standingOf } from '../../core/memory/lessons';
-import { INSTRUCTION_FILES } from '../../core/project/survey';
+import { INSTRUCTION_FILES } from '../../core/document/model';
 import { toInline } from '../../core/text/inline';
 import { peekProjectFile } from '../../io/files';
 import { git, type Worktree } from '../../io/git';
@@ -48,7 +48,9 @@ export function prescriptionOf({ root }: Pick<Location, 'root'>, lesson: Lesson)
 
 export function withPrescription(location: Pick<Location, 'root'>, lesson: Lesson): Lesson {
   const found = prescriptionOf(location, lesson);
-  return found ? { ...lesson, text: `${lesson.text} ${found.file} line ${found.line} gives the form that fails.` } : lesson;
+  return found
+    ? { ...lesson, text: `${lesson.text} ${found.file} line ${found.line} gives the form that fails.` }
+    : lesson;
 }
 
 /** Whether a commit has removed what the remedy needs. Absence alone proves nothing: it may be built, or on another branch. */

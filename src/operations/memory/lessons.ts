@@ -32,7 +32,9 @@ export async function pinLesson({ id }: { id: string }, context: Context): Promi
   const project = await projectOf(context);
   const lesson = await lessonWith(id, project);
   const decisions = lessonDecisions(project);
-  const pinned = storedLessons(project, 'all').filter((each) => each.id === lesson.id || decisions[each.id] === 'pinned');
+  const pinned = storedLessons(project, 'all').filter(
+    (each) => each.id === lesson.id || decisions[each.id] === 'pinned',
+  );
   if (pinned.reduce((sum, each) => sum + bytesOf(withPrescription(project, each)), 0) > STANDING_ROOM)
     throw new HandshakeError('no-room', {
       problem: 'The lessons that are pinned already fill their share of a start.',

@@ -27,6 +27,7 @@ import { waitingMessages } from '../modemx/waiting';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
 import { draftCrewFile, ensureCrewFile, warnOfBrokenManifests } from '../project/create';
+import { lessonPart } from '../memory/lesson-start';
 import { placeOf } from '../project/place';
 import { checkSessionId, newSessionId } from '../project/session-id';
 import { ruleParts } from '../rules/boot-parts';
@@ -46,6 +47,8 @@ export interface BootInput {
   readonly claim?: boolean;
   /** Is given the continuation notes that the boot has read. */
   readonly onContinuations?: (texts: readonly string[]) => void;
+  /** Is given the keys of the lessons that the context holds. */
+  readonly onLessons?: (keys: readonly string[]) => void;
   /** `brief`: lines about the unfinished work, since the task is not known yet. `own`: this session's thread. Default: the latest thread. */
   readonly work?: 'brief' | 'own';
   /** How this host's model records a note. Default: the command line. */
@@ -107,6 +110,8 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const around = await readSurroundings(call);
   const chosen = input.budget ?? project.config.budget?.tokens;
   const rules = (await faults.attempt(() => ruleParts(project, chosen ?? DEFAULTS.budget.tokens))) ?? [];
+  const lessons = await faults.attempt(() => lessonPart(project));
+  const learnt = lessons ? [lessons.part] : [];
   const tree = await treeAsked;
   if (!tree) faults.add(await gitFault(project));
   const facts: BootFacts = {
@@ -121,7 +126,7 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
     ),
     ...fromFile,
     ...around,
-    rules,
+    rules: [...rules, ...learnt],
     tree,
     warnings: [...faults.all.map(({ problem }) => problem), ...doubts],
   };
@@ -131,11 +136,14 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const handed =
     (await faults.attempt(() => threads && handoverParts(threads, arrival, roomForHandover(outline, bytes)))) ?? [];
   for (const { message } of faults.all) context.warn(message);
-  // The default budget is the handshake's, and the handover comes on top of it.
-  const onTop = handed.flatMap(({ units }) => units).reduce((sum, { text }) => sum + countTokens(text), 0);
+  // The default budget is the handshake's, and the handover and the lessons come on top of it.
+  const onTop = [...handed, ...learnt]
+    .flatMap(({ units }) => units)
+    .reduce((sum, { text }) => sum + countTokens(text), 0);
   const budget =
     chosen === undefined ? { tokens: DEFAULTS.budget.tokens + onTop, bytes } : { tokens: chosen, bytes: input.bytes };
   const fitted = fitToBudget(outline.head, [...outline.before, ...handed, ...outline.after], budget, file);
+  input.onLessons?.(lessons?.keysIn(fitted.context) ?? []);
   await renewBrief(project).catch((fault: unknown) => context.warn(explain(fault).message));
   return { session, ...fitted, file, root: project.root, created };
 }

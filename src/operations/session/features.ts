@@ -5,6 +5,7 @@ import { appendRecords } from '../../io/journal';
 import { recentCards } from '../../io/threads/cards';
 import { collisions } from '../crew/news';
 import type { Feature } from '../feature';
+import { offerLesson } from '../memory/lesson-offer';
 import { waitingMessages } from '../modemx/waiting';
 import { hearPrompt } from '../profile/turn';
 import { offerRule, rulesForPrompt } from '../rules/hear';
@@ -84,6 +85,7 @@ export const FEATURES: readonly Feature[] = [
   rules,
   lateNotes,
   collisions,
+  offerLesson,
   messages,
   thread,
   subagent,

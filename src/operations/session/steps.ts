@@ -24,6 +24,7 @@ import { isCrewFile, openProject, tryLoadDocument } from '../../io/project';
 import { logOf } from '../../io/record/log';
 import { findCard } from '../../io/threads/cards';
 import type { Answer, Call } from '../feature';
+import { lessonPart } from '../memory/lesson-start';
 import { ruleParts } from '../rules/boot-parts';
 import { reviewReply } from '../profile/review';
 import { withThreads } from '../threads/view';
@@ -62,20 +63,22 @@ export async function bootSession({ event, before, context }: Call, room: number
     claim || goesOn ? undefined : (texts: readonly string[]) => void (shown = texts.map(shortHash));
   const bytes = Math.max(room, CONTEXT_BYTES / 3);
   const work = goesOn ? 'own' : 'brief';
+  let passed: readonly string[] = [];
+  const onLessons = (keys: readonly string[]) => void (passed = keys);
   const booted = await boot(
-    { session: event.session, bytes, claim, work, onContinuations, guidance: guidance(context) },
+    { session: event.session, bytes, claim, work, onContinuations, onLessons, guidance: guidance(context) },
     context,
   );
   quietly(() => noteDelivery(project, event.agent, context.now()));
   const reason = goesOn ? 'the context was compacted' : 'the session began';
-  return { offers: [{ text: booted.context, reason, block: true }], booted: { file: booted.file, shown } };
+  return { offers: [{ text: booted.context, reason, block: true }], passed, booted: { file: booted.file, shown } };
 }
 
 /** A subagent starts without the boot context, so it gets the rules and what its work is part of. */
 export async function briefSubagent({ event, context }: Call): Promise<Answer> {
   const project = await withThreads(await openProject(context.cwd, context), SUBAGENT.time);
   const card = findCard(project, logOf(project, event.session).head.thread ?? '');
-  const own = await ruleParts(project, DEFAULTS.budget.tokens);
+  const own = [...(await ruleParts(project, DEFAULTS.budget.tokens)), (await lessonPart(project)).part];
   const document = tryLoadDocument(project, project.file).loaded?.document;
   const goal = listPart('The work that this is part of', card?.goal ? [`${card.id}: "${toInline(card.goal)}"`] : []);
   const parts = [goal, ...(document ? [partsOf(document).rules, partsOf(document).critical] : []), ...own];

@@ -7,13 +7,14 @@ import type { Project } from '../../io/project';
 import { liveLogs, type SessionLog } from '../../io/record/log';
 import { surroundingsOf } from '../../io/record/surroundings';
 import { refresh, type View } from '../../io/record/views';
+import { LESSONS } from '../memory/lesson-view';
 import { isBehind, readInto } from '../record/read';
 import { SAID } from '../rules/said';
 import { changedAt } from '../threads/current';
 import { THREADS } from '../threads/view';
 
 /** Refreshed at each turn's end, so that the next event finds them ready. Threads come first, since the others name them. */
-const VIEWS: readonly View[] = [THREADS, SAID];
+const VIEWS: readonly View[] = [THREADS, SAID, LESSONS];
 
 /** Milliseconds. A hook has twelve seconds in all, and the next event goes on where this one stops. */
 const BUDGET = { reading: 6000, view: 1000 };

@@ -22,9 +22,8 @@ export function adapterFor(payload: Payload, named: Agent): Adapter {
   return !isClaude && ('timestamp' in payload || 'sessionId' in payload) ? copilot : claude;
 }
 
-/** Only a command that may be a check, or has failed, is worth the time that reading its output takes. */
-const MAY_CHECK =
-  /test|spec|lint|check|build|compile|verify|validate|tsc|vet|clippy|mocha|jest|ruff|mypy|rubocop|\bci\b/;
+/** A command that only looked, and did not fail, is not worth the time that reading its output takes. */
+const ONLY_LOOKS = /^(?:ls|cat|head|tail|wc|grep|rg|find|pwd|git (?:status|diff|log|show))\b[^;&\n]*$/;
 
 /** Undefined for an event that means nothing to us. */
 export function readEvent(
@@ -58,7 +57,7 @@ export function readEvent(
     ...(kind === 'prompt' && { text: withoutPrivate(userWords(happening.text)) }),
     ...(kind === 'turn-end' && happening.request && { request: userWords(happening.request) }),
     ...(ran &&
-      (adapter.lacksResults ?? !transcript) && { keepsRun: Boolean(ran.exitCode) || MAY_CHECK.test(ran.command) }),
+      (adapter.lacksResults ?? !transcript) && { keepsRun: Boolean(ran.exitCode) || !ONLY_LOOKS.test(ran.command) }),
     agent: adapter.agent,
     session: isUsable && !isNested ? given : '',
     stamp: kind === 'subagent' ? (field(payload, 'agent_id') ?? time) : (turn ?? time),

@@ -1,0 +1,30 @@
+import { resolve } from 'node:path';
+import { keysOfRun } from '../../core/memory/lesson-calls';
+import { lessonDecisions, storedLessons } from '../../io/memory/lessons';
+import { surroundingsOf } from '../../io/record/surroundings';
+import type { Feature } from '../feature';
+import { isGone, toldKey, withPrescription } from './lessons-told';
+
+/** Tells the lesson that answers the failure of a command that has just run. */
+export const offerLesson: Feature = async ({ event, location, context }) => {
+  const ran = event.kind === 'tool' ? event.ran : undefined;
+  if (!ran?.output || (ran.exitCode === 0 && !/[|;\n]/.test(ran.command))) return undefined;
+  // Reading a command and its output takes time, and most hold nothing of any lesson's failure.
+  const lessons = storedLessons(location, 'all').filter(
+    ({ hint, retired, isSpecific }) => (!retired || isSpecific) && ran.output.includes(hint),
+  );
+  if (lessons.length === 0) return undefined;
+  const around = surroundingsOf(location);
+  const {
+    path: folder = '',
+    worktree,
+    branch,
+  } = around.place(resolve(event.folder ?? context.cwd, ran.folder ?? '')) ?? { ...around, path: '' };
+  // Some clients give no status. The very words of a known failure then show that it is one.
+  const keys = keysOfRun({ ...ran, exitCode: ran.exitCode ?? 1 }, { folder, worktree, branch });
+  const decisions = lessonDecisions(location);
+  const lesson = lessons.find(({ id, key }) => keys.includes(key) && decisions[id] !== 'dropped');
+  if (!lesson || (await isGone({ ...location, environment: context }, lesson))) return undefined;
+  const text = `Handshake has seen this failure before (the error is quoted tool output): ${withPrescription(location, lesson).text}`;
+  return { offers: [{ text, keys: [toldKey(lesson)], reason: `a command failed as in lesson ${lesson.id}` }] };
+};

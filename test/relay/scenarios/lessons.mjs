@@ -1,0 +1,55 @@
+// A command fails and is worked round in one client, and the remedy reaches the model of each of the others.
+import assert from 'node:assert/strict';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { occurrences } from '../world.mjs';
+
+const SHELL = {
+  claude: (command) => ({ tool: 'Bash', input: { command } }),
+  codex: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
+  gemini: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  copilot: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
+  opencode: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
+};
+const CLIENTS = Object.keys(SHELL);
+
+export default async function ({ root, handshake, session }, check) {
+  // One program outside the PATH for each client to find, and each of the others to miss.
+  fs.mkdirSync(join(root, 'tools'));
+  for (const name of CLIENTS) fs.writeFileSync(join(root, 'tools', `seed-${name}`), '#!/bin/sh\n', { mode: 0o755 });
+  handshake('connect', ...CLIENTS);
+
+  const work = (name, prompt, commands) => {
+    const calls = commands.map(SHELL[name]);
+    return session(name, prompt, () => calls.shift() ?? { text: 'OK' }, { args: name === 'claude' ? ['Bash'] : [] });
+  };
+  const remedy = (name) => `\`tools/seed-${name} up\` worked`;
+  const lessons = () => JSON.parse(handshake('lessons', '--json')).lessons;
+
+  for (const name of CLIENTS) {
+    await check(`a lesson is learnt from ${name}`, async () => {
+      await work(name, 'Seed the database', [`seed-${name} up`, `tools/seed-${name} up`]);
+      const lesson = lessons().find(({ text }) => text.includes(remedy(name)));
+      assert.deepEqual([lesson?.sessions, lesson?.evidence[0].by], [1, name]);
+    });
+  }
+
+  for (const [index, name] of CLIENTS.entries()) {
+    const teacher = CLIENTS.at(index - 1);
+    await check(
+      `${name}'s model gets ${teacher}'s remedy with the failure, and those that have recurred at its start`,
+      async () => {
+        const failing = `seed-${teacher} check${index % 2 ? ' 2>&1 | tail -3' : ''}`;
+        const requests = await work(name, 'Price the tickets', [failing, failing]);
+        assert.deepEqual(
+          requests.map((request) => occurrences(request, remedy(teacher))),
+          [0, 1, 1],
+        );
+        for (const earlier of CLIENTS.slice(0, index).map((_, at) => CLIENTS.at(at - 1)))
+          assert.equal(occurrences(requests[0], remedy(earlier)), 1, earlier);
+      },
+    );
+  }
+
+  await check('no hook has failed', () => assert.deepEqual(JSON.parse(handshake('doctor', '--json')).errors, []));
+}
