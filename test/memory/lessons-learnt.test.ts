@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { allKeysOf } from '../../src/core/memory/lesson-calls';
-import { CHANGES } from '../../src/core/memory/lesson-remedies';
+import { CHANGES } from '../../src/core/memory/lesson-changes';
 import { prescribingLine, standingOf } from '../../src/core/memory/lessons';
 import { errorLines } from '../../src/core/record/failure';
 import { actsOf, EDIT, learn, type Tried } from './lesson-sessions';

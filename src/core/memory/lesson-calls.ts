@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { type Command, KEPT, type Where } from '../record/acts';
 import { errorLines, SHELL_SAYS } from '../record/failure';
+import type { CheckKind } from '../record/model';
 import type { Ran } from '../record/observed';
+import { checkOf } from '../record/runs/command';
 import { isLook, type Step, stepsOf, verbsOf, type Word } from '../shell/steps';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
@@ -81,6 +83,10 @@ function fromRoot(text: string, worktree: string): string {
 /** A failure's lines as a lesson quotes them. */
 export function reasonsOf({ errors = [], worktree }: Line): string[] {
   return errors.map((line) => fromRoot(line, worktree));
+}
+
+export function statesReason(line: string): boolean {
+  return line.includes(': ');
 }
 
 export function valuesOf({ lead, name, args }: Step): string[] {
@@ -174,6 +180,11 @@ export function keysOfRun(ran: Ran, where: Where & { readonly folder: string }):
 /** The program with its verbs, such as `gh pr diff`. */
 export function headOf({ program, verbs }: Call): string {
   return [program, ...verbs].join(' ');
+}
+
+/** The kind of check that a call would run, whether or not it could be started. */
+export function checkIn({ program, args }: Call): CheckKind | undefined {
+  return checkOf({ program, args: args.map(({ value }) => value), launcher: [], wrappers: [], folder: '/' })?.kind;
 }
 
 /** Such as `ls` or `grep`, which need no set-up, as `docker ps` may. */

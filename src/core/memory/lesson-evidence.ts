@@ -1,29 +1,27 @@
-import { posix } from 'node:path';
 import type { Act, Command } from '../record/acts';
-import { IN_SOURCE, SHELL_SAYS } from '../record/failure';
+import { IN_SOURCE } from '../record/failure';
 import type { Session } from '../record/weave';
 import { isLook, stepsOf } from '../shell/steps';
-import { flatten, shorten } from '../text/words';
 import {
   allKeysOf,
   type Call,
   callsOf,
+  checkIn,
   formOf,
   headOf,
   isPlainLook,
   isText,
-  keysOf,
   names,
   reasonsOf,
   ROOT,
   startFormOf,
-  startOf,
+  statesReason,
   suspectsOf,
   unstarted,
   valuesOf,
-  withoutNumbers,
 } from './lesson-calls';
-import { type Change, changeIn, isOverride } from './lesson-remedies';
+import { changeIn, isOverride } from './lesson-changes';
+import { type Remedy, remedyOf } from './lesson-remedy';
 
 /** One failure of a command, with what then worked if anything did. */
 export interface Stumble {
@@ -36,36 +34,6 @@ export interface Stumble {
   /** The same command then worked with nothing done in between, so the failure came and went by itself. */
   readonly passing?: boolean;
   readonly remedy?: Remedy;
-}
-
-export interface Remedy {
-  readonly kind: Change['kind'];
-  /** Which of the failure's keys it answers. */
-  readonly key: string;
-  readonly hint: string;
-  /** The same for remedies that make the same change. */
-  readonly gist: string;
-  readonly failed: string;
-  /** A tool's words, and so data. */
-  readonly error: string;
-  readonly worked: string;
-  /** Where each ran, if that made the difference. */
-  readonly folders?: readonly [failed: string, worked: string];
-  /** When it worked. */
-  readonly at: string;
-  /** The failure named what was then changed. */
-  readonly named?: boolean;
-  readonly unsure?: boolean;
-  /** The form that failed, and that of the step which had to come first. */
-  readonly form: string;
-  readonly step?: string;
-  readonly needs?: readonly Need[];
-}
-
-/** A file or folder of the project that a remedy depends on, or a script in a package.json. */
-export interface Need {
-  readonly path: string;
-  readonly script?: string;
 }
 
 export interface Evidence {
@@ -85,7 +53,6 @@ interface Tried {
 /** A remedy is looked for in so many of the next commands, of which so many may do more than look. */
 const REACH = { all: 40, deeds: 10 };
 const MOST_STEPS = 2;
-const LONGEST = { whole: 72, shown: 150, error: 100 };
 
 /** What one session shows of commands that failed, and of what worked. */
 export function evidenceOf({ head, turns }: Session): Evidence {
@@ -150,10 +117,6 @@ function isRedRun({ runs = [], errors = [], status }: Command): boolean {
   );
 }
 
-function statesReason(line: string): boolean {
-  return line.includes(': ');
-}
-
 function outcomeOf(failure: Tried, next: readonly Tried[]): Pick<Stumble, 'passing' | 'remedy'> {
   const reasons = reasonsOf(failure.act);
   const isRed = isRedRun(failure.act);
@@ -170,17 +133,17 @@ function outcomeOf(failure: Tried, next: readonly Tried[]): Pick<Stumble, 'passi
     const isAgain = suspects.every(repeats);
     // A check that never began may be given other files the second time.
     const akin =
-      hasBegun(failure.act) || !failure.act.runs ? undefined : working.find((call) => headOf(call) === headOf(last));
+      hasBegun(failure.act) || !checkIn(last) ? undefined : working.find((call) => headOf(call) === headOf(last));
     const again = isAgain ? repeats(last) : akin;
     const steps = again && !edited ? stepsBefore(again, tried, next.slice(0, index), failure) : [];
     if (isAgain && steps.length === 0) return { passing: (!edited && !isFurther) || undefined };
     if (isAgain) return { remedy: stepRemedy(failure, last, steps, tried) };
     suspects = suspects.filter((failed) => !repeats(failed));
-    const check = failure.act.runs?.find(({ kind }) => tried.act.runs?.some((run) => run.kind === kind))?.kind;
     for (const failed of suspects) {
       for (const worked of working) {
+        const check = checkIn(failed) === checkIn(worked) ? checkIn(failed) : undefined;
         const change = changeIn({ failed, worked, reasons, edited, isRed, check });
-        const remedy = change && remedyOf(failure, failed, change, [worked], tried);
+        const remedy = change && remedyOf(failure.act, failed, change, [worked], tried.act.at);
         // A look such as `go version` shows that the program starts, but the work itself shows it better.
         if (remedy && !remedy.unsure && (isLook(failed) || !isLook(worked))) return { remedy };
         if (!fallback || (fallback.unsure && remedy && !remedy.unsure)) fallback = remedy;
@@ -251,88 +214,5 @@ function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: 
     return undefined;
   const [named, words] = [pointed && naming(pointed), steps.flatMap(valuesOf)];
   const unsure = !pointed && all.length > MOST_STEPS;
-  return remedyOf(failure, failed, { kind: 'step', scope: 'wide', named, words, unsure }, steps, tried);
-}
-
-function remedyOf({ act }: Tried, failed: Call, change: Change, calls: readonly Call[], tried: Tried): Remedy {
-  const { kind, scope, named, words, unsure } = change;
-  const worked = calls.at(-1) ?? failed;
-  const reasons = reasonsOf(act).filter((line) => kind !== 'operand' || !SHELL_SAYS.test(line));
-  const [first = ''] = reasons;
-  // A word or two is a heading, and the reason follows it.
-  const reason =
-    (kind === 'step' ? undefined : named) ??
-    (first.split(' ').length > 2 ? first : (reasons.find(statesReason) ?? first));
-  const isCd = kind === 'folder' && named !== undefined;
-  const isSetUp = (line: string) => (/^(?:cd|pushd) /.test(line) ? isCd : ['start', 'program', 'step'].includes(kind));
-  const show = (call: Call, kept: readonly string[]) =>
-    shown(
-      { ...call, setUp: call.setUp.filter(isSetUp) },
-      kept,
-      call.program === 'ssh' && ['remote line', 'step'].includes(kind),
-    );
-  const added = valuesOf(worked).filter((word) => words.includes(word) && !isText(word));
-  const gists: Partial<Record<Change['kind'], string>> = {
-    quoting: '',
-    start: startOf(worked),
-    program: startOf(worked),
-    folder: worked.folder,
-    'other way': headOf(worked),
-    'remote line': reason,
-    step: headOf(worked),
-  };
-  const keys = keysOf(reason, failed, act.branch);
-  return {
-    kind,
-    key: keys[scope],
-    hint: keys.hint,
-    gist: withoutNumbers(`${kind} ${gists[kind] ?? `${headOf(worked)} ${added.join(' ')}`}`),
-    failed: show(failed, kind === 'quoting' ? [] : words),
-    error: shorten(reason.replace(SHELL_SAYS, '').replaceAll(`${ROOT}/`, ''), LONGEST.error),
-    worked: calls.map((call) => show(call, words)).join(' && '),
-    folders: failed.folder === worked.folder || isCd ? undefined : [failed.folder, worked.folder],
-    at: tried.act.at,
-    named: named !== undefined || undefined,
-    unsure: unsure || undefined,
-    form: unstarted(reason, failed) ? startFormOf(failed) : formOf(failed),
-    step: kind === 'step' ? formOf(worked) : undefined,
-    needs: kind === 'quoting' ? undefined : needsOf(worked, added),
-  };
-}
-
-function needsOf({ folder, name, program, verbs }: Call, added: readonly string[]): Need[] {
-  const paths = [name, ...added]
-    .filter((word) => /^(?:<root>\/|\.\/)?[\w.@-]+(?:\/[\w.@-]+)*$/.test(word) && /\/|\.\w+$/.test(word))
-    .map((word) => (word.startsWith(ROOT) ? word.slice(ROOT.length + 1) : posix.join(folder, word)));
-  const script = /^(?:npm|pnpm|yarn|bun)$/.test(program) ? verbs.at(-1) : undefined;
-  return [
-    ...[...new Set([folder, ...paths])].map((path) => ({ path })),
-    ...(script ? [{ path: posix.join(folder, 'package.json'), script }] : []),
-  ].filter(({ path }) => /^(?!\.\.)[\w.@]/.test(path));
-}
-
-/** A call as it was typed. Of a long one, what is not part of the lesson gives way to "…". */
-function shown(call: Call, words: readonly string[], withTexts = false): string {
-  const typed = (isKept: (value: string, index: number) => boolean) =>
-    [
-      ...call.lead.map(({ text }) => text),
-      call.name,
-      ...call.args.map(({ text, value }, index) => {
-        if (!isKept(value, index)) return '…';
-        return isText(value) && text.length > 30 && !withTexts ? `${/^[\w-]+=/.exec(value)?.[0] ?? ''}"…"` : text;
-      }),
-    ]
-      .join(' ')
-      .replace(/…(?: …)+/g, '…');
-  const whole = typed(() => true);
-  const isPart = (value: string, index: number) =>
-    call.verbs.includes(value) ||
-    words.includes(value) ||
-    (value.startsWith('-') && words.includes(call.args[index + 1]?.value ?? value)) ||
-    (index === call.verbs.length && value.length < 30);
-  const feeder = call.feeder && !isLook(call) ? `${shown({ ...call.feeder, setUp: [] }, [])} | ` : '';
-  return shorten(
-    flatten([...call.setUp, feeder + (whole.length > LONGEST.whole ? typed(isPart) : whole)].join(' && ')),
-    LONGEST.shown,
-  );
+  return remedyOf(failure.act, failed, { kind: 'step', scope: 'wide', named, words, unsure }, steps, tried.act.at);
 }

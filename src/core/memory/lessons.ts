@@ -1,6 +1,7 @@
 import { shortHash } from '../text/hash';
 import { toCodeSpan } from '../text/inline';
-import type { Need, Remedy, Stumble } from './lesson-evidence';
+import type { Stumble } from './lesson-evidence';
+import type { Need, Remedy } from './lesson-remedy';
 
 /** A failure for a reason of the machine, the tools or the project's set-up, with what worked instead. */
 export interface Lesson {
