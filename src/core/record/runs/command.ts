@@ -28,8 +28,7 @@ const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help
 const NO_CHECK_OPTION =
   /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|dry-run|init|showConfig|print-config)|-h|-list(?:=.*)?)$/;
 /** With these the tests are built, and not run. */
-const ONLY_BUILDS =
-  / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^go .* -c(?: |$)|^gradlew? .*(?:-x|--exclude-task) test/;
+const ONLY_BUILDS = / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^go .* -c(?: |$)/;
 
 /** Options whose value chooses tests by their names, packages of a workspace, or some part in another way. */
 export const BY_NAME = '-k -t -g -e -run --grep --testNamePattern --test-name-pattern --example --tests -Dtest'.split(
@@ -43,7 +42,7 @@ const PART =
   /^(?:--(?:lib|doc|bins|changed|changedSince|onlyChanged|onlyFailures|only-failures|lf|last-failed|affected|ignored|invert|new|new-from-rev)|-short)$/;
 /** Options whose value chooses nothing. */
 const SETTINGS =
-  '-n -j -o -r -D -W -A -count -timeout -tags -parallel -coverprofile --timeout --testTimeout --reporter --format --tb --maxfail --maxWorkers --workers --retries --cov --cov-report --max-warnings --pretty --color --target --features --test-threads --ext --loglevel --cwd --prefix --dir -C --cd -f';
+  '--exclude-task -n -j -o -r -D -W -A -count -timeout -tags -parallel -coverprofile --timeout --testTimeout --reporter --format --tb --maxfail --maxWorkers --workers --retries --cov --cov-report --max-warnings --pretty --color --target --features --test-threads --ext --loglevel --cwd --prefix --dir -C --cd -f';
 const VALUED = [...BY_NAME, ...BY_PACKAGE, ...`${BY_PART} ${SETTINGS}`.split(' ')];
 const WHOLE_FOLDER = /^(?:\.\/?|(?:\.\/)?\.\.\.|run|check|lint|discover|analyse|--filter[= ]\*)$/;
 
@@ -60,9 +59,8 @@ const USUAL_LINTER = /^(?:eslint|biome|ruff|golangci-lint|rubocop|standardrb|ktl
 export function checkOf({ launcher, program, args, folder }: Call): Check | undefined {
   if (args.some((word) => NO_CHECK_OPTION.test(word))) return undefined;
   const found = classify(program, args);
-  if (!found) return undefined;
+  if (!found || (found.kind === 'test' && ONLY_BUILDS.test([program, ...args].join(' ')))) return undefined;
   const { name, rest, task } = found;
-  const onlyBuilds = ONLY_BUILDS.test([program, ...args].join(' '));
   const given = readArguments(
     rest.filter((word) => word !== '--'),
     VALUED.filter((option) => !isFlag(name, option)),
@@ -77,10 +75,10 @@ export function checkOf({ launcher, program, args, folder }: Call): Check | unde
   const isOnePackage = name === 'go' && given.operands.every((word) => /^\.\/?$/.test(word));
   const words = [...(picked ? [`--filter ${picked}`] : []), ...chosen, ...(name === 'docker' ? [] : given.operands)];
   return {
-    kind: onlyBuilds ? 'build' : found.kind,
+    kind: found.kind,
     command: [...launcher, program, ...args].map((word) => (/[\s|]/.test(word) ? `"${word}"` : word)).join(' '),
     scope: [...words.filter((word) => !WHOLE_FOLDER.test(word)), ...(isOnePackage ? ['.'] : [])],
-    suite: given.value('-tags') ?? (onlyBuilds ? undefined : suiteOf(name, task, found.kind)),
+    suite: given.value('-tags') ?? suiteOf(name, task, found.kind),
     folder: resolve(folder, argumentsOf(program, args).folder ?? ''),
   };
 }
@@ -108,7 +106,9 @@ function classify(program: string, args: readonly string[]): Classified | undefi
   const { at } = argumentsOf(name, args);
   const isRun = (word = '') =>
     /^(?:run|run-script|task|\+.+)$/.test(word) && !/^(?:go|cargo|dotnet) run/.test(`${name} ${word}`);
-  const places = at.filter((index) => !isRun(args[index]) && !/^(?:--filter|-pl)$/.test(args[index - 1] ?? ''));
+  const places = at.filter(
+    (index) => !isRun(args[index]) && !/^(?:--filter|-pl|-x|--exclude-task)$/.test(args[index - 1] ?? ''),
+  );
   const tasks = (MANY_TASKS.test(name) ? places : places.slice(0, 1)).flatMap((index) => {
     const word = args[index] ?? '';
     const task = name === 'npm' && word === 't' ? 'test' : word;
