@@ -314,7 +314,7 @@ describe('chat in a real editor', function () {
       assert.match(await retry(), /Understood[^]*Keep "Never edit vendor\/" as a rule/);
       assert.equal((await openSessions()).filter((id) => !before.includes(id)).length, 1);
       const said = standingSaid(await openProject(project.root, project.context()), new Date());
-      assert.equal(said.find(({ text }) => text.includes('vendor')).mentions.length, 1);
+      assert.equal(said.find(({ text }) => text.includes('vendor')).times, 1);
       assert.match(await click('Keep rule'), /is now a rule/);
 
       editor.model.reply({ error: 'Overloaded' });

@@ -3,6 +3,7 @@ import { shorten } from '../text/words';
 import type { Handover } from './model';
 import { openSteps } from './plans';
 import { sentencesOf } from '../language/sentences';
+import { termsOf } from '../language/terms';
 
 /** Something in a handover that should outlast it. */
 export interface Keepsake {
@@ -11,32 +12,41 @@ export interface Keepsake {
   readonly at: string;
 }
 
-/** Words of a choice that has been made, and not only weighed. */
+/** The start of a sentence that reports a choice which has been made, and not only weighed. */
 const DECIDED =
-  /\b(?:decided|decision(?::| is| was)|(?<!you |they |users? )chose|opted|settled on|going with|went with|agreed (?:on|to|that)|we(?:['’]ll| will) (?:use|keep|stick))/i;
-/** An offer to do the next chore is over with its session. */
-const CHORE = /\b(?:commit|push|proceed|continue|go ahead|anything else|run the tests)\b[^.]{0,25}\?$|^let me know if/i;
+  /^(?:(?:we|I)(?:['’]ve| have)? (?:decided|chose|opted|settled on|went with|agreed (?:on|to|that))|(?:decided|going with|went with) |decision: |we(?:['’]ll| will) (?:use|keep|stick))/i;
+/** An offer, or a question about the conversation itself, is over with its session. */
+const PASSING = /\b(?:I|me|you|your|this|that|it|approach|option|proceed|continue|ready|anything else)\b/i;
+/** More open steps than this are a piece of work, which its thread hands over, and not loose ends. */
+const MOST = { steps: 3, decisions: 2 };
 
-/** The open steps and questions of a session that is over, and the decisions of any. */
+/** The loose ends of a session that is over, and the decisions of any. Each must make sense by itself. */
 export function keepsakesOf(handover: Handover, isOver: (session: string) => boolean): Keepsake[] {
   const { plan, questions, remarks, at, session } = handover;
-  const steps = plan?.progress === 'tracked' && isOver(plan.session) ? openSteps(handover) : [];
+  const open =
+    plan?.source === 'todo' && plan.progress === 'tracked' && isOver(plan.session) ? openSteps(handover) : [];
+  const steps = open.length > MOST.steps ? [] : open.filter(({ text }) => !isFinalCheck(text));
   const decisions = remarks
     .filter(({ kind }) => kind === 'decision' || kind === 'failed')
     .flatMap((remark) =>
       sentencesOf(remark.text)
-        .filter((text) => DECIDED.test(text) && !text.endsWith(':'))
+        .filter((text) => DECIDED.test(text) && !text.endsWith(':') && termsOf(text).length > 2)
         .map((text) => ({ text, at: remark.at })),
     );
   return [
-    ...steps.slice(0, 10).map(({ text }) => ({ kind: 'task', text, at: plan?.at ?? at }) as const),
+    ...steps.map(({ text }) => ({ kind: 'task', text, at: plan?.at ?? at }) as const),
     ...(isOver(session) ? questions : [])
-      .filter((text) => !CHORE.test(text))
+      .filter((text) => !PASSING.test(text))
       .map((text) => ({ kind: 'question', text, at }) as const),
     ...decisions
-      .slice(-5)
+      .slice(-MOST.decisions)
       .map((decision) => ({ kind: 'decision', text: shorten(decision.text, 300), at: decision.at }) as const),
   ];
+}
+
+/** Most lists end so, and the assistant often stops before it ticks that step. */
+function isFinalCheck(step: string): boolean {
+  return /^(?:(?:step|task) \d+\W+)?(?:run|test|verify|final|commit)\b/i.test(step);
 }
 
 /** Whether two lines name the same piece of work: the same words, or nearly all of the longer one's. */

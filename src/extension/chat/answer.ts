@@ -18,7 +18,7 @@ import { converse } from './model';
 import { buildPrompt } from './prompt';
 import { Recorder } from './record';
 import type { Once } from './retry';
-import { hearForRules, showHookLine } from './rules';
+import { hearForRules, offerForRules, showHookLine } from './rules';
 import { toolsFor } from './tools';
 import type { Turn } from '../turn/turn';
 
@@ -28,7 +28,7 @@ interface Listening {
   readonly style: SessionStyle;
   readonly walk: Walk;
   /** What the rules made of the message. */
-  readonly rules: Reply;
+  readonly rules: { text?: string; userLine?: string };
 }
 
 const GUIDANCE = 'Call handshake_note for each new task, decision or blocker, and when a task is finished or parked.';
@@ -111,6 +111,7 @@ async function answerByModel(
   const standing = [...style.directives, ...(tools.some(({ name }) => name === 'handshake_note') ? [GUIDANCE] : [])];
   const told = await recorder.request(request.prompt);
   showHookLine(turn, told.userLine);
+  rules.userLine ??= await offerForRules(turn, session);
   const now = [
     ...heard.lines.filter((line) => !standing.includes(line)),
     ...walk.linesForModel(),
@@ -134,7 +135,7 @@ async function answerByModel(
   const hasTools = tools.some(({ name }) => /terminal/i.test(name));
   await despiteProfile(turn, async () => {
     await reviewReply(user, session, { reply: reply.text, prompt: request.prompt, heldBack: true, hasTools });
-    if (!walk.isOpen && heard.gear === 1 && !rules.userLine && !recorder.contradiction) await offerCalibration(turn);
+    if (!walk.isOpen && heard.gear === 1 && !rules.userLine) await offerCalibration(turn);
   });
 }
 

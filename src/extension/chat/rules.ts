@@ -4,9 +4,11 @@ import { explain } from '../../core/errors';
 import { toolCall } from '../../core/record/tool-call';
 import { toCodeSpan } from '../../core/text/inline';
 import { shorten } from '../../core/text/words';
+import type { Project } from '../../io/project';
 import { logOf } from '../../io/record/log';
+import type { Context } from '../../operations/operation';
 import { projectOf } from '../../operations/project/open';
-import { rulesForPrompt } from '../../operations/rules/hear';
+import { offerRule, rulesForPrompt } from '../../operations/rules/hear';
 import { offer } from '../turn/buttons';
 import { Recorder } from './record';
 import { commonCall } from './tool-names';
@@ -14,18 +16,32 @@ import type { Turn } from '../turn/turn';
 
 const ALLOW = 'Allow Once';
 
-/** Hears a message for an answer to what Handshake offered. A new offer comes with the turn's end. */
-export async function hearForRules({ context, request, host }: Turn, session: string): Promise<Reply> {
-  if (!context) return {};
+/** Hears a message for an answer to what Handshake offered. */
+export async function hearForRules(turn: Turn, session: string): Promise<Reply> {
+  const prompt = { text: turn.request.prompt, showsLine: false };
+  return (
+    (await inProject(turn, (project, context) => rulesForPrompt(prompt, logOf(project, session), project, context))) ??
+    {}
+  );
+}
+
+/** The line that offers a rule, once the message has been recorded. */
+export function offerForRules(turn: Turn, session: string): Promise<string | undefined> {
+  return inProject(turn, (project, context) => offerRule(logOf(project, session), project, context.now()));
+}
+
+async function inProject<T>(
+  { context, host }: Turn,
+  work: (project: Project, context: Context) => Promise<T>,
+): Promise<T | undefined> {
+  if (!context) return undefined;
   try {
-    const project = await projectOf(context);
-    const prompt = { text: request.prompt, showsLine: false };
-    const reply = await rulesForPrompt(prompt, logOf(project, session), project, context);
+    const result = await work(await projectOf(context), context);
     host.notifyChange();
-    return reply;
+    return result;
   } catch (error) {
     context.warn(explain(error).message);
-    return {};
+    return undefined;
   }
 }
 

@@ -31,8 +31,9 @@ const style: Feature = async ({ event, client, context }) => {
 
 /** A prompt is heard at once, and a turn's end offers what its transcript brought. */
 const rules: Feature = async ({ event, client: { showsLine, isChat }, log, location, context }) => {
+  if (isChat) return undefined;
   if (event.kind === 'turn-end' && showsLine) return { userLine: await offerRule(log, location, context.now()) };
-  if (event.kind !== 'prompt' || event.byClient || isChat) return undefined;
+  if (event.kind !== 'prompt' || event.byClient) return undefined;
   const { text, userLine } = await rulesForPrompt({ text: event.text, showsLine }, log, location, context);
   return { offers: text ? [{ text, reason: 'your answer about a rule' }] : [], userLine };
 };
