@@ -6,6 +6,7 @@ import { guards } from './guards';
 import { crew } from './crew';
 import { monorepo } from './monorepo';
 import { handover } from './handover';
+import { firstImport, history } from './history';
 import { editing } from './language';
 import { measure as modemx } from './modemx';
 
@@ -15,6 +16,8 @@ const CASES = {
   crew,
   booting,
   handover,
+  history,
+  firstImport,
   checking,
   monorepo,
   editing,

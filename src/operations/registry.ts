@@ -18,8 +18,8 @@ import { SESSION_OPERATIONS } from './session';
 /** Every operation, by the job that it belongs to. */
 export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = {
   Sessions: [...SESSION_OPERATIONS, ...THREAD_OPERATIONS, ...CREW_OPERATIONS],
-  Memory: MEMORY_OPERATIONS,
   'Rules and proposals': [...RULE_OPERATIONS, ...REVIEW_OPERATIONS],
+  Memory: MEMORY_OPERATIONS,
   Checking: CHECK_OPERATIONS,
   Upkeep: [...BRIEF_OPERATIONS, ...METRIC_OPERATIONS, ...SCHEDULE_OPERATIONS, ...HISTORY_OPERATIONS],
   Assistants: ASSISTANT_OPERATIONS,

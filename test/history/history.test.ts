@@ -5,46 +5,21 @@ import { join } from 'node:path';
 import { parseDocument } from '../../src/core/document/parse';
 import { adopt, newPieces } from '../../src/core/history/adopt';
 import { sortOut } from '../../src/core/history/import';
-import { search } from '../../src/core/history/search';
 import { archiveFiles, linesOf, project, session, texts } from '../support/projects';
 import { describeShared, SHARED } from '../support/sandbox';
 
 describe('recall', () => {
-  const entries = [
-    'Use SQLite for the cache',
-    'Cached the thumbnails',
-    'The café is closed',
-    '決済の画面を直した',
-    'Use port 9191',
-    'Use port 9192',
-  ];
-  const best = (query) =>
-    texts(
-      search(
-        entries.map((text) => ({ text })),
-        query,
-      ),
-    );
-
-  it('ranks by the words that tell, in any ending, spelling or script', () => {
-    assert.equal(best('why did we pick sqlite for caching?')[0], entries[0]);
-    assert.deepEqual(best('thumbnial'), [entries[1]]);
-    assert.deepEqual(best('CAFE'), [entries[2]]);
-    assert.deepEqual(best('画面'), [entries[3]]);
-    assert.deepEqual(best('port 9192'), [entries[5]]);
-    for (const query of ['zeppelin', '***', 'constructor']) assert.deepEqual(best(query), []);
-  });
-
-  it('dates what it finds in the journal, and changes nothing', async () => {
+  it('dates what it finds in the journal, and changes nothing but its index', async () => {
     const sandbox = project();
     await session(sandbox, ['decision Use SQLite for the cache'], { actor: 'codex' });
-    const before = sandbox.snapshot();
+    const files = () => Object.entries(sandbox.snapshot()).filter(([path]) => !/handshake.index./.test(path));
+    const before = files();
     assert.match(
       await sandbox.show('recall', { query: 'sqlite' }),
       /^- 2026-03-0[23]: Use SQLite for the cache \(decision, codex\)/,
     );
     assert.match(await sandbox.show('recall', { query: 'zeppelin' }), /^Nothing/);
-    assert.deepEqual(sandbox.snapshot(), before);
+    assert.deepEqual(files(), before);
   });
 });
 

@@ -80,6 +80,8 @@ export interface ReadingState extends Exchange {
   /** Some turn was not kept, so a summary of the conversation is not either. */
   partial?: boolean;
   headless?: boolean;
+  /** It ran in another clone. */
+  imported?: boolean;
   /** An agent started the session, so it has no user. */
   subagent?: boolean;
   /** The transcript has grown and held nothing that the reader knows. */

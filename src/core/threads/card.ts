@@ -26,6 +26,8 @@ export interface Card {
   readonly files: readonly Omit<TouchedFile, 'at'>[];
   /** It made a commit after its last edit. */
   readonly committed?: boolean;
+  /** Some of it was done in another clone, so edits that are missing here need not be lost. */
+  readonly imported?: boolean;
   readonly ending: TurnEnding;
   /** What waits for the user. An offer to do the next chore does not. */
   readonly question?: string;
@@ -74,6 +76,7 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
       failing: red.failing.slice(0, 3).map((name) => shorten(name, 80)),
     },
     next: steps[0] && { text: shorten(steps[0].text, 80), steps: steps.length },
+    imported: works.some(({ imported }) => imported) || undefined,
     done: done || undefined,
     terms: termsFor(handover, works),
   };

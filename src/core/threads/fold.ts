@@ -19,7 +19,7 @@ export function workOf({ head, turns }: Session, thread: string): Work | undefin
   if (own.length === 0) return undefined;
   const { session, by, ended, hooked } = head;
   const lists = { rounds: [], runs: [], files: [], published: [], running: [] };
-  const work: Work = { session, by, isClosed: ended ?? !hooked, at: '', ...lists };
+  const work: Work = { session, by, isClosed: ended ?? !hooked, imported: head.reading.imported, at: '', ...lists };
   for (const [index, turn] of own.entries()) {
     const left = own.length - index;
     const isTold = index === 0 || left <= TOLD_TURNS;

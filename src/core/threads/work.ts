@@ -8,6 +8,7 @@ export interface Work {
   readonly session: string;
   readonly by: string;
   readonly isClosed: boolean;
+  readonly imported?: boolean;
   /** The time of its latest act. */
   at: string;
   rounds: Round[];

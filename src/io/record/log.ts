@@ -1,12 +1,14 @@
 import { statSync } from 'node:fs';
 import { isRecord, parseJson } from '../../core/data';
 import { quietly } from '../../core/errors';
+import { scrub } from '../../core/record/barrier';
 import type { Entry } from '../../core/record/entries';
 import { emptyHead, foldHead, type Head } from '../../core/record/head';
 import { shortHash } from '../../core/text/hash';
 import { appendLines, readLines } from '../files';
 import { isDenied, type Location } from '../location';
 import { listState, namedState, refuseNewer, type StateFile } from '../store/state';
+import { readBarrier } from './barrier';
 
 /** A project's record. In a preview, what would be written is kept in memory, for as long as this object lives. */
 export type Store = Location & { readonly preview?: boolean };
@@ -78,9 +80,9 @@ export class SessionLog {
     return text.split('\n').flatMap((line) => parseEntry(line) ?? []);
   }
 
-  /** Adds an entry, and gives the head as the entry found it; undefined if the entry does not count. */
+  /** Adds an entry without any text that was forgotten, and gives the head as it found it; undefined if it does not count. */
   append(entry: Entry): Head | undefined {
-    const line = JSON.stringify({ version: FORMAT, ...entry });
+    const line = JSON.stringify({ version: FORMAT, ...scrub(entry, readBarrier(this.store).texts) });
     const folded = this.fold();
     const isKept = !this.store.preview && this.write(line);
     if (!isKept) unwritten(this.store).set(this.key, `${unwritten(this.store).get(this.key) ?? ''}${line}\n`);

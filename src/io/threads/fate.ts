@@ -68,6 +68,7 @@ export class Fates {
         : fate.is === 'discarded' || fate.is === 'unknown' || (isUntouched && !card.committed);
     };
     if (card.files.some(isOwnChange)) return { is: 'uncommitted' };
+    if (fate.is === 'discarded' && card.imported) return { is: 'unknown' };
     // A file that git ignores is in no commit, and has not been thrown away.
     return fate.is === 'discarded' &&
       card.files.some(

@@ -3,6 +3,7 @@ import { AGENT_TITLES, AGENTS } from '../../core/assistants/names';
 import { explain } from '../../core/errors';
 import { count, DAY, listSome } from '../../core/text/words';
 import { type HookFailure, hookFailures } from '../../io/agent-state';
+import { isPaused } from '../../io/record/barrier';
 import { liveLogs } from '../../io/record/log';
 import { findElsewhere } from '../../io/elsewhere';
 import { listFolder } from '../../io/files';
@@ -88,6 +89,10 @@ const CHECKS: Readonly<Record<string, Check>> = {
     if (existsSync(target.script)) return { state: 'ok', detail: `${launcherPath(home)} starts ${target.script}` };
     return { state: isNeeded ? 'broken' : 'off', detail: `It starts ${target.script}, which is gone.`, remedy };
   },
+  Paused: (project) =>
+    isPaused(project)
+      ? { state: 'off', detail: 'Nothing is captured or told; guards hold.', remedy: 'Run `handshake unpause`.' }
+      : undefined,
   Transcripts(project) {
     const latest = new Map(liveLogs(project).map(({ head }) => [head.by, head.reading]));
     const names = AGENTS.filter((agent) => latest.get(agent)?.unreadable).map((agent) => AGENT_TITLES[agent]);

@@ -1,7 +1,7 @@
 import { paragraphs } from '../format';
 import { defineOperation, type Operation } from '../operation';
 import { renderConnection, renderDiagnosis, renderShared, renderUninstalled } from './render';
-import { renderRead, renderResumed } from './render-resume';
+import { renderHistory, renderResumed } from './render-resume';
 
 const AGENTS_PARAM = { type: 'strings', positional: true, value: 'AGENT' } as const;
 const USER_PARAM = {
@@ -12,7 +12,7 @@ const AGENT_NAMES = 'claude, codex, gemini, copilot, cursor, opencode, or other 
 
 const NO_HISTORY_PARAM = {
   type: 'boolean',
-  description: "Do not read this project's recent transcripts from disk.",
+  description: "Do not read this project's transcripts from disk.",
 } as const;
 
 const connect = defineOperation({
@@ -31,9 +31,9 @@ const connect = defineOperation({
   effect: 'write',
   async run(input, context) {
     const connected = await (await import('./connect')).connect(input, context);
-    return { ...connected, read: await (await import('./resume')).readHistory(input, context) };
+    return { ...connected, ...(await (await import('./history')).readHistory(input, context)) };
   },
-  render: (result, format) => paragraphs(renderConnection(result, format, true), renderRead(result.read, format)),
+  render: (result, format) => paragraphs(renderConnection(result, format, true), renderHistory(result, format)),
 });
 
 const disconnect = defineOperation({

@@ -1,15 +1,40 @@
 import { AGENT_TITLES, agentNamed } from '../../core/assistants/names';
-import { count } from '../../core/text/words';
-import { type Format, paragraphs } from '../format';
+import { count, dayOf, shorten } from '../../core/text/words';
+import { type Format, paragraphs, titledList } from '../format';
 import { renderThreads } from '../threads';
+import type { History } from './history';
 import type { Resumed } from './resume';
 
+const SHOWN = 5;
+
+/** What a connect has found, if it read anything new. */
+export function renderHistory({ read, found }: History, format: Format): string | undefined {
+  if (!found || read.length === 0) return renderRead(read, format);
+  const { now, sessions, threads, since, open, corrections } = found;
+  return paragraphs(
+    renderRead(read, format),
+    `Handshake now remembers ${count(threads, 'thread')} of work from ${count(sessions, 'session')} since ${dayOf(new Date(since))}. ` +
+      `${format.code('handshake recall WORDS')} searches them.`,
+    open.length > 0 && renderThreads({ now, threads: open.slice(0, SHOWN) }, format),
+    open.length > SHOWN && `${format.code('handshake threads')} lists ${open.length - SHOWN} more.`,
+    titledList(
+      format,
+      'What you have had to say more than once',
+      corrections
+        .slice(0, SHOWN)
+        .map(({ text, sessions }) => format.text(`"${shorten(text, 160)}" (${count(sessions, 'session')})`)),
+    ),
+    corrections.length > 0 &&
+      `Each new session is told these. ${format.code('handshake review')} makes a rule of one, or drops it.`,
+  );
+}
+
 /** Says that transcripts were read, given the assistant of each. */
-export function renderRead(read: readonly string[], format: Format): string | undefined {
+function renderRead(read: readonly string[], format: Format): string | undefined {
   if (read.length === 0) return undefined;
   const names = [...new Set(read)].map(titleOf).join(', ');
   return (
-    `Read ${count(read.length, 'recent transcript')} of this project from disk (${format.text(names)}), for the handover. ` +
+    `Read ${count(read.length, 'transcript')} of this project from disk (${format.text(names)}). ` +
     `${format.code('handshake forget --all')} deletes what was kept, and ${format.code('--no-history')} skips this.`
   );
 }

@@ -1,18 +1,18 @@
 import { type Agent, AGENT_TITLES, agentNamed, AGENTS } from '../../core/assistants/names';
-import { explain, HandshakeError } from '../../core/errors';
+import { HandshakeError } from '../../core/errors';
 import { shorten } from '../../core/text/words';
 import { rootsInWorktrees } from '../../io/crew/worktrees';
 import { isFolder } from '../../io/files';
 import { git } from '../../io/git';
 import { findProgram } from '../../io/programs';
-import { hasHandshake, openProject, type Project } from '../../io/project';
+import { type Project } from '../../io/project';
 import { currentBranch, findRepository } from '../../io/repository';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
-import { adoptTranscripts } from '../record/catch-up';
 import { Threads } from '../threads/current';
 import { type HandedOver, handoverIn } from '../threads/handover';
 import { type ListedThread, listIn } from '../threads/list';
+import { readHistory } from './history';
 
 export interface RecentWork extends ListedThread {
   readonly current: boolean;
@@ -48,7 +48,7 @@ export async function resume(
 ): Promise<Resumed> {
   const named = input.assistant === undefined ? undefined : assistantNamed(input.assistant);
   const project = await projectOf(context);
-  const read = await readHistory(input, context);
+  const { read } = await readHistory(input, context);
   const installed = installedAssistants(context);
   const threads = await Threads.of(project);
   const recent = (await listIn(threads)).threads
@@ -88,22 +88,6 @@ export async function resume(
     HANDSHAKE_RESUMED: handed.thread?.id ?? '',
   });
   return { ...listed, started: { assistant, exitCode } };
-}
-
-/** Captures the recent transcripts that are on disk already. A fault in that is said, and stops nothing. */
-export async function readHistory(
-  { noHistory, user }: { noHistory?: boolean; user?: boolean },
-  context: Context,
-): Promise<string[]> {
-  try {
-    if (noHistory) return [];
-    const project = await openProject(context.cwd, context);
-    if (user && !hasHandshake(project)) return [];
-    return await adoptTranscripts(project);
-  } catch (error) {
-    context.warn(`Earlier sessions were not read. ${explain(error).message}`);
-    return [];
-  }
 }
 
 export function installedAssistants(context: Context): Agent[] {

@@ -1,152 +1,106 @@
-import { posix } from 'node:path';
-import { DONE_NOTE, itemKey } from '../../core/document/items';
-import type { Document } from '../../core/document/model';
-import { readStamp } from '../../core/document/stamp';
+import { itemKey } from '../../core/document/items';
 import { HandshakeError } from '../../core/errors';
-import { weave } from '../../core/record/weave';
-import { passagesOf } from '../../core/threads/passages';
-import { ancestry, dayIn, sourceOf } from '../../core/history/past';
-import { search } from '../../core/history/search';
-import { dropHidden } from '../../core/text/hidden';
-import { fromInline } from '../../core/text/inline';
-import { redact } from '../../core/text/secrets';
-import { dayOf, shorten } from '../../core/text/words';
-import { listFolder, resolveInside } from '../../io/files';
-import { allKeys, SessionLog } from '../../io/record/log';
-import { listJournals, readRecords } from '../../io/journal';
-import { crewFiles, type Project, structureError, tryLoadDocument } from '../../io/project';
-import { catchUp } from '../record/catch-up';
+import { answersIn } from '../../core/memory/answers';
+import type { Page } from '../../core/memory/pages';
+import { type Found, search } from '../../core/memory/search';
+import { dayOf } from '../../core/text/words';
+import type { ThreadState } from '../../core/threads/state';
+import type { Project } from '../../io/project';
+import { findCard } from '../../io/threads/cards';
+import { indexSessions, sessionIndex } from '../memory/search';
 import type { Context } from '../operation';
-import { ARCHIVE } from '../project/generated-files';
 import { projectOf } from '../project/open';
+import { Threads } from '../threads/current';
+import { textIndex } from './texts';
 
-export interface Memory {
-  /** YYYY-MM-DD: when it was noted, the date that it or its heading names, or else when it was archived. */
+export interface Memory extends Omit<Page, 'at' | 'parts'> {
+  /** YYYY-MM-DD: when it was said or noted, the date that it or its heading names, or else when it was archived. */
   readonly date: string;
   readonly text: string;
-  readonly source: 'journal' | 'archive' | 'handshake' | 'handover';
-  /** In the journal, the kind of note, or "summary", and who made it. */
+  /** In the journal, the kind of note, or "summary". In a session: request, reply, plan, commit, command or summary. */
   readonly kind?: string;
-  readonly by?: string;
-  /** In the archive and the handshake. */
-  readonly heading?: string;
-  readonly path?: string;
-  readonly line?: number;
+  /** How its thread stands. */
+  readonly state?: ThreadState;
+  readonly score: number;
 }
 
 export interface Recalled {
   readonly root: string;
   readonly query: string;
   readonly total: number;
-  readonly results: readonly (Memory & { readonly score: number })[];
+  readonly results: readonly Memory[];
 }
 
-const LIMITS = { results: 10, query: 500, text: 600 };
+const LIMITS = { results: 10, query: 500 };
+/** This many more pages are read than results are wanted, since the best page need not hold the best sentence. */
+const SPARE_PAGES = 4;
+/** What an answer keeps of its score when its work was thrown away. */
+const DISCARDED = 0.8;
 
-/** Searches the handshake, its archive, and the journals and captured sessions of every worktree. */
+/** Searches the handshake, its archive, and the journals and sessions of every worktree. */
 export async function recall(
   { query, limit = LIMITS.results }: { query: string; limit?: number },
   context: Context,
 ): Promise<Recalled> {
   if (!(limit >= 1))
     throw new HandshakeError('usage', { problem: `A limit of ${limit} shows nothing.`, remedy: 'Give at least 1.' });
-  const project = await projectOf(context, true);
-  const distinct = new Map<string, Memory>();
-  for (const memory of [
-    ...journalMemories(project),
-    ...archiveMemories(project, context),
-    ...handshakeMemories(project),
-    ...capturedMemories(project),
-  ]) {
-    const key = itemKey(memory.text);
-    // A task is noted when it starts and when it ends, and the archive repeats the journal.
-    if (memory.source === 'journal' || !distinct.has(key)) distinct.set(key, memory);
-  }
-  const newestFirst = [...distinct.values()].reverse().sort((a, b) => b.date.localeCompare(a.date));
-  const found = search(newestFirst, query.slice(0, LIMITS.query));
-  const results = found.slice(0, limit).map((memory) => ({ ...memory, text: around(redact(memory.text), query) }));
-  return { root: project.root, query, total: found.length, results };
-}
-
-function journalMemories(project: Project): Memory[] {
-  return listJournals(project)
-    .flatMap(({ path }) => readRecords(path).records)
-    .flatMap((record): Memory[] => {
-      if (record.type !== 'note' && record.type !== 'close') return [];
-      const [kind, text] = record.type === 'note' ? [record.kind, record.text] : ['summary', record.summary];
-      return text ? [{ date: dayOf(new Date(record.at)), text, source: 'journal', kind, by: record.by }] : [];
-    });
-}
-
-function handshakeMemories(project: Project): Memory[] {
-  return crewFiles(project)
-    .flatMap((path) => tryLoadDocument(project, path).loaded ?? [])
-    .flatMap(({ document, path, modified }) => {
-      // A checkout or an import renews the file's time, and not what it says.
-      const reading = readStamp(document)?.reading;
-      return memoriesIn(document, path, dayOf(reading?.kind === 'date' ? reading.time : modified));
+  const project = await projectOf(context);
+  const threads = await Threads.of(project);
+  const found = await find(
+    project,
+    query.slice(0, LIMITS.query),
+    Math.max(limit, LIMITS.results) + SPARE_PAGES,
+    context,
+  );
+  const best = distinct(found.best);
+  const answers = answersIn({ ...found, best }, limit);
+  const ids = [...new Set(answers.flatMap(({ page }) => page.thread ?? []))];
+  const standing = await threads.stand(ids.flatMap((id) => findCard(threads.project, id) ?? []));
+  const results = answers
+    .map(({ page: { at, parts, heading, ...origin }, kind, text, score }): Memory => {
+      const state = standing.find(({ id }) => id === origin.thread)?.state;
+      return {
+        date: at.includes('T') ? dayOf(new Date(at)) : at,
+        text,
+        ...origin,
+        kind: kind === 'remark' ? 'reply' : kind,
+        heading: origin.path === undefined ? undefined : heading,
+        state,
+        score: Math.round(100 * score * (state === 'discarded' ? DISCARDED : 1)) / 100,
+      };
     })
-    .filter(({ text }) => !text.startsWith('<!--'))
-    .map((memory) => ({ ...memory, source: 'handshake' }));
+    .sort((a, b) => b.score - a.score);
+  // What was read and not shown only repeats what was.
+  const total =
+    results.length < limit && found.total === found.best.length ? 0 : found.total - found.best.length + best.length;
+  return { root: project.root, query, total: Math.max(total, results.length), results };
 }
 
-function capturedMemories(project: Project): Memory[] {
-  catchUp(project);
-  return allKeys(project)
-    .map((key) => weave(new SessionLog(project, key).entries()))
-    .flatMap(({ head, turns }) =>
-      turns
-        .flatMap(({ request, acts }) => [...(request ? [request] : []), ...acts])
-        .flatMap((act) => (act.kind === 'said' || act.kind === 'replied' ? [act] : []))
-        .flatMap(({ kind, at, text: whole }) =>
-          passagesOf(whole).map(({ text }): Memory => {
-            const [what, by] = kind === 'said' ? ['request', 'user'] : ['reply', head.by];
-            return { date: dayOf(new Date(at)), source: 'handover', kind: what, by, text };
-          }),
-        ),
-    );
+async function find(project: Project, query: string, most: number, context: Context): Promise<Found> {
+  for (let attempt = 0; ; attempt++) {
+    const onProgress = (left: number) => context.progress?.(left > 0 ? `Indexing sessions: ${left} to go` : '');
+    if (!(await indexSessions(project, { onProgress })))
+      context.warn('The latest sessions were not searched, since their index is in use or cannot be written.');
+    const texts = await textIndex(project, context);
+    try {
+      return sessionIndex(project).read((sessions) => texts.read((own) => search([...sessions, ...own], query, most)));
+    } catch (error) {
+      // A writer may have merged a segment away just now. If it fails again, the index is damaged.
+      if (attempt === 2) throw error;
+      if (attempt === 1) for (const index of [sessionIndex(project), texts]) index.discard();
+    }
+  }
 }
 
-function archiveMemories(project: Project, context: Context): Memory[] {
-  const names = listFolder(resolveInside(project.root, ARCHIVE)).filter((name) => /\.md$/i.test(name));
-  return names.flatMap((name) => {
-    const path = posix.join(ARCHIVE, name);
-    const { loaded, error } = tryLoadDocument(project, path);
-    const isNewer = loaded?.document.problems.some(({ code }) => code === 'newer-format');
-    const fault = loaded && isNewer ? structureError(path, loaded.document) : error;
-    if (fault) context.warn(`${fault.problem} It was not searched.\n${fault.remedy}`);
-    if (fault || !loaded) return [];
-    const fields = loaded.document.frontmatter?.fields;
-    const moved = (fields?.get('written') ?? fields?.get('moved'))?.value;
-    return memoriesIn(loaded.document, path, dayIn(String(moved)) ?? dayIn(name) ?? dayOf(loaded.modified));
+/** A task is noted when it starts and when it ends, and the handshake and its archive repeat the journal. */
+function distinct(best: Found['best']): Found['best'] {
+  const keyOf = ({ parts, session }: Page) => (session === undefined ? itemKey(parts[0]?.text ?? '') : undefined);
+  const keyed = best.map((each) => ({ ...each, key: keyOf(each.page) }));
+  return keyed.flatMap((each) => {
+    const twins = each.key === undefined ? [each] : keyed.filter(({ key }) => key === each.key);
+    const noted = twins
+      .filter(({ page }) => page.source === 'journal')
+      .sort((a, b) => (a.page.at < b.page.at ? 1 : -1));
+    return each === twins[0] ? [{ page: (noted[0] ?? each).page, score: each.score }] : [];
   });
-}
-
-const LOG_LEAD = /^\d{4}-\d\d-\d\d \([^)]*\): /;
-
-function memoriesIn(document: Document, path: string, moved: string): Memory[] {
-  return document.blocks.flatMap((block): Memory[] => {
-    if (block.kind === 'rule') return [];
-    const start = block.item?.content.start ?? block.span.start;
-    const text = fromInline(redact(dropHidden(sourceOf(document, { span: { start, end: block.span.end } }))));
-    const titles = ancestry(block.section).map(({ title }) => title);
-    const date = DONE_NOTE.exec(text)?.[1] ?? dayIn(text.slice(0, 40)) ?? titles.map(dayIn).findLast(Boolean) ?? moved;
-    const { line } = document.lines.position(block.span.start);
-    const heading =
-      titles
-        .filter((_, index) => index > 0 || titles.length === 1)
-        .slice(-2)
-        .join(' > ') || undefined;
-    return [{ date, text: text.replace(DONE_NOTE, '').replace(LOG_LEAD, ''), source: 'archive', heading, path, line }];
-  });
-}
-
-/** Of a long text, the part with the query's longest word. */
-function around(text: string, query: string): string {
-  const [word = ''] = query
-    .toLowerCase()
-    .split(/\s+/)
-    .sort((a, b) => b.length - a.length);
-  const start = text.length > LIMITS.text ? text.toLowerCase().indexOf(word) - LIMITS.text / 2 : 0;
-  return shorten(start > 0 ? `…${text.slice(start).replace(/^\S{0,30} /, '')}` : text, LIMITS.text);
 }

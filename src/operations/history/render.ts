@@ -61,9 +61,9 @@ function overBudget({ longest, budget }: Compressed, format: Format): string | f
 
 export function renderRecalled({ root, query, total, results }: Recalled, format: Format): string {
   if (total === 0) return `Nothing in the handshake, its archive or past sessions fits "${format.text(query)}".`;
-  const origin = ({ path, line, heading, kind, by }: Memory) =>
+  const origin = ({ path, line, heading, kind, by, thread, state }: Memory) =>
     path === undefined
-      ? format.text(`${kind}, ${by}`)
+      ? format.text(thread === undefined ? `${kind}, ${by}` : `${kind}, ${[thread, state].filter(Boolean).join(' ')}`)
       : `${heading ? `${format.text(heading)}, ` : ''}${format.link(`${path}:${line}`, onDisk(root, path), line)}`;
   return paragraphs(
     results.map((memory) => `- ${memory.date}: ${format.text(memory.text)} (${origin(memory)})`).join('\n'),

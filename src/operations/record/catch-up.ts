@@ -3,8 +3,10 @@ import { DAY, MINUTE } from '../../core/text/words';
 import { rootsInWorktrees } from '../../io/crew/worktrees';
 import { capturesSessions } from '../../io/environment';
 import type { Project } from '../../io/project';
+import { readBarrier } from '../../io/record/barrier';
 import { liveLogs, logOf } from '../../io/record/log';
 import { putToRest } from '../../io/record/views';
+import type { Found } from '../../io/transcripts/find';
 import { statTranscript } from '../../io/transcripts/read';
 import { migrate } from './migrate';
 import { isBehind, readInto } from './read';
@@ -30,19 +32,38 @@ export function catchUp(project: Project, budget = Infinity): void {
   }
 }
 
-/** Reads this project's transcripts on disk that the record lacks, oldest first, and gives the assistant of each. */
+interface Adopting {
+  readonly only?: (found: Found) => boolean;
+  /** The share is of the bytes. */
+  readonly onProgress?: (done: number, all: number, share: number) => void;
+  readonly signal?: AbortSignal;
+}
+
+/**
+ * Reads this project's transcripts on disk that the record lacks, oldest first, and gives the assistant of each. Each
+ * piece is stored with its cursor, so a call that was cut short is finished by the next.
+ */
 export async function adoptTranscripts(
   project: Project,
-  onProgress?: (done: number, all: number) => void,
+  { only = () => true, onProgress, signal }: Adopting = {},
 ): Promise<string[]> {
   const { environment } = project;
   if (!capturesSessions(environment.variables)) return [];
   migrate(project, environment.now());
   const { findTranscripts } = await import('../../io/transcripts/find');
-  const found = findTranscripts(rootsInWorktrees(project.root), environment);
+  const { expired = '', days = Infinity } = readBarrier(project);
+  const isKept = ({ modified }: Found) =>
+    modified.getTime() > (Date.parse(expired) || 0) && environment.now().getTime() - modified.getTime() < days * DAY;
+  const found = findTranscripts(rootsInWorktrees(project.root), environment).filter(
+    (each) => isKept(each) && only(each),
+  );
+  const sizes = found.map(({ transcript }) => statTranscript(transcript)?.size ?? 0);
+  const bytes = { all: sizes.reduce((sum, size) => sum + size, 1), done: 0 };
   const read: string[] = [];
   for (const [index, { root: worktree, modified, ...source }] of found.entries()) {
-    onProgress?.(index, found.length);
+    if (signal?.aborted) break;
+    onProgress?.(index + 1, found.length, bytes.done / bytes.all);
+    bytes.done += sizes[index] ?? 0;
     const log = logOf(project, source.session);
     const { hooked, reading, revision, transcript } = log.head;
     // A transcript that was archived or compressed after it had been read has only a new name.

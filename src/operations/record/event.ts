@@ -13,6 +13,7 @@ import { DAY } from '../../core/text/words';
 import { capturesSessions } from '../../io/environment';
 import { isFolder } from '../../io/files';
 import type { Location } from '../../io/location';
+import { readBarrier } from '../../io/record/barrier';
 import type { SessionLog } from '../../io/record/log';
 import { surroundingsOf } from '../../io/record/surroundings';
 import { currentHead } from '../../io/repository';
@@ -47,7 +48,10 @@ export function recordEvent(
   const { head } = log;
   const around = surroundingsOf(location);
   const exchange = { ...head.exchange, asksSecret: head.exchange.asksSecret ?? head.reading.asksSecret };
-  const observed = off || (isUnheard && head.reading.away) ? [] : observedIn(event, head);
+  // The report of a turn that ran during a pause tells of what happened in it.
+  const unpaused = moment === 'prompt' ? '' : (readBarrier(location).pauses.at(-1)?.until ?? '');
+  const ranInPause = (head.asked ?? head.booted?.at ?? '') < unpaused;
+  const observed = off || ranInPause || (isUnheard && head.reading.away) ? [] : observedIn(event, head);
   const acts = observed.flatMap((each, index) =>
     admit({ cwd: folder, ...each }, index === 0 ? id : `${id}-${index}`, exchange, around),
   );

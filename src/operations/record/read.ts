@@ -1,11 +1,13 @@
 import type { StoredAct } from '../../core/record/acts';
 import { admit, type Surroundings } from '../../core/record/admit';
+import { type Barrier, isPausedAt } from '../../core/record/barrier';
 import type { ReadingState, Source } from '../../core/record/entries';
 import { cleanText } from '../../core/record/exchange';
 import { type Head, promptMark } from '../../core/record/head';
 import type { Observed, Recorded } from '../../core/record/observed';
 import { joinCalls, type Waiting } from '../../core/record/tools';
 import { shortHash } from '../../core/text/hash';
+import { readBarrier } from '../../io/record/barrier';
 import type { SessionLog, Store } from '../../io/record/log';
 import { NOBODY, own, ownerOf } from '../../io/record/owners';
 import { holderOf, surroundingsOf } from '../../io/record/surroundings';
@@ -75,6 +77,7 @@ class Intake {
   private claimed: string[] = [];
   private barred: string[] = [];
   private waiting = new Map<string, Waiting>();
+  private readonly barrier: Barrier;
   private readonly holders = new Map<string, ReturnType<typeof holderOf>>();
 
   constructor(
@@ -82,7 +85,9 @@ class Intake {
     private readonly store: Store,
     private readonly by: string,
     private readonly around: Surroundings,
-  ) {}
+  ) {
+    this.barrier = readBarrier(store);
+  }
 
   begin(state: ReadingState): void {
     this.state = { ...state, secrets: this.log.head.exchange.secrets };
@@ -110,7 +115,8 @@ class Intake {
   }
 
   take() {
-    const isKept = this.waiting.size > 0 && this.state.away === undefined && !this.log.head.off;
+    const isKept =
+      this.waiting.size > 0 && this.state.away === undefined && !this.log.head.off && !isPausedAt(this.barrier);
     const clean = (_: string, value: unknown) =>
       typeof value === 'string' ? cleanText(value, LONGEST_WAITING, this.state) : value;
     this.state.waiting = isKept
@@ -124,7 +130,8 @@ class Intake {
     const id = this.idOf(observed);
     const isWords = observed.kind === 'said' || observed.kind === 'replied' || observed.kind === 'compacted';
     const wasAway = state.away;
-    if (log.head.off || state.subagent || (observed.at ?? '~') <= (state.since ?? '')) {
+    const isPaused = isPausedAt(this.barrier, observed.at);
+    if (log.head.off || isPaused || state.subagent || (observed.at ?? '~') <= (state.since ?? '')) {
       state.away = 'barred';
       if (isWords && !state.subagent) this.barred.push(id);
     } else if (observed.kind === 'said') state.away = this.whoseTurn(observed, id);
@@ -182,7 +189,7 @@ class Intake {
         ? observed.text?.slice(0, 2000)
         : kind === 'ran'
           ? `${observed.exitCode} ${observed.running} ${observed.command}`
-          : JSON.stringify(observed);
+          : JSON.stringify(observed).slice(0, 2000);
     const isWords = kind === 'said' || kind === 'replied' || kind === 'compacted';
     const name = at === undefined ? `${this.log.key} ${id} ${count}` : isWords ? at : `${at} ${id ?? count}`;
     return shortHash(`${this.by} ${kind} ${name} ${content}`).slice(-12);

@@ -3,7 +3,7 @@ import { readTypedNote } from '../../core/session/typed-note';
 import { count } from '../../core/text/words';
 import { paragraphs } from '../format';
 import { defineOperation, type Operation, SESSION_PARAM } from '../operation';
-import { renderClosed, renderNoted, renderRefreshed, renderStatus } from './render';
+import { renderClosed, renderForgotten, renderNoted, renderRefreshed, renderStatus } from './render';
 
 const AS_PARAM = {
   type: 'string',
@@ -140,17 +140,34 @@ const status = defineOperation({
 
 const forget = defineOperation({
   name: 'forget',
-  summary: 'Delete what was captured from sessions. Tasks, notes and rules stay.',
+  summary: 'Delete what was captured: a session, a thread, a text, or all. The handshake and your rules stay.',
   params: {
     session: { ...SESSION_PARAM, description: 'One session.' },
+    thread: { type: 'string', value: 'ID', description: 'One thread, in all its sessions.' },
+    text: {
+      type: 'string',
+      value: 'TEXT',
+      description: 'Each sentence that holds this name or phrase, now and later.',
+    },
     all: { type: 'boolean', description: "All of this project's sessions." },
   },
   effect: 'write',
+  chat: [
+    {
+      command: 'forget',
+      description: 'Delete a thread by its id, or each captured sentence that holds a name',
+      title: 'Forget a Name or a Thread…',
+      prompt: "A name or a phrase, or a thread's id. This cannot be undone",
+      input: (typed) => {
+        const [, flag, rest = ''] = /^(?:--(text|thread|session|all)\b\s*)?([^]*)/.exec(typed) ?? [];
+        const value = rest.replace(/^(["'])(.*)\1$/, '$2');
+        if (flag === 'all') return { all: true };
+        return value === '' ? {} : { [flag ?? (/^t-[\da-f]{6}$/i.test(value) ? 'thread' : 'text')]: value };
+      },
+    },
+  ],
   run: async (input, context) => (await import('./forget')).forget(input, context),
-  render: ({ sessions }) =>
-    sessions.length > 0
-      ? `Forgot what was captured of ${count(sessions.length, 'session')}. The assistants' own transcripts are untouched.`
-      : 'Nothing had been captured.',
+  render: renderForgotten,
 });
 
 const create = defineOperation({

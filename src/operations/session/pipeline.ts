@@ -1,10 +1,12 @@
 import { CONTEXT_BYTES, type Reply, type SessionEvent } from '../../core/assistants/event';
 import { causeOf, errorCode } from '../../core/errors';
+import { isPausedAt, scrub } from '../../core/record/barrier';
 import type { Offer } from '../../core/record/entries';
 import { emptyHead, hasHad, type Head } from '../../core/record/head';
 import { uniqueName } from '../../io/files';
 import type { Location } from '../../io/location';
 import { isAlive } from '../../io/lock';
+import { readBarrier } from '../../io/record/barrier';
 import { logOf } from '../../io/record/log';
 import { protectOthers } from '../crew/protect';
 import type { Answer, Call, Client } from '../feature';
@@ -41,7 +43,9 @@ export async function handle(
       ? toolUse(event.call, { session: event.session, folder: event.folder ?? context.cwd, asks: client.asks })
       : undefined;
   const checked = use ? await check(use, (each) => attempt(() => each(use, location, context))) : {};
-  if (event.session === '') return checked;
+  const barrier = await attempt(() => readBarrier(location));
+  if (event.session === '' || !barrier || isPausedAt(barrier)) return checked;
+  if (event.kind === 'prompt' || event.kind === 'turn-end') event = scrub(event, barrier.texts);
   const log = logOf(location, event.session);
   const at = () => context.now().toISOString();
   if (checked.stop) {

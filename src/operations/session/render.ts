@@ -1,15 +1,17 @@
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { describeAge } from '../../core/freshness/freshness';
 import { ago, count, listSome, shorten } from '../../core/text/words';
-import { onDisk } from '../../io/private';
+import { onDisk, privatePath } from '../../io/private';
 import { type Format, paragraphs, titledList } from '../format';
 import { describeMetric } from '../metrics/render';
 import type { Closed } from './end';
+import type { Forgotten } from './forget';
 import type { Noted } from './note';
 import type { Refreshed, RefreshedFile } from './refresh';
 import type { Status, TaskStatus } from './status';
 
 const DONE_SHOWN = 5;
+const FILES_SHOWN = 20;
 
 export function renderNoted({ text, file, list, outcome, evidence = [] }: Noted, format: Format): string {
   const where = {
@@ -34,11 +36,32 @@ export function renderClosed({ file, summary, outcome }: Closed, format: Format)
   return paragraphs(said[outcome], summary !== null && format.text(summary));
 }
 
+export function renderForgotten({ root, sessions, thread, text }: Forgotten, format: Format): string {
+  const [among, untouched] = [count(sessions.length, 'session'), "The assistants' own transcripts are untouched."];
+  if (thread) return `Forgot thread ${format.code(thread)}, in ${among}. ${untouched}`;
+  if (!text)
+    return sessions.length > 0 ? `Forgot what was captured of ${among}. ${untouched}` : 'Nothing had been captured.';
+  const { files, stands, inPaths } = text;
+  const links = stands.map(({ path, line }) =>
+    format.link(line ? `${path}:${line}` : path, resolve(root, privatePath(root, path) ?? path), line),
+  );
+  return paragraphs(
+    (sessions.length + files > 0
+      ? `Took each sentence with that text out of ${among}${files > 0 ? ` and ${count(files, 'other file')} of state` : ''}.`
+      : 'Nothing that was captured holds that text.') + ` It will not be stored again. ${untouched}`,
+    titledList(format, 'It still stands in these files of yours, where an assistant can read it', [
+      ...links.slice(0, FILES_SHOWN),
+      ...(links.length > FILES_SHOWN ? [`and ${links.length - FILES_SHOWN} more`] : []),
+    ]),
+    inPaths && 'It is also in the path of a folder or a transcript, which the record keeps to find them.',
+  );
+}
+
 export function renderStatus(
-  { now, root, tasks, files, health, losses, queued, work }: Status,
+  { now, root, tasks, files, health, losses, queued, work, paused }: Status,
   format: Format,
 ): string {
-  if (files.length === 0 && queued === 0 && !work)
+  if (files.length === 0 && queued === 0 && !work && !paused)
     return `This project has no handshake yet. Run ${format.code('handshake boot')} to create one.`;
   const line = ({ text, list }: TaskStatus) =>
     `${format.text(text)}${list === 'blocked' || list === 'next' ? ` (${list})` : ''}`;
@@ -50,6 +73,7 @@ export function renderStatus(
     return `${format.link(path, onDisk(root, path))}: ${age}; ${stale ? `stale (${level})` : 'fresh'}.${faults}`;
   });
   return paragraphs(
+    paused && `Paused: nothing is captured or told until ${format.code('handshake unpause')}.`,
     work &&
       titledList(
         format,

@@ -7,6 +7,7 @@ import { openSteps } from '../../core/threads/plans';
 import { tasksWithQueued } from '../../core/project/changes';
 import { readJournal } from '../../io/journal';
 import { crewFiles, memberFile, type Project, tryLoadDocument } from '../../io/project';
+import { isPaused } from '../../io/record/barrier';
 import { dueChanges } from '../../io/writer';
 import { renewBrief } from '../brief/renew';
 import { crewStatus, type FileStatus, watchedStatuses } from '../freshness/age';
@@ -40,6 +41,8 @@ export interface Status {
   };
   /** Changes that wait in the journal. */
   readonly queued: number;
+  /** Nothing is captured or told. */
+  readonly paused: boolean;
 }
 
 /** Where things stand. Changes no file of the user's. */
@@ -96,6 +99,7 @@ export async function statusOf(project: Project, input: { session?: string; as?:
     health: score,
     losses,
     queued: state.pending.length,
+    paused: isPaused(project),
   };
 }
 

@@ -29,6 +29,8 @@ import { ruleParts } from '../rules/boot-parts';
 import { reviewReply } from '../profile/review';
 import { withThreads } from '../threads/view';
 import { contradictionLine } from '../threads/completion';
+import { expireDaily } from '../memory/keep';
+import { indexSessions } from '../memory/search';
 import type { Context } from '../operation';
 import { sessionStyle } from '../profile/style';
 import { placeOf } from '../project/place';
@@ -39,6 +41,9 @@ import { continuationFor } from './end';
 import { endTurn } from './turn';
 
 const SUBAGENT = { tokens: 700, time: 1000 };
+
+/** Milliseconds at a session's end. `recall` indexes what is left. */
+const INDEXING = 300;
 
 /** Whether hooks act here: the project has a handshake, or is connected. */
 export function takesPart({ root }: Location): boolean {
@@ -117,8 +122,11 @@ export async function finishTurn({ event, before, client, log, context }: Call):
 
 export async function endSession({ event, before, client, log, context }: Call): Promise<void> {
   // An interrupted turn has no end of its own, and a transcript may have been written too late for its turn's end.
-  await endTurn(await openProject(context.cwd, context), log, before.busy ? before.asked : undefined);
+  const project = await openProject(context.cwd, context);
+  await endTurn(project, log, before.busy ? before.asked : undefined);
   if (!client.isChat) await close({ session: event.session, automatic: true }, context);
+  await expireDaily(project, context.now());
+  await indexSessions(project, { budget: INDEXING });
 }
 
 export function lateNoteLines({ event, log, context }: Call, notes: readonly ContinuationNote[]): string[] {

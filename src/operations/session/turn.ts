@@ -1,13 +1,17 @@
 import { join } from 'node:path';
 import { admit } from '../../core/record/admit';
+import { isPausedAt } from '../../core/record/barrier';
 import { type Session, weave } from '../../core/record/weave';
 import { uniqueName } from '../../io/files';
 import { workingTree } from '../../io/git';
 import type { Project } from '../../io/project';
+import { readBarrier } from '../../io/record/barrier';
 import { liveLogs, type SessionLog } from '../../io/record/log';
 import { surroundingsOf } from '../../io/record/surroundings';
 import { refresh, type View } from '../../io/record/views';
 import { LESSONS } from '../memory/lesson-view';
+import { indexSessions } from '../memory/search';
+import type { Context } from '../operation';
 import { isBehind, readInto } from '../record/read';
 import { SAID } from '../rules/said';
 import { changedAt } from '../threads/current';
@@ -28,9 +32,12 @@ export async function endTurn(project: Project, log: SessionLog, since: string |
   const tree = since === undefined || log.head.off ? undefined : workingTree(project);
   if (isBehind(log.head)) readInto(log, project, now, { deadline: performance.now() + BUDGET.reading });
   const session = weave(log.entries());
+  const barrier = readBarrier(project);
   const dirty = ((await tree)?.changed ?? [])
     .map((path) => ({ path, time: changedAt(join(project.root, path)) }))
-    .filter(({ time }) => time >= Date.parse(since ?? '') - CLOCK_TICK)
+    .filter(
+      ({ time }) => time >= Date.parse(since ?? '') - CLOCK_TICK && !isPausedAt(barrier, new Date(time).toISOString()),
+    )
     .sort((a, b) => a.time - b.time)
     .slice(-MOST_FILES);
   const isOwn = dirty.length > 0 && ownership(project, session, since ?? '');
@@ -57,6 +64,15 @@ export async function endTurn(project: Project, log: SessionLog, since: string |
   for (const view of VIEWS) await refresh(project, view, { budget: BUDGET.view });
   log.save();
   return session;
+}
+
+/** Brings every view up to date, however long that takes, after the record has changed in bulk. */
+export async function refreshViews(project: Project, { progress }: Pick<Context, 'progress'>): Promise<void> {
+  const shown = (name: string) => ({
+    onProgress: (left: number) => progress?.(left > 0 ? `Working out ${name}: ${left} sessions to go` : ''),
+  });
+  for (const view of VIEWS) await refresh(project, view, shown(view.name));
+  await indexSessions(project, shown('the search index'));
 }
 
 /**

@@ -1,0 +1,150 @@
+import { sentencesOf } from '../language/sentences';
+import { flatten, shorten } from '../text/words';
+import { type Cue, fits, REMARK_CUES, REPLY_CUES } from '../threads/cues';
+import { piecesOf } from '../threads/passages';
+import { type Page, type Part, SPOKEN } from './pages';
+import type { Found, Sought } from './search';
+import { searchTerms } from './segment';
+
+export interface Answer {
+  readonly page: Page;
+  readonly kind?: string;
+  readonly text: string;
+  readonly score: number;
+}
+
+interface Sentence {
+  readonly part: Part;
+  readonly text: string;
+  readonly terms: readonly string[];
+  /** For each sought word, how fully it stands here. */
+  readonly has: readonly number[];
+  readonly stance: number;
+}
+
+/** A sentence, with those after it that there is room for. */
+interface Excerpt {
+  readonly page: Page;
+  readonly first: Sentence;
+  readonly sentences: readonly Sentence[];
+  readonly terms: ReadonlySet<string>;
+  score: number;
+}
+
+export const GUESS = {
+  pattern: /\b(?:might|maybe|perhaps|probably|possibly|could be|may be|I (?:bet|guess|suspect|think|wonder))\b/i,
+  example: 'It might be the pool.',
+  counter: 'It is the pool.',
+} as const satisfies Cue;
+
+/** What a conclusion is worth, and so is whatever was noted or stands in a handshake. */
+const STATED = 1.15;
+
+/** What a sentence is worth as an answer; the first row that fits decides. */
+const STANCES: readonly (readonly [Cue, number])[] = [
+  [REMARK_CUES.question, 0.6],
+  [REPLY_CUES.narration, 0.7],
+  [GUESS, 0.8],
+  [REMARK_CUES.finding, STATED],
+  [REMARK_CUES.decision, STATED],
+];
+
+/** Beside the sought words in the excerpt itself, which count 1. An answer often repeats none of the question's words. */
+const WEIGHT = { page: 2, session: 0.6, firstSentence: 0.3, sentencesBefore: 0.3 };
+/** What an excerpt keeps of its score when its page has been quoted, and what it loses when all its words have. */
+const REPEATED = { page: 0.9, words: 0.4 };
+const LENGTH = { least: 80, usual: 260, most: 400, item: 600, code: 160 };
+
+/** The excerpts of the pages found that answer best. Of two that say nearly the same, the later comes first. */
+export function answersIn({ sought, best }: Found, limit: number): Answer[] {
+  const ofSession = (session?: string) =>
+    best.reduce((sum, { page, score }) => sum + (page.session === session ? score ** 3 : 0), 0);
+  const topSession = Math.max(...best.map(({ page }) => ofSession(page.session)));
+  let left = best.flatMap(({ page, score }) => {
+    const company = page.session === undefined ? score : ofSession(page.session) / topSession;
+    return excerptsOf(page, sought, WEIGHT.page * score + WEIGHT.session * company);
+  });
+  const answers: Answer[] = [];
+  while (answers.length < limit && left.length > 0) {
+    const top = left.reduce((a, b) => (b.score > a.score ? b : a));
+    const { page, first, sentences, terms } = left.reduce(
+      (a, b) => (replaces(b, top) && b.page.at > a.page.at ? b : a),
+      top,
+    );
+    const text = sentences
+      .map(({ text }) => text)
+      .join(' ')
+      .replace(/;$/, '');
+    const shown = page.session === undefined ? shorten(text, LENGTH.item) : shorten(text, LENGTH.most);
+    answers.push({ page, kind: first.part.kind, text: shown, score: Math.round(top.score * 100) / 100 });
+    const repeats = (other: Excerpt) => other.sentences.some((each) => sentences.includes(each));
+    left = left.filter((other) => !repeats(other) && shareIn(other.terms, terms) < (other.terms.size > 8 ? 0.8 : 1));
+    for (const other of left)
+      other.score *=
+        (other.page === page ? REPEATED.page : 1) * (1 - REPEATED.words * shareIn(other.terms, terms) ** 2);
+  }
+  return answers;
+}
+
+function excerptsOf(page: Page, sought: readonly Sought[], base: number): Excerpt[] {
+  const whole = sought.reduce((sum, { weight }) => sum + weight, 0);
+  const cover = (sentences: readonly Sentence[]) =>
+    sought.reduce(
+      (sum, { weight }, word) => sum + weight * Math.max(0, ...sentences.map(({ has }) => has[word] ?? 0)),
+      0,
+    ) / whole;
+  const isItem = page.session === undefined;
+  const all = page.parts.flatMap((part) => sentencesIn(part, isItem, sought));
+  return all.flatMap((first, at) => {
+    const sentences = [first];
+    let { length } = first.text;
+    for (const next of all.slice(at + 1, at + 6)) {
+      if (next.part !== first.part || (length + next.text.length > LENGTH.usual && length > LENGTH.least)) break;
+      sentences.push(next);
+      length += next.text.length;
+    }
+    // A keyword must stand in the excerpt, or in the question that it answers.
+    const leading = all.slice(Math.max(0, at - 2), at).filter(({ text }) => sought.length > 2 || /[?？]$/.test(text));
+    const [own, before] = [cover(sentences), cover(leading)];
+    if (own + before === 0 && !(isItem && at === 0)) return [];
+    const stance = (first.stance + sentences.reduce((sum, each) => sum + each.stance, 0) / sentences.length) / 2;
+    const worth = (isItem ? STATED : stance) * (SPOKEN[first.part.kind ?? ''] ?? 1);
+    const score = worth * (base + own + WEIGHT.firstSentence * cover([first]) + WEIGHT.sentencesBefore * before);
+    return [{ page, first, sentences, terms: new Set(sentences.flatMap(({ terms }) => terms)), score }];
+  });
+}
+
+function sentencesIn(part: Part, isItem: boolean, sought: readonly Sought[]): Sentence[] {
+  const prose = () =>
+    piecesOf(part.text).flatMap(({ text, shape }) => {
+      if (shape === 'code') return [shorten(text, LENGTH.code)];
+      if (shape === 'heading') return [text.replace(/:?$/, ':')];
+      const ended = shape === 'item' ? text.replace(/(?<![.:;!?。！？])$/, ';') : text;
+      return sentencesOf(ended).filter((each) => !fits(REPLY_CUES.filler, each));
+    });
+  const isWhole = part.kind === 'command' || (isItem && part.text.length <= LENGTH.item);
+  // A log or a paste may have no sentence's end.
+  const texts = isWhole
+    ? [flatten(part.text)]
+    : prose().flatMap((text) => text.match(/.{1,399}(?: |$)|.{1,399}/gu) ?? []);
+  return texts.map((text) => {
+    const terms = searchTerms(text);
+    const has = sought.map(({ forms }) => Math.max(0, ...terms.map((term) => forms.get(term) ?? 0)));
+    return { part, text: text.trim(), terms, has, stance: STANCES.find(([cue]) => fits(cue, text))?.[1] ?? 1 };
+  });
+}
+
+/** It states the same things as surely, in mostly the same words. */
+function replaces({ first }: Excerpt, { first: earlier }: Excerpt): boolean {
+  return (
+    earlier.has.some(Boolean) &&
+    earlier.has.every((share, word) => share <= (first.has[word] ?? 0)) &&
+    first.stance >= Math.min(1, earlier.stance) &&
+    (SPOKEN[first.part.kind ?? ''] ?? 1) >= (SPOKEN[earlier.part.kind ?? ''] ?? 1) &&
+    shareIn(new Set(earlier.terms), new Set(first.terms)) >= 0.6
+  );
+}
+
+function shareIn(terms: ReadonlySet<string>, others: ReadonlySet<string>): number {
+  return terms.size === 0 ? 1 : [...terms].filter((term) => others.has(term)).length / terms.size;
+}
