@@ -40,11 +40,14 @@ const BY_PART =
 /** Options that choose a part by themselves. */
 const PART =
   /^(?:--(?:lib|doc|bins|changed|changedSince|onlyChanged|onlyFailures|only-failures|lf|last-failed|affected|ignored|invert|new|new-from-rev)|-short)$/;
+/** Options that choose a part in one program, and nothing in others. */
+const OWN_PART = /^(?:(?:mocha|bats) -f|rails -n|jest -o)$/;
 /** Options whose value chooses nothing. */
 const SETTINGS =
   '--exclude-task -n -j -o -r -D -W -A -count -timeout -tags -parallel -coverprofile --timeout --testTimeout --reporter --format --tb --maxfail --maxWorkers --workers --retries --cov --cov-report --max-warnings --pretty --color --target --features --test-threads --ext --loglevel --cwd --prefix --dir -C --cd -f';
 const VALUED = [...BY_NAME, ...BY_PACKAGE, ...`${BY_PART} ${SETTINGS}`.split(' ')];
-const WHOLE_FOLDER = /^(?:\.\/?|(?:\.\/)?\.\.\.|run|check|lint|discover|analyse|--filter[= ]\*)$/;
+const WHOLE_FOLDER =
+  /^(?:\.\/?|(?:\.\/)?\.\.\.|run|check|lint|discover|analyse|--filter \*|(?:-p|--project) (?:\.|(?:\.\/)?tsconfig\.json))$/;
 
 /** The usual test runner, linter or build of a toolchain has no suite of its own. */
 const SUITES = [
@@ -68,6 +71,7 @@ export function checkOf({ launcher, program, args, folder }: Call): Check | unde
   const picked = argumentsOf(launcher[0] ?? '', launcher.slice(1)).workspace ?? argumentsOf(program, args).workspace;
   const chosen = given.options.flatMap(([option, value]) => {
     if (PART.test(option)) return option;
+    if (OWN_PART.test(`${name} ${option}`)) return `${option} ${value}`.trim();
     const isSetting = SETTINGS.split(' ').includes(option) || (name === 'go' && option === '-p');
     return value && value !== picked && VALUED.includes(option) && !isSetting ? `${option} ${value}` : [];
   });
@@ -77,7 +81,7 @@ export function checkOf({ launcher, program, args, folder }: Call): Check | unde
   return {
     kind: found.kind,
     command: [...launcher, program, ...args].map((word) => (/[\s|]/.test(word) ? `"${word}"` : word)).join(' '),
-    scope: [...words.filter((word) => !WHOLE_FOLDER.test(word)), ...(isOnePackage ? ['.'] : [])],
+    scope: [...words.filter((word) => word !== picked && !WHOLE_FOLDER.test(word)), ...(isOnePackage ? ['.'] : [])],
     suite: given.value('-tags') ?? suiteOf(name, task, found.kind),
     folder: resolve(folder, argumentsOf(program, args).folder ?? ''),
   };
