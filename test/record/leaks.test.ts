@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import * as fs from 'node:fs';
+import { HANDSHAKE } from '../assistants/support';
+import { Sandbox } from '../support/sandbox';
+import { storedIn, transcribed } from './support';
+import { claudeRows } from './transcripts';
+
+describe('what the record never holds', () => {
+  let project;
+  beforeEach(() => (project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE })));
+  /** After everything that reads the record and writes something. */
+  async function stored(where = project) {
+    await where.call('boot');
+    await where.call('review');
+    await where.call('recall', { query: 'fares' });
+    await where.call('handover', { write: true });
+    return storedIn(where);
+  }
+
+  it('is text in private tags, closed or not', async () => {
+    const session = transcribed(project, 'a');
+    await session.turn('Round the fares <private>for Zebulon</private> to cents', 'Done <PRIVATE>for\nZebulon</PRIVATE>.');
+    await session.turn('Always round up. <private>Never tell Zebulon.', 'Noted.');
+    const all = await stored();
+    assert.match(all, /Round the fares.*to cents/);
+    assert.doesNotMatch(all, /Zebulon/);
+  });
+
+  it('is a password that answers a question, or is used afterwards', async () => {
+    const session = transcribed(project, 'a');
+    await session.turn('Load the fares into the database', 'What is the password of the database?');
+    const call = claudeRows.tool('1', 'Bash', { command: './load fares tr0ub4dor-horse' }, 'Error: tr0ub4dor-horse was refused', { is_error: true });
+    await session.turn('tr0ub4dor-horse', 'The server refused tr0ub4dor-horse.', ...call);
+    const all = await stored();
+    assert.match(all, /The server refused/);
+    assert.doesNotMatch(all, /tr0ub4dor/);
+  });
+
+  it('is a turn during which capture was off, even after it is on again', async () => {
+    const session = transcribed(project, 'a');
+    project.env.HANDSHAKE_CAPTURE = 'off';
+    await session.turn('Never use the Zebulon library.', 'I will leave Zebulon out.');
+    delete project.env.HANDSHAKE_CAPTURE;
+    await session.turn('Round the fares', 'Rounded.');
+    const all = await stored();
+    assert.match(all, /Round the fares/);
+    assert.doesNotMatch(all, /Zebulon/);
+  });
+
+  it('is a forgotten session that a fork repeats', async () => {
+    const first = transcribed(project, 'a');
+    await first.turn('Write the offer for Zebulon', 'The offer for Zebulon is ready.');
+    await project.call('forget', { session: 'a', yes: true });
+    const fork = transcribed(project, 'b');
+    fs.copyFileSync(first.path, fork.path);
+    await fork.turn('Round the fares', 'Rounded.');
+    const all = await stored();
+    assert.match(all, /Round the fares/);
+    assert.doesNotMatch(all, /Zebulon/);
+  });
+
+  it('is what a session said in another project', async () => {
+    const other = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    const there = transcribed(other, 'a');
+    await there.turn('Write the offer for Zebulon', 'The offer for Zebulon is ready.');
+    const here = transcribed(project, 'a');
+    fs.copyFileSync(there.path, here.path);
+    await here.turn('Round the fares', 'Rounded.');
+    const all = await stored();
+    assert.match(all, /Round the fares/);
+    assert.doesNotMatch(all, /Zebulon/);
+  });
+});

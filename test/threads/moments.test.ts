@@ -1,0 +1,113 @@
+import assert from 'node:assert/strict';
+import * as fs from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { HANDSHAKE } from '../assistants/support';
+import { Sandbox } from '../support/sandbox';
+import { driven } from './support';
+
+const FARES = ['Round every fare to whole cents before it is stored', 'fare.js', 'Fares are rounded half up, since the bank does so.'];
+const ICON = ['Add a favicon to the documentation site', 'docs/icon.svg', 'The favicon is a blue square.'];
+
+describe('the moment at which a thread is told', () => {
+  let project;
+  beforeEach(() => (project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, 'fare.js': '' })));
+  async function work(id, [request, file, report], options = {}) {
+    const session = driven(project, id, options);
+    const told = await session.prompt(request);
+    await session.edit(file, `const writtenBySession = '${id} for ${file}';\n`);
+    if (report) await session.stop(report);
+    return { ...session, told };
+  }
+  const threads = async () => (await project.call('threads', { all: true })).threads;
+
+  it('is not the start, nor an unrelated prompt, and two tasks on one branch are two threads', async () => {
+    await work('a', FARES);
+    const start = await driven(project, 'b').start();
+    assert.match(start, /t-\w{6} "Round every fare/);
+    assert.doesNotMatch(start, /half up/);
+    assert.doesNotMatch((await work('b', ICON)).told, /fare/i);
+    assert.deepEqual((await threads()).map(({ goal }) => goal), [ICON[0], FARES[0]]);
+    assert.doesNotMatch((await project.call('handover')).context, /fare/i);
+  });
+
+  it('is the first prompt that is about it, once, with a line for the user', async () => {
+    await (await work('a', FARES)).end();
+    project.commit('Round');
+    await (await work('b', ICON)).end();
+    project.commit('Icon');
+    const next = driven(project, 'c');
+    const { text, userLine } = await next.answer({ kind: 'prompt', text: 'Why is a stored fare rounded up to whole cents?' });
+    assert.match(text, /## Earlier work on this\nThread t-\w{6}.*committed[^]*since the bank does so/);
+    assert.match(userLine, /^Handshake handed over t-\w{6}: "Round every fare.*" \(committed\)\.$/);
+    await next.stop('Because of the bank.');
+    assert.equal(await next.prompt('And is a refunded fare rounded to whole cents when it is stored?'), '');
+  });
+
+  it('is a change of subject in a later prompt', async () => {
+    await (await work('a', FARES)).end();
+    project.commit('Round');
+    const next = await work('b', ICON);
+    assert.equal(await next.prompt('Make it green'), '');
+    await next.stop('It is green.');
+    assert.match(await next.prompt('Customers complain that every stored fare is rounded to whole cents in fare.js'), /the bank/);
+  });
+
+  it('is a compaction, after which the session has its own thread whole', async () => {
+    const session = await work('a', FARES);
+    await work('b', ICON);
+    const told = await session.start('compact');
+    assert.match(told, /## Handover\n[^]*the bank/);
+    assert.doesNotMatch(told, /blue square/);
+  });
+
+  it('gives a subagent the rules and the goal', async () => {
+    const session = await work('a', FARES);
+    assert.match(await session.send({ kind: 'subagent' }), /^(?=[^]*Prices are whole cents)(?=[^]*Round every fare)/);
+  });
+
+  it('makes one thread of one task in three assistants, and retires the session that was killed', async () => {
+    await work('a', FARES.slice(0, 2));
+    for (const by of ['codex', 'gemini']) {
+      const next = driven(project, by, { by });
+      assert.match(await next.prompt('continue'), /## Handover\n.*Its last turn did not finish/);
+      assert.equal(await next.edit('fare.js', `const finishedByAnother = '${by}';\n`), '');
+      assert.equal((await next.answer({ kind: 'before-tool', call: { files: [], command: 'git restore fare.js' } })).stop, undefined);
+    }
+    assert.deepEqual((await threads()).map(({ sessions }) => sessions), [['a', 'codex', 'gemini']]);
+    assert.deepEqual((await project.call('crew')).sessions.map(({ assistant, goal }) => [assistant, goal]), [['gemini', FARES[0]]]);
+  });
+
+  it('is never, once the user has closed it, and a corrected goal stands everywhere', async () => {
+    await work('a', FARES);
+    const [{ id }] = await threads();
+    await project.call('thread rename', { id, goal: 'Whole cents for the ledger' });
+    assert.match(await driven(project, 'b').start(), /"Whole cents for the ledger"/);
+    assert.equal((await project.call('crew')).sessions[0].goal, 'Whole cents for the ledger');
+    await project.call('thread done', { id });
+    assert.doesNotMatch(await driven(project, 'c').prompt('continue'), /## Handover|half up/);
+    await assert.rejects(project.call('thread done', { id: 't-000000' }), /t-000000/);
+    await assert.rejects(project.call('thread rename', { id, goal: ' ' }), /empty|goal/);
+  });
+
+  it('keeps its order when the clock is set back', async () => {
+    project.advance(120);
+    await (await work('a', FARES)).end();
+    project.advance(-100);
+    await (await work('b', ICON)).end();
+    assert.match(await driven(project, 'c').prompt('continue'), /## Handover\n[^]*blue square/);
+  });
+
+  it("is `resume`, which starts in the thread's worktree", async function () {
+    if (process.platform === 'win32') this.skip();
+    const [side, bin] = ['side', 'bin'].map((name) => join(project.folder, name));
+    project.git('worktree', 'add', '-q', side);
+    await work('a', FARES, { cwd: side });
+    fs.mkdirSync(bin);
+    fs.writeFileSync(join(bin, 'codex'), `#!/bin/sh\nprintf '%s|%s' "$(pwd -P)" "$*" > "${bin}/seen"\n`, { mode: 0o755 });
+    const [{ id }] = await threads();
+    const { status, stderr } = project.cli(['resume', 'codex', '--thread', id], { env: { PATH: bin + delimiter + project.env.PATH } });
+    assert.equal(status, 0, stderr);
+    const [folder, prompt] = fs.readFileSync(join(bin, 'seen'), 'utf8').split('|');
+    assert.deepEqual([folder, prompt.includes('the bank')], [side, true]);
+  });
+});

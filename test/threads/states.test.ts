@@ -1,0 +1,83 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { HANDSHAKE } from '../assistants/support';
+import { Sandbox } from '../support/sandbox';
+import { driven } from './support';
+
+const BEFORE = 'export function fare(distance) {\n  return distance * RATE_PER_KILOMETRE;\n}\n';
+const AFTER = 'export function fare(distance) {\n  return roundToWholeCents(distance * RATE_PER_KILOMETRE);\n}\n';
+const LATER = 'export function fare(distance) {\n  return tariffTable.lookUp(distance).amountInCents;\n}\n';
+
+describe('how a thread stands, by git', () => {
+  let project;
+  beforeEach(() => (project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, 'fare.js': BEFORE })));
+  async function work(options = {}) {
+    const session = driven(project, 'a', options);
+    await session.prompt('Round every fare to whole cents');
+    await session.edit('fare.js', AFTER);
+    await session.stop('Fixed the rounding of fares.');
+  }
+  const threads = async (overrides = {}) => (await project.call('threads', { all: true }, overrides)).threads;
+  const commit = (subject = 'wip') => project.git('commit', '-qam', subject);
+  const toMain = () => project.git('checkout', '-q', 'main');
+  const merge = () => project.git('merge', '-q', '--no-ff', '-m', 'Merge', 'cents');
+  const squash = () => {
+    project.git('merge', '-q', '--squash', 'cents');
+    commit('Cents');
+    project.git('branch', '-qD', 'cents');
+  };
+  const revert = () => project.git('revert', '--no-edit', 'HEAD');
+  const rewrite = () => project.commit('Use the tariff', { 'fare.js': LATER });
+
+  for (const [what, steps, state, edits] of [
+    ['left in the files', [], 'open', /^uncommitted$/],
+    ['stashed', [() => project.git('stash', '-q', '--', 'fare.js')], 'open', /stash/],
+    ['thrown away', [() => project.git('restore', 'fare.js')], 'discarded', /not in the files/],
+    ['committed', [commit], 'committed', /^committed$/],
+    ['committed and amended', [commit, () => project.git('commit', '-q', '--amend', '-m', 'Round')], 'committed', /^committed$/],
+    ['committed and reset', [commit, () => project.git('reset', '-q', '--hard', 'HEAD~')], 'discarded', /DISCARDED/],
+    ['committed and reverted', [commit, revert], 'discarded', /reverted/],
+    ['committed and rewritten', [commit, rewrite], 'committed', /changed since/],
+    ['merged', [commit, toMain, merge], 'merged', /^merged$/],
+    ['squashed, with its branch deleted', [commit, toMain, squash], 'merged', /^merged$/],
+    ['merged and rewritten', [commit, toMain, merge, rewrite], 'merged', /changed since/],
+    ['reverted before the merge', [commit, revert, toMain, merge], 'discarded', /reverted/],
+    ['squashed and reverted', [commit, toMain, squash, revert], 'discarded', /reverted/],
+  ]) {
+    it(`is ${state} when its edit was ${what}`, async () => {
+      project.git('checkout', '-qb', 'cents');
+      await work();
+      for (const step of steps) step();
+      const [thread, ...more] = await threads();
+      assert.deepEqual([thread.state, more], [state, []]);
+      assert.match(thread.edits, edits);
+    });
+  }
+
+  it('says of discarded work that it is gone, before the report that calls it fixed', async () => {
+    await work();
+    project.git('restore', 'fare.js');
+    assert.match(await driven(project, 'b').prompt('Why are fares still not rounded to whole cents?'), /DISCARDED[^]*Fixed the/);
+  });
+
+  it('follows a renamed branch, and is not inherited by a new branch of the old name', async () => {
+    project.git('checkout', '-qb', 'cents');
+    await work();
+    commit();
+    project.git('branch', '-m', 'rounding');
+    assert.deepEqual((await threads()).map(({ branch, here }) => [branch, here]), [['rounding', true]]);
+    project.advance(5);
+    project.git('checkout', '-qb', 'cents', 'main');
+    assert.deepEqual((await threads()).map(({ branch, here }) => [branch, here]), [['rounding', false]]);
+    assert.doesNotMatch(await driven(project, 'b').prompt('continue'), /## Handover/);
+  });
+
+  it('belongs to one detached worktree, and not to another', async () => {
+    const [first, second] = ['first', 'second'].map((name) => join(project.folder, name));
+    for (const folder of [first, second]) project.git('worktree', 'add', '-q', '--detach', folder);
+    await work({ cwd: first });
+    const isHere = async (cwd) => (await threads({ cwd }))[0].here;
+    assert.deepEqual([await isHere(first), await isHere(second)], [true, false]);
+    assert.doesNotMatch(await driven(project, 'b', { cwd: second }).prompt('continue'), /## Handover/);
+  });
+});
