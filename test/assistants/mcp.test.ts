@@ -17,6 +17,7 @@ const CALLS = {
   check: [{}, /make lint/],
   close: [{ summary: 'Sketched the voucher form.' }, /Sketched the voucher form/],
   brief: [{}, /Sketched the voucher form/],
+  handover: [{}, /No work has been captured/],
   recall: [{ query: 'voucher' }, /Sketched the voucher form/],
   verify: [{ text: 'GLOSS is on port 1111' }, /9292/],
   send: [{ to: 'codex', text: 'The cart is yours' }, /Accepted for codex/],

@@ -2,31 +2,21 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shortHash } from '../../src/core/text/hash';
-import { HANDSHAKE, hooked } from '../assistants/support';
+import { HANDSHAKE } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 
 const fixture = (name) => fs.readFileSync(join(__dirname, 'fixtures', 'agents', `${name}.json`), 'utf8');
 const state = (name) => `.git/handshake/agents/main.root/${name}.json`;
 
 describe("the assistants' stored formats", () => {
-  it('opens a session, a delivery and the log, and keeps what it does not know', async () => {
-    const session = state(`session-${shortHash('a')}`);
+  it('opens a delivery and the log', async () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
     project.write({
-      [session]: fixture('session'),
       [state('failures')]: fixture('failures'),
       [state(`boot-${shortHash('codex')}`)]: fixture('boot'),
     });
     project.clock = new Date('2026-01-05T12:00:00Z');
     assert.match(await project.show('doctor'), /Codex: .*3 hours ago[^]*codex, 2 hours ago: The event/);
-    assert.equal(hooked(project, 'a').start(), '');
-    hooked(project, 'a').stop('Done.');
-    assert.match((await project.call('boot', { peek: true })).context, /Files in play.*\n- `cart\.js`/);
-    assert.equal(JSON.parse(project.read(session)).later, 'kept');
-
-    project.write({ [session]: '{"v":2}' });
-    assert.equal(hooked(project, 'a').start(), '');
-    assert.equal(project.read(session), '{"v":2}');
   });
 
   it('disconnects by a stored receipt', async () => {

@@ -37,6 +37,7 @@ describe('the moment at which a thread is told', () => {
     project.commit('Icon');
     const next = driven(project, 'c');
     const { text, userLine } = await next.answer({ kind: 'prompt', text: 'Why is a stored fare rounded up to whole cents?' });
+    assert.doesNotMatch(text, /icon\.svg|blue square/);
     assert.match(text, /## Earlier work on this\nThread t-\w{6}.*committed[^]*since the bank does so/);
     assert.match(userLine, /^Handshake handed over t-\w{6}: "Round every fare.*" \(committed\)\.$/);
     await next.stop('Because of the bank.');
@@ -86,7 +87,7 @@ describe('the moment at which a thread is told', () => {
     await project.call('thread done', { id });
     assert.doesNotMatch(await driven(project, 'c').prompt('continue'), /## Handover|half up/);
     await assert.rejects(project.call('thread done', { id: 't-000000' }), /t-000000/);
-    await assert.rejects(project.call('thread rename', { id, goal: ' ' }), /empty|goal/);
+    await assert.rejects(project.call('thread rename', { id, goal: ' ' }), /GOAL is missing/);
   });
 
   it('keeps its order when the clock is set back', async () => {

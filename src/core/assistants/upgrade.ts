@@ -12,7 +12,9 @@ export function upgrades(entry: Node, wanted: object, replaced: Replaced): (Text
     // A server's program goes with its arguments.
     const flaw = flawOf(node) ?? (key === 'command' ? flawOf(found.get('args')) : undefined);
     const span = { start: node.offset, end: node.offset + node.length };
-    return flaw && key in values ? [{ span, text: JSON.stringify(values[key]), flaw }] : [];
+    const text = JSON.stringify(values[key]);
+    // What a release wrote for one event may be right for another now.
+    return flaw && key in values && text !== JSON.stringify(getNodeValue(node)) ? [{ span, text, flaw }] : [];
   });
 }
 

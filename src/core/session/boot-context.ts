@@ -10,7 +10,8 @@ import { ago, count, dayOf, listSome, shorten } from '../text/words';
 import { countRot, partsOf, type Rot, type Topic } from './boot-parts';
 import { type Part, type Unit } from './budget';
 
-/** How much of the past a boot carries. Rules, critical context and open tasks always come. */
+/** How much of the past a boot carries. Rules, critical context and open tasks always come. */import { onlyNamesThread } from './summary';
+
 export type Memory = 'fresh-start' | 'carry-context' | 'full-history';
 
 export interface WorkingTree {
@@ -23,6 +24,8 @@ export interface WorkingTree {
 }
 
 export interface BootFacts {
+  /** The session's task is not known yet. */
+  readonly brief?: boolean;
   readonly now: Date;
   readonly project: string;
   readonly file: string;
@@ -75,11 +78,15 @@ export function bootOutline(facts: BootFacts): Outline {
   const own = document && withLocalHistory(partsOf(document, facts.rot), document, facts);
   const common = shared && partsOf(shared.document);
   const carries = memory !== 'fresh-start';
-  const told = carries ? facts.continuations.flatMap(({ paragraphs }) => paragraphs) : [];
+  const isWanted = (text: string) => !facts.brief || memory === 'full-history' || !onlyNamesThread(text);
+  const told = carries ? facts.continuations.flatMap(({ paragraphs }) => paragraphs).filter(isWanted) : [];
   const past = (part: Part | undefined, units: (all: readonly Unit[]) => Unit[], recent: number) =>
     part && carries && { ...part, units: units(part.units).slice(0, memory === 'full-history' ? undefined : recent) };
   const log = (all: readonly Unit[]) =>
-    all.filter(({ text }) => !told.some((paragraph) => paragraph.startsWith(text.replace(LOG_LEAD, ''))));
+    all.filter(({ text }) => {
+      const summary = text.replace(LOG_LEAD, '');
+      return isWanted(summary) && !told.some((paragraph) => paragraph.startsWith(summary));
+    });
 
   const before = [
     listPart('Warnings', facts.warnings),

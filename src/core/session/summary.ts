@@ -55,6 +55,11 @@ export function summarise({ notes, commits, work = [] }: SessionFacts): string |
   return text.length > 0 ? text.join(' ') : undefined;
 }
 
+/** Whether a summary says no more than its thread does, which is told when it is needed. */
+export function onlyNamesThread(summary: string): boolean {
+  return /^(?:On another branch: )?(?:Made \d+ commits?: |Changed ).* in thread t-[\da-f]{6}\b/.test(summary);
+}
+
 /** Splits a summary after its third sentence. */
 export function firstThreeSentences(text: string): { kept: string; rest: string } {
   const pieces = piecesOf(flatten(text));

@@ -27,12 +27,12 @@ export function standIn({ store, id }: Location): string {
   return join(store, 'local', id);
 }
 
-/** Whether a path in `.handshake/local/` can be our own: it is behind no link, and git does not track it. */
+/** Whether a path in `.handshake/local/` can be our own: it is behind no link, and git tracks nothing of it. */
 export function isOwnLocal(location: Location, path: string): boolean {
   const route = relativePath(location.root, path);
   if (!isPlain(location.root, route)) return false;
   const name = `${route.toLowerCase()}/`;
-  return trackedInLocal(location)?.every((tracked) => !name.startsWith(`${tracked}/`)) ?? false;
+  return trackedInLocal(location)?.every((tracked) => !name.startsWith(`${tracked}/`) && !tracked.startsWith(name)) ?? false;
 }
 
 /** The path that a local file is written to, with the local folder made and hidden from git. */

@@ -152,7 +152,7 @@ async function trace(
     isMarked && !holds(revision, 1) && holders.some(([id]) => holds(id, 1));
   if (trunk && (!holds(tip, 1) || holds(trunk, 1) || (await isMerged())))
     return { is: 'merged', changedSince: isChanged(trunk), shares };
-  if (isMarked && holds(tip)) return { is: 'committed', changedSince: isChanged(tip), shares };
+  if (isMarked && holds(tip) && !(await isMerged())) return { is: 'committed', changedSince: isChanged(tip), shares };
   if (holders.length > 0 || (card.committed && kept.length > 0)) {
     const merged = await isMerged();
     const now = merged ? trunks.at(0) : tip;

@@ -115,6 +115,7 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const tree = await treeAsked;
   if (!tree) faults.add(await gitFault(project));
   const facts: BootFacts = {
+    brief: input.work !== undefined,
     now: context.now(),
     project: basename(project.root),
     branch: placeOf(project, file).branch,

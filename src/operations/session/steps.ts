@@ -9,7 +9,7 @@ import { listPart } from '../../core/session/boot-context';
 import { partsOf } from '../../core/session/boot-parts';
 import { fitToBudget } from '../../core/session/budget';
 import { continuationText } from '../../core/session/continuation';
-import { summarise } from '../../core/session/summary';
+import { onlyNamesThread, summarise } from '../../core/session/summary';
 import { shortHash } from '../../core/text/hash';
 import { toCodeSpan, toInline } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
@@ -131,9 +131,10 @@ export async function endSession({ event, before, client, log, context }: Call):
 
 export function lateNoteLines({ event, log, context }: Call, notes: readonly ContinuationNote[]): string[] {
   if (sessionStyle(context, event.session).memory === 'fresh-start') return [];
-  return notes.slice(-3).map(({ text }) => {
+  return notes.slice(-3).flatMap(({ text }) => {
     const told = flatten(redact(continuationText(parseDocument(text), log.head.branch || undefined).join('\n')));
-    return `Another session has closed since this one started${told ? `: ${shorten(told, 600)}` : '.'} \`handshake handover\` has where its work stands.`;
+    if (told === '' || onlyNamesThread(told)) return [];
+    return `Another session has closed since this one started: ${shorten(told, 600)}`;
   });
 }
 
