@@ -11,10 +11,11 @@ import { occurrences } from '../support/text';
  * killed in mid-turn with rows that had not been read.
  */
 const FIXTURES = join(__dirname, 'fixtures', 'sessions');
-const WRITTEN = { in: '/srv/shop-in-v1', until: '2027-01-01T00:00:00Z' };
+const WRITTEN = { in: '/srv/shop-in-v1', from: '2026-12-31T00:00:00Z', until: '2027-01-01T00:00:00Z' };
 
 function upgraded({ withTranscripts }) {
   const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, 'fare.go': '' });
+  project.clock = new Date(WRITTEN.from);
   project.git('checkout', '-qb', 'cents');
   project.clock = new Date(WRITTEN.until);
   for (const entry of fs.readdirSync(FIXTURES, { recursive: true, withFileTypes: true }).filter((it) => it.isFile())) {

@@ -19,7 +19,10 @@ describe('what the record never holds', () => {
 
   it('is text in private tags, closed or not', async () => {
     const session = transcribed(project, 'a');
-    await session.turn('Round the fares <private>for Zebulon</private> to cents', 'Done <PRIVATE>for\nZebulon</PRIVATE>.');
+    await session.turn(
+      'Round the fares <private>for Zebulon</private> to cents',
+      'Done <PRIVATE>for\nZebulon</PRIVATE>.',
+    );
     await session.turn('Always round up. <private>Never tell Zebulon.', 'Noted.');
     const all = await stored();
     assert.match(all, /Round the fares.*to cents/);
@@ -29,7 +32,13 @@ describe('what the record never holds', () => {
   it('is a password that answers a question, or is used afterwards', async () => {
     const session = transcribed(project, 'a');
     await session.turn('Load the fares into the database', 'What is the password of the database?');
-    const call = claudeRows.tool('1', 'Bash', { command: './load fares tr0ub4dor-horse' }, 'Error: tr0ub4dor-horse was refused', { is_error: true });
+    const call = claudeRows.tool(
+      '1',
+      'Bash',
+      { command: './load fares tr0ub4dor-horse' },
+      'Error: tr0ub4dor-horse was refused',
+      { is_error: true },
+    );
     await session.turn('tr0ub4dor-horse', 'The server refused tr0ub4dor-horse.', ...call);
     const all = await stored();
     assert.match(all, /The server refused/);

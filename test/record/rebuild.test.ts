@@ -93,8 +93,17 @@ describe('a hook that is killed at a random write', function () {
     }
     const { threads } = await project.call('threads', { all: true });
     assert.equal(threads.length, 1);
-    const woven = JSON.stringify(weave(logOf(locate(project.root, () => true), 'a').entries()).turns);
-    const counts = Array.from({ length: turns }, (_, turn) => [`of line ${turn}.`, `Line ${turn} is`].map((text) => occurrences(woven, text)));
+    const woven = JSON.stringify(
+      weave(
+        logOf(
+          locate(project.root, () => true),
+          'a',
+        ).entries(),
+      ).turns,
+    );
+    const counts = Array.from({ length: turns }, (_, turn) =>
+      [`of line ${turn}.`, `Line ${turn} is`].map((text) => occurrences(woven, text)),
+    );
     assert.deepEqual(counts, Array(turns).fill([1, 1]));
   });
 });

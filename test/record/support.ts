@@ -10,7 +10,10 @@ export function transcribed(project, id, { cwd = project.root } = {}) {
   const path = join(project.folder, `${id}.jsonl`);
   const session = driven(project, id, { cwd, transcript: path });
   const add = (...rows) => {
-    const stamp = () => ({ uuid: `row-${++serial}`, timestamp: new Date((project.clock?.getTime() ?? Date.now()) + 1).toISOString() });
+    const stamp = () => ({
+      uuid: `row-${++serial}`,
+      timestamp: new Date((project.clock?.getTime() ?? Date.now()) + 1).toISOString(),
+    });
     fs.appendFileSync(path, jsonLines(rows.map((row) => ({ cwd, ...stamp(), ...row }))));
   };
   return {

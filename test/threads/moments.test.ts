@@ -5,7 +5,11 @@ import { HANDSHAKE } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 import { driven } from './support';
 
-const FARES = ['Round every fare to whole cents before it is stored', 'fare.js', 'Fares are rounded half up, since the bank does so.'];
+const FARES = [
+  'Round every fare to whole cents before it is stored',
+  'fare.js',
+  'Fares are rounded half up, since the bank does so.',
+];
 const ICON = ['Add a favicon to the documentation site', 'docs/icon.svg', 'The favicon is a blue square.'];
 
 describe('the moment at which a thread is told', () => {
@@ -26,7 +30,10 @@ describe('the moment at which a thread is told', () => {
     assert.match(start, /t-\w{6} "Round every fare/);
     assert.doesNotMatch(start, /half up/);
     assert.doesNotMatch((await work('b', ICON)).told, /fare/i);
-    assert.deepEqual((await threads()).map(({ goal }) => goal), [ICON[0], FARES[0]]);
+    assert.deepEqual(
+      (await threads()).map(({ goal }) => goal),
+      [ICON[0], FARES[0]],
+    );
     assert.doesNotMatch((await project.call('handover')).context, /fare/i);
   });
 
@@ -36,7 +43,10 @@ describe('the moment at which a thread is told', () => {
     await (await work('b', ICON)).end();
     project.commit('Icon');
     const next = driven(project, 'c');
-    const { text, userLine } = await next.answer({ kind: 'prompt', text: 'Why is a stored fare rounded up to whole cents?' });
+    const { text, userLine } = await next.answer({
+      kind: 'prompt',
+      text: 'Why is a stored fare rounded up to whole cents?',
+    });
     assert.doesNotMatch(text, /icon\.svg|blue square/);
     assert.match(text, /## Earlier work on this\nThread t-\w{6}.*committed[^]*since the bank does so/);
     assert.match(userLine, /^Handshake handed over t-\w{6}: "Round every fare.*" \(committed\)\.$/);
@@ -50,7 +60,10 @@ describe('the moment at which a thread is told', () => {
     const next = await work('b', ICON);
     assert.equal(await next.prompt('Make it green'), '');
     await next.stop('It is green.');
-    assert.match(await next.prompt('Customers complain that every stored fare is rounded to whole cents in fare.js'), /the bank/);
+    assert.match(
+      await next.prompt('Customers complain that every stored fare is rounded to whole cents in fare.js'),
+      /the bank/,
+    );
   });
 
   it('is a compaction, after which the session has its own thread whole', async () => {
@@ -72,10 +85,19 @@ describe('the moment at which a thread is told', () => {
       const next = driven(project, by, { by });
       assert.match(await next.prompt('continue'), /## Handover\n.*Its last turn did not finish/);
       assert.equal(await next.edit('fare.js', `const finishedByAnother = '${by}';\n`), '');
-      assert.equal((await next.answer({ kind: 'before-tool', call: { files: [], command: 'git restore fare.js' } })).stop, undefined);
+      assert.equal(
+        (await next.answer({ kind: 'before-tool', call: { files: [], command: 'git restore fare.js' } })).stop,
+        undefined,
+      );
     }
-    assert.deepEqual((await threads()).map(({ sessions }) => sessions), [['a', 'codex', 'gemini']]);
-    assert.deepEqual((await project.call('crew')).sessions.map(({ assistant, goal }) => [assistant, goal]), [['gemini', FARES[0]]]);
+    assert.deepEqual(
+      (await threads()).map(({ sessions }) => sessions),
+      [['a', 'codex', 'gemini']],
+    );
+    assert.deepEqual(
+      (await project.call('crew')).sessions.map(({ assistant, goal }) => [assistant, goal]),
+      [['gemini', FARES[0]]],
+    );
   });
 
   it('is never, once the user has closed it, and a corrected goal stands everywhere', async () => {
@@ -104,9 +126,13 @@ describe('the moment at which a thread is told', () => {
     project.git('worktree', 'add', '-q', side);
     await work('a', FARES, { cwd: side });
     fs.mkdirSync(bin);
-    fs.writeFileSync(join(bin, 'codex'), `#!/bin/sh\nprintf '%s|%s' "$(pwd -P)" "$*" > "${bin}/seen"\n`, { mode: 0o755 });
+    fs.writeFileSync(join(bin, 'codex'), `#!/bin/sh\nprintf '%s|%s' "$(pwd -P)" "$*" > "${bin}/seen"\n`, {
+      mode: 0o755,
+    });
     const [{ id }] = await threads();
-    const { status, stderr } = project.cli(['resume', 'codex', '--thread', id], { env: { PATH: bin + delimiter + project.env.PATH } });
+    const { status, stderr } = project.cli(['resume', 'codex', '--thread', id], {
+      env: { PATH: bin + delimiter + project.env.PATH },
+    });
     assert.equal(status, 0, stderr);
     const [folder, prompt] = fs.readFileSync(join(bin, 'seen'), 'utf8').split('|');
     assert.deepEqual([folder, prompt.includes('the bank')], [side, true]);

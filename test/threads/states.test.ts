@@ -34,7 +34,12 @@ describe('how a thread stands, by git', () => {
     ['stashed', [() => project.git('stash', '-q', '--', 'fare.js')], 'open', /stash/],
     ['thrown away', [() => project.git('restore', 'fare.js')], 'discarded', /not in the files/],
     ['committed', [commit], 'committed', /^committed$/],
-    ['committed and amended', [commit, () => project.git('commit', '-q', '--amend', '-m', 'Round')], 'committed', /^committed$/],
+    [
+      'committed and amended',
+      [commit, () => project.git('commit', '-q', '--amend', '-m', 'Round')],
+      'committed',
+      /^committed$/,
+    ],
     ['committed and reset', [commit, () => project.git('reset', '-q', '--hard', 'HEAD~')], 'discarded', /DISCARDED/],
     ['committed and reverted', [commit, revert], 'discarded', /reverted/],
     ['committed and rewritten', [commit, rewrite], 'committed', /changed since/],
@@ -57,7 +62,10 @@ describe('how a thread stands, by git', () => {
   it('says of discarded work that it is gone, before the report that calls it fixed', async () => {
     await work();
     project.git('restore', 'fare.js');
-    assert.match(await driven(project, 'b').prompt('Why are fares still not rounded to whole cents?'), /DISCARDED[^]*Fixed the/);
+    assert.match(
+      await driven(project, 'b').prompt('Why are fares still not rounded to whole cents?'),
+      /DISCARDED[^]*Fixed the/,
+    );
   });
 
   it('follows a renamed branch, and is not inherited by a new branch of the old name', async () => {
@@ -65,10 +73,16 @@ describe('how a thread stands, by git', () => {
     await work();
     commit();
     project.git('branch', '-m', 'rounding');
-    assert.deepEqual((await threads()).map(({ branch, here }) => [branch, here]), [['rounding', true]]);
+    assert.deepEqual(
+      (await threads()).map(({ branch, here }) => [branch, here]),
+      [['rounding', true]],
+    );
     project.advance(5);
     project.git('checkout', '-qb', 'cents', 'main');
-    assert.deepEqual((await threads()).map(({ branch, here }) => [branch, here]), [['rounding', false]]);
+    assert.deepEqual(
+      (await threads()).map(({ branch, here }) => [branch, here]),
+      [['rounding', false]],
+    );
     assert.doesNotMatch(await driven(project, 'b').prompt('continue'), /## Handover/);
   });
 

@@ -103,7 +103,9 @@ export function replacedInHooks(agent: Agent, target: Target): Replaced {
     `~/.obi/bin/handshake hook ${agent}; exit 0`,
     `cmd /d /c "if exist "${RELEASED_CMD_LAUNCHER}" "${RELEASED_CMD_LAUNCHER}" hook ${agent}"`,
     ...(agent === 'gemini' ? [posixHook(agent, target), 'write_file|replace'] : []),
-    ...(agent === 'claude' ? ['Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell', 'Write|Edit|MultiEdit|NotebookEdit'] : []),
+    ...(agent === 'claude'
+      ? ['Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell', 'Write|Edit|MultiEdit|NotebookEdit']
+      : []),
     ...(agent === 'codex' ? ['apply_patch'] : []),
   ];
   const forOthers = target.windows

@@ -52,7 +52,7 @@ export function choose(request: string, cards: readonly Card[], { here, isTrunk 
     })
     .sort((a, b) => b.score - a.score);
   const [best, second] = ranked;
-  const isChore = isTrunk && terms.length <= WORDS.short && fits(REQUEST_CUES.wrapsUp, line);
+  const isChore = isTrunk && terms.length <= WORDS.short && (best?.shared ?? 0) < 4 && fits(REQUEST_CUES.wrapsUp, line);
   const isClear =
     !isChore &&
     best &&

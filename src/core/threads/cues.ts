@@ -132,7 +132,7 @@ export const REQUEST_CUES = {
   /** Leans on what was said before it. */
   pointsBack: {
     pattern:
-      /^(?:and|also|but|so|then|why(?=\W*$| not| did(?:n.t)? you)|what about|how about|same)\b|^.{0,60}?\b(?:it|them|that(?! (?:is|are|has|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:[\s\p{P}]*$| (?:\w+ ?){0,4}[\s\p{P}]*$)/iu,
+      /^(?:and|also|but|so|then|why(?=\W*$| not| did(?:n.t)? you)|what about|how about|same)\b|^.{0,32}?\b(?:it|them|that(?! (?:is|are|has|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:[\s\p{P}]*$| (?:\w+ ?){0,4}[\s\p{P}]*$)/iu,
     example: 'Make it a little darker',
     counter: 'Add a page that lists the refunds of a customer',
   },

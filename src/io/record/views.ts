@@ -31,6 +31,13 @@ interface Progress {
   todo: string[];
 }
 
+export interface Refreshing {
+  readonly budget?: number;
+  readonly onProgress?: (left: number) => void;
+  /** The key of a live session that is left for a later call. */
+  readonly except?: string;
+}
+
 /** The lock is given up after this many milliseconds, so that hooks get their turn. */
 const BATCH = 400;
 const RESTED = 'rested.log';
@@ -47,12 +54,12 @@ export function viewFile(store: Store, view: string, name: string): StateFile {
 export async function refresh(
   store: Store,
   view: View,
-  { budget = Infinity, onProgress }: { budget?: number; onProgress?: (left: number) => void } = {},
+  { budget = Infinity, onProgress, except }: Refreshing = {},
 ): Promise<boolean> {
   const deadline = performance.now() + budget;
   const file = viewFile(store, view.name, 'progress.json');
   const batch = () => {
-    const { progress, live, isNew } = planFor(store, view);
+    const { progress, live, isNew } = planFor(store, view, except);
     if (isNew && !store.preview) rmSync(dirname(file.prepare()), { recursive: true, force: true });
     const writer = view.open(store);
     const end = store.preview ? Infinity : Math.min(deadline, performance.now() + BATCH);
@@ -71,7 +78,7 @@ export async function refresh(
     return progress.todo.length;
   };
   try {
-    for (let left = planFor(store, view).progress.todo.length; left > 0;) {
+    for (let left = planFor(store, view, except).progress.todo.length; left > 0;) {
       if (performance.now() > deadline) return false;
       left = store.preview ? batch() : await stateFile(store, 'index', `${view.name}.json`).locked(batch, 2000);
       onProgress?.(left);
@@ -98,7 +105,7 @@ export function dropViews(store: Store): void {
       rmSync(folder, { recursive: true, force: true });
 }
 
-function planFor(store: Store, view: View): { progress: Progress; live: Set<string>; isNew: boolean } {
+function planFor(store: Store, view: View, except?: string): { progress: Progress; live: Set<string>; isNew: boolean } {
   const stored = viewFile(store, view.name, 'progress.json').read();
   const path = stateFile(store, 'index', RESTED).path();
   const rested = readLines(path ?? '', Number(stored.offset) || 0);
@@ -114,7 +121,7 @@ function planFor(store: Store, view: View): { progress: Progress; live: Set<stri
   const progress = {
     offset: rested.offset,
     seen: Object.fromEntries(Object.entries(seen).filter(([key]) => keys.has(key))),
-    todo: [...new Set([...todo, ...changed])],
+    todo: [...new Set([...todo, ...changed])].filter((key) => key !== except || !keys.has(key)),
   };
   return { progress, live: keys, isNew };
 }

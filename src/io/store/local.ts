@@ -32,7 +32,9 @@ export function isOwnLocal(location: Location, path: string): boolean {
   const route = relativePath(location.root, path);
   if (!isPlain(location.root, route)) return false;
   const name = `${route.toLowerCase()}/`;
-  return trackedInLocal(location)?.every((tracked) => !name.startsWith(`${tracked}/`) && !tracked.startsWith(name)) ?? false;
+  return (
+    trackedInLocal(location)?.every((tracked) => !name.startsWith(`${tracked}/`) && !tracked.startsWith(name)) ?? false
+  );
 }
 
 /** The path that a local file is written to, with the local folder made and hidden from git. */

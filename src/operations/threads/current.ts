@@ -9,6 +9,7 @@ import { isOpen, stateOf, type Thread } from '../../core/threads/state';
 import { isFolder } from '../../io/files';
 import { git } from '../../io/git';
 import type { Project } from '../../io/project';
+import type { Refreshing } from '../../io/record/views';
 import { currentBranch, currentHead, findRepository } from '../../io/repository';
 import { BranchNames } from '../../io/threads/branches';
 import { findCard, listCards, recentCards } from '../../io/threads/cards';
@@ -37,9 +38,9 @@ export class Threads {
   /** Reads what the transcripts have gained first, for at most `budget` milliseconds. */
   static async of(
     project: Project,
-    { budget, uncommitted }: { budget?: number; uncommitted?: Promise<readonly string[] | undefined> } = {},
+    { budget, except, uncommitted }: Refreshing & { uncommitted?: Promise<readonly string[] | undefined> } = {},
   ): Promise<Threads> {
-    return new Threads(await withThreads(project, budget), uncommitted);
+    return new Threads(await withThreads(project, budget, except), uncommitted);
   }
 
   /** The latest first. */

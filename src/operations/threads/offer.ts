@@ -26,7 +26,8 @@ const BUDGET = 3000;
 /** The earlier work that a first prompt, or a change of subject, is about. The session takes over what it carries on. */
 export async function offerThread(call: Call, request: string, turn: string): Promise<Answer> {
   const { event, before, log, context } = call;
-  const threads = await Threads.of(await openProject(context.cwd, context), { budget: BUDGET });
+  // This turn has no thread until it is decided here.
+  const threads = await Threads.of(await openProject(context.cwd, context), { budget: BUDGET, except: log.key });
   const { project } = threads;
   const take = (thread: string) => {
     const at = context.now().toISOString();

@@ -28,13 +28,13 @@ export const THREADS: View = {
  * Brings the record and the threads up to date, within `budget` milliseconds each. Read threads from the project that
  * it gives: where nothing can be written, that is a preview which holds the news.
  */
-export async function withThreads(project: Project, budget = Infinity): Promise<Project> {
+export async function withThreads(project: Project, budget = Infinity, except?: string): Promise<Project> {
   catchUp(project, budget);
   const started = performance.now();
-  if ((await refresh(project, THREADS, { budget })) || performance.now() - started > budget) return project;
+  if ((await refresh(project, THREADS, { budget, except })) || performance.now() - started > budget) return project;
   const preview = { ...project, preview: true };
   catchUp(preview, budget);
-  await refresh(preview, THREADS, { budget });
+  await refresh(preview, THREADS, { budget, except });
   return preview;
 }
 
