@@ -92,7 +92,7 @@ export default async function ({ model, env, root, run, handshake, start, sessio
     assert.match(last('claude'), /From codex@pay at \S+ verified:\\n> I am changing/);
     assert.equal(fs.existsSync(join(root, '.handshake', 'config.yaml')), false);
   });
-  await check('"All tests pass" after a red run is contradicted in the next boot', async () => {
+  await check('"All tests pass" after a red run is contradicted in the handover', async () => {
     const [first] = await session('codex', 'Carry on', () => ({ text: 'OK' }));
     assert.match(first, /CONTRADICTED.{0,100}All tests pass.{0,100}`npm test` failed/);
   });

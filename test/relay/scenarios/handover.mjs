@@ -37,7 +37,7 @@ export default async function ({ model, root, handshake, start, session }, check
       model.script = () => (model.requests.length === 1 ? SHELLS[name].call : void pause(1500).then(client.kill));
       assert.equal((await client.ended).signal, 'SIGKILL', client.output());
       const [first] = await session(next, 'continue', () => ({ text: 'Looking.' }));
-      const handover = /## Handover.*?## Repository now/s.exec(first)?.[0] ?? first.slice(-3000);
+      const handover = /## Handover.{0,1500}/s.exec(first)?.[0] ?? first.slice(-3000);
       assert.match(handover, new RegExp(`Last at work: ${name}.*did not finish.*${goal}.*FAILED.*${test}`, 's'));
     });
   }

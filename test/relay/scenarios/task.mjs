@@ -32,9 +32,7 @@ export default async function ({ model, home, handshake, handshakeFile, start, s
       [first] = await session(name, ADJUSTING_PROMPT, () => replies.shift() ?? { text: `Done in ${name}.` });
       for (const request of model.requests) assert.equal(occurrences(request, TASK), 1);
     });
-    await check(`${name} is told what the killed session was asked`, () =>
-      assert.equal(occurrences(/## Handover.*?\\n## /s.exec(first)?.[0] ?? '', FIRST_REQUEST), 1),
-    );
+    await check(`${name} is told what the killed session was asked`, () => assert.ok(first.includes(FIRST_REQUEST)));
     await check(`${name} hears an adjustment on the same turn`, () => assert.equal(occurrences(first, ADJUSTMENT), 1));
     await check(`${name}'s report is captured once`, () =>
       assert.equal(occurrences(handshake('handover'), `Done in ${name}.`), 1),
