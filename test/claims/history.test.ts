@@ -71,11 +71,14 @@ describe('what the surroundings of a name show', () => {
     repo = new Repo({
       ...filesNamed(...gone, ...kept, 'packs/tax-rates/a', 'examples/till/cash.ts', 'src/Ship.cs', 'src/Cancel.cs'),
       ...cli(['audit', 'list'], ['audit', 'freeze', 'list']),
-      'src/baskets.php': 'class DiskBasket {}\nclass CloudBasket {}\n',
+      'src/baskets.php': 'class DiskBasket {}\nclass CloudBasket {}\nclass CardBasket {}\n',
       'pyproject.toml': '[project.scripts]\nshop = "shop.cli.main:app"\n',
     });
     repo.remove('examples/till/card.ts', 'src/shop/mail', 'crates/tax', 'packs/gift-wrap', 'PINS', 'src/slips');
-    repo.commit('Drop', { ...cli(['list'], ['audit']), 'src/baskets.php': 'class CloudBasket {}\n' });
+    repo.commit('Drop', {
+      ...cli(['list'], ['audit']),
+      'src/baskets.php': 'class CloudBasket {}\nclass CardBasket {}\n',
+    });
   });
 
   for (const [text, ...expected] of [
@@ -91,6 +94,17 @@ describe('what the surroundings of a name show', () => {
     ['## Examples to imitate\n- A: `src/Ship.cs`\n- B: `src/Refund.cs`\n- C: `src/Cancel.cs`', 'src/Refund.cs'],
     ['## Naming examples\n- A: `src/Refund.cs`'],
     ['- **DiskBasket**: On disk\n- **CloudBasket**: Online\n- **PayPal**: Payments', 'DiskBasket'],
+    [
+      '```\nsrc/\n├── Ship.cs  # DiskBasket\n├── Cancel.cs\n├── shop/\n└── ui/\n    └── Page.cs\n```',
+      'DiskBasket',
+      'ui/',
+      'Page.cs',
+    ],
+    ['```\nsrc/\n├── Ship.cs\n├── a/\n├── b/\n└── Page.cs\n```'],
+    ['Baskets: `CloudBasket`, `TapeBasket`, `CardBasket`. Hooks: `useState`, `useMemo`.', 'TapeBasket'],
+    ['See `RELEASING.md`. The tool writes `REPORT.md`.', 'RELEASING.md'],
+    ['A dialog on 120×24 is 72×9.'],
+    ['Work continues on `dependabot/npm`.', 'dependabot/npm'],
     ['See the `PINS` file, and the `OWNERS` file.', 'PINS'],
     ['`shop status apples`, `shop audit`, `shop stock audit`, `shop reset`', 'audit'],
     ['`shop stock count`, `shop stock freeze`, `shop stock apples`', 'freeze'],

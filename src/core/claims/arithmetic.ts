@@ -50,6 +50,8 @@ function equationsIn(passage: Passage, run: readonly Token[]): Candidate[] {
     const [first, last] = [left[0], right.at(-1)];
     const [a, b] = [evaluate(left), evaluate(right)];
     if (!first || !last || a === undefined || b === undefined || (left.length < 3 && right.length < 3)) return [];
+    // Two sizes, as in "120×24 is 72×9", are no equation.
+    if (sign.text === 'is' && right.length > 1) return [];
     const end = last.start + last.text.length;
     const text = passage.text.slice(first.start, end);
     if (!standsAlone(passage.text, first.start, end) || isNotation(text, sign)) return [];

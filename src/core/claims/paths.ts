@@ -139,7 +139,7 @@ async function isIgnored({ exact, subject: { folder }, evidence }: Missing, gone
 const RUNTIME_FILE = /^(?:\.[\w-]+\/.*|[^/]+)\.(?:md|jsonl?|ya?ml|toml|txt|db|lock|ini)$/;
 
 const RUNTIME_FOLDER =
-  /^(?!(?:docs?|src|lib|tests?|spec|scripts|examples|apps?|packages|config|tools|bin)\/)[\w.-]+\/$/;
+  /^(?!(?:docs?|src|lib|tests?|spec|scripts|examples|apps?|packages|config|tools|bin)\/)[\w.-]+\/$|^\.(?!github|claude)[\w-]+\/.+\/$/;
 const TOOLING = /^(?:.*\/)?(?:scripts?|rakelib|tasks|\.github)\//;
 
 /** The code may still spell the name: as a file of its users' projects, or in a script that the text quotes. */
@@ -149,7 +149,8 @@ async function withOtherUses(proof: Proof & { kind: 'mismatch' }, { mention, evi
   const isInMap = place === 'tree' || (/^\w/.test(path) && passage.item?.text.replace(/^[*`]+/, '').startsWith(path));
   const mayBeRuntime = place !== 'link' && (RUNTIME_FILE.test(path) || (!isInMap && RUNTIME_FOLDER.test(path)));
   if (!mayBeRuntime && !(place === 'argument' && proof.fix?.safe)) return proof;
-  const usage = await evidence.usage(mayBeRuntime ? lastPart(path) : path.replace(/^\.\//, ''));
+  const name = path.endsWith('/') ? path.slice(0, path.indexOf('/')) : lastPart(path);
+  const usage = await evidence.usage(mayBeRuntime ? name : path.replace(/^\.\//, ''));
   if (mayBeRuntime && (usage?.as === 'string' || usage?.as === 'code') && !TOOLING.test(usage.path))
     return unknown(`${quote(usage.path)} names it, so it may be a file of another project.`, 'named-by-the-code');
   const isQuoted = place === 'argument' && usage !== undefined && usage.as !== 'comment';
@@ -230,20 +231,24 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
     if (error instanceof NoAnswer) return undefined;
     throw error;
   });
-  if (known === undefined)
-    return { ...mismatch, rule: 'deleted', evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
+  const written = async () => whenWritten(mention, gone.commit, subject, evidence);
+  if (known === undefined) {
+    // A path that was gone before a guide came does not show that the guide is about this project.
+    const rule = subject.genre === 'guide' && (await written()) === 'since' ? 'deleted-earlier' : 'deleted';
+    return { ...mismatch, rule, evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
+  }
 
   const rivals = (await evidence.gone(nameOf(mention.path))).filter(({ path }) => endsWith(path, mention.path));
   const isSure = isExact || (rivals.length === 1 && mention.shape === 'file');
-  const written = await whenWritten(mention, gone.commit, subject, evidence);
+  const age = await written();
   // The move proves nothing against a later line, which is held to the proof that any other path needs.
-  const unseen = written === 'since' ? await judgeUnseen(missing) : mismatch;
+  const unseen = age === 'since' ? await judgeUnseen(missing) : mismatch;
   const info = mismatch.info || unseen?.kind !== 'mismatch' || unseen.info;
   return {
     ...mismatch,
     rule: isSure ? 'moved' : 'perhaps-moved',
     info,
-    fix: fixFor(missing, known, isSure && !info && written === 'before'),
+    fix: fixFor(missing, known, isSure && !info && age === 'before'),
     known,
     evidence: `${name} was moved ${inCommit(gone.commit)}; it is now ${quote(known)}.`,
   };

@@ -37,20 +37,17 @@ export const findRefs: Finder = (passages, { genre }) => {
 };
 
 const REF_NAME = /^\w[\w./#+-]{0,150}\w$/;
-const TOPIC =
-  /^(?:origin\/)?(?:feat|features?|fix|bugfix|hotfix|chore|refactor|release|wip|spike|exp|experiment|claude|codex|copilot|cursor|dependabot)\//;
+const TOPICS =
+  'feat|features?|fix|bugfix|hotfix|chore|refactor|release|wip|spike|exp|experiment|claude|codex|copilot|cursor|dependabot';
+const TOPIC = new RegExp(`^(?:origin/)?(?:${TOPICS})/`);
 const WORDS = /`[^`\s]{1,150}`|(?<![\w/.`-])\w[\w./#+-]{0,150}\w(?![\w/`<{*-])/g;
-const BRANCH_BEFORE =
-  /(?:\bbranch(?:es)?|\bchecked out|ブランチ|分支|\brama|\bbranche)(?: (?:is|name|named|called))?([\s*:：=|(]{1,8})$/i;
+const CUES = String.raw`\bbranch(?:es?)?|\bchecked out|ブランチ|分支|\brama`;
+const BRANCH_BEFORE = new RegExp(String.raw`(?:${CUES})(?: (?:is|name|named|called))?([\s*:：=|(]{1,8})$`, 'i');
+const MAY_NAME_BRANCH = new RegExp(String.raw`${CUES}|\b(?:${TOPICS})/`, 'i');
 
 function branchesIn(passage: Passage): Candidate[] {
   const { text } = passage;
-  if (
-    !/branch|checked out|ブランチ|分支|\brama\b|\b(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release|wip|spike|exp|claude|codex|copilot|cursor)\//i.test(
-      text,
-    )
-  )
-    return [];
+  if (!MAY_NAME_BRANCH.test(text)) return [];
   return matchesIn(text, WORDS).flatMap(({ index, 0: word }) => {
     const isCode = word.startsWith('`');
     const name = isCode ? word.slice(1, -1) : word;

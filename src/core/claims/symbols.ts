@@ -17,7 +17,7 @@ export const findSymbols = finder(
     return passages
       .flatMap((passage) =>
         passage.code
-          ? [...inSettings(passage), ...inSample(passage, own)]
+          ? [...inSettings(passage), ...inSample(passage, own), ...inTree(passage)]
           : [...inCodeSpans(passage), ...inProse(passage)],
       )
       .concat(commandsIn(passages).flatMap(testsRunBy));
@@ -89,10 +89,23 @@ function inProse(passage: Passage): Name[] {
   return [...marked.map(({ index, 0: name }) => nameAt(passage, index, name)), ...words];
 }
 
+/** What the description of a tree's entry names. */
+function inTree(passage: Passage): Name[] {
+  const from = /[├└]─.*? (?:#|\/\/|[-–—←]) /.exec(passage.text)?.[0].length;
+  return from === undefined
+    ? []
+    : [
+        ...matchesIn(passage.text, CAMEL_CASE),
+        ...matchesIn(passage.text, /(?<![\w./-])[a-z]+(?:_[a-z]+)+(?![\w/*-]|\.\w)/g),
+      ]
+        .filter(({ index }) => index >= from)
+        .map(({ index, 0: name }) => ({ ...nameAt(passage, index, name), isGuess: true }));
+}
+
 function inSettings(passage: Passage): Name[] {
   const isSettings = /^(?:|sh|bash|zsh|shell|env|dotenv|ini|properties)$/.test(passage.code?.language ?? '');
   const [, lead = '', name] =
-    (isSettings && /^(\s{0,20}(?:export )?)([A-Z][A-Z\d]*_[A-Z\d_]{1,70})=/.exec(passage.text)) || [];
+    (isSettings && /^(\s{0,20}(?:export )?)([A-Z][A-Z\d]*_[A-Z\d_]{1,70})=(?!"?\$)/.exec(passage.text)) || [];
   return name ? [nameAt(passage, lead.length, name)] : [];
 }
 
@@ -178,13 +191,15 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
   const stance = stanceAt(passage, claim.span);
   const excused = excuse(stance);
   if (excused) return doubt(excused);
-  const proof = (await judgeRemoved(it, usage, stance, evidence)) ?? (await judgeNearMiss(it, usage, stance, evidence));
+  const proof = (await judgeRemoved(it, usage, stance, evidence)) ?? (await judgeUnseen(it, usage, stance, evidence));
   if (proof?.kind !== 'mismatch') {
     const never = unknown('The code does not have it, and history shows no definition of it.', 'never-defined');
     return doubt(proof ?? lackOfHistory(evidence) ?? never);
   }
   // A guide may be about a library that has the same name.
-  const isLikely = subject.genre === 'guide' && (sample !== undefined || usage !== undefined || !COMPOUND.test(name));
+  const isLikely =
+    subject.genre === 'guide' &&
+    (proof.rule === 'not-among-its-peers' || sample !== undefined || usage !== undefined || !COMPOUND.test(name));
   return isLikely || stance.example === 'sample-of-a-name' ? { ...proof, info: true } : proof;
 }
 
@@ -215,21 +230,28 @@ async function judgeRemoved(
   };
 }
 
-/** A long name that is one letter from one of the code's own is hardly some library's. */
-async function judgeNearMiss(it: Name, usage: Usage | undefined, stance: Stance, evidence: Evidence): Promise<Proof> {
-  const { claim, isCalled, sample } = it;
+/** A name that history never had is hardly some library's if it is one letter from a long name of the code, or listed with its names. */
+async function judgeUnseen(it: Name, usage: Usage | undefined, stance: Stance, evidence: Evidence): Promise<Proof> {
+  const { passage, claim, isCalled, isGuess, sample } = it;
   const name = claim.text;
+  if (usage || sample || isGuess || isPlaceholder(name) || excuseForUnseen(stance)) return undefined;
   const isLong = name.length >= 10 && name.split(/_|(?=[A-Z])/).length >= 3;
-  if (usage || sample || !isCalled || !isLong || isPlaceholder(name) || excuseForUnseen(stance)) return undefined;
-  const known = await evidence.similar(name);
-  if (known === undefined) return undefined;
-  return {
-    kind: 'mismatch',
-    rule: 'near-miss',
-    known,
-    source: "the project's code",
-    ...asOf(stance),
-    evidence: `${quote(name)} is not in the code. Did you mean ${quote(known)}?`,
-    fix: { span: claim.span, text: known, safe: false },
-  };
+  const known = isCalled && isLong ? await evidence.similar(name) : undefined;
+  const mismatch = { kind: 'mismatch', known, source: "the project's code", ...asOf(stance) } as const;
+  const lacks = `${quote(name)} is not in the code`;
+  if (known !== undefined) {
+    const fix = { span: claim.span, text: known, safe: false };
+    return { ...mismatch, rule: 'near-miss', evidence: `${lacks}. Did you mean ${quote(known)}?`, fix };
+  }
+  const at = claim.span.start - passage.start;
+  const run = matchesIn(passage.text, RUN).find(({ index, 0: text }) => index < at && at < index + text.length)?.[0];
+  const peers = (run?.match(/\w+/g) ?? []).filter((word) => word !== name && word !== 'and');
+  const usages = await Promise.all(peers.map((peer) => evidence.usage(peer)));
+  const own = peers.filter((peer, index) => COMPOUND.test(peer) && usages[index]?.as === 'definition');
+  const isListed = own.length >= Math.max(isCalled ? 1 : 2, peers.length / 2) && /[a-z]/.test(name) && !/Xx/.test(name);
+  return isListed && evidence.history === 'full'
+    ? { ...mismatch, rule: 'not-among-its-peers', evidence: `${lacks}, though ${quote(own[0] ?? '')} beside it is.` }
+    : undefined;
 }
+
+const RUN = /`\w+(?:\(\))?`(?:(?:, |,? and | ?\/ ?)`\w+(?:\(\))?`){1,20}/g;

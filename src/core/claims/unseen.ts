@@ -6,6 +6,7 @@ import { foldersOfPeers } from './lists';
 import { nameOf } from './locate';
 import { isPlaceholder, isSourceFile, isStandIn, type Mention } from './mentions';
 import { asOf, excuseForUnseen, type Stance } from './stance';
+import { sentenceAround } from './wording/rule';
 
 /** A path that is not in the project. */
 export interface Missing {
@@ -79,20 +80,22 @@ export function judgeStrayLink({ place, shape, path, claim }: Mention, { path: f
   return { kind: 'mismatch', rule: 'stray-link', source: "the project's files", evidence };
 }
 
-const LEAST_SIBLINGS = 3;
+const LEAST_REAL = 3;
 
-/** A tree may be a sketch or a plan. It is a drawing of the project when nearly all beside an entry is really there. */
+/** A tree may be a sketch or a plan. It draws the project when most of it, or of what stands beside an entry, is there. */
 function isAmongRealEntries({ mention: { path, peers = [] }, exact, evidence }: Missing): boolean {
-  const parent = folderOf(path);
-  const names = peers
-    .map((peer) => peer.path)
-    .filter((other) => other !== path && `/${folderOf(other)}`.endsWith(`/${parent}`))
-    .map(lastPart);
-  if (evidence.history !== 'full' || parent === '' || isStandIn(path) || !(path.endsWith('/') || isSourceFile(path)))
-    return false;
+  if (evidence.history !== 'full' || isStandIn(path) || !(path.endsWith('/') || isSourceFile(path))) return false;
+  // The tree's top line may be the project's own name, which `path` is without.
+  const top = peers.find((peer) => `/${peer.path}`.endsWith(`/${path}`))?.path.slice(0, -path.length) ?? '';
+  const others = peers.map((peer) => peer.path.slice(top.length)).filter((other) => other !== path && other !== '');
+  const siblings = others.filter((other) => folderOf(other) === folderOf(path));
   return exact.some((each) => {
-    const real = names.filter((name) => evidence.entry(folderOf(each) + name)).length;
-    return real >= LEAST_SIBLINGS && real >= names.length * 0.75;
+    const isMostlyReal = (paths: readonly string[]) =>
+      paths.filter((other) => evidence.entry(each.slice(0, -path.length) + other)).length >=
+      Math.max(LEAST_REAL, paths.length * 0.6);
+    // A program makes folders of its own beside the sources, but not among them.
+    const isSource = isSourceFile(path) || CONVENTIONAL.test(path);
+    return folderOf(path) !== '' && (isMostlyReal(siblings) || (isSource && isMostlyReal(others)));
   });
 }
 
@@ -144,6 +147,12 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
 
   const isBare = !path.replace(/^\.?\/|\/$/g, '').includes('/');
   if (evidence.history === 'shallow' || stance.past || place === 'argument') return false;
+  // Whoever is sent to read a page must find it.
+  const isReading = /\b(?:see|read|(?:documented|described) in):? $/.test(
+    sentenceAround(mention.passage, mention.claim.span).before,
+  );
+  if (isReading && subject.genre !== 'guide' && /^(?:[A-Z_-]+\.md|docs\/.+\/)$/.test(path) && (isBare || hasTop))
+    return true;
   if (isBare) return place === 'code' && /^\.?\/[A-Z][A-Z_-]+\.md$/.test(path);
   if (subject.genre === 'handshake') return hasTop || (CONVENTIONAL.test(path) && mention.shape === 'file');
   if (isStandIn(path)) return false;

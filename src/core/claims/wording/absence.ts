@@ -5,14 +5,13 @@ export const AS_OBJECT = String.raw`[\s|]*(?:(?!\b(?:loads|reads|calls|uses|to|i
 /** At most two words, and other names of a list, stand before the name. */
 export const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:(?!(?:to|in|into|from|on|at|of|for|by|and|but|see) )[\w'-]+ ){0,2}[("'[]?(?:§(?:, | or | and |, or |, and | ?\/ ?))*$`;
 /** From the name to its verb: the rest of a list, an aside, and a few words that start no new clause. */
-const AS_SUBJECT = String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?(?:the )?§)*\)?(?: \([^)]{0,60}\))?(?:,? which|, [^,]{1,60},| and its \w+)?(?: (?:in|from|under|at) §| (?!(?:when|if|unless|once|after|before|because|while|until|that|where|whether|and|but|to|with|for|the|an?)\b)[\w-]+){0,4}? `;
+const AS_SUBJECT = String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?(?:the )?§)*\)?(?: \([^)]{0,60}\))?(?:,? which|, [^,]{1,60},)?(?: (?:in|from|under|at) §| (?!(?:when|if|unless|once|after|before|because|while|until|that|where|whether|and|but|to|with|for|the|an?)\b)[\w-]+){0,4}? `;
 
 /** The sentence goes on to say what the thing does. */
 export const AT_WORK: Condition = { after: /^ (?:still|are|[a-z]+s(?<!was)) / };
 /** In "Legacy code uses X", the word before the noun is about that noun. */
 export const OTHER_SUBJECT: Condition = {
-  before:
-    /\b(?:old|legacy|stale|unused|deleted|any|missing|new) [\w-]+ (?:use|raise|throw|call|fail|need|extend|require|import)s? (?:the )?$/,
+  before: /\b(?:old|legacy|stale|unused|deleted|any|missing|new) [\w-]+ (?:use|raise|throw|call|need)s? (?:the )?$/,
 };
 /** "Do not call X directly" holds that X is there. */
 const BY_HAND: Condition = { after: /^ (?:directly|manually|by hand|yourself)\b/ };
@@ -28,8 +27,7 @@ const PRESUPPOSED: Condition = {
 export const PURPOSE: Condition = {
   before:
     /^[^a-z]*(?:create|add|generate|write|remove|delete|drop|rename|move|replace) (?!.*\b(?:script|target|recipe|command|task)\b)\w.*(?:[:(] ?| (?:with|via|using) )$/,
-  test: ({ passage: { text, start }, span }) =>
-    /^`(?:\.\/\S+\.sh|[\w./-]+ [^`]+)`/.test(text.slice(span.start - start - 1)),
+  rawFrom: /^`(?:\.\/\S+\.sh|[\w./-]+ [^`]+)`/,
 };
 
 const GONE = 'removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|obsolete|gone|archived';
@@ -38,7 +36,7 @@ const GONE = 'removed|deleted|dropped|renamed|moved|replaced|retired|deprecated|
 export const TITLES: readonly Condition[] = [
   {
     before: pattern(String.raw`^(?!.*\b(?:${GONE})\b)[^a-z]*[\w &/-]+ \($`),
-    test: ({ passage }) => /^[^a-z]*\*\*|^[#|]/i.test(passage.text),
+    rawBefore: /^[^a-z]*(?:\*\*|[#|])/i,
   },
   { before: /^[^a-z]*(?:\w+ ){1,3}output\w* ?[(:|—–-] ?$/ },
 ];
@@ -49,7 +47,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'said-to-be-gone',
       after: pattern(
-        String.raw`${AS_SUBJECT}(?:was|were|is|are|been|got|now|be) (?:\w+ )?(?:${GONE}|superseded|merged into|absent|missing|unused|split|history)\b`,
+        String.raw`${AS_SUBJECT}(?:was|were|is|are|been|got|now|be) (?:\w+ )?(?:${GONE}|superseded|merged into|absent|missing|unused|split)\b`,
       ),
       example: '`X` has been removed.',
       counter: '`X` retries when the token is missing.',
@@ -57,7 +55,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'said-not-to-exist',
       after: pattern(
-        String.raw`${AS_SUBJECT}(?:no longer|never existed|went away|(?:does|do|did|may)(?: not|n't) (?:yet )?exist|(?:is|are)(?: not|n't) (?:there|here|around|a thing|available|used|needed)|not (?:needed|required|supported|present|used|found))\b`,
+        String.raw`${AS_SUBJECT}(?:no longer|never existed|(?:does|do|did|may)(?: not|n't) (?:yet )?exist|(?:is|are)(?: not|n't) (?:there|available|used|needed)|not (?:needed|required|supported|present|used|found))\b`,
       ),
       example: "`X` isn't there any more.",
       counter: '`X` throws if the user does not exist.',
@@ -73,14 +71,14 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'marked-as-gone',
       after: pattern(
-        String.raw`^[^a-z]{0,12}(?:(?:file|folder|directory|script|module|function|class|component|now|since|later|also|and|all|both) ){0,2}?[(\[]?(?:${GONE}|optional|missing|no longer \w+)(?: ?[^a-z §]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)`,
+        String.raw`^[^a-z]{0,12}(?:\w+ )??[(\[]?(?:${GONE}|optional|missing|no longer \w+)(?: ?[^a-z §]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)`,
       ),
       example: '- `X` (deleted)',
       counter: '- `X`: deleted rows are kept here',
     },
     {
       id: 'merged-away',
-      after: /^[^:—–|]{0,40}\b(?:collapsed|folded|inlined|merged|consolidated|absorbed|split) into\b/,
+      after: /^[^:—–|]{0,40}\b(?:collapsed|folded|inlined|merged|consolidated|split) into\b/,
       example: '`X` collapsed into one file.',
       counter: '`X`: rows are merged into one.',
     },
@@ -107,10 +105,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     },
     {
       id: 'gone-in-another-language',
-      test: ({ before, after }) =>
-        /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|삭제|제거|entfernt|gelöscht|umbenannt|verwijderd|\b(?:is|zijn|ist|sind) weg\b|\bkeine?\b|eliminad|eliminó|borrad|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/.test(
-          before.slice(-40) + after.slice(0, 40),
-        ),
+      near: /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|삭제|제거|entfernt|gelöscht|umbenannt|verwijderd|\bkeine?\b|eliminad|eliminó|borrad|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/,
       example: '`X` wurde entfernt.',
       counter: '`X` enthält den Warenkorb.',
     },
@@ -124,7 +119,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'negated',
       before: words(
-        "no|not|never|without|nor|neither|avoid|isn't|lacks?|missing|non-?existent|optional(?:ly)?|(?:don't|do not) (?:use|have|need|run|create|add|reintroduce|recreate|look for|expect)|no (?:longer|more|need (?:for|to)|(?:references?|mentions?|trace) (?:of|to))",
+        "no|not|never|without|nor|neither|avoid|isn't|lacks?|missing|non-?existent|optional(?:ly)?|(?:don't|do not) (?:use|have|need|run|create|add|reintroduce|recreate|look for|expect)|no (?:longer|need (?:for|to)|references? to)",
         RIGHT_BEFORE,
       ),
       unless: [PRESUPPOSED, BY_HAND, OTHER_SUBJECT],
@@ -134,7 +129,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'passed-over',
       before: words(
-        'instead of|rather than|(?:in|took the|takes the) place of|stopped using|ignore (?:references?|mentions?) (?:of|to)|(?:renamed|new) (?:version|name) (?:of|for)|successor (?:of|to)|replacement (?:of|for)',
+        'instead of|rather than|in place of|stopped using|ignore references? to|new version of|successor (?:of|to)|replacement (?:of|for)',
         RIGHT_BEFORE,
       ),
       example: 'Use `b.ts` instead of `X`.',
@@ -143,7 +138,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'former-place',
       before: words(
-        String.raw`lived (?:in|at|under)|former|obsolete|(?:formerly|previously|originally|was|were|used to(?: \w+)?)(?: (?:in|at|on|from|under))?`,
+        String.raw`lived (?:in|at|under)|former|obsolete|(?:formerly|previously|originally|was|were|used to(?: \w+)?)(?: (?:in|at|on|from))?`,
         RIGHT_BEFORE,
       ),
       example: 'It used to live in `X`.',
@@ -152,7 +147,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'object-of-removal',
       before: words(
-        'remov(?:e[ds]?|ing|al of)|delet(?:e[ds]?|ing|ion of)|drop(?:s|ped|ping)?|renam(?:e[ds]?|ing)|mov(?:e[ds]?|ing)|replac(?:e[ds]?|ing)|retire[ds]?|deprecate[ds]?|eliminate[ds]?|supersede[ds]?|merged|consolidated?|split|folded|inlined|migrated|converted|archived|purged|cleaned up|reverted|got rid of|rm|mv',
+        'remov(?:e[ds]?|ing|al of)|delet(?:e[ds]?|ing|ion of)|drop(?:s|ped|ping)?|renam(?:e[ds]?|ing)|mov(?:e[ds]?|ing)|replac(?:e[ds]?|ing)|retire[ds]?|deprecate[ds]?|eliminate[ds]?|supersede[ds]?|merged|consolidated?|split|folded|inlined|migrated|converted|archived|cleaned up|reverted|got rid of|rm|mv',
         AS_OBJECT,
       ),
       unless: [PRESUPPOSED, PURPOSE, ...TITLES],
@@ -162,7 +157,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'came-from',
       before: words(
-        '(?:mov|renam|migrat|port|extract|switch|chang|convert|upgrad|bump|copi|split|relocat|refactor|transition|adapt)(?:e|ed|ing)?',
+        '(?:mov|renam|migrat|port|extract|switch|chang|convert|upgrad|bump|copi|split|relocat|refactor|transition)(?:e|ed|ing)?',
         String.raw`.{0,80}\b(?:from|off|out of)\b${AS_OBJECT}`,
       ),
       example: 'The totals moved from `X`.',
@@ -177,7 +172,8 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     { id: 'struck-out', test: isStruck, example: '~~`X`~~', counter: '~~`b.ts`~~ `X`' },
     {
       id: 'in-the-old-column',
-      test: isInFormerColumn,
+      column:
+        /^\W*(?:(?:old|previous|former|original|legacy|removed|deleted|deprecated|avoid|instead of|don't)\b|(?:before|was)\W*$)/,
       example: '| Old | New |\n|--|--|\n| `X` | `b.ts` |',
       counter: '| Old | New |\n|--|--|\n| `b.ts` | `X` |',
     },
@@ -200,13 +196,4 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
 
 function isStruck({ passage: { prose, start }, span }: Around): boolean {
   return prose.slice(0, span.start - start).split('~~').length % 2 === 0;
-}
-
-function isInFormerColumn({ passage: { prose, start, lead }, span }: Around): boolean {
-  if (!lead || !prose.trimStart().startsWith('|')) return false;
-  const column = prose.slice(0, span.start - start).split('|').length - 1;
-  const title = lead.prose.split('|')[column] ?? '';
-  return /^\W*(?:(?:old|previous|former|original|legacy|removed|deleted|deprecated|avoid|instead of|don't)\b|(?:before|was)\W*$)/i.test(
-    title,
-  );
 }

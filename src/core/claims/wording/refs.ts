@@ -4,7 +4,7 @@ const UNMERGED = words(
   String.raw`unmerged|not (?:yet |been )*merged|(?:isn't|hasn't been) merged|(?:awaiting|awaits|pending|needs?|ready (?:for|to)|waiting (?:for|on)|before|to be|in|under) (?:a |code )?(?:review|merg\w+)|open pr|pr (?:is )?(?:still )?open|still open|ahead of`,
 );
 const NAMING = words(
-  String.raw`naming|named like|prefix\w*|convention\w*|format|pattern|creat\w+|new branch|e\.g|branch(?:es)? (?:off|from)|checkout -b|(?:if|else|error|match|case|code|the) branch of`,
+  String.raw`naming|prefix\w*|convention\w*|format|pattern|creat\w+|new branch|e\.g|branch(?:es)? (?:off|from)|checkout -b|branch of`,
 );
 const GIT = words(String.raw`commit\w*|merged?|branch|main|master|head|pushed|landed|fix(?:ed)?|shipped|git|pr`);
 
@@ -58,7 +58,7 @@ export const BRANCH_WORDING: readonly Rule<'unmerged' | 'merged' | 'atWork' | 'c
   {
     id: 'naming-convention',
     says: 'convention',
-    test: ({ sentence, labels }) => [sentence, ...labels].some((text) => NAMING.test(text)),
+    anywhere: NAMING,
     example: 'Create a branch `X`.',
     counter: 'Check out `X`.',
   },
@@ -76,27 +76,22 @@ export const ID_WORDING: readonly Rule<'order' | 'git' | 'otherHash' | 'otherHis
   {
     id: 'speaks-of-git',
     says: 'git',
-    test: ({ sentence, labels }) => [sentence, ...labels].some((text) => GIT.test(text)),
+    anywhere: GIT,
     example: 'See `X` for the fix.',
     counter: 'The order is `X`.',
   },
   {
     id: 'another-kind-of-hash',
     says: 'otherHash',
-    test: ({ before, after }) =>
-      /\b(?:sha-?(?:256|512)|md5|checksum|digest|hash(?:es)?|uuid|ids?|token|key|colou?r|address|image|container|session|run|job|deploy\w*|migration|revision|checkpoint|model|build|bundle|fingerprint|version)\b/.test(
-        `${before} ${after.slice(0, 20)}`,
-      ),
+    sentence:
+      /\b(?:sha-?\d{3}|md5|checksum|digest|hash(?:es)?|uuid|ids?|token|key|colou?r|address|image|container|session|run|job|deploy\w*|migration|revision|checkpoint|model|build|bundle|fingerprint|version)\b/,
     example: 'The image `X` has the fix.',
     counter: '`X` has the fix.',
   },
   {
     id: 'another-history',
     says: 'otherHistory',
-    test: ({ sentence, labels }) =>
-      [sentence, ...labels].some((text) =>
-        /\b(?:submodule|pinned|vendored|fork(?:ed)?|alembic|squash\w*|rebased|rewritten|amended)\b/.test(text),
-      ),
+    anywhere: /\b(?:submodule|pinned|vendored|fork(?:ed)?|alembic|squash\w*|rebased|rewritten|amended)\b/,
     example: 'The submodule is at commit `X`.',
     counter: 'Main is at commit `X`.',
   },

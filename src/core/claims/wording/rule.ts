@@ -5,33 +5,37 @@ import type { Span } from '../../text/edits';
 import { matchesIn } from '../../text/matches';
 import type { Passage } from '../passages';
 
-/**
- * What stands around a claim. The texts are in lower case, and every other name in them is one `BLANK`, which the
- * patterns write as `§`.
- */
-export interface Around {
-  /** The rest of the sentence, on each side. */
+/** The texts around a claim. Unless raw, they are in lower case, and every other name in them is one `BLANK`, which the patterns write as `§`. */
+interface Texts {
+  /** The rest of the sentence, on each side; all of it; and its 40 nearest characters on each side. */
   readonly before: string;
   readonly after: string;
   readonly sentence: string;
+  readonly near: string;
   /** What introduces the passage: its parent items or its table's header, and its two nearest headings. */
-  readonly labels: readonly string[];
-  readonly headings: readonly string[];
+  readonly label: readonly string[];
+  readonly heading: readonly string[];
+  /** The sentence and its labels. */
+  readonly anywhere: readonly string[];
+  /** In a table, the title of the claim's column. */
+  readonly column: string;
+  /** As written: the passage up to the claim, and from the mark before it on; in a code block, its line and the last. */
+  readonly rawBefore: string;
+  readonly rawFrom: string;
+  readonly code: readonly string[];
+}
+
+export interface Around extends Texts {
   readonly passage: Passage;
   readonly span: Span;
 }
 
-/** Holds when every part that it gives does. */
-export interface Condition {
-  readonly before?: RegExp;
-  readonly after?: RegExp;
-  readonly sentence?: RegExp;
-  readonly label?: RegExp;
-  readonly heading?: RegExp;
+/** Holds when every part that it gives does. Words go in the patterns, where a test finds each of them. */
+export interface Condition extends Partial<Record<keyof Texts, RegExp>> {
   readonly test?: (around: Around) => boolean;
 }
 
-/** One way of saying something about a claim. A test runs both samples, in which the claim is `X`. */
+/** One way of saying something about a claim. A test runs both samples, in which the claim is `X`, and one for each word. */
 export interface Rule<Meaning extends string = string> extends Condition {
   readonly id: string;
   readonly says: Meaning;
@@ -48,21 +52,21 @@ export function readWording<Meaning extends string>(
 ): Partial<Record<Meaning, string>> {
   const around = aroundOf(passage, span);
   const found: Partial<Record<Meaning, string>> = {};
-  for (const rule of rules)
-    if (!found[rule.says] && holds(rule, around) && !rule.unless?.some((exception) => holds(exception, around)))
-      found[rule.says] = rule.id;
+  for (const rule of rules) if (!found[rule.says] && fires(rule, around)) found[rule.says] = rule.id;
   return found;
 }
 
-function holds({ before, after, sentence, label, heading, test }: Condition, around: Around): boolean {
-  return (
-    (before?.test(around.before) ?? true) &&
-    (after?.test(around.after) ?? true) &&
-    (sentence?.test(around.sentence) ?? true) &&
-    (!label || around.labels.some((text) => label.test(text))) &&
-    (!heading || around.headings.some((text) => heading.test(text))) &&
-    (test?.(around) ?? true)
-  );
+export function fires(rule: Rule, around: Around): boolean {
+  return holds(rule, around) && !rule.unless?.some((exception) => holds(exception, around));
+}
+
+function holds(condition: Condition, around: Around): boolean {
+  for (const [part, wanted] of Object.entries(condition)) {
+    if (!(wanted instanceof RegExp)) continue;
+    const texts = around[part as keyof Texts];
+    if (!(typeof texts === 'string' ? wanted.test(texts) : texts.some((text) => wanted.test(text)))) return false;
+  }
+  return condition.test?.(around) ?? true;
 }
 
 /** Any of a list of whole words, and then `rest`. */
@@ -77,11 +81,29 @@ export function pattern(source: string): RegExp {
 const REACH = 240;
 const STATEMENT_END = new RegExp(`${SENTENCE_END.source}|[;；]`, 'g');
 
-function aroundOf(passage: Passage, span: Span): Around {
+export function aroundOf(passage: Passage, span: Span): Around {
+  const { text, prose, start, lead, code, previous } = passage;
   const { before, after } = sentenceAround(passage, span);
-  const headings = titlesOf(passage.section);
-  const labels = [...leadsOf(passage), ...headings.slice(0, 2)];
-  return { before, after, sentence: `${before}${BLANK}${after}`, labels, headings, passage, span };
+  const [at, heading, sentence] = [span.start - start, titlesOf(passage.section), `${before}${BLANK}${after}`];
+  const label = [...leadsOf(passage), ...heading.slice(0, 2)];
+  const column = /^\s*\|/.test(prose) ? lead?.prose.split('|')[prose.slice(0, at).split('|').length - 1] : '';
+  const near = `${before.slice(-40)}${BLANK}${after.slice(0, 40)}`;
+  const raw = { rawBefore: text.slice(Math.max(0, at - 120), at), rawFrom: text.slice(Math.max(0, at - 1)) };
+  const lines = code ? [text, previous?.code ? previous.text : ''] : [];
+  return {
+    before,
+    after,
+    sentence,
+    near,
+    label,
+    heading,
+    anywhere: [sentence, ...label],
+    column: tidy(column ?? ''),
+    ...raw,
+    code: lines,
+    passage,
+    span,
+  };
 }
 
 /** The rest of the sentence on each side of a span of the document, in lower case, with other names blanked. */

@@ -11,7 +11,7 @@ const PAST: readonly Rule<'past'>[] = [
     unless: [
       {
         sentence: words('go(?:es)? in|update|add|must|should|run|use'),
-        test: ({ headings: [nearest], passage }) => /^change ?log$/.test(nearest ?? '') && !passage.item?.checkbox,
+        test: ({ heading: [nearest], passage }) => /^change ?log$/.test(nearest ?? '') && !passage.item?.checkbox,
       },
     ],
     example: '- [x] Add `X`',
@@ -21,7 +21,7 @@ const PAST: readonly Rule<'past'>[] = [
     id: 'told-as-done',
     says: 'past',
     before:
-      /^[^a-z]*(?:x\] )?(?:[^:]{1,40}: )?(?:(?:we|i|also|successfully|just|then) )*(?:created|added|wrote|built|made|implemented|introduced|updated|fixed|changed|modified|refactored|moved|renamed|extracted|removed|replaced|finished|completed|shipped|landed|merged|upgraded|bumped|migrated|installed|enhanced|improved|rewrote|ran)\b(?!-| (?:automatically )?by\b)/,
+      /^[^a-z]*(?:x\] )?(?:[^:]{1,40}: )?(?:(?:we|i|also|successfully|just) )*(?:created|added|wrote|built|made|implemented|introduced|updated|fixed|changed|modified|refactored|moved|renamed|extracted|removed|replaced|finished|completed|shipped|landed|merged|upgraded|bumped|migrated|installed|enhanced|improved|rewrote|ran)\b(?!-| (?:automatically )?by\b)/,
     unless: [{ before: /^[^a-z]*(?:built|made|implemented) (?:with|on|using|in)\b/ }],
     example: 'Created `X`.',
     counter: 'Built with `X`.',
@@ -53,10 +53,8 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
   {
     id: 'in-another-repository',
     says: 'foreign',
-    test: anywhere(
-      words(
-        String.raw`(?:other|another|separate|sibling|upstream|external|parent|companion|different|their) (?:[\w-]+ )?(?:repo(?:sitory|sitories|s)?|codebase|checkout)|(?:in|from|of) (?:the )?(?!(?:this|the|our|your|same|current|git|main|whole|a|each|entire|project|top-level|root|local|cloned) )[\w§-]+ repo(?:sitory)?(?! root)|an?other project`,
-      ),
+    anywhere: words(
+      String.raw`(?:other|another|separate|sibling|upstream|external|parent|different) (?:[\w-]+ )?(?:repo(?:sitory|sitories|s)?|codebase|checkout)|(?:in|from|of) (?:the )?(?!(?:this|the|our|your|same|current|git|main|whole|a|each|entire|project|top-level|root|local|cloned) )[\w§-]+ repo(?:sitory)?(?! root)|an?other project`,
     ),
     example: 'In the billing repo, see `X`.',
     counter: 'In this repo, see `X`.',
@@ -65,7 +63,7 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
     id: 'on-another-branch',
     says: 'foreign',
     sentence: words(
-      '(?:old|older|other|earlier|legacy|maintenance) (?:branch(?:es)?|releases?|versions)|(?:commit|tag|revision|branch) that (?:still )?(?:has|had|contains)',
+      '(?:old|older|other|earlier|legacy) (?:branch(?:es)?|releases?|versions)|(?:commit|tag|branch) that (?:still )?(?:has|had|contains)',
     ),
     example: 'Older releases still have `X`.',
     counter: 'Releases are built by `X`.',
@@ -74,7 +72,7 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
     id: 'in-a-users-project',
     says: 'foreign',
     sentence: words(
-      "(?:users?'s?|users'|customer's|consumer|consuming|downstream|target|generated|scaffolded|host) (?:own )?(?:repos?|repositor(?:y|ies)|projects?|apps?|workspaces?|working directory)",
+      "(?:users?'s?|customer's|consumer|consuming|downstream|target|generated|host) (?:own )?(?:repos?|repositor(?:y|ies)|projects?|apps?|workspaces?|working directory)",
     ),
     example: "It reads `X` from the user's project.",
     counter: "It reads the user's name from `X`.",
@@ -82,17 +80,15 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
   {
     id: 'under-a-site',
     says: 'perhapsForeign',
-    test: ({ passage }) => /^\W*(?:[a-z\d-]+\.)+(?:com|org|io|net|dev|co|ai|app)[`*]* ?[:—–-]/.test(passage.text),
+    rawBefore: /^\W*(?:[a-z\d-]+\.)+(?:com|org|io|dev)[`*]* ?[:—–-]/,
     example: '- `docs.shop.com`: add a page to `X`',
     counter: '- `docs.md`: add a page to `X`',
   },
   {
     id: 'perhaps-elsewhere',
     says: 'perhapsForeign',
-    test: anywhere(
-      words(
-        "(?:private|target|downstream|consumer|user's|your|other|generated) (?:repos?|repositor(?:y|ies)|projects?)|upstream|on the (?:remote )?(?:server|host|device|vps|vm)|in(?:side)? the (?:container|image)",
-      ),
+    anywhere: words(
+      '(?:private|your|other) (?:repos?|repositor(?:y|ies)|projects?)|upstream|on the (?:remote )?(?:server|host|device)|in(?:side)? the (?:container|image)',
     ),
     example: '`X` is on the server.',
     counter: '`X` starts the server.',
@@ -110,7 +106,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     id: 'object-of-making',
     says: 'created',
     before: words(
-      'creat(?:e|es|ing)|add|writ(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|scaffolds?|introduce|restore|re-?create|re-?add|bring back|implement|draft|mkdir(?: -p)?|outputs?',
+      'creat(?:e|es|ing)|add|writ(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|scaffolds?|introduce|restore|recreate|implement|draft|mkdir(?: -p)?|outputs?',
       AS_OBJECT,
     ),
     unless: [...PAST, CITED, PURPOSE, CONFORMS, ...TITLES],
@@ -131,10 +127,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
   {
     id: 'output-of-a-command',
     says: 'created',
-    test: ({ passage: { text, start }, span }) =>
-      /(?:\b(?:cp|mv)(?: -\w+)* \S+|\btouch|\btee|\bmkdir(?: -p)?|\S >>?| -o| --out\S*)[ =]["']?$/.test(
-        text.slice(Math.max(0, span.start - start - 120), span.start - start),
-      ),
+    rawBefore: /(?:\b(?:cp|mv)(?: -\w+)* \S+|\btouch|\btee|\bmkdir(?: -p)?|\S >>?| -o| --out\S*)[ =]["']?$/,
     example: '`cp a.env X`',
     counter: '`cp X a.env`',
   },
@@ -176,11 +169,15 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     id: 'listed-to-create',
     says: 'created',
     label:
-      /\bto (?:be )?(?:created?|add(?:ed)?|write|generate)(?:\W+(?:or|and|modify|update|change|next))*\W*$|^[^a-z]*(?:create(?: these| the following)?(?: files)?|outputs?|generated files)\W*$/,
+      /\bto (?:be )?(?:created?|add(?:ed)?|write|generate)(?:\W+(?:or|and|modify|update))*\W*$|^[^a-z]*(?:create(?: these| the following)?(?: files)?|outputs?|generated files)\W*$/,
     example: '## Files to create\n\n- `X`',
     counter: '## How to create an order\n\n- `X`',
   },
 ];
+
+const PLAN = words(
+  '(?<!daily )plan|planned|proposed|proposal|roadmap|future|todo|upcoming|target|ideas?|next steps|suggested|recommended',
+);
 
 const PLANNED: readonly Rule<'planned'>[] = [
   { id: 'in-an-open-task', says: 'planned', test: isOpenTask, example: '- [ ] Test `X`', counter: '- Test `X`' },
@@ -188,7 +185,7 @@ const PLANNED: readonly Rule<'planned'>[] = [
     id: 'future-or-conditional',
     says: 'planned',
     sentence: words(
-      'will|would|could|might|plan(?:ned|ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|we (?:still |also )?need an?|todo|consider|eventually|later|future|(?<!at )once',
+      'will|would|could|might|plan(?:ning)? to|planned|propos(?:e|ed|al)|going to|needs? to|we (?:still |also )?need an?|todo|consider|eventually|later|future|(?<!at )once',
     ),
     unless: [{ after: /^ or later\b/ }],
     example: 'Rates will be in `X`.',
@@ -198,15 +195,11 @@ const PLANNED: readonly Rule<'planned'>[] = [
   {
     id: 'under-a-plan',
     says: 'planned',
-    test: ({ labels, headings }) =>
-      [...labels, ...headings].some((label) =>
-        /\b(?:(?<!daily )plan|planned|proposed|proposal|roadmap|future|todo|upcoming|target|ideas?|next steps|suggested|recommended)\b/.test(
-          label,
-        ),
-      ),
+    heading: PLAN,
     example: '## Roadmap\n\n- `X`',
     counter: '## Layout\n\n- `X`',
   },
+  { id: 'listed-as-planned', says: 'planned', label: PLAN, example: 'Planned:\n\n- `X`', counter: 'Done:\n\n- `X`' },
 ];
 
 const EXAMPLES: readonly Rule<'example'>[] = [
@@ -220,15 +213,14 @@ const EXAMPLES: readonly Rule<'example'>[] = [
   {
     id: 'given-as-an-example',
     says: 'example',
-    before: /\b(?:e\.g|eg\b|for (?:example|instance)|examples?\b|such as|like\b|say\b|i\.e)|例/,
+    before: /\b(?:e\.g|for instance|examples?\b|such as|like\b|say\b|i\.e)|例/,
     example: 'Tests sit beside the code, e.g. `X`.',
     counter: 'Tests sit in `X`.',
   },
   {
     id: 'example-within-code',
     says: 'example',
-    test: ({ passage: { text, start }, span }) =>
-      /\be\.g\.[^`)]*$/.test(text.slice(Math.max(0, span.start - start - 80), span.start - start)),
+    rawBefore: /\be\.g\.[^`)]{0,76}$/,
     example: 'The help says `Files to read (e.g. X)`.',
     counter: 'The help says `Files to read (see X)`.',
   },
@@ -250,8 +242,7 @@ const EXAMPLES: readonly Rule<'example'>[] = [
   {
     id: 'in-quoted-output',
     says: 'example',
-    test: ({ passage }) =>
-      [passage, passage.previous].some((line) => line?.code && /\b(?:error|warning|panic|fatal): /i.test(line.text)),
+    code: /\b(?:error|warning|panic|fatal): /i,
     example: '```\nerror: cannot open X\n```',
     counter: '```\ncat X\n```',
   },
@@ -266,10 +257,6 @@ const EXAMPLES: readonly Rule<'example'>[] = [
 
 /** The ways of placing a thing in the past, the future, another project or an example. */
 export const SETTING = [...PAST, ...ELSEWHERE, ...TO_BE_MADE, ...PLANNED, ...EXAMPLES];
-
-function anywhere(wanted: RegExp) {
-  return ({ sentence, labels }: Around) => [sentence, ...labels].some((text) => wanted.test(text));
-}
 
 /** A bare name after `~/.config/tool/` is a file in there. */
 function isUnderOutsideFolder({ passage: { text, start, lead }, span }: Around): boolean {

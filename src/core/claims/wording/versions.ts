@@ -1,4 +1,4 @@
-import type { Rule } from './rule';
+import { pattern, type Rule } from './rule';
 
 /** The ways of naming a version, or a tool, without saying that it is the one in use. */
 export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
@@ -63,22 +63,21 @@ export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
   {
     id: 'origin-of-a-fork',
     says: 'other',
-    test: ({ before, after }) =>
-      /\b(?:fork of|upstream(?: is)?) $/.test(before) || /^(?: fork|,? (?:the |our |its )?upstream)\b/.test(after),
+    near: pattern(String.raw`\b(?:fork of|upstream(?: is)?) §|§(?: fork|,? (?:the |our |its )?upstream)\b`),
     example: 'The parser is a fork of `X`.',
     counter: 'Fork the repository, and install `X`.',
   },
   {
     id: 'one-of-many',
     says: 'other',
-    sentence: /\b(?:appropriate|any|popular|common|various|whichever)\b.*(?:, [^,]+){3}/,
+    sentence: /\b(?:appropriate|any|common)\b.*(?:, [^,]+){3}/,
     example: 'Use any test runner (Vitest, `X`, Pytest, JUnit).',
     counter: 'We use Vite, `X`, React, and Tailwind.',
   },
   {
     id: 'name-of-a-style',
     says: 'other',
-    after: /^[ -](?:\w+ )?(?:structure|style|layout|way|conventions?|syntax|era|format|compatible|like|idioms?)\b/,
+    after: /^[ -](?:\w+ )?(?:structure|style|layout|conventions?|syntax|format|compatible|like)\b/,
     example: 'The app keeps the `X` file structure.',
     counter: 'The app runs on `X` and has a flat structure.',
   },
