@@ -71,7 +71,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'marked-as-gone',
       after: pattern(
-        String.raw`^[^a-z]{0,12}(?:\w+ )??[(\[]?(?:${GONE}|optional|missing|no longer \w+)(?: ?[^a-z §]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)`,
+        String.raw`^(?:[^a-z]{0,12}| \w+ )[(\[]?(?:${GONE}|optional|missing|no longer \w+)(?: ?[^a-z §]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)`,
       ),
       example: '- `X` (deleted)',
       counter: '- `X`: deleted rows are kept here',
@@ -129,7 +129,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'passed-over',
       before: words(
-        'instead of|rather than|in place of|stopped using|ignore references? to|new version of|successor (?:of|to)|replacement (?:of|for)',
+        'instead of|rather than|(?:in|took the) place of|stopped using|ignore references? to|new version of|successor (?:of|to)|replacement (?:of|for)',
         RIGHT_BEFORE,
       ),
       example: 'Use `b.ts` instead of `X`.',

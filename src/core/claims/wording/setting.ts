@@ -106,7 +106,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     id: 'object-of-making',
     says: 'created',
     before: words(
-      'creat(?:e|es|ing)|add|writ(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|scaffolds?|introduce|restore|recreate|implement|draft|mkdir(?: -p)?|outputs?',
+      'creat(?:e|es|ing)|add|writ(?:e|es|ing)|generat(?:e|es|ing)|produces?|emits?|scaffolds?|introduce|restore|recreate|bring back|implement|draft|mkdir(?: -p)?|outputs?',
       AS_OBJECT,
     ),
     unless: [...PAST, CITED, PURPOSE, CONFORMS, ...TITLES],
