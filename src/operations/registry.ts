@@ -14,10 +14,11 @@ import { REVIEW_OPERATIONS } from './review';
 import { RULE_OPERATIONS } from './rules';
 import { SCHEDULE_OPERATIONS } from './schedule';
 import { SESSION_OPERATIONS } from './session';
+import { WHY_OPERATIONS } from './why';
 
 /** Every operation, by the job that it belongs to. */
 export const OPERATION_GROUPS: Readonly<Record<string, readonly Operation[]>> = {
-  Sessions: [...SESSION_OPERATIONS, ...THREAD_OPERATIONS, ...CREW_OPERATIONS],
+  Sessions: [...SESSION_OPERATIONS, ...THREAD_OPERATIONS, ...WHY_OPERATIONS, ...CREW_OPERATIONS],
   'Rules and proposals': [...RULE_OPERATIONS, ...REVIEW_OPERATIONS],
   Memory: MEMORY_OPERATIONS,
   Checking: CHECK_OPERATIONS,

@@ -19,6 +19,7 @@ const CALLS = {
   brief: [{}, /Sketched the voucher form/],
   handover: [{}, /No work has been captured/],
   recall: [{ query: 'voucher' }, /Sketched the voucher form/],
+  why: [{ target: 'Makefile:1' }, /No captured session[^]*"Start"/],
   verify: [{ text: 'GLOSS is on port 1111' }, /9292/],
   send: [{ to: 'codex', text: 'The cart is yours' }, /Accepted for codex/],
   inbox: [{ as: 'codex' }, /The cart is yours/],

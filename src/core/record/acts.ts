@@ -72,6 +72,8 @@ export interface FileEdit {
   readonly path: string;
   readonly added?: readonly string[];
   readonly removed?: readonly string[];
+  /** What it replaced is not known, so the file may have had its lines before. */
+  readonly whole?: boolean;
 }
 
 /** A request, and what happened until the next one. */

@@ -1,14 +1,19 @@
 import { shortHash } from '../text/hash';
 import type { FileEdit } from './acts';
 
-const MOST_MARKS = 400;
+const MOST_MARKS = 2000;
 /** A shorter line, such as `return x;`, is found in any file. */
 const LEAST_LETTERS = 8;
 
 /** A line's mark, which a formatter's spaces, quotes, commas and semicolons do not change. Undefined for a slight line. */
 export function markOf(line: string): string | undefined {
-  const bare = line.replace(/[\s"'`,;]+/g, '');
+  const bare = bareOf(line);
   return bare.replace(/[!-/:-@[-^{-~]/g, '').length < LEAST_LETTERS ? undefined : shortHash(bare).slice(-8);
+}
+
+/** A line without what formatters disagree on. */
+export function bareOf(line: string): string {
+  return line.replace(/[\s"'`,;]+/g, '').replace(/\((\w+)\)=>/g, '$1=>');
 }
 
 export function marksOf(text: string): Set<string> {
@@ -22,5 +27,6 @@ export function markEdit(path: string, before: string, after: string): FileEdit 
     const marks = [...own].filter((mark) => !other.has(mark));
     return marks.length > 0 ? marks.slice(0, MOST_MARKS) : undefined;
   };
-  return { path, added: only(now, old), removed: only(old, now) };
+  const added = only(now, old);
+  return { path, added, removed: only(old, now), ...(added && before.trim() === '' && { whole: true }) };
 }

@@ -32,7 +32,7 @@ export type DatedRun = Run & {
   readonly commit?: string;
 };
 
-export interface TouchedFile extends Required<FileEdit> {
+export interface TouchedFile extends Required<Omit<FileEdit, 'whole'>> {
   readonly at: string;
   /** Git saw it differ from the last commit. */
   readonly wasDirty?: boolean;

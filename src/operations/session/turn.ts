@@ -16,9 +16,10 @@ import { isBehind, readInto } from '../record/read';
 import { SAID } from '../rules/said';
 import { changedAt } from '../threads/current';
 import { THREADS } from '../threads/view';
+import { LINES } from '../why/view';
 
 /** Refreshed at each turn's end, so that the next event finds them ready. Threads come first, since the others name them. */
-const VIEWS: readonly View[] = [THREADS, SAID, LESSONS];
+const VIEWS: readonly View[] = [THREADS, SAID, LESSONS, LINES];
 
 /** Milliseconds. A hook has twelve seconds in all, and the next event goes on where this one stops. */
 const BUDGET = { reading: 6000, view: 1000 };
