@@ -20,8 +20,12 @@ export interface Standpoint {
   readonly isTrunk: boolean;
 }
 
-/** Scores run from 0 to about 1. A thread is clear when it reaches `clear` and is `lead` times as good as the next. */
-const SCORE = { clear: 0.3, maybe: 0.13, lead: 1.15 };
+/** Scores run from 0 to about 1. A thread is clear when it reaches a `score`, and is `lead` times as good as the next. */
+const CLEAR = [
+  { score: 0.3, lead: 1.15 },
+  { score: 0.21, lead: 2.5 },
+];
+const MAYBE = 0.13;
 /** What the latest thread gets on top, and the latest of a side branch. */
 const BONUS = { latest: 0.04, side: 0.1 };
 /** How much a word counts in each of a card's classes. */
@@ -57,10 +61,9 @@ export function choose(request: string, cards: readonly Card[], { here, isTrunk 
     !isChore &&
     best &&
     best.shared >= 2 &&
-    best.score >= SCORE.clear &&
-    best.score >= SCORE.lead * (second?.score ?? 0);
+    CLEAR.some(({ score, lead }) => best.score >= Math.max(score, lead * (second?.score ?? 0)));
   const maybe = ranked
-    .filter(({ score, shared }) => shared >= Math.min(2, terms.length / 3) && score >= SCORE.maybe)
+    .filter(({ score, shared }) => shared >= Math.min(2, terms.length / 3) && score >= MAYBE)
     .map(({ card }) => card);
   const leans =
     terms.length <= WORDS.leaning && (fits(REQUEST_CUES.pointsBack, line) || fits(REQUEST_CUES.correction, line));
