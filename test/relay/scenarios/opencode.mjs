@@ -64,9 +64,7 @@ export default async function ({ home, root, model, handshake, start, session },
     assert.equal(occurrences(requests.at(-1), 'This session was compacted'), 1);
   });
 
-  await check("forget deletes the copy of the killed session's messages", () => {
-    assert.equal(transcripts().length, 1);
-    handshake('forget', '--all');
+  await check("the copy of the killed session's messages went when it was read", () => {
     assert.deepEqual(transcripts(), []);
   });
 
