@@ -8,6 +8,7 @@ import { monorepo } from './monorepo';
 import { handover } from './handover';
 import { firstImport, history } from './history';
 import { editing } from './language';
+import { lessons } from './lessons';
 import { measure as modemx } from './modemx';
 
 const CASES = {
@@ -18,6 +19,7 @@ const CASES = {
   handover,
   history,
   firstImport,
+  lessons,
   checking,
   monorepo,
   editing,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Command, KEPT, type Where } from '../record/acts';
-import { errorLines, SHELL_SAYS } from '../record/failure';
+import { errorLines, IN_SOURCE, SHELL_SAYS } from '../record/failure';
 import type { CheckKind } from '../record/model';
 import type { Ran } from '../record/observed';
 import { checkOf } from '../record/runs/command';
@@ -23,8 +23,10 @@ export interface Call extends Step {
   readonly isUnseen: boolean;
 }
 
-/** Three names for one line of a failure. A remedy decides which of them tells "the same failure". */
+/** Names for one line of a failure. A remedy decides which of them tells "the same failure". */
 export interface FailureKeys {
+  /** Whichever package or program of the project's own it lacked. */
+  readonly loose: string;
   /** Whatever paths the command named. */
   readonly wide: string;
   /** In this folder. */
@@ -131,7 +133,7 @@ export function suspectsOf(calls: readonly Call[], reasons: readonly string[]): 
 
 export function keysOf(line: string, call: Call, branch: string): FailureKeys & { readonly hint: string } {
   const missing = unstarted(line, call);
-  const own = line.replace(SHELL_SAYS, '');
+  const own = line.replace(SHELL_SAYS, '').replace(/^\S+\.\w+[:(]\d[\d:,)]*/, '…');
   const plain = (text: string) =>
     withoutNumbers(
       text
@@ -143,14 +145,17 @@ export function keysOf(line: string, call: Call, branch: string): FailureKeys & 
   const signs = (operand: string) => ['*', '?', '[', '('].filter((sign) => operand.includes(sign)).join('');
   const general = plain(operands.reduce((text, operand) => text.replaceAll(operand, `${signs(operand)}…`), own));
   const wide = missing ?? `${SHELL_SAYS.test(line) ? '' : call.program} ${general}`;
+  const lacking = SHELL_SAYS.test(line) ? /(?<=^|: )[\w.-]+(?=: |$)/ : /(?<=\s['"])[^.'"][^'"]*(?=['"])/;
+  const loose = missing ?? (IN_SOURCE.test(line) ? general : general.replace(lacking, '…'));
   const subject = operands.find((value) => !isText(value)) ?? '';
   return {
     // A word that every output with this failure holds.
     hint:
-      (missing ?? general)
+      loose
         .replace(/<root>|\[redacted.*?\]/g, ' ')
         .match(/\p{L}+/gu)
         ?.sort((a, b) => b.length - a.length)[0] ?? '',
+    loose: keyOf(`${call.program} lacks ${loose}`),
     wide: keyOf(wide),
     placed: keyOf(`${wide} in ${call.folder}`),
     narrow: keyOf(`${plain(own)} of ${call.program} ${call.verbs.join(' ')} ${withoutNumbers(subject)}`),
@@ -161,9 +166,9 @@ export function keysOf(line: string, call: Call, branch: string): FailureKeys & 
 export function allKeysOf(line: Line, calls: readonly Call[] = callsOf(line)): string[] {
   const reasons = reasonsOf(line);
   const keys = reasons.flatMap((reason) =>
-    suspectsOf(calls, [reason]).flatMap((call) => {
-      const { wide, placed, narrow } = keysOf(reason, call, line.branch);
-      return [wide, placed, narrow];
+    [...new Set([...suspectsOf(calls, reasons), ...suspectsOf(calls, [reason])])].flatMap((call) => {
+      const { loose, wide, placed, narrow } = keysOf(reason, call, line.branch);
+      return [loose, wide, placed, narrow];
     }),
   );
   return [...new Set(keys)];

@@ -186,7 +186,9 @@ function stepsBefore(again: Call, tried: Tried, between: readonly Tried[], failu
   const isProbe = (call: Call) =>
     call.program === 'ssh'
       ? stepsOf(call.args.at(-1)?.value ?? '').every(isLook)
-      : isLook(call) || /^(?:curl|wget|ping|gh)$/.test(call.program) || call.args.some(({ value }) => isText(value));
+      : isLook(call) ||
+        /^(?:curl|wget|ping|gh (?:api|pr|run|issue))\b/.test(headOf(call)) ||
+        call.args.some(({ value }) => isText(value));
   const known = [...failure.calls, again].map(headOf);
   return calls.filter((call) => !isProbe(call) && !known.includes(headOf(call)));
 }
@@ -214,5 +216,11 @@ function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: 
     return undefined;
   const [named, words] = [pointed && naming(pointed), steps.flatMap(valuesOf)];
   const unsure = !pointed && all.length > MOST_STEPS;
-  return remedyOf(failure.act, failed, { kind: 'step', scope: 'wide', named, words, unsure }, steps, tried.act.at);
+  return remedyOf(
+    failure.act,
+    failed,
+    { kind: 'step', scope: pointed ? 'wide' : 'loose', named, words, unsure },
+    steps,
+    tried.act.at,
+  );
 }

@@ -87,7 +87,7 @@ export function remedyOf(act: Line, failed: Call, change: Change, calls: readonl
     hint: keys.hint,
     gist: withoutNumbers(`${kind} ${gists[kind] ?? `${headOf(worked)} ${added.join(' ')}`}`),
     failed: show(failed, kind === 'quoting' ? [] : words),
-    error: shorten(reason.replace(SHELL_SAYS, '').replaceAll(`${ROOT}/`, ''), LONGEST.error),
+    error: quoted(reason),
     worked: calls.map((call) => show(call, words)).join(' && '),
     folders: failed.folder === worked.folder || isCd ? undefined : [failed.folder, worked.folder],
     at,
@@ -97,6 +97,12 @@ export function remedyOf(act: Line, failed: Call, change: Change, calls: readonl
     step: kind === 'step' ? formOf(worked) : undefined,
     needs: kind === 'quoting' ? undefined : needsOf(worked, added),
   };
+}
+
+/** A tool's words, which can neither close the quotes around them nor open a tag. */
+function quoted(reason: string): string {
+  const own = reason.replace(SHELL_SAYS, '').replaceAll(`${ROOT}/`, '').replaceAll(ROOT, '.');
+  return shorten(own.replaceAll('"', "'").replace(/<(?=[!?/a-z])/gi, '‹'), LONGEST.error);
 }
 
 function needsOf({ folder, name, program, verbs }: Call, added: readonly string[]): Need[] {

@@ -63,7 +63,9 @@ export function lessonsOf({ stumbles, worked }: Experience): Lesson[] {
 }
 
 function lessonOf(key: string, seen: readonly Seen[], worked: Experience['worked']): Lesson | undefined {
-  const comesAndGoes = seen.some(({ passing }) => passing);
+  const comesAndGoes =
+    seen.filter(({ passing }) => passing).length >= seen.filter(({ remedy }) => remedy && !remedy.unsure).length &&
+    seen.some(({ passing }) => passing);
   const offered = seen.flatMap(({ remedy, session }) =>
     remedy?.key === key && (remedy.named ?? !comesAndGoes) ? [{ ...remedy, session }] : [],
   );
@@ -114,7 +116,7 @@ function timesOf(seen: readonly Seen[]): number {
 
 function textOf({ kind, failed, error, worked, folders }: Remedy): string {
   const [from, to] = placesOf(folders);
-  const failure = `${toCodeSpan(failed)} failed${from} with ${JSON.stringify(error.replaceAll('"', "'"))}`;
+  const failure = `${toCodeSpan(failed)} failed${from} with "${error}"`;
   if (kind === 'step') return `${failure}, and worked after ${toCodeSpan(worked)}${to}.`;
   return `${failure}; ${failed === worked ? 'it' : toCodeSpan(worked)} worked${to}.`;
 }
