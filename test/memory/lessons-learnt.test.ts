@@ -97,6 +97,7 @@ describe('what is learnt from a failure', () => {
     'a red test that an edit mends': [RED, EDIT, 'npm test'],
     'a red test that is left out': [RED, 'npm test -- -t totals'],
     'a red test that a pipe has cut short': [['go test ./... | tail -1', 'FAIL', 0], 'go test ./... -run Totals'],
+    'a failure that gives no reason': [['go test ./...', 'FAIL'], 'go clean -testcache', 'go test ./...'],
     'a red test of changes that are then put aside': [RED, 'git stash && npm test'],
     'whichever command came next': [NO_GO, 'git status', 'npm run lint'],
     'a failure that passes by itself': [

@@ -108,17 +108,19 @@ function changesCode({ command, stash, switched, writes }: Command): boolean {
   );
 }
 
-function isRedRun({ runs = [], errors = [], status }: Command): boolean {
-  // A pipe may have left nothing of a red run but its last word.
-  const isCut = status === 0 && !errors.some(statesReason);
-  return (
-    runs.some(({ kind, failing, tally }) => failing.length > 0 || tally || (isCut && kind === 'test')) ||
-    errors.some((line) => IN_SOURCE.test(line))
-  );
+function isRedRun({ runs = [], errors = [] }: Command): boolean {
+  return runs.some(({ failing, tally }) => failing.length > 0 || tally) || errors.some((line) => IN_SOURCE.test(line));
+}
+
+/** A pipe has left nothing of a red test run but its last lines. */
+function isCutShort({ runs = [], errors = [], status }: Command): boolean {
+  return status === 0 && runs.some(({ kind }) => kind === 'test') && !errors.some(statesReason);
 }
 
 function outcomeOf(failure: Tried, next: readonly Tried[]): Pick<Stumble, 'passing' | 'remedy'> {
   const reasons = reasonsOf(failure.act);
+  // A bare "FAIL" would be the same failure as every other.
+  if (!reasons.some((line) => line.includes(' ')) || isCutShort(failure.act)) return {};
   const isRed = isRedRun(failure.act);
   let suspects = suspectsOf(failure.calls, reasons);
   let fallback: Remedy | undefined;
