@@ -1,5 +1,6 @@
 // A command fails and is worked round in one client, and the remedy reaches the model of each of the others.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { occurrences } from '../world.mjs';
@@ -13,7 +14,7 @@ const SHELL = {
 };
 const CLIENTS = Object.keys(SHELL);
 
-export default async function ({ root, handshake, session }, check) {
+export default async function ({ home, root, env, handshake, session }, check) {
   // One program outside the PATH for each client to find, and each of the others to miss.
   fs.mkdirSync(join(root, 'tools'));
   for (const name of CLIENTS) fs.writeFileSync(join(root, 'tools', `seed-${name}`), '#!/bin/sh\n', { mode: 0o755 });
@@ -51,5 +52,8 @@ export default async function ({ root, handshake, session }, check) {
     );
   }
 
-  await check('no hook has failed', () => assert.deepEqual(JSON.parse(handshake('doctor', '--json')).errors, []));
+  await check('no hook has failed, and `doctor` finds no fault', () => {
+    const { status, stdout } = spawnSync(join(home, '.obi/bin/handshake'), ['doctor', '--json'], { cwd: root, env });
+    assert.deepEqual([status, JSON.parse(stdout).errors], [0, []], String(stdout));
+  });
 }
