@@ -11,11 +11,10 @@ const programOf = (n: number) => `tool-${[...String(n % PROGRAMS)].map((digit) =
 /** The view holds what 10,000 sessions would leave in it, each with one failure and its remedy. */
 export async function lessons(): Promise<Measurement[]> {
   const [project, empty] = [new Sandbox(), new Sandbox()];
-  let serial = 0;
   const send = (where: Sandbox, fields: object, expect = /^/) =>
     timeCli(where, ['hook', 'claude'], {
       input: JSON.stringify({
-        session_id: `s${++serial}`,
+        session_id: 's',
         cwd: where.root,
         transcript_path: where.path('none'),
         ...fields,
@@ -35,8 +34,7 @@ export async function lessons(): Promise<Measurement[]> {
   }
   files.save();
 
-  const name = programOf(SESSIONS - 1);
-  const failure = (command: string, output: string, expect: RegExp) => () =>
+  const failure = (command: string, output: string, expect: RegExp) =>
     send(
       project,
       {
@@ -47,12 +45,15 @@ export async function lessons(): Promise<Measurement[]> {
       },
       expect,
     );
+  // A session is told each lesson once, and has had the latest at its start.
+  let next = SESSIONS - 50;
+  const answered = (name = programOf(--next)) => failure(`${name} up`, `sh: 1: ${name}: not found`, /worked/);
   const boot = (where: Sandbox, expect: RegExp) => () => timeCli(where, ['boot', '--session', 'bench'], { expect });
   const [floor, known, unknown] = await sideBySide(
     [
       () => timeNode(project, ['-e', '0']),
-      failure(`${name} up`, `sh: 1: ${name}: not found`, /worked/),
-      failure('npm test', 'AssertionError: 1 is not 2', /^$/),
+      () => answered(),
+      () => failure('npm test', 'AssertionError: 1 is not 2', /^$/),
     ],
     21,
   );
