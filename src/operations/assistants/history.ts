@@ -3,6 +3,7 @@ import { DAY } from '../../core/text/words';
 import { isOpen } from '../../core/threads/state';
 import { hasHandshake, openProject, type Project } from '../../io/project';
 import { listCards } from '../../io/threads/cards';
+import { bestLessons, type ListedLesson } from '../memory/lessons';
 import type { Context } from '../operation';
 import { adoptTranscripts } from '../record/catch-up';
 import { repeatedCorrections } from '../rules/said';
@@ -25,6 +26,7 @@ export interface FoundHistory {
   /** When the first thread began. */
   readonly since: string;
   readonly open: readonly ListedThread[];
+  readonly lessons: readonly ListedLesson[];
   /** What the user has said in several sessions. `review` takes these ids. */
   readonly corrections: Awaited<ReturnType<typeof repeatedCorrections>>;
 }
@@ -72,6 +74,7 @@ async function foundIn(project: Project): Promise<FoundHistory | undefined> {
     threads: cards.length,
     since: cards.reduce((first, { began }) => (began < first ? began : first), now),
     open: listed.filter(isOpen).filter(isCurrent),
+    lessons: await bestLessons(project),
     corrections: await repeatedCorrections(project),
   };
 }

@@ -10,13 +10,19 @@ const SHOWN = 5;
 /** What a connect has found, if it read anything new. */
 export function renderHistory({ read, found }: History, format: Format): string | undefined {
   if (!found || read.length === 0) return renderRead(read, format);
-  const { now, sessions, threads, since, open, corrections } = found;
+  const { now, sessions, threads, since, open, lessons, corrections } = found;
   return paragraphs(
     renderRead(read, format),
     `Handshake now remembers ${count(threads, 'thread')} of work from ${count(sessions, 'session')} since ${dayOf(new Date(since))}. ` +
       `${format.code('handshake recall WORDS')} searches them.`,
     open.length > 0 && renderThreads({ now, threads: open.slice(0, SHOWN) }, format),
     open.length > SHOWN && `${format.code('handshake threads')} lists ${open.length - SHOWN} more.`,
+    titledList(
+      format,
+      'What your assistants had to find out',
+      lessons.map(({ id, text, sessions }) => `${format.code(id)} ${format.text(`${text} (${count(sessions, 'session')})`)}`),
+    ),
+    lessons.length > 0 && `They are told from now on. ${format.code('handshake lessons')} lists all, and how to drop one.`,
     titledList(
       format,
       'What you have had to say more than once',
