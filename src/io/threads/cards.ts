@@ -1,9 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { isRecord, parseJson, records, valueAt } from '../../core/data';
 import type { Card } from '../../core/threads/card';
 import { appendLines, readLines } from '../files';
 import { type Store, unwritten } from '../record/log';
 import { viewFile } from '../record/views';
+import { readRange } from '../transcripts/lines';
 
 /** The latest cards are one small file, which is all that a start reads. Older ones are appended to another. */
 const RECENT = 30;
@@ -30,11 +31,25 @@ export function listCards(store: Store, bytes = Infinity): Card[] {
 export function findCard(store: Store, id: string): Card | undefined {
   const recent = storedRecent(store).find((card) => card.id === id);
   const path = recent ? undefined : earlierFile(store).path();
-  const bytes = path ? readFileSync(path) : undefined;
-  const start = bytes?.lastIndexOf(`{"id":${JSON.stringify(id)}`) ?? -1;
-  const card =
-    recent ?? (start < 0 ? undefined : parseJson(bytes?.toString('utf8', start, bytes.indexOf(10, start)) ?? ''));
-  return isCard(card) ? card : undefined;
+  const [start, end] = (path && placesIn(path).get(id)) || [];
+  const card = recent ?? (path && start !== undefined && end && parseJson(readRange(path, start, end).toString()));
+  return isCard(card) && card.id === id ? card : undefined;
+}
+
+let indexed: { file: string; offset: number; places: Map<string, [number, number]> } | undefined;
+
+/** Where each thread's latest line is. An import asks for thousands, so only what the file has gained is read. */
+function placesIn(path: string): ReadonlyMap<string, [number, number]> {
+  const { size, ino, birthtimeMs } = statSync(path);
+  const file = `${path} ${ino} ${birthtimeMs}`;
+  if (indexed?.file !== file || indexed.offset > size) indexed = { file, offset: 0, places: new Map() };
+  const { offset, places } = indexed;
+  const bytes = readRange(path, offset, size);
+  for (let start = 0, end; (end = bytes.indexOf(10, start)) >= 0; start = end + 1) {
+    places.set(bytes.toString('latin1', start, start + 30).split('"')[3] ?? '', [offset + start, offset + end]);
+    indexed.offset = offset + end + 1;
+  }
+  return places;
 }
 
 /** Stores cards, each in the place of the one with its id. A thread that is no more has only its id. Needs the view's lock. */

@@ -20,9 +20,12 @@ export function renderHistory({ read, found }: History, format: Format): string 
     titledList(
       format,
       'What your assistants had to find out',
-      lessons.map(({ id, text, sessions }) => `${format.code(id)} ${format.text(`${text} (${count(sessions, 'session')})`)}`),
+      lessons.map(
+        ({ id, text, sessions }) => `${format.code(id)} ${format.text(`${text} (${count(sessions, 'session')})`)}`,
+      ),
     ),
-    lessons.length > 0 && `They are told from now on. ${format.code('handshake lessons')} lists all, and how to drop one.`,
+    lessons.length > 0 &&
+      `They are told from now on. ${format.code('handshake lessons')} lists all, and how to drop one.`,
     titledList(
       format,
       'What you have had to say more than once',

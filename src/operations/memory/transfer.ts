@@ -179,6 +179,7 @@ function* sessionsIn(path: string, name: string): Generator<Travelling> {
 }
 
 function headerOf(path: string): Record<string, unknown> | undefined {
+  if (!quietly(() => fs.statSync(path).isFile())) return undefined;
   const header = quietly(() => parseJson(readRange(path, 0, 500).toString().trim().split('\n', 1).join('')));
   return isRecord(header) && header.handshake === TRANSFER.handshake ? header : undefined;
 }
