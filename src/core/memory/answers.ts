@@ -56,13 +56,14 @@ const REPEATED = { page: 0.9, words: 0.4 };
 const LENGTH = { least: 80, usual: 260, most: 400, item: 600, code: 160 };
 
 /** The excerpts of the pages found that answer best. Of two that say nearly the same, the later comes first. */
-export function answersIn({ sought, best }: Found, limit: number): Answer[] {
+export function answersIn(found: Found, limit: number): Answer[] {
+  const { best } = found;
   const ofSession = (session?: string) =>
     best.reduce((sum, { page, score }) => sum + (page.session === session ? score ** 3 : 0), 0);
   const topSession = Math.max(...best.map(({ page }) => ofSession(page.session)));
   let left = best.flatMap(({ page, score }) => {
     const company = page.session === undefined ? score : ofSession(page.session) / topSession;
-    return excerptsOf(page, sought, WEIGHT.page * score + WEIGHT.session * company);
+    return excerptsOf(page, found, WEIGHT.page * score + WEIGHT.session * company);
   });
   const answers: Answer[] = [];
   while (answers.length < limit && left.length > 0) {
@@ -86,7 +87,7 @@ export function answersIn({ sought, best }: Found, limit: number): Answer[] {
   return answers;
 }
 
-function excerptsOf(page: Page, sought: readonly Sought[], base: number): Excerpt[] {
+function excerptsOf(page: Page, { sought, isKeywords }: Found, base: number): Excerpt[] {
   const whole = sought.reduce((sum, { weight }) => sum + weight, 0);
   const cover = (sentences: readonly Sentence[]) =>
     sought.reduce(
@@ -104,7 +105,7 @@ function excerptsOf(page: Page, sought: readonly Sought[], base: number): Excerp
       length += next.text.length;
     }
     // A keyword must stand in the excerpt, or in the question that it answers.
-    const leading = all.slice(Math.max(0, at - 2), at).filter(({ text }) => sought.length > 2 || /[?？]$/.test(text));
+    const leading = all.slice(Math.max(0, at - 2), at).filter(({ text }) => !isKeywords || /[?？]$/.test(text));
     const [own, before] = [cover(sentences), cover(leading)];
     if (own + before === 0 && !(isItem && at === 0)) return [];
     const stance = (first.stance + sentences.reduce((sum, each) => sum + each.stance, 0) / sentences.length) / 2;

@@ -17,6 +17,8 @@ export interface Sought {
 
 export interface Found {
   readonly sought: readonly Sought[];
+  /** It is a word or two, and no question. */
+  readonly isKeywords: boolean;
   /** How many pages fit. */
   readonly total: number;
   readonly best: readonly { readonly page: Page; readonly score: number }[];
@@ -24,7 +26,7 @@ export interface Found {
 
 /** What a longer word or a near spelling is worth beside the word itself. */
 const OTHER_FORM = 0.5;
-const MOST = { words: 16, forms: 8 };
+const MOST = { words: 16, ofKeywords: 8, forms: 8 };
 
 /**
  * The pages that fit a query best, by BM25. A word also finds longer words that start with it and, where no page has
@@ -62,7 +64,9 @@ export function search(volumes: readonly Volume[], query: string, most: number):
   });
 
   // A word or two are keywords, and all are wanted. A question has words that its answer lacks.
-  const needed = sought.length === 2 && terms.length === 2 && held.includes(2) ? 2 : 1;
+  const isKeywords = query.trim().split(/\s+/).length <= 2 && terms.length <= MOST.ofKeywords;
+  const needed = isKeywords ? (held.includes(terms.length) ? terms.length : Math.ceil(terms.length / 2)) : 1;
+  if (sought.length === 0) return { sought, isKeywords, total: 0, best: [] };
   const top = scores.reduce((a, b) => Math.max(a, b), 0);
   const fitting: number[] = [];
   for (let page = 0; page < size; page++)
@@ -76,7 +80,7 @@ export function search(volumes: readonly Volume[], query: string, most: number):
     .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || b - a)
     .slice(0, most)
     .flatMap((number) => pageAt(volumes, number).map((page) => ({ page, score: (scores[number] ?? 0) / top })));
-  return { sought, total: fitting.length, best };
+  return { sought, isKeywords, total: fitting.length, best };
 }
 
 function formsOf(term: string, volumes: readonly Volume[]): Map<string, number> {

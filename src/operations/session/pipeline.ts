@@ -8,6 +8,7 @@ import type { Location } from '../../io/location';
 import { isAlive } from '../../io/lock';
 import { readBarrier } from '../../io/record/barrier';
 import { logOf } from '../../io/record/log';
+import { removeOwnTranscript } from '../../io/transcripts/read';
 import { protectOthers } from '../crew/protect';
 import type { Answer, Call, Client } from '../feature';
 import type { Context } from '../operation';
@@ -44,7 +45,9 @@ export async function handle(
       : undefined;
   const checked = use ? await check(use, (each) => attempt(() => each(use, location, context))) : {};
   const barrier = await attempt(() => readBarrier(location));
-  if (event.session === '' || !barrier || isPausedAt(barrier)) return checked;
+  const isPaused = barrier && isPausedAt(barrier);
+  if (isPaused) await attempt(() => removeOwnTranscript(event.transcript));
+  if (event.session === '' || !barrier || isPaused) return checked;
   if (event.kind === 'prompt' || event.kind === 'turn-end') event = scrub(event, barrier.texts);
   const log = logOf(location, event.session);
   const at = () => context.now().toISOString();
