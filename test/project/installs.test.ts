@@ -86,6 +86,18 @@ describe('a fresh clone', function () {
     assert.doesNotMatch(read('readme.md').replace(/^```[^]*?^```|`.*?`/gm, ''), /\]\((?!https:|#)/);
   });
 
+  it('writes plugins with `npm run package` that run with nothing beside them', () => {
+    npm(clone.root, 'run', 'package');
+    const project = new Sandbox({ 'README.md': '# Shop\n\nSells socks to everyone.\n' });
+    const plugin = join(project.folder, 'plugin');
+    cpSync(clone.path('marketplace/plugins/claude'), plugin, { recursive: true });
+    const input = JSON.stringify({ session_id: 'a', cwd: project.root, hook_event_name: 'SessionStart' });
+    const options = { cwd: project.root, env: project.env, input, encoding: 'utf8' };
+    assert.match(execFileSync('sh', [join(plugin, 'dist', 'hook.sh')], options), /Sells socks/);
+    assert.match(readFileSync(join(plugin, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8'), NOTICE);
+    assert.equal(clone.git('status', '--porcelain') + project.git('status', '--porcelain'), '');
+  });
+
   it("builds and checks with the GitHub Action's own steps", () => {
     const action = new Sandbox({}, { git: false });
     action.git('clone', '-q', clone.root, '.');

@@ -6,7 +6,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-const { profile, root, cli, elsewhere, released, task, results } = JSON.parse(
+const { profile, root, cli, elsewhere, released, bare, market, task, results } = JSON.parse(
   fs.readFileSync('C:\\tools\\plan.json', 'utf8'),
 );
 // Under Wine's terminal, assertions would colour their messages.
@@ -71,7 +71,7 @@ function asCursor(command, event, { encoding = 'utf8', ...options } = {}) {
   const ids = {
     conversation_id: event.session_id,
     cursor_version: '3.0',
-    workspace_roots: [`/${root.replaceAll('\\', '/')}`],
+    workspace_roots: [`/${event.cwd.replaceAll('\\', '/')}`],
   };
   fs.writeFileSync('C:\\tools\\event.json', JSON.stringify({ ...event, ...ids, cwd: undefined }));
   const content = `Get-Content -LiteralPath 'C:\\tools\\event.json' -Raw -Encoding ${encoding}`;
@@ -98,8 +98,8 @@ const HOOKS = {
 };
 
 /** Calls `boot` on a server, and gives its answer. `roots` are what the client names as its folders. */
-async function bootThrough({ command, args }, cwd = root, roots = undefined) {
-  const child = spawn(command, args, { cwd, env });
+async function bootThrough({ command, args, env: more }, cwd = root, roots = undefined) {
+  const child = spawn(command, args, { cwd, env: { ...env, ...more } });
   const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const params = {
     protocolVersion: '2025-06-18',
@@ -251,6 +251,65 @@ await check('what the last release wrote on Windows is found, upgraded and undon
     fs.readdirSync(released).filter((name) => !/^\.(?:git|handshake)$/.test(name)),
     ['HANDSHAKE.md'],
   );
+});
+
+const pluginOf = (agent) => (agent === 'gemini' ? market : join(market, 'plugins', agent));
+/** As an assistant fills in its plugin's folder. */
+const filled = (text, agent) => text.replace(/\$\{(?:\w*PLUGIN_ROOT|extensionPath)\}/g, () => pluginOf(agent));
+const inPlugin = (agent, field = 'command', event = 'SessionStart') =>
+  filled(handler('hooks/hooks.json', event, pluginOf(agent))[field], agent);
+const pathKey = Object.keys(env).find((name) => /^path$/i.test(name));
+const WITH_NODE = { [pathKey]: `C:\\tools;${env[pathKey]}` };
+const toPlugin = (agent, more) => ({
+  ...sending(start({ cwd: bare }), { PLUGIN_ROOT: pluginOf(agent), ...more }),
+  cwd: bare,
+});
+
+const PLUGINS = {
+  'Claude Code': (more) => powershell(inPlugin('claude'), toPlugin('claude', more)),
+  'Codex, in PowerShell,': (more) => powershell(inPlugin('codex', 'commandWindows'), toPlugin('codex', more)),
+  'Codex, in cmd,': (more) => cmd(inPlugin('codex', 'commandWindows'), toPlugin('codex', more)),
+  'Gemini CLI': (more) => powershell(inPlugin('gemini'), toPlugin('gemini', more)),
+  Copilot: (more) => powershell(inPlugin('copilot', 'powershell'), toPlugin('copilot', more)),
+  Cursor: (more) =>
+    asCursor(inPlugin('cursor', 'command', 'sessionStart'), start({ hook_event_name: 'sessionStart', cwd: bare }), {
+      env: { ...env, ...more },
+    }),
+};
+
+for (const [name, fire] of Object.entries(PLUGINS))
+  await check(`${name} gets the context from its plugin`, () => assertContext(fire(WITH_NODE)));
+
+await check("the plugins' servers start, and nothing is added to the working tree", async () => {
+  const files = { claude: '.mcp.json', gemini: 'gemini-extension.json', copilot: '.mcp.json', cursor: 'mcp.json' };
+  for (const [agent, file] of Object.entries(files)) {
+    const { command, args } = read(file, pluginOf(agent)).mcpServers.handshake;
+    const answer = await bootThrough({ command, args: args.map((arg) => filled(arg, agent)), env: WITH_NODE }, bare);
+    assert.ok(answer.includes(task), answer);
+  }
+  assert.deepEqual(fs.readdirSync(bare), ['.git', 'README.md']);
+});
+
+await check('without Node, each plugin succeeds, and all but that of Cursor say so once', () => {
+  const said = [
+    'Claude Code',
+    'Claude Code',
+    'Codex, in cmd,',
+    'Codex, in PowerShell,',
+    'Gemini CLI',
+    'Copilot',
+    'Cursor',
+  ].map((name) => {
+    const { status, stdout } = PLUGINS[name]({ [pathKey]: 'C:\\windows\\system32' });
+    assert.equal(status, 0, name);
+    return stdout !== '' && /needs Node/.test(JSON.parse(stdout).systemMessage);
+  });
+  assert.deepEqual(said, [true, false, true, false, true, true, false]);
+});
+
+await check('uninstall leaves nothing in the clone or the profile folder', () => {
+  for (const flags of [[], ['--user']]) handshake(['uninstall', '--yes', ...flags], { cwd: bare });
+  assert.deepEqual([join(bare, '.git', 'handshake'), join(profile, '.obi')].filter(fs.existsSync), []);
 });
 
 fs.appendFileSync(results, `${JSON.stringify({ name: 'every check ran' })}\n`);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { writeMarketplace } from '../support/marketplace.mjs';
 import { startWine } from './wine.mjs';
 
 const DIST = join(import.meta.dirname, '..', '..', 'dist');
@@ -13,6 +14,8 @@ const PLAN = {
   profile,
   root: `${profile}\\café shop`,
   released: `${profile}\\old shop`,
+  bare: `${profile}\\their shop`,
+  market: `${profile}\\my märket`,
   cli: `${profile}\\.vscode\\extensions\\handshake\\dist\\cli.js`,
   elsewhere: 'C:\\Büro\\dist\\cli.js',
   task: 'Price the crème brûlée',
@@ -54,6 +57,9 @@ function prepare(onDisk) {
     write(join(cwd, 'HANDSHAKE.md'), `# Shop\n\n## Rules\n\n- Whole cents.\n\n## In flight\n\n- [ ] ${PLAN.task}\n`);
     execFileSync('git', ['init', '-q', '-b', 'main'], { cwd, env });
   }
+  writeMarketplace(onDisk(PLAN.market));
+  write(join(onDisk(PLAN.bare), 'README.md'), `# Shop\n\n${PLAN.task}, and sell it to everyone.\n`);
+  execFileSync('git', ['init', '-q', '-b', 'main'], { cwd: onDisk(PLAN.bare), env });
   for (const [path, text] of Object.entries(JSON.parse(fs.readFileSync(RELEASED, 'utf8'))))
     write(join(onDisk(PLAN.released), path), text);
   write(onDisk('C:\\tools\\plan.json'), JSON.stringify(PLAN));

@@ -21,7 +21,7 @@ import { guardsMet } from './meeting';
 /** The commands with which the user, and no model, decides what the rules are and what is remembered. */
 const USERS_OWN = [
   ...['rule add', 'rule remove', 'rule allow', 'review accept', 'review dismiss', 'lesson pin', 'lesson drop'],
-  ...['forget', 'pause', 'unpause', 'uninstall', 'memory import'],
+  ...['forget', 'pause', 'unpause', 'share', 'uninstall', 'memory import'],
 ];
 
 /** Changes with the shape of `Compiled`, so that no other build's cache is read. */

@@ -1,0 +1,119 @@
+// Each client installs the plugin with its own command, in a repository that has no handshake, and removes it again.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { writeMarketplace } from '../../support/marketplace.mjs';
+import { NOTE_TOOL, occurrences } from '../world.mjs';
+
+const ID = 'handshake@handshake';
+const CLAUDE_NOTE = 'mcp__plugin_handshake_handshake__note';
+const RULE = 'Never edit ledger.js';
+
+const CLIENTS = {
+  claude: {
+    install: (folder) => [['plugin', 'install', 'handshake', '--marketplace', folder]],
+    remove: ['plugin', 'uninstall', ID],
+    note: { tool: CLAUDE_NOTE },
+    run: (command) => ({ tool: 'Bash', input: { command } }),
+    args: [CLAUDE_NOTE, 'Bash'],
+  },
+  codex: {
+    install: (folder) => [
+      ['plugin', 'marketplace', 'add', folder],
+      ['plugin', 'add', ID],
+    ],
+    remove: ['plugin', 'remove', ID],
+    run: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
+  },
+  gemini: {
+    install: (folder) => [['extensions', 'install', folder, '--consent']],
+    remove: ['extensions', 'uninstall', 'handshake'],
+    run: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  },
+  copilot: {
+    install: (folder) => [
+      ['plugin', 'marketplace', 'add', folder],
+      ['plugin', 'install', ID],
+    ],
+    remove: ['plugin', 'uninstall', ID],
+    run: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
+  },
+};
+const NAMES = Object.keys(CLIENTS);
+
+const listing = (folder) => fs.readdirSync(folder, { recursive: true }).sort();
+
+export default async function ({ home, root, env, run, manage, session, handshake }, check) {
+  const market = writeMarketplace(join(root, '..', 'my märket'));
+  const shipped = listing(market);
+  const config = join(home, '.codex', 'config.toml');
+  fs.writeFileSync(config, fs.readFileSync(config, 'utf8').replace('plugins = false', 'plugins = true'));
+  fs.writeFileSync(join(root, 'ledger.js'), 'old\n');
+  run('git', 'add', '-A');
+  run('git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Start');
+
+  const launcher = join(home, '.obi', 'bin', 'handshake');
+  const work = (name, prompt, ...calls) =>
+    session(name, prompt, () => calls.shift() ?? { text: 'Half of it is done.' }, { args: CLIENTS[name].args });
+  const connected = () =>
+    JSON.parse(handshake('doctor', '--json')).agents.flatMap(({ agent, connected }) => (connected ? agent : []));
+
+  await check('each client installs the plugin, with no `handshake` on the PATH', () => {
+    assert.notEqual(spawnSync('sh', ['-c', 'command -v handshake'], { env }).status, 0);
+    for (const name of NAMES) for (const args of CLIENTS[name].install(market)) manage(name, ...args);
+    assert.deepEqual(connected(), NAMES);
+  });
+
+  for (const [index, name] of NAMES.entries()) {
+    const next = NAMES[(index + 1) % NAMES.length];
+    const [goal, task] = [`Round the fares of zone ${index} to whole cents`, `Reprint the tickets of zone ${index}`];
+    await check(`work begun in ${name}, and its note, reach ${next}`, async () => {
+      const note = { ...(CLIENTS[name].note ?? NOTE_TOOL[name]), input: { kind: 'task', text: task } };
+      const [own] = await work(name, goal, note);
+      assert.match(own, /Look up what earlier sessions|handshake:handshake/, 'The skill is not listed.');
+      const [first] = await work(next, 'continue');
+      assert.ok(first.includes(goal) && first.includes(task), /This is your handshake.{0,3000}/s.exec(first)?.[0]);
+    });
+  }
+
+  for (const name of NAMES) {
+    await check(`a rule that the plugin's own command added stops ${name}`, async () => {
+      if (name === NAMES[0]) run(launcher, 'rule', 'add', RULE);
+      const [first, second] = await work(name, 'Add the tax', CLIENTS[name].run('echo new > ledger.js'));
+      assert.equal(fs.readFileSync(join(root, 'ledger.js'), 'utf8'), 'old\n');
+      assert.ok(occurrences(second, RULE) > occurrences(first, RULE));
+    });
+  }
+
+  await check('git shows nothing, not even an ignored file, and the plugins are as they were shipped', () => {
+    assert.equal(run('git', 'status', '--porcelain', '--ignored'), '');
+    assert.deepEqual(listing(market), shipped);
+    assert.ok(listing(join(home, '.obi', 'code-cache')).length > NAMES.length);
+  });
+
+  for (const flags of [['--private'], ['--user']]) {
+    handshake('connect', ...NAMES, ...flags);
+    for (const name of NAMES) {
+      await check(`${name} hears of things once, with the plugin beside \`connect ${flags[0]}\``, async () => {
+        const [first] = await work(name, 'Too much, just the command.');
+        const counts = ['This is your handshake', 'Handshake, for this turn'].map((it) => occurrences(first, it));
+        assert.deepEqual(counts, [1, 1]);
+      });
+    }
+    handshake('disconnect', ...flags.filter((flag) => flag === '--user'));
+  }
+
+  await check('once the plugins are removed, no hook runs and no tool is offered', async () => {
+    for (const name of NAMES) manage(name, ...CLIENTS[name].remove);
+    assert.deepEqual(connected(), []);
+    handshake('uninstall', '--yes');
+    handshake('uninstall', '--user', '--yes');
+    for (const name of NAMES) {
+      const [first] = await work(name, 'Say hello');
+      assert.doesNotMatch(first, /your handshake|handshake[-_]+note|mcp__handshake/);
+    }
+    const left = [join(root, '.git', 'handshake'), join(home, '.obi')].filter((path) => fs.existsSync(path));
+    assert.deepEqual([left, run('git', 'status', '--porcelain', '--ignored')], [[], '']);
+  });
+}
