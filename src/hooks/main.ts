@@ -10,6 +10,7 @@ import { logHookFailure } from '../io/agent-state';
 import { processEnvironment } from '../io/environment';
 import { isInside } from '../io/files';
 import { locate, type Location } from '../io/location';
+import { takesPartPrivately } from '../io/plugins';
 import { isCrewFile } from '../io/project';
 import { logOf } from '../io/record/log';
 import { findRepository } from '../io/repository';
@@ -17,6 +18,7 @@ import { isUnattended } from '../io/unattended';
 import type { Context } from '../operations/operation';
 import { handle } from '../operations/session/pipeline';
 import { takesPart } from '../operations/session/steps';
+import { droppedText, extendedPrompt, progressLine, transformedPrompt } from './copilot';
 import { forConsole, serialise } from './output';
 import { readPayload } from './stdin';
 import { isJudgedElsewhere, mayHaveHandshake, type Registration } from './user-level';
@@ -55,7 +57,12 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
     const context = { ...given, actor: adapter.agent, warn: fail };
     // An assistant may need an answer even when there is nothing to say.
     const reply = (await replyTo(payload, adapter, { named, folders, user }, context).catch(fail)) ?? {};
-    const output = serialise(reply.text ?? '', (text) => adapter.answer({ ...reply, text }, payload, given.variables));
+    const prompt = transformedPrompt(payload);
+    const output =
+      (adapter.agent === 'copilot' ? progressLine(reply, given.variables) : '') +
+      (prompt === undefined
+        ? serialise(reply.text ?? '', (text) => adapter.answer({ ...reply, text }, payload, given.variables))
+        : extendedPrompt(prompt, reply));
     if (output) writeSync(1, forConsole(output));
     await reply.onSent?.();
   } catch (error) {
@@ -85,6 +92,8 @@ async function replyTo(
     );
   const isBefore = event?.kind === 'before-tool';
   if (!location || (isBefore && isJudgedElsewhere(adapter.agent, { named, user }, location, given))) return {};
+  const prompt = transformedPrompt(payload);
+  if (prompt !== undefined) return droppedText(prompt, event.session, location, given.now());
   const { tellsLateOn } = adapter;
   const boots = adapter.injects(event, payload);
   const isAfter = event.kind === 'tool' && eventName(payload) !== 'afterFileEdit';
@@ -102,7 +111,7 @@ function workingFolders(payload: Payload, fallback: string): [string, ...string[
   return [first, ...others];
 }
 
-/** The first folder's project that has a handshake or is connected, or in which this session has been at work. */
+/** The first folder's project that has a handshake, is connected or is a plugin's to serve, or in which this session has been at work. */
 function findProject(
   folders: readonly string[],
   session: string | undefined,
@@ -119,6 +128,7 @@ function findProject(
       outer = outer.repository && above(outer.repository.root, at)
     )
       if (isKnown(outer)) return outer;
+    if (takesPartPrivately(location, context)) return location;
     if ((!user || mayHaveHandshake(location, context)) && takesPart(location)) return location;
   }
   return undefined;

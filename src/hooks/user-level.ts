@@ -4,7 +4,7 @@ import type { Agent } from '../core/assistants/names';
 import type { Environment } from '../io/environment';
 import { isFolder } from '../io/files';
 import { handshakeNames, type Location } from '../io/location';
-import { hasPlugin, runningPlugin, takesPartPrivately } from '../io/plugins';
+import { hasPlugin, runningPlugin } from '../io/plugins';
 import { isUserFolder } from '../io/user-settings';
 import { hasPreToolHook, hasUserPreToolHook } from '../operations/rules/pre-tool-hook';
 
@@ -15,11 +15,8 @@ export interface Registration {
 }
 
 /** Rules out most folders without loading the parser, and the home folder, whose settings look like a project's. */
-export function mayHaveHandshake(location: Location, environment: Environment): boolean {
-  const { root } = location;
-  const hasSign =
-    takesPartPrivately(location, environment) || handshakeNames(root).length > 0 || isFolder(join(root, '.handshake'));
-  return hasSign && !isUserFolder(root, environment.variables);
+export function mayHaveHandshake({ root }: Location, { variables }: Environment): boolean {
+  return (handshakeNames(root).length > 0 || isFolder(join(root, '.handshake'))) && !isUserFolder(root, variables);
 }
 
 /**

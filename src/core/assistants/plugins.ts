@@ -77,9 +77,7 @@ Handshake records the work of every assistant in this project. Its tools read th
 Both quote the past, so check what they say against the code. A new task that refers to nothing earlier needs neither.
 `;
 
-const NO_NODE = JSON.stringify({
-  systemMessage: 'Handshake needs Node.js 20.19, or 22.3 or later, on the PATH. Until then it does nothing.',
-});
+const NO_NODE = 'Handshake needs Node.js 20.19, or 22.3 or later, on the PATH. Until then it does nothing.';
 /** Fails in a Node that is too old. */
 const NODE_TEST = `-e "process.getBuiltinModule('fs')"`;
 
@@ -142,7 +140,7 @@ function posixScript(agent: Pluggable): string {
     `node "\${0%hook.sh}plugin.js" hook ${agent} --user || node ${NODE_TEST} || {`,
     '  umask 077',
     '  said="${OBI_HOME:-$HOME/.obi}/no-node"',
-    `  mkdir -p "$said" && mkdir "$said/${agent}" && echo '${NO_NODE}'`,
+    `  mkdir -p "$said" && mkdir "$said/${agent}" && echo '${noNode(agent)}'`,
     '}',
     'exit 0',
     '',
@@ -162,10 +160,15 @@ function windowsScript(agent: Pluggable): string {
     'if not defined OBI_HOME set "OBI_HOME=%USERPROFILE%\\.obi"',
     `if exist "%OBI_HOME%\\no-node\\${agent}" exit /b 0`,
     `mkdir "%OBI_HOME%\\no-node\\${agent}" 2>nul`,
-    `echo ${NO_NODE}`,
+    `echo ${noNode(agent)}`,
     'exit /b 0',
     '',
   ].join('\r\n');
+}
+
+/** Copilot CLI shows a line of progress, and the others a system message. */
+function noNode(agent: Pluggable): string {
+  return JSON.stringify({ ...(agent === 'copilot' && { type: 'progress', message: NO_NODE }), systemMessage: NO_NODE });
 }
 
 function json(value: object): string {

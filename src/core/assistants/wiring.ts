@@ -126,6 +126,7 @@ export const WIRING: Readonly<Record<Connectable, Wiring>> = {
       const wire = hooks('copilot', target, flat, { type: 'command', timeoutSec: TIMEOUT }, [
         'SessionStart',
         'UserPromptSubmit',
+        'userPromptTransformed',
         'PreToolUse',
         'PostToolUse',
         'SubagentStart',

@@ -29,6 +29,8 @@ export interface BootFacts {
   readonly now: Date;
   readonly project: string;
   readonly file: string;
+  /** Where the file is, if that is not `file`. */
+  readonly shownAs?: string;
   readonly branch?: string;
   readonly state: JournalState;
   /** Absent when the file cannot be read. */
@@ -160,11 +162,11 @@ function withLocalHistory(
   return { ...parts, history, state: { ...parts.state, units } };
 }
 
-function head({ project, file, age, commits, rot, now }: BootFacts): string {
+function head({ project, file, shownAs = file, age, commits, rot, now }: BootFacts): string {
   const dated =
     age && `Last updated ${dayOf(age.updated)} (${describeAge(age.updated, now, commits.length, countRot(rot))}).`;
   const sentences = [
-    `This is your handshake, ${file}: what earlier sessions left for you.`,
+    `This is your handshake, ${shownAs}: what earlier sessions left for you.`,
     dated,
     age?.stale && 'It is stale, so check what you rely on.',
     rot.length > 0 && 'The repository contradicts each line marked STALE.',

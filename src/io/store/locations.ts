@@ -104,6 +104,7 @@ export const LOCATIONS = {
     fallback: 'agents/boot-{key}.json',
     holds: 'When an assistant last got the boot context',
   },
+  welcome: { scope: 'git', path: 'welcome.json', holds: 'Whether you were told of the private handshake' },
   hookFailures: {
     ...HOOK_STATE,
     path: 'agents/{worktree}/failures.json',

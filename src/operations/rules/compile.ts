@@ -46,7 +46,7 @@ export interface CompiledGlob {
 /** Without it, a model could edit its way past any other guard. */
 const OWN_CONFIG: Rule = {
   text: "The guards in .handshake/config.yaml are the user's to change.",
-  guard: { edit: '.handshake/config.y*ml', action: 'ask' },
+  guard: { edit: ['.handshake/config.y*ml', '.git/handshake/private/**'], action: 'ask' },
 };
 
 /** The project's guards and the user's own. One that is broken is reported and left out. */

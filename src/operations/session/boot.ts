@@ -14,6 +14,7 @@ import { isInside, relativePath } from '../../io/files';
 import { gitFault, workingTree } from '../../io/git';
 import { readJournal } from '../../io/journal';
 import { locate } from '../../io/location';
+import { onDisk } from '../../io/private';
 import { isCrewFile, memberFile, openProject, type Project, structureError, tryLoadDocument } from '../../io/project';
 import { logOf } from '../../io/record/log';
 import { currentHead } from '../../io/repository';
@@ -114,12 +115,15 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const learnt = lessons ? [lessons.part] : [];
   const tree = await treeAsked;
   if (!tree) faults.add(await gitFault(project));
+  // A model must be able to open the file by this name.
+  const shownAs = relativePath(project.root, onDisk(project.root, file));
   const facts: BootFacts = {
     brief: input.work !== undefined,
     now: context.now(),
     project: basename(project.root),
     branch: placeOf(project, file).branch,
     file,
+    shownAs,
     state,
     // The handover tells of a captured session.
     unfinished: unfinished.filter(
@@ -143,7 +147,7 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
     .reduce((sum, { text }) => sum + countTokens(text), 0);
   const budget =
     chosen === undefined ? { tokens: DEFAULTS.budget.tokens + onTop, bytes } : { tokens: chosen, bytes: input.bytes };
-  const fitted = fitToBudget(outline.head, [...outline.before, ...handed, ...outline.after], budget, file);
+  const fitted = fitToBudget(outline.head, [...outline.before, ...handed, ...outline.after], budget, shownAs);
   input.onLessons?.(lessons?.keysIn(fitted.context) ?? []);
   await renewBrief(project).catch((fault: unknown) => context.warn(explain(fault).message));
   return { session, ...fitted, file, root: project.root, created };

@@ -11,6 +11,7 @@ import { hearPrompt } from '../profile/turn';
 import { offerRule, rulesForPrompt } from '../rules/hear';
 import { offerThread } from '../threads/offer';
 import { bootSession, briefSubagent, crewFile, endSession, finishTurn, lateNoteLines, noteCompaction } from './steps';
+import { pluginCommand, welcome } from './welcome';
 
 /** A later prompt is held against earlier work when it has this many words, and its own thread at most this share of them. */
 const NEW_SUBJECT = { words: 6, shared: 0.3 };
@@ -90,6 +91,8 @@ export const FEATURES: readonly Feature[] = [
   messages,
   thread,
   subagent,
+  pluginCommand,
   boot,
+  welcome,
   journal,
 ];

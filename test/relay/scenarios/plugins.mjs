@@ -17,6 +17,7 @@ const CLIENTS = {
     note: { tool: CLAUDE_NOTE },
     run: (command) => ({ tool: 'Bash', input: { command } }),
     args: [CLAUDE_NOTE, 'Bash'],
+    showsAll: ['--output-format', 'stream-json', '--verbose'],
   },
   codex: {
     install: (folder) => [
@@ -37,6 +38,7 @@ const CLIENTS = {
       ['plugin', 'install', ID],
     ],
     remove: ['plugin', 'uninstall', ID],
+    showsAll: ['--output-format', 'json'],
     run: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
   },
 };
@@ -44,7 +46,7 @@ const NAMES = Object.keys(CLIENTS);
 
 const listing = (folder) => fs.readdirSync(folder, { recursive: true }).sort();
 
-export default async function ({ home, root, env, run, manage, session, handshake }, check) {
+export default async function ({ home, root, env, run, model, manage, start, session, handshake }, check) {
   const market = writeMarketplace(join(root, '..', 'my märket'));
   const shipped = listing(market);
   const config = join(home, '.codex', 'config.toml');
@@ -64,6 +66,18 @@ export default async function ({ home, root, env, run, manage, session, handshak
     for (const name of NAMES) for (const args of CLIENTS[name].install(market)) manage(name, ...args);
     assert.deepEqual(connected(), NAMES);
   });
+
+  for (const name of NAMES) {
+    await check(`${name} is given the line for the user in a repository's first session`, async () => {
+      const cwd = join(root, '..', `first in ${name}`);
+      run('git', 'init', '-q', cwd);
+      model.script = () => ({ text: 'Hello.' });
+      const client = start(name, 'Say hello', { cwd, args: CLIENTS[name].showsAll });
+      await client.ended;
+      assert.match(model.requests[0], /This is your handshake, \.git\/handshake\/private/);
+      assert.match(client.output(), /Handshake now remembers.*handshake pause/);
+    });
+  }
 
   for (const [index, name] of NAMES.entries()) {
     const next = NAMES[(index + 1) % NAMES.length];
@@ -99,10 +113,21 @@ export default async function ({ home, root, env, run, manage, session, handshak
         const [first] = await work(name, 'Too much, just the command.');
         const counts = ['This is your handshake', 'Handshake, for this turn'].map((it) => occurrences(first, it));
         assert.deepEqual(counts, [1, 1]);
+        if (name === 'copilot') assert.equal(occurrences(first, '</system_reminder>\\n\\n<system_reminder>'), 0);
       });
     }
     handshake('disconnect', ...flags.filter((flag) => flag === '--user'));
   }
+
+  await check("Copilot's documented route brings what its prompt hook's output no longer does", async () => {
+    const path = join(market, 'plugins', 'copilot', 'hooks', 'hooks.json');
+    const settings = JSON.parse(fs.readFileSync(path, 'utf8'));
+    const [hook] = settings.hooks.UserPromptSubmit;
+    hook.command = `exec >/dev/null; ${hook.command}`;
+    fs.writeFileSync(path, JSON.stringify(settings));
+    const [first] = await work('copilot', 'Too much, just the command.');
+    assert.equal(first.match(/just the command\.\\n\\n<system_reminder>\\n[^<]+<\/system_reminder>/g)?.length, 1);
+  });
 
   await check('once the plugins are removed, no hook runs and no tool is offered', async () => {
     for (const name of NAMES) manage(name, ...CLIENTS[name].remove);

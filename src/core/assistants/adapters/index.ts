@@ -61,7 +61,7 @@ export function readEvent(
     agent: adapter.agent,
     session: isUsable && !isNested ? given : '',
     stamp: kind === 'subagent' ? (field(payload, 'agent_id') ?? time) : (turn ?? time),
-    route: `${named}${user ? ' --user' : ''} ${eventName(payload) ?? ''}`,
+    route: `${named}${variables?.HANDSHAKE_PLUGIN ? ' plugin' : user ? ' --user' : ''} ${eventName(payload) ?? ''}`,
     folder: foldersOf(payload)[0],
     transcript,
     headless: isHeadless || payload.is_background_agent === true || undefined,
