@@ -7,7 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { pathToFileURL } from 'node:url';
 import { writeMarketplace } from '../support/marketplace.mjs';
 import { Sandbox } from '../support/sandbox';
-import { HANDSHAKE, shell } from './support';
+import { HANDSHAKE, hook, shell } from './support';
 
 const FOLDERS = {
   claude: 'plugins/claude',
@@ -145,5 +145,36 @@ describe('the plugins', () => {
     }
     assert.match(project.read('.git/handshake/private/HANDSHAKE.md'), /Paint/);
     assert.deepEqual([project.git('status', '--porcelain'), market.exists('.git/handshake')], ['', false]);
+  });
+});
+
+describe("Copilot CLI's own routes", () => {
+  const PROMPT = 'Too much, just the command.';
+  const submitted = (project) => ({
+    session_id: 'a',
+    cwd: project.root,
+    hook_event_name: 'UserPromptSubmit',
+    prompt: PROMPT,
+  });
+  const transformed = (project, transformedPrompt) =>
+    hook(project, 'copilot', { sessionId: 'a', cwd: project.root, timestamp: 1, prompt: PROMPT, transformedPrompt });
+
+  it('add to a prompt what was told with it, only when that has been dropped', () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    const { additionalContext } = hook(project, 'copilot', submitted(project));
+    assert.equal(transformed(project, `${PROMPT}\n\n${additionalContext}`), undefined);
+    assert.match(transformed(project, PROMPT).modifiedTransformedPrompt, /^Too much[^]*Price the cart/);
+    hook(project, 'copilot', { ...submitted(project), prompt: 'Thanks' });
+    assert.equal(transformed(project, 'Thanks'), undefined);
+  });
+
+  it('give a line for the user as progress, before the answer', () => {
+    const project = new Sandbox();
+    project.json('connect', 'copilot', '--private');
+    const options = { input: JSON.stringify(submitted(project)), env: { COPILOT_CLI: '1' } };
+    const lines = project.cli(['hook', 'copilot'], options).stdout.trim().split('\n');
+    const [progress, answer] = lines.map((line) => JSON.parse(line));
+    assert.match(`${progress.type} ${progress.message}`, /^progress Handshake now remembers/);
+    assert.match(answer.additionalContext, /This is your handshake/);
   });
 });

@@ -38,7 +38,6 @@ const CLIENTS = {
       ['plugin', 'install', ID],
     ],
     remove: ['plugin', 'uninstall', ID],
-    showsAll: ['--output-format', 'json'],
     run: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
   },
 };
@@ -52,6 +51,7 @@ export default async function ({ home, root, env, run, model, manage, start, ses
   const config = join(home, '.codex', 'config.toml');
   fs.writeFileSync(config, fs.readFileSync(config, 'utf8').replace('plugins = false', 'plugins = true'));
   fs.writeFileSync(join(root, 'ledger.js'), 'old\n');
+  fs.writeFileSync(join(root, 'package.json'), JSON.stringify({ scripts: { test: 'exit 1' } }));
   run('git', 'add', '-A');
   run('git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Start');
 
@@ -67,8 +67,9 @@ export default async function ({ home, root, env, run, model, manage, start, ses
     assert.deepEqual(connected(), NAMES);
   });
 
-  for (const name of NAMES) {
-    await check(`${name} is given the line for the user in a repository's first session`, async () => {
+  // Without a terminal, the other two print no line of a hook's.
+  for (const name of ['claude', 'gemini']) {
+    await check(`${name} tells the user, in a repository's first session, of the private handshake`, async () => {
       const cwd = join(root, '..', `first in ${name}`);
       run('git', 'init', '-q', cwd);
       model.script = () => ({ text: 'Hello.' });
@@ -84,7 +85,7 @@ export default async function ({ home, root, env, run, model, manage, start, ses
     const [goal, task] = [`Round the fares of zone ${index} to whole cents`, `Reprint the tickets of zone ${index}`];
     await check(`work begun in ${name}, and its note, reach ${next}`, async () => {
       const note = { ...(CLIENTS[name].note ?? NOTE_TOOL[name]), input: { kind: 'task', text: task } };
-      const [own] = await work(name, goal, note);
+      const [own] = await work(name, goal, CLIENTS[name].run('npm test'), note);
       assert.match(own, /Look up what earlier sessions|handshake:handshake/, 'The skill is not listed.');
       const [first] = await work(next, 'continue');
       assert.ok(first.includes(goal) && first.includes(task), /This is your handshake.{0,3000}/s.exec(first)?.[0]);
