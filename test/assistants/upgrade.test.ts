@@ -58,6 +58,20 @@ describe('a project that the last release connected', () => {
     });
   }
 
+  it("lacks Claude Code's newer events and tools, which doctor names and connect adds", async () => {
+    const project = new Sandbox();
+    const path = '.claude/settings.local.json';
+    await project.call('connect', { agents: ['claude'] });
+    const current = JSON.parse(project.read(path));
+    const { PostToolUseFailure, SubagentStart, ...hooks } = structuredClone(current.hooks);
+    hooks.PreToolUse[0].matcher = 'Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell';
+    hooks.PostToolUse[0].matcher = 'Write|Edit|MultiEdit|NotebookEdit';
+    project.write({ [path]: JSON.stringify({ hooks }) });
+    assert.match(await project.show('doctor'), /lacks the hooks for PostToolUseFailure, SubagentStart.*connect claude/);
+    await project.call('connect');
+    assert.deepEqual(JSON.parse(project.read(path)), current);
+  });
+
   it("keeps the user's own timeout and their own edit of a command", async () => {
     const project = connectedOn('linux');
     const settings = JSON.parse(project.read('.gemini/settings.json'));
