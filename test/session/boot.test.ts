@@ -146,12 +146,12 @@ describe('the boot context', () => {
     );
   });
 
-  it('delivers and archives a CONTINUATION.md that somebody wrote', async () => {
+  it('delivers a CONTINUATION.md that somebody wrote once, and leaves it where it is', async () => {
     const project = new Sandbox(SHOP);
     project.write({ 'CONTINUATION.md': '## Next\n- Call the bank\n' });
     assert.match((await project.call('boot')).context, /Next:\n- Call the bank/);
-    assert.equal(project.exists('CONTINUATION.md'), false);
-    assert.ok(Object.values(project.snapshot()).includes('## Next\n- Call the bank\n'));
+    assert.doesNotMatch((await project.call('boot')).context, /Call the bank/);
+    assert.equal(project.read('CONTINUATION.md'), '## Next\n- Call the bank\n');
   });
 
   it('reports a session that never closed, and closes it once idle, dated by its last event', async () => {
