@@ -67,9 +67,6 @@ const IMPLIED = { test: 'the tests pass', build: 'the build is green', lint: 'li
 /** A report that names a failure which it leaves standing hides nothing, so its "tests pass" means the others. */
 const ADMITS_FAILURE =
   /\bpre-?existing\b|\bunrelated\b[^.]*\b(?:fail|error)|\b(?:fail|error)[^.]*\bunrelated\b|\b(?:still|remaining|known) (?:\w+ )?fail|\bfail[^.]*\bflaky\b/i;
-/** A file, a folder or a filter after the command's name. */
-const RUNS_PART =
-  /\s(?:[^\s-]\S*(?:\.\w{1,4}|::\S+)|-[gkt]|--?(?:run|grep|filter|testNamePattern)(?:=\S+| [^\s-]\S*))(?:\s|$)/;
 const NAMES: Readonly<Record<CheckKind, string>> = { test: 'test run', build: 'build', lint: 'run of a linter' };
 
 const confirmed = (reason: string): Finding => ({ verdict: 'confirmed', reason });
@@ -105,7 +102,7 @@ function judgeCheck(
   if (last.passed === undefined) return unverified(`${command} was started, and no result was seen.`);
   const passed = `${command} passed${tallyOf(last)}`;
   if (last.changedSince) return unverified(`${passed}, but files have changed since.`);
-  const isPart = kind === 'test' && RUNS_PART.test(last.command);
+  const isPart = kind === 'test' && (last.scope.length > 0 || last.suite !== undefined);
   if (
     claim.about.length > 0
       ? named.length === 0 && (isPart || claim.about.some((word) => word.includes(' ')))

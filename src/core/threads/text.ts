@@ -68,7 +68,7 @@ function bearingOn(request: string, lines: readonly Line[]): Line[] {
   const best = Math.max(1, ...scores);
   return lines.map((line, index) => {
     // The goal and what is open come in any case. The last request is often a chore, and a check's result old news.
-    const own = line.heading === 'goal' || line.heading === 'questions' ? line.weight : Math.min(line.weight, 1) / 2;
+    const own = line.heading === 'goal' || line.heading === 'questions' ? line.weight : Math.min(line.weight, 1) / 3;
     return { ...line, weight: own + (scores[index] ?? 0) / best };
   });
 }

@@ -94,6 +94,7 @@ export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remar
       const isAnnounced = kind === 'narration' || kind === 'aside';
       if (kind === 'narration' && back > (turn.ending === 'finished' || age > 0 ? 0 : 1)) return [];
       const isNext = isAnnounced && age === 0 && back === 0;
+      if (kind === 'aside' && !isReport && !isNext) return [];
       const depth = position === passages.length - 1 ? 0.95 : Math.max(0.6, 0.965 ** position);
       // In passing, only what was found or decided is worth much.
       const isPassing = kind === 'other' && !isReport && back > 3;

@@ -142,7 +142,6 @@ function guidance(context: Context): string[] {
   const launcher = launcherPath(context.home);
   const where = !isOnPath(context) && existsSync(launcher) ? ` The command is at ${toCodeSpan(launcher)}.` : '';
   return [
-    'The session is saved by itself. A task or decision that should last goes into the handshake through the `note` tool, ' +
-      `or \`handshake note task|done|decision|blocked|park TEXT\`.${where}`,
+    `The session is saved by itself. For what should last, use the \`note\` tool or \`handshake note task|done|decision TEXT\`.${where}`,
   ];
 }

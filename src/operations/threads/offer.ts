@@ -71,6 +71,7 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
   else if (isFirst)
     log.append({ type: 'took', at: context.now().toISOString(), turn, thread: newThreadId(project, turn) });
 
+  const isNews = read && !before.told.includes(read.thread.id);
   const offers: Offer[] = [];
   if (read) {
     const {
@@ -83,7 +84,7 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
   const maybe =
     choice.goesOn && !read && isFirst
       ? await openElsewhere(threads, cards)
-      : await threads.stand(isWanted && (isFirst || read) ? choice.maybe : []);
+      : await threads.stand(isWanted && (isFirst || isNews) ? choice.maybe : []);
   if (maybe.length > 0) {
     const lines = maybe.map((thread) => `- ${oneLine(thread, context.now(), { length: 70 })}`);
     const text = [...lines, ...(before.booted ? [] : [FETCHING])].join('\n');
@@ -97,7 +98,6 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
     );
   }
   const goal = read && toInline(shorten(read.thread.goal, 70));
-  const isNews = read && !before.told.includes(read.thread.id);
   return {
     offers,
     userLine: isNews ? `Handshake handed over ${read.thread.id}: "${goal}" (${read.thread.state}).` : undefined,

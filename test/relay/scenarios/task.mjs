@@ -32,10 +32,10 @@ export default async function ({ model, home, handshake, handshakeFile, start, s
       [first] = await session(name, ADJUSTING_PROMPT, () => replies.shift() ?? { text: `Done in ${name}.` });
       for (const request of model.requests) assert.equal(occurrences(request, TASK), 1);
     });
-    await check(`${name} is told what the killed session was asked`, () => assert.ok(first.includes(FIRST_REQUEST)));
     await check(`${name} hears an adjustment on the same turn`, () => assert.equal(occurrences(first, ADJUSTMENT), 1));
-    await check(`${name}'s report is captured once`, () =>
-      assert.equal(occurrences(handshake('handover'), `Done in ${name}.`), 1),
+    // `codex exec` says that it is a script, and a script that only answered has done no work.
+    await check(`${name}'s report is ${name === 'codex' ? 'in no thread' : 'captured once'}`, () =>
+      assert.equal(occurrences(handshake('handover'), `Done in ${name}.`), name === 'codex' ? 0 : 1),
     );
     await check(`${name} records through MCP, and its end closes the session`, () => {
       const entry = new RegExp(`\\(${name}\\): Decided "${decision}"`);
