@@ -10,6 +10,7 @@ import { firstImport, history } from './history';
 import { editing } from './language';
 import { lessons } from './lessons';
 import { measure as modemx } from './modemx';
+import { why } from './why';
 
 const CASES = {
   hook,
@@ -17,6 +18,7 @@ const CASES = {
   crew,
   booting,
   handover,
+  why,
   history,
   firstImport,
   lessons,

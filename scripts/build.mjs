@@ -24,6 +24,7 @@ const DEFERRED = {
     'src/operations/rules/edit.ts',
     'src/operations/session/steps.ts',
     'src/operations/threads/offer.ts',
+    'src/operations/why/warning.ts',
   ],
 };
 const SMALL = ['hook', 'hearing'];

@@ -13,20 +13,22 @@ export interface Undoing {
   readonly change: LineChange;
   readonly kind: 'puts-back' | 'takes-out';
   readonly lines: readonly string[];
+  /** The lines come back in the place of those that had replaced them. */
+  readonly swaps?: boolean;
 }
 
 /** `fix`: a larger change is a piece of work, whose lines come and go for many reasons. */
-const MOST = { decisions: 40, removed: 60, fix: 12 };
+const MOST = { decisions: 40, marks: 120, fix: 12 };
 
 /** Of a file's changes, the latest that an edit could undo, with only the marks that show it. */
 export function decisionsAmong(changes: readonly LineChange[]): LineChange[] {
   return changes
     .map((change) => ({
       ...change,
-      added: change.added.length <= MOST.fix && !change.whole ? change.added : [],
-      removed: change.removed.slice(0, MOST.removed),
+      added: change.whole ? [] : change.added.slice(0, MOST.marks),
+      removed: change.removed.slice(0, MOST.marks),
     }))
-    .filter(({ added, removed, aim }) => removed.length > 0 || (aim === 'fix' && added.length > 0))
+    .filter((change) => change.removed.length > 0 || isSmallFix(change))
     .sort((a, b) => (a.at < b.at ? 1 : -1))
     .slice(0, MOST.decisions);
 }
@@ -56,10 +58,14 @@ export function undoingsOf({ gained, lost }: Difference, decisions: readonly Lin
   return decisions.flatMap((change): Undoing[] => {
     const back = change.removed.flatMap((mark) => gained.get(mark) ?? []);
     const out = change.added.flatMap((mark) => lost.get(mark) ?? []);
-    const isFixGone = change.aim === 'fix' && out.length > change.added.length / 2;
+    const isFixGone = isSmallFix(change) && out.length > change.added.length / 2;
     return [
-      ...(back.length > 0 ? [{ change, kind: 'puts-back', lines: back } as const] : []),
+      ...(back.length > 0 ? [{ change, kind: 'puts-back', lines: back, swaps: out.length > 0 } as const] : []),
       ...(isFixGone ? [{ change, kind: 'takes-out', lines: out } as const] : []),
     ];
   });
+}
+
+function isSmallFix({ aim, added }: LineChange): boolean {
+  return aim === 'fix' && added.length > 0 && added.length <= MOST.fix;
 }

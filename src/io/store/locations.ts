@@ -73,7 +73,7 @@ export const LOCATIONS = {
     scope: 'git',
     path: 'index/{project}/{name}',
     unsynced: true,
-    holds: 'Views of the record: threads, lessons and search. They are rebuilt when lost',
+    holds: 'Views of the record: threads, lessons, lines and search. They are rebuilt when lost',
   },
   personalRules: { scope: 'git', path: 'rules/{project}/personal.json', holds: 'Your own rules for this project' },
   guardCounts: {

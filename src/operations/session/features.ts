@@ -10,6 +10,7 @@ import { waitingMessages } from '../modemx/waiting';
 import { hearPrompt } from '../profile/turn';
 import { offerRule, rulesForPrompt } from '../rules/hear';
 import { offerThread } from '../threads/offer';
+import { undoneDecisions } from '../why/warn';
 import { bootSession, briefSubagent, crewFile, endSession, finishTurn, lateNoteLines, noteCompaction } from './steps';
 import { pluginCommand, welcome } from './welcome';
 
@@ -87,6 +88,7 @@ export const FEATURES: readonly Feature[] = [
   rules,
   lateNotes,
   collisions,
+  undoneDecisions,
   offerLesson,
   messages,
   thread,
