@@ -17,8 +17,8 @@ export class Host {
       .with({ fragment: line ? `L${line}` : '' })
       .toString(),
   );
-  private readonly changed = new vscode.EventEmitter<void>();
-  /** Fires after an operation that may have written something. */
+  private readonly changed = new vscode.EventEmitter<string | undefined>();
+  /** Fires after an operation that may have written something, with its name. */
   readonly onDidChange = this.changed.event;
 
   constructor(readonly extension: vscode.ExtensionContext) {
@@ -86,13 +86,13 @@ export class Host {
     try {
       return await perform(operation, input, context);
     } finally {
-      this.changed.fire();
+      this.changed.fire(operation.name);
     }
   }
 
   /** Tells the status bar and others that something was written without `perform`. */
   notifyChange(): void {
-    this.changed.fire();
+    this.changed.fire(undefined);
   }
 
   /** Registers a command whose failure is shown as its two-line message. A cancellation is no failure. */

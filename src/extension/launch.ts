@@ -13,7 +13,8 @@ export const launch: NonNullable<Context['launch']> = (program, args, cwd, env) 
   const terminal = vscode.window.createTerminal(
     isBatch ? options : { ...options, shellPath: program, shellArgs: [...args] },
   );
-  if (isBatch) terminal.sendText(`handshake resume ${agent ?? 'cursor'}`);
+  const thread = env.HANDSHAKE_RESUMED ? ` --thread ${env.HANDSHAKE_RESUMED}` : '';
+  if (isBatch) terminal.sendText(`handshake resume ${agent ?? 'cursor'}${thread}`);
   terminal.show();
   return Promise.resolve(0);
 };

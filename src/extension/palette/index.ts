@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
 import type { Host } from '../host';
 import { paletteEntries } from '../entries';
+import { notify } from '../notices';
 import type { Runner } from './runner';
 
 /** Each command takes an optional argument, `{ folder, input }`, with which it asks nothing that is given. */
@@ -15,6 +18,7 @@ export function activate(host: Host): void {
   host.command('handshake.explain', async (code) => (await runner()).explain(String(code)));
   host.command('handshake.open', async (given) => {
     const { path, line } = recordOf(given);
+    if (!existsSync(String(path))) return notify('info', `${basename(String(path))} has been deleted or moved.`);
     const selection = typeof line === 'number' ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
     await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(String(path)), { selection });
   });

@@ -18,9 +18,9 @@ export async function askFor(question: string, choices?: readonly string[]): Pro
 }
 
 /** Asks for text that cannot be left out. */
-export function askForText(prompt: string): Promise<string> {
+export function askForText(prompt: string, value?: string): Promise<string> {
   const validateInput = (text: string) => (text.trim() === '' ? `${prompt}. Escape cancels.` : undefined);
-  return answered(vscode.window.showInputBox({ prompt, validateInput, ignoreFocusOut: true }));
+  return answered(vscode.window.showInputBox({ prompt, value, validateInput, ignoreFocusOut: true }));
 }
 
 export async function answered<Answer>(asking: Thenable<Answer | undefined>): Promise<Answer> {

@@ -2,7 +2,19 @@ import * as vscode from 'vscode';
 import { onDisk } from '../../io/private';
 import type { CurrentProject } from '../current';
 import type { Host } from '../host';
+import { once } from '../once';
 import type { Sidebar } from './sidebar';
+import type { Asked, ThreadCommands } from './threads';
+
+const ON_THREADS = [
+  'openThread',
+  'continueThread',
+  'showChanges',
+  'showCommit',
+  'showCopies',
+  'renameThread',
+  'forgetThread',
+] as const;
 
 /** The trees are made after the first reading of the project, so that activation only registers commands. */
 export function activate(host: Host, current: CurrentProject): void {
@@ -18,7 +30,20 @@ export function activate(host: Host, current: CurrentProject): void {
     host.folderOf({ folder: (await current.read()).folder, ...(given as object) });
 
   host.command('handshake.showView', () => vscode.commands.executeCommand('workbench.view.extension.handshake'));
-  host.command('handshake.setUp', async (given) => (await import('./set-up')).setUp(host, await shownFolder(given)));
+  host.command('handshake.setUp', (given) =>
+    once('set up', async () => (await import('./set-up')).setUp(host, await shownFolder(given))),
+  );
+  let threads: Promise<ThreadCommands> | undefined;
+  // Each takes one `Asked`, or a thread's id, a turn's id and the other fields.
+  for (const name of ON_THREADS)
+    host.command(`handshake.${name}`, async (given, turn, more) => {
+      const asked = (
+        typeof given === 'string' ? { id: given, turn: turn ?? undefined, ...(more as object) } : given
+      ) as Asked;
+      threads ??= import('./threads').then(({ ThreadCommands }) => new ThreadCommands(host, current));
+      const folder = host.folders().includes(asked.folder) ? asked.folder : await shownFolder({});
+      return (await threads)[name]({ ...asked, folder });
+    });
   host.command('handshake.addTask', async (given) => {
     const [{ askForText }, { act }] = await Promise.all([import('../palette/questions'), import('./act')]);
     const text = await askForText('The task, in one line');

@@ -9,7 +9,7 @@ import { operationNamed } from '../../operations/registry';
 import { candidates, withdrawOffer } from '../assistants/connect';
 import type { Host } from '../host';
 import { notify } from '../notices';
-import { freeColumn } from '../palette/reports';
+import { freeColumn } from '../page';
 
 /** The welcome button: makes the handshake from what the project has, opens it, and connects the assistants that are found. */
 export async function setUp(host: Host, folder: string): Promise<void> {
