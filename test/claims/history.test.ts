@@ -102,6 +102,13 @@ describe('what the surroundings of a name show', () => {
     ],
     ['```\nsrc/\n├── Ship.cs\n├── a/\n├── b/\n└── Page.cs\n```'],
     ['Baskets: `CloudBasket`, `TapeBasket`, `CardBasket`. Hooks: `useState`, `useMemo`.', 'TapeBasket'],
+    ['| Use | For |\n|--|--|\n| `CloudBasket(id)` | a |\n| `TapeBasket(id)` | b |', 'TapeBasket'],
+    ['- `useState(value)`: state\n- `useMemo(fn)`: a cache'],
+    [
+      '## baskets.php\n- **empty_basket(id)**: Empties it\n\nEach has the PlainBasket interface.',
+      'empty_basket',
+      'PlainBasket',
+    ],
     ['See `RELEASING.md`. The tool writes `REPORT.md`.', 'RELEASING.md'],
     ['A dialog on 120×24 is 72×9.'],
     ['Work continues on `dependabot/npm`.', 'dependabot/npm'],

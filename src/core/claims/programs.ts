@@ -142,12 +142,20 @@ async function fateOf({ claim, command, commands }: Use, evidence: Evidence): Pr
   if (known.length === 0 || !above.every((name) => names.has(name))) return undefined;
 
   // A namesake is of another level if its scope is named after another group, as `stock_app` is, or holds this group.
-  const isElsewhere = ({ scope }: { scope: string }) =>
-    lastPart(scope)
+  const groupsIn = (text: string) =>
+    text
       .toLowerCase()
       .split(/[^a-z]+/)
-      .some((part) => names.has(part) && ![word, ...above].includes(part)) ||
-    all.some((it) => it.scope === scope && it.name === above.at(-1) && !scope.endsWith(' '));
+      .filter((part) => names.has(part));
+  const isElsewhere = ({ scope }: { scope: string }) => {
+    const groups =
+      lastPart(scope)
+        .split(' ')
+        .map(groupsIn)
+        .findLast(({ length }) => length > 0) ?? [];
+    if (groups.length > 0) return !groups.some((group) => [word, ...above].includes(group));
+    return all.some((it) => it.scope === scope && it.name === above.at(-1) && !scope.endsWith(' '));
+  };
   const own = all.filter(({ name }) => name === word);
   if (names.has(word) && (own.length === 0 || !own.every(isElsewhere))) return 'declared';
   const beside = all.filter(({ name, scope }) => known.includes(name) && !own.some((it) => it.scope === scope));

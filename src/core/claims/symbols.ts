@@ -2,8 +2,8 @@ import type { CodeBlock } from '../document/model';
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, inCommit, lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Command, commandsIn } from './commands';
-import { DECLARATION, definesName, isInUse, isTest } from './definitions';
-import type { Evidence, Usage } from './evidence';
+import { DECLARATION, definesName, isInUse, isProgram, isTest } from './definitions';
+import { type Evidence, lastPart, type Usage } from './evidence';
 import { isPlaceholder, mentionsIn } from './mentions';
 import type { Claim } from './model';
 import type { Passage } from './passages';
@@ -14,13 +14,18 @@ import { asOf, excuse, excuseForUnseen, type Stance, stanceAt } from './stance';
 export const findSymbols = finder(
   (passages) => {
     const own = ownNamesOfSamples(passages);
-    return passages
-      .flatMap((passage) =>
-        passage.code
-          ? [...inSettings(passage), ...inSample(passage, own), ...inTree(passage)]
-          : [...inCodeSpans(passage), ...inProse(passage)],
-      )
-      .concat(commandsIn(passages).flatMap(testsRunBy));
+    const names = passages.flatMap((passage) =>
+      passage.code
+        ? [...inSettings(passage), ...inSample(passage, own), ...inTree(passage)]
+        : [...inCodeSpans(passage), ...inProse(passage)],
+    );
+    const sections = new Map<unknown, Name[]>();
+    for (const it of names.filter(({ passage, isGuess }) => !passage.code && !isGuess)) {
+      it.peers = sections.get(it.passage.section) ?? [];
+      sections.set(it.passage.section, it.peers);
+      if (it.peers.length < MOST_PEERS) it.peers.push(it);
+    }
+    return [...names, ...commandsIn(passages).flatMap(testsRunBy)];
   },
   async (it, subject, evidence) => {
     const proof = await judgeSymbol(it, subject, evidence);
@@ -32,6 +37,8 @@ interface Name {
   readonly passage: Passage;
   readonly claim: Claim;
   readonly isCalled?: boolean;
+  /** The names in its section, itself included. */
+  peers?: Name[];
   /** A plain word in mixed case, which is a claim only if the code has lost such a name. */
   readonly isGuess?: boolean;
   /** In a code sample, where most names are other people's. With the number of arguments, if it is called. */
@@ -74,19 +81,27 @@ function inCodeSpans(passage: Passage): Name[] {
   });
 }
 
-const IN_PROSE = /(?<![\w./-])(?:[A-Za-z_]\w{2,79}(?=\(\))|[A-Z][A-Z\d]{0,30}(?:_[A-Z\d]{1,30}){1,8}(?![\w*/-]|\.\w))/g;
+const IN_PROSE =
+  /(?<![\w./-])(?:[A-Za-z_]\w{2,79}(?=\(\))|(?<=\*\*)[a-z_]\w{2,79}(?=\([^*]{1,200}\*\*)|[A-Z][A-Z\d]{0,30}(?:_[A-Z\d]{1,30}){1,8}(?![\w*/-]|\.\w))/g;
 
 const CAMEL_CASE =
   /(?<![\w./@-])(?!(?:Java|Type)Script|Git[HL][au]b)[A-Za-z][a-z]{1,20}(?:[A-Z][a-z]{1,20}){1,8}(?![\w/-]|\.\w)/g;
 
 function inProse(passage: Passage): Name[] {
   const { prose } = passage;
-  const marked = /_|\(\)/.test(prose) ? matchesIn(prose, IN_PROSE) : [];
+  const marked = matchesIn(prose, IN_PROSE);
   const words = matchesIn(prose, CAMEL_CASE).map(({ index, 0: name }) => ({
     ...nameAt(passage, index, name),
     isGuess: !KIND_AFTER.test(prose.slice(index + name.length)),
   }));
-  return [...marked.map(({ index, 0: name }) => nameAt(passage, index, name)), ...words];
+  const isCalled = (end: number) => prose[end] === '(';
+  return [
+    ...marked.map(({ index, 0: name }) => ({
+      ...nameAt(passage, index, name),
+      isCalled: isCalled(index + name.length),
+    })),
+    ...words,
+  ];
 }
 
 /** What the description of a tree's entry names. */
@@ -191,15 +206,14 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
   const stance = stanceAt(passage, claim.span);
   const excused = excuse(stance);
   if (excused) return doubt(excused);
-  const proof = (await judgeRemoved(it, usage, stance, evidence)) ?? (await judgeUnseen(it, usage, stance, evidence));
+  const proof =
+    (await judgeRemoved(it, usage, stance, evidence)) ?? (await judgeUnseen(it, usage, stance, subject, evidence));
   if (proof?.kind !== 'mismatch') {
     const never = unknown('The code does not have it, and history shows no definition of it.', 'never-defined');
     return doubt(proof ?? lackOfHistory(evidence) ?? never);
   }
   // A guide may be about a library that has the same name.
-  const isLikely =
-    subject.genre === 'guide' &&
-    (proof.rule === 'not-among-its-peers' || sample !== undefined || usage !== undefined || !COMPOUND.test(name));
+  const isLikely = subject.genre === 'guide' && (sample !== undefined || usage !== undefined || !COMPOUND.test(name));
   return isLikely || stance.example === 'sample-of-a-name' ? { ...proof, info: true } : proof;
 }
 
@@ -230,9 +244,15 @@ async function judgeRemoved(
   };
 }
 
-/** A name that history never had is hardly some library's if it is one letter from a long name of the code, or listed with its names. */
-async function judgeUnseen(it: Name, usage: Usage | undefined, stance: Stance, evidence: Evidence): Promise<Proof> {
-  const { passage, claim, isCalled, isGuess, sample } = it;
+/** A name that history never had is hardly some library's if it is one letter from a long name of the code, or stands among its names. */
+async function judgeUnseen(
+  it: Name,
+  usage: Usage | undefined,
+  stance: Stance,
+  subject: Subject,
+  evidence: Evidence,
+): Promise<Proof> {
+  const { claim, isCalled, isGuess, sample } = it;
   const name = claim.text;
   if (usage || sample || isGuess || isPlaceholder(name) || excuseForUnseen(stance)) return undefined;
   const isLong = name.length >= 10 && name.split(/_|(?=[A-Z])/).length >= 3;
@@ -243,15 +263,39 @@ async function judgeUnseen(it: Name, usage: Usage | undefined, stance: Stance, e
     const fix = { span: claim.span, text: known, safe: false };
     return { ...mismatch, rule: 'near-miss', evidence: `${lacks}. Did you mean ${quote(known)}?`, fix };
   }
-  const at = claim.span.start - passage.start;
-  const run = matchesIn(passage.text, RUN).find(({ index, 0: text }) => index < at && at < index + text.length)?.[0];
-  const peers = (run?.match(/\w+/g) ?? []).filter((word) => word !== name && word !== 'and');
-  const usages = await Promise.all(peers.map((peer) => evidence.usage(peer)));
-  const own = peers.filter((peer, index) => COMPOUND.test(peer) && usages[index]?.as === 'definition');
-  const isListed = own.length >= Math.max(isCalled ? 1 : 2, peers.length / 2) && /[a-z]/.test(name) && !/Xx/.test(name);
-  return isListed && evidence.history === 'full'
-    ? { ...mismatch, rule: 'not-among-its-peers', evidence: `${lacks}, though ${quote(own[0] ?? '')} beside it is.` }
-    : undefined;
+  const mayBeOwn =
+    subject.genre !== 'guide' && evidence.history === 'full' && COMPOUND.test(name) && !/^[^a-z]+$|Xx|__/.test(name);
+  const peer = mayBeOwn ? await ownPeer(it, evidence) : undefined;
+  return peer === undefined
+    ? undefined
+    : { ...mismatch, rule: 'not-among-its-peers', evidence: `${lacks}, though ${quote(peer)} beside it is.` };
 }
 
-const RUN = /`\w+(?:\(\))?`(?:(?:, |,? and | ?\/ ?)`\w+(?:\(\))?`){1,20}/g;
+const MOST_PEERS = 60;
+const RUN = /`\w+(?:\([^`]*\))?`(?:(?:, |,? and | ?\/ ?)`\w+(?:\([^`]*\))?`){1,20}/g;
+
+function isHead({ passage, claim }: Name): boolean {
+  return /^\s*(?:[-*+|]|\d+\.) +[*`]+$/.test(passage.text.slice(0, claim.span.start - passage.start));
+}
+
+/** What shows that a name is given as the project's own: others of its list that the code defines, or a file in its heading. */
+async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined> {
+  const { passage, claim, isCalled, peers = [] } = it;
+  const within = ({ claim: { span } }: Name, { index, 0: text }: RegExpExecArray) =>
+    span.start > passage.start + index && span.start < passage.start + index + text.length;
+  const run = matchesIn(passage.text, RUN).find((each) => within(it, each));
+  const isListed = (other: Name) =>
+    run ? within(other, run) : isHead(it) && isHead(other) && other.passage.lead === passage.lead;
+  const names = [...new Set(peers.filter(isListed).map((other) => other.claim.text))].filter(
+    (name) => name !== claim.text,
+  );
+  const usages = await Promise.all(names.map((name) => evidence.usage(name)));
+  const own = names.filter((name, index) => COMPOUND.test(name) && usages[index]?.as === 'definition');
+  if (own.length >= (isCalled ? Math.max(1, names.length / 4) : Math.max(2, names.length / 2))) return own[0];
+  const isDeclared =
+    (isCalled && isHead(it)) ||
+    /^`?\** (?:class|interface|struct|trait)\b/.test(passage.text.slice(claim.span.end - passage.start));
+  const place = isDeclared ? /[\w./-]+(?:\/|\.\w{1,4})(?!\w)/.exec(passage.section?.title ?? '')?.[0] : undefined;
+  const paths = place === undefined ? [] : await evidence.named(lastPart(place).toLowerCase());
+  return paths.find((path) => path.endsWith(place ?? '') && (isProgram(path) || path.endsWith('/')));
+}

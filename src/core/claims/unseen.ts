@@ -161,7 +161,8 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
   if (!isSourceFile(path) && !path.startsWith('.github/workflows/')) return false;
   return (
     isInRealFolder(mention, exact, evidence) ||
-    (subject.genre === 'context' && CONVENTIONAL.test(path) && (hasTop || meant !== undefined))
+    (subject.genre === 'context' &&
+      (CONVENTIONAL.test(path) ? hasTop || meant !== undefined : path.startsWith('../') && meant !== undefined))
   );
 }
 
