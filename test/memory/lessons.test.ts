@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { operationNamed } from '../../src/operations/registry';
 import { HANDSHAKE, hook, hooked } from '../assistants/support';
 import { claudeRows, jsonLines } from '../record/transcripts';
 import { Sandbox } from '../support/sandbox';
@@ -147,6 +148,12 @@ describe('lessons', function () {
     assert.ok(!hooked(project, 'e').start().includes(LESSON));
     const { status, stderr } = project.cli(['lesson', 'pin', 'l-000000']);
     assert.deepEqual([status, /There is no lesson/.test(stderr)], [1, true]);
+  });
+
+  it('pins and drops from chat', () => {
+    const [chat] = operationNamed('lessons').chat;
+    assert.deepEqual(chat.redirect('drop l-12ab34'), { name: 'lesson drop', input: { id: 'l-12ab34' } });
+    assert.equal(chat.redirect(' '), undefined);
   });
 
   it('rebuilds a damaged view', () => {

@@ -49,7 +49,7 @@ interface Difference extends Pair {
   readonly isOwn: boolean;
   /** The line in which the shell says that it could not start the program. */
   readonly missing?: string;
-  naming(words: readonly string[]): string | undefined;
+  readonly naming: (words: readonly string[]) => string | undefined;
 }
 
 type Found = Partial<Omit<Change, 'kind'>> | false;
@@ -249,8 +249,9 @@ export function changeIn(pair: Pair): Change | undefined {
     naming: (words) => reasons.find((line) => words.some((word) => names(line, word))),
   };
   if (difference.added.some((word) => isOverride(word, worked))) return undefined;
-  for (const { kind, find } of CHANGES) {
-    const found = find(difference);
+  for (const row of CHANGES) {
+    const { kind } = row;
+    const found = row.find(difference);
     // What the shell objected to is not mended by another argument, unless it objected to that argument.
     if (found && !found.named && ['option', 'operand'].includes(kind) && reasons.every((line) => SHELL_SAYS.test(line)))
       return undefined;

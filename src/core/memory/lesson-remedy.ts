@@ -4,6 +4,7 @@ import { isLook } from '../shell/steps';
 import { flatten, shorten } from '../text/words';
 import {
   type Call,
+  checkIn,
   formOf,
   headOf,
   isText,
@@ -105,11 +106,13 @@ function quoted(reason: string): string {
   return shorten(own.replaceAll('"', "'").replace(/<(?=[!?/a-z])/gi, '‹'), LONGEST.error);
 }
 
-function needsOf({ folder, name, program, verbs }: Call, added: readonly string[]): Need[] {
+function needsOf(call: Call, added: readonly string[]): Need[] {
+  const { folder, name, program, verbs } = call;
   const paths = [name, ...added]
     .filter((word) => /^(?:<root>\/|\.\/)?[\w.@-]+(?:\/[\w.@-]+)*$/.test(word) && /\/|\.\w+$/.test(word))
     .map((word) => (word.startsWith(ROOT) ? word.slice(ROOT.length + 1) : posix.join(folder, word)));
-  const script = /^(?:npm|pnpm|yarn|bun)$/.test(program) ? verbs.at(-1) : undefined;
+  const named = verbs[0] === 'run' ? verbs[1] : program !== 'bun' && checkIn(call) ? verbs[0] : undefined;
+  const script = /^(?:npm|pnpm|yarn|bun)$/.test(program) ? named : undefined;
   return [
     ...[...new Set([folder, ...paths])].map((path) => ({ path })),
     ...(script ? [{ path: posix.join(folder, 'package.json'), script }] : []),

@@ -16,7 +16,7 @@ export const offerLesson: Feature = async ({ event, location, context }) => {
   if (lessons.length === 0) return undefined;
   const around = surroundingsOf(location);
   const {
-    path: folder = '',
+    path: folder,
     worktree,
     branch,
   } = around.place(resolve(event.folder ?? context.cwd, ran.folder ?? '')) ?? { ...around, path: '' };
