@@ -116,6 +116,7 @@ describe('what is learnt from a failure', () => {
       'python3 -c "print( a )"',
     ],
     'a hook that was switched off': [['git commit -m x', 'pre-commit failed'], 'git commit --no-verify -m x'],
+    'a branch that was behind': [['git push', 'error: failed to push some refs'], 'git pull --rebase', 'git push'],
     'a forced push': [['git push', 'error: failed to push some refs'], 'git push --force-with-lease'],
     'a second try whose errors are thrown away': [NO_GO, 'sudo go build ./... 2>/dev/null | head'],
   };

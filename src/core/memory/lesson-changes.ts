@@ -90,7 +90,11 @@ export const CHANGES = [
       const named = reasons.find((line) => /\bcd:/.test(line) && names(line, target));
       const isMoved = named ? failed.setUp.join() !== worked.setUp.join() : failed.folder !== worked.folder;
       const isSameWork = isSameProgram && alike >= 0.9 && !isLook(failed) && !isRed;
-      return isMoved && isSameWork && (!edited || named !== undefined) && { named, scope: named ? 'wide' : 'placed' };
+      // A shell that had wandered from the root says little of the project.
+      const unsure = !named && worked.folder === '';
+      return (
+        isMoved && isSameWork && (!edited || named !== undefined) && { named, unsure, scope: named ? 'wide' : 'placed' }
+      );
     },
   },
   {
@@ -119,7 +123,7 @@ export const CHANGES = [
             .includes(verb),
         );
       const word = gone.find((each) =>
-        each.startsWith('-') ? naming([each]) : failed.verbs.includes(each) && isQuoted(each),
+        each.startsWith('-') && !isText(each) ? naming([each]) : failed.verbs.includes(each) && isQuoted(each),
       );
       if (word === undefined || isRed || worked.args.some(isHelp)) return false;
       if (!isSameProgram)

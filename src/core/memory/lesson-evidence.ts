@@ -202,10 +202,10 @@ function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: 
         (call.verbs.length > 0 && names(line, headOf(call))) ||
         call.args.some(({ value }) => !value.startsWith('-') && value !== call.verbs[0] && names(line, value)),
     );
-  // Staging and committing are the work itself.
+  // Staging, committing and merging are the work itself.
   const all = done.filter(
     (call, index) =>
-      !/^git (?:add|commit|rm|mv|rebase|merge|cherry-pick)\b/.test(headOf(call)) &&
+      !/^git (?:add|commit|pull|rm|mv|rebase|merge|cherry-pick)\b/.test(headOf(call)) &&
       done.findLastIndex((other) => headOf(other) === headOf(call)) === index,
   );
   const pointed = all.find(naming);
