@@ -44,6 +44,16 @@ export interface NoteRecord extends InSession {
   readonly text: string;
   /** False for history that stays out of the file. */
   readonly write: boolean;
+  /** The kind of note that would put its task back where it stood. */
+  readonly from?: NoteKind;
+}
+
+/** A task gets other words, or without `to` is deleted. */
+export interface TaskRecord extends Place {
+  readonly type: 'task';
+  readonly id: string;
+  readonly text: string;
+  readonly to?: string;
 }
 
 /** An assistant was at work. */
@@ -105,5 +115,5 @@ export interface AbsorbRecord {
 }
 
 /** A record that changes a handshake. */
-export type Change = NoteRecord | CloseRecord | RefreshRecord;
+export type Change = NoteRecord | TaskRecord | CloseRecord | RefreshRecord;
 export type JournalRecord = OpenRecord | TurnRecord | Change | WriteRecord | AbsorbRecord;

@@ -1,5 +1,6 @@
+import { itemKey } from '../document/items';
 import { MINUTE } from '../text/words';
-import type { Attempt, Change, CloseRecord, InSession, JournalRecord, NoteKind, Update } from './records';
+import type { Attempt, Change, CloseRecord, InSession, JournalRecord, NoteKind, NoteRecord, Update } from './records';
 
 /** What the journal's records add up to. Its size is bounded, however long the journal grows. */
 export interface JournalState {
@@ -28,15 +29,19 @@ export interface Session {
   /** The commit after which this session's commits start; absent if it never booted in git. */
   head?: string;
   active: string;
-  notes: { readonly kind: NoteKind; readonly text: string }[];
+  /** Of each task, only the latest. */
+  notes: SessionNote[];
   turns: number;
 }
+
+type SessionNote = Pick<NoteRecord, 'kind' | 'text' | 'from'>;
 
 export interface ClosedSession extends CloseRecord {
   reported?: boolean;
 }
 
 const KEPT = { sessions: 200, closed: 20, updates: 50, notes: 200 };
+const TASK_KINDS: readonly NoteKind[] = ['task', 'done', 'blocked', 'next', 'park'];
 
 export function emptyState(): JournalState {
   return { sessions: [], closed: [], pending: [], updates: [] };
@@ -53,10 +58,17 @@ export function fold(state: JournalState, record: JournalRecord): void {
     }
     case 'note': {
       const session = touch(state, record);
-      session.notes = [...session.notes.slice(1 - KEPT.notes), { kind: record.kind, text: record.text }];
+      session.notes = withNote(session.notes, record).slice(-KEPT.notes);
       if (record.write) state.pending.push(record);
       return;
     }
+    case 'task':
+      for (const session of state.sessions.filter(({ file }) => file === record.file)) {
+        const { text, to } = record;
+        session.notes = session.notes.flatMap((note) => (!isOf(note, text) ? note : to ? { ...note, text: to } : []));
+      }
+      state.pending.push(record);
+      return;
     case 'turn': {
       const session = touch(state, record);
       session.turns++;
@@ -101,6 +113,18 @@ export function latestUpdate(
   );
 }
 
+/** A task that a session has put back where it found it has no note. */
+function withNote(notes: readonly SessionNote[], { kind, text, from }: NoteRecord): SessionNote[] {
+  const earlier = TASK_KINDS.includes(kind) ? notes.findLast((note) => isOf(note, text)) : undefined;
+  if (!earlier) return [...notes, { kind, text, from }];
+  const others = notes.filter((note) => !isOf(note, text));
+  return earlier.from === kind && earlier.kind !== kind ? others : [...others, { kind, text, from: earlier.from }];
+}
+
+function isOf(note: SessionNote, task: string): boolean {
+  return TASK_KINDS.includes(note.kind) && itemKey(note.text) === itemKey(task);
+}
+
 function touch(state: JournalState, { session: id, by, file, at, branch }: InSession): Session {
   const session = state.sessions.find((open) => open.id === id) ?? {
     id,
@@ -131,7 +155,7 @@ function close(state: JournalState, record: CloseRecord): void {
   }
 }
 
-function update(state: JournalState, record: Change & Update): void {
+function update(state: JournalState, record: Extract<Change, Update>): void {
   if (record.write) state.pending.push(record);
   if (!record.renews && !record.state) return;
   const replaced = (old: Update) =>

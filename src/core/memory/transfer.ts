@@ -75,7 +75,16 @@ export const travellingSession = z.object({
   by: matching(/^[\w -]{1,40}$/),
   headless: flag,
   turns: z.array(z.object({ thread: z.optional(thread), acts: z.array(act) })),
-  steered: z.array(z.object({ at: time, thread, done: flag, goal: z.optional(line) })),
+  steered: z.array(
+    z.object({
+      at: time,
+      thread,
+      done: flag,
+      goal: z.optional(line),
+      ticked: z.optional(line),
+      dropped: z.optional(line),
+    }),
+  ),
 });
 
 export type Travelling = z.infer<typeof travellingSession>;
@@ -104,6 +113,13 @@ export function toTravel({ head, turns, steered }: Session): Travelling {
       thread,
       acts: [...(request ? [request] : []), ...acts].flatMap(carried),
     })),
-    steered: steered.map(({ at, thread, done, goal }) => ({ at, thread, done, goal })),
+    steered: steered.map(({ at, thread, done, goal, ticked, dropped }) => ({
+      at,
+      thread,
+      done,
+      goal,
+      ticked,
+      dropped,
+    })),
   };
 }

@@ -12,7 +12,7 @@ import type { Document, Item, ListRole } from '../document/model';
 import { parseDocument } from '../document/parse';
 import { readStamp, setStamp } from '../document/stamp';
 import { isTaskList, itemsOf, openQuestions, readTasks, type Task, type TaskList } from '../document/tasks';
-import type { Change, CloseRecord, NoteKind, NoteRecord, RefreshRecord } from '../journal/records';
+import type { Change, CloseRecord, NoteKind, NoteRecord, RefreshRecord, TaskRecord } from '../journal/records';
 import { applyEdits, insertAt, type TextEdit } from '../text/edits';
 import { toInline } from '../text/inline';
 import { DAY, dayOf, flatten, shorten } from '../text/words';
@@ -33,8 +33,18 @@ export const LIST_OF: Record<NoteKind, ListRole> = {
   event: 'history',
 };
 
+/** The kind of note that puts a task into each list. */
+export const KIND_OF = {
+  inflight: 'task',
+  done: 'done',
+  blocked: 'blocked',
+  next: 'next',
+  parked: 'park',
+} as const satisfies Record<TaskList, NoteKind>;
+
 /** The document after one change. The document must have no problems. */
 export function applyChange(document: Document, change: Change): Document {
+  if (change.type === 'task') return changeTask(document, change);
   return change.type === 'note' ? applyNote(document, change) : applyUpdate(document, change);
 }
 
@@ -42,11 +52,21 @@ export function applyChange(document: Document, change: Change): Document {
 export function tasksWithQueued(document: Document | undefined, queued: readonly Change[]): Task[] {
   let tasks = document ? readTasks(document) : [];
   for (const change of queued) {
+    if (change.type === 'task') {
+      const [meant, text] = [findTask(tasks, change.text), change.to];
+      tasks = tasks.flatMap((task) => (task !== meant ? task : text ? { ...task, text } : []));
+    }
     const list = change.type === 'note' ? LIST_OF[change.kind] : undefined;
     if (change.type !== 'note' || !isTaskList(list)) continue;
     tasks = [...tasks.filter(({ text }) => itemKey(text) !== itemKey(change.text)), { text: change.text, list }];
   }
   return tasks;
+}
+
+/** The task with that text; an open one before a finished one. */
+export function findTask(tasks: readonly Task[], text: string): Task | undefined {
+  const same = tasks.filter((task) => itemKey(task.text) === itemKey(text));
+  return same.find(({ list }) => list !== 'done') ?? same[0];
 }
 
 /** A line of the session log, without its bullet. */
@@ -67,8 +87,7 @@ function applyNote(document: Document, note: NoteRecord): Document {
     return known ? document : edit(document, appendItem(document, list, [toInline(note.text)]));
   }
 
-  const same = readTasks(document).filter(({ text }) => itemKey(text) === key);
-  const task = same.find((candidate) => candidate.list !== 'done') ?? same[0];
+  const task = findTask(readTasks(document), note.text);
   const finished = list === 'done' ? ` (done ${dayOf(new Date(note.at))}, said ${speaker(note.by)})` : '';
   const isOpen = task !== undefined && task.list !== 'done';
   const question = list === 'done' && !isOpen && openQuestions(document).find(({ text }) => itemKey(text) === key);
@@ -79,6 +98,18 @@ function applyNote(document: Document, note: NoteRecord): Document {
     document,
     appendItem(document, list, [`[${list === 'done' ? 'x' : ' '}] ${toInline(note.text)}${finished}`]),
   );
+}
+
+function changeTask(document: Document, { text, to }: TaskRecord): Document {
+  const item = findTask(readTasks(document), text)?.item;
+  if (!item) return document;
+  if (to === undefined) return edit(document, [removeItem(document, item)]);
+  const { start, end } = item.content;
+  const words = document.text.slice(start, end);
+  // What says that it is finished stays.
+  const kept = DONE_NOTE.exec(words)?.[0] ?? / ?[✅✔]\uFE0F?$/u.exec(words)?.[0] ?? '';
+  const strike = /^~~.*~~$/s.test(words) ? '~~' : '';
+  return edit(document, [{ span: { start, end: end - kept.length }, text: strike + toInline(to) + strike }]);
 }
 
 function moveTask(document: Document, item: Item, list: TaskList, finished: string): Document {

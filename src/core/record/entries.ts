@@ -11,8 +11,15 @@ export type Entry = { readonly at: string } & (
   | { readonly type: 'held'; readonly offers: readonly Offer[] }
   /** From this turn on, the session's work is part of that thread. */
   | { readonly type: 'took'; readonly turn: string; readonly thread: string }
-  /** The user closed a thread, or corrected its goal. */
-  | { readonly type: 'steered'; readonly thread: string; readonly done?: boolean; readonly goal?: string }
+  /** The user closed a thread, corrected its goal, or ticked or dropped the step or question with that mark. */
+  | {
+      readonly type: 'steered';
+      readonly thread: string;
+      readonly done?: boolean;
+      readonly goal?: string;
+      readonly ticked?: string;
+      readonly dropped?: string;
+    }
   /** A standing instruction that format version 1 kept, without the request that it stood in. */
   | { readonly type: 'heard'; readonly session: string; readonly text: string; readonly firm: boolean }
   /** Another session has taken its work over. */

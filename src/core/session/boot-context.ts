@@ -210,6 +210,8 @@ function unfinishedLine(session: Session | ClosedSession, now: Date): string {
 
 function queuedLine(change: Change, branch: string | undefined): string[] {
   const elsewhere = change.branch && change.branch !== branch ? ` (for branch ${toCodeSpan(change.branch)})` : '';
+  if (change.type === 'task')
+    return [`${change.to ? `renamed to "${toInline(change.to)}"` : 'deleted'}: ${toInline(change.text)}${elsewhere}`];
   if (change.type === 'note') return [`${change.kind}: ${toInline(change.text)}${elsewhere}`];
   return change.type === 'close' && change.summary ? [logEntry(change, change.summary) + elsewhere] : [];
 }

@@ -122,6 +122,13 @@ export const REQUEST_CUES = {
     example: 'Please continue where we left off',
     counter: 'Add a continue button',
   },
+  /** Says that nothing of the plan is left to do. A condition, a question or an exception does not. */
+  endsPlan: {
+    pattern:
+      /(?:^|[.!] )(?:(?:no|ok(?:ay)?|actually|btw|fyi|please)\b[,.:!]? )*(?:(?:th(?:at|is|e|ose|ese)|our|your|all(?: of)?(?: th(?:e|ose|ese))?) (?:old |whole )?(?:plan|to-?do list|to-?dos|steps) (?:is|are|was|were|ha(?:s|ve) been) (?:all |already |now |long )*(?:finished|done|completed?|over|obsolete|cancell?ed|dropped)|(?:(?:we|I)(?:['’]ve| have)? (?:already )?(?:finished|completed|dropped)|forget|drop|scrap|cancel) (?:about )?th(?:at|is|e) (?:old |whole )?(?:plan|to-?do list))(?: already| now)?(?:$|[.!;:]|,(?! (?:but|except|apart|right)\b))/i,
+    example: 'That plan is finished.',
+    counter: 'Tell me when the plan is finished',
+  },
   /** Opens a conversation, and asks for nothing yet. */
   greeting: {
     pattern:

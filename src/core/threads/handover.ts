@@ -5,6 +5,7 @@ import { describeAction } from './lines';
 import type { CheckRun, Handover } from './model';
 import { mergeSteps, tickByWords } from './plans';
 import { proposalIn, questionsIn } from './requests';
+import { type Settled, withoutSettled } from './settled';
 import { exchangeOf, LEAST_WEIGHT, type Placed, weighReplies, weighRequest } from './weigh';
 import type { DatedRun, Round, Work } from './work';
 
@@ -16,6 +17,7 @@ export interface Viewpoint {
   readonly lead?: string;
   /** The goal as the user has corrected it. */
   readonly goal?: string;
+  readonly settled?: readonly Settled[];
   /** What weighs less is left out. */
   readonly least?: number;
 }
@@ -24,7 +26,7 @@ export interface Viewpoint {
 export function handoverOf(
   thread: string,
   all: readonly Work[],
-  { lead, goal: named, least = LEAST_WEIGHT }: Viewpoint = {},
+  { lead, goal: named, settled = [], least = LEAST_WEIGHT }: Viewpoint = {},
 ): Handover | undefined {
   const works = all
     .filter(hasSubstance)
@@ -52,7 +54,7 @@ export function handoverOf(
     .flatMap((work) => (isAnswered(work, placed) ? [] : questionsIn(work.rounds.at(-1))))
     .slice(-4);
   const isOver = last.ending === 'finished';
-  return {
+  const handover: Handover = {
     thread,
     branch: last.where.branch || undefined,
     worktree: last.where.worktree,
@@ -81,6 +83,8 @@ export function handoverOf(
     published: works.flatMap(({ published }) => published).reverse(),
     summary: isSummaryNews ? summary.text : undefined,
   };
+  const ended = placed.findLast(({ turn }) => fits(REQUEST_CUES.endsPlan, turn.request));
+  return withoutSettled(handover, settled, ended?.turn.at);
 }
 
 /** A session that was only told to go on, and has done nothing yet, must not displace the one before it. */

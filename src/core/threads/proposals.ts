@@ -49,6 +49,21 @@ function isFinalCheck(step: string): boolean {
   return /^(?:(?:step|task) \d+\W+)?(?:run|test|verify|final|commit)\b/i.test(step);
 }
 
+/** Whether a request asks for a task: its first clause has nearly all the task's words. What follows is often for later. */
+export function isTaskOf(task: string, goal: string): boolean {
+  const wanted = [...new Set(termsOf(task))];
+  const asked = termsOf(sentencesOf(goal)[0]?.split(/[;(]| - |\b(?:but|without|before|so that)\b/)[0] ?? '');
+  const shared = wanted.filter((term) => asked.includes(term)).length;
+  return isSameWork(task, goal) || (shared >= 2 && shared >= 0.75 * wanted.length && shared * 3 >= asked.length);
+}
+
+/** Whether a branch is called after a task: each word of its name's last part is the task's, and they are half of those. */
+export function isNamedBy(task: string, branch: string): boolean {
+  const words = termsOf(task);
+  const name = termsOf(branch.replace(/^.*\/|^(?:feat(?:ure)?|fix|wip)[-_]/, '').replace(/[-_.\d]+/g, ' '));
+  return name.length > 0 && name.every((term) => words.includes(term)) && name.length * 2 >= words.length;
+}
+
 /** Whether two lines name the same piece of work: the same words, or nearly all of the longer one's. */
 export function isSameWork(a: string, b: string): boolean {
   const [first, second] = [a, b].map(

@@ -8,7 +8,8 @@ const LENGTH = { short: 120, read: 3000 };
 
 /** `text` is on one line. */
 export function requestKind(text: string): RequestKind {
-  if (fits(REQUEST_CUES.routine, text)) return 'routine';
+  if (fits(REQUEST_CUES.routine, text) || (text.length < LENGTH.short / 2 && fits(REQUEST_CUES.endsPlan, text)))
+    return 'routine';
   if (text.length < LENGTH.short && fits(REQUEST_CUES.goOn, text)) return 'go-on';
   if (text.length < LENGTH.short / 2 && fits(REQUEST_CUES.assent, text)) return 'assent';
   return fits(REQUEST_CUES.complaint, text.slice(0, 250)) && !/^implement\b/i.test(text) ? 'complaint' : 'task';

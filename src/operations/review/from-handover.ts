@@ -1,21 +1,21 @@
 import { rmSync } from 'node:fs';
 import { LIST_TITLES } from '../../core/document/model';
-import { isSameWork, type Keepsake, keepsakesOf } from '../../core/threads/proposals';
+import { isNamedBy, isSameWork, isTaskOf, type Keepsake, keepsakesOf } from '../../core/threads/proposals';
 import type { NoteKind } from '../../core/journal/records';
 import { IDLE_AFTER } from '../../core/journal/state';
 import { LIST_OF, tasksWithQueued } from '../../core/project/changes';
 import { shortHash } from '../../core/text/hash';
-import { fromInline } from '../../core/text/inline';
-import { isOpen } from '../../core/threads/state';
+import { openSteps } from '../../core/threads/plans';
+import { isOpen, type Thread } from '../../core/threads/state';
 import { dayOf } from '../../core/text/words';
 import { resolveInside, uniqueName } from '../../io/files';
 import { listJournals, readJournal, readRecords } from '../../io/journal';
 import { fateOf } from '../../io/threads/merged';
 import { type Project, tryLoadDocument } from '../../io/project';
-import { defaultBranch } from '../../io/repository';
 import { liveLogs } from '../../io/record/log';
 import { dueChanges, record } from '../../io/writer';
 import { Threads } from '../threads/current';
+import { settle } from '../threads/settle';
 import { readThread } from '../threads/view';
 import { mergedHandovers } from '../threads/travelling';
 import type { Context } from '../operation';
@@ -40,13 +40,18 @@ export const fromHandover: ProposalSource = async (project, context) => {
     accept: () => write(project, as, text, context),
   });
 
-  const { keepsakes, finished } = await readThreads(await Threads.of(project));
-  const branchOfTask = branchesOfTasks(project);
+  const { keepsakes, finished, left, branches } = await readThreads(await Threads.of(project));
+  const open = tasks.filter(({ list }) => list !== 'done').map(({ text }) => text);
+  const sides = [...new Set([...branches, ...branchesOfSessions(project)])];
+  // Where a task was written down says nothing of where it was done. A name that fits two tasks means neither.
+  const isOwn = (branch: string, text: string) =>
+    isNamedBy(text, branch) && open.filter((each) => isNamedBy(each, branch)).length === 1;
   const done: Candidate[] = [];
-  for (const { text } of tasks.filter(({ list }) => list !== 'done')) {
-    const step = finished.find((each) => isSameWork(each.text, text));
-    const branch = branchOfTask.get(text) ?? /\bbranch `([^`]+)`|`([^`]+)` branch/.exec(text)?.slice(1).join('');
-    if (step) done.push(propose('done', 'done', text, `Probably done: ${step.evidence}.`));
+  for (const text of open.filter((task) => !left.some((step) => isSameWork(step, task)))) {
+    const work = finished.find(({ fits }) => fits(text));
+    const branch =
+      /\bbranch `([^`]+)`|`([^`]+)` branch/.exec(text)?.slice(1).join('') ?? sides.find((name) => isOwn(name, text));
+    if (work) done.push(propose('done', 'done', text, `Probably done: ${work.evidence}.`));
     else if (branch !== undefined && (await fateOf(project, branch)) === 'merged')
       done.push(
         propose('done', 'done', text, `Probably done: it belongs to the branch ${branch}, which has been merged.`),
@@ -56,7 +61,11 @@ export const fromHandover: ProposalSource = async (project, context) => {
     ...done,
     ...keepsakes
       .filter(({ text }) => !written.some((item) => isSameWork(item, text)))
-      .map(({ kind, text, evidence }) => propose(kind, kind === 'task' ? 'next' : kind, text, evidence)),
+      .map(({ kind, text, evidence, thread }) => ({
+        ...propose(kind, kind === 'task' ? 'next' : kind, text, evidence),
+        // A decision that is not wanted in the handshake has been made all the same.
+        dismiss: kind === 'decision' ? undefined : () => settle(project, thread, { dropped: text }),
+      })),
     ...mergedHandovers(project).map(({ path, branch = '' }) => ({
       ...propose(
         'task',
@@ -90,8 +99,9 @@ async function readThreads(threads: Threads) {
   };
   const cards = threads.recent().slice(0, THREADS_READ);
   const here = await threads.here(cards);
-  const keepsakes: (Keepsake & { evidence: string })[] = [];
-  const finished: { text: string; evidence: string }[] = [];
+  const keepsakes: (Keepsake & { evidence: string; thread: Thread })[] = [];
+  const finished: { fits: (task: string) => boolean; evidence: string }[] = [];
+  const left: string[] = [];
   for (const thread of await threads.stand(cards)) {
     const { id, state, goal, sessions } = thread;
     const isKept = state === 'merged' || (state !== 'discarded' && here.some((card) => card.id === id));
@@ -99,29 +109,32 @@ async function readThreads(threads: Threads) {
     if (!handover) continue;
     const { plan, by } = handover;
     for (const { text } of plan?.steps.filter((step) => step.state === 'done') ?? [])
-      finished.push({ text, evidence: `${by} ticked the step "${text}" by ${dayOf(new Date(plan?.at ?? thread.at))}` });
+      finished.push({
+        fits: (task) => isSameWork(text, task),
+        evidence: `${by} ticked the step "${text}" by ${dayOf(new Date(plan?.at ?? thread.at))}`,
+      });
     if (state === 'merged' || state === 'committed')
-      finished.push({ text: goal, evidence: `the work of ${id} has been ${state}` });
+      finished.push({ fits: (task) => isTaskOf(task, goal), evidence: `the work of ${id} has been ${state}` });
+    if (plan?.source === 'todo' && plan.steps.some((step) => step.state === 'done'))
+      left.push(...openSteps(handover).map(({ text }) => text));
     for (const keepsake of keepsakesOf(handover, isOver).filter(
       ({ kind }) => isOpen(thread) || (kind === 'decision' && !thread.done),
     ))
-      keepsakes.push({ ...keepsake, evidence: `${EVIDENCE[keepsake.kind]} (${dayOf(new Date(keepsake.at))}, ${id}).` });
+      keepsakes.push({
+        ...keepsake,
+        thread,
+        evidence: `${EVIDENCE[keepsake.kind]} (${dayOf(new Date(keepsake.at))}, ${id}).`,
+      });
   }
-  return { keepsakes, finished };
+  return { keepsakes, finished, left, branches: cards.flatMap(({ branch }) => branch || []) };
 }
 
-/** The side branch on which each task was begun. One that was only planned or parked there is for later. */
-function branchesOfTasks(project: Project): Map<string, string> {
-  const trunk = project.repository && defaultBranch(project.repository);
-  return new Map(
-    listJournals(project)
-      .flatMap(({ path }) => readRecords(path).records)
-      .flatMap((note) =>
-        note.type === 'note' && note.kind === 'task' && note.branch && note.branch !== trunk
-          ? [[fromInline(note.text), note.branch]]
-          : [],
-      ),
-  );
+/** The branches that have had a session, the latest first. */
+function branchesOfSessions(project: Project): string[] {
+  return listJournals(project)
+    .flatMap(({ path }) => readRecords(path).records)
+    .flatMap((each) => ('branch' in each && each.branch ? [each.branch] : []))
+    .reverse();
 }
 
 /** As `note` would, but in a session of its own that ends at once, so that no assistant is credited with it. */

@@ -30,6 +30,7 @@ export async function accept(
 export async function dismiss({ id }: { id: string }, context: Context): Promise<{ proposal: Proposal }> {
   const project = await projectOf(context);
   const candidate = await candidateWith(id, project, context);
+  candidate.dismiss?.();
   await decide(project, candidate.ids ?? [candidate.id], { dismissed: context.now().toISOString() });
   return { proposal: proposalOf(candidate) };
 }

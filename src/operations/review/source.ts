@@ -21,6 +21,8 @@ export interface Candidate extends Proposal {
   readonly ids?: readonly string[];
   /** Writes it, and says what was done in plain sentences. Only a rule can be `personal`. */
   accept(options: { readonly personal?: boolean }): Promise<string>;
+  /** Takes it out of wherever else it is told. */
+  dismiss?(): void;
 }
 
 /** Gives what it would propose now, the most weighty first. `review` leaves out what the user has decided on. */

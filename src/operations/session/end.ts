@@ -7,7 +7,7 @@ import type { Handover } from '../../core/threads/model';
 import type { CloseRecord } from '../../core/journal/records';
 import type { JournalState, Session } from '../../core/journal/state';
 import { hasActivity, IDLE_AFTER } from '../../core/journal/state';
-import { tasksWithQueued } from '../../core/project/changes';
+import { findTask, LIST_OF, tasksWithQueued } from '../../core/project/changes';
 import { writeContinuation } from '../../core/session/continuation';
 import { summarise } from '../../core/session/summary';
 import { redact } from '../../core/text/secrets';
@@ -174,14 +174,19 @@ async function commitsOf(
   return commits.filter(({ at }) => !moved || Date.parse(at) >= opened.getTime() - 1000);
 }
 
-/** What the user has deleted from the file must not come back in a summary. */
+/** What has been deleted from the file, unticked or taken up again since must not come back in a summary. */
 function stillStands(
   document: Document | undefined,
   { pending }: JournalState,
 ): (note: Session['notes'][number]) => boolean {
   const queued = pending.flatMap((change) => (change.type === 'note' ? [change] : []));
-  const known = new Set([...(document?.items ?? []), ...queued].map(({ text }) => itemKey(text)));
-  return ({ kind, text }) => kind === 'event' || !document || known.has(itemKey(text));
+  const tasks = tasksWithQueued(document, pending);
+  const known = new Set([...(document?.items ?? []), ...queued, ...tasks].map(({ text }) => itemKey(text)));
+  return ({ kind, text }) => {
+    if (kind === 'event' || !document) return true;
+    const task = kind === 'done' || kind === 'park' || kind === 'blocked' ? findTask(tasks, text) : undefined;
+    return task ? task.list === LIST_OF[kind] : known.has(itemKey(text));
+  };
 }
 
 /** The session is closed whatever happens here, so a failure is only said. */

@@ -1,9 +1,10 @@
+import { HandshakeError } from '../../core/errors';
 import { NOTE_KINDS } from '../../core/journal/records';
 import { readTypedNote } from '../../core/session/typed-note';
 import { count } from '../../core/text/words';
 import { paragraphs } from '../format';
 import { defineOperation, type Operation, SESSION_PARAM } from '../operation';
-import { renderClosed, renderForgotten, renderNoted, renderRefreshed, renderStatus } from './render';
+import { renderClosed, renderForgotten, renderNoted, renderRefreshed, renderStatus, renderTaskChanged } from './render';
 
 const AS_PARAM = {
   type: 'string',
@@ -85,6 +86,52 @@ const note = defineOperation({
   },
   run: async (input, context) => (await import('./note')).note(input, context),
   render: renderNoted,
+});
+
+const TASK_PARAM = {
+  type: 'string',
+  positional: true,
+  required: true,
+  description: 'The task, or a part that fits only one.',
+} as const;
+
+const renameTask = defineOperation({
+  name: 'task rename',
+  summary: 'Give a task other words. It keeps its place and its state.',
+  params: {
+    task: TASK_PARAM,
+    text: { type: 'string', positional: true, rest: true, required: true, description: 'Its new text.' },
+    session: SESSION_PARAM,
+    as: AS_PARAM,
+  },
+  effect: 'write',
+  chat: [
+    {
+      command: 'task',
+      description: 'Change a task: rename OLD -> NEW, or delete TASK',
+      input: () => ({}),
+      redirect(typed) {
+        const [, verb = '', rest = ''] = /^(rename|delete)\s+([^]+)/i.exec(typed) ?? [];
+        const bare = (text: string) => text.replace(/^(["'])(.*)\1$/s, '$2');
+        if (verb.toLowerCase() === 'delete') return { name: 'task delete', input: { task: bare(rest) } };
+        const [, task, text] = /^(.+?)\s+(?:->|=>|→)\s+(.+)$/s.exec(rest) ?? /^(".+?"|'.+?')\s+(.+)$/s.exec(rest) ?? [];
+        if (task && text) return { name: 'task rename', input: { task: bare(task), text: bare(text) } };
+        const remedy = 'Type `/task rename OLD -> NEW` or `/task delete TASK`.';
+        throw new HandshakeError('usage', { problem: 'Say which task, and what becomes of it.', remedy });
+      },
+    },
+  ],
+  run: async (input, context) => (await import('./task')).changeTask(input, context),
+  render: renderTaskChanged,
+});
+
+const deleteTask = defineOperation({
+  name: 'task delete',
+  summary: 'Take a task out of the handshake, without calling it finished.',
+  params: { task: { ...TASK_PARAM, rest: true }, session: SESSION_PARAM, as: AS_PARAM },
+  effect: 'write',
+  run: async (input, context) => (await import('./task')).changeTask(input, context),
+  render: renderTaskChanged,
 });
 
 const close = defineOperation({
@@ -259,6 +306,8 @@ const refresh = defineOperation({
 export const SESSION_OPERATIONS: readonly Operation[] = [
   boot,
   note,
+  renameTask,
+  deleteTask,
   close,
   status,
   forget,

@@ -4,7 +4,7 @@ import { matchTasks, openQuestions, type Task } from '../../core/document/tasks'
 import { explain, HandshakeError } from '../../core/errors';
 import type { Completion } from '../../core/threads/completion';
 import type { NoteKind, NoteRecord } from '../../core/journal/records';
-import { LIST_OF, tasksWithQueued } from '../../core/project/changes';
+import { findTask, KIND_OF, LIST_OF, tasksWithQueued } from '../../core/project/changes';
 import { redact } from '../../core/text/secrets';
 import { count, listSome, shorten } from '../../core/text/words';
 import { uniqueName } from '../../io/files';
@@ -13,6 +13,8 @@ import { tryLoadDocument } from '../../io/project';
 import { dueChanges, record } from '../../io/writer';
 import { evidenceOfDone } from '../threads/completion';
 import { callingSession } from '../threads/credit';
+import { isSameWork } from '../../core/threads/proposals';
+import { openStepsOf, settle } from '../threads/settle';
 import type { Context } from '../operation';
 import { ensureCrewFile } from '../project/create';
 import { cleanText } from '../project/note-text';
@@ -30,6 +32,8 @@ export interface Noted {
   readonly list: string;
   /** `queued`: in the journal until the file can be written. `local`: history, kept out of the file on this branch. */
   readonly outcome: 'written' | 'queued' | 'local';
+  /** The thread in whose plan a step was ticked. */
+  readonly thread?: string;
   /** For a finished task: how the recorded checks stood, and the verdict on what its text claims. */
   readonly evidence?: readonly Completion[];
 }
@@ -55,7 +59,9 @@ export async function note(
 
   const evidence = input.kind === 'done' ? await evidenceOfDone(project, text) : [];
   const proof = evidence.length > 0 ? { evidence } : {};
+  const steps = input.kind === 'done' ? await openStepsOf(project) : [];
   let noted: NoteRecord | undefined;
+  let step: (typeof steps)[number] | undefined;
   const recorded = await record(project, (state) => {
     const session = findSession(state, input.session);
     const place = placeOf(project, session?.file ?? project.file);
@@ -65,6 +71,11 @@ export async function note(
       dueChanges(project, state).filter(({ file }) => file === place.file),
     );
     const questions = loaded ? openQuestions(loaded.document) : [];
+    const meant = resolveText(input.kind, text, { tasks, questions, steps }, error);
+    const task = findTask(tasks, meant);
+    step = steps.find((each) => isSameWork(each.text, meant));
+    // A step is a conversation's words, which stay out of the file.
+    if (step && !task && !questions.some((question) => question.text === meant)) return [];
     noted = {
       type: 'note',
       id: uniqueName(),
@@ -72,12 +83,28 @@ export async function note(
       by: context.actor,
       ...place,
       kind: input.kind,
-      text: redact(resolveText(input.kind, text, { tasks, questions }, error)),
+      text: redact(meant),
+      from: task && KIND_OF[task.list],
       write: input.kind !== 'event' || keepsHistoryInFile(project, place.branch),
       ...proof,
     };
     return [noted];
   });
+  if (step) settle(project, step.thread, { ticked: step.text });
+  if (step && !noted) {
+    const session = input.session ?? findSession(recorded.state, undefined)?.id ?? '';
+    const { file } = project;
+    return {
+      session,
+      kind: 'done',
+      text: step.text,
+      file,
+      list: 'Plan',
+      outcome: 'local',
+      thread: step.thread.id,
+      ...proof,
+    };
+  }
   if (!noted) throw new Error('The note was not recorded.');
   const { id, session, kind, file, write } = noted;
   const queued = recorded.state.pending.some((change) => change.id === id);
@@ -89,6 +116,7 @@ export async function note(
     file,
     list: LIST_TITLES[LIST_OF[kind]],
     outcome: queued ? 'queued' : write ? 'written' : 'local',
+    thread: step?.thread.id,
     ...proof,
   };
 }
@@ -96,7 +124,11 @@ export async function note(
 function resolveText(
   kind: NoteKind,
   text: string,
-  { tasks, questions }: { tasks: readonly Task[]; questions: readonly Item[] },
+  {
+    tasks,
+    questions,
+    steps,
+  }: { tasks: readonly Task[] } & Record<'questions' | 'steps', readonly Pick<Item, 'text'>[]>,
   unreadable: HandshakeError | undefined,
 ): string {
   const open = tasks.filter(({ list }) => list !== 'done');
@@ -115,7 +147,13 @@ function resolveText(
   const finished = tasks.find((task) => task.list === 'done' && searchKey(task.text) === searchKey(text));
   if (only && (!finished || searchKey(only.text) === searchKey(text))) return only.text;
   if (finished) return finished.text;
-  const [noun, fitting] = matches.length > 0 ? ['open task', matches] : ['open question', matchTasks(questions, text)];
+  const asked = matchTasks(questions, text);
+  const [noun, fitting] =
+    matches.length > 0
+      ? ['open task', matches]
+      : asked.length > 0
+        ? ['open question', asked]
+        : ['open step', matchTasks(steps, text)];
   const [first, another] = fitting;
   if (first && !another) return first.text;
   if (unreadable) throw unreadable;

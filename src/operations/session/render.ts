@@ -9,20 +9,26 @@ import type { Forgotten } from './forget';
 import type { Noted } from './note';
 import type { Refreshed, RefreshedFile } from './refresh';
 import type { Status, TaskStatus } from './status';
+import type { TaskChanged } from './task';
 
 const DONE_SHOWN = 5;
 const FILES_SHOWN = 20;
 
-export function renderNoted({ text, file, list, outcome, evidence = [] }: Noted, format: Format): string {
+export function renderNoted({ text, file, list, outcome, thread, evidence = [] }: Noted, format: Format): string {
   const where = {
     written: `${list} in ${format.text(file)}`,
     queued: `Queued for ${list}`,
-    local: "Kept for this session's summary",
+    local: thread ? `Ticked in the plan of ${format.code(thread)}` : "Kept for this session's summary",
   };
   const verdicts = evidence.map(
     ({ claim, verdict, reason }) => `- ${format.text(`"${claim}" is ${verdict}. ${reason}`)}`,
   );
   return [`${where[outcome]}: ${format.text(text)}`, ...verdicts].join('\n');
+}
+
+export function renderTaskChanged({ task, text, file, outcome }: TaskChanged, format: Format): string {
+  const done = `${text === null ? 'Deleted from' : 'Renamed in'} ${format.text(file)}`;
+  return `${done}${outcome === 'queued' ? ', once it can be written' : ''}: ${format.text(text ?? task)}`;
 }
 
 export function renderClosed({ file, summary, outcome }: Closed, format: Format): string {

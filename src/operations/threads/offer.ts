@@ -55,6 +55,11 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
     cards.filter(({ id }) => id !== before.thread),
     { here, isTrunk },
   );
+  if (isFirst && choice.goesOn && choice.clear && fits(REQUEST_CUES.endsPlan, request)) {
+    // The words belong to that thread, and its handover would only list the steps again.
+    take(choice.clear.id);
+    return {};
+  }
   const sent = isFirst && choice.goesOn ? newerFile(project, threads.branch, choice.clear) : undefined;
   if (sent) return { offers: [block('Handover', sent, 'the prompt says to go on', [])] };
   const isWanted = choice.goesOn || sessionStyle(context, event.session).memory !== 'fresh-start';

@@ -50,7 +50,11 @@ export function readThread(
   const steered = sessions
     .flatMap((session) => session.steered.filter(({ thread }) => thread === id))
     .sort((a, b) => (a.at < b.at ? -1 : 1));
-  const handover = handoverOf(id, works, { ...viewpoint, goal: steered.findLast(({ goal }) => goal)?.goal });
+  const handover = handoverOf(id, works, {
+    ...viewpoint,
+    goal: steered.findLast(({ goal }) => goal)?.goal,
+    settled: steered,
+  });
   // New work opens it again.
   const asked = works.flatMap(({ rounds }) => rounds.filter(({ edits }) => edits).map(({ at }) => at));
   const closed = steered.findLast(({ done }) => done)?.at;
