@@ -6,6 +6,7 @@ const run = (fields = {}) => ({
   kind: 'test',
   command: 'npm test',
   passed: true,
+  scope: [],
   failing: [],
   errors: [],
   at: '2026-03-02T15:10:00Z',
@@ -93,7 +94,7 @@ describe('claims of completion', () => {
     const tests = (checks, text = 'All tests pass.') => verdict(text, { checks });
     assert.equal(tests([run()]), 'confirmed');
     assert.equal(tests([RED]), 'contradicted');
-    assert.equal(tests([RED, run({ command: 'npm test -- tax.test.ts' })]), 'contradicted');
+    assert.equal(tests([RED, run({ command: 'npm test -- tax.test.ts', scope: ['tax.test.ts'] })]), 'contradicted');
     assert.equal(tests([RED], 'The cart tests pass.'), 'contradicted');
     assert.equal(tests([RED], 'Ran `npm test` - all passing.'), 'contradicted');
     assert.equal(tests([run({ kind: 'build' }), RED], 'The build and tests pass.'), 'confirmed,contradicted');
@@ -103,7 +104,7 @@ describe('claims of completion', () => {
       tests([run({ changedSince: true })]),
       tests([{ ...RED, changedSince: true }]),
       tests([run({ passed: undefined })]),
-      tests([run({ command: 'npm test -- tax.test.ts' })]),
+      tests([run({ command: 'npm test -- tax.test.ts', scope: ['tax.test.ts'] })]),
       tests([run({ tally: '40 passed' })], 'All 400 tests pass.'),
       tests([RED], 'The tax tests pass.'),
       tests([RED], 'Tests pass. One failure is pre-existing.'),

@@ -42,9 +42,14 @@ export default async function ({ root, run, handshake, handshakeFile, session },
   const work = (name, prompt, ...calls) =>
     session(name, prompt, () => calls.shift() ?? { text: 'OK' }, { args: name === 'claude' ? ['Write', 'Bash'] : [] });
 
-  await check("a correction typed into Codex is proposed, and quoted in Gemini CLI's boot", async () => {
-    await work('codex', `That broke the ledger. ${RULE} Now add the tax.`);
-    const [first] = await work('gemini', 'Carry on');
+  await check("a script's prompt gives no rule", async () => {
+    for (const name of ['claude', 'codex']) await work(name, 'Write a commit message. Never use the passive voice.');
+    assert.deepEqual(JSON.parse(handshake('review', '--json')).proposals, []);
+  });
+
+  await check("a correction typed into Gemini CLI is proposed, and quoted in Codex's boot", async () => {
+    await work('gemini', `That broke the ledger. ${RULE} Now add the tax.`);
+    const [first] = await work('codex', 'Carry on');
     assert.match(first, /Said by the user in earlier work[^#]{0,40}Never touch src\/records\/ again/);
     const [proposal] = JSON.parse(handshake('review', '--json')).proposals;
     assert.equal(proposal.text, RULE);
