@@ -21,7 +21,7 @@ const DEFERRED = {
     'src/operations/crew/steps.ts',
     'src/operations/record/read.ts',
     'src/operations/rules/compile.ts',
-    'src/operations/rules/edit.ts',
+    'src/operations/rules/offer.ts',
     'src/operations/session/steps.ts',
     'src/operations/threads/offer.ts',
     'src/operations/why/warning.ts',

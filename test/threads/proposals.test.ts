@@ -28,7 +28,7 @@ describe('what should outlast a thread', () => {
 
   it('is a loose end of a to-do list, and not a whole plan', () => {
     const plan = (source, ...texts) => ({
-      plan: { source, progress: 'tracked', steps: texts.map((text) => ({ text, state: 'open' })) },
+      plan: { source, progress: 'tracked', requestsSince: 0, steps: texts.map((text) => ({ text, state: 'open' })) },
     });
     assert.deepEqual(kept(plan('todo', 'Migrate old rows', 'Run the tests')), ['Migrate old rows']);
     assert.deepEqual(kept(plan('todo', 'Add a', 'Add b', 'Add c', 'Add d')), []);

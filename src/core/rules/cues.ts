@@ -79,7 +79,7 @@ export const LIKELY: Wordings = {
   'Match the existing style.': raw`^(?:follow|match|use) .{0,34}(?<key>convention|style|existing pattern)`,
   'Handlers must not open connections.': raw`^(?:(?!(?:it|this|that|they|there|which|i|these|those|is|was)\b)\S+ ){1,6}(?<key>must|cant depend|cant change,)(?! (?:have been|be (?:a|an|something|why)\b)) \w`,
   'It has to stay dependency-free.': raw`\b(?<key>has to stay|have to stay|has to remain) `,
-  'We left the retries out on purpose.': raw`\b(?:we|i)\b \S+ \S+.{0,80}\b(?<key>on purpose|by design|intentionally|deliberately|for a reason)`,
+  'We left the retries out on purpose.': raw`\b(?:we|i) (?=(?:\S+ ){4}).{0,80}\b(?<key>on purpose|by design|intentionally|deliberately|for a reason|explicitly cho|explicitly decid)`,
   'Tests go next to the source.': raw`^${KINDS} (?<key>should|follow|go in|goes in|go under|go next to|live in)(?:to)? `,
   'Put tests in test/.': raw`^(?<key>write|put|keep|less|fewer) (?:our |your )?(?:${KINDS}|functions|answers|lines)\b(?! you)`,
   'User-facing text has to go through t().': raw`^(?:\S+ ){1,4}(?<key>belong in|belongs in|only through|go through)`,
@@ -110,7 +110,7 @@ export const DOUBTS: Wordings = {
 /** Wording that reports how things stand, or only thinks aloud. To repeat it asks for nothing. */
 export const REPORTS: Wordings = {
   'The lint failed.': raw`(?<!(?:\S+ ){7})\b(?<key>failed|failing|fails|error|warning|conflict|broken|bug|still|crash|currently)`,
-  'I have just reset the branch.': raw`^(?<key>i |ive |im |we are |were )(?!want|need|use|only|always|run|work|deploy)`,
+  'I have just reset the branch.': raw`^(?<key>i |ive |im |id |youve|we are |were |we already)(?!want|need|use|only|always|run|work|deploy)`,
   'Wait, let us talk first.': raw`^(?<key>wait|hang on|hold on)`,
   'That looks odd.': raw`^(?<key>it|that|this|there|look|seems)s? `,
 };

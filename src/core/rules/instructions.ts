@@ -32,7 +32,7 @@ const POINTS_BACK =
 const CONTINUES = /^(?:it|its|they|theyre|that|thats|those)\b/;
 /** "Add to AGENTS.md that …" brings its rule along. "Put this rule into AGENTS.md" does not. */
 const TO_THE_GUIDE =
-  /(?:^|,? (?:and|also) |, | - )(?:(?:ok|also|please|you should|can you|lets),? )*(?:add|put|note|write|save|record|remember|update)\b(.{0,40}?)@?\b(?:(?:claude|agents|handshake|gemini|copilot-instructions)\.md|(?:your |to )memor(?:y|ies))\b(?:(?::| that| to(?= always| never)) (.{10,}))?/i;
+  /(?:^|,? (?:and|also) |, | - )(?:(?:ok|also|please|you should|can you|lets),? )*(?:add|put|note|write|save|record|remember|update)\b(.{0,40}?)@?\b(?:(?:claude|agents|handshake|gemini|copilot-instructions)\.md|(?:your |to )memor(?:y|ies))\b(?:(?::|(?:,? (?:but|and) make sure)? that| to(?= always| never)) (.{10,}))?/i;
 const LEAD_IN =
   /^(?:(?:no|nope|wrong|wait|again|note|important|remember|yes|well|sorry|please|heads up|by the way|(?:as|like) i said(?: before)?|i(?:['’]ve)? (?:already )?told you|for the last time)(?: no)*(?:[,:!.]| [-–—]) +|(?:ok|okay|oh|yeah|hmm+|ugh|uh+|but|and|also|so|btw|fyi|actually|hey),? +|(?:いや|いいえ|不对|不|不是)[、，] *)+(?=\S.{5})/i;
 

@@ -35,7 +35,8 @@ const ROUTINE = new Set(
     idea implement implementation instead issue main merge open opinion plan pr proceed push rebase rest retry task work write`,
   ),
 );
-const LONGEST = { plain: 200, correction: 3 };
+/** Characters. A longer message after a stop is a new task. */
+const LONGEST = { plain: 200, correction: 120 };
 
 /** What the user said in one session. */
 export function remarksIn({ turns, heard = [] }: Session, session: string): Remark[] {
@@ -52,7 +53,7 @@ export function remarksIn({ turns, heard = [] }: Session, session: string): Rema
     const { at } = turn;
     const message = turn.who === 'user' ? (turn.request?.text ?? '') : '';
     const sentences = sentencesIn(message);
-    const stopped = (sentences.length <= LONGEST.correction && isStopping(message, turns[index - 1])) || undefined;
+    const stopped = (message.length <= LONGEST.correction && isStopping(message, turns[index - 1])) || undefined;
     const request = message.length > 100 ? shortHash(flatten(message)).slice(-6) : undefined;
     for (const [place, sentence] of sentences.entries()) {
       const { text, form, plain } = sentence;

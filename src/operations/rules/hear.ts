@@ -1,18 +1,10 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Reply } from '../../core/assistants/event';
-import { deriveGuard } from '../../core/rules/derive';
-import { explainGuard } from '../../core/rules/examples';
-import type { Guard } from '../../core/rules/guard';
 import { holdsInstruction } from '../../core/rules/instructions';
-import { LASTING, type Said } from '../../core/rules/standing';
 import type { Location } from '../../io/location';
 import type { SessionLog } from '../../io/record/log';
-import { decide, readDecisions } from '../../io/rules/decisions';
 import { allowOnce } from '../../io/rules/firings';
 import type { Context } from '../operation';
-import { addRule } from './edit';
-import { currentSaid, decisionOn } from './said';
+import { answerOffer, offerRule } from './offer';
 
 /** A prompt that starts with one of these answers the line that Handshake last showed. */
 const ANSWERS = {
@@ -20,8 +12,6 @@ const ANSWERS = {
   keep: /^\W*(?:(?:yes|ok|okay)\W+)?keep (?:the |that |this )?rule( personal)?\W*?(?:[.,;!\n]|$)/i,
   drop: /^\W*(?:no\W+)?(?:drop|dismiss) rule\W*?(?:[.,;!\n]|$)/i,
 };
-/** Milliseconds for the view to catch up. What it does not reach is offered at a later event. */
-const BUDGET = 500;
 
 /**
  * All that a prompt does to the rules, once it is in `log`. An ordinary one reads and writes nothing. `showsLine` is
@@ -41,56 +31,11 @@ export async function rulesForPrompt(
     (await allowOnce(location, { session: log.head.session }, now))
   )
     return { text: 'The user has allowed, once, the call that their rule stopped.' };
-  const keep = start.includes('rule') ? ANSWERS.keep.exec(text) : null;
-  const offered =
-    keep || (start.includes('rule') && ANSWERS.drop.test(text)) ? await awaited(log, location, now) : undefined;
-  if (!offered)
-    return { userLine: showsLine && holdsInstruction(text) ? await offerRule(log, location, now) : undefined };
-  let outcome = `"${offered.text}" will not be kept for later sessions.`;
-  if (keep) {
-    const { rule } = await addRule({ text: offered.text, personal: keep[1] !== undefined }, context);
-    outcome = `"${rule.text}" is now ${rule.personal ? 'a personal' : 'a'} rule.${effect('It', rule.guard)}`;
-  } else await decide(location, offered.ids, { dismissed: now.toISOString() });
-  return { text: `Handshake has acted on the user's reply: ${outcome}`, userLine: `Handshake: ${outcome}` };
-}
-
-/** The line that offers a sentence of this session as a rule. Each is offered once, and only if it lasts or gives a guard. */
-export async function offerRule(log: SessionLog, location: Location, now: Date): Promise<string | undefined> {
-  if (log.head.headless || log.head.off) return undefined;
-  const guardOf = ({ text }: Said) => deriveGuard(text, (path) => existsSync(join(location.root, path)));
-  // Of one message's sentences only the first is offered; `review` has the rest.
-  const all = (await ofSession(log, location, now)).filter(
-    (each) => each.why !== 'task' && (each.weight >= LASTING || each.guard),
-  );
-  const [said] = all;
-  if (!said || decisionOn(said, readDecisions(location).offered)) return undefined;
-  await decide(location, said.ids, { offered: `${now.toISOString()} ${log.key}` });
-  const others = all.filter((each) => each !== said && each.last === said.last).length;
-  return (
-    `Handshake: keep "${said.text}"${said.times > 1 ? `, said in ${said.times} sessions,` : ''} as a rule for every assistant?` +
-    `${effect('As one, it', guardOf(said))} Reply "keep rule", or run \`handshake review accept ${said.id}\`.` +
-    (others > 0 ? ` \`handshake review\` has ${others} more.` : '')
-  );
-}
-
-/** What this session was last offered, unless it has been answered or taken back. */
-async function awaited(log: SessionLog, location: Location, now: Date): Promise<Said | undefined> {
-  const { offered } = readDecisions(location);
-  const own = Object.values(offered).filter((offer) => offer.endsWith(` ${log.key}`));
-  const latest = own.sort().at(-1);
-  return latest === undefined
-    ? undefined
-    : (await ofSession(log, location, now)).find(({ ids }) => ids.some((id) => offered[id] === latest));
-}
-
-/** This session's sentences that are not rules yet, newest first. */
-async function ofSession({ key }: SessionLog, location: Location, now: Date): Promise<Said[]> {
-  const own = (await currentSaid(location, now, BUDGET)).filter(({ sessions }) => key in sessions);
-  const { written } = own.length > 0 ? readDecisions(location) : { written: {} };
-  const time = ({ sessions }: Said) => Date.parse(sessions[key] ?? '');
-  return own.filter((said) => !decisionOn(said, written)).sort((a, b) => time(b) - time(a));
-}
-
-function effect(subject: string, guard: Guard | undefined): string {
-  return guard ? ` ${subject} ${explainGuard(guard, (text) => `\`${text}\``)}.` : '';
+  if (start.includes('rule')) {
+    const keep = ANSWERS.keep.exec(text);
+    const answer = keep ? (keep[1] ? 'personal' : 'keep') : ANSWERS.drop.test(text) && 'drop';
+    const reply = answer && (await answerOffer(answer, log, location, context));
+    if (reply) return reply;
+  }
+  return { userLine: showsLine && holdsInstruction(text) ? await offerRule(log, location, now) : undefined };
 }
