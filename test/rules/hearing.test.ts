@@ -241,6 +241,8 @@ describe('what the user said', () => {
     assert.equal(project.exists('.git/handshake/rules/root/said.json'), false);
     await project.call('forget', { session: 'one' });
     assert.deepEqual(await quoted(), ['No new dependencies.', mock]);
+    await project.call('forget', { text: 'the database' });
+    assert.deepEqual([await quoted(), /database/.test(stored(project))], [['No new dependencies.'], false]);
     await project.call('forget', { all: true });
     assert.doesNotMatch(stored(project), /dependencies|database/);
   });

@@ -123,9 +123,10 @@ export function liftedBy<T extends Meaning & { readonly text: string; readonly f
   const outright = kind === 'outright';
   const forbidden = (each: T) => each.terms.filter((term) => outright || term.startsWith('!')).map(unsigned);
   if (kind === 'wish')
-    return instructions.filter(
-      (each) => !each.firm && forbidden(each).length > 0 && forbidden(each).every((term) => terms.includes(term)),
-    );
+    return instructions.filter((each) => {
+      const ruledOut = each.firm ? [] : forbidden(each);
+      return ruledOut.length > 0 && ruledOut.every((term) => terms.includes(term));
+    });
   const open = instructions.filter(({ text }) => outright || !/\b(?:without|unless|before|until)\b/i.test(text));
   if (terms.length === 0) return open.filter((each) => (verb ? forbidden(each).includes(verb) : outright)).slice(0, 1);
   return open.filter((each) => {

@@ -14,6 +14,8 @@ interface Group extends Meaning {
 /** What the first mention counts for. */
 const WEIGHT = { firm: 4, likely: 2, stopping: 1, 'follow-up': 0, task: 0, lift: 0 };
 const KEPT_SESSIONS = 8;
+/** A term that more groups have tells them apart no longer, and only the latest are found by it. */
+const GROUPS_OF_A_TERM = 60;
 
 /** What remarks add up to, each with the remarks behind it. Their order does not matter. */
 export function saidIn(remarks: readonly Remark[]): Map<Said, readonly Remark[]> {
@@ -45,7 +47,7 @@ export function saidIn(remarks: readonly Remark[]): Map<Said, readonly Remark[]>
     group.firm ||= remark.why === 'firm';
     if (best) continue;
     groups.push(group);
-    for (const key of keys) byTerm.set(key, [...(byTerm.get(key) ?? []), group]);
+    for (const key of keys) byTerm.set(key, [...(byTerm.get(key) ?? []).slice(-GROUPS_OF_A_TERM), group]);
   }
   return new Map(
     groups
@@ -53,6 +55,23 @@ export function saidIn(remarks: readonly Remark[]): Map<Said, readonly Remark[]>
       .map(({ remarks: its }) => [summary(its), its] as const)
       .filter(([said]) => said.weight >= 1),
   );
+}
+
+/** False where `saidIn` is sure to give the same without this remark. That is so for most, and much quicker to tell. */
+export function mayMatter(remark: Remark, all: readonly Remark[]): boolean {
+  if (WEIGHT[remark.why] > 0 || (remark.lift && liftedBy(remark.lift, all).length > 0)) return true;
+  const terms = new Set(remark.terms.flatMap((term) => [unsigned(term), `!${unsigned(term)}`]));
+  return all.some((other) => {
+    const shared = other.terms.filter((term) => terms.has(term)).length;
+    const isNear = isClose(other, remark, shared) || isClose(remark, other, shared);
+    return isNear && other !== remark && likeness(other, remark) > 0;
+  });
+}
+
+/** They have most of their terms in common, or the later one holds all of the earlier. */
+function isClose(earlier: Meaning, later: Remark, shared: number): boolean {
+  const holdsIt = shared >= earlier.terms.length && !isWorded(later);
+  return shared >= 2 && (holdsIt || shared >= 0.3 * (earlier.terms.length + later.terms.length));
 }
 
 /** Above zero, how well a remark says again what a group says. Below zero, it says the opposite. */
@@ -63,8 +82,7 @@ function fitOf(group: Group, remark: Remark, shared: number): number {
     if (verdict) return verdict === 'same' ? 1 : -1;
     if (group.firm || group.guard !== undefined) return 0;
   }
-  const holdsIt = shared >= group.terms.length && !isWorded(remark);
-  if (shared < 2 || (shared < 0.3 * (group.terms.length + remark.terms.length) && !holdsIt)) return 0;
+  if (!isClose(group, remark, shared)) return 0;
   const fit = likeness(group, remark);
   if (turnedTerms(group, remark).length > 0) return fit >= 0.8 && !group.firm && !remark.question ? -1 : 0;
   const isTask = first?.why === 'task' || remark.why === 'task';

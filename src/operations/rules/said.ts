@@ -1,7 +1,7 @@
 import { ruleId } from '../../core/rules/guard';
 import { compare, meaningOf } from '../../core/rules/meaning';
 import { type Remark, remarksIn } from '../../core/rules/remarks';
-import { saidIn } from '../../core/rules/said';
+import { mayMatter, saidIn } from '../../core/rules/said';
 import { distinct, LASTING, type Said, standing } from '../../core/rules/standing';
 import type { Location } from '../../io/location';
 import type { Project } from '../../io/project';
@@ -12,7 +12,7 @@ import { decide, type Decisions, readDecisions } from '../../io/rules/decisions'
 import { readSaid, standingSaid, writeSaid } from '../../io/rules/said';
 
 /** A new remark is held against this many of the latest, and against the first and latest of each thing that stands. */
-const KEPT = { remarks: 800, standing: 60, each: 10 };
+const KEPT = { latest: 600, standing: 60, each: 10, most: 1300 };
 
 /** What the user said that may last. */
 export const SAID: View = {
@@ -24,28 +24,29 @@ export const SAID: View = {
       add: (session, { key }) => void added.set(key, remarksIn(session, key)),
       save() {
         const stored = readSaid(store, 'remarks');
-        const [replaced, fresh] = [stored.filter(({ session }) => added.has(session)), [...added.values()].flat()];
-        if (JSON.stringify(replaced) === JSON.stringify(fresh)) return;
+        const old = new Set(stored.filter(({ session }) => added.has(session)).map((each) => JSON.stringify(each)));
+        const fresh = [...added.values()].flat();
+        const news = fresh.filter((each) => !old.delete(JSON.stringify(each)));
+        if (news.length + old.size === 0) return;
         const all = [...stored.filter(({ session }) => !added.has(session)), ...fresh];
         all.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
-        const groups = saidIn(all);
-        const held = standing([...groups.keys()], new Date(all.at(-1)?.at ?? 0)).slice(0, KEPT.standing);
-        const behind = held.map((said) => groups.get(said) ?? []);
-        const kept = new Set([
-          ...behind.flatMap((its) => [its[0], ...its.slice(-KEPT.each)]),
-          ...all.slice(-KEPT.remarks),
-        ]);
+        const isSame = old.size === 0 && all.length < KEPT.most && !news.some((each) => mayMatter(each, all));
         // After a kill between the two, the remarks still differ, so both are written again.
-        writeSaid(store, 'standing', held);
-        writeSaid(
-          store,
-          'remarks',
-          all.filter((remark) => kept.has(remark)),
-        );
+        writeSaid(store, 'remarks', isSame ? all : settle(store, all));
       },
     };
   },
 };
+
+/** Writes what stands, and gives the remarks that are still needed. */
+function settle(store: Store, all: readonly Remark[]): Remark[] {
+  const groups = saidIn(all);
+  const held = standing([...groups.keys()], new Date(all.at(-1)?.at ?? 0)).slice(0, KEPT.standing);
+  writeSaid(store, 'standing', held);
+  const behind = held.map((said) => groups.get(said) ?? []).flatMap((its) => [its[0], ...its.slice(-KEPT.each)]);
+  const kept = new Set([...behind, ...all.slice(-KEPT.latest)]);
+  return all.filter((remark) => kept.has(remark));
+}
 
 /** What stands, once the view has had `budget` milliseconds to catch up. Where nothing can be written it does so in memory. */
 export async function currentSaid(store: Store, now: Date, budget = Infinity): Promise<Said[]> {
