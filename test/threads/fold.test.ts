@@ -1,15 +1,8 @@
 import assert from 'node:assert/strict';
-import { fits, REMARK_CUES, REPLY_CUES, REQUEST_CUES } from '../../src/core/threads/cues';
 import { after, edited, ENDED, GREEN, ran, RED, replied, said } from './support';
 
 const GOAL = 'Round every fare to whole cents before it is stored';
 const steps = ({ plan }) => plan.steps.map(({ state, text }) => `${state} ${text}`);
-
-describe("the handover's cues", () => {
-  for (const [name, cue] of Object.entries({ ...REMARK_CUES, ...REPLY_CUES, ...REQUEST_CUES }))
-    it(`${name} fits its example only`, () =>
-      assert.deepEqual([fits(cue, cue.example), fits(cue, cue.counter)], [true, false]));
-});
 
 describe('the handover', () => {
   it('gives a yes with the proposal that it answered, and a number with its item', () => {

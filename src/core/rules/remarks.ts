@@ -1,5 +1,6 @@
 import { termsOf } from '../language/terms';
 import type { Act, Turn } from '../record/acts';
+import { FORGOTTEN } from '../record/barrier';
 import type { Session } from '../record/weave';
 import { shortHash } from '../text/hash';
 import { flatten } from '../text/words';
@@ -40,13 +41,15 @@ const LONGEST = { plain: 200, correction: 120 };
 
 /** What the user said in one session. */
 export function remarksIn({ turns, heard = [] }: Session, session: string): Remark[] {
-  const remarks = heard.map(({ text, at, firm }): Remark => ({
-    text,
-    at,
-    session,
-    why: firm ? 'firm' : 'likely',
-    ...meaningOf(text),
-  }));
+  const remarks = heard
+    .filter(({ text }) => !text.includes(FORGOTTEN))
+    .map(({ text, at, firm }): Remark => ({
+      text,
+      at,
+      session,
+      why: firm ? 'firm' : 'likely',
+      ...meaningOf(text),
+    }));
   let last: { sentence: Sentence; at: string } | undefined;
   let hasWorked = false;
   for (const [index, turn] of turns.entries()) {

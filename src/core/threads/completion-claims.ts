@@ -53,9 +53,11 @@ const NAMED = /(?:^|and pushed) +(?:to|on|as) (?:the )?(?:branch )?`?(?:origin\/
 const NOT_NARROWING =
   /^(?:all|the|my|our|its|every|both|of|full|whole|entire|existing|project|and|now|that|but|so|verified|confirmed|with|then|done|also|I|we|(?:re-?)?ran|made|sure|\d[\d,/]*)$/i;
 
+/** A test holds each alternative of these against its examples. */
+export const CLAIM_PATTERNS = { NOTHING_FAILS, COMPILES, NOT_ASSERTED, NOT_MEANT, NOT_GIT, NAMED, NOT_NARROWING };
+
 /** In the order of their kinds. A question, a quotation and a code block claim nothing. */
 export function findCompletionClaims(raw: string): CompletionClaim[] {
-  if (!/pass|green|clean|succe|build|compile|committed|pushed|fail|\bOK\b/i.test(raw)) return [];
   const text = withoutQuestions(
     raw.replace(/```[^]*?```|^>.*|"[^"\n]{1,200}"|“[^”\n]{1,200}”/gm, '\n').replace(/\*\*|__/g, ''),
   );

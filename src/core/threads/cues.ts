@@ -16,7 +16,7 @@ export const REMARK_CUES = {
   },
   failed: {
     pattern:
-      /\b(?:did(?:n['’]t| not) (?:work|help|fix)|won['’]t work|made (?:it|things) worse|dead end|reverted|rolled (?:it )?back|backed (?:it )?out|abandon(?:ed|ing)|ruled out|no effect|I tried|tried \S+.{0,80}\bbut)\b/i,
+      /\b(?:did(?:n['’]t| not) (?:work|help|fix)|won['’]t work|made (?:it|things) worse|dead end|reverted|rolled (?:it )?back|abandon(?:ed|ing)|ruled out|no effect|tried \S+.{0,80}\bbut)\b/i,
     example: 'I tried a longer timeout, but it still hangs.',
     counter: 'The retry works now.',
   },
@@ -28,7 +28,7 @@ export const REMARK_CUES = {
   },
   remaining: {
     pattern:
-      /\b(?:still (?:needs?|to do|open|missing)|not yet|remaining|left to do|next steps?|follow-up|have(?:n['’]t| not) (?:yet )?\w+ed|should also be|needs? to be|not (?:been )?(?:pushed|committed|deployed|tested))\b/i,
+      /\b(?:still (?:needs?|to do|open|missing)|not yet|remaining|left to do|next steps?|follow-up|have(?:n['’]t| not) (?:yet )?\w+ed|needs? to be|not (?:been )?(?:pushed|committed|deployed|tested))\b/i,
     example: 'The migration still needs a rollback.',
     counter: 'The migration has a rollback.',
   },
@@ -160,28 +160,28 @@ export const REQUEST_CUES = {
   /** A chore, which says nothing of what the work is for. */
   routine: {
     pattern:
-      /^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|did you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push)|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again|rebase|merge(?= it| that| the (?:PR|branch)|\W*$)|pull(?! out)|(?:update|sync|merge) (?:from|with) (?:\w+ ){0,2}(?:main|master|upstream|branch \S+))\b.{0,30}$/i,
+      /^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|did you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push)|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again|rebase|merge(?= it| that| the (?:PR|branch)|\W*$)|(?:update|sync|merge) (?:from|with) (?:\w+ ){0,2}(?:main|master|upstream|branch \S+))\b.{0,30}$/i,
     example: 'ok, commit and push',
     counter: 'Commit hooks should skip merges, since they rewrite the message',
   },
   /** Reacts to the reply before it, so it does not say by itself what the work is for. */
   reaction: {
     pattern:
-      /^(?:you(?:['’]re| are) right|(?:that|this|it) (?:looks|works|worked|should have|seems)|did you|what (?:does|do you) .{0,30}mean|what (?:other|else)|any (?:other|more))\b|^.{0,40}\b(?:that|this|it)\b(?! is \w).{0,10}$/i,
+      /^(?:you(?:['’]re| are) right|(?:that|this|it) (?:looks|works|worked|should have|seems)|did you|what (?:does|do you) .{0,30}mean|what (?:other|else))\b|^.{0,40}\b(?:that|this|it)\b(?! is \w).{0,10}$/i,
     example: 'You are right, file an issue for the next release',
     counter: 'Write an issue template for bug reports',
   },
   /** Reports a fault, which the work after it has probably mended. */
   complaint: {
     pattern:
-      /\b(?:fail(?:s|ed|ing)|errors?|warnings?|broken?|breaks|crash(?:es|ed|ing)?|hang(?:s|ing)|stuck|wrong|not (?:correct|right|work)|(?:does|did|is)(?:n['’]?t| not) \w+|still (?:not|no|the same|\w+s)|did not)\b/i,
+      /\b(?:fail(?:s|ed|ing)|errors?|warnings?|broken?|breaks|crash(?:es|ed|ing)?|hang(?:s|ing)|stuck|wrong|not (?:correct|right|work)|(?:does|did|is)(?:n['’]?t| not) \w+|still (?:not|no|the same|\w+s))\b/i,
     example: 'The build failed again',
     counter: 'Add a page for refunds',
   },
   /** Says how the work is to be done, or what is to stay as it is. */
   direction: {
     pattern:
-      /\b(?:never|always|(?<!I )(?:don['’]?t|do not)(?! think| know| see)|must|should(?:n['’]t| not| stay| always)|keep|leave|prefer|instead|avoid|later|no need|by default|make sure|remember|before (?:you|\w+ing)|revert|source of truth)\b/i,
+      /\b(?:never|always|(?<!I )(?:don['’]?t|do not)(?! think| know| see)|must|should(?:n['’]t| not| stay| always)|keep|leave|prefer|instead|avoid|later|no need|by default|make sure|remember|before (?:you|\w+ing)|revert)\b/i,
     example: 'Keep the old endpoint for now',
     counter: 'Add a page for refunds',
   },

@@ -1,5 +1,4 @@
 import { l10n } from 'vscode';
-import type { Reply } from '../../core/assistants/event';
 import { explain } from '../../core/errors';
 import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
 import { describeAdjustment } from '../../core/profile/explain';
