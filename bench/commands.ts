@@ -19,6 +19,12 @@ export async function hook(): Promise<Measurement[]> {
   });
   let turn = 0;
   const prompt = () => {
+    const end = event({
+      hook_event_name: 'Stop',
+      prompt_id: `p${turn}`,
+      last_assistant_message: `Step ${turn} is done.`,
+    });
+    timeCli(project, ['hook', 'claude'], { input: end });
     const input = event({
       hook_event_name: 'UserPromptSubmit',
       prompt_id: `p${++turn}`,
@@ -28,9 +34,9 @@ export async function hook(): Promise<Measurement[]> {
   };
   const times = await sideBySide([prompt, () => timeNode(project, ['-e', '0'])], 41);
   if (!project.cli(['boot', '--peek']).stdout.includes(`step ${turn}`))
-    throw new Error('The hook did not journal the prompt.');
+    throw new Error('The hook did not record the prompt.');
   project.cli(['close', '--session', 'hooked']);
-  return [compare('the hook on each prompt', 1.5, times, BARE)];
+  return [compare('the hook on a later prompt', 1.4, times, BARE)];
 }
 
 export async function booting(): Promise<Measurement[]> {
@@ -48,7 +54,7 @@ export async function booting(): Promise<Measurement[]> {
   });
   const megabytes = Number(output.trim().split('\n').at(-1)) / 1024;
   return [
-    compare('boot: 370 lines, 20,000 files, caches warm', 3, [own, bare], BARE),
+    compare('boot: 370 lines, 20,000 files, caches warm', 1.6, [own, floor], 'its floor'),
     compare('its floor: a Node process that only runs git status', undefined, [floor, bare], BARE),
     {
       work: "that boot's memory, against 100 MB",

@@ -20,7 +20,11 @@ export async function crew(): Promise<Measurement[]> {
   const [edit, command, bare] = await sideBySide(
     [
       () => send(0, 'PreToolUse', patch([`src/part0/new${++turn}.ts`])),
-      () => send(0, 'PreToolUse', { tool_name: 'Bash', tool_input: { command: 'npm test 2>&1 | tail -20' } }),
+      () =>
+        send(0, 'PreToolUse', {
+          tool_name: 'Bash',
+          tool_input: { command: `npm test -- case${turn} 2>&1 | tail -20` },
+        }),
       () => timeNode(project, ['-e', '0']),
     ],
     41,
@@ -28,8 +32,15 @@ export async function crew(): Promise<Measurement[]> {
   const { sessions } = project.json('crew');
   if (sessions.length !== 8 || sessions[0].files[0] !== `src/part0/new${turn}.ts`)
     throw new Error('The hooks did not keep eight sessions and their files.');
+  for (let session = 8; session < 100; session++) {
+    send(session, 'UserPromptSubmit', { prompt: `Build part number ${session} of the shop` });
+    send(session, 'PostToolUse', patch([`src/part${session}/file.ts`, 'src/shared.ts']));
+  }
+  const all = () => timeCli(project, ['crew'], { expect: /part number 99[^]*src\/shared\.ts: / });
+  const listing = await sideBySide([all, () => timeNode(project, ['-e', '0'])], 9);
   return [
-    compare('the hook before an edit, with eight live sessions', 1.5, [edit, bare], 'node -e 0'),
-    compare('the hook before a command, with eight live sessions', 1.5, [command, bare], 'node -e 0'),
+    compare('crew with 100 live sessions that share a file', 10, listing, 'node -e 0'),
+    compare('the hook before an edit, with eight live sessions', 1.4, [edit, bare], 'node -e 0'),
+    compare('the hook before a command, with eight live sessions', 1.4, [command, bare], 'node -e 0'),
   ];
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { HANDSHAKE } from '../assistants/support';
+import { HANDSHAKE, hook } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 import { driven } from './support';
 
@@ -72,6 +72,26 @@ describe('the moment at which a thread is told', () => {
     const told = await session.start('compact');
     assert.match(told, /## Handover\n[^]*the bank/);
     assert.doesNotMatch(told, /blue square/);
+  });
+
+  it('is the first tool call in Cursor, which takes no text with a prompt', async () => {
+    await (await work('a', FARES)).end();
+    const send = (hook_event_name, fields) =>
+      JSON.stringify(
+        hook(project, 'cursor', {
+          conversation_id: 'c',
+          cursor_version: '2',
+          workspace_roots: [project.root],
+          hook_event_name,
+          ...fields,
+        }),
+      ) ?? '';
+    const tool = () => send('postToolUse', { tool_name: 'Shell', tool_input: { command: 'ls' }, tool_output: '{}' });
+    const told = [send('sessionStart'), send('beforeSubmitPrompt', { prompt: 'continue' }), tool(), tool()];
+    assert.deepEqual(
+      told.map((text) => text.includes('the bank')),
+      [false, false, true, false],
+    );
   });
 
   it('gives a subagent the rules and the goal', async () => {

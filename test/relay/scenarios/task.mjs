@@ -33,9 +33,10 @@ export default async function ({ model, home, handshake, handshakeFile, start, s
       for (const request of model.requests) assert.equal(occurrences(request, TASK), 1);
     });
     await check(`${name} hears an adjustment on the same turn`, () => assert.equal(occurrences(first, ADJUSTMENT), 1));
-    // `codex exec` says that it is a script, and a script that only answered has done no work.
-    await check(`${name}'s report is ${name === 'codex' ? 'in no thread' : 'captured once'}`, () =>
-      assert.equal(occurrences(handshake('handover'), `Done in ${name}.`), name === 'codex' ? 0 : 1),
+    // These two say that they run a script, and a script that only answered has done no work.
+    const isScript = name === 'codex' || name === 'opencode';
+    await check(`${name}'s report is ${isScript ? 'in no thread' : 'captured once'}`, () =>
+      assert.equal(occurrences(handshake('handover'), `Done in ${name}.`), isScript ? 0 : 1),
     );
     await check(`${name} records through MCP, and its end closes the session`, () => {
       const entry = new RegExp(`\\(${name}\\): Decided "${decision}"`);
