@@ -22,6 +22,7 @@ export function handshakeOf(lines: number) {
   ];
   const text = [
     '---',
+    'handshake: crew',
     `updated: ${new Date().toISOString()}`,
     '---',
     '',

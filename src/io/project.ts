@@ -4,7 +4,7 @@ import { type Config, CONFIG_PATH, isConfigPath } from '../core/config/model';
 import { classify } from '../core/document/classify';
 import type { Document } from '../core/document/model';
 import { parseDocument } from '../core/document/parse';
-import { explain, HandshakeError } from '../core/errors';
+import { explain, HandshakeError, quietly } from '../core/errors';
 import type { Environment } from './environment';
 import { listFolder, readProjectFile, type TextFile } from './files';
 import { handshakeNames, locate, type Location } from './location';
@@ -97,8 +97,9 @@ export function structureError(path: string, { problems: [problem] }: Document):
 
 /** A file that cannot be read counts as the handshake, so that its fault is reported and nothing replaces it. */
 export function isCrewFile(root: string, name: string): boolean {
-  const { loaded } = tryLoadDocument({ root }, name);
-  return !loaded || classify(name, loaded.document) === 'crew';
+  const text = quietly(() => readProjectFile(root, name))?.text;
+  // Parsing would be most of a hook's time, and the files that Handshake writes open with what they are.
+  return text === undefined || /^---\r?\nhandshake: crew\r?\n/.test(text) || classify(name, parseOnce(text)) === 'crew';
 }
 
 let lastParsed: Document | undefined;

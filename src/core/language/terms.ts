@@ -1,5 +1,3 @@
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
-
 /** Words that say nothing of what a text is about. */
 const COMMON =
   ` a about after again all also an and any are as at be because been before being both but by can cant could did didnt do does
@@ -33,7 +31,10 @@ export function wordsOf(text: string): string[] {
       .replace(/[\u0300-\u036F]/g, '')
       .normalize('NFC')
       .toLowerCase()
-      .replace(UNSPACED, (run) => ` ${pairs(run).join(' ')} `)
+      .replace(
+        /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu,
+        (run) => ` ${pairs(run).join(' ')} `,
+      )
       .match(/[\p{L}\p{N}\p{M}]+/gu) ?? []
   );
 }

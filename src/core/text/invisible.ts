@@ -16,7 +16,7 @@ export function findInvisible(text: string): Span[] {
   return matchesIn(text, /[\p{Default_Ignorable_Code_Point}\uFFF9-\uFFFB]+/gu).flatMap(({ index, 0: run }) => {
     const end = index + run.length;
     const [before, after] = [text.slice(Math.max(0, index - 4), index), text.slice(end, end + 2)];
-    const kept = NEEDED.map((use) => {
+    const kept = needed().map((use) => {
       const fits = (use.before?.test(before) ?? true) && (use.after?.test(after) ?? true);
       const isNear = use.near?.test(text.slice(Math.max(0, index - NEAR), end + NEAR)) ?? true;
       return fits && isNear ? (use.run.exec(run)?.[0].length ?? 0) : 0;
@@ -40,7 +40,8 @@ interface Use {
 
 const NEAR = 40;
 
-const NEEDED: readonly Use[] = [
+/** A function, since a pattern with Unicode properties is costly even to create. */
+const needed = (): readonly Use[] => [
   // The flags of England, Scotland and Wales are the only standard uses of tag characters.
   {
     run: /^\u{E0067}\u{E0062}(?:\u{E0065}\u{E006E}\u{E0067}|\u{E0073}\u{E0063}\u{E0074}|\u{E0077}\u{E006C}\u{E0073})\u{E007F}/u,
