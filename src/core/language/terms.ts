@@ -11,11 +11,23 @@ aber auch bitte das dem den der die ein eine fur ich ist kannst mit nicht und wi
     ' ',
   );
 
+/** Each word's term, or nothing for a common one. Words repeat, and stemming is most of the time that indexing takes. */
+const known = new Map<string, string>();
+const MOST_KNOWN = 20_000;
+
 /** The stems of the words that say what a text is about, in their order. An identifier gives each of its words. */
 export function termsOf(text: string): string[] {
-  return wordsOf(text)
-    .filter((word) => (word.length > 1 || word > '~') && !COMMON.includes(` ${word} `))
-    .map(stemOf);
+  if (known.size > MOST_KNOWN) known.clear();
+  return wordsOf(text).map(termOf).filter(Boolean);
+}
+
+function termOf(word: string): string {
+  let term = known.get(word);
+  if (term === undefined) {
+    term = (word.length > 1 || word > '~') && !COMMON.includes(` ${word} `) ? stemOf(word) : '';
+    known.set(word, term);
+  }
+  return term;
 }
 
 /** In lower case and without accents. Scripts without spaces give each pair of characters. */

@@ -16,10 +16,11 @@ export interface Answer {
 interface Sentence {
   readonly part: Part;
   readonly text: string;
-  readonly terms: readonly string[];
-  /** For each sought word, how fully it stands here. */
+  /** For each sought word, how fully it stands here. It may be empty when none does. */
   readonly has: readonly number[];
-  readonly stance: number;
+  /** These two are worked out when they are first needed. */
+  terms?: readonly string[];
+  stance?: number;
 }
 
 /** A sentence, with those after it that there is room for. */
@@ -27,7 +28,6 @@ interface Excerpt {
   readonly page: Page;
   readonly first: Sentence;
   readonly sentences: readonly Sentence[];
-  readonly terms: ReadonlySet<string>;
   score: number;
 }
 
@@ -53,6 +53,8 @@ const STANCES: readonly (readonly [Cue, number])[] = [
 const WEIGHT = { page: 2, session: 0.6, firstSentence: 0.3, sentencesBefore: 0.3 };
 /** What an excerpt keeps of its score when its page has been quoted, and what it loses when all its words have. */
 const REPEATED = { page: 0.9, words: 0.4 };
+/** For each answer that is wanted, this many excerpts are compared. */
+const CANDIDATES = 7;
 const LENGTH = { least: 80, usual: 260, most: 400, item: 600, code: 160 };
 
 /** The excerpts of the pages found that answer best. Of two that say nearly the same, the later comes first. */
@@ -61,15 +63,19 @@ export function answersIn(found: Found, limit: number): Answer[] {
   const ofSession = (session?: string) =>
     best.reduce((sum, { page, score }) => sum + (page.session === session ? score ** 3 : 0), 0);
   const topSession = Math.max(...best.map(({ page }) => ofSession(page.session)));
-  let left = best.flatMap(({ page, score }) => {
-    const company = page.session === undefined ? score : ofSession(page.session) / topSession;
-    return excerptsOf(page, found, WEIGHT.page * score + WEIGHT.session * company);
-  });
+  let left = best
+    .flatMap(({ page, score }) => {
+      const company = page.session === undefined ? score : ofSession(page.session) / topSession;
+      return excerptsOf(page, found, WEIGHT.page * score + WEIGHT.session * company);
+    })
+    .sort((a, b) => b.score - a.score)
+    .slice(0, CANDIDATES * Math.max(10, limit))
+    .map((excerpt) => ({ ...excerpt, terms: new Set(excerpt.sentences.flatMap(termsIn)) }));
   const answers: Answer[] = [];
   while (answers.length < limit && left.length > 0) {
     const top = left.reduce((a, b) => (b.score > a.score ? b : a));
     const { page, first, sentences, terms } = left.reduce(
-      (a, b) => (replaces(b, top) && b.page.at > a.page.at ? b : a),
+      (a, b) => (b.page.at > a.page.at && replaces(b, top) ? b : a),
       top,
     );
     const text = sentences
@@ -78,22 +84,22 @@ export function answersIn(found: Found, limit: number): Answer[] {
       .replace(/;$/, '');
     const shown = page.session === undefined ? shorten(text, LENGTH.item) : shorten(text, LENGTH.most);
     answers.push({ page, kind: first.part.kind, text: shown, score: Math.round(top.score * 100) / 100 });
-    const repeats = (other: Excerpt) => other.sentences.some((each) => sentences.includes(each));
-    left = left.filter((other) => !repeats(other) && shareIn(other.terms, terms) < (other.terms.size > 8 ? 0.8 : 1));
-    for (const other of left)
-      other.score *=
-        (other.page === page ? REPEATED.page : 1) * (1 - REPEATED.words * shareIn(other.terms, terms) ** 2);
+    left = left.filter((other) => {
+      const share = shareIn(other.terms, terms);
+      other.score *= (other.page === page ? REPEATED.page : 1) * (1 - REPEATED.words * share ** 2);
+      return share < (other.terms.size > 8 ? 0.8 : 1) && !other.sentences.some((each) => sentences.includes(each));
+    });
   }
   return answers;
 }
 
 function excerptsOf(page: Page, { sought, isKeywords }: Found, base: number): Excerpt[] {
   const whole = sought.reduce((sum, { weight }) => sum + weight, 0);
-  const cover = (sentences: readonly Sentence[]) =>
-    sought.reduce(
-      (sum, { weight }, word) => sum + weight * Math.max(0, ...sentences.map(({ has }) => has[word] ?? 0)),
-      0,
-    ) / whole;
+  const cover = (sentences: readonly Sentence[]) => {
+    const holding = sentences.filter(({ has }) => has.length > 0);
+    const shareOf = (word: number) => holding.reduce((most, { has }) => Math.max(most, has[word] ?? 0), 0);
+    return holding.length > 0 ? sought.reduce((sum, { weight }, word) => sum + weight * shareOf(word), 0) / whole : 0;
+  };
   const isItem = page.session === undefined;
   const all = page.parts.flatMap((part) => sentencesIn(part, isItem, sought));
   return all.flatMap((first, at) => {
@@ -108,10 +114,10 @@ function excerptsOf(page: Page, { sought, isKeywords }: Found, base: number): Ex
     const leading = all.slice(Math.max(0, at - 2), at).filter(({ text }) => !isKeywords || /[?？]$/.test(text));
     const [own, before] = [cover(sentences), cover(leading)];
     if (own + before === 0 && !(isItem && at === 0)) return [];
-    const stance = (first.stance + sentences.reduce((sum, each) => sum + each.stance, 0) / sentences.length) / 2;
+    const stance = (stanceOf(first) + sentences.reduce((sum, each) => sum + stanceOf(each), 0) / sentences.length) / 2;
     const worth = (isItem ? STATED : stance) * (SPOKEN[first.part.kind ?? ''] ?? 1);
     const score = worth * (base + own + WEIGHT.firstSentence * cover([first]) + WEIGHT.sentencesBefore * before);
-    return [{ page, first, sentences, terms: new Set(sentences.flatMap(({ terms }) => terms)), score }];
+    return [{ page, first, sentences, score }];
   });
 }
 
@@ -127,12 +133,28 @@ function sentencesIn(part: Part, isItem: boolean, sought: readonly Sought[]): Se
   // A log or a paste may have no sentence's end.
   const texts = isWhole
     ? [flatten(part.text)]
-    : prose().flatMap((text) => text.match(/.{1,399}(?: |$)|.{1,399}/gu) ?? []);
+    : prose().flatMap((text) => (text.length < LENGTH.most ? text : (text.match(/.{1,399}(?: |$)|.{1,399}/gu) ?? [])));
+  const starts = sought.flatMap(({ forms }) =>
+    [...forms.keys()].map((form) => form.slice(0, Math.max(2, form.length - 1))),
+  );
   return texts.map((text) => {
-    const terms = searchTerms(text);
-    const has = sought.map(({ forms }) => Math.max(0, ...terms.map((term) => forms.get(term) ?? 0)));
-    return { part, text: text.trim(), terms, has, stance: STANCES.find(([cue]) => fits(cue, text))?.[1] ?? 1 };
+    // Most sentences hold no sought word, and that is seen without stemming theirs.
+    const lower = text.toLowerCase().replace(/['’]/g, '');
+    const terms =
+      /[\u00c0-\u1fff\u2c00-\uffff]/.test(text) || starts.some((start) => lower.includes(start))
+        ? searchTerms(text)
+        : undefined;
+    const shareOf = ({ forms }: Sought) => terms?.reduce((most, term) => Math.max(most, forms.get(term) ?? 0), 0) ?? 0;
+    return { part, text: text.trim(), terms, has: terms ? sought.map(shareOf) : [] };
   });
+}
+
+function termsIn(sentence: Sentence): readonly string[] {
+  return (sentence.terms ??= searchTerms(sentence.text));
+}
+
+function stanceOf(sentence: Sentence): number {
+  return (sentence.stance ??= STANCES.find(([cue]) => fits(cue, sentence.text))?.[1] ?? 1);
 }
 
 /** It states the same things as surely, in mostly the same words. */
@@ -140,9 +162,9 @@ function replaces({ first }: Excerpt, { first: earlier }: Excerpt): boolean {
   return (
     earlier.has.some(Boolean) &&
     earlier.has.every((share, word) => share <= (first.has[word] ?? 0)) &&
-    first.stance >= Math.min(1, earlier.stance) &&
+    stanceOf(first) >= Math.min(1, stanceOf(earlier)) &&
     (SPOKEN[first.part.kind ?? ''] ?? 1) >= (SPOKEN[earlier.part.kind ?? ''] ?? 1) &&
-    shareIn(new Set(earlier.terms), new Set(first.terms)) >= 0.6
+    shareIn(new Set(termsIn(earlier)), new Set(termsIn(first))) >= 0.6
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Page } from './pages';
-import { SCALE, searchTerms, type Segment } from './segment';
+import { SCALE, searchTerms, type Segment, WEIGHT_BITS } from './segment';
 
 /** A segment, with whether each of its pages still counts. */
 export interface Volume {
@@ -24,6 +24,13 @@ export interface Found {
   readonly best: readonly { readonly page: Page; readonly score: number }[];
 }
 
+/** For each page: its score, how many of the sought words it holds, and its share of the word in hand. */
+interface Tally {
+  readonly scores: Float32Array;
+  readonly held: Uint8Array;
+  readonly shares: Float32Array;
+}
+
 /** What a longer word or a near spelling is worth beside the word itself. */
 const OTHER_FORM = 0.5;
 const MOST = { words: 16, ofKeywords: 8, forms: 8 };
@@ -35,66 +42,78 @@ const MOST = { words: 16, ofKeywords: 8, forms: 8 };
 export function search(volumes: readonly Volume[], query: string, most: number): Found {
   const size = volumes.reduce((sum, { wanted }) => sum + wanted.length, 0);
   const terms = [...new Set(searchTerms(query))].slice(0, MOST.words);
-  const [scores, held, last] = [new Float32Array(size), new Uint8Array(size), new Float32Array(size)];
+  const tally = { scores: new Float32Array(size), held: new Uint8Array(size), shares: new Float32Array(size) };
+  const met: number[] = [];
   const sought = terms.flatMap((term): Sought[] => {
     const forms = formsOf(term, volumes);
     const pages: number[] = [];
     let base = 0;
     for (const { segment, wanted } of volumes) {
-      for (const [form, start, count] of segment.near(term)) {
-        const share = forms.get(form);
-        if (share === undefined) continue;
-        for (const posting of segment.postings(start, count)) {
-          const number = Math.floor(posting / SCALE);
-          if (!wanted[number]) continue;
-          const before = last[base + number] ?? 0;
-          if (before === 0) pages.push(base + number);
-          last[base + number] = Math.max(before, (share * (posting % SCALE)) / SCALE);
-        }
-      }
+      for (const [form, share] of forms)
+        for (const [, start, count] of segment.starting(`${form} `))
+          gather(segment.postings(start, count), wanted, base, share, tally.shares, pages);
       base += wanted.length;
     }
     const weight = Math.log(1 + (size - pages.length + 0.5) / (pages.length + 0.5));
-    for (const page of pages) {
-      scores[page] = (scores[page] ?? 0) + weight * (last[page] ?? 0);
-      held[page] = (held[page] ?? 0) + 1;
-      last[page] = 0;
-    }
+    credit(pages, weight, tally, met);
     return pages.length > 0 ? [{ forms, weight }] : [];
   });
 
   // A word or two are keywords, and all are wanted. A question has words that its answer lacks.
   const isKeywords = query.trim().split(/\s+/).length <= 2 && terms.length <= MOST.ofKeywords;
-  const needed = isKeywords ? (held.includes(terms.length) ? terms.length : Math.ceil(terms.length / 2)) : 1;
-  if (sought.length === 0) return { sought, isKeywords, total: 0, best: [] };
-  const top = scores.reduce((a, b) => Math.max(a, b), 0);
-  const fitting: number[] = [];
-  for (let page = 0; page < size; page++)
-    if ((held[page] ?? 0) >= needed && (scores[page] ?? 0) >= top / 4) fitting.push(page);
-  const least =
-    Float32Array.from(fitting, (page) => scores[page] ?? 0)
-      .sort()
-      .at(-most) ?? 0;
-  const best = fitting
-    .filter((page) => (scores[page] ?? 0) >= least)
-    .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || b - a)
-    .slice(0, most)
-    .flatMap((number) => pageAt(volumes, number).map((page) => ({ page, score: (scores[number] ?? 0) / top })));
-  return { sought, isKeywords, total: fitting.length, best };
+  const needed = isKeywords ? (tally.held.includes(terms.length) ? terms.length : Math.ceil(terms.length / 2)) : 1;
+  const scores = new Float32Array(met.length);
+  for (let at = 0, page; (page = met[at]) !== undefined; at++)
+    if ((tally.held[page] ?? 0) >= needed) scores[at] = tally.scores[page] ?? 0;
+  const sorted = scores.toSorted();
+  const top = sorted.at(-1) ?? 0;
+  const total = top === 0 ? 0 : sorted.length - 1 - sorted.findLastIndex((score) => score < top / 4);
+  const best: Found['best'][number][] = [];
+  for (const score of new Set(sorted.subarray(sorted.length - Math.min(most, total)).toReversed())) {
+    const equals: number[] = [];
+    for (let at = -1; (at = scores.indexOf(score, at + 1)) >= 0;) equals.push(met[at] ?? 0);
+    for (const number of equals.sort((a, b) => b - a).slice(0, most - best.length))
+      best.push(...pageAt(volumes, number).map((page) => ({ page, score: score / top })));
+  }
+  return { sought, isKeywords, total, best };
+}
+
+// These two loops run over every posting of a word in a process that has only just started, so they are kept plain.
+function gather(
+  postings: Uint32Array,
+  wanted: Uint8Array,
+  base: number,
+  share: number,
+  shares: Float32Array,
+  pages: number[],
+): void {
+  for (let at = 0, posting; (posting = postings[at]) !== undefined; at++) {
+    const number = posting >>> WEIGHT_BITS;
+    if (!wanted[number]) continue;
+    const before = shares[base + number] ?? 0;
+    const now = (share * (posting % SCALE)) / SCALE;
+    if (before === 0) pages.push(base + number);
+    if (now > before) shares[base + number] = now;
+  }
+}
+
+function credit(pages: readonly number[], weight: number, { scores, held, shares }: Tally, met: number[]): void {
+  for (let at = 0, page; (page = pages[at]) !== undefined; at++) {
+    if (held[page] === 0) met.push(page);
+    scores[page] = (scores[page] ?? 0) + weight * (shares[page] ?? 0);
+    held[page] = (held[page] ?? 0) + 1;
+    shares[page] = 0;
+  }
 }
 
 function formsOf(term: string, volumes: readonly Volume[]): Map<string, number> {
   const isWord = !/\d/.test(term) && term.length >= (term < '{' ? 4 : term < '\u0e00' ? 3 : 1);
-  const known = (fits: (form: string) => boolean) =>
-    new Set(
-      isWord
-        ? volumes.flatMap(({ segment }) => segment.near(term).flatMap(([form]) => (fits(form) ? [form] : [])))
-        : [],
-    );
-  const longer = known((form) => form.startsWith(term));
-  const others = [...(longer.size > 0 ? longer : known((form) => isNear(term, form)))].sort(
-    (a, b) => a.length - b.length,
-  );
+  const known = (prefix: string) => [
+    ...new Set(isWord ? volumes.flatMap(({ segment }) => segment.starting(prefix).map(([form]) => form)) : []),
+  ];
+  const longer = known(term);
+  const others = longer.length > 0 ? longer : known(term.slice(0, 2)).filter((form) => isNear(term, form));
+  others.sort((a, b) => a.length - b.length);
   return new Map([...others.slice(0, MOST.forms).map((form) => [form, OTHER_FORM] as const), [term, 1]]);
 }
 

@@ -5,25 +5,29 @@ import type { Page } from './pages';
 
 /** Terms that start alike share a shelf, so that one read finds a word's longer forms and near spellings too. */
 const SHELVES = 256;
+const END = '\n.';
 /** BM25's constants. The usual length is fixed, so that a posting can hold its finished weight. */
 const BM25 = { k1: 1.2, b: 0.5, usualTerms: 150 };
-/** A posting is a page's number times this, plus the term's weight there as a share of this. */
-export const SCALE = 256;
+/** A posting is a page's number, followed by this many bits for the term's weight there. */
+export const WEIGHT_BITS = 8;
+export const SCALE = 2 ** WEIGHT_BITS;
 
 export class Segment {
-  private readonly shelves = new Map<number, [term: string, start: number, count: number][]>();
+  private readonly shelves = new Map<number, string>();
 
   constructor(private readonly read: (start: number, length: number) => Buffer) {}
 
-  /** The terms that start as this one does, each with the place and the number of its postings. */
-  near(term: string) {
-    return this.shelf(shelfOf(term));
-  }
-
-  shelf(index: number) {
-    const shelf = this.shelves.get(index) ?? (JSON.parse(this.range(index).toString()) as []);
+  /** The terms that start so, each with the place and the number of its postings. A final space asks for one term. */
+  starting(prefix: string, index = shelfOf(prefix)): [term: string, start: number, count: number][] {
+    const shelf = this.shelves.get(index) ?? this.range(index).toString();
     this.shelves.set(index, shelf);
-    return shelf;
+    if (!shelf.endsWith(END)) throw new Error('The search index is damaged.');
+    const found: [string, number, number][] = [];
+    for (let at = -1; (at = shelf.indexOf(`\n${prefix}`, at + 1)) >= 0 && at < shelf.length - END.length;) {
+      const [term = '', start, count] = shelf.slice(at + 1, shelf.indexOf('\n', at + 1)).split(' ');
+      found.push([term, Number(start), Number(count)]);
+    }
+    return found;
   }
 
   postings(start: number, count: number): Uint32Array {
@@ -59,7 +63,7 @@ export class SegmentBuilder {
   absorb(segment: Segment, wanted: Uint8Array): void {
     const numbers = Array.from(wanted, (isWanted, number) => (isWanted ? this.keep(segment.page(number)) : -1));
     for (let shelf = 0; shelf < SHELVES; shelf++)
-      for (const [term, start, count] of segment.shelf(shelf)) {
+      for (const [term, start, count] of segment.starting('', shelf)) {
         const list = this.listOf(term);
         for (const posting of segment.postings(start, count)) {
           const number = numbers[Math.floor(posting / SCALE)] ?? -1;
@@ -70,16 +74,16 @@ export class SegmentBuilder {
 
   build(): Buffer {
     const table = Buffer.alloc(4 * (SHELVES + this.pages.length + 1));
-    const shelves = Array.from({ length: SHELVES }, (): unknown[] => []);
+    const shelves = Array.from({ length: SHELVES }, (): string[] => []);
     const lists: Uint8Array[] = [];
     let offset = table.length;
     for (const [term, list] of this.postings) {
       if (list.length === 0) continue;
-      shelves[shelfOf(term)]?.push([term, offset, list.length]);
+      shelves[shelfOf(term)]?.push(`\n${term} ${offset} ${list.length}`);
       lists.push(new Uint8Array(Uint32Array.from(list).buffer));
       offset += 4 * list.length;
     }
-    const ranges = [...shelves.map((shelf) => Buffer.from(JSON.stringify(shelf))), ...this.pages];
+    const ranges = [...shelves.map((shelf) => Buffer.from(shelf.join('') + END)), ...this.pages];
     table.writeUInt32LE(offset);
     for (const [index, { length }] of ranges.entries()) table.writeUInt32LE((offset += length), 4 * (index + 1));
     return Buffer.concat([table, ...lists, ...ranges]);
@@ -108,5 +112,5 @@ export function segmentIn(bytes: Buffer): Segment {
 function shelfOf(term: string): number {
   const first = term.charCodeAt(0);
   // In a script without spaces, one character is a word and starts a pair.
-  return (first * 31 + (first < 0xe00 ? term.charCodeAt(1) || 0 : 0)) % SHELVES;
+  return (first * 31 + (first < 0xe00 ? term.charCodeAt(1) || 32 : 0)) % SHELVES;
 }

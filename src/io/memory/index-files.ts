@@ -9,7 +9,7 @@ import { viewFile } from '../record/views';
 import type { StateFile } from '../store/state';
 
 /** Raise it when pages, terms or segments change. */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 /** Past this many bytes of pages a segment takes no more, so that no merge is slow. */
 const FULL = 8 * 2 ** 20;
 
@@ -123,6 +123,7 @@ export class IndexFiles {
 
 function wantedIn({ owners, counts }: Pick<Listed, 'owners' | 'counts'>): Uint8Array {
   const wanted = new Uint8Array(counts.reduce((sum, count) => sum + count, 0));
+  if (!owners.includes('')) return wanted.fill(1);
   let start = 0;
   for (const [at, count] of counts.entries()) wanted.fill(owners[at] ? 1 : 0, start, (start += count));
   return wanted;
