@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { DEFAULTS } from '../../core/config/model';
 import { quietly } from '../../core/errors';
 import { shorten } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import { memberFile, openProject } from '../../io/project';
 import type { Context } from '../../operations/operation';
 import { boot, type BootInput, MIN_BUDGET } from '../../operations/session/boot';
@@ -21,7 +22,7 @@ export async function bootChat({ host, memory, stream }: Turn, context: Context,
   );
   host.notifyChange();
   memory.session = booted.session;
-  const path = join(booted.root, booted.file);
+  const path = onDisk(booted.root, booted.file);
   if (booted.created)
     stream.markdown(`Created ${host.format.link(basename(path), path)} from what the repository says.\n\n`);
   if (input.claim !== false) stream.reference(vscode.Uri.file(path));

@@ -1,7 +1,8 @@
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { CODES } from '../../core/check/codes';
 import { explainGuard } from '../../core/rules/examples';
 import { count } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import type { Report } from '../../operations/check/check';
 import type { Crew } from '../../operations/crew/crew';
 import type { Proposal } from '../../operations/review/source';
@@ -57,7 +58,7 @@ function claimRows({ root, files }: Report): Row[] {
     file.diagnostics
       .filter(({ code, severity }) => CODES[code].about === 'claim' && severity !== 'info')
       .map(({ message, line, fix }): Row => {
-        const path = resolve(root, file.path);
+        const path = onDisk(root, file.path);
         const resolveBy = (by: string) => ({
           command: 'handshake.resolveFinding',
           argument: { path, line, message, by },
