@@ -31,7 +31,7 @@ export function renderConnection(
       staysForWorktrees && `It stays connected${THROUGH['main-worktree']}, until you disconnect it there.`,
       remedy && format.text(remedy),
       !remedy && skipped?.length
-        ? `Git tracks ${skipped.map(format.code).join(' and ')}, so nothing was added there.`
+        ? `Git tracks ${skipped.map((path) => format.code(path)).join(' and ')}, so nothing was added there.`
         : undefined,
     );
     const changed = files.filter(({ change }) => change !== 'unchanged');

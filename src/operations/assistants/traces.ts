@@ -92,7 +92,7 @@ export async function inClone(context: Context): Promise<Survey> {
   return { traces: [...traces, ...parts.flatMap(({ files }) => files)], leaves };
 }
 
-export async function inHome(context: Context): Promise<Survey> {
+export function inHome(context: Context): Survey {
   const { home, variables } = context;
   const kinds: Kind[] = Object.values(LOCATIONS);
   const tops = kinds.flatMap(({ scope, path }) => (scope === 'home' ? path.replace(/\/.*/, '') : []));

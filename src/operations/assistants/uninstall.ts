@@ -13,7 +13,7 @@ export interface Uninstalled {
 /** Lists what Handshake put into this clone, or into the user's own folders, and removes it after a yes. */
 export async function uninstall(input: { yes?: boolean; user?: boolean }, context: Context): Promise<Uninstalled> {
   const user = input.user ?? false;
-  const survey = await (user ? inHome(context) : inClone(context));
+  const survey = user ? inHome(context) : await inClone(context);
   const lists = { user, removes: survey.traces.map(({ what }) => what), leaves: survey.leaves };
   if (!input.yes && survey.traces.length > 0) {
     if (!context.ask) return { ...lists, outcome: 'listed' };
