@@ -39,7 +39,11 @@ function entriesOf(lines: readonly Passage[]): Mention[] {
     while ((open.at(-1)?.depth ?? -1) >= indent.length) open.pop();
     const parent = open.at(-1)?.path ?? '';
     const path = (parent + name.replace(/^\.?\/|^\.$/, '')).slice(0, 400);
-    open.push({ depth: indent.length, path: path === '' || path.endsWith('/') ? path : `${path}/` });
+    // What is drawn under a module's file is in the folder of the same name.
+    open.push({
+      depth: indent.length,
+      path: path === '' || path.endsWith('/') ? path : `${path.replace(/\.(?:rs|py|rb|go|ts)$/, '')}/`,
+    });
     if (/[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
     const entry = mentionAt(passage, indent.length, name, 'tree').map((mention) => ({
       ...mention,
