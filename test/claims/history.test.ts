@@ -32,6 +32,33 @@ describe('a line about something that moved', () => {
   ])
     it(`is ${expected} if it ${what}`, async () => assert.equal(await afterMove(earlier, line, options), expected));
 
+  it('is information in a guide, a shorthand or a sample that came after a deletion, and unknown if the text makes it', async () => {
+    const SKILL = '.claude/skills/add/SKILL.md';
+    const before = 'See `src/a/one.ts`, `src/a/two.ts` and `sendMail()`.\n';
+    const repo = new Repo({
+      ...filesNamed('src/a/one.ts', 'src/a/two.ts', 'src/b/chat.ts'),
+      'src/b/mail.ts': 'function sendMail() {}\n',
+      [SKILL]: before,
+      'CLAUDE.md': '',
+    });
+    repo.remove('src/b');
+    repo.commit('Drop');
+    const left = async (text, path?) => (await repo.verdicts(text, path)).filter((it) => !it.startsWith('match'));
+    assert.deepEqual(await left(`${before}\nIt is in \`src/b/chat.ts\` and calls \`sendMail()\`.`, SKILL), [
+      'mismatch sendMail',
+      'info src/b/chat.ts',
+      'info sendMail',
+    ]);
+    assert.deepEqual(await left('```ts\nimport { sendMail } from "x";\n```\n\nSee `b/chat.ts`.'), [
+      'info sendMail',
+      'info b/chat.ts',
+    ]);
+    assert.deepEqual(
+      await left('```sh\ngit show x   > src/b/chat.ts\n```\n\nEdit `src/b/chat.ts`.'),
+      Array(2).fill('unknown src/b/chat.ts'),
+    );
+  });
+
   it('follows a rename that is not staged, of a file or a folder, by what the files hold', async () => {
     const repo = new Repo({ 'src/logger.ts': lines('log'), 'lib/a.ts': lines('a'), 'web/index.ts': lines('web') });
     renameSync(repo.path('lib'), repo.path('core'));

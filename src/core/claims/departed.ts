@@ -47,7 +47,7 @@ function namesIn(passage: Passage): Named[] {
   });
   const submodules = matchesIn(text, /[\w./-]{2,60}(?=`? (?:git )?submodule\b)/g);
   const tools = matchesIn(prose, /(?<![\w./-])[A-Za-z][A-Za-z\d]{2,9}(?![\w/-]|\.\w)/g).filter(
-    ([word]) => TOOLS.test(word) && !/^(?:black|karma)$/.test(word),
+    ([word]) => TOOLS.test(word) && !/^(?:black|karma|rollup)$/.test(word),
   );
   return [
     ...submodules.map(({ index, 0: name }) => at(index, name, 'submodule')),

@@ -231,19 +231,16 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
     if (error instanceof NoAnswer) return undefined;
     throw error;
   });
-  const written = async () => whenWritten(mention, gone.commit, subject, evidence);
-  if (known === undefined) {
-    // A path that was gone before a guide came does not show that the guide is about this project.
-    const rule = subject.genre === 'guide' && (await written()) === 'since' ? 'deleted-earlier' : 'deleted';
-    return { ...mismatch, rule, evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
-  }
+  // Its going proves nothing against a later line, unless that states the very path of a file that is nowhere now.
+  const isStated = isExact && mention.place !== 'tree' && subject.genre !== 'guide';
+  const age = known === undefined && isStated ? undefined : await whenWritten(mention, gone.commit, subject, evidence);
+  const unseen = age === 'since' ? await judgeUnseen(missing) : mismatch;
+  const info = mismatch.info || unseen?.kind !== 'mismatch' || unseen.info;
+  if (known === undefined)
+    return { ...mismatch, info, rule: 'deleted', evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
 
   const rivals = (await evidence.gone(nameOf(mention.path))).filter(({ path }) => endsWith(path, mention.path));
   const isSure = isExact || (rivals.length === 1 && mention.shape === 'file');
-  const age = await written();
-  // The move proves nothing against a later line, which is held to the proof that any other path needs.
-  const unseen = age === 'since' ? await judgeUnseen(missing) : mismatch;
-  const info = mismatch.info || unseen?.kind !== 'mismatch' || unseen.info;
   return {
     ...mismatch,
     rule: isSure ? 'moved' : 'perhaps-moved',

@@ -9,6 +9,7 @@ import type { Claim } from './model';
 import type { Passage } from './passages';
 import { countArguments, judgeArguments } from './signatures';
 import { asOf, excuse, excuseForUnseen, type Stance, stanceAt } from './stance';
+import { whenWritten } from './written';
 
 /** Functions, types and environment variables. Only one that the code defined, and has lost, is a mismatch. */
 export const findSymbols = finder(
@@ -207,22 +208,27 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
   const excused = excuse(stance);
   if (excused) return doubt(excused);
   const proof =
-    (await judgeRemoved(it, usage, stance, evidence)) ?? (await judgeUnseen(it, usage, stance, subject, evidence));
+    (await judgeRemoved(it, usage, stance, subject, evidence)) ??
+    (await judgeUnseen(it, usage, stance, subject, evidence));
   if (proof?.kind !== 'mismatch') {
     const never = unknown('The code does not have it, and history shows no definition of it.', 'never-defined');
     return doubt(proof ?? lackOfHistory(evidence) ?? never);
   }
-  // A guide may be about a library that has the same name.
-  const isLikely = subject.genre === 'guide' && (sample !== undefined || usage !== undefined || !COMPOUND.test(name));
+  // A guide may be about a library that has the same name, or set a variable for another program.
+  const isLikely =
+    subject.genre === 'guide' &&
+    (sample !== undefined || usage !== undefined || !COMPOUND.test(name) || !/[a-z]/.test(name));
   return isLikely || stance.example === 'sample-of-a-name' ? { ...proof, info: true } : proof;
 }
 
 async function judgeRemoved(
-  { claim, sample }: Name,
+  it: Name,
   usage: Usage | undefined,
   stance: Stance,
+  subject: Subject,
   evidence: Evidence,
 ): Promise<Proof> {
+  const { claim, sample } = it;
   const name = claim.text;
   const removal = await evidence.removal(name);
   if (!removal || ((usage ?? sample) && isTest(removal.path))) return undefined;
@@ -231,6 +237,9 @@ async function judgeRemoved(
 
   const { commit, successor } = removal;
   const known = successor !== undefined && isInUse(await evidence.usage(successor)) ? successor : undefined;
+  // A sample or a guide that came later is about other code: its reader's, or what it adds.
+  const mayBeOthers = sample !== undefined || subject.genre === 'guide';
+  const isLater = mayBeOthers && (await whenWritten(it, commit, subject, evidence)) === 'since';
   const fate = known ? `became ${quote(known)}` : 'was removed';
   const state = usage ? 'no longer defined' : 'no longer in the code';
   return {
@@ -238,7 +247,7 @@ async function judgeRemoved(
     rule: 'definition-removed',
     known,
     source: removal.path,
-    ...asOf(stance),
+    info: asOf(stance).info || isLater,
     evidence: `${quote(name)} is ${state}: it ${fate} ${inCommit(commit)} (${quote(removal.path)}).`,
     fix: known ? { span: claim.span, text: known, safe: false } : undefined,
   };

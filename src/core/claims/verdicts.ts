@@ -92,13 +92,27 @@ export async function judge(
     judged.push(await withoutSecrets({ claim, verdict, verifiers }));
   }
   judged.sort((a, b) => a.claim.span.start - b.claim.span.start);
-  return subject.mayBeBorrowed && !isAnchored(judged, subject) ? judged.map(asLikely) : judged;
+  // A path that one of the text's commands makes is there for its other lines.
+  const made = judged.flatMap(({ claim, verdict }) =>
+    verdict.kind === 'unknown' && verdict.rule === 'output-of-a-command' ? claim.text : [],
+  );
+  const own = judged.map((each) =>
+    each.verdict.kind === 'mismatch' && made.includes(each.claim.text)
+      ? { ...each, verdict: unknown('The text makes it.', 'output-of-a-command') }
+      : each,
+  );
+  return subject.mayBeBorrowed && !isAnchored(own, subject) ? own.map(asLikely) : own;
 }
 
 const LEAST_ANCHORS = 2;
 
 function isFormerPath({ claim, verdict }: Judged): boolean {
-  return verdict.kind === 'mismatch' && ['deleted', 'moved'].includes(verdict.rule) && /\w\/\w/.test(claim.text);
+  return (
+    verdict.kind === 'mismatch' &&
+    !verdict.info &&
+    ['deleted', 'moved'].includes(verdict.rule) &&
+    /\w\/\w/.test(claim.text)
+  );
 }
 
 /** Whether a text shows that it is about this project, by spelling out paths that it has or had. */

@@ -119,7 +119,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     {
       id: 'negated',
       before: words(
-        "no|not|never|without|nor|neither|avoid|isn't|lacks?|missing|non-?existent|optional(?:ly)?|(?:don't|do not) (?:use|have|need|run|create|add|reintroduce|recreate|look for|expect)|no (?:longer|need (?:for|to)|references? to)",
+        "no|not|never|without|nor|neither|avoid|isn't|lacks?|missing|non-?existent|optional(?:ly)?|(?:don't|do not) (?:use|have|need|run|create|add|reintroduce|recreate|look for|expect)|no (?:longer|need (?:for|to)|references? to|\\w+ \\w+ like)",
         RIGHT_BEFORE,
       ),
       unless: [PRESUPPOSED, BY_HAND, OTHER_SUBJECT],

@@ -127,7 +127,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
   {
     id: 'output-of-a-command',
     says: 'created',
-    rawBefore: /(?:\b(?:cp|mv)(?: -\w+)* \S+|\btouch|\btee|\bmkdir(?: -p)?|\S >>?| -o| --out\S*)[ =]["']?$/,
+    rawBefore: /(?:\b(?:cp|mv)(?: -\w+)* \S+|\btouch|\btee|\bmkdir(?: -p)?|\S +>>?| -o| --out\S*)[ =]["']?$/,
     example: '`cp a.env X`',
     counter: '`cp X a.env`',
   },
