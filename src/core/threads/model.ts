@@ -87,7 +87,7 @@ export interface Plan {
   readonly session: string;
 }
 
-export interface CheckRun extends Omit<Run, 'scope'> {
+export interface CheckRun extends Run {
   readonly at: string;
   readonly session: string;
   /** The commit on which its turn began. */
