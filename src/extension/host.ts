@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { isRecord } from '../core/data';
 import { explain, HandshakeError } from '../core/errors';
@@ -80,9 +80,13 @@ export class Host {
     const unsaved = vscode.workspace.textDocuments.filter(
       ({ isDirty, uri }) => isDirty && /handshake\.md$/i.test(uri.path),
     );
-    await Promise.all(
-      unsaved.filter(({ uri }) => this.activeFolder(uri) === context.cwd).map(async (document) => document.save()),
-    );
+    for (const document of unsaved.filter(({ uri }) => this.activeFolder(uri) === context.cwd)) {
+      // The editor's next save would otherwise overwrite the change.
+      if (!(await document.save()) && document.isDirty) {
+        const problem = `${basename(document.fileName)} has changes that could not be saved, so nothing was done.`;
+        throw new HandshakeError('unsaved', { problem, remedy: 'Save or revert it, then try again.' });
+      }
+    }
     try {
       return await perform(operation, input, context);
     } finally {

@@ -33,7 +33,7 @@ const BASE = 31;
 const DISTINCTIVE = 5;
 
 /** Whether capture was paused at a time. A time that is not known counts as now. */
-export function isPausedAt({ pauses }: Barrier, at?: string): boolean {
+export function isPausedAt({ pauses }: Pick<Barrier, 'pauses'>, at?: string): boolean {
   return pauses.some(({ from, until }) => (at === undefined ? !until : at >= from && (!until || at < until)));
 }
 

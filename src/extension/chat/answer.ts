@@ -3,6 +3,9 @@ import { explain } from '../../core/errors';
 import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
 import { describeAdjustment } from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
+import { listen } from '../../core/profile/listen';
+import { isPausedAt } from '../../core/record/barrier';
+import { shortHash } from '../../core/text/hash';
 import { paragraphs } from '../../operations/format';
 import { reviewReply } from '../../operations/profile/review';
 import { type SessionStyle, sessionStyle } from '../../operations/profile/style';
@@ -15,10 +18,11 @@ import { Walk } from '../profile/walk';
 import { bootOnce, currentContext } from './boot';
 import { converse } from './model';
 import { buildPrompt } from './prompt';
-import { Recorder } from './record';
+import { barrierOf, Recorder } from './record';
 import type { Once } from './retry';
 import { hearForRules, offerForRules, showHookLine } from './rules';
-import { toolsFor } from './tools';
+import { type ChatTool, toolsFor } from './tools';
+import { renderInChat } from '../turn/slash';
 import type { Turn } from '../turn/turn';
 
 interface Listening {
@@ -28,6 +32,9 @@ interface Listening {
   readonly walk: Walk;
   /** What the rules made of the message. */
   readonly rules: { text?: string; userLine?: string };
+  readonly once: Once;
+  /** Nothing is captured or told. */
+  readonly isPaused: boolean;
 }
 
 const GUIDANCE = 'Call handshake_note for each new task, decision or blocker, and when a task is finished or parked.';
@@ -41,22 +48,25 @@ const BOUNDED_REPLY = 500;
 export async function answer(turn: Turn, once: Once): Promise<void> {
   const { memory, user, request } = turn;
   Object.assign(memory, once.opened);
-  const booted = await bootOnce(turn);
+  const isPaused = isPausedAt(await barrierOf(turn));
+  const booted = isPaused ? undefined : await bootOnce(turn);
   const session = (memory.session ??= newSessionId());
   once.opened = { session, boot: memory.boot };
-  const heard = (once.heard ??= await despiteProfile(turn, () => hearPrompt(user, session, request.prompt)));
+  // In a pause nothing is learnt, but the words that work the steps still do.
+  const heard = isPaused
+    ? { ...UNHEARD, only: listen(request.prompt).only }
+    : (once.heard ??= await despiteProfile(turn, () => hearPrompt(user, session, request.prompt)));
   const style = heard
     ? sessionStyle({ ...user, warn: () => undefined }, session, true)
     : { ...DEFAULT_STYLE, directives: [] };
-  const rules = (once.rules ??= await hearForRules(turn, session));
-  const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session), rules };
+  const rules = isPaused ? {} : (once.rules ??= await hearForRules(turn, session));
+  const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session), rules, once, isPaused };
   for (const adjustment of listening.heard.adjustments)
     turn.stream.markdown(`> ${describeAdjustment(adjustment, l10n.t)}\n\n`);
   const { steps } = memory;
   const recorder = new Recorder(turn, session);
   try {
-    if (!(await answerAtOnce(turn, listening)))
-      await answerByModel(turn, listening, booted ?? (await currentContext(turn)), recorder);
+    if (!(await answerAtOnce(turn, listening))) await answerByModel(turn, listening, booted, recorder);
     if (memory.steps !== steps) await recorder.steps(memory.steps ?? []);
   } finally {
     // A rule is offered only once, so a model's error must not take the offer with it.
@@ -96,10 +106,10 @@ async function answerAtOnce(turn: Turn, { heard, style, walk, rules }: Listening
 async function answerByModel(
   turn: Turn,
   listening: Listening,
-  loaded: string | undefined,
+  booted: string | undefined,
   recorder: Recorder,
 ): Promise<void> {
-  const { session, heard, style, walk, rules } = listening;
+  const { session, heard, style, walk, rules, isPaused } = listening;
   const { request, user, token, memory } = turn;
   // Only a bare "done" finishes a step: whatever else the message says may be that it failed.
   if (heard.cues.length === 0 && heard.adjustments.length === 0 && !heard.abusive)
@@ -107,17 +117,8 @@ async function answerByModel(
 
   const isBounded = heard.gear >= 3 && heard.abusive;
   const tools = isBounded ? [] : await toolsFor(turn, style.delegation, recorder);
-  const standing = [...style.directives, ...(tools.some(({ name }) => name === 'handshake_note') ? [GUIDANCE] : [])];
-  const told = await recorder.request(request.prompt);
-  showHookLine(turn, told.userLine);
-  rules.userLine ??= await offerForRules(turn, session);
-  const now = [
-    ...heard.lines.filter((line) => !standing.includes(line)),
-    ...walk.linesForModel(),
-    ...(rules.text ? [rules.text] : []),
-  ];
   const limits = { steps: STEPS_AT_ONCE[style.pacing], characters: isBounded ? BOUNDED_REPLY : undefined };
-  const reply = await buildPrompt(turn, { context: paragraphs(loaded, told.text) || undefined, standing, now }, tools)
+  const reply = await promptFor(turn, listening, booted, tools, recorder)
     .then((prompt) => converse(turn, prompt, tools, limits, recorder))
     .catch(async (error: unknown) => {
       await recorder.end(token.isCancellationRequested ? 'interrupted' : 'error');
@@ -130,7 +131,7 @@ async function answerByModel(
   showHookLine(turn, recorder.contradiction);
   if (reply.steps.length > 0) await walk.add(reply.steps, reply.shown);
   walk.follow(`${request.prompt}\n${reply.text}`);
-  if (heard === UNHEARD) return;
+  if (heard === UNHEARD || isPaused) return;
   const hasTools = tools.some(({ name }) => /terminal/i.test(name));
   await despiteProfile(turn, async () => {
     await reviewReply(user, session, { reply: reply.text, prompt: request.prompt, heldBack: true, hasTools });
@@ -138,12 +139,53 @@ async function answerByModel(
   });
 }
 
+/** Records the request, and gives the messages for the model. All that Handshake adds to them is logged for `told`. */
+async function promptFor(
+  turn: Turn,
+  { session, heard, style, walk, rules, once, isPaused }: Listening,
+  booted: string | undefined,
+  tools: readonly ChatTool[],
+  recorder: Recorder,
+) {
+  const { texts: forgotten } = await barrierOf(turn);
+  const steps = walk.linesForModel();
+  if (isPaused) {
+    if (!turn.memory.replied)
+      turn.user.warn(
+        'Paused in this project: the model gets no context, and nothing is captured until `handshake unpause`.',
+      );
+    return buildPrompt(turn, { context: undefined, standing: [], now: steps, forgotten }, tools);
+  }
+  const loaded = booted ?? (await currentContext(turn));
+  const guidance = tools.some(({ name }) => name === 'handshake_note') ? [GUIDANCE] : [];
+  const standing = [...style.directives, ...guidance];
+  const earlier = await recorder.earlierWork();
+  const told = (once.told ??= await recorder.request(turn.request.prompt));
+  showHookLine(turn, told.userLine);
+  rules.userLine ??= await offerForRules(turn, session);
+  const reminders = heard.lines.filter((line) => !standing.includes(line));
+  const now = [...reminders, ...steps, ...(rules.text ? [rules.text] : [])];
+  const context = paragraphs(loaded, ...earlier.filter((text) => !told.text?.includes(text)), told.text) || undefined;
+  const prompt = await buildPrompt(turn, { context, standing, now, forgotten }, tools);
+  const lasting = (text: string, reason: string) => ({ text, reason, keys: [shortHash(text)] });
+  await recorder.tell([
+    lasting(loaded ?? '', booted ? 'the session began' : 'the context as it is now'),
+    lasting(style.directives.join('\n'), 'your profile, with each message'),
+    lasting(guidance.join('\n'), 'it can take notes'),
+    { text: reminders.join('\n'), reason: 'your profile' },
+    // Forgetting a thread empties each text that names it.
+    { text: steps.join('\n'), reason: `the steps of ${(await recorder.thread()) ?? 'this chat'}` },
+    { text: rules.text ?? '', reason: 'your answer about a rule' },
+  ]);
+  return prompt;
+}
+
 /** The tasks of the handshake, and the steps of this chat. */
 export async function showStatus(turn: Turn, walk: Walk): Promise<void> {
   const { host, context, memory, stream } = turn;
   const status = operationNamed('status');
   const performed = context && (await host.perform(status, { session: memory.session }, context));
-  const tasks = performed && status.render(performed.result, host.format, performed.input);
+  const tasks = performed && renderInChat(status, performed, host.format);
   stream.markdown(paragraphs(tasks, walk.list()) || l10n.t('No folder is open, and no step waits.'));
   walk.offerChoices();
 }

@@ -3,11 +3,13 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULTS } from '../../core/config/model';
 import { quietly } from '../../core/errors';
+import { scrub } from '../../core/record/barrier';
 import { shorten } from '../../core/text/words';
 import { onDisk } from '../../io/private';
 import { memberFile, openProject } from '../../io/project';
 import type { Context } from '../../operations/operation';
 import { boot, type BootInput, MIN_BUDGET } from '../../operations/session/boot';
+import { barrierOf } from './record';
 import type { Turn } from '../turn/turn';
 
 /** The style and the tools can change from one turn to the next, so each turn's prompt gives them itself. */
@@ -53,7 +55,9 @@ export async function bootOnce(turn: Turn): Promise<string | undefined> {
 export async function currentContext(turn: Turn): Promise<string | undefined> {
   const { memory, context } = turn;
   if (!context) return undefined;
-  const note = new RegExp(`^## ${CONTINUATION}\\n([^]*?)(?=\\n+## |$(?![^]))`, 'm').exec(memory.boot ?? '')?.[1];
+  const note = new RegExp(`^## ${CONTINUATION}\\n([^]*?)(?=\\n+## |$(?![^]))`, 'm').exec(
+    scrub(memory.boot ?? '', (await barrierOf(turn)).texts),
+  )?.[1];
   const units = (note?.split('\n') ?? []).filter(Boolean).map((text) => ({ text }));
   const extra = [{ title: CONTINUATION, tier: 1, units }] as const;
   const input = { session: memory.session, budget: budgetFor(turn), peek: true, work: 'own' as const, extra, ...BARE };

@@ -7,6 +7,7 @@ import { commandId } from '../entries';
 import { expireButtons } from '../turn/buttons';
 import { Walk } from '../profile/walk';
 import { Recorder } from './record';
+import { renderInChat } from '../turn/slash';
 import type { Turn } from '../turn/turn';
 
 const MOST_OFFERED = 5;
@@ -25,8 +26,9 @@ export async function closeChat(turn: Turn, context: Context, given: object): Pr
     await walk.parkRest();
     await new Recorder(turn, session).close();
     const operation = operationNamed('close');
-    const { input, result } = await host.perform(operation, { ...given, session }, context);
-    stream.markdown(operation.render(result, host.format, input));
+    stream.markdown(
+      renderInChat(operation, await host.perform(operation, { ...given, session }, context), host.format),
+    );
     if (walk.hasSteps) walk.offerChoices();
     Object.assign(memory, { session: undefined, boot: undefined, steps: [] });
   }

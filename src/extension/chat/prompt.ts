@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { HandshakeError } from '../../core/errors';
+import { type Digest, scrub } from '../../core/record/barrier';
 import { MAX_FILE_BYTES } from '../../io/files';
 import { paragraphs, PLAIN, titledList } from '../../operations/format';
 import { savedIn } from '../turn/memory';
@@ -12,6 +13,8 @@ export interface Briefing {
   readonly standing: readonly string[];
   /** Lines for this turn, which go next to the request. */
   readonly now: readonly string[];
+  /** What the user has had forgotten. The chat's own history may still hold it. */
+  readonly forgotten: readonly Digest[];
 }
 
 const ROLE = "You are a coding assistant in the user's editor.";
@@ -27,7 +30,7 @@ const RESERVE = 0.2;
 /** The messages for a turn, within the model's limit: the context and the request always, then files, then history. */
 export async function buildPrompt(
   turn: Turn,
-  { context, standing, now }: Briefing,
+  { context, standing, now, forgotten }: Briefing,
   tools: readonly ChatTool[],
 ): Promise<vscode.LanguageModelChatMessage[]> {
   const { request, token, history } = turn;
@@ -60,7 +63,7 @@ export async function buildPrompt(
   }
 
   const earlier: vscode.LanguageModelChatMessage[] = [];
-  for (const { asked, answered } of exchanges(history).reverse()) {
+  for (const { asked, answered } of scrub(exchanges(history), forgotten).reverse()) {
     room -= await measure(asked + answered);
     if (room < 0) break;
     earlier.unshift(vscode.LanguageModelChatMessage.User(asked), vscode.LanguageModelChatMessage.Assistant(answered));

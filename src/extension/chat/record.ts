@@ -1,11 +1,16 @@
-import { explain } from '../../core/errors';
+import { explain, quietly } from '../../core/errors';
+import { type Barrier, isPausedAt } from '../../core/record/barrier';
+import type { Offer } from '../../core/record/entries';
+import { hasHad } from '../../core/record/head';
 import type { Observed, Recorded } from '../../core/record/observed';
 import type { PlanStep, TurnEnding } from '../../core/record/model';
 import { joinCalls } from '../../core/record/tools';
 import { inState, type Queue } from '../../core/profile/queue';
 import type { Happening, Reply } from '../../core/assistants/event';
 import type { ToolCall } from '../../core/record/tool-call';
-import { logOf } from '../../io/record/log';
+import { redact } from '../../core/text/secrets';
+import { readBarrier } from '../../io/record/barrier';
+import { logOf, type SessionLog } from '../../io/record/log';
 import { projectOf } from '../../operations/project/open';
 import { handle } from '../../operations/session/pipeline';
 import { commonCall } from './tool-names';
@@ -13,7 +18,13 @@ import type { Turn } from '../turn/turn';
 
 /** The name under which the handover and the crew know this chat. */
 export const CHAT = '@handshake';
+const MOST_CARRIED = 3;
 const STATES: Partial<Record<Queue[number]['state'], 'active' | 'done'>> = { open: 'active', done: 'done' };
+
+/** What is paused and forgotten in the chat's project. */
+export async function barrierOf({ context }: Turn): Promise<Pick<Barrier, 'pauses' | 'texts'>> {
+  return context ? readBarrier(await projectOf(context, true)) : { pauses: [], texts: [] };
+}
 
 /**
  * Takes a chat's work into the handover and the crew's presence as it happens, so that a window that is closed in mid-turn loses nothing.
@@ -30,7 +41,7 @@ export class Recorder {
 
   /** Gives what the model should know for this turn: the earlier work that it is about, and the other sessions at work. */
   async request(text: string): Promise<Reply> {
-    return this.send({ kind: 'prompt', text });
+    return this.send({ kind: 'prompt', text }, true);
   }
 
   async reply(text: string): Promise<void> {
@@ -38,16 +49,46 @@ export class Recorder {
   }
 
   beforeTool(call: ToolCall): Promise<Reply> {
-    return this.send({ kind: 'before-tool', call });
+    return this.send({ kind: 'before-tool', call }, true);
   }
 
-  /** A call that has run. */
-  async toolCall(name: string, given: object, output: string): Promise<void> {
+  /** A call that has run. Gives what the model should know of it, such as the lesson of a failure. */
+  async toolCall(name: string, given: object, output: string): Promise<string | undefined> {
     const rows: Recorded[] = [
       { kind: 'call', id: name, ...commonCall(name, given) },
       { kind: 'result', id: name, output },
     ];
-    await this.take(joinCalls(rows, new Map()));
+    const observed = joinCalls(rows, new Map());
+    const ran = observed.find((each) => each.kind === 'ran');
+    return (await this.send({ kind: 'tool', files: [], observed, ran }, true)).text;
+  }
+
+  /** The earlier work that this chat has been told of. An assistant keeps that in its conversation, and a chat must send it again. */
+  async earlierWork(): Promise<string[]> {
+    const log = await this.log();
+    const offers = log?.entries().flatMap((entry) => (entry.type === 'told' ? entry.told : [])) ?? [];
+    // The context has the chat's own thread as it is now.
+    const isOther = ({ block, keys = [] }: Offer) => block && keys.length > 0 && !keys.includes(log?.head.thread ?? '');
+    return offers
+      .filter(isOther)
+      .slice(-MOST_CARRIED)
+      .map(({ text }) => text);
+  }
+
+  async thread(): Promise<string | undefined> {
+    return (await this.log())?.head.thread;
+  }
+
+  /** Logs, for `told`, what the chat has put into the prompt by itself. */
+  async tell(offers: readonly Offer[]): Promise<void> {
+    const log = await this.log();
+    if (!log) return;
+    const told = offers
+      .filter((offer) => offer.text !== '' && !hasHad(log.head, offer))
+      .map((offer) => ({ ...offer, text: log.head.off ? '' : redact(offer.text) }));
+    const at = this.turn.user.now().toISOString();
+    // The request has said already that the log cannot be written.
+    if (told.length > 0) quietly(() => log.append({ type: 'told', at, moment: 'prompt', told }));
   }
 
   /** The steps that the user is carrying out, and how far they are. */
@@ -79,16 +120,23 @@ export class Recorder {
     return context !== undefined && logOf(await projectOf(context), this.session).head.asked !== undefined;
   }
 
+  /** Undefined where nothing is being recorded. */
+  private async log(): Promise<SessionLog | undefined> {
+    const { context } = this.turn;
+    if (!context || isPausedAt(await barrierOf(this.turn))) return undefined;
+    const log = logOf(await projectOf(context), this.session);
+    return quietly(() => log.exists && log.head.hooked) ? log : undefined;
+  }
+
   private take(observed: readonly Observed[]): Promise<Reply> {
     return this.send({ kind: 'tool', files: [], observed });
   }
 
-  private async send(happening: Happening): Promise<Reply> {
+  private async send(happening: Happening, hears = false): Promise<Reply> {
     const { context, host } = this.turn;
     if (!context) return {};
     try {
       const project = await projectOf(context);
-      const hears = happening.kind === 'prompt' || happening.kind === 'before-tool';
       const client = { hears, boots: false, showsLine: true, asks: () => true, isChat: true };
       const event = { ...happening, agent: CHAT, session: this.session, folder: context.cwd };
       // A cancelled turn is recorded too.

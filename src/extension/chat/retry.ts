@@ -9,6 +9,8 @@ export interface Once {
   opened?: Pick<ChatMemory, 'session' | 'boot'>;
   heard?: Heard;
   rules?: Reply;
+  /** What the record answered to the request. It offers each thing once. */
+  told?: Reply;
 }
 
 /** The latest message of each session. */

@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { HandshakeError } from '../../core/errors';
 import { hasHandshake, openProject } from '../../io/project';
+import { logOf } from '../../io/record/log';
 import type { Context, Operation } from '../../operations/operation';
-import { operationNamed, OPERATIONS } from '../../operations/registry';
+import { projectOf } from '../../operations/project/open';
+import type { Proposal } from '../../operations/review/source';
 import { noFolder } from '../host';
 import { suggestionsFor } from '../suggestions';
 import { expireButtons, restoreDraft } from '../turn/buttons';
@@ -14,8 +15,13 @@ import { answer, showStatus } from './answer';
 import { bootChat, memberMeant } from './boot';
 import { closeChat } from './close';
 import { onceFor } from './retry';
+import { showProposals } from './review';
+import { readSlash, renderInChat, withSlashes } from '../turn/slash';
 import { type ChatMemory, recall, remember } from '../turn/memory';
 import type { Request, Turn } from '../turn/turn';
+
+/** No model is shown these later: they hold a withheld mandate, a name to forget, or another session's context. */
+const PRIVATE = ['convention meet', 'forget', 'told'];
 
 /** Answers one message to `@handshake`. */
 export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
@@ -28,7 +34,9 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
   const cancellation = token.onCancellationRequested(() => aborter.abort());
   const warned = new Set<string>();
   const warn = (message: string) => {
-    const lines = message.split('\n').map((line) => host.format.text(line));
+    const lines = withSlashes(message)
+      .split('\n')
+      .map((line) => host.format.text(line));
     if (!warned.has(message)) stream.markdown(`\n\n> ${lines.join('  \n> ')}\n\n`);
     warned.add(message);
   };
@@ -45,7 +53,7 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
       stream.button({ title, command, arguments: [argument] });
     return {
       metadata: remember(before, memory),
-      errorDetails: { message: `${host.format.text(problem)}\n\n${host.format.text(remedy)}` },
+      errorDetails: { message: `${host.format.text(problem)}\n\n${host.format.text(withSlashes(remedy))}` },
     };
   } finally {
     cancellation.dispose();
@@ -68,18 +76,9 @@ async function route(turn: Turn): Promise<void> {
 /** A slash command never calls a model. */
 async function runCommand(turn: Turn, name: string): Promise<void> {
   const { host, request, stream, memory, context } = turn;
-  const owner = OPERATIONS.find(({ chat }) => chat?.some(({ command }) => command === name));
-  const command = owner?.chat?.find((candidate) => candidate.command === name);
-  if (!owner || !command)
-    throw new HandshakeError('usage', {
-      problem: `There is no command /${name}.`,
-      remedy: 'Type / to see the commands.',
-    });
-  if (!context) throw noFolder();
   const typed = request.prompt.trim();
-  const other = command.redirect?.(typed);
-  const operation = other ? operationNamed(other.name) : owner;
-  const given: Record<string, unknown> = other?.input ?? command.input(typed);
+  const { operation, input: given } = readSlash(name, typed);
+  if (!context) throw noFolder();
 
   if (operation.name === 'boot') {
     const as = await memberMeant(typed, context);
@@ -88,16 +87,18 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
     stream.markdown(host.format.block(memory.boot, 'markdown'));
     return;
   }
-  // Its result may show a mandate that is withheld.
-  memory.private = operation.name === 'convention meet';
+  memory.private = PRIVATE.includes(operation.name);
   if (operation.name === 'close') return closeChat(turn, context, given);
   // A command leaves the continuation note for the model.
   if (memory.session === undefined && (await needsSession(operation, context)))
     await bootChat(turn, context, { claim: false });
   if (memory.session !== undefined && operation.name === 'status')
     return showStatus(turn, new Walk(turn, memory.session));
-  const { input, result } = await host.perform(operation, withSession(operation, given, memory), context);
-  stream.markdown(operation.render(result, host.format, input));
+  const session = await sessionFor(operation, memory, context);
+  const performed = await host.perform(operation, { ...given, session: given.session ?? session }, context);
+  const proposals = operation.name === 'review' ? (performed.result as { proposals: Proposal[] }).proposals : [];
+  if (proposals.length > 0) showProposals(turn, proposals);
+  else stream.markdown(renderInChat(operation, performed, host.format));
 }
 
 /** A boot creates the handshake, which a command such as /verify or /meet has not asked for. */
@@ -106,6 +107,8 @@ async function needsSession({ name }: Operation, context: Context): Promise<bool
   return name === 'note' || hasHandshake(await openProject(context.cwd, context, true));
 }
 
-function withSession(operation: Operation, input: object, { session }: ChatMemory): Record<string, unknown> {
-  return { ...('session' in operation.params && { session }), ...input };
+/** The chat's session, where a command means that by default. `forget` never does. */
+async function sessionFor({ name }: Operation, { session }: ChatMemory, context: Context): Promise<string | undefined> {
+  if (name === 'forget' || session === undefined) return undefined;
+  return name !== 'told' || logOf(await projectOf(context, true), session).exists ? session : undefined;
 }

@@ -13,6 +13,7 @@ import { offerRule } from '../../operations/rules/offer';
 import { offer } from '../turn/buttons';
 import { Recorder } from './record';
 import { commonCall } from './tool-names';
+import { withSlashes } from '../turn/slash';
 import type { Turn } from '../turn/turn';
 
 const ALLOW = 'Allow Once';
@@ -53,7 +54,7 @@ export function showHookLine(turn: Turn, line: string | undefined): void {
     .replace(/^Handshake(?=:): (\w)/gm, (_, first: string) => first.toUpperCase())
     .split(' Reply "keep rule"');
   const text = howToAnswer === undefined ? told : `${told} Click a button, or type its words.`;
-  turn.stream.markdown(`\n\n> ${turn.host.format.text(text)}\n\n`);
+  turn.stream.markdown(`\n\n> ${turn.host.format.text(withSlashes(text))}\n\n`);
   if (howToAnswer !== undefined)
     offer(
       turn,

@@ -3,7 +3,7 @@ import { explain } from '../../core/errors';
 import type { Value } from '../../core/profile/dimensions';
 import { dropHidden } from '../../core/text/hidden';
 import { usableTools } from '../../operations/assistants/usable';
-import { PLAIN } from '../../operations/format';
+import { paragraphs, PLAIN } from '../../operations/format';
 import { toolInput, toolSchema } from '../../operations/input';
 import type { Context } from '../../operations/operation';
 import { operationNamed, OPERATIONS } from '../../operations/registry';
@@ -96,8 +96,8 @@ function editorTool(
         if (refusal !== undefined) return refusal;
         const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken }, turn.token);
         const output = content.map((part) => (part instanceof vscode.LanguageModelTextPart ? part.value : '')).join('');
-        if (!SKIPPED.test(output)) await recorder.toolCall(name, input, output);
-        return remark ? [...content, new vscode.LanguageModelTextPart(`\n\n${remark}`)] : content;
+        const added = paragraphs(remark, !SKIPPED.test(output) && (await recorder.toolCall(name, input, output)));
+        return added ? [...content, new vscode.LanguageModelTextPart(`\n\n${added}`)] : content;
       } catch (error) {
         if (error instanceof vscode.CancellationError) return 'The user declined this call. Do not try it again.';
         return `The tool failed: ${error instanceof Error ? error.message : String(error)}`;

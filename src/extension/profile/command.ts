@@ -5,6 +5,7 @@ import { splitWords } from '../../core/text/quoting';
 import { parseArguments } from '../../operations/arguments';
 import { PROFILE_OPERATIONS } from '../../operations/profile';
 import type { Turn } from '../turn/turn';
+import { renderInChat } from '../turn/slash';
 import { offer } from '../turn/buttons';
 import { startCalibration } from './calibration';
 
@@ -24,7 +25,7 @@ export async function runProfileCommand(turn: Turn, text: string): Promise<void>
   // Without an id the command would take the project's latest session, which is another chat's.
   const session = memory.session ?? 'new-chat';
   const { input, result } = await host.perform(command, { ...given, session }, user);
-  stream.markdown(command.render(result, host.format, input));
+  stream.markdown(renderInChat(command, { input, result }, host.format));
   if (isRecord(result) && typeof result.undo === 'string')
     offer(turn, [{ title: l10n.t('Undo'), words: `/profile undo --change ${result.undo}`, lasting: true }]);
 }

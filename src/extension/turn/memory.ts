@@ -18,7 +18,7 @@ export interface ChatMemory {
   topic?: number[];
   /** How many replies have come since the user left the steps for another subject. */
   away?: number;
-  /** This turn was about the profile or a mandate, so no model is shown it later. */
+  /** This turn was about the profile, a mandate or the record, so no model is shown it later. */
   private?: boolean;
 }
 

@@ -28,8 +28,11 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   }
 
   show(folder: string, content: Content): void {
-    const shown = JSON.stringify([folder, content]);
-    if (shown === this.shown) return;
+    // The editor drops a tick that comes during a redraw, so typing that only moves a row's line must cause none.
+    const shown = JSON.stringify([folder, content], (key, value: unknown) =>
+      key === 'click' ? Boolean(value) : value,
+    );
+    if (shown === this.shown) return copyClicks(content.rows, this.content.rows);
     [this.folder, this.content, this.shown] = [folder, content, shown];
     this.view.description = content.description;
     this.view.message = content.message && asNotice(content.message);
@@ -73,5 +76,12 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   dispose(): void {
     this.view.dispose();
     this.changed.dispose();
+  }
+}
+
+function copyClicks(from: readonly Row[] = [], to: readonly Row[] = []): void {
+  for (const [index, row] of to.entries()) {
+    Object.assign(row, { click: from[index]?.click });
+    copyClicks(from[index]?.children, row.children);
   }
 }

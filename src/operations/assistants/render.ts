@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { ago } from '../../core/text/words';
 import { relativePath } from '../../io/files';
-import { type Format, paragraphs, PLAIN, titledList } from '../format';
+import { type Format, paragraphs, titledList } from '../format';
 import type { Connected } from './connect';
 import type { Diagnosis } from './doctor';
 import type { AgentHealth, Source } from './health';
@@ -73,8 +73,7 @@ export function renderUninstalled({ user, outcome, removes, leaves }: Uninstalle
       .split('`')
       .map((part, index) => (index % 2 === 0 ? format.text(part) : format.code(part)))
       .join('');
-  const yes =
-    format === PLAIN ? `handshake uninstall ${user ? '--user ' : ''}--yes` : `/uninstall ${user ? 'user ' : ''}yes`;
+  const yes = `handshake uninstall ${user ? '--user ' : ''}--yes`;
   return paragraphs(
     titledList(format, outcome === 'removed' ? 'Removed' : 'To remove', removes.map(line)) ??
       'There is nothing to remove.',

@@ -1,6 +1,6 @@
 import { count, listSome, shorten } from '../../core/text/words';
 import { onDisk } from '../../io/private';
-import { type Format, paragraphs, PLAIN, titledList } from '../format';
+import { type Format, paragraphs, titledList } from '../format';
 import type { Compressed } from './compressed';
 import type { Imported } from './import';
 import type { Memory, Recalled } from './recall';
@@ -20,7 +20,7 @@ export function renderCompressed(result: Compressed, format: Format, { diff = fa
   return paragraphs(
     describeCompression(result, format, diff),
     archive === null
-      ? `Nothing has changed yet. To move these lines to the archive, run ${format.code('handshake compress --yes')}${format === PLAIN ? '' : ` or send ${format.code('/compress yes')}`}.`
+      ? `Nothing has changed yet. To move these lines to the archive, run ${format.code('handshake compress --yes')}.`
       : `The lines are in ${format.link(archive, onDisk(root, archive))}, where ${format.code('handshake recall')} finds them.`,
   );
 }

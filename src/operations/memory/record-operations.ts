@@ -20,7 +20,7 @@ const told = defineOperation({
   chat: [
     {
       command: 'told',
-      description: 'Show what the latest session was told, when and why',
+      description: "Show what this chat's model, or else the latest session, was told",
       title: 'What Was the Assistant Told?',
       input: (text) => ({ session: text || undefined }),
     },

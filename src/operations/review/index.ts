@@ -14,7 +14,7 @@ const ID = {
   description: 'Its id from `review`.',
 } as const satisfies Param;
 
-const TITLES: Readonly<Record<Proposal['kind'], string>> = {
+export const TITLES: Readonly<Record<Proposal['kind'], string>> = {
   rule: 'Rules, in your own words',
   lesson: 'Lessons that keep being learnt',
   task: 'Tasks',
@@ -71,12 +71,18 @@ export const REVIEW_OPERATIONS: readonly Operation[] = [review, accept, dismiss]
 
 function renderProposals({ proposals }: { proposals: readonly Proposal[] }, format: Format): string {
   if (proposals.length === 0) return 'Nothing is proposed.';
-  const line = ({ id, text, evidence, guard }: Proposal) =>
-    `${format.code(id)} ${format.text(text)}\n  ${format.text(evidence)}${guard ? ` As a rule, it ${explainGuard(guard, (part) => format.code(part))}.` : ''}`;
   return paragraphs(
     ...Object.entries(TITLES).map(([kind, title]) =>
-      titledList(format, title, proposals.filter((each) => each.kind === kind).map(line)),
+      titledList(
+        format,
+        title,
+        proposals.filter((each) => each.kind === kind).map((each) => proposalLine(each, format)),
+      ),
     ),
     `Answer with ${format.code('handshake review accept ID')} or ${format.code('handshake review dismiss ID')}.`,
   );
+}
+
+export function proposalLine({ id, text, evidence, guard }: Proposal, format: Format): string {
+  return `${format.code(id)} ${format.text(text)}\n  ${format.text(evidence)}${guard ? ` As a rule, it ${explainGuard(guard, (part) => format.code(part))}.` : ''}`;
 }

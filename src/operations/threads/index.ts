@@ -56,12 +56,14 @@ const threads = defineOperation({
   chat: [
     {
       command: 'threads',
-      description: 'List the open and recent work; or add all, done ID or rename ID GOAL',
+      description: 'List the open and recent work; or add all, done ID, rename ID GOAL or forget ID',
       title: 'List Threads of Work',
       input: (text) => ({ all: /^(?:--)?all$/i.test(text) }),
       redirect(text) {
         const [, id, goal] = /^rename\s+(\S+)\s+([^]+)/i.exec(text) ?? [];
         if (goal) return { name: rename.name, input: { id, goal } };
+        const thread = /^forget\s+(\S+)$/i.exec(text)?.[1];
+        if (thread) return { name: 'forget', input: { thread } };
         const { command, input } = /^(?:done|rename)\b/.test(text)
           ? parseArguments(['thread', ...splitWords(text)], [done, rename])
           : {};

@@ -1,0 +1,143 @@
+import assert from 'node:assert/strict';
+import { Sandbox } from '../support/sandbox';
+import { driven, ENDED, ran, replied, said } from '../threads/support';
+import { Editor, EDITOR_TIMEOUT } from './support/editor';
+
+const HANDSHAKE = '# Shop\n\n## Rules\n\n- Prices are whole cents.\n\n## In flight\n\n- [ ] Price the cart\n';
+const MISSING = "Error: Cannot find module './generated/client'";
+
+describe('control from chat', function () {
+  this.timeout(EDITOR_TIMEOUT);
+  let project, editor, thread;
+  const say = (message) => editor.ask(`@handshake ${message}`);
+  const lastPrompt = () => editor.model.prompts.at(-1).text;
+  const told = async () => (await project.call('told')).told;
+
+  before(async () => {
+    const scripts = { test: 'node check.js' };
+    project = new Sandbox({
+      'HANDSHAKE.md': HANDSHAKE,
+      'package.json': JSON.stringify({ scripts }),
+      'check.js': `console.log(${JSON.stringify(MISSING)});\nprocess.exit(1);\n`,
+    });
+    const session = driven(project, 'a');
+    await session.acts(said('Round every fare to whole cents before it is stored'));
+    await session.edit('fare.js', 'export const fare = Math.round(cents);\n');
+    await session.acts(
+      ran('npm test', MISSING, 1),
+      ran('npm run generate', 'Generated'),
+      ran('npm test', '# pass 1\n# fail 0'),
+      replied('Fares are rounded half up, since Zorblatt Bank does so. We decided to store fares as integers.'),
+      ENDED,
+    );
+    await session.end();
+    project.commit('Round');
+    [{ id: thread }] = (await project.call('threads')).threads;
+    editor = await Editor.start(project, { tokens: 200_000, settings: { 'files.autoSave': 'afterDelay' } });
+  });
+  after(() => editor?.stop());
+
+  it('gives the thread that the first prompt is about, also at Retry and later, and records the request once', async () => {
+    await say('Why is a stored fare rounded up to whole cents?');
+    assert.match(lastPrompt(), /Earlier work on this[^]*Zorblatt Bank/);
+    await editor.lastReply.getByRole('button', { name: /^Retry/ }).click();
+    await editor.until(() => editor.model.prompts.length === 2);
+    assert.match(lastPrompt(), /Earlier work on this[^]*Zorblatt Bank/);
+    await editor.page.locator('.chat-most-recent-response:not(.chat-response-loading)').waitFor();
+    await say('too much. And who asked for that?');
+    assert.match(lastPrompt(), /Earlier work on this[^]*Zorblatt Bank/);
+    const { requests } = (await project.call('handover')).handover;
+    assert.equal(requests.filter(({ text }) => text.startsWith('Why is')).length, 1);
+  });
+
+  it('has in `told` what it sent', async () => {
+    const all = await told();
+    for (const reason of ['the session began', 'the prompt is about this thread', 'your profile, with each message'])
+      assert.ok(
+        all.some((each) => each.reason === reason),
+        reason,
+      );
+    const sent = editor.model.prompts.map(({ text }) => text).join('\n');
+    for (const line of all.flatMap(({ text }) => text.split('\n'))) assert.ok(sent.includes(line), line);
+    assert.match(await say('/told'), /was told \d+ texts[^]*the session began/);
+  });
+
+  it('gives a lesson with the failure, and drops it', async () => {
+    const asked = editor.model.prompts.length;
+    const input = { command: 'npm test', explanation: 'Runs it', goal: 'Run', isBackground: false };
+    await say('/profile set delegation do-it-for-me');
+    editor.model.reply({ tool: 'run_in_terminal', input });
+    editor.model.reply('It needs a step first.');
+    await editor.replyTo(async () => {
+      await editor.send('@handshake run the tests');
+      await editor.until(() => editor.model.prompts.length === asked + 1);
+      await editor.lastReply
+        .getByRole('button', { name: /^Allow/ })
+        .first()
+        .click();
+      await editor.lastReply.getByText('a step first').waitFor();
+    });
+    assert.match(lastPrompt(), /seen this failure before[^]*npm run generate/);
+    const [{ id }] = (await project.call('lessons')).lessons;
+    assert.match(await say('/lessons'), /\/lessons pin ID/);
+    assert.match(await say(`/lessons pin ${id}`), /Every start now tells/);
+    assert.match(await say(`/lessons drop ${id}`), /Dropped/);
+  });
+
+  it('accepts a proposal with its button', async () => {
+    assert.doesNotMatch(await say('/review'), /handshake review/);
+    await editor.screenshot('chat-review');
+    await editor.replyTo(() => editor.lastReply.getByRole('button', { name: 'Accept' }).last().click());
+    assert.match(project.read(), /We decided to store fares as integers/);
+  });
+
+  it('recalls, says why, and forgets a name, which the model then gets from nowhere', async () => {
+    assert.match(await say('/recall half up'), /Zorblatt/);
+    assert.match(await say('/why fare.js:1'), /Round every fare[^]*\/handover --thread t-/);
+    assert.match(await say('/forget'), /Say what to forget/);
+    assert.match(await say('/forget Zorblatt'), /Took each sentence/);
+    await say('so what is left');
+    assert.doesNotMatch(lastPrompt(), /Zorblatt/);
+  });
+
+  it('changes threads and tasks', async () => {
+    assert.match(await say(`/threads rename ${thread} Integer fares`), /is now: Integer fares/);
+    assert.match(await say(`/threads done ${thread}`), /Closed/);
+    assert.match(await say(`/threads forget ${thread}`), /Forgot thread/);
+    await say('/task rename cart -> Price the basket');
+    assert.match(project.read(), /- \[ \] Price the basket/);
+    await say('/task delete basket');
+    assert.doesNotMatch(project.read(), /Price the/);
+  });
+
+  it('captures and tells nothing during a pause', async () => {
+    assert.match(await say('/pause'), /\/unpause ends the pause/);
+    const before = await told();
+    await editor.newChat();
+    assert.match(await say('Never mention the quokka merger'), /Paused in this project/);
+    assert.doesNotMatch(lastPrompt(), /whole cents|How to work/);
+    assert.deepEqual(await told(), before);
+    await say('/unpause');
+    await say('what does a cart cost');
+    assert.match(lastPrompt(), /Prices are whole cents/);
+    assert.doesNotMatch(JSON.stringify([await project.call('threads'), await project.call('review')]), /quokka/);
+  });
+
+  it('keeps both the typing and a tick that comes as auto save writes it', async () => {
+    const delays = [0, 900, 1100, 1400];
+    for (const delay of delays) await project.call('note', { kind: 'task', text: `Tick at ${delay} ms` });
+    await editor.command('handshake.tasks.focus');
+    for (const delay of delays) {
+      const box = editor.row('Tasks', `Tick at ${delay} ms`).getByRole('checkbox');
+      await box.waitFor();
+      await editor.openFile(project.path('HANDSHAKE.md'));
+      await editor.evaluate(
+        (vscode, text) => vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(2, 0), text)),
+        `Typed ${delay}.\n\n`,
+      );
+      await box.click({ delay });
+      await editor.until(() => project.read().includes(`[x] Tick at ${delay} ms`));
+      assert.ok(project.read().includes(`Typed ${delay}.`));
+    }
+  });
+});
