@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { digestOf, withoutForgotten } from '../../src/core/record/barrier';
 import { openProject } from '../../src/io/project';
 import { expire } from '../../src/operations/memory/keep';
+import { operationNamed } from '../../src/operations/registry';
 import { claudeRows, jsonLines } from '../record/transcripts';
 import { Sessions } from './sessions';
 
@@ -58,8 +59,17 @@ describe('forget --text', () => {
     assert.deepEqual(shop.warnings, []);
   });
 
-  it('refuses a text that is too short, and two things at once', async () => {
+  it('is told from a thread in chat, and a word for "everything" is no name', () => {
+    const typed = ['"Acme Corp"', 't-1a2b3c', '--text t-1a2b3c', '--session a', '--all', 'everything', ''];
+    assert.deepEqual(
+      typed.map((text) => operationNamed('forget').chat[0].input(text)),
+      [{ text: 'Acme Corp' }, { thread: 't-1a2b3c' }, { text: 't-1a2b3c' }, { session: 'a' }, { all: true }, {}, {}],
+    );
+  });
+
+  it('refuses a text that is too short or too common, and two things at once', async () => {
     await assert.rejects(new Sessions().call('forget', { text: 'a.' }), /too short/);
+    await assert.rejects(new Sessions().call('forget', { text: 'all' }), /so common/);
     await assert.rejects(new Sessions().call('forget', { text: 'Zorblatt', all: true }), /Say what to forget/);
   });
 });

@@ -7,13 +7,13 @@ import type { Resumed } from './resume';
 
 const SHOWN = 5;
 
-/** What a connect has found, if it read anything new. */
+/** What a connect has found. It is said even if nothing was new, since an earlier call may have been cut short. */
 export function renderHistory({ read, found }: History, format: Format): string | undefined {
-  if (!found || read.length === 0) return renderRead(read, format);
+  if (!found) return renderRead(read, format);
   const { now, sessions, threads, since, open, lessons, corrections } = found;
   return paragraphs(
     renderRead(read, format),
-    `Handshake now remembers ${count(threads, 'thread')} of work from ${count(sessions, 'session')} since ${dayOf(new Date(since))}. ` +
+    `Handshake remembers ${count(threads, 'thread')} of work from ${count(sessions, 'session')} since ${dayOf(new Date(since))}. ` +
       `${format.code('handshake recall WORDS')} searches them.`,
     open.length > 0 && renderThreads({ now, threads: open.slice(0, SHOWN) }, format),
     open.length > SHOWN && `${format.code('handshake threads')} lists ${open.length - SHOWN} more.`,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { HandshakeError } from '../../core/errors';
+import { termsOf } from '../../core/language/terms';
 import { digestOf, placesOf, scrub } from '../../core/record/barrier';
 import { peekProjectFile } from '../../io/files';
 import { git } from '../../io/git';
@@ -30,6 +31,11 @@ export async function forgetText(project: Project, text: string): Promise<Forgot
     throw new HandshakeError('usage', {
       problem: `That text is too ${text.length > LONGEST ? 'long' : 'short'} to forget.`,
       remedy: `Give a name or a phrase of 3 to ${LONGEST} letters and digits.`,
+    });
+  if (termsOf(text).length === 0 && !/\d/.test(text))
+    throw new HandshakeError('usage', {
+      problem: `"${text}" is so common that most of the record would go with it.`,
+      remedy: 'Give the whole name or a longer phrase, or use `handshake forget --all`.',
     });
   // The barrier comes first, so that no hook can bring the text back while it is taken out.
   await changeBarrier(project, ({ texts }) => ({

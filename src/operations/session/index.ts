@@ -209,7 +209,9 @@ const forget = defineOperation({
         const [, flag, rest = ''] = /^(?:--(text|thread|session|all)\b\s*)?([^]*)/.exec(typed) ?? [];
         const value = rest.replace(/^(["'])(.*)\1$/, '$2');
         if (flag === 'all') return { all: true };
-        return value === '' ? {} : { [flag ?? (/^t-[\da-f]{6}$/i.test(value) ? 'thread' : 'text')]: value };
+        return /^(?:everything|(?:this |the )?(?:session|thread))?$/i.test(value)
+          ? {}
+          : { [flag ?? (/^t-[\da-f]{6}$/i.test(value) ? 'thread' : 'text')]: value };
       },
     },
   ],
