@@ -36,7 +36,7 @@ const OPERATIONS = [
 
 const EXTENSION = [
   'view|chat',
-  'status|assistants|language|palette|modemx|schedule|terminal|walkthrough|profile',
+  'status|assistants|language|palette|modemx|schedule|terminal|why|walkthrough|profile',
   'turn',
 ];
 

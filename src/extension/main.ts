@@ -10,6 +10,7 @@ import * as schedule from './schedule';
 import * as status from './status';
 import * as terminal from './terminal';
 import * as view from './view';
+import * as why from './why';
 
 export function activate(extension: vscode.ExtensionContext): void {
   const host = new Host(extension);
@@ -25,6 +26,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     assistants,
     schedule,
     modemx,
+    why,
   })) {
     try {
       feature.activate(host, current);
