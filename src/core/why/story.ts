@@ -75,10 +75,10 @@ function reasonIn(passages: readonly (Passage & { leads?: boolean })[], code: st
   const wanted = new Set(tellingIn(code));
   const explains = ({ kind }: Passage) => kind === 'finding' || kind === 'decision';
   const scored = passages.flatMap((passage) => {
-    if (passage.kind === 'aside' || passage.kind === 'question') return [];
+    if (passage.kind === 'aside' || passage.kind === 'question' || (passage.kind === 'narration' && !passage.leads)) return [];
     const shared = Math.min(4, tellingIn(passage.text).filter((term) => wanted.has(term)).length);
-    // Among many findings, one that names nothing of the code is about something else.
-    const isApt = shared > 0 || passage.leads === true || passages.filter(explains).length <= 2;
+    // Among many findings, one that names little of the code is about something else.
+    const isApt = shared > 1 || passage.leads === true || passages.filter(explains).length <= 2;
     const score = shared + (explains(passage) ? 3 : 0) + (passage.leads ? 1 : 0);
     return isApt && score >= 3 ? [{ text: passage.text, score }] : [];
   });

@@ -11,11 +11,12 @@ import type { Difference, Undoing } from './undoing';
 const TELLING_LENGTH = 24;
 /** This many lines do not come back by chance. */
 const PASSAGE = 5;
+const COMMENT = /^(?:\/[/*]|\{\/\*|<!--|(?:\*|#+|--) )/;
 const IMPORT = /^(?:import\b|from \S+ import\b|using [\w.]+;|use [\w:]+|#include\b|"[\w./-]+"$)|\brequire\(/;
 
 /** The lines of an undoing that could show it. Those that the project has elsewhere are still to be left out. */
 export function tellingLines({ lines, swaps }: Undoing): string[] {
-  return lines.filter((line) => (swaps === true || bareOf(line).length >= TELLING_LENGTH) && !IMPORT.test(line));
+  return lines.filter((line) => (swaps === true || bareOf(line).length >= TELLING_LENGTH) && !IMPORT.test(line) && !COMMENT.test(line));
 }
 
 /** Whether an edit undoes a decision, and does not merely touch its lines. `lines` are the telling ones. */
