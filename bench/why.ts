@@ -43,20 +43,24 @@ export async function why(): Promise<Measurement[]> {
     const input = JSON.stringify({ session_id: 'now', cwd: project.root, hook_event_name: event, ...fields });
     return timeCli(project, ['hook', 'claude'], { input, expect });
   };
-  const edit = (old_string: string, new_string: string, expect?: RegExp) =>
+  const edit = (path: string, old_string: string, new_string: string, expect?: RegExp) =>
     send(
       'PreToolUse',
-      { tool_name: 'Edit', tool_input: { file_path: project.path(HOT), old_string, new_string } },
+      { tool_name: 'Edit', tool_input: { file_path: project.path(path), old_string, new_string } },
       expect,
     );
   send('UserPromptSubmit', { prompt: 'Print receipts with German month names' });
-  const hooked = await sideBySide(
-    [() => edit(lineOf(3), `${lineOf(3)}\nconst monthNames = [];`), () => timeNode(project, ['-e', '0'])],
+  const [hot, cold, bare] = await sideBySide(
+    [
+      ...[HOT, 'src/new.ts'].map((path) => () => edit(path, lineOf(3), `${lineOf(3)}\nconst monthNames = [];`)),
+      () => timeNode(project, ['-e', '0']),
+    ],
     31,
   );
-  edit(lineOf(999), lineOf(999).replace('price', 'guess'), /puts back/);
+  edit(HOT, lineOf(999), lineOf(999).replace('price', 'guess'), /puts back/);
   return [
     compare('`why` on a line, with 1,000 sessions', 3, asked, 'Node running only git blame'),
-    compare('the hook before an edit of a file that 1,000 sessions have changed', 1.5, hooked, 'node -e 0'),
+    compare('the hook before an edit of a file that 1,000 sessions have changed', 1.5, [hot, bare], 'node -e 0'),
+    compare('the same hook for a file that none has changed', undefined, [cold, bare], 'node -e 0'),
   ];
 }

@@ -8,7 +8,7 @@ if (typeof process.getBuiltinModule !== 'function') {
 // Hooks run on every prompt, so they skip the main bundle and its table of commands.
 const args = process.argv.slice(2);
 const isHook = args[0] === 'hook' && args.length === (args[2] === '--user' ? 3 : 2) && !args[1]?.startsWith('-');
-const use = args.find((word) => ['boot', 'note', 'close', 'status', 'check', 'recall'].includes(word));
+const use = args.find((word) => ['boot', 'note', 'close', 'status', 'check', 'why', 'recall'].includes(word));
 const { main } = loadBundle(__dirname, isHook ? 'hook' : 'main', use) as {
   main: (args: string[], dist: string) => Promise<void>;
 };

@@ -75,7 +75,8 @@ function reasonIn(passages: readonly (Passage & { leads?: boolean })[], code: st
   const wanted = new Set(tellingIn(code));
   const explains = ({ kind }: Passage) => kind === 'finding' || kind === 'decision';
   const scored = passages.flatMap((passage) => {
-    if (passage.kind === 'aside' || passage.kind === 'question' || (passage.kind === 'narration' && !passage.leads)) return [];
+    if (passage.kind === 'aside' || passage.kind === 'question' || (passage.kind === 'narration' && !passage.leads))
+      return [];
     const shared = Math.min(4, tellingIn(passage.text).filter((term) => wanted.has(term)).length);
     // Among many findings, one that names little of the code is about something else.
     const isApt = shared > 1 || passage.leads === true || passages.filter(explains).length <= 2;

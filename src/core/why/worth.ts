@@ -16,7 +16,9 @@ const IMPORT = /^(?:import\b|from \S+ import\b|using [\w.]+;|use [\w:]+|#include
 
 /** The lines of an undoing that could show it. Those that the project has elsewhere are still to be left out. */
 export function tellingLines({ lines, swaps }: Undoing): string[] {
-  return lines.filter((line) => (swaps === true || bareOf(line).length >= TELLING_LENGTH) && !IMPORT.test(line) && !COMMENT.test(line));
+  return lines.filter(
+    (line) => (swaps === true || bareOf(line).length >= TELLING_LENGTH) && !IMPORT.test(line) && !COMMENT.test(line),
+  );
 }
 
 /** Whether an edit undoes a decision, and does not merely touch its lines. `lines` are the telling ones. */

@@ -4,6 +4,7 @@ import { HandshakeError } from '../../core/errors';
 import { dayOf, shorten } from '../../core/text/words';
 import { PLAIN } from '../../operations/format';
 import { renderWhy } from '../../operations/why';
+import type { WhyThread } from '../../operations/why/why';
 import type { Host } from '../host';
 import { notify } from '../notices';
 
@@ -17,7 +18,7 @@ export function activate(host: Host): void {
       throw new HandshakeError('usage', { problem: 'No file is open.', remedy: 'Put the cursor on a line of code.' });
     const answer = await ask(host, editor.document, editor.selection.active.line, false);
     const [thread] = answer.threads;
-    if (thread) await vscode.commands.executeCommand(OPEN_THREAD, thread.id, thread.turn);
+    if (thread) await vscode.commands.executeCommand(OPEN_THREAD, ...opening(host, editor.document, thread));
     else notify('info', renderWhy(answer, PLAIN).replace(/\n+/g, ' '));
   });
   const provideHover = (document: vscode.TextDocument, { line }: vscode.Position) =>
@@ -31,12 +32,16 @@ async function hover(host: Host, document: vscode.TextDocument, line: number): P
   if (!isWanted || !vscode.workspace.getWorkspaceFolder(document.uri)) return undefined;
   const [thread] = (await ask(host, document, line, true)).threads;
   if (!thread?.request) return undefined;
-  const link = `command:${OPEN_THREAD}?${encodeURIComponent(JSON.stringify([thread.id, thread.turn]))}`;
+  const link = `command:${OPEN_THREAD}?${encodeURIComponent(JSON.stringify(opening(host, document, thread)))}`;
   const text = new vscode.MarkdownString()
     .appendText(`Asked on ${dayOf(new Date(thread.at))}: "${shorten(thread.request, 140)}" `)
-    .appendMarkdown(`[Open thread](${link})`);
+    .appendMarkdown(`[Open thread](<${link}>)`);
   text.isTrusted = { enabledCommands: [OPEN_THREAD] };
   return new vscode.Hover(text);
+}
+
+function opening(host: Host, { uri }: vscode.TextDocument, { id, turn }: WhyThread): unknown[] {
+  return [id, turn, { folder: host.activeFolder(uri) }];
 }
 
 async function ask(host: Host, document: vscode.TextDocument, line: number, quiet: boolean) {

@@ -75,7 +75,9 @@ export async function explain(given: Project, { file, line, unsaved }: Place, qu
   const samples = (
     line ? [lines[line - 1] ?? '', ...longest(lines.slice(Math.max(0, line - 4), line + 3), 2)] : longest(lines)
   ).flatMap((each) => markOf(each) ?? []);
-  const [own, alike] = [finder.ofPaths([path]), finder.withMarks(samples)];
+  const own = finder.ofPaths([path]);
+  const mark = line && markOf(lines[line - 1] ?? '');
+  const alike = mark && own.some(({ added }) => added.includes(mark)) ? [] : finder.withMarks(samples);
   const answer = { file: path, line, threads: [], more: 0, uncommitted: false };
   if (quiet && own.length + alike.length === 0) return answer;
 
