@@ -236,7 +236,7 @@ describe('the handover, in a project', () => {
       fs.writeFileSync(join(project.home, path), text);
     }
     assert.deepEqual(project.json('connect', 'claude', '--no-history').read, []);
-    assert.match(project.cli(['connect', 'claude']).stdout, /Read 5 recent transcripts/);
+    assert.match(project.cli(['connect', 'claude']).stdout, /Read 5 transcripts/);
     assert.match(await peek(), /Round fares to whole cents[^]*TestRounds/);
     assert.deepEqual(project.json('forget', '--all').sessions.sort(), [
       'claude',
