@@ -44,7 +44,7 @@ function turnRows(project: Sandbox, n: number, turn: number, read = 0) {
 }
 
 /** Writes the transcripts of sessions that ran a minute apart, some days ago, and gives their folder. */
-function writeTranscripts(project: Sandbox, from: number, to: number, turns: number, read = 0) {
+export function writeTranscripts(project: Sandbox, from: number, to: number, turns: number, read = 0) {
   const folder = join(project.home, '.claude', 'projects', project.root.replace(/[^a-z0-9]/gi, '-'));
   mkdirSync(folder, { recursive: true });
   for (let n = from; n < to; n++) {

@@ -1,6 +1,6 @@
 import { availableParallelism, cpus } from 'node:os';
 import { removeSandboxes } from '../test/support/sandbox';
-import { activation } from './activation';
+import { activation, view } from './editor';
 import { ageing, booting, checking, hook, scaling } from './commands';
 import { guards } from './guards';
 import { crew } from './crew';
@@ -27,6 +27,7 @@ const CASES = {
   editing,
   modemx,
   activation,
+  view,
   ageing,
   scaling,
 };

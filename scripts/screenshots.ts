@@ -42,6 +42,11 @@ async function shop() {
   await project.call('connect', { agents: ['claude', 'codex'] });
   await project.call('rule add', { text: 'Never push to main.' });
   project.commit('Connect the assistants');
+  const other = join(project.folder, 'sizes');
+  project.git('worktree', 'add', '-qb', 'sizes', other);
+  const second = claudeSession(project, 'sizes', other);
+  second.ask('Let customers filter by size');
+  second.write('src/sizes.js', "export const sizes = ['S', 'M', 'L'];\n");
   project.git('switch', '-qc', 'coupons');
 
   const claude = claudeSession(project, 'coupons');
@@ -69,7 +74,7 @@ async function main() {
     await editor.command('workbench.action.closeAuxiliaryBar');
     await editor.openFile(project.path('HANDSHAKE.md'));
     await editor.command('handshake.showView');
-    await editor.row('Crew', 'Codex').waitFor({ state: 'attached' });
+    await editor.row('Memory', 'Rules').waitFor();
     await editor.page.mouse.move(347, 400);
     await editor.page.mouse.down();
     await editor.page.mouse.move(500, 400);
@@ -89,6 +94,12 @@ async function main() {
       return editor.appears(editor.page.locator('.monaco-hover', { hasText: 'Rename the cart' }));
     });
     await save('editor');
+
+    await editor.row('Work', 'Add coupons').click();
+    await editor.webview.getByText('The codes are stored.').waitFor();
+    await editor.page.mouse.move(1200, 20);
+    await save('thread');
+    await editor.command('workbench.action.closeActiveEditor');
 
     await editor.command('workbench.action.closeSidebar');
     await editor.palette('Handshake: Fix False Claims');

@@ -7,7 +7,16 @@ import { privateFolderOf } from '../io/private';
 import { placesOfState } from '../io/store/state';
 
 /** What the hooks and the command line record, and the view shows. */
-const SHOWN = ['journal', 'live', 'index', 'personalRules', 'reviewDecisions', 'delivery'] as const;
+const SHOWN = [
+  'journal',
+  'live',
+  'index',
+  'personalRules',
+  'reviewDecisions',
+  'lessonDecisions',
+  'barred',
+  'delivery',
+] as const;
 const INTERVAL = 1500;
 
 /** Calls `changed` when a handshake, its config, git's HEAD or what the hooks record changes in a project. */

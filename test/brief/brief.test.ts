@@ -69,7 +69,7 @@ describe('the brief', () => {
 
     const brief = await sandbox.call('brief');
     assert.deepEqual(texts(brief.status), [
-      'Health 80 of 100: 15 off because HANDSHAKE.md is stale (medium); 5 off because HANDSHAKE.md has 1 rotted claim',
+      'Health 80 of 100: 15 off because HANDSHAKE.md is stale (medium); 5 off because HANDSHAKE.md has 1 false claim',
       'Tasks: 1 in flight, 1 blocked',
       'Specs: 3 (+2, was 1)',
       'Cash: 5 (stale, read 3 days ago: cash.txt does not exist)',

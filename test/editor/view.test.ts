@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
 import { Sandbox } from '../support/sandbox';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
 import { claudeSession, installCommands } from './support/work';
@@ -18,7 +17,14 @@ describe('the Handshake view in a real editor', function () {
       'src/ledger.js': 'export const entries = [];\n',
     });
     installCommands(project, 'codex');
-    editor = await Editor.start(project, { settings: { 'handshake.offerToConnect': true } });
+    for (const id of ['old', 'older']) {
+      const earlier = claudeSession(project, id, project.root, { hooks: false });
+      earlier.ask(`Explain the ${id} ledger. Always write amounts in cents. Never use floating point for money.`);
+      earlier.fail('python report.py', 'bash: python: command not found');
+      earlier.run('python3 report.py');
+      earlier.reply(id === 'old' ? 'It is a list. Should it be sorted by date or by amount?' : 'It is a list.');
+    }
+    editor = await Editor.start(project, { laptop: true, settings: { 'handshake.offerToConnect': true } });
     await editor.command('workbench.action.closeAuxiliaryBar');
   });
   afterEach(async function () {
@@ -33,16 +39,34 @@ describe('the Handshake view in a real editor', function () {
     await button.waitFor();
     await editor.look('view-welcome');
     assert.equal(project.git('status', '--porcelain', '--ignored'), '');
-    await button.click();
+    await button.dblclick();
     await editor.notice('Connected Claude Code, Codex').waitFor();
     assert.match(project.read(), /Keeps the books/);
     assert.match(project.read('.claude/settings.local.json'), /SessionStart/);
-    assert.equal(await activeFile(), project.path('HANDSHAKE.md'));
-    await editor.page.getByText('No work is recorded on this branch yet').waitFor();
-    await editor.row('Crew', /Codex.*connected, not started yet/).waitFor();
-    await editor.look('view-connected');
+    await editor.pane('Work').locator('.monaco-list-row', { hasText: 'Assistants' }).waitFor();
     assert.equal(await editor.notice('Give this project').count(), 0);
+    assert.equal(await editor.page.locator('.notification-toast .codicon-error').count(), 0);
     await editor.command('notifications.clearAll');
+  });
+
+  it('ends Set Up on what the history holds, which one click accepts or drops', async () => {
+    const found = (text) => editor.webview.locator('.found', { hasText: text });
+    await editor.webview.getByText('It read 2 earlier sessions').waitFor();
+    await editor.look('view-found');
+    for (const [text, name] of [
+      ['Always write amounts in cents.', 'Accept'],
+      ['Never use floating point for money.', 'Drop'],
+      ['python3 report.py', 'Pin'],
+    ]) {
+      const item = found(text).filter({ has: editor.webview.getByRole('link', { name }) });
+      await item.getByRole('link', { name }).click();
+      await item.waitFor({ state: 'detached' });
+    }
+    assert.match(project.read(), /- Always write amounts in cents\./);
+    assert.doesNotMatch(project.cli(['boot']).stdout.split('## Rules')[1].split('\n## ')[0], /floating point/);
+    assert.equal(project.json('lessons').lessons[0].pinned, true);
+    await editor.command('workbench.action.closeActiveEditor');
+    await editor.until(async () => (await activeFile()) === project.path('HANDSHAKE.md'));
   });
 
   it('adds, parks, starts, opens and ticks a task', async () => {
@@ -73,8 +97,19 @@ describe('the Handshake view in a real editor', function () {
     project.json('note', 'blocked', 'Get the [API](command:x) keys');
     await editor.row('Tasks', 'Get the [API](command:x) keys').waitFor();
     await editor.page.locator('.editor-instance .monaco-editor.focused').waitFor();
-    await editor.row('Crew', /Codex.*connected, not started yet/).waitFor();
-    assert.equal(await editor.page.locator('.sidebar .pane').count(), 3);
+  });
+
+  it('renames and deletes a task from its menu', async () => {
+    await editor.choose(editor.row('Tasks', 'Get the [API]'), 'Rename');
+    await editor.page.getByText('The task, in one line').waitFor();
+    await editor.page.keyboard.insertText('Ask the bank for keys');
+    await editor.page.keyboard.press('Enter');
+    const task = editor.row('Tasks', 'Ask the bank for keys');
+    await editor.choose(task, 'Delete Task');
+    await task.waitFor({ state: 'detached' });
+    assert.doesNotMatch(project.read(), /keys/);
+    await editor.command('notifications.clearAll');
+    await editor.openFile(project.path('src/ledger.js'));
   });
 
   it("shows a hooked assistant's work by itself", async () => {
@@ -91,10 +126,8 @@ describe('the Handshake view in a real editor', function () {
       'FAIL src/interest.test.js\n  ● rounds to whole cents\n\nTests:       1 failed, 11 passed, 12 total',
     );
     claude.reply('The rate is in place, and one test still fails. Should half a cent round up or to even?');
-    await editor.pane('Now').getByText('Add monthly interest to every savings account').first().waitFor();
-    for (const text of ['Step 2 of 3: Work out the interest', /npm test.*1 failed/, 'round up or to even?'])
-      await editor.scrollTo('Now', text);
-    await editor.row('Crew', /Claude Code.*Add monthly interest/).waitFor();
+    for (const text of [/npm test failed/, 'round up or to even?', 'Next: Work out the interest', 'Continue in Codex'])
+      await editor.row('Work', text).waitFor();
     await editor.page.locator('.editor-instance .monaco-editor.focused').waitFor();
     await editor.look('view-now');
   });
@@ -103,8 +136,7 @@ describe('the Handshake view in a real editor', function () {
     await editor.row('To Review', 'Never edit db/migrations/').waitFor();
     assert.equal(Number(await badge().innerText()), project.json('review').proposals.length);
     await editor.press(editor.row('To Review', 'Never edit db/migrations/'), 'Accept');
-    await editor.pane('Rules').locator('.pane-header').click();
-    await editor.row('Rules', /Never edit db\/migrations.*denies edits/).waitFor();
+    await editor.scrollTo('Memory', /Never edit db\/migrations.*denies edits/);
     await editor.row('To Review', 'Never edit').waitFor({ state: 'detached' });
     assert.match(project.read(), /- Never edit `db\/migrations\/` by hand\./);
   });
@@ -126,25 +158,9 @@ describe('the Handshake view in a real editor', function () {
     await editor.look('view-review');
     await editor.press(collision, 'Dismiss');
     await collision.waitFor({ state: 'detached' });
+    await editor.statusItem.getByText('1 false claim').waitFor();
     await editor.press(claim, 'Fix');
     await claim.waitFor({ state: 'detached' });
     assert.match(project.read(), /The books are in `src\/books\.js`/);
-  });
-
-  it('starts an installed assistant on the handover', async () => {
-    await (await editor.scrollTo('Now', 'Continue in Codex')).click();
-    await editor.until(
-      () => project.exists('../home/codex.args') && /business accounts/.test(project.read('../home/codex.args')),
-    );
-  });
-
-  it("does so from the button in the pane's title too", async () => {
-    rmSync(project.path('../home/codex.args'));
-    await editor.press(editor.pane('Now').locator('.pane-header'), 'Continue the Work');
-    await editor.until(async () => {
-      const choice = editor.page.locator('.quick-input-list .monaco-list-row').first();
-      if (await choice.isVisible()) await editor.page.keyboard.press('Enter');
-      return project.exists('../home/codex.args');
-    }, 'Codex to start');
   });
 });

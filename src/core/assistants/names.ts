@@ -58,3 +58,9 @@ export const USER_HOOK_FILES: Readonly<Record<Agent, string>> = {
   cursor: '~/.cursor/hooks.json',
   opencode: '~/.config/opencode/plugins/handshake.js',
 };
+
+/** An assistant's name as its makers write it. */
+export function titleOf(assistant: string): string {
+  const agent = agentNamed(assistant);
+  return agent ? AGENT_TITLES[agent] : assistant === 'chat' ? 'Chat' : assistant;
+}

@@ -56,12 +56,12 @@ export function isStale(freshness: Freshness, limit: AgeLimit, now: Date): boole
 /** Git is asked for at most this many commits. */
 export const MOST_COMMITS = 500;
 
-/** "3 days ago, 4 commits since, 1 rotted claim". */
+/** "3 days ago, 4 commits since, 1 false claim". */
 export function describeAge(updated: Date, now: Date, commits: number, rotted = 0): string {
   return [
     ago(now.getTime() - updated.getTime()),
     ...(commits > 0 ? [`${commits >= MOST_COMMITS ? 'at least ' : ''}${count(commits, 'commit')} since`] : []),
-    ...(rotted > 0 ? [count(rotted, 'rotted claim')] : []),
+    ...(rotted > 0 ? [count(rotted, 'false claim')] : []),
   ].join(', ');
 }
 

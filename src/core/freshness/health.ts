@@ -16,7 +16,7 @@ export function judgeHealth(
 ): Health {
   const faults = files.flatMap(({ path, stale, level, rotted }) => [
     ...(stale ? [{ points: STALE_POINTS[level], cause: `${path} is stale (${level})` }] : []),
-    ...(rotted > 0 ? [{ points: rotted * ROT_POINTS, cause: `${path} has ${count(rotted, 'rotted claim')}` }] : []),
+    ...(rotted > 0 ? [{ points: rotted * ROT_POINTS, cause: `${path} has ${count(rotted, 'false claim')}` }] : []),
   ]);
   let score = 100;
   const losses = faults

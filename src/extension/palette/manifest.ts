@@ -11,7 +11,10 @@ const APPLIES: Readonly<Record<string, string>> = {
   check: HAS_FOLDER,
   doctor: HAS_FOLDER,
   convention: HAS_FOLDER,
+  uninstall: HAS_FOLDER,
   profile: 'true',
+  pause: `${HAS_HANDSHAKE} && !handshake.paused`,
+  unpause: 'handshake.paused',
   resume: `${HAS_HANDSHAKE} && isWorkspaceTrusted`,
   trust: `${HAS_HANDSHAKE} && isWorkspaceTrusted`,
   schedule: `${HAS_HANDSHAKE} && isWorkspaceTrusted`,
@@ -20,8 +23,9 @@ const APPLIES: Readonly<Record<string, string>> = {
 
 /** For those that are also buttons in the view. */
 const ICONS: Readonly<Record<string, string>> = {
-  'handshake.handover': '$(open-preview)',
-  'handshake.resume': '$(play)',
+  'handshake.recall': '$(search)',
+  'handshake.pause': '$(debug-pause)',
+  'handshake.unpause': '$(debug-continue)',
   'handshake.ruleAdd': '$(add)',
 };
 

@@ -15,6 +15,7 @@ import type { PaletteEntry } from '../entries';
 import { Problems } from './problems';
 import { askFor, collectInput } from './questions';
 import { Reports } from './reports';
+import { search } from './search';
 
 /** Their result only confirms what was done, so a list in it is no reason for a page. */
 const RECEIPTS = ['refresh', 'close'];
@@ -34,6 +35,7 @@ export class Runner {
     const { operation, title } = entry;
     const name = title.replace(/^Show |[:…].*/g, '');
     const folder = await host.folderOf(given);
+    if (operation.name === 'recall' && !isRecord(given.input)) return search(host, folder);
     const raw = isRecord(given.input) ? given.input : await collectInput(entry, host.context(folder));
     const approve = async (change: FileChange) => {
       if (await approveChange(host, change, title.replace(/^.*: |…/g, ''))) return true;
@@ -49,7 +51,10 @@ export class Runner {
     if (operation.name === 'check' && (await this.problems.show(folder, result as Report))) return result;
     if (operation.name === 'new' && isRecord(result) && typeof result.path === 'string')
       await vscode.window.showTextDocument(vscode.Uri.file(result.path));
-    const isShort = plain.length < 400 && (RECEIPTS.includes(operation.name) || !/^\s*[-#]/m.test(plain));
+    const isShort =
+      operation.name !== 'told' &&
+      plain.length < 400 &&
+      (RECEIPTS.includes(operation.name) || !/^\s*[-#]/m.test(plain));
     // With its backticks, so that a command which it suggests becomes a button.
     if (operation.name === 'new' || isShort)
       notify('info', inSentences(render({ ...PLAIN, code: (value) => `\`${PLAIN.code(value)}\`` })), folder);

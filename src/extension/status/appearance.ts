@@ -16,18 +16,26 @@ export interface Appearance {
 const LEVELS: readonly AlertLevel[] = ['high', 'medium', 'low'];
 
 /** How the status bar shows a project at a given time. */
-export function appearanceOf({ files, file, queued, health }: Status, now: Date): Appearance {
+export function appearanceOf({ files, file, queued, health, paused }: Status, now: Date): Appearance {
   const own = files.find(({ path }) => path === file) ?? files.find(({ type }) => type === 'crew');
   const stale = files.filter((each) => isStaleAt(each, now));
   const alert = LEVELS.find((level) => stale.some((each) => each.level === level));
   const details = files.flatMap((each) => [`${each.path}: ${describe(each, now)}`, ...each.problems]);
   if (!own) return { text: '$(add) Handshake', label: 'Handshake: none in this project yet', alert, details };
 
+  if (paused)
+    return {
+      text: '$(debug-pause) Handshake paused',
+      label: 'Handshake: paused',
+      alert: 'medium',
+      details: ['Paused: nothing is captured or told in this project. Guards still hold.', ...details],
+    };
+
   const others = stale.filter((each) => each !== own).length;
   const parts = [
     `${stale.includes(own) ? 'stale ' : ''}${own.updated ? shortAge(now.getTime() - Date.parse(own.updated)) : ''}`,
     own.commits > 0 && count(own.commits, 'commit'),
-    own.rotted > 0 && count(own.rotted, 'rotted claim'),
+    own.rotted > 0 && count(own.rotted, 'false claim'),
     queued > 0 && `${queued} queued`,
     others > 0 && count(others, 'stale file'),
   ];

@@ -28,9 +28,10 @@ export async function showMenu(folder: string, status: Status | undefined): Prom
   const check = command(
     'handshake.check',
     '$(checklist) Check its claims',
-    rotted > 0 ? count(rotted, 'rotted claim') : undefined,
+    rotted > 0 ? count(rotted, 'false claim') : undefined,
   );
   const fixes = [
+    ...(status?.paused ? command('handshake.unpause', '$(debug-continue) End the pause') : []),
     ...(crew.length === 0
       ? command('handshake.setUp', '$(add) Create the handshake', 'and connect your assistants')
       : []),
@@ -47,10 +48,13 @@ export async function showMenu(folder: string, status: Status | undefined): Prom
       '$(tasklist) Show status',
       status && count(status.tasks.active.length, 'active task'),
     ),
+    ...command('handshake.recall', '$(search) Search past work'),
+    ...command('handshake.told', '$(eye) What was the assistant told?'),
     ...command('handshake.note', '$(note) Add a note'),
     ...command('handshake.done', '$(pass) Finish a task'),
     ...command('handshake.close', '$(sign-out) Close the session'),
     ...[...refresh, ...brief, ...check].filter((choice) => !fixes.includes(choice)),
+    ...(status?.paused ? [] : command('handshake.pause', '$(debug-pause) Pause', 'capture and tell nothing here')),
   ];
   const picked = await vscode.window.showQuickPick([...fixes, ...(crew.length > 0 ? usual : [])], {
     title: 'Handshake',

@@ -12,6 +12,7 @@ export function tooltipOf(folder: string, status: Status | undefined, lines: rea
     : action('Show Log', 'handshake.showLog');
   const actions = hasHandshake(status)
     ? [
+        ...(status.paused ? [action('$(debug-continue) End the Pause', 'handshake.unpause')] : []),
         action('$(go-to-file) Open', 'handshake.open', { path: onDisk(status.root, status.file) }),
         action('$(checklist) Check', 'handshake.check'),
         action('$(refresh) Refresh', 'handshake.refresh'),

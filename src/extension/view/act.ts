@@ -3,6 +3,7 @@ import { PLAIN } from '../../operations/format';
 import { operationNamed } from '../../operations/registry';
 import type { Host } from '../host';
 import { notify } from '../notices';
+import { once } from '../once';
 import { askFor } from '../palette/questions';
 import type { Act } from './row';
 
@@ -12,6 +13,13 @@ export async function act(host: Host, folder: string, wanted: Act): Promise<void
     return vscode.commands.executeCommand<undefined>(wanted.command, { folder, ...wanted.argument });
   const context = host.context(folder, { warn: (message) => notify('warning', message, folder), ask: askFor });
   const operation = operationNamed(wanted.operation);
-  const { input, result } = await host.perform(operation, wanted.input, context);
-  if (wanted.announce) notify('info', operation.render(result, PLAIN, input), folder);
+  await once(JSON.stringify([folder, wanted]), async () => {
+    const { input, result } = await host.perform(operation, wanted.input, context);
+    if (wanted.announce) notify('info', operation.render(result, PLAIN, input), folder);
+  });
+}
+
+/** The result of an operation that changes nothing. */
+export async function read(host: Host, folder: string, name: string, input = {}): Promise<unknown> {
+  return (await host.perform(operationNamed(name), input, host.context(folder))).result;
 }

@@ -5,7 +5,7 @@ const tree = (id: string, name: string, initialSize: number) => ({
   id: `handshake.${id}`,
   name,
   icon: 'media/view.svg',
-  when: `handshake.has.${id}`,
+  when: HAS_HANDSHAKE,
   initialSize,
 });
 
@@ -21,6 +21,12 @@ const inTitle = (view: string, command: string, group = 'navigation') => ({
   group,
 });
 
+/** The menus that an action is in. One that removes something stands apart. */
+const groupsOf = (action: object) => [
+  'removes' in action ? 'z_removal' : 'row',
+  ...('icon' in action ? ['inline'] : []),
+];
+
 export const CONTRIBUTIONS: Contributions = {
   commands: [
     { command: 'handshake.setUp', title: 'Set Up This Project', when: 'handshake.project == new' },
@@ -32,18 +38,20 @@ export const CONTRIBUTIONS: Contributions = {
       when: HAS_HANDSHAKE,
     },
     { command: 'handshake.showView', title: 'Show the View', when: HAS_FOLDER },
-    ...ROW_ACTION_NAMES.map((name) => ({ command: rowCommand(name), ...ROW_ACTIONS[name], when: 'false' })),
+    ...ROW_ACTION_NAMES.map((name) => {
+      const { title, icon }: { title: string; icon?: string } = ROW_ACTIONS[name];
+      return { command: rowCommand(name), title, icon, when: 'false' };
+    }),
   ],
   other: {
     viewsContainers: { activitybar: [{ id: 'handshake', title: 'Handshake', icon: 'media/view.svg' }] },
     views: {
       handshake: [
-        { ...tree('start', 'Get Started', 2), when: '!handshake.has.now && !handshake.has.tasks' },
-        tree('now', 'Now', 7),
-        tree('tasks', 'Tasks', 4),
-        tree('review', 'To Review', 3),
-        { ...tree('rules', 'Rules', 2), visibility: 'collapsed' },
-        tree('crew', 'Crew', 3),
+        { ...tree('start', 'Get Started', 2), when: 'handshake.project != ready' },
+        tree('work', 'Work', 14),
+        { ...tree('review', 'To Review', 4), when: 'handshake.has.review' },
+        tree('tasks', 'Tasks', 5),
+        tree('memory', 'Memory', 6),
       ],
     },
     viewsWelcome: [
@@ -59,26 +67,28 @@ export const CONTRIBUTIONS: Contributions = {
         '[Set Up Handshake](command:handshake.setUp)',
         'This writes a short HANDSHAKE.md, from the notes that the project has or from its README, adds hooks to the settings of the assistants that it finds, and reads their recent sessions in this project. Nothing leaves this machine.',
       ),
-      welcome(
-        'ready',
-        'No work is recorded on this branch yet. Start a connected assistant, and its goal, plan and failing checks appear here.',
-        '[Add a Task](command:handshake.addTask)',
-        'You can also [connect assistants](command:handshake.connect) or [open the handshake](command:handshake.openHandshake).',
-      ),
+      { view: 'handshake.tasks', contents: '[Add a Task](command:handshake.addTask)' },
+      {
+        view: 'handshake.memory',
+        contents:
+          'Lessons and your own corrections collect here as you work. You can also [add a rule](command:handshake.ruleAdd).',
+      },
     ],
     menus: {
       'view/title': [
         inTitle('tasks', 'addTask', 'navigation@1'),
         inTitle('tasks', 'openHandshake', 'navigation@2'),
-        { ...inTitle('now', 'addTask'), when: 'view == handshake.now && !handshake.has.tasks' },
-        { ...inTitle('now', 'resume', 'navigation@1'), when: 'view == handshake.now && isWorkspaceTrusted' },
-        inTitle('now', 'handover', 'navigation@2'),
-        inTitle('rules', 'ruleAdd'),
         ...['brief', 'check', 'refresh', 'compress'].map((command) => inTitle('tasks', command, 'more')),
-        ...['connect', 'disconnect', 'doctor'].map((command) => inTitle('crew', command, 'more')),
+        inTitle('work', 'recall', 'navigation@1'),
+        { ...inTitle('work', 'pause', 'navigation@2'), when: 'view == handshake.work && !handshake.paused' },
+        { ...inTitle('work', 'unpause', 'navigation@2'), when: 'view == handshake.work && handshake.paused' },
+        ...['handover', 'told'].map((command) => inTitle('work', command, '1_work')),
+        ...['connect', 'disconnect', 'doctor'].map((command) => inTitle('work', command, '2_assistants')),
+        inTitle('memory', 'ruleAdd', 'navigation@1'),
+        ...['forget', 'memoryExport', 'memoryImport', 'uninstall'].map((command) => inTitle('memory', command, 'more')),
       ],
       'view/item/context': ROW_ACTION_NAMES.flatMap((name, index) =>
-        ('icon' in ROW_ACTIONS[name] ? ['inline', 'row'] : ['row']).map((group) => ({
+        groupsOf(ROW_ACTIONS[name]).map((group) => ({
           command: rowCommand(name),
           when: `view =~ /^handshake\\./ && viewItem =~ /\\b${name}\\b/`,
           group: `${group}@${index}`,

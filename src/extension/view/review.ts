@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { titleOf } from '../../core/assistants/names';
 import { CODES } from '../../core/check/codes';
 import { explainGuard } from '../../core/rules/examples';
 import { count } from '../../core/text/words';
@@ -6,7 +7,7 @@ import { onDisk } from '../../io/private';
 import type { Report } from '../../operations/check/check';
 import type { Crew } from '../../operations/crew/crew';
 import type { Proposal } from '../../operations/review/source';
-import { type Content, open, type Row, titleOf, unmarked } from './row';
+import { type Content, open, type Row, unmarked } from './row';
 
 export interface ToReview {
   readonly proposals: readonly Proposal[];
@@ -36,14 +37,19 @@ const KINDS: Readonly<Record<Proposal['kind'], { name: string; icon: string }>> 
   question: { name: 'Open question', icon: 'question' },
 };
 
-function proposalRow({ id, kind, text, evidence, guard }: Proposal): Row {
+/** Why it is proposed, and what accepting it would set. */
+export function evidenceFor({ evidence, guard }: Proposal): string[] {
+  return [evidence, ...(guard ? [`Once accepted, its guard ${explainGuard(guard, String)}.`] : [])];
+}
+
+function proposalRow(proposal: Proposal): Row {
+  const { id, kind, text } = proposal;
   const { name, icon } = KINDS[kind];
-  const guarded = guard ? [`Once accepted, its guard ${explainGuard(guard, String)}.`] : [];
   return {
     key: id,
     label: unmarked(text),
     description: name.toLowerCase(),
-    tooltip: [`${name}: ${text}`, evidence, ...guarded].join('\n'),
+    tooltip: [`${name}: ${text}`, ...evidenceFor(proposal)].join('\n'),
     icon,
     actions: {
       accept: { operation: 'review accept', input: { id } },
@@ -88,6 +94,12 @@ function collisionRows({ collisions, sessions }: Crew): Row[] {
       ({ assistant, branch, goal }) =>
         `${titleOf(assistant)}${branch ? ` on ${branch}` : ''}${goal ? `: ${goal}` : ''}`,
     );
+    const copies = [...new Map(involved.map((session) => [session.worktree, session])).values()]
+      .slice(0, 2)
+      .map(({ worktree, assistant, branch }) => ({
+        worktree,
+        name: `${titleOf(assistant)} on ${branch ?? basename(worktree)}`,
+      }));
     return {
       key,
       label: `${basename(path)} is changed by ${count(ids.length, 'session')}`,
@@ -95,7 +107,10 @@ function collisionRows({ collisions, sessions }: Crew): Row[] {
       tooltip: [`More than one session has changed ${path}.`, ...lines].join('\n'),
       icon: 'git-compare',
       color: 'list.warningForeground',
-      click: involved[0] && open(join(involved[0].worktree, path)),
+      click:
+        copies.length > 1
+          ? { command: 'handshake.showCopies', argument: { path, copies } }
+          : copies[0] && open(join(copies[0].worktree, path)),
       actions: { dismiss: { command: 'handshake.dismissCollision', argument: { key } } },
     };
   });

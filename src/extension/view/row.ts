@@ -1,4 +1,3 @@
-import { AGENT_TITLES, agentNamed } from '../../core/assistants/names';
 import { ago } from '../../core/text/words';
 import type { RowAction } from './actions';
 
@@ -15,6 +14,8 @@ export interface Row {
   readonly description?: string;
   /** Plain text. Default: the label and description, which a narrow view cuts. */
   readonly tooltip?: string;
+  /** What its icon means, for a screen reader. */
+  readonly status?: string;
   /** A codicon, and a theme colour for it. */
   readonly icon?: string;
   readonly color?: string;
@@ -27,7 +28,7 @@ export interface Row {
   readonly collapsed?: boolean;
 }
 
-/** What one tree shows. Without rows it is hidden. */
+/** What one tree shows. */
 export interface Content {
   readonly rows: readonly Row[];
   /** Beside its title. */
@@ -46,12 +47,6 @@ export function open(path: string, line?: number): Act {
 /** A row that holds others; none when there are no others. */
 export function group(row: Row, children: readonly Row[]): Row[] {
   return children.length > 0 ? [{ description: String(children.length), ...row, children }] : [];
-}
-
-/** An assistant's name as its makers write it. */
-export function titleOf(assistant: string): string {
-  const agent = agentNamed(assistant);
-  return agent ? AGENT_TITLES[agent] : assistant === 'chat' ? 'Chat' : assistant;
 }
 
 export function since(time: string, now: Date): string {

@@ -3,6 +3,7 @@ import { errorCode } from '../../core/errors';
 import { listSome } from '../../core/text/words';
 import { onDisk } from '../../io/private';
 import { hasHandshake, openProject } from '../../io/project';
+import { type History, readHistory } from '../../operations/assistants/history';
 import { installedAssistants } from '../../operations/assistants/resume';
 import type { Imported } from '../../operations/history/import';
 import { operationNamed } from '../../operations/registry';
@@ -10,8 +11,12 @@ import { candidates, withdrawOffer } from '../assistants/connect';
 import type { Host } from '../host';
 import { notify } from '../notices';
 import { freeColumn } from '../page';
+import { showFound } from './found';
 
-/** The welcome button: makes the handshake from what the project has, opens it, and connects the assistants that are found. */
+/**
+ * The welcome button: makes the handshake from what the project has, opens it, connects the assistants that are found,
+ * and shows what their earlier sessions hold.
+ */
 export async function setUp(host: Host, folder: string): Promise<void> {
   const context = host.context(folder, { warn: (message) => notify('warning', message, folder) });
   const project = await openProject(folder, context, true);
@@ -35,7 +40,16 @@ export async function setUp(host: Host, folder: string): Promise<void> {
   });
 
   const agents = [...new Set([...candidates(project), ...installedAssistants(context)])];
-  if (!vscode.workspace.isTrusted) notify('info', 'Trust this folder, and then your assistants can be connected.');
-  else if (agents.length > 0) await vscode.commands.executeCommand('handshake.connect', { folder, input: { agents } });
-  else notify('info', 'No assistant was found here. Choose yours with `handshake connect`.', folder);
+  if (!vscode.workspace.isTrusted)
+    return notify('info', 'Trust this folder, and then your assistants can be connected.');
+  if (agents.length === 0)
+    notify('info', 'No assistant was found here. Choose yours with `handshake connect`.', folder);
+  const history = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: "Reading this project's earlier sessions" },
+    async () =>
+      agents.length > 0
+        ? vscode.commands.executeCommand<History | undefined>('handshake.connect', { folder, input: { agents } })
+        : readHistory({}, context),
+  );
+  if (history?.found) await showFound(host, folder, history.found);
 }

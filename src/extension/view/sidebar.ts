@@ -1,47 +1,57 @@
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
 import { onDisk } from '../../io/private';
 import type { Diagnosis } from '../../operations/assistants/doctor';
-import { installedAssistants } from '../../operations/assistants/resume';
+import type { AgentHealth } from '../../operations/assistants/health';
 import type { Report } from '../../operations/check/check';
 import type { Resolution } from '../../operations/check/resolve';
 import type { Crew } from '../../operations/crew/crew';
-import type { HandedOver } from '../../operations/threads/handover';
-import { operationNamed } from '../../operations/registry';
+import type { ListedLesson } from '../../operations/memory/lessons';
+import { type Tally, tallyOf } from '../../operations/memory/tally';
+import { projectOf } from '../../operations/project/open';
 import type { Proposal } from '../../operations/review/source';
 import type { RuleList } from '../../operations/rules/list';
+import { dropSaid, listSaid } from '../../operations/rules/said-list';
 import type { Status } from '../../operations/session/status';
+import type { ThreadList } from '../../operations/threads/list';
 import { hasHandshake, type Reading } from '../current';
 import type { Host } from '../host';
 import { changeFile } from '../language/edits';
-import { act } from './act';
+import { askForText } from '../palette/questions';
+import { act, read } from './act';
 import { ROW_ACTION_NAMES, rowCommand } from './actions';
-import { crewContent } from './crew';
-import { nowContent } from './now';
+import { connectionRows, knownAssistants } from './connections';
+import { memoryContent } from './memory';
 import { reviewContent } from './review';
 import { type Content, NOTHING } from './row';
-import { rulesContent } from './rules';
 import { tasksContent } from './tasks';
+import { successors } from './threads';
 import { type Node, Tree } from './tree';
+import { workContent } from './work';
 
 const DISMISSED = 'handshake.dismissedCollisions';
 const MOST_DISMISSED = 100;
+/** Milliseconds in which the editor can ask for a tree's rows, before more reading keeps this process busy. */
+const TO_PAINT = 50;
 
 /** The trees of the Handshake view. Each shows the result of the operation that the command line has for it. */
 export class Sidebar {
   private readonly trees = {
     start: new Tree('start'),
-    now: new Tree('now'),
-    tasks: new Tree('tasks'),
+    work: new Tree('work'),
     review: new Tree('review'),
-    rules: new Tree('rules'),
-    crew: new Tree('crew'),
+    tasks: new Tree('tasks'),
+    memory: new Tree('memory'),
   };
   private latest: Reading | undefined;
   private isFilling = false;
   /** The folder that all the trees were last filled from. While the view is hidden, only its badge is kept current. */
   private filled: string | undefined;
   private isBehind = false;
+  /** As last read, so that Work need not wait for them. */
+  private assistants: AgentHealth[] = [];
+  private tally: Tally | undefined;
 
   constructor(private readonly host: Host) {
     const { tasks } = this.trees;
@@ -66,6 +76,16 @@ export class Sidebar {
       const { resolveFinding } = await import('../../operations/check/resolve');
       const [wanted, context] = [given as Resolution, host.context(await host.folderOf(given))];
       await changeFile(wanted.path, (text) => resolveFinding(text, wanted, context));
+      host.notifyChange();
+    });
+    host.command('handshake.renameTask', async (given) => {
+      const { task } = given as { task: string };
+      const text = await askForText('The task, in one line', task);
+      if (text !== task)
+        await act(host, await host.folderOf(given), { operation: 'task rename', input: { task, text } });
+    });
+    host.command('handshake.dropSaid', async (given) => {
+      await dropSaid((given as { text: string }).text, host.context(await host.folderOf(given)));
       host.notifyChange();
     });
     host.command('handshake.dismissCollision', async (given) => {
@@ -97,64 +117,74 @@ export class Sidebar {
   }
 
   private async fill({ folder = '', status }: Reading): Promise<void> {
-    const { now, review, rules, crew } = this.trees;
+    const { host, trees } = this;
     if (!hasHandshake(status)) {
       this.filled = undefined;
-      for (const tree of [now, review, rules, crew]) tree.show(folder, NOTHING);
+      for (const tree of [trees.work, trees.review, trees.memory]) tree.show(folder, NOTHING);
       return;
     }
-    this.isBehind = this.filled === folder && !Object.values(this.trees).some(({ view }) => view.visible);
+    if (this.filled !== folder) this.assistants = [];
+    this.isBehind = this.filled === folder && !Object.values(trees).some(({ view }) => view.visible);
     const isWhole = !this.isBehind;
-    const assistants = isWhole ? this.successors(folder) : [];
-    if (isWhole) {
-      this.filled = folder;
-      now.show(
-        folder,
-        await this.content(folder, 'handover', (result) => nowContent(result as HandedOver, assistants, new Date())),
-      );
-      rules.show(folder, await this.content(folder, 'rule list', (result) => rulesContent(result as RuleList)));
-    }
-    const live = (await this.read(folder, 'crew').catch(() => undefined)) as Crew | undefined;
-    const report = await this.falseClaims(folder, status);
-    const toReview = (result: unknown) =>
-      reviewContent({ ...(result as { proposals: Proposal[] }), report, crew: live, dismissed: this.dismissed() });
-    review.show(folder, await this.content(folder, 'review', toReview));
-    if (isWhole)
-      crew.show(
-        folder,
-        await this.content(folder, 'doctor', (result) =>
-          crewContent(live, (result as Diagnosis).agents, assistants, new Date()),
-        ),
-      );
+    this.filled = folder;
+    const crew = (await read(host, folder, 'crew').catch(() => undefined)) as Crew | undefined;
+    if (isWhole) await this.draw(trees.work, folder, () => this.work(folder, status, crew));
+    await this.draw(trees.review, folder, async () => {
+      const { proposals } = (await read(host, folder, 'review')) as { proposals: Proposal[] };
+      const report = await this.falseClaims(folder, status);
+      return reviewContent({ proposals, report, crew, dismissed: this.dismissed() });
+    });
+    if (isWhole) await this.draw(trees.memory, folder, () => this.memory(folder));
   }
 
-  /** The assistants that can take over: each whose command is installed, and the editor's chat where it has a model. */
-  private successors(folder: string): string[] {
-    if (!vscode.workspace.isTrusted) return [];
-    const hasChat = vscode.extensions.getExtension('github.copilot-chat') !== undefined;
-    return [...installedAssistants(this.host.context(folder)), ...(hasChat ? ['chat'] : [])];
+  /** The threads are drawn as soon as they are known, and the connections are read after that. */
+  private async work(folder: string, { root, paused }: Status, crew: Crew | undefined): Promise<Content> {
+    const { host } = this;
+    const { threads } = (await read(host, folder, 'threads')) as ThreadList;
+    const [assistants, now] = [successors(host, folder), new Date()];
+    const content = () =>
+      workContent(
+        { root, threads, live: crew?.sessions ?? [], assistants, paused, now },
+        connectionRows(this.assistants, threads.length > 0, now),
+      );
+    this.trees.work.show(folder, content());
+    await setTimeout(TO_PAINT);
+    const diagnosis = (await read(host, folder, 'doctor').catch((error: unknown) => void host.logged(error))) as
+      Diagnosis | undefined;
+    this.assistants = knownAssistants(diagnosis?.agents ?? [], assistants);
+    return content();
+  }
+
+  private async memory(folder: string): Promise<Content> {
+    const { host } = this;
+    const context = host.context(folder);
+    this.tally = tallyOf(await projectOf(context), this.tally);
+    return memoryContent({
+      rules: (await read(host, folder, 'rule list')) as RuleList,
+      lessons: ((await read(host, folder, 'lessons')) as { lessons: ListedLesson[] }).lessons,
+      said: await listSaid(context),
+      assistants: this.assistants.map(({ agent }) => agent),
+      tally: this.tally,
+    });
   }
 
   /** `status` has counted them already, so a sound handshake is not checked again. */
   private async falseClaims(folder: string, { root, files }: Status): Promise<Report | undefined> {
     const paths = files.filter(({ rotted }) => rotted > 0).map(({ path }) => onDisk(root, path));
     return paths.length > 0
-      ? ((await this.read(folder, 'check', { paths }).catch(() => undefined)) as Report | undefined)
+      ? ((await read(this.host, folder, 'check', { paths }).catch(() => undefined)) as Report | undefined)
       : undefined;
   }
 
   /** A tree that cannot be read says why, and leaves the others as they are. */
-  private async content(folder: string, name: string, toContent: (result: unknown) => Content): Promise<Content> {
+  private async draw(tree: Tree, folder: string, content: () => Promise<Content>): Promise<void> {
     try {
-      return toContent(await this.read(folder, name));
+      tree.show(folder, await content());
     } catch (error) {
       const { problem, message } = this.host.logged(error);
-      return { rows: [{ label: problem, tooltip: message, icon: 'error', click: { command: 'handshake.showLog' } }] };
+      const click = { command: 'handshake.showLog' };
+      tree.show(folder, { rows: [{ label: problem, tooltip: message, icon: 'error', click }] });
     }
-  }
-
-  private async read(folder: string, name: string, input = {}): Promise<unknown> {
-    return (await this.host.perform(operationNamed(name), input, this.host.context(folder))).result;
   }
 
   private dismissed(): string[] {

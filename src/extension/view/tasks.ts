@@ -13,14 +13,12 @@ export function tasksContent({ root, file, tasks: { active, deferred, done } }: 
       description: line === undefined ? 'waits to be written' : undefined,
       checkbox: { checked: list === 'done', toggle: note(list === 'done' ? 'task' : 'done') },
       click: open(onDisk(root, file), line),
-      actions:
-        list === 'done'
-          ? {}
-          : list === 'inflight'
-            ? { park: note('park') }
-            : list === 'parked'
-              ? { start: note('task') }
-              : { start: note('task'), park: note('park') },
+      actions: {
+        ...(list !== 'done' && list !== 'inflight' && { start: note('task') }),
+        ...(list !== 'done' && list !== 'parked' && { park: note('park') }),
+        renameTask: { command: 'handshake.renameTask', argument: { task: text } },
+        deleteTask: { operation: 'task delete', input: { task: text }, announce: true },
+      },
     };
   };
   const rowsOf = (list: TaskStatus['list']) => active.filter((task) => task.list === list).map(toRow);

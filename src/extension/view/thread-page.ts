@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
+import { titleOf } from '../../core/assistants/names';
 import type { Run, TurnEnding } from '../../core/record/model';
 import { count, dayOf, flatten, shorten } from '../../core/text/words';
 import { describeFate, isOpen } from '../../core/threads/state';
 import type { Story, StoryTurn } from '../../operations/threads/story';
 import { type Html, html, rendered } from './html';
-import { type Act, since, titleOf, unmarked } from './row';
+import { type Act, since, unmarked } from './row';
 import { threadActs } from './thread-acts';
 
 /** Gives the address of a link that does something. */

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { titleOf } from '../../core/assistants/names';
 import { errorCode } from '../../core/errors';
 import { flatten, shorten } from '../../core/text/words';
 import { installedAssistants } from '../../operations/assistants/resume';
@@ -11,7 +12,6 @@ import { type Drawn, Page } from '../page';
 import { answered, askForText } from '../palette/questions';
 import { act } from './act';
 import { Changes } from './changes';
-import { titleOf } from './row';
 import { threadPage } from './thread-page';
 
 /** A command's argument. Each command reads only the fields that it needs. */

@@ -63,7 +63,7 @@ export class Tree implements vscode.TreeDataProvider<Node> {
       id: node.id,
       description,
       tooltip: tooltip ?? [label, description].filter(Boolean).join('\n'),
-      accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
+      accessibilityInformation: { label: [label, node.row.status, description].filter(Boolean).join(', ') },
       iconPath: icon ? new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined) : undefined,
       resourceUri: file ? vscode.Uri.file(file) : undefined,
       checkboxState: checkbox && (checkbox.checked ? Checked : Unchecked),

@@ -36,7 +36,7 @@ export async function alertsOf(project: Project, { files, crew, metrics }: Conce
   ];
   return [
     ...some(staleAlerts(files, project.environment.now()), OF_EACH_KIND, 'stale file'),
-    ...some(await rotAlerts(project, files, crew), OF_EACH_KIND, 'rotted claim'),
+    ...some(await rotAlerts(project, files, crew), OF_EACH_KIND, 'false claim'),
     ...some(blocked, OF_EACH_KIND, 'blocked task'),
     ...lines.flatMap((text) => (text ? [{ text }] : [])),
   ];

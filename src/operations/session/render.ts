@@ -135,7 +135,7 @@ export function describeRefresh({ path, outcome, renewed, commits, rotted }: Ref
   return [
     said[outcome],
     !renewed && commits > 0 && `It keeps its age, with ${count(commits, 'commit')} since its last update.`,
-    rotted > 0 && `It has ${count(rotted, 'rotted claim')}: run \`handshake check\`.`,
+    rotted > 0 && `It has ${count(rotted, 'false claim')}: run \`handshake check\`.`,
   ]
     .filter(Boolean)
     .join(' ');

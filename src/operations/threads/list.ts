@@ -25,6 +25,9 @@ export interface ListedThread {
   readonly open: readonly string[];
   readonly question?: string;
   readonly red?: Thread['red'];
+  readonly next?: Thread['next'];
+  /** How its last turn ended. */
+  readonly ending: Thread['ending'];
   /** Newest first; a dozen at most. */
   readonly files: readonly string[];
   /** The commit on which it began. */
@@ -95,6 +98,8 @@ function listed(thread: Thread, here: boolean): ListedThread {
     open: openWork(thread),
     question: state === 'waiting' ? question : undefined,
     red,
+    next: thread.next,
+    ending: thread.ending,
     files: files.map(({ path }) => path),
     base,
     sessions,

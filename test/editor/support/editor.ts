@@ -36,6 +36,8 @@ export interface Options {
   untrusted?: boolean;
   /** The scripted model's input limit. */
   tokens?: number;
+  /** The window of a small laptop, 1366 by 768. */
+  laptop?: boolean;
   /** Parts of the editor's API that Handshake does not get, as in a fork that lacks them. */
   without?: string[];
 }
@@ -74,6 +76,7 @@ export class Editor {
       editor = new Editor(await (usesCodeServer() ? startCodeServer(setup) : startDesktop(setup)), model);
       if (options.without) hideApi(extensions, options.without);
       await editor.open(options.open === null ? undefined : (options.open ?? sandbox.root));
+      if (options.laptop) await editor.page.setViewportSize({ width: 1366, height: 768 });
       return editor;
     } catch (error) {
       await (editor ? editor.stop() : model.close());
@@ -235,9 +238,16 @@ export class Editor {
     await row.getByRole('button', { name: button }).click();
   }
 
+  /** Picks an entry of a row's context menu. */
+  async choose(row: Locator, entry: string) {
+    await row.click({ button: 'right' });
+    // The menu takes no click in its first moments.
+    await this.page.getByRole('menuitem', { name: entry }).click({ delay: 200 });
+  }
+
   /** The content of the visible webview. */
   get webview() {
-    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    return this.page.frameLocator('iframe.webview:visible').frameLocator('#active-frame');
   }
 
   /** Asks until the answer is truthy, and gives it. For states that have no event to wait on. */
@@ -267,15 +277,18 @@ export class Editor {
     return path;
   }
 
-  /** A screenshot; with HANDSHAKE_TEST_LOOKS set, also one in the light theme and a narrow window, to look at by eye. */
+  /** A screenshot; with HANDSHAKE_TEST_LOOKS set, also one in the light theme, and with `narrow` a third. */
   async look(name: string) {
     await this.screenshot(name);
     if (!process.env.HANDSHAKE_TEST_LOOKS) return;
     const size = this.page.viewportSize();
-    await this.page.setViewportSize({ width: 760, height: 640 });
     await this.useTheme('Default Light Modern', '.vs');
-    await this.screenshot(`${name}-light-narrow`);
-    if (size) await this.page.setViewportSize(size);
+    await this.screenshot(`${name}-light`);
+    if (process.env.HANDSHAKE_TEST_LOOKS === 'narrow') {
+      await this.page.setViewportSize({ width: 760, height: 640 });
+      await this.screenshot(`${name}-light-narrow`);
+      if (size) await this.page.setViewportSize(size);
+    }
     await this.useTheme(SETTINGS['workbench.colorTheme'], '.vs-dark');
   }
 

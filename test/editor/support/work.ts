@@ -4,7 +4,7 @@ import { hook } from '../../assistants/support';
 import type { Sandbox } from '../../support/sandbox';
 
 /** A session of Claude Code as Handshake meets it: the built hook is run on each event, and a transcript grows on disk. */
-export function claudeSession(project: Sandbox, session: string, cwd = project.root) {
+export function claudeSession(project: Sandbox, session: string, cwd = project.root, { hooks = true } = {}) {
   const transcript = join(project.home, '.claude', 'projects', cwd.replace(/\W/g, '-'), `${session}.jsonl`);
   mkdirSync(dirname(transcript), { recursive: true });
   let rows = 0;
@@ -22,6 +22,7 @@ export function claudeSession(project: Sandbox, session: string, cwd = project.r
     appendFileSync(transcript, `${JSON.stringify(row)}\n`);
   };
   const send = (event: string, fields = {}) =>
+    hooks &&
     hook(
       project,
       'claude',
@@ -54,6 +55,8 @@ export function claudeSession(project: Sandbox, session: string, cwd = project.r
       call('Write', tool.tool_input);
       send('PostToolUse', tool);
     },
+    run: (command: string, output = '') => call('Bash', { command }, output),
+    end: () => send('SessionEnd', { reason: 'exit' }),
     fail: (command: string, output: string) => call('Bash', { command }, `Exit code 1\n${output}`, true),
     reply(text: string) {
       record('assistant', [{ type: 'text', text }], { stop_reason: 'end_turn' });
@@ -62,14 +65,18 @@ export function claudeSession(project: Sandbox, session: string, cwd = project.r
   };
 }
 
-/** Puts programs with these names on the sandbox's PATH. Each writes its arguments to NAME.args in its home, and waits. */
+/** Puts programs with these names on the sandbox's PATH. Each adds its folder and arguments to NAME.args in its home, and waits. */
 export function installCommands(project: Sandbox, ...names: string[]) {
   const folder = join(project.home, 'bin');
   mkdirSync(folder, { recursive: true });
   for (const name of names)
-    appendFileSync(join(folder, name), `#!/bin/sh\nprintf '%s\\n' "$@" > "$HOME/${name}.args"\nread line\n`, {
-      mode: 0o755,
-    });
+    appendFileSync(
+      join(folder, name),
+      `#!/bin/sh\nprintf '%s\\n' "in $PWD" "$@" >> "$HOME/${name}.args"\nread line\n`,
+      {
+        mode: 0o755,
+      },
+    );
   // The editor takes its PATH from a login shell.
   appendFileSync(join(project.home, '.profile'), `PATH="${folder}:$PATH"\n`);
   project.env.PATH = `${folder}:${project.env.PATH}`;
