@@ -42,9 +42,9 @@ export function handoverOf(
     .flatMap(({ runs }) => runs)
     .sort((a, b) => (a.at < b.at ? -1 : 1))
     .reduce<DatedRun[]>(withRun, [])
-    .map(({ kind, command, folder, passed, tally, failing, errors, at, session, commit }): CheckRun => {
+    .map(({ kind, command, scope, suite, folder, passed, tally, failing, errors, at, session, commit }): CheckRun => {
       const changedSince = changes.some((time = '') => time > at);
-      return { kind, command, folder, passed, tally, failing, errors, at, session, commit, changedSince };
+      return { kind, command, scope, suite, folder, passed, tally, failing, errors, at, session, commit, changedSince };
     });
   const planned = works.findLast(({ plan }) => plan)?.plan;
   const { summary } = latest;
