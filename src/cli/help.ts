@@ -9,23 +9,46 @@ const GLOBAL_OPTIONS = [
   ['--help', 'Show what a command takes.'],
 ] as const;
 
-export function overview(groups: Readonly<Record<string, readonly Command[]>>): string {
-  const width = Math.max(
-    ...Object.values(groups)
-      .flat()
-      .map(({ name }) => name.length),
+/** What most people ever need. */
+const EVERYDAY = {
+  Install: ['connect', 'doctor'],
+  Work: ['resume', 'rule add', 'review'],
+  Look: ['threads', 'recall', 'why', 'lessons', 'told', 'check'],
+  Correct: ['thread done', 'thread rename', 'lesson drop', 'forget', 'pause', 'uninstall'],
+};
+const WIDTH = 116;
+
+/** The everyday commands with what they do, and the others by name. */
+export function overview(all: readonly Command[]): string {
+  const everyday = Object.values(EVERYDAY).flat();
+  const width = Math.max(...everyday.map((name) => name.length));
+  const sections = Object.entries(EVERYDAY).map(([title, names]) => {
+    const commands = names.flatMap((wanted) => all.filter(({ name }) => name === wanted));
+    return `${title}\n${listing(commands, width)}`;
+  });
+  const others = [...new Set(all.filter(({ name }) => !everyday.includes(name)).map(({ name }) => name.split(' ')[0]))];
+  return [
+    'Usage: handshake COMMAND [OPTIONS]',
+    'Connect your assistants once, and work as usual: each session is saved, and the next is told what it needs.',
+    ...sections,
+    `More; \`handshake COMMAND --help\` explains each\n${others
+      .join(', ')
+      .replace(new RegExp(`(.{1,${WIDTH}})(?: |$)`, 'g'), '  $1\n')
+      .trimEnd()}`,
+    `Options\n${table([...GLOBAL_OPTIONS, ['--version', 'Print the version.']], width)}`,
+  ].join('\n\n');
+}
+
+/** The commands that start with one word. */
+export function familyHelp(members: readonly Command[]): string {
+  return `Usage: handshake COMMAND [OPTIONS]\n\n${listing(members)}`;
+}
+
+function listing(commands: readonly Command[], width?: number): string {
+  return table(
+    commands.map(({ name, summary }) => [name, summary]),
+    width,
   );
-  const sections = Object.entries(groups)
-    .filter(([, commands]) => commands.length > 0)
-    .map(
-      ([title, commands]) =>
-        `${title}\n${table(
-          commands.map(({ name, summary }) => [name, summary]),
-          width,
-        )}`,
-    );
-  const options = table([...GLOBAL_OPTIONS, ['--version', 'Print the version.']], width);
-  return ['Usage: handshake COMMAND [OPTIONS]', ...sections, `Options\n${options}`].join('\n\n');
 }
 
 export function commandHelp(command: Command): string {

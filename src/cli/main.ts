@@ -7,8 +7,8 @@ import { parseArguments } from '../operations/arguments';
 import { PLAIN } from '../operations/format';
 import { checkInput, perform } from '../operations/input';
 import type { Context } from '../operations/operation';
-import { OPERATION_GROUPS, OPERATIONS } from '../operations/registry';
-import { commandHelp, family, overview, unknownCommand } from './help';
+import { OPERATIONS } from '../operations/registry';
+import { commandHelp, family, familyHelp, overview, unknownCommand } from './help';
 import { type ProgramModule, PROGRAMS } from './programs';
 
 export async function main(args: string[], dist: string): Promise<void> {
@@ -28,12 +28,15 @@ async function run(args: string[], dist: string): Promise<number | undefined> {
   const { command, words } = call;
   if (call.version) return print(version);
   if (!command) {
-    if (words.length === 0) return print(overview({ ...OPERATION_GROUPS, 'Run by assistants and editors': PROGRAMS }));
+    if (words.length === 0) return print(overview(commands));
     const members = family(words[0], commands);
-    if (call.help && members.length > 0) return print(overview({ Commands: members }));
+    if (call.help && members.length > 0) return print(familyHelp(members));
     throw unknownCommand(words, commands);
   }
-  if (call.help) return print(commandHelp(command));
+  if (call.help) {
+    const members = family(command.name, commands);
+    return print([commandHelp(command), ...(members.length > 0 ? [familyHelp(members)] : [])].join('\n\n'));
+  }
 
   const putOff: (() => Promise<void>)[] = [];
   const context: Context = {

@@ -50,7 +50,10 @@ describe('the command line', () => {
   it('lists every command, and explains one without running it', () => {
     const project = new Sandbox({}, { git: false });
     const { stdout } = project.cli(['--help']);
-    for (const { name } of [...OPERATIONS, ...PROGRAMS]) assert.ok(stdout.includes(`  ${name} `), name);
+    for (const { name } of [...OPERATIONS, ...PROGRAMS]) assert.match(stdout, new RegExp(` ${name.split(' ')[0]}\\b`));
+    assert.match(stdout, /^Install\n {2}connect [^]*^Work[^]*^Look[^]*^Correct[^]*^More/m);
+    assert.match(project.cli(['review', '--help']).stdout, /^ {2}review dismiss /m);
+    assert.match(project.cli(['profile', '--help']).stdout, /^ {2}profile undo /m);
     assert.match(project.cli(['boot', '--help']).stdout, /^Usage: handshake boot \[--session ID\][^]*--json/);
     assert.deepEqual(project.snapshot(), {});
   });
