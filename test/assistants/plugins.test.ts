@@ -175,6 +175,6 @@ describe("Copilot CLI's own routes", () => {
     const lines = project.cli(['hook', 'copilot'], options).stdout.trim().split('\n');
     const [progress, answer] = lines.map((line) => JSON.parse(line));
     assert.match(`${progress.type} ${progress.message}`, /^progress Handshake now remembers/);
-    assert.match(answer.additionalContext, /This is your handshake/);
+    assert.match(answer.additionalContext, /This is your handshake[^]*may not have been shown this.*pause/);
   });
 });

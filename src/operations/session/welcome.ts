@@ -13,7 +13,8 @@ export const pluginCommand: Feature = ({ boots, context }) => {
 /** Nothing in the repository shows a private handshake, so the user is told once. This comes after the boot, which makes it. */
 export const welcome: Feature = async ({ event, client, boots, location, context }) => {
   if (!boots || !privateFolder(location.root)) return undefined;
-  const heardBy = client.showsLine ? 'user' : 'model';
+  // Copilot CLI may drop a line for the user, though it documents one.
+  const heardBy = client.showsLine && event.agent !== 'copilot' ? 'user' : 'model';
   const isNew = await stateFile(location, 'welcome').change((said) => {
     if (said.user ?? said[heardBy]) return false;
     // Nobody may be reading what a script's session prints.
@@ -24,6 +25,6 @@ export const welcome: Feature = async ({ event, client, boots, location, context
   const isShort = isUsualHome(context) && process.platform !== 'win32';
   const command = isOnPath(context) ? 'handshake' : isShort ? '~/.obi/bin/handshake' : launcherPath(context.home);
   const line = `Handshake now remembers the work in this repository, in files that git does not show. \`${command} pause\` stops it here.`;
-  if (client.showsLine) return { userLine: line };
-  return { offers: [{ text: `The user has not been shown this: ${line}`, reason: 'the first private session' }] };
+  const offer = { text: `The user may not have been shown this: ${line}`, reason: 'the first private session' };
+  return { userLine: client.showsLine ? line : undefined, offers: heardBy === 'model' ? [offer] : [] };
 };
