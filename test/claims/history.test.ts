@@ -59,6 +59,14 @@ describe('a line about something that moved', () => {
     );
   });
 
+  it('is information where a skill, or a page of it, names a file that it writes as it runs', async () => {
+    const [page, text] = ['.claude/skills/dev/usage.md', 'Read `.claude/REPORT.md`.'];
+    const repo = new Repo({ '.claude/REPORT.md': 'Done', [page]: text });
+    repo.remove('.claude/REPORT.md');
+    repo.commit('Drop');
+    assert.deepEqual(await repo.verdicts(text, page), ['info .claude/REPORT.md']);
+  });
+
   it('follows a rename that is not staged, of a file or a folder, by what the files hold', async () => {
     const repo = new Repo({ 'src/logger.ts': lines('log'), 'lib/a.ts': lines('a'), 'web/index.ts': lines('web') });
     renameSync(repo.path('lib'), repo.path('core'));

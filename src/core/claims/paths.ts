@@ -221,9 +221,13 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
   const source = gone.commit ? `commit ${gone.commit.slice(0, 7)}` : 'the working tree';
   const isExact = isAmong(gone.path, exact);
   // A guide may be about any project, and then its `docs/` or `setup.py` is not the one that this project once had.
+  // Nor is the `.tool/state.json` that it writes where it runs.
   const isGeneric =
     subject.genre === 'guide'
-      ? !/\/./.test(mention.path) || isPlaceholder(mention.path) || stance.example !== undefined
+      ? !/\/./.test(mention.path) ||
+        RUNTIME_FILE.test(mention.path) ||
+        isPlaceholder(mention.path) ||
+        stance.example !== undefined
       : stance.example === 'sample-of-a-form';
   const mismatch = { kind: 'mismatch', source, info: asOf(stance).info || isGeneric } as const;
   // A partial clone may lack the contents that show a rename. The path is gone all the same.

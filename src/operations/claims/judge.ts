@@ -167,7 +167,7 @@ export class ClaimJudge {
     const isOwn = path === this.project.file;
     const known = isOwn ? readKnown(this.project.config, { path, document }) : await this.known();
     const isHandshake = isOwn || ['crew', 'captain', 'continuation', 'dock'].includes(classify(path, document));
-    const isGuide = assistantFileKind(path) === 'guide' || isSample(path);
+    const isGuide = assistantFileKind(path) === 'guide' || isSample(path) || /(?:^|\/)skills?\//.test(path);
     return {
       path,
       folder: folderOf(path),
