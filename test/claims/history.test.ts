@@ -144,6 +144,7 @@ describe('what the surroundings of a name show', () => {
       'empty_basket',
       'PlainBasket',
     ],
+    ['```\nSRC/\n├── Ship.cs\n└── Cancel.cs\n```'],
     ['See `RELEASING.md`. The tool writes `REPORT.md`.', 'RELEASING.md'],
     ['A dialog on 120×24 is 72×9.'],
     ['Work continues on `dependabot/npm`.', 'dependabot/npm'],

@@ -4,7 +4,8 @@ import type { Claim } from './model';
 import type { Passage } from './passages';
 import { asOf, stanceAt } from './stance';
 
-const STATED = /^[^a-z\n]{0,8}(?:(?:current|latest|project|package) )?version\W{1,8}v?(\d+\.\d+\.\d+)(?![\w-]|\.\d)/im;
+const STATED =
+  /(?:(?:^|·)[^a-z\n]{0,8}(?:project |package )?|\b(?:current|latest) )version(?: is)?\W{1,8}v?(\d+\.\d+\.\d+)(?![\w-]|\.\d)/im;
 
 /** The project's own version: "Current version: 2.1.0". */
 export const findOwnVersion = finder(

@@ -46,7 +46,9 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
   const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example } : { ...stance, example });
   const isExact = place === 'link' || isSpelledOut(path);
   const inOtherCase = isExact && shape !== 'vague' && !stance.example ? findInOtherCase(missing) : undefined;
-  if (inOtherCase) return mismatch('letter-case', inOtherCase);
+  // A tree's top line is as often a title as a folder.
+  if (inOtherCase && !(place === 'tree' && inOtherCase.endsWith(path.slice(path.indexOf('/')))))
+    return mismatch('letter-case', inOtherCase);
   if (excused) return excused;
   const near =
     (isExact || /^\.\w/.test(path)) && shape === 'file' && !isStandIn(path) ? findNearMiss(missing) : undefined;

@@ -27,7 +27,7 @@ export const NOT_IN_USE: readonly Rule<'other' | 'oldest'>[] = [
     id: 'point-of-reference',
     says: 'other',
     before:
-      /\b(?:(?<!built )from|since|until|before|after|than|if|when|unlike|vs|(?<!(?:written|built|implemented) )in|for)\b\W*(?:\w+ )?$/,
+      /\b(?:(?<!built )from|since|until|before|after|than|if|when|unlike|vs|against|(?<!(?:written|built|implemented) )in|for)\b\W*(?:\w+ )?$/,
     example: 'This has worked since `X`.',
     counter: 'The UI is written in `X`.',
   },
