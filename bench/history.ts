@@ -53,7 +53,7 @@ export function writeTranscripts(project: Sandbox, from: number, to: number, tur
     const stamped = rows.map((row, index) => ({
       ...row,
       cwd: project.root,
-      gitBranch: 'main',
+      gitBranch: `zone${n}`,
       timestamp: new Date(start + index * 10).toISOString(),
     }));
     writeFileSync(join(folder, `s${n}.jsonl`), jsonLines(stamped));

@@ -103,6 +103,7 @@ describe('the first connect', () => {
       [read.length, found.sessions, found.open.map(({ goal }) => goal)],
       [2, 4, ['Paint the tram stops']],
     );
+    assert.deepEqual(fs.readdirSync(shop.path('.git/handshake/record/root/live')), []);
     assert.match((await shop.recalled('zone1')).join(), /Surveyed zone1/);
   });
 });

@@ -30,12 +30,13 @@ const marks = z.optional(some(id, 5000));
 const deed = <Kind extends string, Shape extends z.core.$ZodLooseShape>(kinds: readonly Kind[], shape: Shape) =>
   z.object({ kind: z.literal(kinds), id, at: time, branch, subagent: flag, ...shape });
 
+const passed: z.ZodMiniType<boolean | undefined> = flag;
 const run = z.object({
   kind: z.enum(['test', 'build', 'lint']),
   command: line,
   scope: some(line),
   folder: z.optional(path),
-  passed: flag as z.ZodMiniType<boolean | undefined>,
+  passed,
   tally: z.optional(line),
   failing: some(line),
   errors: some(line),

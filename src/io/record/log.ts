@@ -49,6 +49,8 @@ export function allKeys(store: Store): string[] {
 export class SessionLog {
   private readonly file: StateFile;
   private readonly cache: StateFile;
+  /** Something was added through this object. */
+  hasAppended = false;
   private path: string | undefined;
   private folded: { head: Head; offset: number; saved: number | undefined } | undefined;
 
@@ -83,6 +85,7 @@ export class SessionLog {
   /** Adds an entry without any text that was forgotten, and gives the head as it found it; undefined if it does not count. */
   append(entry: Entry): Head | undefined {
     const line = JSON.stringify({ version: FORMAT, ...scrub(entry, readBarrier(this.store).texts) });
+    this.hasAppended = true;
     const folded = this.fold();
     const isKept = !this.store.preview && this.write(line);
     if (!isKept) unwritten(this.store).set(this.key, `${unwritten(this.store).get(this.key) ?? ''}${line}\n`);

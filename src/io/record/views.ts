@@ -70,6 +70,11 @@ export async function refresh(
       const session = weave(log.entries());
       if (session.head.session !== '') writer.add(session, log);
       if (live.has(key)) progress.seen[key] = session.head.revision;
+      else if (log.hasAppended) {
+        // Adding to a log lists it as live, and an import would leave thousands there for each batch and hook to read.
+        putToRest(store, log);
+        progress.seen[key] = log.head.revision;
+      }
       done++;
     }
     writer.save();

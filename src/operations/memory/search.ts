@@ -10,7 +10,9 @@ const SEARCH: View = {
     const index = new IndexFiles(store, SEARCH.name);
     return {
       add: (session, { key }) => index.put(key, pagesOf(session)),
-      save: () => void (store.preview || index.save()),
+      save() {
+        if (!store.preview) index.save();
+      },
     };
   },
 };
