@@ -23,7 +23,10 @@ export function activate(host: Host): void {
   });
   const provideHover = (document: vscode.TextDocument, { line }: vscode.Position) =>
     // What cannot be answered, such as a file that is too large, is no reason to disturb anybody.
-    hover(host, document, line).catch((error: unknown) => void host.log.debug(String(error)));
+    hover(host, document, line).catch((error: unknown) => {
+      host.log.debug(String(error));
+      return undefined;
+    });
   host.keep(vscode.languages.registerHoverProvider({ scheme: 'file' }, { provideHover }));
 }
 

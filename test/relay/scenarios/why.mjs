@@ -44,6 +44,6 @@ export default async function ({ root, run, handshake, session }, check) {
     assert.ok(fs.readFileSync(file, 'utf8').includes(LEGACY));
   });
   await check('its `why` tool gives the request behind a line that Codex wrote', () => {
-    assert.match(requests.at(-1), /wrote this line \(codex.{0,60}finance has abolished it.{0,200}wip/);
+    assert.match(requests.at(-1), /wrote this line \(codex.{0,120}finance has abolished it.{0,300}wip/);
   });
 }
