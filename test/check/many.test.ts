@@ -57,7 +57,7 @@ describe('check on many files', () => {
     const runs = await gitRuns(project, async () =>
       assert.equal(JSON.stringify(await diagnostics(project)), JSON.stringify(first)),
     );
-    assert.deepEqual(runs, ['diff-index', 'ls-files', 'status']);
+    assert.deepEqual(runs, ['diff-index', 'ls-files', 'status', 'version']);
     project.write({ 'p0/AGENTS.md': 'Nothing.\n' });
     assert.deepEqual(await flagged(project), ['p1/AGENTS.md']);
     project.write({ 'src/cart.ts': '' });
