@@ -18,6 +18,7 @@ describe('control from chat', function () {
     project = new Sandbox({
       'HANDSHAKE.md': HANDSHAKE,
       'package.json': JSON.stringify({ scripts }),
+      '.npmrc': 'update-notifier=false\n',
       'check.js': `console.log(${JSON.stringify(MISSING)});\nprocess.exit(1);\n`,
     });
     const session = driven(project, 'a');
@@ -63,18 +64,12 @@ describe('control from chat', function () {
   });
 
   it('gives a lesson with the failure, and drops it', async () => {
-    const asked = editor.model.prompts.length;
     const input = { command: 'npm test', explanation: 'Runs it', goal: 'Run', isBackground: false };
-    await say('/profile set delegation do-it-for-me');
     editor.model.reply({ tool: 'run_in_terminal', input });
     editor.model.reply('It needs a step first.');
     await editor.replyTo(async () => {
       await editor.send('@handshake run the tests');
-      await editor.until(() => editor.model.prompts.length === asked + 1);
-      await editor.lastReply
-        .getByRole('button', { name: /^Allow/ })
-        .first()
-        .click();
+      // The editor approves a script of package.json by itself.
       await editor.lastReply.getByText('a step first').waitFor();
     });
     assert.match(lastPrompt(), /seen this failure before[^]*npm run generate/);

@@ -18,6 +18,8 @@ import type { Turn } from '../turn/turn';
 
 /** The name under which the handover and the crew know this chat. */
 export const CHAT = '@handshake';
+/** How the editor's terminal tool ends the output of a command that failed. It gives no other status. */
+const FAILED = /^Command exited with code (\d+)\s*$/m;
 const MOST_CARRIED = 3;
 const STATES: Partial<Record<Queue[number]['state'], 'active' | 'done'>> = { open: 'active', done: 'done' };
 
@@ -56,7 +58,7 @@ export class Recorder {
   async toolCall(name: string, given: object, output: string): Promise<string | undefined> {
     const rows: Recorded[] = [
       { kind: 'call', id: name, ...commonCall(name, given) },
-      { kind: 'result', id: name, output },
+      { kind: 'result', id: name, output, exitCode: Number(FAILED.exec(output.slice(-200))?.[1]) || undefined },
     ];
     const observed = joinCalls(rows, new Map());
     const ran = observed.find((each) => each.kind === 'ran');

@@ -35,8 +35,9 @@ export function toSlash(line: string): string {
   const [program, ...words] = line.split(' ');
   if (program !== 'handshake') return line;
   if (words[0] === 'profile') return `/${words.join(' ')}`;
-  const { command, input } = quietly(() => parseArguments(words, OPERATIONS)) ?? {};
-  if (!command || !input) return line;
+  const { command, input, json } = quietly(() => parseArguments(words, OPERATIONS)) ?? {};
+  // Chat gives no JSON, and its boot takes only a name.
+  if (!command || !input || json || input.peek) return line;
   const given = (values: object) =>
     Object.entries(values)
       .filter(([, value]) => Boolean(value))
