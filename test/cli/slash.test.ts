@@ -27,7 +27,8 @@ describe('a command line that a text names, in chat', () => {
     it(`is ${slash}`, () => assert.equal(toSlash(`handshake ${line}`), slash));
 
   it('stays where chat cannot do it', () => {
-    const text = 'Run `handshake trust --yes`, `handshake threads --json`, `handshake boot --peek`, `handshake lessons nonsense` or `npm test`.';
+    const text =
+      'Run `handshake trust --yes`, `handshake threads --json`, `handshake boot --peek`, `handshake lessons nonsense` or `npm test`.';
     assert.equal(withSlashes(text), text);
   });
 
