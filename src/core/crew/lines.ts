@@ -8,15 +8,13 @@ import type { Presence } from './presence';
 /** Another live session, as seen from `worktree`. */
 export function sessionLine(other: Presence, worktree: string, now: Date): string {
   const files = [...new Set(other.changes.map(({ path }) => path))];
-  // A killed session cannot say so, and the next one in its folder is often its successor.
-  const state = other.worktree === worktree ? 'has a session open' : 'is at work';
-  return [
-    `${toInline(other.assistant)} ${state} ${placeOf(other, other.worktree, worktree)} (last heard ${since(other.lastActive, now)}).`,
-    goalOf(other),
-    files.length > 0 && `Files: ${listSome(files.map(toCodeSpan), 4)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const where = `${placeOf(other, other.worktree, worktree)} (last heard ${since(other.lastActive, now)}).`;
+  // A killed session cannot say so, and the next one in its folder is often its successor, which sees its thread and files.
+  const sentences =
+    other.worktree === worktree
+      ? [`has a session open ${where}`, goalOf(other, 50)]
+      : [`is at work ${where}`, goalOf(other), files.length > 0 && `Files: ${listSome(files.map(toCodeSpan), 4)}.`];
+  return [toInline(other.assistant), ...sentences].filter(Boolean).join(' ');
 }
 
 /** A line for each other session, with all the files that it has in common with this one. */
@@ -64,8 +62,8 @@ function placeOf({ branch, worktree: home }: Presence, worktree: string, here: s
   return branch === undefined || worktree !== home ? folder : `on ${toCodeSpan(branch)} ${folder}`;
 }
 
-function goalOf({ goal }: Presence): string | undefined {
-  return goal && `Its goal: "${toInline(shorten(goal, 140))}"`;
+function goalOf({ goal }: Presence, length = 140): string | undefined {
+  return goal && `Its goal: "${toInline(shorten(goal, length))}"`;
 }
 
 function since(at: string, now: Date): string {

@@ -174,7 +174,7 @@ function head({ project, file, shownAs = file, age, commits, rot, now }: BootFac
   return `# Handshake: ${toInline(shorten(project, 60))}\n${sentences.filter(Boolean).join(' ')}`;
 }
 
-function liveLines({ tree, commits, crew }: BootFacts): string[] {
+function liveLines({ brief, tree, commits, crew }: BootFacts): string[] {
   const lines: string[] = [];
   if (tree) {
     const where = tree.branch ? `Branch ${toCodeSpan(tree.branch)}` : 'Detached HEAD';
@@ -185,14 +185,16 @@ function liveLines({ tree, commits, crew }: BootFacts): string[] {
       tree.operation && `a ${tree.operation} is in progress`,
     ];
     const changed =
-      tree.changed.length > 0 ? `Uncommitted: ${listSome(tree.changed.map(toCodeSpan), 6)}` : 'Nothing uncommitted';
+      tree.changed.length > 0
+        ? `Uncommitted: ${listSome(tree.changed.map(toCodeSpan), brief ? 3 : 6)}`
+        : 'Nothing uncommitted';
     lines.push(`${facts.filter(Boolean).join(', ')}. ${changed}.`);
   }
   if (commits.length > 0) {
     lines.push(
       `Committed since the last update: ${listSome(
         commits.map((subject) => `"${toInline(excerpt(subject, 72))}"`),
-        5,
+        brief ? 2 : 5,
       )}.`,
     );
   }

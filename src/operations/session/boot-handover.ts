@@ -66,7 +66,7 @@ export async function handoverParts(
   const lines = [...(last ? [last] : []), ...open].map((thread, index) => {
     const where = isHere(thread) ? 'Here' : thread.branchNow ? `On ${toCodeSpan(thread.branchNow)}` : 'Elsewhere';
     const isFirst = index === 0 && isHere(thread) && !text;
-    return `${where}: ${oneLine(thread, now, { detail: isFirst, length: isFirst && isOpen(thread) ? 140 : 70 })}`;
+    return `${where}: ${oneLine(thread, now, { detail: isFirst, length: isFirst && isOpen(thread) ? 100 : 70 })}`;
   });
   const merged = mergedHandovers(project).map(
     ({ path }) => `${toCodeSpan(path)} is the handover of a merged branch. \`handshake review\` offers to remove it.`,
