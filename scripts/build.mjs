@@ -14,7 +14,8 @@ const DEFERRED = {
     'src/core/record/failure.ts',
     'src/core/memory/lesson-calls.ts',
   ],
-  hearing: ['src/operations/profile/turn.ts', 'src/operations/rules/hear.ts'],
+  transcripts: ['src/io/transcripts/read.ts'],
+  hearing: ['src/core/threads/subjects.ts', 'src/operations/profile/turn.ts', 'src/operations/rules/hear.ts'],
   steps: [
     'src/io/git.ts',
     'src/io/project.ts',
@@ -72,7 +73,7 @@ function deferring(own) {
         if (bundle === own) return undefined;
         const names = fs.readFileSync(path, 'utf8').match(/(?<=^export (?:async )?function )\w+/gm) ?? [];
         const stub = (name) =>
-          `export const ${name} = (...all) => loadPart(__dirname, '${bundle}', '${part}').${name}(...all);`;
+          `export const ${name} = (...all) => loadPart(__dirname, '${bundle}', '${part}', '${name}').${name}(...all);`;
         return { contents: [`import { loadPart } from ${loader};`, ...names.map(stub)].join('\n') };
       });
     },
@@ -91,6 +92,24 @@ const leanFs = {
     );
     builder.onLoad({ filter: /^fs$/, namespace: 'lean' }, () => ({
       contents: ["const get = (name) => require('node:fs')[name];", ...bindings].join('\n'),
+    }));
+  },
+};
+
+/** Node loads node:os, and what is behind `performance`, at their first use. These give the same answers without. */
+const leanNode = {
+  name: 'lean-node',
+  setup(builder) {
+    builder.onResolve({ filter: /^(?:node:os|lean-node)$/ }, ({ importer, path }) =>
+      path === 'lean-node' || importer.startsWith(join(root, 'src')) ? { path: 'node', namespace: 'lean' } : undefined,
+    );
+    builder.onLoad({ filter: /^node$/, namespace: 'lean' }, () => ({
+      contents: `const os = () => require('node:os');
+        export const homedir = () => process.env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'] || os().homedir();
+        export const hostname = () => os().hostname();
+        export const tmpdir = () => os().tmpdir();
+        const now = () => process.uptime() * 1000;
+        export { now as 'performance.now' };`,
     }));
   },
 };
@@ -133,6 +152,15 @@ const plainFields = {
   },
 };
 
+/** The bundles that the editor loads. */
+const EDITORS = ['extension', 'client'];
+const PROGRAM = { banner: { js: '#!/usr/bin/env node' } };
+/** What io/bundles.ts runs. To wrap the text there would copy it again. */
+const FUNCTION = {
+  banner: { js: '(function (module, exports, require, __filename, __dirname) {' },
+  footer: { js: '})' },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -161,8 +189,14 @@ const builds = [
     // The ES module builds can be tree-shaken, and jsonc-parser's other build cannot be bundled.
     mainFields: ['module', 'main'],
     alias: { yaml: './node_modules/yaml/browser/index.js' },
-    plugins: [leanFs, lazyPackages, plainFields, ...(SMALL.includes(name) ? [deferring(name)] : [])],
-    banner: name === 'cli' ? { js: '#!/usr/bin/env node' } : {},
+    plugins: [
+      leanFs,
+      ...(EDITORS.includes(name) ? [] : [leanNode]),
+      lazyPackages,
+      plainFields,
+      ...(SMALL.includes(name) ? [deferring(name)] : []),
+    ],
+    ...(EDITORS.includes(name) ? {} : { inject: ['lean-node'], ...(name === 'cli' ? PROGRAM : FUNCTION) }),
   })),
 ];
 
@@ -184,6 +218,8 @@ async function release() {
   for (const name of fs.readdirSync(join(root, 'dist')))
     if (name.endsWith('.js') && !builds.some(({ outfile }) => outfile === `dist/${name}`))
       fs.rmSync(join(root, 'dist', name));
+  // Node reads the nearest manifest at each start, and the product's own is long.
+  fs.writeFileSync(join(root, 'dist', 'package.json'), '{ "type": "commonjs" }\n');
   fs.chmodSync(join(root, 'dist', 'cli.js'), 0o755);
   const outputs = results.flatMap(({ metafile }) => Object.values(metafile.outputs));
   const inputs = outputs.flatMap((output) => Object.entries(output.inputs));

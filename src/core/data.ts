@@ -5,6 +5,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** The parsed value, or undefined when the text is not JSON. */
 export function parseJson(text: string): unknown {
+  if (text === '') return undefined;
   try {
     return JSON.parse(text);
   } catch {

@@ -26,13 +26,7 @@ export function loadBundle(dist: string, name: string, use = ''): unknown {
   const { size, ctimeMs } = fs.statSync(path);
   const identity = `${size} ${ctimeMs}`;
   const cache = readCache(cachePath, identity);
-  const script = new Script(
-    `(function (module, exports, require, __filename, __dirname) {${fs.readFileSync(path).toString()}\n})`,
-    {
-      filename: path,
-      cachedData: cache,
-    },
-  );
+  const script = new Script(fs.readFileSync(path).toString(), { filename: path, cachedData: cache });
   const known = cache && !script.cachedDataRejected ? cache.length : 0;
   if (known === 0 || Math.random() < LEARNING)
     process.once('exit', () => {
@@ -47,9 +41,9 @@ export function loadBundle(dist: string, name: string, use = ''): unknown {
   return bundle.exports;
 }
 
-/** The exports of one part of a bundle that has several. The other parts are not started. */
-export function loadPart(dist: string, bundle: string, part: string): unknown {
-  return (loadBundle(dist, bundle, part) as Record<string, () => unknown>)[part]?.();
+/** The exports of one part of a bundle that has several. The other parts are not started. `use` is as for `loadBundle`. */
+export function loadPart(dist: string, bundle: string, part: string, use = part): unknown {
+  return (loadBundle(dist, bundle, use) as Record<string, () => unknown>)[part]?.();
 }
 
 export function isPluginCopy(dist: string): boolean {

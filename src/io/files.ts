@@ -79,7 +79,7 @@ export function relativePath(root: string, path: string): string {
 
 /** The names in a folder; none when it cannot be listed. */
 export function listFolder(folder: string): string[] {
-  return quietly(() => fs.readdirSync(folder).sort()) ?? [];
+  return (fs.existsSync(folder) ? quietly(() => fs.readdirSync(folder).sort()) : undefined) ?? [];
 }
 
 /** The entries of a folder with their types, in the system's order; none when it cannot be listed. */
@@ -88,7 +88,7 @@ export function listEntries(folder: string): fs.Dirent[] {
 }
 
 export function isFolder(path: string): boolean {
-  return quietly(() => fs.statSync(path).isDirectory()) ?? false;
+  return quietly(() => fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
 }
 
 /** The text of one of the product's own small files, or of git's; undefined when it cannot be read. */

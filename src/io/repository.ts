@@ -13,9 +13,10 @@ export interface Repository {
 export function findRepository(folder: string): Repository | undefined {
   for (let root = folder; ; root = dirname(root)) {
     const dotGit = join(root, '.git');
-    const pointer = /^gitdir: (.+)/.exec(readGitFile(dotGit) ?? '')?.[1];
+    const isPlain = existsSync(join(dotGit, 'HEAD'));
+    const pointer = isPlain ? undefined : /^gitdir: (.+)/.exec(readGitFile(dotGit) ?? '')?.[1];
     const gitDir = pointer ? resolve(root, pointer.trim()) : dotGit;
-    if (existsSync(join(gitDir, 'HEAD'))) {
+    if (isPlain || (pointer && existsSync(join(gitDir, 'HEAD')))) {
       return { root, gitDir, commonDir: resolve(gitDir, readGitFile(join(gitDir, 'commondir'))?.trim() ?? '.') };
     }
     if (dirname(root) === root) return undefined;
@@ -81,7 +82,7 @@ export function shallowEdge({ commonDir }: Repository): string[] {
 }
 
 function readGitFile(path: string): string | undefined {
-  return quietly(() => readFileSync(path, 'utf8'));
+  return existsSync(path) ? quietly(() => readFileSync(path, 'utf8')) : undefined;
 }
 
 function usesReftable({ commonDir }: Repository): boolean {

@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import { compiled } from '../text/patterns';
 import { DAY_AND_MONTH } from './dates';
 import { readHeading } from './headings';
 import type { Section } from './model';
@@ -21,7 +22,7 @@ export function buildSections(headings: readonly Heading[], end: number): Sectio
   // A lone top heading is the file's title: "Progress Log" must not turn the whole file into history.
   const titled = headings.length > 1 && headings.slice(1).every(({ level }) => level > 1) && headings[0]?.level === 1;
   // One date in words may be a deadline; a run of them is a diary.
-  const isDiary = headings.filter(({ title }) => WRITTEN_DATE.test(title)).length >= 3;
+  const isDiary = headings.filter(({ title }) => isWrittenDate(title)).length >= 3;
 
   for (const [index, { title, level, span: heading }] of headings.entries()) {
     for (let last = open.at(-1); last && last.section.level >= level; last = open.at(-1)) {
@@ -31,7 +32,7 @@ export function buildSections(headings: readonly Heading[], end: number): Sectio
     const parent = open.at(-1)?.section;
     const named = titled && index === 0 ? {} : readHeading(title);
     const isLoose = !parent || (titled && parent === sections[0]) || parent.named.role === 'context';
-    const dated = (DATED.test(title) || (isDiary && isLoose && WRITTEN_DATE.test(title))) && !(titled && index === 0);
+    const dated = (DATED.test(title) || (isDiary && isLoose && isWrittenDate(title))) && !(titled && index === 0);
     const historical = (dated && !isPlan(parent)) || named.list === 'history' || (parent?.historical ?? false);
     const list = historical ? 'history' : (named.list ?? (named.role ? undefined : parent?.list));
     const role = named.role && !historical ? named.role : (parent?.role ?? (list && 'context'));
@@ -41,6 +42,11 @@ export function buildSections(headings: readonly Heading[], end: number): Sectio
     open.push({ section, span });
   }
   return sections;
+}
+
+/** The months take milliseconds to compile, and most titles have no year. */
+function isWrittenDate(title: string): boolean {
+  return / \d{4}/.test(title) && compiled(WRITTEN_DATE).test(title);
 }
 
 /** Whether a section tells what is to come, so that a week or a date under it is a target and not a record. */

@@ -1,3 +1,4 @@
+import { compiled } from '../text/patterns';
 import type { Remark } from './model';
 
 /** Wording that says what a piece of text is. A test runs each example and counter-example. */
@@ -188,5 +189,5 @@ export const REQUEST_CUES = {
 } as const satisfies Record<string, Cue>;
 
 export function fits({ pattern }: Cue, text: string): boolean {
-  return pattern.test(text);
+  return compiled(pattern).test(text);
 }

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { isRecord, parseJson } from '../../core/data';
 import { HandshakeError, quietly } from '../../core/errors';
 import { shortHash } from '../../core/text/hash';
@@ -16,7 +16,14 @@ export type Stored = Record<string, unknown>;
 /** A project for the scopes `git` and `local`; the folder itself for `home` and `editor`. */
 export type Owner<K extends KindName> = (typeof LOCATIONS)[K]['scope'] extends 'git' | 'local' ? Location : string;
 
+interface Place {
+  readonly path: string;
+  readonly exposed?: Location;
+}
+
 const OWNER_ONLY = 0o600;
+
+const templates = new WeakMap<Location, Map<Kind, Place[]>>();
 
 /** The file of a kind of state. `key` fills the `{key}` or `{name}` in its path. Touches nothing yet. */
 export function stateFile<K extends KindName>(owner: Owner<K>, kind: K, key = ''): StateFile {
@@ -189,9 +196,17 @@ class StateFile {
 }
 
 /** Where a file may be. `exposed` is set for a place that a clone can write to. */
-function candidates(owner: Location | string, kind: Kind, name: string): { path: string; exposed?: Location }[] {
+function candidates(owner: Location | string, kind: Kind, name: string): Place[] {
   if (typeof owner === 'string') return [{ path: join(owner, fill(kind.path, name)) }];
-  const at = (folder: string, path: string) => join(folder, fill(path, name, owner));
+  const kinds = templates.get(owner) ?? new Map<Kind, Place[]>();
+  const places = kinds.get(kind) ?? templatesOf(owner, kind);
+  templates.set(owner, kinds.set(kind, places));
+  return places.map(({ path, exposed }) => ({ path: path.split('\0').join(name.replaceAll('/', sep)), exposed }));
+}
+
+/** With NUL for the name. */
+function templatesOf(owner: Location, kind: Kind): Place[] {
+  const at = (folder: string, path: string) => join(folder, fill(path, '\0', owner));
   const local = (path: string) => ({ path: at(join(owner.root, LOCAL_FOLDER), path), exposed: owner });
   if (!owner.repository) return [local(kind.path)];
   const spare = kind.fallback ?? kind.path;

@@ -100,6 +100,8 @@ export class Threads {
 
   /** A thread whole. */
   async read(card: Card, viewpoint: Viewpoint = {}): Promise<{ thread: Thread; handover: Handover } | undefined> {
+    // Git answers while the sessions are read.
+    if (this.project.repository && card.files.length > 0) void this.fates.uncommittedIn(card.worktree);
     const { handover } = readThread(this.project, card.id, card.sessions, viewpoint);
     if (!handover) return undefined;
     const [[thread], changedAt] = await Promise.all([this.stand([card]), this.lastChange(handover)]);
