@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { locate } from '../../src/io/location';
 import { listState, stateFile } from '../../src/io/store/state';

@@ -7,7 +7,7 @@ import { operationNamed } from '../../src/operations/registry';
 import { HANDSHAKE, hook, hooked } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 import { occurrences } from '../support/text';
-import { driven, edited, ENDED, ran, RED, replied, said } from './support';
+import { driven, ENDED, ran, RED, replied, said } from './support';
 import { claudeRows, jsonLines, transcripts, TURN } from '../record/transcripts';
 
 const GOAL = 'Round every fare to whole cents before it is stored';

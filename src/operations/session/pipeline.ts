@@ -123,10 +123,11 @@ export async function handle(
     userLine,
     onSent:
       booting &&
-      (async () =>
-        void (await attempt(() =>
+      (async () => {
+        await attempt(() =>
           log.append({ type: 'told', at: at(), moment, told: logged(opening), booted: booting.booted }),
-        ))),
+        );
+      }),
   };
 }
 

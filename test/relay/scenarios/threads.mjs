@@ -4,8 +4,16 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 
 const WORK = [
-  { file: 'fares.js', request: 'Round the fares in the invoice export', report: 'Fares are rounded half up, as the bank does.' },
-  { file: 'dates.js', request: 'Print the dates in the invoice export', report: 'Dates are in UTC, as the auditor asked.' },
+  {
+    file: 'fares.js',
+    request: 'Round the fares in the invoice export',
+    report: 'Fares are rounded half up, as the bank does.',
+  },
+  {
+    file: 'dates.js',
+    request: 'Print the dates in the invoice export',
+    report: 'Dates are in UTC, as the auditor asked.',
+  },
 ];
 
 export default async function ({ root, run, handshake, session }, check) {
@@ -32,7 +40,9 @@ export default async function ({ root, run, handshake, session }, check) {
   });
 
   await check('Gemini CLI, with an unrelated prompt, is not given that work', async () => {
-    const [first] = await session('gemini', 'Add a favicon to the documentation site', () => ({ text: 'Which colour?' }));
+    const [first] = await session('gemini', 'Add a favicon to the documentation site', () => ({
+      text: 'Which colour?',
+    }));
     assert.match(first, /This is your handshake/);
     assert.doesNotMatch(first, /as the bank does|as the auditor asked|## Handover|## Earlier work (?:on|that)/);
   });
