@@ -89,7 +89,7 @@ describe('hooks', () => {
     await project.call('close', { session: 'late', summary: 'Left the tax half done.' });
     assert.match(
       next.prompt('Go on'),
-      /^## .*\n- Another session has closed .*: Left the tax half done\. `handshake handover`/,
+      /^## .*\n- Another session has closed .*: Left the tax half done\.$/,
     );
     assert.doesNotMatch(await peek(project), /## Continuation note/);
   });
