@@ -63,7 +63,7 @@ describe('the Handshake view in a real editor', function () {
       await item.waitFor({ state: 'detached' });
     }
     assert.match(project.read(), /- Always write amounts in cents\./);
-    assert.doesNotMatch(project.cli(['boot']).stdout.split('## Rules')[1].split('\n## ')[0], /floating point/);
+    assert.doesNotMatch(project.read() + JSON.stringify(project.json('review')), /floating point/);
     assert.equal(project.json('lessons').lessons[0].pinned, true);
     await editor.command('workbench.action.closeActiveEditor');
     await editor.until(async () => (await activeFile()) === project.path('HANDSHAKE.md'));

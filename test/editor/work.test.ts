@@ -37,10 +37,10 @@ describe('threads and memory in a real editor', function () {
     project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, 'src/fares.js': 'export const fare = 250;\n' });
     installCommands(project, 'codex');
     await project.call('connect', { agents: ['claude'] });
-    await project.call('rule add', { text: 'Never push to main.' });
     project.commit('Connect');
     other = join(project.folder, 'night');
     project.git('worktree', 'add', '-qb', 'night-fares', other);
+    await project.call('rule add', { text: 'Never push to main.' });
 
     const first = claudeSession(project, 'first');
     first.ask('Print a receipt for each ticket. Always write amounts in cents.');
@@ -83,8 +83,8 @@ describe('threads and memory in a real editor', function () {
   after(() => editor?.stop());
 
   it('lists the work of all worktrees, with what needs the user first and in sight', async () => {
-    await editor.row('Work', 'Assistants').waitFor();
     await editor.row('Memory', 'Not guarded in Codex').waitFor();
+    await editor.row('Memory', 'Not guarded on night-fares yet').waitFor();
     const rows = await editor.pane('Work').locator('.monaco-list-row').allInnerTexts();
     assert.match(
       rows.join('|').replaceAll('\n', ' '),
@@ -177,12 +177,12 @@ describe('threads and memory in a real editor', function () {
 
   it('shows how often a thing was told, and drops a lesson and a sentence', async () => {
     await editor.pane('Work').locator('.pane-header').click();
-    await editor.row('Memory', /Never push to main.*told 3×/).waitFor();
-    await editor.row('Memory', /Always write amounts in cents.*told 2×/).hover();
+    await editor.row('Memory', /Never push to main.*told 2×/).waitFor();
+    await (await editor.scrollTo('Memory', /Always write amounts in cents.*told 2×/)).hover();
     await editor.page.locator('.monaco-hover', { hasText: 'Told in 2 of the last 3 sessions' }).waitFor();
     await editor.look('work-memory');
     for (const text of ['python3 print.py', 'Always write amounts in cents']) {
-      await editor.press(editor.row('Memory', text), 'Drop');
+      await editor.press(await editor.scrollTo('Memory', text), 'Drop');
       await editor.row('Memory', text).waitFor({ state: 'detached' });
     }
     assert.deepEqual(project.json('lessons').lessons, []);

@@ -1,9 +1,10 @@
 import { titleOf } from '../../core/assistants/names';
 import { describeGuard } from '../../core/rules/guard';
-import { count, dayOf } from '../../core/text/words';
+import { count, dayOf, listSome } from '../../core/text/words';
 import type { ListedLesson } from '../../operations/memory/lessons';
 import { evidenceLine } from '../../operations/memory/lessons-index';
 import type { Tally } from '../../operations/memory/tally';
+import type { GuardsElsewhere } from '../../operations/rules/elsewhere';
 import type { ListedRule, RuleList } from '../../operations/rules/list';
 import type { ListedSaid } from '../../operations/rules/said-list';
 import { type Content, group, open, type Row, unmarked } from './row';
@@ -14,6 +15,7 @@ export interface Memory {
   readonly said: readonly ListedSaid[];
   /** The assistants that the project uses or the machine has. */
   readonly assistants: readonly string[];
+  readonly elsewhere: readonly GuardsElsewhere[];
   readonly tally: Tally;
 }
 
@@ -59,10 +61,26 @@ function withTally(row: Row, text: string, tally: Tally): Row {
   };
 }
 
-function ruleRow(rule: ListedRule, { rules: { assistants: enforcing, path }, assistants }: Memory): Row {
+function ruleRow(rule: ListedRule, { rules: { assistants: enforcing, path }, assistants, elsewhere }: Memory): Row {
   const { id, text, personal, guard, fired, line, guardable } = rule;
   const effect = guard && describeGuard(guard, String);
-  const lacking = guard ? assistants.filter((name) => !enforcing.some((agent) => agent === name)) : [];
+  const lacking = assistants.filter((name) => !enforcing.some((agent) => agent === name));
+  const places = elsewhere.filter(({ guarded }) => !guarded.includes(id)).map(({ place }) => place);
+  const gaps: Row[] = [
+    ...lacking.map((agent) => ({
+      label: `Not guarded in ${titleOf(agent)}`,
+      tooltip: `${titleOf(agent)} has no hook here that can stop a call.`,
+      actions: { connect: { command: 'handshake.connect', argument: { input: { agents: [agent] } } } },
+    })),
+    ...(places.length > 0
+      ? [
+          {
+            label: `Not guarded on ${listSome(places, 2)} yet`,
+            tooltip: `The rule travels with its branch, and has not reached the worktree of ${places.join(', ')}. A personal rule holds in all worktrees at once.`,
+          },
+        ]
+      : []),
+  ];
   const holds = [...enforcing.map(titleOf), '@handshake'].join(', ');
   return {
     key: id,
@@ -77,20 +95,14 @@ function ruleRow(rule: ListedRule, { rules: { assistants: enforcing, path }, ass
       ...(personal ? ['It is yours alone, and not in git.'] : []),
     ].join('\n'),
     icon: guard ? 'shield' : 'law',
-    color: guard && (lacking.length > 0 ? 'list.warningForeground' : 'testing.iconPassed'),
+    color: guard && (gaps.length > 0 ? 'list.warningForeground' : 'testing.iconPassed'),
     click: line === undefined ? undefined : open(path, line),
     actions: {
       ...(guardable && { guard: { operation: 'rule add', input: { text } } }),
       ...(guard && guard.action !== 'warn' && { allow: { operation: 'rule allow', input: { id }, announce: true } }),
       remove: { operation: 'rule remove', input: { id }, announce: true },
     },
-    children: lacking.map((agent) => ({
-      label: `Not guarded in ${titleOf(agent)}`,
-      tooltip: `${titleOf(agent)} has no hook here that can stop a call.`,
-      icon: 'warning',
-      color: 'list.warningForeground',
-      actions: { connect: { command: 'handshake.connect', argument: { input: { agents: [agent] } } } },
-    })),
+    children: guard && gaps.map((gap) => ({ ...gap, icon: 'warning', color: 'list.warningForeground' })),
   };
 }
 

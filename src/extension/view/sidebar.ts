@@ -11,6 +11,7 @@ import type { ListedLesson } from '../../operations/memory/lessons';
 import { type Tally, tallyOf } from '../../operations/memory/tally';
 import { projectOf } from '../../operations/project/open';
 import type { Proposal } from '../../operations/review/source';
+import { guardsElsewhere } from '../../operations/rules/elsewhere';
 import type { RuleList } from '../../operations/rules/list';
 import { dropSaid, listSaid } from '../../operations/rules/said-list';
 import type { Status } from '../../operations/session/status';
@@ -159,8 +160,10 @@ export class Sidebar {
     const { host } = this;
     const context = host.context(folder);
     this.tally = tallyOf(await projectOf(context), this.tally);
+    const rules = (await read(host, folder, 'rule list')) as RuleList;
     return memoryContent({
-      rules: (await read(host, folder, 'rule list')) as RuleList,
+      rules,
+      elsewhere: rules.rules.some(({ guard, personal }) => guard && !personal) ? await guardsElsewhere(context) : [],
       lessons: ((await read(host, folder, 'lessons')) as { lessons: ListedLesson[] }).lessons,
       said: await listSaid(context),
       assistants: this.assistants.map(({ agent }) => agent),
