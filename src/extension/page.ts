@@ -66,7 +66,7 @@ export class Page {
     if (isSame && !isAsked) return;
     const { webview } = this.panel;
     const nonce = randomUUID();
-    const reveal = `addEventListener('load', () => setTimeout(() => (document.querySelector('.revealed') ?? document.body).scrollIntoView()))`;
+    const reveal = `addEventListener('load', () => setTimeout(() => (document.querySelector('.revealed') ?? document.documentElement).scrollIntoView()))`;
     webview.html = `<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
 <link rel="stylesheet" href="${webview.asWebviewUri(this.media('report.css')).toString()}">

@@ -41,6 +41,7 @@ describe('threads and memory in a real editor', function () {
     other = join(project.folder, 'night');
     project.git('worktree', 'add', '-qb', 'night-fares', other);
     await project.call('rule add', { text: 'Never push to main.' });
+    project.commit('Add a rule');
 
     const first = claudeSession(project, 'first');
     first.ask('Print a receipt for each ticket. Always write amounts in cents.');

@@ -6,7 +6,7 @@ export const ROW_ACTIONS = {
   showTold: { title: 'What Was the Assistant Told?', icon: '$(eye)' },
   told: { title: 'What Was the Assistant Told?' },
   renameThread: { title: 'Rename…' },
-  close: { title: 'Close Thread', icon: '$(check)' },
+  close: { title: 'Close Thread' },
   forget: { title: 'Forget…', removes: true },
   start: { title: 'Start', icon: '$(debug-continue)' },
   park: { title: 'Park', icon: '$(debug-pause)' },
