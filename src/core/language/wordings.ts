@@ -1,3 +1,5 @@
+import { compiled } from '../text/patterns';
+
 /**
  * Ways to say something: each example, with the pattern that it stands for. A test shows that each example needs its row.
  *
@@ -16,7 +18,7 @@ interface Row {
   pattern?: RegExp;
 }
 
-const compiled = new Map<string, Row>();
+const rows = new Map<string, Row>();
 
 /** Where in a plain sentence the first wording that fits starts. Undefined if none does. */
 export function wordingAt(wordings: Wordings, plain: string): number | undefined {
@@ -24,7 +26,7 @@ export function wordingAt(wordings: Wordings, plain: string): number | undefined
   for (const source of Object.values(wordings)) {
     const row = rowOf(source);
     if (!row.keys.some((key) => holds(plain, key))) continue;
-    const pattern = (row.pattern ??= new RegExp(source));
+    const pattern = (row.pattern ??= compiled(new RegExp(source)));
     const at = source.startsWith('^')
       ? (starts ??= clauseStarts(plain)).find((start) => pattern.test(plain.slice(start)))
       : pattern.exec(plain)?.index;
@@ -60,11 +62,11 @@ function holds(plain: string, key: string): boolean {
 }
 
 function rowOf(source: string): Row {
-  const known = compiled.get(source);
+  const known = rows.get(source);
   if (known) return known;
   const start = source.indexOf(KEY) + KEY.length;
   const row = { keys: source.slice(start, source.indexOf(')', start)).split('|') };
-  compiled.set(source, row);
+  rows.set(source, row);
   return row;
 }
 

@@ -1,3 +1,5 @@
+import { compiled } from './patterns';
+
 /** The parts of a name that can make its value a secret. */
 export const SECRET_STEMS =
   /pass|pwd|pw(?![a-z])|secret|token|key|auth(?!or(?!iz))|cred|salt|pepper|cookie|sess|sig(?:nature)?(?![a-z])|signing|hmac|appid|psk|mnemonic|seed.phrase|contraseña|kennwort|[_ ]pat(?![a-z])/gi;
@@ -11,7 +13,7 @@ const SIGNS = [
 /** False only when `findSecrets` would find nothing, so a caller in a hurry need not load the scanners. */
 export function mayHoldSecret(text: string): boolean {
   return (
-    SIGNS.some((sign) => sign.test(text)) ||
+    SIGNS.some((sign) => compiled(sign).test(text)) ||
     (text.match(/[\w+/=.~-]{16,}/g) ?? []).some((run) => /\d|[a-z]{16}/i.test(run))
   );
 }
