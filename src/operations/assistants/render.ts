@@ -71,7 +71,9 @@ export function renderUninstalled({ user, outcome, removes, leaves }: Uninstalle
   const line = (text: string) =>
     text
       .split('`')
-      .map((part, index) => (index % 2 === 0 ? format.text(part) : format.code(part)))
+      .map((part, index) =>
+        index % 2 === 0 ? part.replace(/\S(?:.*\S)?/, (words) => format.text(words)) : format.code(part),
+      )
       .join('');
   const yes = `handshake uninstall ${user ? '--user ' : ''}--yes`;
   return paragraphs(
