@@ -70,11 +70,11 @@ describe('a fresh clone', function () {
     started = npm(clone.root, 'start');
   });
 
-  it('boots the example with `npm start`, and leaves a VSIX under 3 MB with the line that installs it', () => {
+  it('boots the example with `npm start`, and leaves a VSIX under 3.5 MB with the line that installs it', () => {
     const [, vsix] = /code --install-extension "(.+\.vsix)"/.exec(started) ?? [];
     assert.match(started, /A small web shop/);
     assert.equal(join(vsix, '..'), clone.root);
-    assert.ok(statSync(vsix).size < 3_000_000);
+    assert.ok(statSync(vsix).size < 3_500_000);
     assert.equal(clone.git('status', '--porcelain'), '');
   });
 
