@@ -69,8 +69,10 @@ describe('control from chat', function () {
     editor.model.reply('It needs a step first.');
     await editor.replyTo(async () => {
       await editor.send('@handshake run the tests');
-      // The editor approves a script of package.json by itself.
-      await editor.lastReply.getByText('a step first').waitFor();
+      await editor.lastReply
+        .getByRole('button', { name: /^Allow/ })
+        .first()
+        .click();
     });
     assert.match(lastPrompt(), /seen this failure before[^]*npm run generate/);
     const [{ id }] = (await project.call('lessons')).lessons;
@@ -122,12 +124,13 @@ describe('control from chat', function () {
     const delays = [0, 900, 1100, 1400];
     for (const delay of delays) await project.call('note', { kind: 'task', text: `Tick at ${delay} ms` });
     await editor.command('handshake.tasks.focus');
+    await editor.row('Tasks', `Tick at ${delays.at(-1)} ms`).waitFor();
     for (const delay of delays) {
       const box = editor.row('Tasks', `Tick at ${delay} ms`).getByRole('checkbox');
       await box.waitFor();
       await editor.openFile(project.path('HANDSHAKE.md'));
       await editor.evaluate(
-        (vscode, text) => vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(2, 0), text)),
+        (vscode, text) => vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(6, 0), text)),
         `Typed ${delay}.\n\n`,
       );
       await box.click({ delay });

@@ -18,6 +18,7 @@ import type { Status } from '../../operations/session/status';
 import type { ThreadList } from '../../operations/threads/list';
 import { hasHandshake, type Reading } from '../current';
 import type { Host } from '../host';
+import { notify } from '../notices';
 import { changeFile } from '../language/edits';
 import { askForText } from '../palette/questions';
 import { act, read } from './act';
@@ -61,6 +62,11 @@ export class Sidebar {
       ...trees,
       ...trees.map(({ view }) => view.onDidChangeVisibility(({ visible }) => visible && this.isBehind && this.again())),
       tasks.view.onDidChangeCheckboxState(async ({ items }) => {
+        // The editor does not say which row was ticked while the list was being drawn.
+        if (items.length === 0) {
+          tasks.redraw();
+          notify('warning', 'The list of tasks changed at that moment, so your tick was not saved. Tick it again.');
+        }
         for (const [node] of items)
           if (!(await vscode.commands.executeCommand(rowCommand('toggle'), node))) tasks.redraw();
       }),

@@ -11,6 +11,9 @@ export interface Node {
   readonly row: Row;
 }
 
+/** Milliseconds. A redraw cancels the editor's fetches of rows, which can leave a group empty, so it waits for them to end. */
+const SETTLING = 350;
+
 /** One native tree. It is drawn again only when its content has changed, and it never asks for the focus. */
 export class Tree implements vscode.TreeDataProvider<Node> {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -19,6 +22,8 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   private folder = '';
   private content = NOTHING;
   private shown = '';
+  private busyUntil = 0;
+  private waiting: NodeJS.Timeout | undefined;
 
   constructor(private readonly name: string) {
     this.view = vscode.window.createTreeView(`handshake.${name}`, {
@@ -43,10 +48,17 @@ export class Tree implements vscode.TreeDataProvider<Node> {
 
   /** Also takes back a tick that the user made and that could not be recorded. */
   redraw(): void {
-    this.changed.fire();
+    clearTimeout(this.waiting);
+    const left = this.busyUntil - performance.now();
+    if (left > 0) this.waiting = setTimeout(() => this.redraw(), left);
+    else {
+      this.busyUntil = performance.now() + SETTLING;
+      this.changed.fire();
+    }
   }
 
   getChildren(parent?: Node): Node[] {
+    this.busyUntil = performance.now() + SETTLING;
     const seen = new Map<string, number>();
     return ((parent ? parent.row.children : this.content.rows) ?? []).map((row) => {
       const key = row.key ?? row.label;
@@ -74,6 +86,7 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   }
 
   dispose(): void {
+    clearTimeout(this.waiting);
     this.view.dispose();
     this.changed.dispose();
   }
