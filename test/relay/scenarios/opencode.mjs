@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { occurrences } from '../world.mjs';
 
 const REQUEST = 'Make the "cart" total add up in whole cents';
-const CORRECTION = 'Never edit db/migrations/ again.';
+const RULE = 'Never edit db/migrations/ again.';
 const FAILING_TEST = `console.log('not ok 1 - the total is whole cents'); process.exit(1);`;
 
 const inTurn =
@@ -31,23 +31,26 @@ export default async function ({ home, root, model, handshake, start, session },
     const { context } = JSON.parse(handshake('handover', '--json'));
     for (const fact of [REQUEST, 'cart.js', 'npm test', 'the total is whole cents'])
       assert.ok(context.includes(fact), context);
-    const [first] = await session('claude', 'Go on', inTurn({ text: 'The rounding in cart.js is what is left.' }));
-    assert.equal(occurrences(first, 'the total is whole cents'), 1);
+    const script = inTurn(
+      { tool: 'Bash', input: { command: 'npm test' } },
+      { text: 'The rounding in cart.js is what is left.' },
+    );
+    const [first] = await session('claude', 'Go on', script, { args: ['Bash'] });
+    assert.match(first, /## Handover.*Last at work: opencode.*the total is whole cents/s);
   });
 
   await check("OpenCode is handed Claude Code's report, and leaves no copy of its own messages", async () => {
     const before = transcripts();
-    const [first] = await session('opencode', CORRECTION, inTurn());
+    const [first] = await session('opencode', 'Go on', inTurn());
     assert.equal(occurrences(first, 'The rounding in cart.js is what is left.'), 1);
     assert.deepEqual(transcripts(), before);
   });
 
-  await check('a correction typed into OpenCode becomes a guard that stops its edit and its command', async () => {
-    const { proposals } = JSON.parse(handshake('review', '--json'));
-    handshake('review', 'accept', proposals.find(({ text }) => text === CORRECTION).id);
+  await check("a guard stops OpenCode's edit and its command", async () => {
+    handshake('rule', 'add', RULE);
     const script = inTurn(write('db/migrations/1.sql'), bash('echo new > db/migrations/1.sql'), write('allowed.js'));
     const { messages } = JSON.parse((await session('opencode', 'Change the schema', script)).at(-1));
-    const results = messages.filter(({ role }) => role === 'tool').map(({ content }) => content.includes(CORRECTION));
+    const results = messages.filter(({ role }) => role === 'tool').map(({ content }) => content.includes(RULE));
     assert.deepEqual(results, [true, true, false]);
     assert.equal(fs.readFileSync(join(root, 'db', 'migrations', '1.sql'), 'utf8'), 'old\n');
     assert.ok(fs.existsSync(join(root, 'allowed.js')));
@@ -56,7 +59,7 @@ export default async function ({ home, root, model, handshake, start, session },
   await check('a resumed OpenCode session has the context once', async () => {
     const [first] = await session('opencode', 'And now?', inTurn(), { args: ['--continue'] });
     const system = JSON.stringify(JSON.parse(first).messages.filter(({ role }) => role === 'system'));
-    assert.deepEqual([occurrences(first, 'Change the schema') > 0, occurrences(system, `- ${CORRECTION}`)], [true, 1]);
+    assert.deepEqual([occurrences(first, 'Change the schema') > 0, occurrences(system, `- ${RULE}`)], [true, 1]);
   });
 
   await check('OpenCode gets its continuation note back after a compaction', async () => {
