@@ -23,6 +23,7 @@ describe('why', () => {
     await session.edit(FILE, fares(GUARD));
     await session.acts(ran('go test ./...', GREEN));
     await session.stop('Guests are refused now.');
+    project.advance(1);
     project.commit('wip');
     const [thread] = project.json('why', `${FILE}:4`).threads;
     assert.match(thread.id, /^t-[\da-f]{6}$/);
