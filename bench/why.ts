@@ -60,7 +60,7 @@ export async function why(): Promise<Measurement[]> {
   edit(HOT, lineOf(999), lineOf(999).replace('price', 'guess'), /puts back/);
   return [
     compare('`why` on a line, with 1,000 sessions', 3, asked, 'Node running only git blame'),
-    compare('the hook before an edit of a file that 1,000 sessions have changed', 1.5, [hot, bare], 'node -e 0'),
+    compare('the hook before an edit of a file that 1,000 sessions have changed', 1.4, [hot, bare], 'node -e 0'),
     compare('the same hook for a file that none has changed', undefined, [cold, bare], 'node -e 0'),
   ];
 }
