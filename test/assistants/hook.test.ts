@@ -87,10 +87,7 @@ describe('hooks', () => {
     assert.equal(project.read(), closed);
     assert.match(next.start(), /## Continuation note/);
     await project.call('close', { session: 'late', summary: 'Left the tax half done.' });
-    assert.match(
-      next.prompt('Go on'),
-      /^## .*\n- Another session has closed .*: Left the tax half done\.$/,
-    );
+    assert.match(next.prompt('Go on'), /^## .*\n- Another session has closed .*: Left the tax half done\.$/);
     assert.doesNotMatch(await peek(project), /## Continuation note/);
   });
 
