@@ -50,9 +50,9 @@ const STANCES: readonly (readonly [Cue, number])[] = [
 ];
 
 /** Beside the sought words in the excerpt itself, which count 1. An answer often repeats none of the question's words. */
-const WEIGHT = { page: 2, session: 0.6, firstSentence: 0.3, sentencesBefore: 0.3 };
-/** What an excerpt keeps of its score when its page has been quoted, and what it loses when all its words have. */
-const REPEATED = { page: 0.9, words: 0.4 };
+const WEIGHT = { page: 2, session: 1.2, firstSentence: 0.3, sentencesBefore: 0.3 };
+/** What an excerpt loses of its score when all its words have been quoted. */
+const REPEATED = 0.4;
 /** For each answer that is wanted, this many excerpts are compared. */
 const CANDIDATES = 7;
 const LENGTH = { least: 80, usual: 260, most: 400, item: 600, code: 160 };
@@ -86,7 +86,7 @@ export function answersIn(found: Found, limit: number): Answer[] {
     answers.push({ page, kind: first.part.kind, text: shown, score: Math.round(top.score * 100) / 100 });
     left = left.filter((other) => {
       const share = shareIn(other.terms, terms);
-      other.score *= (other.page === page ? REPEATED.page : 1) * (1 - REPEATED.words * share ** 2);
+      other.score *= 1 - REPEATED * share ** 2;
       return share < (other.terms.size > 8 ? 0.8 : 1) && !other.sentences.some((each) => sentences.includes(each));
     });
   }
