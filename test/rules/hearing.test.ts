@@ -161,6 +161,35 @@ describe('what the user said', () => {
     assert.deepEqual(await proposed(project), ['Les données de test viennent du serveur']);
   });
 
+  it('does not last where a stop only brought the next step, or words that lean on the conversation', async () => {
+    for (const text of [
+      'merge the tax branch first',
+      'not as a table, but as a list',
+      'we want a new flag for taxes',
+    ]) {
+      const project = shop();
+      await hear(project, 'Add the shipping rates', 's', [EDITED], 'interrupted');
+      await hear(project, text);
+      assert.deepEqual([await proposed(project), await saidAtBoot(project)], [[], []], text);
+    }
+  });
+
+  it('is not repeated by a session that goes through the same messages', async () => {
+    const project = shop();
+    const task =
+      'Build the page that lists the fares of each line, with a filter for the zones and one for the days of the week';
+    for (const session of ['one', 'two'])
+      for (const text of [task, 'show the zones in a grey table']) await hear(project, text, session);
+    assert.deepEqual(await saidAtBoot(project), []);
+  });
+
+  it('is written down with the sentence that it leans on', async () => {
+    const project = shop();
+    await hear(project, 'Can a route have a title?');
+    await hear(project, 'Yes, give each route one. Add this to AGENTS.md');
+    assert.deepEqual(await proposed(project), ['Can a route have a title? Yes, give each route one.']);
+  });
+
   it('is the sentence before, when the user asks for "this rule" to be written down', async () => {
     const project = shop();
     await hear(project, 'A conflict between two routes stops the build.');
@@ -218,12 +247,12 @@ describe('what the user said', () => {
     assert.doesNotMatch(stored(project, /review/), /migrations/);
   });
 
-  it('fills no more than 800 bytes of a start, and a short review', async () => {
+  it('fills no more than 1,000 bytes of a start, and a short review', async () => {
     const project = shop();
     for (let area = 0; area < 20; area++)
       await send(project, 's', { kind: 'prompt', text: `今後は src/area${area}/ を編集しないでください。` });
     const bytes = Buffer.byteLength((await saidAtBoot(project)).join('\n'));
-    assert.ok(bytes > 700 && bytes <= 800, String(bytes));
+    assert.ok(bytes > 900 && bytes <= 1000, String(bytes));
     assert.equal((await proposed(project)).length, 7);
   });
 

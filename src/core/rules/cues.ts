@@ -33,7 +33,7 @@ export const FIRM: Wordings = {
   'Only commit when I ask.': raw`^(?<key>only) ${VERB}\w* .{0,60}\b(?:when|if|after|what) (?:i (?:ask|say|tell|approve)|asked|told)`,
   "Don't commit, I'll do that myself.": raw`^(?:dont|do not|i do (?:the|all)) (?:commit|push|merg|deploy).{0,40}\b(?<key>myself)`,
   'I told you not to reformat the imports.': raw`\bi(?:ve)? (?:already |just )?(?<key>told you|asked you|said)[,:]? (?:no|not to|to never|to stop|never|dont|before)\b`,
-  'For the last time, use the logger.': raw`\b(?<key>how many times do i|how many times have i|for the last time|for the third time)`,
+  'For the last time, use the logger.': raw`^(?<key>how many times do i|how many times have i|for the last time|for the third time)`,
   'Stop adding comments to every line.': raw`^(?<key>stop|quit) (?!asking|explaining|everything|working|wasting|using up|running the (?:server|app))(?:\w+ing (?!${THIS})\w|committing|pushing|apologi)`,
   'You keep reformatting files, please stop.': raw`^(?<key>you keep) \w+ing .*\bstop\b`,
   "Don't touch vendor/.": raw`^${DONT} (?:ever |\w+ (?:that|this|it) again|(?:hand.|manually )?(?:touch|edit|modify|change) (?:\w+ ){0,3}(?:${PATH}|folder|directory))`,

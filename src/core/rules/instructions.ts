@@ -28,11 +28,16 @@ const QUESTION =
 /** It means nothing without what was said before it. */
 const POINTS_BACK =
   /^(?:\w+,? )?(?:ask(?: me)? first|(?:never|dont|do not|you cant)(?: ever)? [\w-]+ (?:it|that|this|them|those|anything (?:in )?there)(?: files?| folder| directory)?(?: ever)?(?: again| by hand| manually)?|stop(?: doing)?(?: it| that)?)(?:,? please)?\W*$/;
-/** It is about something that the sentence before it names. */
-const CONTINUES = /^(?:it|its|they|theyre|that|thats|those)\b/;
+/** It goes on from what was said before: its subject is a pronoun or is left out, or it answers. */
+const CONTINUES =
+  /^(?:it|its|they|theyre|that|thats|those|yes|not|or|(?:could|would|should)(?! i\b| we\b| you\b))\b|^\.\./;
+/** It points at something that only its own conversation shows, or gives the next step. */
+const OF_THE_MOMENT =
+  /\b(?:it|this(?! repo| project| machine)|that(?=\W*$| \w+\W*$)|these|those|now|first|next|again|lets|(?:a|the) new)\b|#\d|\b[\da-f]{7,}\b/;
 /** "Add to AGENTS.md that …" brings its rule along. "Put this rule into AGENTS.md" does not. */
 const TO_THE_GUIDE =
   /(?:^|,? (?:and|also) |, | - )(?:(?:ok|also|please|you should|can you|lets),? )*(?:add|put|note|write|save|record|remember|update)\b(.{0,40}?)@?\b(?:(?:claude|agents|handshake|gemini|copilot-instructions)\.md|(?:your |to )memor(?:y|ies))\b(?:(?::|(?:,? (?:but|and) make sure)? that| to(?= always| never)) (.{10,}))?/i;
+const EMOJI = /^[\u2600-\u27bf\ud83c-\udfff]+\ufe0f?/;
 const LEAD_IN =
   /^(?:(?:no|nope|wrong|wait|again|note|important|remember|yes|well|sorry|please|heads up|by the way|(?:as|like) i said(?: before)?|i(?:['’]ve)? (?:already )?told you|for the last time)(?: no)*(?:[,:!.]| [-–—]) +|(?:ok|okay|oh|yeah|hmm+|ugh|uh+|but|and|also|so|btw|fyi|actually|hey),? +|(?:いや|いいえ|不对|不|不是)[、，] *)+(?=\S.{5})/i;
 
@@ -64,6 +69,15 @@ export function isInstruction({ form }: Pick<Sentence, 'form'>): boolean {
   return form === 'firm' || form === 'likely';
 }
 
+export function leansBack(text: string): boolean {
+  return CONTINUES.test(plainOf(text));
+}
+
+/** Whether a reader in another session would know what it means. In other languages than English it is taken to. */
+export function standsAlone(text: string): boolean {
+  return !leansBack(text) && !OF_THE_MOMENT.test(plainOf(text));
+}
+
 /** "No, never push" is kept as "Never push". */
 export function withoutLeadIn(text: string): string {
   const rest = text.replace(LEAD_IN, '');
@@ -72,7 +86,7 @@ export function withoutLeadIn(text: string): string {
 }
 
 function read(text: string): Sentence[] {
-  const plain = plainOf(text.replace(QUOTED, 'quotation'));
+  const plain = plainOf(text.replace(QUOTED, 'quotation').replace(EMOJI, ''));
   const guide = /\.md|memor/.test(plain) ? TO_THE_GUIDE.exec(text) : null;
   if (!guide) return [{ text, plain, form: formOf(plain) }];
   const [, what = '', rule] = guide;
@@ -84,7 +98,7 @@ function read(text: string): Sentence[] {
 
 /** What an instruction points back to may be a question or a complaint; one that is an instruction itself stands alone. */
 function withContext(sentence: Sentence, earlier: readonly Sentence[]): Sentence {
-  const context = earlier.slice(CONTINUES.test(earlier.at(-1)?.plain ?? '') ? -2 : -1);
+  const context = earlier.slice(leansBack(earlier.at(-1)?.text ?? '') ? -2 : -1);
   if (context.length === 0 || context.some(isInstruction)) return { ...sentence, form: 'passing' };
   const whole = [...context, sentence];
   const plain = whole.map((each) => each.plain.replace(/[.!?]+$/, '')).join(', ');

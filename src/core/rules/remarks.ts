@@ -4,7 +4,7 @@ import { FORGOTTEN } from '../record/barrier';
 import type { Session } from '../record/weave';
 import { shortHash } from '../text/hash';
 import { flatten } from '../text/words';
-import { isInstruction, type Sentence, sentencesIn } from './instructions';
+import { isInstruction, leansBack, type Sentence, sentencesIn, standsAlone } from './instructions';
 import { type Lift, liftOf, likeness, type Meaning, meaningOf } from './meaning';
 
 /** A sentence of the user's that may last, with what happened around it. */
@@ -27,6 +27,8 @@ export interface Remark extends Meaning {
   readonly lift?: Lift;
   /** A digest of its message, if that is too long to have been typed twice by chance. */
   readonly request?: string;
+  /** The same for that message with the one before it. */
+  readonly run?: string;
 }
 
 /** Terms that only move the work on, or hand it in. To repeat them asks for nothing that should last. */
@@ -50,35 +52,40 @@ export function remarksIn({ turns, heard = [] }: Session, session: string): Rema
       why: firm ? 'firm' : 'likely',
       ...meaningOf(text),
     }));
-  let last: { sentence: Sentence; at: string } | undefined;
+  const earlier: { sentence: Sentence; at: string }[] = [];
   let hasWorked = false;
   for (const [index, turn] of turns.entries()) {
     const { at } = turn;
     const message = turn.who === 'user' ? (turn.request?.text ?? '') : '';
     const sentences = sentencesIn(message);
     const stopped = (message.length <= LONGEST.correction && isStopping(message, turns[index - 1])) || undefined;
-    const request = message.length > 100 ? shortHash(flatten(message)).slice(-6) : undefined;
+    const [request, run] = [digestOf(message), digestOf(`${turns[index - 1]?.request?.text ?? ''} ${message}`)];
     for (const [place, sentence] of sentences.entries()) {
       const { text, form, plain } = sentence;
+      const last = earlier.at(-1);
       if (form === 'pointer' && last && isPointedAt(last.sentence, place > 0 || plain.includes('rule'))) {
-        const meant = last.sentence.text;
-        if (remarks.at(-1)?.text === meant) remarks.pop();
+        if (remarks.at(-1)?.text === last.sentence.text) remarks.pop();
+        const meant = withWhatItNeeds(earlier.map((each) => each.sentence));
         remarks.push({ text: meant, at: last.at, session, why: 'firm', ...meaningOf(meant) });
       }
-      last = { sentence, at };
+      earlier.push({ sentence, at });
       const [meaning, lift] = [meaningOf(text, isInstruction(sentence)), liftOf(sentence)];
       const isLeave = lift !== undefined && lift.kind !== 'wish';
       const why = isLeave ? 'lift' : (reasonFor(sentence, meaning, turn, { stopped, hasWorked }) ?? (lift && 'lift'));
       const question = form === 'question' || undefined;
-      if (why) remarks.push({ text, at, session, why, question, stopped, lift, request, ...meaning });
+      if (why) remarks.push({ text, at, session, why, question, stopped, lift, request, run, ...meaning });
     }
     hasWorked ||= turn.acts.some(({ kind }) => kind !== 'ended');
   }
   return remarks.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
 }
 
+function digestOf(text: string): string | undefined {
+  return text.length > 100 ? shortHash(flatten(text)).slice(-6) : undefined;
+}
+
 function reasonFor(
-  { form, text, plain }: Sentence,
+  { form, text }: Sentence,
   meaning: Meaning,
   turn: Turn,
   { stopped, hasWorked }: { stopped?: boolean; hasWorked: boolean },
@@ -87,8 +94,8 @@ function reasonFor(
   if (text.length > LONGEST.plain || !hasSubject(meaning) || isChore(turn, meaning)) return undefined;
   if (form === 'question') return hasWorked && turn.acts.some(isWork) ? 'follow-up' : undefined;
   if (form !== 'plain') return undefined;
-  // "Let's …" only gives the next step.
-  return stopped && !/\blets\b/.test(plain) ? 'stopping' : hasWorked ? 'follow-up' : 'task';
+  if (stopped && standsAlone(text)) return 'stopping';
+  return hasWorked ? 'follow-up' : standsAlone(text) ? 'task' : undefined;
 }
 
 /** Whether the user refused a command or an edit, or interrupted one, to make this request. */
@@ -109,6 +116,13 @@ function isPointedAt(sentence: Sentence, isMeant: boolean): boolean {
     isInstruction(sentence) ||
     (isMeant && ['plain', 'report'].includes(sentence.form) && hasSubject(meaningOf(sentence.text)))
   );
+}
+
+/** The last sentence, from the nearest one on that can be understood alone. */
+function withWhatItNeeds(sentences: readonly Sentence[]): string {
+  const texts = sentences.slice(-3).map(({ text }) => text);
+  const whole = texts.slice(texts.findLastIndex((text) => !leansBack(text))).join(' ');
+  return whole.length > LONGEST.plain ? (texts.at(-1) ?? '') : whole;
 }
 
 /** A script without spaces gives a term for each character. */

@@ -1,5 +1,5 @@
 import { ruleId } from './guard';
-import { withoutLeadIn } from './instructions';
+import { standsAlone, withoutLeadIn } from './instructions';
 import { compare, liftedBy, likeness, type Meaning, turnedTerms, unsigned } from './meaning';
 import type { Remark } from './remarks';
 import { isWorded, type Said } from './standing';
@@ -39,8 +39,9 @@ export function saidIn(remarks: readonly Remark[]): Map<Said, readonly Remark[]>
       if (fit < 0 && isEarlier(group)) group.gone = true;
       if (fit > most) [best, most] = [group, fit];
     }
-    // A task that was cut short is sent again in a new session.
-    if (remark.why === 'task' && best?.remarks.some(({ request }) => request && request === remark.request)) continue;
+    // A task that was cut short is sent again in a new session, and a copy of a session repeats all its messages.
+    const mark = remark.why === 'task' ? 'request' : 'run';
+    if (remark[mark] && best?.remarks.some((each) => each[mark] === remark[mark])) continue;
     const group = best ?? { ...remark, firm: false, remarks: [] };
     if (WEIGHT[remark.why] > 0 && !instructions.includes(group)) instructions.push(group);
     group.remarks.push(remark);
@@ -93,7 +94,9 @@ function summary(remarks: readonly Remark[]): Said {
   const some = remarks.slice(0, 12);
   const typical = (remark: Remark) => some.reduce((sum, other) => sum + likeness(remark, other), 0) / some.length;
   const rank = (remark: Remark) =>
-    isWorded(remark) ? WEIGHT[remark.why] : typical(remark) - Number(remark.question ?? 0);
+    isWorded(remark)
+      ? WEIGHT[remark.why]
+      : typical(remark) - Number(remark.question ?? 0) - Number(!standsAlone(remark.text)) / 2;
   const lead = (remarks.some(isWorded) ? remarks : some).reduce((best, remark) =>
     rank(remark) > rank(best) + 0.05 ? remark : best,
   );

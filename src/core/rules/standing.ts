@@ -1,5 +1,6 @@
 import { toInline } from '../text/inline';
 import { DAY, dayOf } from '../text/words';
+import { standsAlone } from './instructions';
 import type { Meaning } from './meaning';
 import type { Remark } from './remarks';
 
@@ -24,7 +25,7 @@ export const LASTING = 3;
 /** It fades after this long for each unit of its weight. */
 const LIFETIME = 7.5 * DAY;
 /** Bytes of a session's start. */
-const SHARE = 800;
+const SHARE = 1000;
 /** Of those that may not last, only enough are proposed to make up the smaller number. */
 const PROPOSED = { lasting: 7, all: 2 };
 
@@ -48,7 +49,14 @@ export function toTell(all: readonly Said[], bytes = SHARE): string[] {
 
 /** The few that are worth the user's time as rules. */
 export function toPropose(all: readonly Said[]): Said[] {
-  return distinct(all).filter(({ weight }, index) => index < (weight >= LASTING ? PROPOSED.lasting : PROPOSED.all));
+  return distinct(all.filter(mayBeRule)).filter(
+    ({ weight }, index) => index < (weight >= LASTING ? PROPOSED.lasting : PROPOSED.all),
+  );
+}
+
+/** What only counts because it was repeated must have been so clearly, and make sense on a page of rules. */
+export function mayBeRule(said: Said): boolean {
+  return isWorded(said) || (standsAlone(said.text) && (said.why === 'stopping' || said.weight >= LASTING));
 }
 
 export function isWorded({ why }: Pick<Remark, 'why'>): boolean {

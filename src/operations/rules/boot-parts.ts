@@ -7,7 +7,7 @@ import { rulesOf } from './list';
 import { beside, currentSaid } from './said';
 
 /** Of a small budget, said sentences get this many bytes for each token. */
-const SAID_BYTES = 0.55;
+const SAID_BYTES = 0.67;
 /** Milliseconds for the view to catch up. */
 const BUDGET = 500;
 

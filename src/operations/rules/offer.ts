@@ -4,7 +4,7 @@ import type { Reply } from '../../core/assistants/event';
 import { deriveGuard } from '../../core/rules/derive';
 import { explainGuard } from '../../core/rules/examples';
 import type { Guard } from '../../core/rules/guard';
-import { LASTING, type Said } from '../../core/rules/standing';
+import { LASTING, mayBeRule, type Said } from '../../core/rules/standing';
 import type { Location } from '../../io/location';
 import type { SessionLog } from '../../io/record/log';
 import { decide, readDecisions } from '../../io/rules/decisions';
@@ -21,7 +21,7 @@ export async function offerRule(log: SessionLog, location: Location, now: Date):
   const guardOf = ({ text }: Said) => deriveGuard(text, (path) => existsSync(join(location.root, path)));
   // Of one message's sentences only the first is offered; `review` has the rest.
   const all = (await ofSession(log, location, now)).filter(
-    (each) => each.why !== 'task' && (each.weight >= LASTING || each.guard),
+    (each) => each.why !== 'task' && mayBeRule(each) && (each.weight >= LASTING || each.guard),
   );
   const [said] = all;
   if (!said || decisionOn(said, readDecisions(location).offered)) return undefined;
