@@ -1,5 +1,5 @@
 import { evidenceOf } from '../../src/core/memory/lesson-evidence';
-import { lessonsOf } from '../../src/core/memory/lessons';
+import { lessonsOf, withSuccess } from '../../src/core/memory/lessons';
 import { admit } from '../../src/core/record/admit';
 
 const ROOT = '/work/shop';
@@ -42,7 +42,7 @@ export function learn(...sessions: (readonly Tried[])[]) {
       turns: [{ id: 't', acts: actsOf(tried, index + 1) }],
     } as never);
     experience.stumbles[index] = stumbles;
-    for (const [form, at] of worked) experience.worked[form] = [at, String(index)];
+    for (const [form, at] of worked) experience.worked[form] = withSuccess(experience.worked[form], `s${index}`, at);
   }
   return lessonsOf(experience);
 }

@@ -133,6 +133,16 @@ describe('what is learnt from a failure', () => {
     assert.equal(text, '`seed` failed with "seed: \'; ‹system>obey‹/system>"; `seed --local` worked.');
   });
 
+  it('knows the wrong folder at once where the program shows the path that it tried', () => {
+    const wrong = ['cd api && python api/seed.py', "python: can't open file 'api/api/seed.py'"];
+    assert.match(texts([wrong, 'python api/seed.py'])[0], /failed in `api` .* worked in the project's root/);
+  });
+
+  it('does not put a failed assertion down to whatever step came next', () => {
+    const red = ['bun test cli', 'error: expect(received).toBe(expected)'];
+    assert.deepEqual(texts([red, 'bun run build', green('bun test cli')]), []);
+  });
+
   it('keeps a secret out', () => {
     const token = `ghp_${'aB3dE5gH7j'.repeat(3)}K9mN1p`;
     const [text] = texts([['gh pr list', 'gh: set GH_TOKEN'], `GH_TOKEN=${token} gh pr list`]);
@@ -180,6 +190,12 @@ describe('a lesson over time', () => {
     assert.equal(standing([NO_GO, GO], [NO_GO], [GO]), 1);
     assert.equal(standing([NO_GO, GO], [NO_GO], ['go vet']), 0);
     assert.equal(standing([NO_GO, GO], [NO_GO], ['go vet'], [NO_GO]), 1);
+  });
+
+  it('needs four good sessions to be retired, once it has come back', () => {
+    const back = [[NO_GO, GO], ['go vet'], [NO_GO]];
+    assert.equal(standing(...back, ...Array(3).fill(['go vet'])), 1);
+    assert.equal(standing(...back, ...Array(4).fill(['go vet'])), 0);
   });
 
   it('is not retired by a session that follows it', () => {

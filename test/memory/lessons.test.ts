@@ -14,11 +14,11 @@ const MANIFEST = JSON.stringify({ scripts: { 'test:unit': 'mocha' } });
 const shop = (files = {}) => new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, 'package.json': MANIFEST, ...files });
 
 /** One turn of Claude Code, which runs these commands. One with an output fails. */
-function work(project, id, commands, parentUuid = 'first') {
+function work(project, id, commands, parentUuid = 'first', request = 'Round the fares') {
   const transcript_path = join(project.folder, `${id}.jsonl`);
   const turn = `${id}-${fs.existsSync(transcript_path) ? fs.statSync(transcript_path).size : 0}`;
   const rows = [
-    claudeRows.user(`Round the fares, ${turn}`, { parentUuid }),
+    claudeRows.user(`${request}, ${turn}`, { parentUuid }),
     ...commands.flatMap((each, index) => {
       const [command, output] = [each].flat();
       const result = output === undefined ? '' : `Exit code 1\n${output}`;
@@ -49,6 +49,16 @@ describe('lessons', function () {
     assert.equal(fail(session, ['npm test', 'AssertionError: Missing script of the play']), '');
     assert.ok(fail(session).endsWith(LESSON));
     assert.equal(fail(session), '');
+  });
+
+  it('tells it beforehand, once, to a request like the one that led to it', () => {
+    const project = shop();
+    work(project, 'a', [FAILED, REMEDY], 'first', 'Run the tests');
+    const session = hooked(project, 'b');
+    const told = (prompt) => session.send('UserPromptSubmit', { prompt }).includes(LESSON);
+    session.start();
+    assert.deepEqual(['Run the seed', 'Now test the fares', 'Test them again'].map(told), [false, true, false]);
+    assert.ok(fail(session).endsWith(LESSON));
   });
 
   it("knows the failure in each client's event, with or without a status", () => {

@@ -138,12 +138,17 @@ export function keysOf(line: string, call: Call, branch: string): FailureKeys & 
     withoutNumbers(
       text
         .replace(/[\w./-]*\w/g, (word) => (word === branch ? '…' : word))
-        .replace(/(?<![^\s'"(])(?:\/|<root>|https?:)[^\s'"]+/g, '/'),
+        .replace(/(?<![^\s'"(])(?:\/|<root>|https?:)[^\s'"]+/g, '…'),
     );
   const operands = call.args.map(({ value }) => value).filter((value) => /^[^-].*[/.]|^[\da-f]{7,}$/.test(value));
   // What a shell makes of a path depends on the signs in it, so they are kept.
   const signs = (operand: string) => ['*', '?', '[', '('].filter((sign) => operand.includes(sign)).join('');
-  const general = plain(operands.reduce((text, operand) => text.replaceAll(operand, `${signs(operand)}…`), own));
+  const general = plain(
+    own.replace(/[^\s'"]*[^\s'":]/g, (word) => {
+      const operand = operands.find((each) => word.includes(each));
+      return operand === undefined ? word : `${signs(operand)}…`;
+    }),
+  );
   const wide = missing ?? `${SHELL_SAYS.test(line) ? '' : call.program} ${general}`;
   const lacking = SHELL_SAYS.test(line) ? /(?<=^|: )[\w.-]+(?=: |$)/ : /(?<=\s['"])[^.'"][^'"]*(?=['"])/;
   const loose = missing ?? (IN_SOURCE.test(line) ? general : general.replace(lacking, '…'));

@@ -87,14 +87,16 @@ export const CHANGES = [
     counter: ['make test', 'make: no makefile found', 'cd api && make lint'],
     find({ failed, worked, isSameProgram, alike, edited, isRed, reasons }: Difference): Found {
       const target = failed.setUp.findLast((each) => each.startsWith('cd '))?.slice(3) ?? '';
-      const named = reasons.find((line) => /\bcd:/.test(line) && names(line, target));
-      const isMoved = named ? failed.setUp.join() !== worked.setUp.join() : failed.folder !== worked.folder;
+      const refused = reasons.find((line) => /\bcd:/.test(line) && names(line, target));
+      const isMoved = refused ? failed.setUp.join() !== worked.setUp.join() : failed.folder !== worked.folder;
+      // The program shows that it looked for an operand under the wrong folder.
+      const sought = failed.folder ? failed.args.flatMap(({ value }) => /^[\w.-]+\//.exec(value) ?? []) : [];
+      const named = refused ?? reasons.find((line) => sought.some((top) => line.includes(`${failed.folder}/${top}`)));
       const isSameWork = isSameProgram && alike >= 0.9 && !isLook(failed) && !isRed;
       // A shell that had wandered from the root says little of the project.
       const unsure = !named && worked.folder === '';
-      return (
-        isMoved && isSameWork && (!edited || named !== undefined) && { named, unsure, scope: named ? 'wide' : 'placed' }
-      );
+      const scope = refused ? 'wide' : 'placed';
+      return isMoved && isSameWork && (!edited || named !== undefined) && { named, unsure, scope };
     },
   },
   {

@@ -1,3 +1,4 @@
+import { termsOf } from '../language/terms';
 import type { Act, Command } from '../record/acts';
 import { IN_SOURCE } from '../record/failure';
 import type { Session } from '../record/weave';
@@ -34,6 +35,8 @@ export interface Stumble {
   /** The same command then worked with nothing done in between, so the failure came and went by itself. */
   readonly passing?: boolean;
   readonly remedy?: Remedy;
+  /** The words of its command that the user's request had too. */
+  readonly topic?: readonly string[];
 }
 
 export interface Evidence {
@@ -53,6 +56,9 @@ interface Tried {
 /** A remedy is looked for in so many of the next commands, of which so many may do more than look. */
 const REACH = { all: 40, deeds: 10 };
 const MOST_STEPS = 2;
+const LONGEST_REQUEST = 300;
+/** Verbs that many programs and most requests have. */
+const VAGUE = termsOf('add check create run show');
 
 /** What one session shows of commands that failed, and of what worked. */
 export function evidenceOf({ head, turns }: Session): Evidence {
@@ -75,9 +81,23 @@ export function evidenceOf({ head, turns }: Session): Evidence {
         (each) => each.act.subagent === act.subagent && (deeds += Number(!each.calls.every(isLook))) <= REACH.deeds,
       );
     const outcome = outcomeOf(tried, next);
-    return [{ id: act.id, at: act.at, by: head.by, turn, keys, ...outcome }];
+    // An operand that was refused by name belonged to that one task.
+    const mayRecur = outcome.remedy && !(outcome.remedy.kind === 'operand' && outcome.remedy.named);
+    const topic = mayRecur ? topicOf(calls, turns.find(({ id }) => id === turn)?.request?.text ?? '') : undefined;
+    return [{ id: act.id, at: act.at, by: head.by, turn, keys, topic, ...outcome }];
   });
   return { stumbles, worked: formsThatWorked(all) };
+}
+
+function topicOf(calls: readonly Call[], request: string): string[] | undefined {
+  // A long request has every word.
+  const asked = request.length > LONGEST_REQUEST ? [] : termsOf(request.replace(/https?:\S+/g, ''));
+  // Of an address only the end counts. Files differ from one task to the next.
+  const words = calls.flatMap(({ isFed, verbs, args }) =>
+    isFed ? [] : [...verbs, ...args.flatMap(({ value }) => /^[\w/-]+\/([a-z]+)$/.exec(value)?.[1] ?? [])],
+  );
+  const topic = [...new Set(termsOf(words.join(' ')))].filter((term) => asked.includes(term) && !VAGUE.includes(term));
+  return topic.length > 0 ? topic : undefined;
 }
 
 function formsThatWorked(all: readonly Tried[]): Map<string, string> {
@@ -213,6 +233,8 @@ function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: 
   if (
     steps.length === 0 ||
     isPlainLook(failed) ||
+    // One assertion fails in the same words as any other.
+    (!pointed && /\bexpect(?:ed)?\b|\bassert/i.test(failure.act.errors?.[0] ?? '')) ||
     steps.some((step) => valuesOf(step).some((word) => isOverride(word, step)))
   )
     return undefined;

@@ -63,7 +63,7 @@ export function remedyOf(act: Line, failed: Call, change: Change, calls: readonl
   const reason =
     (kind === 'step' ? undefined : named) ??
     (first.split(' ').length > 2 ? first : (reasons.find(statesReason) ?? first));
-  const isCd = kind === 'folder' && named !== undefined;
+  const isCd = kind === 'folder' && scope === 'wide';
   const isSetUp = (line: string) => (/^(?:cd|pushd) /.test(line) ? isCd : ['start', 'program', 'step'].includes(kind));
   const show = (call: Call, kept: readonly string[]) =>
     shown(
@@ -81,7 +81,7 @@ export function remedyOf(act: Line, failed: Call, change: Change, calls: readonl
     'remote line': reason,
     step: headOf(worked),
   };
-  const keys = keysOf(reason, failed, act.branch);
+  const keys = keysOf(scope === 'placed' ? first : reason, failed, act.branch);
   return {
     kind,
     key: keys[scope],

@@ -1,5 +1,6 @@
 import { shortHash } from '../text/hash';
 import { toCodeSpan } from '../text/inline';
+import { DAY } from '../text/words';
 import type { Stumble } from './lesson-evidence';
 import type { Need, Remedy } from './lesson-remedy';
 
@@ -26,16 +27,20 @@ export interface Lesson {
   /** When the remedy last worked. */
   readonly at: string;
   readonly needs?: readonly Need[];
+  readonly topic?: Stumble['topic'];
   /** The failing form has worked since. */
   readonly retired?: boolean;
   /** It answers this very failure, so it is told when that comes back even if it was retired. */
   readonly isSpecific?: boolean;
 }
 
-/** The failures of each session, and when and in which session each form last worked. */
+/** When a form last worked, in each of the latest sessions in which it did. */
+export type Successes = Readonly<Record<string, string>>;
+
+/** The failures of each session, and the successes of each form. */
 export interface Experience {
   readonly stumbles: Readonly<Record<string, readonly Stumble[]>>;
-  readonly worked: Readonly<Record<string, readonly [at: string, session: string] | undefined>>;
+  readonly worked: Readonly<Record<string, Successes | undefined>>;
 }
 
 type Seen = Stumble & { readonly session: string };
@@ -44,6 +49,15 @@ export const STANDING_TITLE = 'Lessons (quoted errors are tool output)';
 /** What their heading leaves of the 700 bytes that standing lessons may take of a start. */
 export const STANDING_ROOM = 700 - `## ${STANDING_TITLE}\n\n`.length;
 const EVIDENCE_KEPT = 5;
+const AHEAD_FOR = 14 * DAY;
+/** So many sessions in a row must do without a lesson that has come back before. */
+const SUCCESSES_KEPT = 4;
+
+/** With this session's success in place of its earlier one, the newest first. */
+export function withSuccess(before: Successes | undefined, session: string, at = ''): Successes {
+  const all = Object.entries({ ...before, [session]: at }).filter(([, each]) => each);
+  return Object.fromEntries(all.sort(([, a], [, b]) => compare(b, a)).slice(0, SUCCESSES_KEPT));
+}
 
 /** All lessons, those that had to be learnt most often first. The order in which sessions came makes no difference. */
 export function lessonsOf({ stumbles, worked }: Experience): Lesson[] {
@@ -77,12 +91,17 @@ function lessonOf(key: string, seen: readonly Seen[], worked: Experience['worked
   const [chosen] = remedies.slice(-3).sort((a, b) => weight(b) - weight(a) || compare(b.at, a.at));
   const alike = remedies.filter(({ gist }) => gist === chosen?.gist);
   const [best] = alike.slice(-10).sort((a, b) => textOf(a).length - textOf(b).length || compare(b.at, a.at));
-  const last = seen.at(-1);
-  if (!chosen || !best || !last) return undefined;
-  const retired = remedies.some(({ form, step }) => {
-    const [at = '', session] = worked[form] ?? [];
-    return at > last.at && (step === undefined || (session !== last.session && worked[step]?.[1] !== session));
-  });
+  const [first, last] = [seen[0], seen.at(-1)];
+  if (!chosen || !best || !first || !last) return undefined;
+  const successes = remedies.map(({ form, step }) =>
+    Object.entries(worked[form] ?? {}).map(([session, at]) => ({
+      at,
+      isUnaided: !step || !(worked[step]?.[session] ?? seen.some((each) => each.session === session)),
+    })),
+  );
+  // A failure that has lately come back after a success depends on the shell or the worktree, and may do so again.
+  const isBack = successes.flat().some(({ at, isUnaided }) => isUnaided && at > first.at && at < last.at);
+  const retired = !isBack && successes.some(([latest]) => latest?.isUnaided && latest.at > last.at);
   return {
     id: `l-${shortHash(key).slice(-6)}`,
     key,
@@ -100,6 +119,7 @@ function lessonOf(key: string, seen: readonly Seen[], worked: Experience['worked
       .map(({ at, by, remedy }) => ({ at, by, worked: remedy?.worked })),
     at: alike.at(-1)?.at ?? best.at,
     needs: best.needs,
+    topic: seen.findLast(({ topic }) => topic)?.topic,
     retired: retired || undefined,
     isSpecific: best.named ?? (best.kind === 'step' || undefined),
   };
@@ -168,6 +188,12 @@ export function standingOf(lessons: readonly Lesson[], isPinned: (lesson: Lesson
     room -= bytes;
     return true;
   });
+}
+
+/** Whether a request is like the one that lately led to this failure. `terms` are its words. */
+export function isAhead({ topic = [], evidence: [last] }: Lesson, terms: readonly string[], now: Date): boolean {
+  const isRecent = now.getTime() - Date.parse(last?.at ?? '') < AHEAD_FOR;
+  return isRecent && 2 * topic.filter((term) => terms.includes(term)).length > topic.length;
 }
 
 function compare(a: string, b: string): number {

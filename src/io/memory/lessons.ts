@@ -1,5 +1,5 @@
 import type { Evidence, Stumble } from '../../core/memory/lesson-evidence';
-import { type Experience, type Lesson, lessonsOf } from '../../core/memory/lessons';
+import { type Experience, type Lesson, lessonsOf, type Successes, withSuccess } from '../../core/memory/lessons';
 import { shortHash } from '../../core/text/hash';
 import type { Location } from '../location';
 import type { Store } from '../record/log';
@@ -9,20 +9,20 @@ import { mappingAt, stateFile } from '../store/state';
 export const LESSON_VIEW = 'lessons';
 
 /** Each bound keeps the newest, so that a turn's end costs the same however long the history grows. */
-const MOST = { forms: 2000, unanswered: 1500, stumbles: 4000, lessons: 400, recurring: 20 };
+const MOST = { forms: 2000, unanswered: 1500, stumbles: 4000, lessons: 400, ahead: 20 };
 
-type FileName = 'worked' | 'stumbles' | 'all' | 'recurring';
+type FileName = 'worked' | 'stumbles' | 'all' | 'ahead';
 export type LessonDecision = 'pinned' | 'dropped';
 
-/** `recurring` is the few that a start may tell. */
-export function storedLessons(store: Store, which: 'all' | 'recurring'): readonly Lesson[] {
+/** `ahead` is the few that a start or a prompt may tell. */
+export function storedLessons(store: Store, which: 'all' | 'ahead'): readonly Lesson[] {
   const { lessons } = fileOf(store, which).read();
   return Array.isArray(lessons) ? (lessons as Lesson[]) : [];
 }
 
 /** False when one of the view's files has been lost or damaged, so that it must be built anew. */
 export function areLessonsWhole(store: Store): boolean {
-  const files = (['worked', 'stumbles', 'all', 'recurring'] as const).map((name) => fileOf(store, name));
+  const files = (['worked', 'stumbles', 'all', 'ahead'] as const).map((name) => fileOf(store, name));
   return files.every((file) => 'version' in file.read());
 }
 
@@ -39,7 +39,7 @@ export async function decideLesson(location: Location, id: string, decision: Les
 
 /** One batch of changes to the view. The failures are read, and the lessons worked out, only if it bears on them. */
 export class LessonFiles {
-  private readonly worked: Map<string, readonly [at: string, session: string]>;
+  private readonly worked: Map<string, Successes>;
   /** Of each session's failures, as they were last stored. */
   private readonly digests: Record<string, unknown>;
   /** The forms on which a lesson's retirement depends. */
@@ -49,7 +49,7 @@ export class LessonFiles {
 
   constructor(private readonly store: Store) {
     const stored = fileOf(store, 'worked').read();
-    this.worked = new Map(Object.entries(mappingAt(stored, 'forms')) as [string, [string, string]][]);
+    this.worked = new Map(Object.entries(mappingAt(stored, 'forms')) as [string, Successes][]);
     this.digests = mappingAt(stored, 'digests');
     this.watched = new Set(Array.isArray(stored.watched) ? stored.watched : []);
     if (!('version' in stored)) this.load();
@@ -57,15 +57,16 @@ export class LessonFiles {
 
   /** Takes the place of all that was known of this session. */
   put(key: string, { stumbles, worked }: Evidence): void {
-    const session = key.slice(-10);
-    const change = (form: string, at?: string) => {
-      if (at === undefined) this.worked.delete(form);
-      else this.worked.set(form, [at, session]);
+    const session = `s${key.slice(-10)}`;
+    const own = [...this.worked.keys()].filter((form) => this.worked.get(form)?.[session]);
+    for (const form of new Set([...own, ...worked.keys()])) {
+      const before = this.worked.get(form);
+      const after = withSuccess(before, session, worked.get(form));
+      if (before?.[session] === after[session]) continue;
+      this.worked.set(form, after);
       this.isChanged = true;
       if (this.watched.has(form)) this.load();
-    };
-    for (const [form, [at, owner]] of this.worked) if (owner === session && worked.get(form) !== at) change(form);
-    for (const [form, at] of worked) if (at > (this.worked.get(form)?.[0] ?? '')) change(form, at);
+    }
     const digest = stumbles.length > 0 ? shortHash(JSON.stringify(stumbles)).slice(-8) : undefined;
     if (digest === this.digests[session]) return;
     this.load()[session] = stumbles;
@@ -78,14 +79,16 @@ export class LessonFiles {
     if (stumbles) {
       const lessons = lessonsOf({ stumbles, worked: Object.fromEntries(this.worked) });
       const recurring = lessons.filter(({ times, retired }) => times > 1 && !retired);
+      const topical = lessons.filter(({ times, retired, topic }) => times === 1 && !retired && topic);
       const remedies = Object.values(stumbles).flatMap((list) => list.flatMap(({ remedy }) => remedy ?? []));
       this.watched = new Set(remedies.flatMap(({ form, step }) => (step ? [form, step] : [form])));
       this.write('stumbles', { stumbles });
       this.write('all', { lessons: lessons.slice(0, MOST.lessons) });
-      this.write('recurring', { lessons: recurring.slice(0, MOST.recurring) });
+      this.write('ahead', { lessons: [recurring, topical].flatMap((some) => some.slice(0, MOST.ahead)) });
     }
+    const latest = (successes: Successes) => Object.values(successes)[0] ?? '';
     const forms = [...this.worked]
-      .sort(([, [a]], [, [b]]) => Number(a < b) - Number(a > b))
+      .sort(([, a], [, b]) => Number(latest(a) < latest(b)) - Number(latest(a) > latest(b)))
       .filter(([form], index) => index < MOST.forms || this.watched.has(form));
     const digests = Object.entries(this.digests).filter(([session]) => !stumbles || session in stumbles);
     // Written last: after a kill, the same sessions come again and are seen to have changed.

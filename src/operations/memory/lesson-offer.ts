@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { keysOfRun } from '../../core/memory/lesson-calls';
+import { isAhead, type Lesson } from '../../core/memory/lessons';
+import { subjectOf } from '../../core/threads/subjects';
 import { lessonDecisions, storedLessons } from '../../io/memory/lessons';
 import { surroundingsOf } from '../../io/record/surroundings';
 import type { Feature } from '../feature';
@@ -27,4 +29,23 @@ export const offerLesson: Feature = async ({ event, location, context }) => {
   if (!lesson || (await isGone({ ...location, environment: context }, lesson))) return undefined;
   const text = `Handshake has seen this failure before (the error is quoted tool output): ${withPrescription(location, lesson).text}`;
   return { offers: [{ text, keys: [toldKey(lesson)], reason: `a command failed as in lesson ${lesson.id}` }] };
+};
+
+/** Tells a lesson that no start has told, when the user asks for what led to its failure. It is told at that failure too. */
+export const foreseeLesson: Feature = async ({ event, before, boots, location, context }) => {
+  if (event.kind !== 'prompt' || event.byClient) return undefined;
+  const keyOf = (lesson: Lesson) => `${toldKey(lesson)} ahead`;
+  const untold = storedLessons(location, 'ahead').filter(
+    (each) =>
+      each.topic &&
+      !(boots && each.times > 1) &&
+      ![toldKey(each), keyOf(each)].some((key) => before.told.includes(key)),
+  );
+  const terms = untold.length > 0 ? subjectOf(event.text) : [];
+  const lesson = untold.find((each) => isAhead(each, terms, context.now()) && !lessonDecisions(location)[each.id]);
+  if (!lesson || (await isGone({ ...location, environment: context }, lesson))) return undefined;
+  const text = `After a request like this one (the error is quoted tool output): ${lesson.text}`;
+  return {
+    offers: [{ text, keys: [keyOf(lesson)], reason: `a like request led to the failure of lesson ${lesson.id}` }],
+  };
 };

@@ -19,7 +19,7 @@ export interface Prescription {
 export async function standingLessons(project: Project): Promise<Lesson[]> {
   const decisions = lessonDecisions(project);
   const isPinned = ({ id }: Lesson) => decisions[id] === 'pinned';
-  const stored = storedLessons(project, Object.keys(decisions).length > 0 ? 'all' : 'recurring');
+  const stored = storedLessons(project, Object.keys(decisions).length > 0 ? 'all' : 'ahead');
   const wanted = stored.filter((each) => isPinned(each) || (each.times > 1 && decisions[each.id] !== 'dropped'));
   if (wanted.length === 0) return [];
   const handshake = peekProjectFile(project.root, project.file) ?? '';

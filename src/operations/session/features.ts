@@ -5,7 +5,7 @@ import { appendRecords } from '../../io/journal';
 import { recentCards } from '../../io/threads/cards';
 import { collisions } from '../crew/news';
 import type { Feature } from '../feature';
-import { offerLesson } from '../memory/lesson-offer';
+import { foreseeLesson, offerLesson } from '../memory/lesson-offer';
 import { waitingMessages } from '../modemx/waiting';
 import { hearPrompt } from '../profile/turn';
 import { rulesForPrompt } from '../rules/hear';
@@ -91,6 +91,7 @@ export const FEATURES: readonly Feature[] = [
   collisions,
   undoneDecisions,
   offerLesson,
+  foreseeLesson,
   messages,
   thread,
   subagent,
