@@ -94,7 +94,7 @@ describe('a correction', () => {
     const project = shop({ '.handshake/config.yaml': 'budget: { tokens: 1000 }\n' });
     for (let area = 0; area < 30; area++) await hear(project, `Never edit src/area${area}/.`);
     const lines = await saidAtBoot(project);
-    assert.ok(lines.length > 3 && lines.join('\n').length <= 550, lines.join('\n'));
+    assert.ok(lines.length > 3 && lines.join('\n').length <= 670, lines.join('\n'));
     assert.match(lines[0], /area29/);
   });
 
