@@ -9,9 +9,9 @@ import { excerpt } from '../text/secrets';
 import { ago, count, dayOf, listSome, shorten } from '../text/words';
 import { countRot, partsOf, type Rot, type Topic } from './boot-parts';
 import { type Part, type Unit } from './budget';
+import { onlyNamesThread } from './summary';
 
-/** How much of the past a boot carries. Rules, critical context and open tasks always come. */ import { onlyNamesThread } from './summary';
-
+/** How much of the past a boot carries. Rules, critical context and open tasks always come. */
 export type Memory = 'fresh-start' | 'carry-context' | 'full-history';
 
 export interface WorkingTree {

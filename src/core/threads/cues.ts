@@ -56,6 +56,12 @@ export const REPLY_CUES = {
     example: 'Let me first check the config.',
     counter: 'Let me add the missing import.',
   },
+  /** Finds things as it expected them, in the middle of the work. */
+  nods: {
+    pattern: /^(?:good|ok(?:ay)?), /i,
+    example: 'Good, `paths` is already imported.',
+    counter: 'Good news: the build is fixed.',
+  },
   /** A few words that neither name nor count anything. */
   empty: {
     pattern: /^[^\p{L}\d`]*(?:[A-Za-z'’]+[ ,]*){1,4}[.!:]*$/u,
@@ -64,7 +70,7 @@ export const REPLY_CUES = {
   },
   filler: {
     pattern:
-      /^(?:(?:perfect|great|excellent|good|done|sure|ok(?:ay)?|got it|exactly|(?:good|great) (?:catch|point|question|idea|thinking)|I see|found it|(?:ah, )?of course|you['’]re (?:absolutely )?right|all done|here['’]s (?:a |the |my )?(?:summary|what|analysis)[\w ]{0,30}|summary(?: of changes)?|changes(?: made)?)[.!:,]* *)+$/i,
+      /^(?:(?:perfect|great|excellent|good|done|sure|ok(?:ay)?|got it|exactly|(?:good|great) (?:catch|point|question|idea|thinking)|I see|found it|(?:ah, )?of course|you['’]re (?:absolutely )?right|all done|here(?:['’]s| is| are) [\w ,'’-]{0,60}:|here['’]s (?:a |the |my )?(?:summary|what|analysis)[\w ]{0,30}|summary(?: of changes)?|changes(?: made)?)[.!:,]* *)+$/i,
     example: 'Perfect! Here’s a summary:',
     counter: 'Done with the parser.',
   },
@@ -168,7 +174,7 @@ export const REQUEST_CUES = {
   /** Reacts to the reply before it, so it does not say by itself what the work is for. */
   reaction: {
     pattern:
-      /^(?:you(?:['’]re| are) right|(?:that|this|it) (?:looks|works|worked|should have|seems)|did you|what (?:does|do you) .{0,30}mean|what (?:other|else))\b|^.{0,40}\b(?:that|this|it)\b(?! is \w).{0,10}$/i,
+      /^(?:(?:for )?#?[\dA-D][,:]|[2-9B-D]\)|(?:do )?you (?:mean|are right)|you['’]re right|(?:that|this|it) (?:looks|works|worked|should have|seems)|did you|what (?:does|do you) .{0,30}mean|what (?:other|else))\b|^.{0,40}\b(?:that|this|it)\b(?! is \w).{0,10}$/i,
     example: 'You are right, file an issue for the next release',
     counter: 'Write an issue template for bug reports',
   },

@@ -4,8 +4,11 @@ import { fits, REQUEST_CUES } from './cues';
 import { isWork } from './fold';
 import { leavesSubject, requestKind, tellingIn } from './subjects';
 
-/** The share of a request's words that the work before it may have had: while that is uncommitted, and once it is committed. */
-const SHARED = { open: 0, committed: 0.34 };
+/**
+ * The share of a request's words that the work before it may have had: while that is uncommitted, and once it is
+ * committed. And of the answer's words, where the turn changed nothing.
+ */
+const SHARED = { open: 0, committed: 0.34, answer: 0.34 };
 /** A thread's subject is that of its first request and of this many turns before the one in question. */
 const REMEMBERED = 4;
 
@@ -26,6 +29,10 @@ export function openingsOf(turns: readonly Turn[], branches: Branches): Turn[] {
     stretch.push(turn);
     return opens && !turn.opens;
   });
+}
+
+function reportOf({ acts }: Turn): string {
+  return acts.findLast((act) => act.kind === 'replied')?.text.slice(0, 3000) ?? '';
 }
 
 function isGreeting({ request, acts }: Turn): boolean {
@@ -61,12 +68,11 @@ function beginsOtherWork(turn: Turn, stretch: readonly Turn[], branches: Branche
   return leaves(isCommitted ? SHARED.committed : SHARED.open);
 
   function leaves(share: number): boolean {
-    const words = recent.flatMap((each) => [
-      each.request?.text.slice(0, 3000) ?? '',
-      each.acts.findLast((act) => act.kind === 'replied')?.text.slice(0, 3000) ?? '',
-      ...filesOf(each),
-    ]);
+    const words = recent.flatMap((each) => [each.request?.text.slice(0, 3000) ?? '', reportOf(each), ...filesOf(each)]);
     const known = new Set(tellingIn(words.join(' ')));
-    return leavesSubject(request?.text ?? '', (term) => known.has(term), share);
+    // A remark such as "Not true" has no word of its subject, but the answer to it does.
+    const answer = filesOf(turn).length > 0 ? [] : tellingIn(reportOf(turn));
+    const isAnswered = answer.filter((term) => known.has(term)).length > SHARED.answer * answer.length;
+    return !isAnswered && leavesSubject(request?.text ?? '', (term) => known.has(term), share);
   }
 }

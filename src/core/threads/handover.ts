@@ -48,7 +48,8 @@ export function handoverOf(
     });
   const planned = works.findLast(({ plan }) => plan)?.plan;
   const { summary } = latest;
-  const goal = goalOf(placed)?.turn.request;
+  const { origin, current = origin } = goalsOf(placed);
+  const goal = current?.turn.request;
   const isSummaryNews = summary && last.number - summary.round <= 1 && !checks.some(({ at }) => at > summary.at);
   const questions = works
     .flatMap((work) => (isAnswered(work, placed) ? [] : questionsIn(work.rounds.at(-1))))
@@ -65,7 +66,9 @@ export function handoverOf(
     ending: last.ending,
     goal: named ?? goal,
     replacedGoal: named && goal,
-    requests: placed.flatMap(weighRequest).filter(({ text, weight }) => weight >= least || text === goal),
+    requests: placed
+      .flatMap((turn) => weighRequest(turn, turn === origin))
+      .filter(({ text, weight }) => weight >= least || text === goal),
     exchanges: placed.flatMap(exchangeOf),
     plan: planned && describePlan(planned, placed),
     questions,
@@ -101,7 +104,8 @@ function place(works: readonly Work[], end: string): Placed[] {
     const answers =
       turn.answers ?? (turn.kind === 'assent' ? proposalIn(all[index - 1]?.turn, turn.request) : undefined);
     const gap = Date.parse(end) - Date.parse(turn.at);
-    placed.unshift({ turn: { ...turn, answers }, session, age: placed.length, gap, distance, isActedOn });
+    const isAgreed = placed[0]?.turn.kind === 'assent';
+    placed.unshift({ turn: { ...turn, answers }, session, age: placed.length, gap, distance, isActedOn, isAgreed });
     isActedOn ||= turn.edits === true && turn.ending === 'finished';
     distance += isTask(turn) && !turn.midTurn ? 1 : 0.4;
   }
@@ -112,23 +116,25 @@ function isTask({ kind }: Round): boolean {
   return kind === 'task' || kind === 'complaint';
 }
 
-/** The first request that says what is wanted. In a long line of work, the first such since work was last committed. */
-function goalOf(placed: readonly Placed[]): Placed | undefined {
+/** The first request that says what is wanted, and is no answer. In a long line of work, also the first such since work was last committed. */
+function goalsOf(placed: readonly Placed[]): { origin?: Placed; current?: Placed } {
   const tasks = placed.filter(({ turn }) => isTask(turn) && !turn.midTurn);
   const { reaction, correction, pointsBack, wrapsUp } = REQUEST_CUES;
   const isApart = (cues: readonly Cue[], { turn: { request } }: Placed) => !cues.some((cue) => fits(cue, request));
+  const answers = ({ age }: Placed) =>
+    questionsIn(placed[placed.length - age - 2]?.turn).some((text) => !fits(REPLY_CUES.offer, text));
   const telling = tasks.filter(
-    (task) => termsOf(task.turn.request).length >= 3 && isApart([reaction, correction], task),
+    (task) => termsOf(task.turn.request).length >= 3 && isApart([reaction, correction], task) && !answers(task),
   );
   const wanted = telling.filter((task) => task.turn.request.length > 150 || isApart([pointsBack, wrapsUp], task));
   const first = wanted[0] && wanted[0].distance >= (telling[0]?.distance ?? 0) - 3 ? wanted[0] : telling[0];
-  if (!first || first.distance <= GOAL_REACH) return first ?? tasks[0];
+  if (!first || first.distance <= GOAL_REACH) return { origin: first ?? tasks[0] };
   const ordered = wanted.filter(
     ({ turn }) =>
       turn.kind === 'task' && turn.edits && !turn.request.endsWith('?') && termsOf(turn.request).length >= 8,
   );
   const committed = placed.findLast(({ turn, age }) => turn.commits && age > (ordered.at(-1)?.age ?? Infinity));
-  return (committed && ordered.find(({ age }) => age < committed.age)) ?? first;
+  return { origin: first, current: committed && ordered.find(({ age }) => age < committed.age) };
 }
 
 /** A later session has no tool that ticks this plan, so its words and its edits of a plan file do. */

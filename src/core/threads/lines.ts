@@ -21,7 +21,7 @@ export const HEADINGS = {
 } as const;
 
 /** Characters. A longer outcome is a line of its own, if there is room. */
-const OUTCOME = 200;
+const LENGTH = { asked: 1000, earlier: 240, outcome: 200 };
 
 /** A line that the handover may show. With too little room, the lightest are left out. */
 export interface Line {
@@ -45,20 +45,20 @@ export function linesOf(handover: Handover, thread: Thread, now: Date): Line[] {
     .filter(({ age, text }) => age > 0 && text !== goal && text !== handover.replacedGoal)
     .map((request) => {
       const outcome = exchanges.find(({ age }) => age === request.age)?.outcome;
-      return { request, outcome: outcome && outcome.length <= OUTCOME ? outcome : undefined };
+      return { request, outcome: outcome && outcome.length <= LENGTH.outcome ? outcome : undefined };
     });
   const told = remarks.filter(
     ({ text }) => !handover.questions.includes(text) && !earlier.some(({ outcome }) => outcome === text),
   );
   const first = requests.find(({ text }) => text === goal) ?? { text: goal ?? '' };
   return [
-    ...line('goal', 3, goal !== latest?.text && goal && quote(first, 400)),
-    ...line('request', 3.1, latest && quote(latest, 900)),
+    ...line('goal', 3, goal !== latest?.text && goal && quote(first, LENGTH.asked)),
+    ...line('request', 3.1, latest && quote(latest, LENGTH.asked)),
     ...earlier.flatMap(({ request, outcome }) =>
       line(
         'said',
         request.weight,
-        `${quote(request, 240)}${dated(request.at, handover)}${outcome ? ` → ${toInline(outcome)}` : ''}`,
+        `${quote(request, LENGTH.earlier)}${dated(request.at, handover)}${outcome ? ` → ${toInline(outcome)}` : ''}`,
       ),
     ),
     ...told.map((remark) => remarkLine(remark, handover)),
@@ -112,10 +112,11 @@ function quote(
   length: number,
 ): string {
   // A long request often ends with what is wanted.
-  const end = text.length > length ? ` ${text.slice(-length / 4).replace(/^\S* /, '')}` : '';
-  const head = shorten(text, end ? length - end.length : length) + end;
-  const further = directions?.split(' … ').filter((sentence) => !head.includes(sentence.slice(0, 40))) ?? [];
-  const quoted = `"${toInline([head, ...further].join(' '))}"`;
+  const end = text.length > length ? text.slice(-length / 4).replace(/^.*?[.!?] (?=.{20})|^\S* /, '') : '';
+  const start = shorten(text, length - end.length);
+  const isQuoted = (sentence: string) => start.includes(sentence.slice(0, 40)) || end.includes(sentence.slice(-25));
+  const between = directions?.split(' … ').filter((sentence) => !isQuoted(sentence)) ?? [];
+  const quoted = `"${toInline([start, ...between, end].join(' ').trim())}"`;
   return answers ? `${quoted}, in answer to the assistant's: "${toInline(answers)}"` : quoted;
 }
 

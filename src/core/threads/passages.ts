@@ -28,18 +28,24 @@ const LENGTH = { passage: 360, code: 160, label: 70 };
 /** A reply as passages. A heading or lead-in goes in front of the first passage under it. */
 export function passagesOf(reply: string): Passage[] {
   const passages: Passage[] = [];
-  let label = '';
+  let labels: string[] = [];
   const pieces = joinShort(piecesOf(reply));
   for (const [index, { text, shape, marker, under = '' }] of pieces.entries()) {
     if (fits(REPLY_CUES.filler, text)) continue;
     const leadsIn =
       text.endsWith(':') && text.length < LENGTH.label && !text.includes('? ') && index < pieces.length - 1;
     if (shape === 'heading' || leadsIn) {
-      label = `${label}${text.replace(/:$/, '').replace(/^(\d+)\. /, '($1) ')}: `.slice(-2 * LENGTH.label);
+      labels = [
+        ...labels.slice(-1),
+        `${withoutFiller(text)
+          .join(' ')
+          .replace(/[.!:]+$/, '')
+          .replace(/^(\d+)\. /, '($1) ')}: `,
+      ];
       continue;
     }
-    const lead = label + (marker && /\d/.test(marker) ? `(${marker.slice(0, -1)}) ` : '');
-    label = '';
+    const lead = labels.join('') + (marker && /\d/.test(marker) ? `(${marker.slice(0, -1)}) ` : '');
+    labels = [];
     if (shape === 'code') {
       passages.push({ text: lead + shorten(text, LENGTH.code), kind: lead ? kindOf(lead, 'other') : 'aside' });
       continue;
@@ -53,9 +59,8 @@ export function passagesOf(reply: string): Passage[] {
       // A reply that ends in a colon leads in to a tool call.
       const announces = fits(REPLY_CUES.narration, whole) || (index === pieces.length - 1 && whole.endsWith(':'));
       const isEmpty = shape === 'paragraph' && !claims && fits(REPLY_CUES.empty, whole);
-      const kind = fits(REPLY_CUES.looking, whole)
-        ? 'aside'
-        : kindOf(whole, isEmpty ? 'aside' : announces ? 'narration' : inherited);
+      const isAside = isEmpty || fits(REPLY_CUES.looking, whole) || (!claims && fits(REPLY_CUES.nods, whole));
+      const kind = isAside ? 'aside' : kindOf(whole, announces ? 'narration' : inherited);
       passages.push({ text: whole, kind, ...(claims && { claims }) });
     }
   }
@@ -100,7 +105,7 @@ export function piecesOf(markdown: string): Piece[] {
 function plain(text: string): string {
   return flatten(
     text
-      .replace(/^\s*> ?/, '')
+      .replace(/^\s*> ?|[\u{1F300}-\u{1FAFF}]\uFE0F?/gu, '')
       .replace(/\*\*(?=\S)([^*]*?\S)\*\*/g, '$1')
       .replace(/\[([^\]]+)\]\((?!http)[^)]+\)/g, '$1'),
   );
@@ -130,7 +135,7 @@ function joinShort(pieces: readonly Piece[]): Piece[] {
 function groupSentences(text: string): string[] {
   const groups: string[] = [];
   let before = '';
-  for (const sentence of sentencesOf(text).filter((each) => !fits(REPLY_CUES.filler, each))) {
+  for (const sentence of withoutFiller(text)) {
     const role = [REMARK_CUES.question, REPLY_CUES.narration, REPLY_CUES.green, REPLY_CUES.red]
       .findIndex((cue) => fits(cue, sentence))
       .toString();
@@ -141,6 +146,10 @@ function groupSentences(text: string): string[] {
     before = role;
   }
   return groups;
+}
+
+function withoutFiller(text: string): string[] {
+  return sentencesOf(text).filter((each) => !fits(REPLY_CUES.filler, each));
 }
 
 function kindOf(text: string, otherwise: Passage['kind']): Passage['kind'] {

@@ -14,6 +14,8 @@ export interface Placed {
   readonly distance: number;
   /** A later turn changed files and was finished, so the faults that this one names are probably mended. */
   readonly isActedOn: boolean;
+  /** The next request takes up what it proposed. */
+  readonly isAgreed: boolean;
 }
 
 /** A lighter piece is more likely to mislead than to help, however much room there is. */
@@ -34,7 +36,8 @@ const WORTH: Readonly<Record<Passage['kind'], { now: number; lasting: number }>>
   aside: { now: 0.3, lasting: 0 },
 };
 
-export function weighRequest(placed: Placed): Request[] {
+/** The request that began the thread never fades. */
+export function weighRequest(placed: Placed, isOrigin: boolean): Request[] {
   const { turn, session, age, distance } = placed;
   const { request, answers, directions, at } = turn;
   if (request === '' || (age > 0 && turn.kind === 'go-on')) return [];
@@ -45,7 +48,7 @@ export function weighRequest(placed: Placed): Request[] {
   const worth = { task: 1, complaint: isMended ? 0 : 0.85, assent: answers ? 0.7 : 0.4, routine: 0.4, 'go-on': 0 }[
     turn.kind
   ];
-  const weight = worth * 0.95 * 0.88 ** distance * fading(placed);
+  const weight = isOrigin ? 0.95 : worth * 0.95 * 0.88 ** distance * fading(placed);
   const lasting = directions === undefined ? 0 : 0.6 * 0.985 ** distance * fading(placed);
   const text = weight < LEAST_WEIGHT && directions ? directions : request;
   return [
@@ -66,7 +69,9 @@ export function exchangeOf({ turn: { replies, ending }, age, distance }: Placed)
   if (age === 0 || ending !== 'finished' || distance > FARTHEST) return [];
   const telling = replies
     .at(-1)
-    ?.passages.find(({ kind, claims }) => !claims && !['aside', 'narration', 'question'].includes(kind));
+    ?.passages.find(
+      ({ kind, claims, text }) => !claims && !text.endsWith(':') && !['aside', 'narration', 'question'].includes(kind),
+    );
   return telling ? [{ age, outcome: telling.text }] : [];
 }
 
@@ -92,10 +97,12 @@ export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remar
       if (isOutdated(passage) || (kind === 'question' && age > 0)) return [];
       // What the assistant was about to do matters only until it does the next thing.
       const isAnnounced = kind === 'narration' || kind === 'aside';
-      if (kind === 'narration' && back > (turn.ending === 'finished' || age > 0 ? 0 : 1)) return [];
+      if (kind === 'narration' && (back > (turn.ending === 'finished' ? 0 : 1) || (age > 0 && !isReport))) return [];
       const isNext = isAnnounced && age === 0 && back === 0;
       if (kind === 'aside' && !isReport && !isNext) return [];
-      const depth = position === passages.length - 1 ? 0.95 : Math.max(0.6, 0.965 ** position);
+      // What the user has said yes to stands at a reply's end.
+      const away = isReport && placed.isAgreed ? Math.min(position, passages.length - 1 - position) : position;
+      const depth = position === passages.length - 1 ? 0.95 : Math.max(0.6, 0.965 ** away);
       // In passing, only what was found or decided is worth much.
       const isPassing = kind === 'other' && !isReport && back > 3;
       const worth =

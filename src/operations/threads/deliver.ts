@@ -16,7 +16,7 @@ import type { Threads } from './current';
 
 /** How much of a thread is told: when the user says to go on, when it is asked for, and with a request that follows from it. */
 export const EXTENT = {
-  whole: { bytes: 4100, least: LEAST_WEIGHT },
+  whole: { bytes: 3950, least: LEAST_WEIGHT },
   asked: { bytes: 7000, least: 0.1 },
   card: { bytes: 2000, least: 0 },
 };
