@@ -98,6 +98,31 @@ describe('the warning before a decision is undone', () => {
     assert.equal(await (await later(await fixed(), 'Drop that guard in the fares module'))(TAKE_OUT), '');
   });
 
+  it('does not take the words of a pasted log for the wish of the user', async () => {
+    const log =
+      'The release stops with this error:\n$ npm run release\nwarn revert these changes and run again\nerror: exit 1';
+    assert.match(await (await later(await removed(), log))(PUT_BACK), /finance has abolished it/);
+    assert.equal(await (await later(await removed(), `${log}\n\nJust undo yesterday's change`))(PUT_BACK), '');
+  });
+
+  it('is silent on lines that went in passing, and never quotes a detour as the reason', async () => {
+    const LOOP = '  for (const ticket of rider.tickets) markAsPrinted(ticket, printer);';
+    const project = shop(fares(LEGACY, LOOP));
+    project.advance(60);
+    const session = driven(project, 'long');
+    await session.prompt('Move the timetable to the new layout');
+    await session.edit('src/timetable.ts', 'export const layout = newLayoutOf(timetable);\n');
+    await session.stop('Half of the timetable has the new layout.');
+    await session.prompt('File a bug about the slow timetable layout');
+    await session.stop('Filed a bug about the timetable layout.');
+    await session.prompt('ok keep going');
+    await session.edit(FILE, fares('  const sheet = sheetOfLayout(layout);'));
+    await session.stop('Done.');
+    await session.end();
+    assert.equal(await (await later(project))([FILE, 'zone: Zone) {', `zone: Zone) {\n${LEGACY}\n${LOOP}`]), '');
+    assert.equal(project.json('why', `${FILE}:4`).threads[0].request, 'Move the timetable to the new layout');
+  });
+
   it('is silent when a fix is only reworded', async () => {
     const edit = await later(await fixed());
     assert.equal(await edit([FILE, 'new Error', 'new AccountError']), '');

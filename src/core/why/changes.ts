@@ -1,4 +1,4 @@
-import type { Turn } from '../record/acts';
+import { filesOf, type Turn } from '../record/acts';
 import type { Session } from '../record/weave';
 import { flatten } from '../text/words';
 import { fits } from '../threads/cues';
@@ -26,19 +26,30 @@ export interface LineChange {
 /** A session's changes, oldest first. One that only git or a command showed has no marks. */
 export function changesOf({ head, turns }: Session): LineChange[] {
   let aim: LineChange['aim'];
-  return turns.flatMap((turn) => {
+  return turns.flatMap((turn, index) => {
     const request = flatten(turn.request?.text.slice(0, 600) ?? '');
-    // "Yes" and "go on" carry on with what was asked before.
-    if (turn.opens || !['assent', 'go-on'].includes(requestKind(request))) aim = aimOf(request);
+    // "Yes" and "go on" carry on with what was asked before, and so does the work after a word in between.
+    const isAside = turn.request?.midTurn === true;
+    const kind = requestKind(request);
+    const carriesOn = isAside || kind === 'assent' || (kind === 'go-on' && !isDetour(turns[index - 1], turn));
+    if (turn.opens || !carriesOn) aim = aimOf(request);
+    const own = isAside && aimOf(request) === 'removal' ? 'removal' : aim;
     const files = netEdits(turn);
     const arrived = new Set([...files.values()].flatMap(({ added }) => [...added]));
     const { id, thread, at, commit: base } = turn;
     return [...files].map(([path, { added, removed, whole }]) => ({
-      ...{ path, session: head.session, turn: id, thread, at, base, whole, aim },
+      ...{ path, session: head.session, turn: id, thread, at, base, whole, aim: own },
       added: [...added],
       removed: [...removed].filter((mark) => !arrived.has(mark)),
     }));
   });
+}
+
+/** A request that was dealt with and changed nothing, after which the user said to go on with the work before it. */
+export function isDetour(turn: Turn | undefined, next: Turn | undefined): boolean {
+  if (!turn || turn.opens || requestKind(flatten(next?.request?.text || '?')) !== 'go-on') return false;
+  const ending = turn.acts.findLast((act) => act.kind === 'ended')?.ending ?? 'finished';
+  return ending === 'finished' && turn.acts.length > 0 && filesOf(turn).length === 0;
 }
 
 function aimOf(request: string): LineChange['aim'] {

@@ -4,7 +4,7 @@ import { shorten } from '../text/words';
 import { workOf } from '../threads/fold';
 import { type Passage, passagesOf } from '../threads/passages';
 import { tellingIn } from '../threads/subjects';
-import type { LineChange } from './changes';
+import { isDetour, type LineChange } from './changes';
 
 /** The conversation around one change. All that the assistant said is unverified. */
 export interface Story {
@@ -12,7 +12,7 @@ export interface Story {
   readonly by: string;
   /** The user's words. Empty where the record has none. */
   readonly request: string;
-  /** Where the turn's own request was only a short answer: that answer, and the proposal that it took up. */
+  /** A short answer or a message in mid-turn that came after the request, and the proposal that it took up. */
   readonly answer?: { readonly text: string; readonly to?: string };
   readonly reason?: string;
   /** The assistant's last words in that turn. */
@@ -23,17 +23,20 @@ export interface Story {
   readonly checks: readonly Pick<Run, 'command' | 'passed' | 'tally'>[];
 }
 
-const MOST = { request: 400, reason: 400, report: 500, dropped: 3, checks: 3, rounds: 3 };
+const MOST = { request: 400, answer: 160, reason: 400, report: 500, dropped: 3, checks: 3, rounds: 3 };
 
 /** `code` is the text in question, by which the reason is chosen. Undefined when the turn is gone or has no thread. */
 export function storyOf(session: Session, { turn: id, path }: LineChange, code: string): Story | undefined {
   const index = session.turns.findIndex((each) => each.id === id);
   const turn = session.turns[index];
   if (!turn?.thread) return undefined;
-  const turns = session.turns.slice(Math.max(0, index - 20), index + 1);
+  const near = session.turns.slice(Math.max(0, index - 20), index + 1);
+  const turns = near.filter((each, place) => !isDetour(each, near[place + 1]));
   const { rounds = [] } = workOf({ ...session, turns }, turn.thread) ?? {};
   const round = rounds.at(-1);
-  const asking = rounds.findLast(({ kind, request }) => request && (kind === 'task' || kind === 'complaint')) ?? round;
+  const asking =
+    rounds.findLast(({ kind, request, midTurn }) => request && !midTurn && (kind === 'task' || kind === 'complaint')) ??
+    round;
   const edit = turn.acts.findLastIndex((act) => act.kind === 'edited' && act.files.some((file) => file.path === path));
   const replies = turn.acts.flatMap((act, position) => (act.kind === 'replied' ? [{ ...act, position }] : []));
   const passages = replies.flatMap(({ text, position }) =>
@@ -57,7 +60,7 @@ export function storyOf(session: Session, { turn: id, path }: LineChange, code: 
     thread: turn.thread,
     by: session.head.by,
     request: shorten(asking?.request ?? '', MOST.request),
-    answer: round && round !== asking ? { text: shorten(round.request, 100), to: round.answers } : undefined,
+    answer: round && round !== asking ? { text: shorten(round.request, MOST.answer), to: round.answers } : undefined,
     reason: reason && shorten(reason, MOST.reason),
     report: shorten(report.map(({ text }) => text).join(' ') || (last?.text ?? ''), MOST.report),
     dropped: [

@@ -1,10 +1,15 @@
+import { basename } from 'node:path';
+import { readMessage } from '../language/message';
 import { termsOf } from '../language/terms';
 import type { Turn } from '../record/acts';
 import { bareOf } from '../record/marks';
 import { flatten } from '../text/words';
 import { fits } from '../threads/cues';
+import { isPastedPlan } from '../threads/plans';
 import { requestKind } from '../threads/subjects';
+import type { LineChange } from './changes';
 import { WHY_CUES } from './cues';
+import type { Story } from './story';
 import type { Difference, Undoing } from './undoing';
 
 /** A shorter line, such as `display: flex;`, is written again by chance. */
@@ -39,13 +44,35 @@ export function isUndone(
   return change.aim ? share >= 1 / 3 || all.length >= edit.gained.size / 2 : lines.length >= 2 && share >= 1 / 2;
 }
 
+/** Lines come and go in any larger work. These went on purpose if that was the aim, or somebody spoke of them. */
+export function isDeliberate(
+  { aim, path }: LineChange,
+  { request, answer, reason }: Story,
+  lines: readonly string[],
+): boolean {
+  const said = new Set(termsOf(`${request} ${answer?.text ?? ''} ${answer?.to ?? ''}`));
+  return (
+    (aim ?? reason) !== undefined || termsOf(`${lines.join(' ')} ${basename(path)}`).some((term) => said.has(term))
+  );
+}
+
 /** The latest request, and where that is a short answer, what it answers. */
 export function requestsInHand(turns: readonly Turn[]): string[] {
   const isTask = ({ request }: Turn) =>
     request !== undefined && ['task', 'complaint'].includes(requestKind(flatten(request.text))) && !request.midTurn;
   const since = turns.slice(Math.max(0, turns.findLastIndex(isTask))).slice(-4);
   const proposal = since.at(-2)?.acts.findLast((act) => act.kind === 'replied');
-  return [...since.flatMap(({ request }) => request?.text ?? []), ...(proposal ? [proposal.text.slice(-600)] : [])];
+  return [
+    ...since.flatMap(({ request }) => (request ? typedIn(request.text) : [])),
+    ...(proposal ? [proposal.text.slice(-600)] : []),
+  ];
+}
+
+/** A pasted log names much that the user has not asked for. A pasted plan is what they ask for. */
+function typedIn(request: string): string {
+  const { lines, pasted } = readMessage(request);
+  if (!pasted || isPastedPlan(request)) return request;
+  return lines.map(({ text, sure }, index) => (index < lines.length - 1 ? text.slice(0, sure) : text)).join('\n');
 }
 
 /** Whether the user wants this: they ask for a way back, or they name what the edit changes. */

@@ -57,7 +57,7 @@ function renderThread(thread: WhyThread, format: Format): string | undefined {
     ...quote('Goal', goal.slice(0, 60) !== request.slice(0, 60) && shorten(goal, 160)),
     ...(request ? quote('The user asked', request) : ['The record has no request for that turn.']),
     ...quote('The assistant proposed', isLine && answer?.to),
-    ...quote('The user answered', isLine && answer?.text),
+    ...quote(answer?.to ? 'The user answered' : 'The user then said', isLine && answer?.text),
     ...quote("The assistant's reason", reason && isNew(reason) && reason),
     ...(isLine ? dropped.filter(isNew).flatMap((text) => quote('Tried and dropped', text)) : []),
     ...quote('The assistant reported', isLine ? report : !reason && shorten(report, 200)),

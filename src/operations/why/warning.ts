@@ -5,7 +5,7 @@ import { toCodeSpan, toInline } from '../../core/text/inline';
 import { ago, shorten } from '../../core/text/words';
 import { type Story, storyOf } from '../../core/why/story';
 import type { Difference, Undoing } from '../../core/why/undoing';
-import { isAskedFor, isUndone, requestsInHand, tellingLines } from '../../core/why/worth';
+import { isAskedFor, isDeliberate, isUndone, requestsInHand, tellingLines } from '../../core/why/worth';
 import { git } from '../../io/git';
 import { openProject, type Project } from '../../io/project';
 import { logOf } from '../../io/record/log';
@@ -44,7 +44,7 @@ export async function warningFor(suspects: readonly Suspect[], { log, location, 
     const lines = await onlyHere(project, change.path, tellingLines(undoing), elsewhere);
     if (!isUndone(undoing, lines, edit)) continue;
     const story = storyOf(weave(logOf(project, change.session).entries()), change, lines.join('\n'));
-    if (!story?.request || turns.at(-1)?.thread === story.thread) continue;
+    if (!story?.request || turns.at(-1)?.thread === story.thread || !isDeliberate(change, story, lines)) continue;
     const card = findCard(project, story.thread);
     const fate = card && (await new Fates(project).of(card, new BranchNames(project.repository).now(card)));
     if (!fate || ['discarded', 'reverted', 'stashed'].includes(fate.is)) continue;
@@ -73,9 +73,9 @@ function warningOf({ change, kind }: Undoing, lines: readonly string[], story: S
   const said = story.reason ?? (story.report.length <= QUOTED && story.report);
   return [
     `This edit of ${toCodeSpan(change.path)} ${does} ${line}, which thread ${story.thread} ${did} ${when}.`,
-    `The user had asked: ${quote(story.request)}.`,
+    `The user had asked: ${quote(story.request)}${story.answer ? `, and then ${quote(story.answer.text)}` : ''}.`,
     said && `The assistant said then: ${quote(said)}.`,
-    'If that still holds, correct your edit; if not, tell the user that you have reversed it.',
+    'The user may not know that it has been reversed.',
   ]
     .filter(Boolean)
     .join(' ');
