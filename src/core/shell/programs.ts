@@ -181,5 +181,5 @@ function known(name: string): Program {
 }
 
 function listed(...lists: readonly (string | undefined)[]): string[] {
-  return lists.flatMap((list) => (list ? list.split(' ') : []));
+  return lists.join(' ').match(/\S+/g) ?? [];
 }

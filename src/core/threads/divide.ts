@@ -31,6 +31,15 @@ export function openingsOf(turns: readonly Turn[], branches: Branches): Turn[] {
   });
 }
 
+const words = new WeakMap<Turn, Set<string>>();
+
+function wordsOf(turn: Turn): Set<string> {
+  const texts = () => [turn.request?.text.slice(0, 3000), reportOf(turn), ...filesOf(turn)];
+  const known = words.get(turn) ?? new Set(tellingIn(texts().join(' ')));
+  words.set(turn, known);
+  return known;
+}
+
 function reportOf({ acts }: Turn): string {
   return acts.findLast((act) => act.kind === 'replied')?.text.slice(0, 3000) ?? '';
 }
@@ -68,11 +77,10 @@ function beginsOtherWork(turn: Turn, stretch: readonly Turn[], branches: Branche
   return leaves(isCommitted ? SHARED.committed : SHARED.open);
 
   function leaves(share: number): boolean {
-    const words = recent.flatMap((each) => [each.request?.text.slice(0, 3000) ?? '', reportOf(each), ...filesOf(each)]);
-    const known = new Set(tellingIn(words.join(' ')));
+    const isKnown = (term: string) => recent.some((each) => wordsOf(each).has(term));
+    if (!leavesSubject(request?.text ?? '', isKnown, share)) return false;
     // A remark such as "Not true" has no word of its subject, but the answer to it does.
     const answer = filesOf(turn).length > 0 ? [] : tellingIn(reportOf(turn));
-    const isAnswered = answer.filter((term) => known.has(term)).length > SHARED.answer * answer.length;
-    return !isAnswered && leavesSubject(request?.text ?? '', (term) => known.has(term), share);
+    return answer.filter(isKnown).length <= SHARED.answer * answer.length;
   }
 }

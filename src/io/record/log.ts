@@ -77,9 +77,12 @@ export class SessionLog {
     return this.fold().head;
   }
 
+  text(): string {
+    return (this.path ? readLines(this.path).text : '') + (unwritten(this.store).get(this.key) ?? '');
+  }
+
   entries(): Entry[] {
-    const text = (this.path ? readLines(this.path).text : '') + (unwritten(this.store).get(this.key) ?? '');
-    return text.split('\n').flatMap((line) => parseEntry(line) ?? []);
+    return entriesIn(this.text());
   }
 
   /** Adds an entry without any text that was forgotten, and gives the head as it found it; undefined if it does not count. */
@@ -173,6 +176,10 @@ function isHead(value: unknown): value is Head {
       ([name, empty]) => typeof value[name] === typeof empty && Array.isArray(value[name]) === Array.isArray(empty),
     )
   );
+}
+
+export function entriesIn(text: string): Entry[] {
+  return text.split('\n').flatMap((line) => parseEntry(line) ?? []);
 }
 
 /** A line that a crash cut short is passed over, and so is a kind of entry from a later release. */

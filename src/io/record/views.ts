@@ -1,12 +1,13 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode } from '../../core/errors';
-import { type Session, weave } from '../../core/record/weave';
+import type { Session } from '../../core/record/weave';
 import { appendLines, isInside, readLines } from '../files';
 import { isDenied } from '../location';
 import { isOwnLocal } from '../store/local';
 import { placesOfState, type StateFile, stateFile } from '../store/state';
 import { allKeys, liveLogs, SessionLog, type Store } from './log';
+import { sessionIn } from './session';
 
 /** Something that is worked out from all sessions and kept for speed, in `index/NAME/`. It can always be rebuilt. */
 export interface View {
@@ -67,7 +68,7 @@ export async function refresh(
     for (const key of progress.todo) {
       if (done > 0 && performance.now() > end) break;
       const log = new SessionLog(store, key);
-      const session = weave(log.entries());
+      const session = sessionIn(log);
       if (session.head.session !== '') writer.add(session, log);
       if (live.has(key)) progress.seen[key] = session.head.revision;
       else if (log.hasAppended) {
@@ -94,6 +95,19 @@ export async function refresh(
     if (errorCode(error) === 'locked' || isDenied(error)) return false;
     throw error;
   }
+}
+
+/**
+ * The store to read a view from, once it has had its budget to catch up. Where nothing can be written, that is a
+ * preview which holds the news; `prepare` may add to it.
+ */
+export async function upToDate<S extends Store>(store: S, view: View, options: Refreshing, prepare?: (preview: S) => void): Promise<S> {
+  const started = performance.now();
+  if ((await refresh(store, view, options)) || performance.now() - started > (options.budget ?? Infinity)) return store;
+  const preview = { ...store, preview: true };
+  prepare?.(preview);
+  await refresh(preview, view, options);
+  return preview;
 }
 
 /** Takes a session off the live list. The views hear of it first, so that a kill in between loses nothing. */

@@ -1,10 +1,10 @@
 import type { CloseRecord, JournalRecord } from '../../core/journal/records';
 import { filesOf } from '../../core/record/acts';
-import { weave } from '../../core/record/weave';
 import { redact } from '../../core/text/secrets';
 import { listJournals, readRecords } from '../../io/journal';
 import type { Project } from '../../io/project';
 import { logOf } from '../../io/record/log';
+import { sessionIn } from '../../io/record/session';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 
@@ -35,7 +35,7 @@ function pairsIn(records: readonly JournalRecord[], project: Project): Pair[] {
   for (const record of records) {
     if (record.type === 'note') add(record.session, `- ${record.kind}: ${record.text}`);
     if (record.type !== 'close') continue;
-    const turns = record.summary ? weave(logOf(project, record.session).entries()).turns : [];
+    const turns = record.summary ? sessionIn(logOf(project, record.session)).turns : [];
     for (const file of turns.filter(({ at }) => at <= record.at).flatMap(filesOf))
       add(record.session, `- changed: ${file}`);
     if (record.summary) pairs.push(pairOf(record, redact(record.summary), [...(facts.get(record.session) ?? [])]));

@@ -1,7 +1,7 @@
 import { HandshakeError } from '../../core/errors';
 import type { ToldEntry } from '../../core/record/entries';
-import { weave } from '../../core/record/weave';
 import { allKeys, liveLogs, logOf, SessionLog, type Store } from '../../io/record/log';
+import { sessionIn } from '../../io/record/session';
 import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 
@@ -30,7 +30,7 @@ export async function listTold({ session: given }: { session?: string }, context
     const remedy = '`handshake threads --json` names the sessions of each thread.';
     throw new HandshakeError('no-session', { problem: `There is no session "${given}".`, remedy, refusal: true });
   }
-  const { head, told } = weave(log.entries());
+  const { head, told } = sessionIn(log);
   const session = given ?? head.session;
   return {
     session,

@@ -4,11 +4,11 @@ import { isRecord, parseJson } from '../../core/data';
 import { explain, HandshakeError, quietly } from '../../core/errors';
 import { toTravel, TRANSFER, type Travelling, travellingSession } from '../../core/memory/transfer';
 import type { Entry } from '../../core/record/entries';
-import { weave } from '../../core/record/weave';
 import { isFolder, moveFile, uniqueName } from '../../io/files';
 import type { Project } from '../../io/project';
 import { readBarrier } from '../../io/record/barrier';
 import { allKeys, logOf, SessionLog } from '../../io/record/log';
+import { sessionIn } from '../../io/record/session';
 import { NOBODY, own, ownerOf } from '../../io/record/owners';
 import { putToRest } from '../../io/record/views';
 import { refuseNewer } from '../../io/store/state';
@@ -58,7 +58,7 @@ export async function exportMemory({ file }: { file: string }, context: Context)
     const write = (row: object) => fs.appendFileSync(temp, `${JSON.stringify(row)}\n`, { mode: 0o600 });
     write({ ...TRANSFER, exported: context.now().toISOString() });
     for (const key of allKeys(project)) {
-      const session = toTravel(weave(new SessionLog(project, key).entries()));
+      const session = toTravel(sessionIn(new SessionLog(project, key)));
       if (session.turns.length === 0 || !travellingSession.safeParse({ ...session, turns: [] }).success) continue;
       write(session);
       tally.add(session);

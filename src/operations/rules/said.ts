@@ -6,7 +6,7 @@ import { distinct, LASTING, type Said, standing } from '../../core/rules/standin
 import type { Location } from '../../io/location';
 import type { Project } from '../../io/project';
 import type { Store } from '../../io/record/log';
-import { refresh, type View } from '../../io/record/views';
+import { refresh, upToDate, type View } from '../../io/record/views';
 import { currentBranch } from '../../io/repository';
 import { decide, type Decisions, readDecisions } from '../../io/rules/decisions';
 import { readSaid, standingSaid, writeSaid } from '../../io/rules/said';
@@ -48,13 +48,9 @@ function settle(store: Store, all: readonly Remark[]): Remark[] {
   return all.filter((remark) => kept.has(remark));
 }
 
-/** What stands, once the view has had `budget` milliseconds to catch up. Where nothing can be written it does so in memory. */
+/** What stands, once the view has had `budget` milliseconds to catch up. */
 export async function currentSaid(store: Store, now: Date, budget = Infinity): Promise<Said[]> {
-  const started = performance.now();
-  if ((await refresh(store, SAID, { budget })) || performance.now() - started > budget) return standingSaid(store, now);
-  const preview = { ...store, preview: true };
-  await refresh(preview, SAID, { budget });
-  return standingSaid(preview, now);
+  return standingSaid(await upToDate(store, SAID, { budget }), now);
 }
 
 /** What the user has said in several sessions, the most weighty first. */

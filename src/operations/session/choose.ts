@@ -1,9 +1,9 @@
 import { HandshakeError } from '../../core/errors';
 import { hasActivity, type JournalState, type Session } from '../../core/journal/state';
-import { weave } from '../../core/record/weave';
 import { ago, count, flatten, shorten } from '../../core/text/words';
 import type { Project } from '../../io/project';
 import { logOf } from '../../io/record/log';
+import { sessionIn } from '../../io/record/session';
 import type { Context } from '../operation';
 
 /** The open sessions in which something happened, the most recently active first. */
@@ -13,7 +13,7 @@ export function sessionsWithWork({ sessions }: JournalState): Session[] {
 
 /** One line by which a person can tell a session from the others. */
 export function describeSession(project: Project, { id, by, active, notes }: Session): string {
-  const { head, turns } = weave(logOf(project, id).entries());
+  const { head, turns } = sessionIn(logOf(project, id));
   const latest = turns.findLast(({ request }) => request?.text)?.request?.text ?? notes.at(-1)?.text;
   const facts = [
     head.by || (by === 'user' ? 'You' : by),

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { admit } from '../../core/record/admit';
 import { isPausedAt } from '../../core/record/barrier';
-import { type Session, weave } from '../../core/record/weave';
+import type { Session } from '../../core/record/weave';
 import { uniqueName } from '../../io/files';
 import { workingTree } from '../../io/git';
 import type { Project } from '../../io/project';
 import { readBarrier } from '../../io/record/barrier';
 import { liveLogs, type SessionLog } from '../../io/record/log';
+import { sessionIn } from '../../io/record/session';
 import { surroundingsOf } from '../../io/record/surroundings';
 import { refresh, type View } from '../../io/record/views';
 import { LESSONS } from '../memory/lesson-view';
@@ -32,7 +33,7 @@ export async function endTurn(project: Project, log: SessionLog, since: string |
   const now = project.environment.now();
   const tree = since === undefined || log.head.off ? undefined : workingTree(project);
   if (isBehind(log.head)) readInto(log, project, now, { deadline: performance.now() + BUDGET.reading });
-  const session = weave(log.entries());
+  const session = sessionIn(log);
   const barrier = readBarrier(project);
   const dirty = ((await tree)?.changed ?? [])
     .map((path) => ({ path, time: changedAt(join(project.root, path)) }))

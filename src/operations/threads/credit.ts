@@ -1,10 +1,11 @@
 import type { Turn } from '../../core/record/acts';
-import { type Session, weave } from '../../core/record/weave';
+import type { Session } from '../../core/record/weave';
 import { HOUR } from '../../core/text/words';
 import type { Commit } from '../../io/git';
 import type { Location } from '../../io/location';
 import type { Project } from '../../io/project';
 import { liveLogs, logOf } from '../../io/record/log';
+import { sessionIn } from '../../io/record/session';
 import { readTail } from '../../io/transcripts/read';
 import { catchUp } from '../record/catch-up';
 
@@ -17,7 +18,7 @@ export function commitsOfSession(project: Project, id: string, commits: readonly
   catchUp(project);
   const earliest = Math.min(...commits.map(({ at }) => Date.parse(at))) - 12 * HOUR;
   const others = liveLogs(project).filter(({ head }) => head.session !== id && Date.parse(head.at) >= earliest);
-  const [own, ...rivals] = [logOf(project, id), ...others].map((log) => weave(log.entries()));
+  const [own, ...rivals] = [logOf(project, id), ...others].map((log) => sessionIn(log));
   const strength = (commit: Commit, session: Session | undefined) => (session ? claimOn(commit, session, project) : 0);
   return commits.filter((commit) => rivals.every((rival) => strength(commit, rival) <= strength(commit, own)));
 }

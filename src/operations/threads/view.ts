@@ -1,5 +1,5 @@
 import type { Turn } from '../../core/record/acts';
-import { type Session, weave } from '../../core/record/weave';
+import type { Session } from '../../core/record/weave';
 import { shortHash } from '../../core/text/hash';
 import { type Card, cardOf } from '../../core/threads/card';
 import { choose, isUnfinished } from '../../core/threads/choose';
@@ -8,7 +8,8 @@ import { workOf } from '../../core/threads/fold';
 import { handoverOf, type Viewpoint } from '../../core/threads/handover';
 import type { Project } from '../../io/project';
 import { logOf, type SessionLog, type Store } from '../../io/record/log';
-import { refresh, type View } from '../../io/record/views';
+import { sessionIn } from '../../io/record/session';
+import { upToDate, type View } from '../../io/record/views';
 import { defaultBranch } from '../../io/repository';
 import { BranchNames } from '../../io/threads/branches';
 import { findCard, listCards, recentCards, saveCards, SEARCHED_BYTES } from '../../io/threads/cards';
@@ -24,18 +25,10 @@ export const THREADS: View = {
   },
 };
 
-/**
- * Brings the record and the threads up to date, within `budget` milliseconds each. Read threads from the project that
- * it gives: where nothing can be written, that is a preview which holds the news.
- */
+/** Brings the record and the threads up to date, within `budget` milliseconds each. Read threads from the project that it gives. */
 export async function withThreads(project: Project, budget = Infinity, except?: string): Promise<Project> {
   catchUp(project, budget);
-  const started = performance.now();
-  if ((await refresh(project, THREADS, { budget, except })) || performance.now() - started > budget) return project;
-  const preview = { ...project, preview: true };
-  catchUp(preview, budget);
-  await refresh(preview, THREADS, { budget, except });
-  return preview;
+  return upToDate(project, THREADS, { budget, except }, (preview) => catchUp(preview, budget));
 }
 
 /** A thread's sessions, folded. `known` are sessions that have been read already. */
@@ -45,7 +38,7 @@ export function readThread(
   ids: readonly string[],
   { known, ...viewpoint }: Viewpoint & { known?: Session } = {},
 ) {
-  const sessions = ids.map((each) => (each === known?.head.session ? known : weave(logOf(store, each).entries())));
+  const sessions = ids.map((each) => (each === known?.head.session ? known : sessionIn(logOf(store, each))));
   const works = sessions.flatMap((session) => workOf(session, id) ?? []);
   const steered = sessions
     .flatMap((session) => session.steered.filter(({ thread }) => thread === id))
@@ -90,7 +83,7 @@ class Shelf {
       own.add(thread);
       log.append({ type: 'took', at: turn.at, turn: turn.id, thread });
     }
-    if (openings.length > 0) session = weave(log.entries());
+    if (openings.length > 0) session = sessionIn(log);
     const id = session.head.session;
     // Its turns in a thread may all have been taken back.
     const before = recentCards(this.store).filter(({ sessions }) => sessions.includes(id));

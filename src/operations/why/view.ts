@@ -1,7 +1,7 @@
 import { changesOf } from '../../core/why/changes';
 import { decisionsAmong } from '../../core/why/undoing';
 import type { Project } from '../../io/project';
-import { refresh, type View } from '../../io/record/views';
+import { upToDate, type View } from '../../io/record/views';
 import { ChangeWriter } from '../../io/why/changes';
 import { withThreads } from '../threads/view';
 
@@ -17,10 +17,5 @@ export const LINES: View = {
 
 /** Like `withThreads`, with this view up to date too. */
 export async function withLines(given: Project, budget = Infinity): Promise<Project> {
-  const project = await withThreads(given, budget);
-  const started = performance.now();
-  if ((await refresh(project, LINES, { budget })) || performance.now() - started > budget) return project;
-  const preview = { ...project, preview: true };
-  await refresh(preview, LINES, { budget });
-  return preview;
+  return upToDate(await withThreads(given, budget), LINES, { budget });
 }

@@ -1,6 +1,5 @@
 import type { Offer } from '../../core/record/entries';
 import { markOf, marksOf } from '../../core/record/marks';
-import { weave } from '../../core/record/weave';
 import { toCodeSpan, toInline } from '../../core/text/inline';
 import { ago, shorten } from '../../core/text/words';
 import { type Story, storyOf } from '../../core/why/story';
@@ -9,6 +8,7 @@ import { isAskedFor, isDeliberate, isUndone, requestsInHand, tellingLines } from
 import { git } from '../../io/git';
 import { openProject, type Project } from '../../io/project';
 import { logOf } from '../../io/record/log';
+import { sessionIn } from '../../io/record/session';
 import { findCard } from '../../io/threads/cards';
 import { Fates } from '../../io/threads/fate';
 import { BranchNames } from '../../io/threads/branches';
@@ -29,7 +29,7 @@ const QUOTED = 220;
 export async function warningFor(suspects: readonly Suspect[], { log, location, context }: Call): Promise<Offer[]> {
   const likely = suspects.filter(({ undoing, edit }) => isUndone(undoing, tellingLines(undoing), edit));
   if (likely.length === 0) return [];
-  const { turns, head } = weave(log.entries());
+  const { turns, head } = sessionIn(log);
   const requests = requestsInHand(turns);
   // Without the user's words, nothing shows that they have not asked for this.
   if (requests.length === 0) return [];
@@ -43,7 +43,7 @@ export async function warningFor(suspects: readonly Suspect[], { log, location, 
     if (hasSeen || isAskedFor(requests, undoing, edit)) continue;
     const lines = await onlyHere(project, change.path, tellingLines(undoing), elsewhere);
     if (!isUndone(undoing, lines, edit)) continue;
-    const story = storyOf(weave(logOf(project, change.session).entries()), change, lines.join('\n'));
+    const story = storyOf(sessionIn(logOf(project, change.session)), change, lines.join('\n'));
     if (!story?.request || turns.at(-1)?.thread === story.thread || !isDeliberate(change, story, lines)) continue;
     const card = findCard(project, story.thread);
     const fate = card && (await new Fates(project).of(card, new BranchNames(project.repository).now(card)));

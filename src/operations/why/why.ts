@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { HandshakeError } from '../../core/errors';
 import { markOf, marksOf } from '../../core/record/marks';
-import { type Session, weave } from '../../core/record/weave';
+import type { Session } from '../../core/record/weave';
 import { count } from '../../core/text/words';
 import type { LineChange } from '../../core/why/changes';
 import { type Story, storyOf } from '../../core/why/story';
@@ -11,6 +11,7 @@ import { isFolder, peekProjectFile, readProjectFile, relativePath, resolveInside
 import { git } from '../../io/git';
 import { openProject, type Project } from '../../io/project';
 import { logOf } from '../../io/record/log';
+import { sessionIn } from '../../io/record/session';
 import { findCard } from '../../io/threads/cards';
 import { blameOf } from '../../io/why/blame';
 import { changeFinder } from '../../io/why/changes';
@@ -94,7 +95,7 @@ export async function explain(given: Project, { file, line, unsaved }: Place, qu
     const [most = []] = groups(all, ({ change }) => change?.turn);
     const { change, wrote, index = 0 } = most[0] ?? {};
     if (!change || !wrote) return [];
-    const session = sessions.get(change.session) ?? weave(logOf(project, change.session).entries());
+    const session = sessions.get(change.session) ?? sessionIn(logOf(project, change.session));
     sessions.set(change.session, session);
     const code = most.slice(0, 20).map((each) => lines[each.index]);
     const story = storyOf(session, change, code.join('\n'));
