@@ -40,6 +40,7 @@ export function toolUse(call: ToolCall, by: { session: string; asks: () => boole
       ...command,
       folder: realPath(command.folder),
       writes: real(command.writes),
+      rewrites: real(command.rewrites),
       removes: real(command.removes),
     }));
   let commands: SimpleCommand[] | undefined;

@@ -3,7 +3,7 @@ import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, t
 import { flowOf, type FlowState, noteOptions, WHOLE_LINE } from './flow';
 import type { Call, Flow, ShellPlace, SimpleCommand } from './model';
 import { callOf } from './programs';
-import { writtenBy } from './writes';
+import { writtenBy, writtenFrom } from './writes';
 
 /** How deep `sh -c` and `eval` are followed, and how deep one script's syntax, so that the stack holds. */
 const MOST_DEPTH = 4;
@@ -63,7 +63,7 @@ function visit(node: SyntaxNode, outer: Scope, flow: Flow, nesting = 0): void {
     const turn: Scope = { ...subshell(scope), depth: 1, found: [] };
     turn.variables.set(node.name.value, valueOf(word, scope));
     visit(node.body, turn, flowOf(node.body, node, flow, scope.state), nesting + 1);
-    scope.found.push(...turn.found.filter(({ writes }) => writes.length > 0));
+    scope.found.push(...turn.found.filter(({ writes, rewrites }) => writes.length + rewrites.length > 0));
   }
 }
 
@@ -102,16 +102,19 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: 
   const redirected = redirects.flatMap((each) =>
     each.type === 'Redirect' && each.target && WRITES.has(each.operator) ? [valueOf(each.target, scope)] : [],
   );
-  const finder = scope.found.at(-1);
-  const { writes = [], removes = [] } =
-    call.wrappers.includes('xargs') && finder?.program === 'find'
-      ? writtenBy('find', [...finder.args, '-exec', program, ...args, '{}'])
-      : writtenBy(program, args, redirects.find((each) => each.type === 'HereDoc')?.body.text);
+  const source = scope.found.at(-1);
+  const {
+    writes = [],
+    removes = [],
+    rewrites = [],
+  } = call.wrappers.includes('xargs') && source
+    ? writtenFrom(source, program, args)
+    : writtenBy(program, args, redirects.find((each) => each.type === 'HereDoc')?.body.text);
   const absolute = (paths: readonly string[], from = folder) =>
     paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(from, path));
   const written = [...absolute(redirected, scope.folder), ...absolute([...writes, ...removes])];
   if (program !== '' || written.length > 0)
-    scope.found.push({ ...call, flow, writes: written, removes: absolute(removes) });
+    scope.found.push({ ...call, flow, writes: written, removes: absolute(removes), rewrites: absolute(rewrites) });
 }
 
 function subshell(scope: Scope): Scope {

@@ -25,6 +25,8 @@ export interface SimpleCommand extends Call {
   readonly writes: readonly string[];
   /** Those of `writes` that it takes away with all that is in them. */
   readonly removes: readonly string[];
+  /** The absolute paths in which it may change some files: what a formatter is given, or a search hands to `xargs`. */
+  readonly rewrites: readonly string[];
 }
 
 /** How a command is joined to the others of its line, which says whose status and output the line has. */

@@ -18,7 +18,9 @@ export function guardsMet(guards: readonly CompiledGuard[], use: ToolUse, locati
   const guardsEdits = guards.some(({ edits }) => edits.length > 0);
   const commands = named.length > 0 || (guardsEdits && mayWrite(line)) ? use.commands() : [];
   const removed = new Set(commands.flatMap(({ removes }) => removes));
-  const written = (guardsEdits ? [...use.files, ...commands.flatMap(({ writes }) => writes)] : []).map((path) => {
+  const written = (
+    guardsEdits ? [...use.files, ...commands.flatMap(({ writes, rewrites }) => [...writes, ...rewrites])] : []
+  ).map((path) => {
     const root = rootHolding(location, path) ?? location.root;
     // A worktree that is removed takes nothing from the project.
     const isRemoved = removed.has(path) && (path !== root || root === location.root);
