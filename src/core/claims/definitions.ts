@@ -115,7 +115,7 @@ function roleOf(before: string, word: string, after: string, file: { isProgram: 
 }
 
 /**
- * The first removal of each word's definition in patches without context lines. A line that holds only a commit's id
+ * The first of each word's weightiest removals in patches without context lines. A line that holds only a commit's id
  * starts that commit's patch.
  */
 export function removalsIn(patches: string, words: readonly string[]): Map<string, Removal> {
@@ -131,13 +131,22 @@ export function removalsIn(patches: string, words: readonly string[]): Map<strin
       for (const { 0: word, index: at } of matchesIn(line, wanted)) {
         const [before, after] = [line.slice(1, at), line.slice(at + word.length)];
         const earlier = removals.get(word);
-        if ((earlier && (isTest(path) || !isTest(earlier.path))) || COMMENT.test(before)) continue;
-        if (isSample(path) || !isOwnName(before, word, after, path)) continue;
-        removals.set(word, { path, commit, successor: successorIn(lines.slice(index + 1, index + 40), before, after) });
+        if ((earlier && weightOf(earlier) === HEAVIEST) || COMMENT.test(before) || isSample(path)) continue;
+        const removal = { path, commit, isMinor: !isOwnName(before, word, after, path) };
+        if (removal.isMinor && !isMinorName(before, word, after)) continue;
+        if (earlier && weightOf(earlier) >= weightOf(removal)) continue;
+        removals.set(word, { ...removal, successor: successorIn(lines.slice(index + 1, index + 40), before, after) });
       }
     }
   }
   return removals;
+}
+
+const HEAVIEST = 3;
+
+/** A string with a name, or a test's copy of it, may outlast the name itself. */
+export function weightOf({ path, isMinor }: Removal): number {
+  return (isMinor ? 0 : 2) + (isTest(path) ? 0 : 1);
 }
 
 /** Whether a line shows that a name is the project's own, and one that a text could mean. */
@@ -146,6 +155,13 @@ function isOwnName(before: string, word: string, after: string, path: string): b
   const isCallback = /^\s*$/.test(before) && /^[a-z]/.test(word) && /^: (?:async )?\(.*[{,]\s*$/.test(after);
   if (isLocal || isCallback) return false;
   return definesName(before, word, after) || definesField(before, after) || readsVariable(before, word, after, path);
+}
+
+/** A whole string, a flag, a key or a local variable. */
+function isMinorName(before: string, word: string, after: string): boolean {
+  const isString = /["'`](?:--)?$/.test(before) && /^["'`]/.test(after);
+  const isKey = /^\s*$/.test(before) && /^\??:[^:]/.test(after);
+  return isString || isKey || /["' ]--$/.test(before) || definesName(before, word, after);
 }
 
 /** As Rust, C#, TypeScript and Python write one. */

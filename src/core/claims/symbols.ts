@@ -8,16 +8,16 @@ import { isPlaceholder, mentionsIn } from './mentions';
 import type { Claim } from './model';
 import type { Passage } from './passages';
 import { countArguments, judgeArguments } from './signatures';
-import { asOf, excuse, excuseForUnseen, type Stance, stanceAt } from './stance';
+import { asOf, excuse, excuseAmong, excuseForUnseen, type Stance, stanceAt } from './stance';
 import { whenWritten } from './written';
 
 /** Functions, types and environment variables. Only one that the code defined, and has lost, is a mismatch. */
 export const findSymbols = finder(
-  (passages) => {
+  (passages, { genre }) => {
     const own = ownNamesOfSamples(passages);
     const names = passages.flatMap((passage) =>
       passage.code
-        ? [...inSettings(passage), ...inSample(passage, own), ...inTree(passage)]
+        ? [...inSettings(passage), ...inSample(passage, own)]
         : [...inCodeSpans(passage), ...inProse(passage)],
     );
     const sections = new Map<unknown, Name[]>();
@@ -26,7 +26,12 @@ export const findSymbols = finder(
       sections.set(it.passage.section, it.peers);
       if (it.peers.length < MOST_PEERS) it.peers.push(it);
     }
-    return [...names, ...commandsIn(passages).flatMap(testsRunBy)];
+    const others = passages.flatMap((passage) =>
+      (genre === 'context' || (genre === 'handshake' && isInTree(passage))) && !own.has(passage)
+        ? otherWords(passage)
+        : [],
+    );
+    return [...names, ...commandsIn(passages).flatMap(testsRunBy), ...others];
   },
   async (it, subject, evidence) => {
     const proof = await judgeSymbol(it, subject, evidence);
@@ -40,8 +45,10 @@ interface Name {
   readonly isCalled?: boolean;
   /** The names in its section, itself included. */
   peers?: Name[];
-  /** A plain word in mixed case, which is a claim only if the code has lost such a name. */
+  /** A word that only looks like a name, and is a claim only if the code has lost it. */
   readonly isGuess?: boolean;
+  /** A guess that nothing marks, as in a diagram or a sample's types. */
+  readonly isFaint?: boolean;
   /** In a code sample, where most names are other people's. With the number of arguments, if it is called. */
   readonly sample?: { readonly arguments: number | undefined };
 }
@@ -105,17 +112,18 @@ function inProse(passage: Passage): Name[] {
   ];
 }
 
-/** What the description of a tree's entry names. */
-function inTree(passage: Passage): Name[] {
-  const from = /[├└]─.*? (?:#|\/\/|[-–—←]) /.exec(passage.text)?.[0].length;
-  return from === undefined
-    ? []
-    : [
-        ...matchesIn(passage.text, CAMEL_CASE),
-        ...matchesIn(passage.text, /(?<![\w./-])[a-z]+(?:_[a-z]+)+(?![\w/*-]|\.\w)/g),
-      ]
-        .filter(({ index }) => index >= from)
-        .map(({ index, 0: name }) => ({ ...nameAt(passage, index, name), isGuess: true }));
+const WORD =
+  /(?<![\w./@-]|-- )(?:[A-Za-z][a-z]+(?:[A-Z][a-z\d]+){1,8}|[A-Za-z]+(?:_[A-Za-z\d]+){1,8})(?![\w/*-]|\.[a-z]{1,4}\b(?!\())|(?<=(?:^|[\s`])--)[a-z]+(?:-[a-z]+){1,6}(?![\w-])/g;
+
+/** Any word that looks like a name or a flag, in a tree, a diagram or a line of code. */
+function otherWords(passage: Passage): Name[] {
+  return matchesIn(passage.text, WORD)
+    .filter(({ 0: word }) => word.length >= 8 && !/^(?:Java|Type)Script$/.test(word))
+    .map(({ index, 0: word }) => ({ ...nameAt(passage, index, word), isGuess: true, isFaint: !isInTree(passage) }));
+}
+
+function isInTree({ text }: Passage): boolean {
+  return /[├└]─/.test(text);
 }
 
 function inSettings(passage: Passage): Name[] {
@@ -164,12 +172,6 @@ function inSample(passage: Passage, own: ReadonlySet<string | Passage>): Name[] 
     const isCalled = rest.startsWith('(');
     if (!COMPOUND.test(name) || own.has(name) || !(isCalled || index >= (imported ?? Infinity))) return [];
     if (definesName(code.slice(0, index), name, rest)) return [];
-    // Every sample makes up short names such as `onSearch`, and most projects once had one of them.
-    if (
-      isCalled &&
-      /^(?:on|handle|get|set|is|use|do|run|load|fetch|process|create|update|save)(?:_[a-z]+|[A-Z][a-z]+)$/.test(name)
-    )
-      return [];
     const isPlain = isCalled && !/[.>:]$/.test(code.slice(0, index));
     const sample = { arguments: isPlain ? countArguments(passage.text.slice(index + name.length)) : undefined };
     return [{ ...nameAt(passage, index, name), isCalled, sample }];
@@ -205,14 +207,14 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
   if (PLATFORM_VARIABLE.test(name)) return doubt(unknown('The platform provides it.', 'outside-variable'));
   // Asked before anything else is awaited, so that all names share one pass over history.
   const stance = stanceAt(passage, claim.span);
-  const excused = excuse(stance);
+  const excused = excuseAmong(stance, ['denied', 'foreign']);
   if (excused) return doubt(excused);
   const proof =
     (await judgeRemoved(it, usage, stance, subject, evidence)) ??
     (await judgeUnseen(it, usage, stance, subject, evidence));
   if (proof?.kind !== 'mismatch') {
     const never = unknown('The code does not have it, and history shows no definition of it.', 'never-defined');
-    return doubt(proof ?? lackOfHistory(evidence) ?? never);
+    return doubt(proof ?? excuse(stance) ?? lackOfHistory(evidence) ?? never);
   }
   // A guide may be about a library that has the same name, or set a variable for another program.
   const isLikely =
@@ -231,20 +233,26 @@ async function judgeRemoved(
   const { claim, sample } = it;
   const name = claim.text;
   const removal = await evidence.removal(name);
-  if (!removal || ((usage ?? sample) && isTest(removal.path))) return undefined;
+  if (!removal || ((usage !== undefined || sample !== undefined || removal.isMinor) && isTest(removal.path)))
+    return undefined;
+  const written = await whenWritten(it, removal.commit, subject, evidence);
+  // Only a line from the time when the code had the name shows that it is meant, and is no plan to make it.
+  const isWeak = it.isFaint === true || removal.isMinor === true || stance.created !== undefined;
+  if (isWeak && (written !== 'before' || subject.genre !== 'context')) return undefined;
+  if (removal.isMinor && usage) return undefined;
+  // A later line may be about other code: its reader's, another program's variable, or what the code still speaks of.
+  const isLater =
+    written === 'since' && (subject.genre === 'guide' || (sample ?? usage) !== undefined || !/[a-z]/.test(name));
   const [namesake] = await evidence.named(name.toLowerCase());
   if (namesake !== undefined) return unknown(`It may mean ${quote(namesake)}.`, 'name-of-a-path');
 
   const { commit, successor } = removal;
   const known = successor !== undefined && isInUse(await evidence.usage(successor)) ? successor : undefined;
-  // A sample or a guide that came later is about other code: its reader's, or what it adds.
-  const mayBeOthers = sample !== undefined || subject.genre === 'guide';
-  const isLater = mayBeOthers && (await whenWritten(it, commit, subject, evidence)) === 'since';
   const fate = known ? `became ${quote(known)}` : 'was removed';
   const state = usage ? 'no longer defined' : 'no longer in the code';
   return {
     kind: 'mismatch',
-    rule: 'definition-removed',
+    rule: removal.isMinor ? 'name-removed' : 'definition-removed',
     known,
     source: removal.path,
     info: asOf(stance).info || isLater,
@@ -301,6 +309,9 @@ async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined
   const usages = await Promise.all(names.map((name) => evidence.usage(name)));
   const own = names.filter((name, index) => COMPOUND.test(name) && usages[index]?.as === 'definition');
   if (own.length >= (isCalled ? Math.max(1, names.length / 4) : Math.max(2, names.length / 2))) return own[0];
+  // Tools, events and keys are named by strings.
+  const spelled = names.filter((name, index) => COMPOUND.test(name) && usages[index]?.as === 'string');
+  if (!run && own.length + spelled.length >= Math.max(3, names.length * 0.6)) return own[0] ?? spelled[0];
   const isDeclared =
     (isCalled && isHead(it)) ||
     /^`?\** (?:class|interface|struct|trait)\b/.test(passage.text.slice(claim.span.end - passage.start));

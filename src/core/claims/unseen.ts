@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { kindByName } from '../document/classify';
 import { lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
+import { isProgram } from './definitions';
 import { type Evidence, folderOf, lastPart } from './evidence';
 import { foldersOfPeers } from './lists';
 import { nameOf } from './locate';
@@ -57,7 +58,7 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
   if (place === 'tree')
     return isAmongRealEntries(missing) ? mismatch('not-there', undefined, subject.genre === 'guide') : unproved;
   const meant = await likelyMeant(missing);
-  if (!isScript && !belongsHere(missing, meant)) return unproved;
+  if (!isScript && !belongsHere(missing, meant) && !(await isOwnModule(missing))) return unproved;
   return mismatch(
     place === 'link' ? 'dead-link' : 'not-there',
     meant,
@@ -166,6 +167,15 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
     (subject.genre === 'context' &&
       (CONVENTIONAL.test(path) ? hasTop || meant !== undefined : path.startsWith('../') && meant !== undefined))
   );
+}
+
+/** A source file with a name of several words is hardly a library's or a stand-in, unless the code names it too. */
+async function isOwnModule({ mention: { path, place }, stance, subject, evidence }: Missing): Promise<boolean> {
+  const name = (place === 'argument' ? /^\.\/(.*\.sh)$/.exec(path)?.[1] : path) ?? '';
+  if (subject.genre !== 'context' || evidence.history !== 'full' || stance.past || isStandIn(name)) return false;
+  if (!/^[a-z]+(?:[_-][a-z]+|[A-Z][a-z]+)+\.[\w.]+$/i.test(name) || !/[_-]|[a-z][A-Z]/.test(name) || !isProgram(name))
+    return false;
+  return (await evidence.usage(name)) === undefined;
 }
 
 function isInRealFolder({ path }: Mention, exact: readonly string[], evidence: Evidence): boolean {

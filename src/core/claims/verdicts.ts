@@ -5,6 +5,7 @@ import { findCallsigns } from './callsigns';
 import { type Candidate, type Finder, type Proof, type Subject, unknown } from './candidate';
 import { withoutSecrets } from './conceal';
 import { findConstants } from './constants';
+import { isProgram } from './definitions';
 import { findDeparted } from './departed';
 import { type Evidence, NoAnswer } from './evidence';
 import { CLAIM_CODES, type ClaimKind, type Judged, type JudgedMessage, type Verifier } from './model';
@@ -101,7 +102,10 @@ export async function judge(
       ? { ...each, verdict: unknown('The text makes it.', 'output-of-a-command') }
       : each,
   );
-  return subject.mayBeBorrowed && !isAnchored(own, subject) ? own.map(asLikely) : own;
+  const isForeign = subject.mayBeBorrowed
+    ? !isAnchored(own, subject)
+    : subject.genre === 'context' && isMostlyUnheld(own);
+  return isForeign ? own.map(asLikely) : own;
 }
 
 const LEAST_ANCHORS = 2;
@@ -121,6 +125,16 @@ function isAnchored(judged: readonly Judged[], { folder }: Subject): boolean {
     verdict.kind === 'match' && /\w\/\w/.test(claim.text) && verdict.path?.startsWith(folder) === false;
   const anchors = judged.filter((each) => isAnchor(each) || isFormerPath(each));
   return new Set(anchors.map(({ claim }) => claim.text)).size >= LEAST_ANCHORS;
+}
+
+const LEAST_UNHELD = 8;
+
+/** A text is about some other project when this one never had most of its source files. */
+function isMostlyUnheld(judged: readonly Judged[]): boolean {
+  const files = new Map(judged.map(({ claim, verdict }) => [claim.text, verdict]));
+  const verdicts = [...files].flatMap(([text, verdict]) => (isProgram(text) ? verdict : []));
+  const unheld = verdicts.filter((it) => it.kind !== 'match' && ['never-there', 'not-there'].includes(it.rule ?? ''));
+  return unheld.length >= LEAST_UNHELD && unheld.length > verdicts.length * 0.75;
 }
 
 function asLikely(judged: Judged): Judged {

@@ -1,5 +1,6 @@
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, oncePer, type Proof, quote, spanAt, type Subject, unknown } from './candidate';
+import { holdsWord } from './definitions';
 import { type Dependency, MANIFESTS } from './dependencies';
 import { type Evidence, folderOf, isSample, isVendored, lastPart } from './evidence';
 import type { Claim } from './model';
@@ -178,6 +179,9 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
     .split('.')
     .map((part, index) => (part === 'x' ? part : parts[index]))
     .join('.');
+  const inUse = /\..*\./.test(known) ? known : claim.text.replace(version, known);
+  if (known !== version && holdsWord(passage.text, inUse))
+    return unknown('The text compares it with the version in use.', 'compared');
   const lead = statement.first && declarations.has(keys[0] ?? '') ? `${statement.first} ` : '';
   return {
     kind: 'mismatch',

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { anyOf, declaredIn, isProgram, isTest, removalsIn } from '../../core/claims/definitions';
+import { anyOf, declaredIn, isProgram, removalsIn, weightOf } from '../../core/claims/definitions';
 import { departuresIn, isListing, LISTING_FILES } from '../../core/claims/departures';
 import {
   type CodeLine,
@@ -81,8 +81,14 @@ export class History {
       (commits, names) => this.findDeleted(commits, names),
       (newer, older) => [...newer, ...older.filter(({ path }) => !newer.some((gone) => gone.path === path))],
     );
-    this.removal = this.logTable('removal', (commits, words) => this.findRemovals(commits, words, DEPTH.full));
-    this.recentRemoval = this.logTable('recent', (commits, words) => this.findRemovals(commits, words, DEPTH.quick));
+    const removals = (name: 'removal' | 'recent', depth: number) =>
+      this.logTable(
+        name,
+        (commits, words) => this.findRemovals(commits, words, depth),
+        (newer, older) => (weightOf(newer) < weightOf(older) ? older : newer),
+      );
+    this.removal = removals('removal', DEPTH.full);
+    this.recentRemoval = removals('recent', DEPTH.quick);
     this.before = this.logTable('before', (commits, keys) => this.findBefore(commits, keys));
     this.departed = this.logTable(
       'departed',
@@ -252,8 +258,7 @@ export class History {
       removalsIn(part, words),
     );
     const oldestFirst = parts.flatMap((part) => [...part]).reverse();
-    // A test's copy of a name may outlast the name itself.
-    return new Map([...oldestFirst, ...oldestFirst.filter(([, { path }]) => !isTest(path))]);
+    return new Map(oldestFirst.sort(([, a], [, b]) => weightOf(a) - weightOf(b)));
   }
 
   private async findDepartures(commits: readonly LoggedCommit[]) {

@@ -1,0 +1,78 @@
+import assert from 'node:assert/strict';
+import { Repo } from './support';
+
+describe('what the code had when a line was written', () => {
+  const fenced = (language, line) => `\`\`\`${language}\n${line}\n\`\`\``;
+  const ROTTED = [
+    ['It emits `cart_changed`.', 'cart_changed'],
+    ['Pass `--token-limit` to cap it.', 'token-limit'],
+    [fenced('json', '"pollInterval": 1000'), 'pollInterval'],
+    [fenced('mermaid', 'A --> PriceTable'), 'PriceTable'],
+    [fenced('ts', 'const table: PriceTable = load();'), 'PriceTable'],
+  ];
+  const OTHERS = ['`set_max_level()` affects all tests.', 'Open the DevTools.', 'It emits `order_placed`.'];
+  let repo;
+  before(() => {
+    repo = new Repo({
+      'CLAUDE.md': [...ROTTED.map(([text]) => text), ...OTHERS].join('\n\n'),
+      'src/cart.ts': [
+        "emit('cart_changed');",
+        "emit('order_placed');",
+        "program.option('--token-limit <n>');",
+        '  pollInterval: 1000,',
+        'class PriceTable {}',
+        'function encodeURI(text = process.env.SHOP_COOKIE) {}',
+        "log.set_max_level(1, 'Open the DevTools');",
+      ].join('\n'),
+    });
+    repo.commit('Rework', {
+      'src/cart.ts': "load('sql-wasm.js'); // Not encodeURI.\n",
+      'src/tools.ts': "serve('get_cart', 'put_cart', 'drop_cart');\n",
+      'events.yaml': '- order_placed\n',
+      'package.json': JSON.stringify({ dependencies: { react: '^19.0.0', zod: '^4.4.3' } }),
+    });
+  });
+
+  for (const [text, name] of ROTTED)
+    it(`is rot when it is lost: ${JSON.stringify(text)}`, async () =>
+      assert.deepEqual(await repo.verdicts(text), [`mismatch ${name}`]));
+
+  it('is not what the code only called or spoke of, or still has as data', () => repo.silent(OTHERS.join('\n\n')));
+
+  it('says nothing of a later line with a string or a key', () =>
+    repo.silent(
+      `Stripe sends a \`cart_changed\` event of its own.\n\n${fenced('yaml', 'watch: { pollInterval: 5 } # webpack')}`,
+    ));
+
+  it('is not rot where a later line says to make it', () => repo.silent('Create `PriceTable` first.'));
+
+  it('is information in a later line, if the name is a variable or the code still speaks of it', async () => {
+    const text = '`encodeURI` mangles brackets, and some clients set `SHOP_COOKIE`. Prices are in `PriceTable`.';
+    assert.deepEqual(await repo.verdicts(text), ['info encodeURI', 'info SHOP_COOKIE', 'mismatch PriceTable']);
+  });
+
+  it('flags an entry that was never there in a list of the strings of the code', async () => {
+    const list = (...names) => names.map((name) => `- \`${name}\` - a tool`).join('\n');
+    assert.equal((await repo.rot(list('get_cart', 'put_cart', 'drop_cart', 'pay_cart'))).text, 'pay_cart');
+    await repo.silent(list('get_cart', 'list_repos', 'find_issue', 'open_issue'));
+  });
+
+  it('leaves a version alone that is compared with the one in use', async () => {
+    await repo.silent('Their React 18 nests above our React 19.\n\nzod `4.3.6` against `4.4.3` fills the heap.');
+    assert.deepEqual(await repo.verdicts('React 18 with 19 routes'), ['mismatch React 18']);
+  });
+
+  it('flags a source file of several words that was never there, unless the code names it', async () => {
+    assert.deepEqual(await repo.verdicts('Rates are in `tax-rates.ts`. Run `./start_all.sh --dev`.'), [
+      'mismatch tax-rates.ts',
+      'mismatch ./start_all.sh',
+    ]);
+    await repo.silent('It loads `sql-wasm.js` and `highlight.js`. Name it like `tax-rates.ts`.');
+  });
+
+  it('takes a text whose files were never there for one about another project', async () => {
+    const list = (count) => [...'abcdefgh'].slice(0, count).map((letter) => `- \`src/${letter}_page.ts\``);
+    const kinds = async (count) => new Set((await repo.verdicts(list(count).join('\n'))).map((it) => it.split(' ')[0]));
+    assert.deepEqual([await kinds(3), await kinds(8)], [new Set(['mismatch']), new Set(['info'])]);
+  });
+});
