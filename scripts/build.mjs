@@ -5,6 +5,9 @@ import { notices } from './notices.mjs';
 
 const root = join(import.meta.dirname, '..');
 
+/** What every prompt needs, and no other event. The bundle `prompt` is the hook with these in it. */
+const HEARING = ['src/core/threads/subjects.ts', 'src/operations/profile/turn.ts', 'src/operations/rules/hear.ts'];
+
 /** What a hook needs only for some events, by the bundle that holds it. Only a module's functions can be deferred. */
 const DEFERRED = {
   secrets: ['src/core/text/secrets.ts'],
@@ -15,8 +18,8 @@ const DEFERRED = {
     'src/core/memory/lesson-calls.ts',
   ],
   transcripts: ['src/io/transcripts/read.ts'],
-  hearing: ['src/core/threads/subjects.ts', 'src/operations/profile/turn.ts', 'src/operations/rules/hear.ts'],
   steps: [
+    ...HEARING,
     'src/io/git.ts',
     'src/io/project.ts',
     'src/operations/crew/steps.ts',
@@ -28,7 +31,8 @@ const DEFERRED = {
     'src/operations/why/warning.ts',
   ],
 };
-const SMALL = ['hook', 'hearing'];
+/** The bundles that a hook starts in, and what each does not defer. */
+const SMALL = { hook: [], prompt: HEARING };
 
 /**
  * Each bundle in dist/, and its entry. A command loads only the bundles that it needs. Parts that have most of their
@@ -38,6 +42,7 @@ const BUNDLES = {
   cli: 'src/cli/launcher.ts',
   main: 'src/cli/main.ts',
   hook: 'src/hooks/main.ts',
+  prompt: 'src/hooks/main.ts',
   ...Object.fromEntries(
     Object.entries(DEFERRED).map(([name, paths]) => [
       name,
@@ -60,7 +65,7 @@ function partOf(path) {
 }
 
 /** In a bundle that must stay small, each function of a deferred module loads its own bundle when it is first called. */
-function deferring(own) {
+function deferring(kept) {
   const homes = new Map(
     Object.entries(DEFERRED).flatMap(([name, paths]) => paths.map((path) => [join(root, path), [name, partOf(path)]])),
   );
@@ -69,8 +74,8 @@ function deferring(own) {
     name: 'deferring',
     setup(builder) {
       builder.onLoad({ filter: /\.ts$/ }, ({ path }) => {
-        const [bundle = own, part] = homes.get(path) ?? [];
-        if (bundle === own) return undefined;
+        const [bundle, part] = homes.get(path) ?? [];
+        if (!bundle || kept.some((each) => join(root, each) === path)) return undefined;
         const names = fs.readFileSync(path, 'utf8').match(/(?<=^export (?:async )?function )\w+/gm) ?? [];
         const stub = (name) =>
           `export const ${name} = (...all) => loadPart(__dirname, '${bundle}', '${part}', '${name}').${name}(...all);`;
@@ -194,7 +199,7 @@ const builds = [
       ...(EDITORS.includes(name) ? [] : [leanNode]),
       lazyPackages,
       plainFields,
-      ...(SMALL.includes(name) ? [deferring(name)] : []),
+      ...(SMALL[name] ? [deferring(SMALL[name])] : []),
     ],
     ...(EDITORS.includes(name) ? {} : { inject: ['lean-node'], ...(name === 'cli' ? PROGRAM : FUNCTION) }),
   })),

@@ -14,6 +14,7 @@ import { takesPartPrivately } from '../io/plugins';
 import { isCrewFile } from '../io/project';
 import { logOf } from '../io/record/log';
 import { findRepository } from '../io/repository';
+import { after } from '../io/stdin';
 import { isUnattended } from '../io/unattended';
 import type { Context } from '../operations/operation';
 import { handle } from '../operations/session/pipeline';
@@ -26,25 +27,29 @@ import { isJudgedElsewhere, mayHaveHandshake, type Registration } from './user-l
 /** Shorter than the timeout in the settings, past which an assistant would report the hook as failed. */
 const DEADLINE = 12_000;
 
+/** The first read of standard input, where the launcher has begun it. */
+type Start = Parameters<typeof readPayload>[0];
+
 /** The way in for a plain `handshake hook AGENT`, which loads no other bundle unless the event needs one. */
-export function main([agent, flag]: string[], dist: string): Promise<void> {
+export function main([agent, flag]: string[], dist: string, start?: Start): Promise<void> {
   return run(
     { agent, user: flag === '--user' },
     { ...processEnvironment(), cwd: '.', actor: 'user', dist, warn: () => undefined },
+    start,
   );
 }
 
 /** Handles the event on standard input. Whatever goes wrong, the exit code is 0 and the cause is kept for `doctor`. */
-export async function run(input: Readonly<Record<string, unknown>>, given: Context): Promise<void> {
+export async function run(input: Readonly<Record<string, unknown>>, given: Context, start?: Start): Promise<void> {
   const user = input.user === true;
   const call = { agent: shorten(String(input.agent), 40), folders: [given.cwd], user };
   const fail = (error: unknown) => logFailure(call, error, given);
-  const watchdog = setTimeout(() => {
+  void after(DEADLINE).then(() => {
     fail(`The hook gave up after ${DEADLINE / 1000} seconds. A lock may be held, or git may be slow.`);
     process.exit(0);
-  }, DEADLINE);
+  });
   try {
-    const payload = await readPayload();
+    const payload = await readPayload(start);
     const folders = workingFolders(payload, given.cwd);
     call.folders = folders;
     const named = agentNamed(call.agent);
@@ -67,8 +72,6 @@ export async function run(input: Readonly<Record<string, unknown>>, given: Conte
     await reply.onSent?.();
   } catch (error) {
     fail(error);
-  } finally {
-    clearTimeout(watchdog);
   }
 }
 

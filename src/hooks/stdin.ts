@@ -1,34 +1,32 @@
-import { read } from 'node:fs';
 import type { Payload } from '../core/assistants/event';
 import { isRecord, parseJson } from '../core/data';
-import { errorCode, HandshakeError, quietly } from '../core/errors';
+import { HandshakeError, quietly } from '../core/errors';
+import { after, readChunk } from '../io/stdin';
 import { undoCodePage } from './ansi';
 
 const MAX_BYTES = 32 * 2 ** 20;
 const PATIENCE = 3000;
+const [SPACE, CLOSING_BRACE] = [0x20, 0x7d];
 
 /** The event on standard input. It is taken as soon as it is whole, whether or not the writer closes its end. */
-export async function readPayload(): Promise<Payload> {
+export async function readPayload(first = readChunk()): Promise<Payload> {
   const deadline = Date.now() + PATIENCE;
-  const timer = setTimeout(stopWaiting, PATIENCE);
+  let isWaiting = true;
+  void after(PATIENCE).then(() => isWaiting && stopWaiting());
   const chunks: Buffer[] = [];
   const parsed = () => {
-    const text = Buffer.concat(chunks).toString('utf8');
+    const text = String(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
     return parseJson((text.includes('"cursor_version"') ? undoCodePage(text) : text).trim());
   };
   try {
-    for (let size = 0; ;) {
-      const chunk = await readChunk();
+    for (let [size, next] = [0, first]; ; next = readChunk()) {
+      const chunk = await next;
       if (chunk?.length === 0) break;
       if (chunk) {
         chunks.push(chunk);
         size += chunk.length;
         if (size > MAX_BYTES) throw badEvent('is larger than 32 MB');
-        const payload =
-          chunk
-            .toString('latin1', Math.max(0, chunk.length - 8))
-            .trimEnd()
-            .endsWith('}') && parsed();
+        const payload = chunk.findLast((byte) => byte > SPACE) === CLOSING_BRACE && parsed();
         if (isRecord(payload)) return payload;
       } else {
         if (Date.now() > deadline) throw badEvent('did not arrive within 3 seconds');
@@ -36,26 +34,11 @@ export async function readPayload(): Promise<Payload> {
       }
     }
   } finally {
-    clearTimeout(timer);
+    isWaiting = false;
   }
   const payload = parsed();
   if (isRecord(payload)) return payload;
   throw badEvent(chunks.length === 0 ? 'is empty' : 'is not a JSON object');
-}
-
-/**
- * Empty at the end of the input; undefined when nothing has come yet. It reads the descriptor, since loading Node's
- * streams for `process.stdin` costs a fifth of a bare start.
- */
-function readChunk(): Promise<Buffer | undefined> {
-  const buffer = Buffer.allocUnsafe(64 * 1024);
-  return new Promise((resolve, reject) =>
-    read(0, buffer, 0, buffer.length, null, (error, size) => {
-      if (!error || errorCode(error) === 'EOF') resolve(buffer.subarray(0, error ? 0 : size));
-      else if (errorCode(error) === 'EAGAIN') resolve(undefined);
-      else reject(error);
-    }),
-  );
 }
 
 /**

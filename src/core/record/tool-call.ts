@@ -31,9 +31,9 @@ export function toolCall(name: string, given: unknown): ToolCall | undefined {
     return { files: [], command: command ?? '', folder };
   }
   if (!EDIT_TOOL.test(name)) return undefined;
-  const patch = field(input, 'command', 'input', 'patch', 'patchText') ?? '';
+  const patch = field(input, 'command', 'input', 'patch', 'patchText');
   const edits = editsOf(input);
-  const files = [...new Set([...edits.map(({ path }) => path), ...patchedFiles(patch)])];
-  const known = [...edits, ...editsInPatch(patch)].filter(({ before, after }) => before || after);
+  const files = [...new Set([...edits.map(({ path }) => path), ...(patch ? patchedFiles(patch) : [])])];
+  const known = [...edits, ...(patch ? editsInPatch(patch) : [])].filter(({ before, after }) => before || after);
   return known.length > 0 ? { files, edits: known } : { files };
 }

@@ -20,7 +20,7 @@ export function ago(milliseconds: number): string {
 /** One line, with no control characters and no invisible ones. */
 export function flatten(text: string): string {
   return dropInvisible(text)
-    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(/[\s\0- \x7F-\x9F]+/g, ' ')
     .trim();
 }
 

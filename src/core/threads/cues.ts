@@ -1,7 +1,10 @@
 import { compiled } from '../text/patterns';
 import type { Remark } from './model';
 
-/** Wording that says what a piece of text is. A test runs each example and counter-example. */
+/**
+ * Wording that says what a piece of text is. A test runs each example and counter-example. No pattern has a Unicode
+ * property, which each prompt's hook would pay for.
+ */
 export interface Cue {
   readonly pattern: RegExp;
   readonly example: string;
@@ -64,7 +67,7 @@ export const REPLY_CUES = {
   },
   /** A few words that neither name nor count anything. */
   empty: {
-    pattern: /^[^\p{L}\d`]*(?:[A-Za-z'’]+[ ,]*){1,4}[.!:]*$/u,
+    pattern: /^[^\w`À-\u1FFF\u2C00-\uD7FF]*(?:[A-Za-z'’]+[ ,]*){1,4}[.!:]*$/,
     example: 'Good timing to check.',
     counter: 'Renamed `total`.',
   },
@@ -118,7 +121,7 @@ export const REQUEST_CUES = {
   /** Means nothing without the reply before it. */
   assent: {
     pattern:
-      /^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:it|that|both|them|all)|please do|let['’]s do (?:it|that)|proceed|ja|oui|sí|да)(?![\p{L}\p{N}])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)\W*$|all\W*$)|#?\d\W*$)/iu,
+      /^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:it|that|both|them|all)|please do|let['’]s do (?:it|that)|proceed|ja|oui|sí|да)(?![\wÀ-ӿ])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)\W*$|all\W*$)|#?\d\W*$)/i,
     example: 'fix 1-3',
     counter: 'Fix the rounding of fares',
   },
@@ -139,14 +142,14 @@ export const REQUEST_CUES = {
   /** Opens a conversation, and asks for nothing yet. */
   greeting: {
     pattern:
-      /^(?:hi|hello|hey|good (?:morning|afternoon|evening)|hallo|hola|你好|こんにちは)(?: there| \w+)?[\s\p{P}]*$/iu,
+      /^(?:hi|hello|hey|good (?:morning|afternoon|evening)|hallo|hola|你好|こんにちは)(?: there| \w+)?[\s!-/:-?…。，！？]*$/i,
     example: 'Hello there!',
     counter: 'Hello, add a page for refunds',
   },
   /** Leans on what was said before it. */
   pointsBack: {
     pattern:
-      /^(?:and|also|but|so|then|why(?=\W*$| not| did(?:n.t)? you)|what about|how about|same)\b|^.{0,32}?\b(?:it|them|that(?! (?:is|are|has|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:[\s\p{P}]*$| (?:\w+ ?){0,4}[\s\p{P}]*$)/iu,
+      /^(?:and|also|but|so|then|why(?=\W*$| not| did(?:n.t)? you)|what about|how about|same)\b|^.{0,32}?\b(?:it|them|that(?! (?:is|are|has|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:\W*$| (?:\w+ ?){0,4}\W*$)/i,
     example: 'Make it a little darker',
     counter: 'Add a page that lists the refunds of a customer',
   },

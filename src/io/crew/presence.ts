@@ -1,7 +1,7 @@
 import { type Presence, presenceOf } from '../../core/crew/presence';
-import { liveLogs, type Store } from '../record/log';
+import { liveLogs, type SessionLog, type Store } from '../record/log';
 
 /** Every session that has been at work lately in any worktree of the project, live or not. */
-export function readPresences(store: Store): Presence[] {
-  return liveLogs(store).flatMap(({ head }) => presenceOf(head) ?? []);
+export function readPresences(store: Store, own?: SessionLog): Presence[] {
+  return liveLogs(store, own).flatMap(({ head }) => presenceOf(head) ?? []);
 }

@@ -48,6 +48,7 @@ function mainFolder({ root, gitDir, commonDir }: Repository): string {
 export function rootHolding({ root, repository }: Location, path: string): string | undefined {
   if (!repository) return isInside(root, path) ? root : undefined;
   const holder = findRepository(path);
+  if (holder?.root === repository.root) return isInside(root, path) ? root : undefined;
   const same = holder && realpathSync.native(holder.commonDir) === realpathSync.native(repository.commonDir);
   const found = same ? join(holder.root, relative(repository.root, root)) : undefined;
   return found !== undefined && isInside(found, path) ? found : undefined;

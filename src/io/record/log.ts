@@ -28,11 +28,11 @@ export function logOf(store: Store, session: string): SessionLog {
   return new SessionLog(store, shortHash(session));
 }
 
-/** The sessions that are at work or were so lately, the one seen last at the end. */
-export function liveLogs(store: Store): SessionLog[] {
+/** The sessions that are at work or were so lately, the one seen last at the end. `own` is open already. */
+export function liveLogs(store: Store, own?: SessionLog): SessionLog[] {
   const previewed = [...unwritten(store).keys()].filter((name) => /^[\da-f]+$/.test(name));
   return [...new Set([...listState(store, 'live').map(({ name }) => name), ...previewed])]
-    .map((key) => new SessionLog(store, key))
+    .map((key) => (key === own?.key ? own : new SessionLog(store, key)))
     .filter(({ head }) => head.session !== '')
     .sort((a, b) => (a.head.at < b.head.at ? -1 : 1));
 }

@@ -146,7 +146,8 @@ class StateFile {
   /** Where it exists, its usual place first. A sandbox can leave a second copy in the local folder. */
   copies(): { path: string; modified: number }[] {
     return candidates(this.owner, this.kind, this.name).flatMap(({ path, exposed }) => {
-      const stats = quietly(() => fs.statSync(path, { throwIfNoEntry: false }));
+      // Most of them do not exist, which is quicker to ask.
+      const stats = fs.existsSync(path) ? quietly(() => fs.statSync(path)) : undefined;
       const isOwn = stats?.isFile() && (!exposed || isOwnLocal(exposed, path));
       return stats && isOwn ? [{ path, modified: stats.mtimeMs }] : [];
     });
@@ -201,13 +202,16 @@ function candidates(owner: Location | string, kind: Kind, name: string): Place[]
   const kinds = templates.get(owner) ?? new Map<Kind, Place[]>();
   const places = kinds.get(kind) ?? templatesOf(owner, kind);
   templates.set(owner, kinds.set(kind, places));
-  return places.map(({ path, exposed }) => ({ path: path.split('\0').join(name.replaceAll('/', sep)), exposed }));
+  const filling = name.replaceAll('/', sep);
+  return places.map(({ path, exposed }) => ({ path: path.replace('\0', () => filling), exposed }));
 }
 
 /** With NUL for the name. */
 function templatesOf(owner: Location, kind: Kind): Place[] {
-  const at = (folder: string, path: string) => join(folder, fill(path, '\0', owner));
-  const local = (path: string) => ({ path: at(join(owner.root, LOCAL_FOLDER), path), exposed: owner });
+  // Node's `join` looks at each character, and a hook needs a dozen of these.
+  const at = (folder: string, path: string) =>
+    (folder.endsWith(sep) ? folder : folder + sep) + fill(path, '\0', owner).replaceAll('/', sep);
+  const local = (path: string) => ({ path: at(owner.root, `${LOCAL_FOLDER}/${path}`), exposed: owner });
   if (!owner.repository) return [local(kind.path)];
   const spare = kind.fallback ?? kind.path;
   const usual = kind.scope === 'git' ? [{ path: at(owner.store, kind.path) }] : [];

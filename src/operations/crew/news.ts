@@ -16,7 +16,7 @@ export const collisions: Feature = async ({ event, client, log, location, contex
     return undefined;
   const isNew = (key: string) => !log.head.told.includes(key);
   const now = context.now();
-  const overlaps = overlapsOf(own, readPresences(location), now);
+  const overlaps = overlapsOf(own, readPresences(location, log), now);
   const untold = overlaps.filter((each) => isNew(overlapKey(each)) && isNew(harmlessKey(each))).slice(0, MOST.overlaps);
   // Comparing with branches needs the edit on disk, and more time than a tool should wait.
   const compares = event.kind !== 'before-tool' && location.repository !== undefined;

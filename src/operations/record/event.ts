@@ -56,7 +56,7 @@ export function recordEvent(
     admit({ cwd: folder, ...each }, index === 0 ? id : `${id}-${index}`, exchange, around),
   );
 
-  const written = use && mayWrite(use.line ?? '') ? use.commands().flatMap(({ writes }) => writes) : [];
+  const written = use?.line && mayWrite(use.line) ? use.commands().flatMap(({ writes }) => writes) : [];
   const files = use
     ? [...use.files, ...written.filter((path) => !/[*?$`]/.test(path) && !isFolder(path))]
     : event.kind === 'tool'

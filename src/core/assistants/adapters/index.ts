@@ -36,7 +36,7 @@ export function readEvent(
   if (!happening) return undefined;
   const { kind } = happening;
   const given = sessionOf(payload) ?? '';
-  const isUsable = /^[^\p{Cc}]{1,200}$/u.test(given);
+  const isUsable = given !== '' && given.length <= 200 && !/[^ -~\xA0-\uFFFF]/.test(given);
   if (!isUsable && !call) {
     const problem = `The ${eventName(payload) ?? kind} event names no usable session.`;
     throw new HandshakeError('bad-event', { problem, remedy: 'Update Handshake, since the format may have changed.' });
