@@ -29,15 +29,13 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
   // This turn has no thread until it is decided here.
   const threads = await Threads.of(await openProject(context.cwd, context), { budget: BUDGET, except: log.key });
   const { project } = threads;
+  const others = liveLogs(project, log).filter((other) => other !== log && !other.head.ended && !other.head.retired);
+  const holders = (thread: string) => others.filter(({ head }) => head.thread === thread);
   const take = (thread: string) => {
     const at = context.now().toISOString();
     log.append({ type: 'took', at, turn, thread });
     for (const other of holders(thread)) other.append({ type: 'retired', at });
   };
-  const holders = (thread: string) =>
-    liveLogs(project).filter(
-      ({ head }) => head.thread === thread && head.session !== event.session && !head.ended && !head.retired,
-    );
   const isFirst = before.thread === undefined;
   // `resume` has put the thread into this very prompt.
   const resumed = isFirst && findCard(project, context.variables.HANDSHAKE_RESUMED ?? '');
@@ -73,8 +71,7 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
   const isHere = here.some(({ id }) => id === read?.thread.id);
   const carriesOn = read && (choice.goesOn || (isHere && !isBusy(read.thread.id) && isOpen(read.thread)));
   if (carriesOn) take(read.thread.id);
-  else if (isFirst)
-    log.append({ type: 'took', at: context.now().toISOString(), turn, thread: newThreadId(project, turn) });
+  else if (isFirst) take(newThreadId(project, turn));
 
   const isNews = read && !before.told.includes(read.thread.id);
   const offers: Offer[] = [];
