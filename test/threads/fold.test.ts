@@ -224,3 +224,40 @@ describe('the handover', () => {
     assert.doesNotMatch(JSON.stringify(sessions), /a1B2/);
   });
 });
+
+describe("a handover's wording", () => {
+  it('quotes each direction of a long request once', () => {
+    const request = `Rework the fares. ${'The tariff has many zones and as many exceptions. '.repeat(25)}Make sure that lint passes before you stop.`;
+    const { text } = after([[said(request), replied('Started.'), ENDED, said('Add the night tariff too')]]);
+    assert.equal(text.match(/lint passes before you stop/g).length, 1);
+  });
+
+  it('leaves out lead-ins, and nods in the middle of the work', () => {
+    const { text } = after([
+      [
+        said('Round every fare to whole cents'),
+        replied('Good, `cents` is already imported.'),
+        replied("Here's an overview of the result:\n\n- Fares are rounded half up in `fare.js`."),
+        ENDED,
+      ],
+    ]);
+    assert.match(text, /^- Fares are rounded half up/m);
+    assert.doesNotMatch(text, /already imported|overview/);
+  });
+
+  it("takes no answer to the assistant's question for the goal", () => {
+    const opening = [said('/review'), replied('Is the tariff in cents or in euros?'), ENDED];
+    const rest = [said('The tariff holds whole cents everywhere'), replied('Noted.'), ENDED];
+    assert.equal(
+      after([[...opening, ...rest, said('Round every fare before it is stored')]]).goal,
+      'Round every fare before it is stored',
+    );
+  });
+
+  it('names a check as it was started', () => {
+    assert.match(
+      after([[said('Round the fares'), ran('corepack pnpm test', RED, 1)]]).text,
+      /`corepack pnpm test` FAILED/,
+    );
+  });
+});

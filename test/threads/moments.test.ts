@@ -37,6 +37,27 @@ describe('the moment at which a thread is told', () => {
     assert.doesNotMatch((await project.call('handover')).context, /fare/i);
   });
 
+  it('is not a start a week after a prompt that was never answered, unless it left edits', async () => {
+    await work('a', FARES.slice(0, 2));
+    await driven(project, 'b').prompt(ICON[0]);
+    project.advance(3 * 24 * 60);
+    assert.match(await driven(project, 'c').start(), /Add a favicon/);
+    project.advance(4 * 24 * 60);
+    const start = await driven(project, 'd').start();
+    assert.match(start, /Round every fare/);
+    assert.doesNotMatch(start, /favicon/);
+  });
+
+  it('keeps a remark in its thread when the answer speaks of the same things', async () => {
+    const session = await work('a', FARES);
+    await session.prompt('Looked myself, seems alright tonight');
+    await session.stop('Yes, every fare is stored rounded to whole cents.');
+    assert.equal((await threads()).length, 1);
+    await session.prompt('Which licence covers our documentation theme');
+    await session.stop('The documentation theme is under the MIT licence.');
+    assert.equal((await threads()).length, 2);
+  });
+
   it('is the first prompt that is about it, once, with a line for the user', async () => {
     await (await work('a', FARES)).end();
     project.commit('Round');

@@ -17,7 +17,7 @@ export interface Thread extends Omit<Card, 'terms'> {
   readonly branchNow: string | undefined;
 }
 
-export function stateOf({ done, ending, question, red, next }: Card, { is }: Fate): ThreadState {
+export function stateOf({ done, ending, question, red, next }: Omit<Card, 'terms'>, { is }: Fate): ThreadState {
   if (done) return 'done';
   if (is === 'discarded' || is === 'reverted') return ending === 'finished' ? 'discarded' : 'open';
   if (is === 'merged') return 'merged';

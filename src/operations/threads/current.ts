@@ -16,8 +16,8 @@ import { findCard, listCards, recentCards } from '../../io/threads/cards';
 import { Fates } from '../../io/threads/fate';
 import { readThread, withThreads } from './view';
 
-/** Open work is old after this long, and finished work is of no more interest after that. */
-const FADES = { open: 21 * DAY, finished: 12 * HOUR };
+/** When work is of no more interest. A turn that was `brokenOff` and left nothing behind need only outlast a long weekend. */
+const FADES = { open: 21 * DAY, brokenOff: 4 * DAY, finished: 12 * HOUR };
 const AT_ONCE = 4;
 
 /** A project's threads as they stand now, for one call. */
@@ -113,9 +113,9 @@ export class Threads {
   }
 
   isFresh(thread: Thread): boolean {
-    return (
-      this.project.environment.now().getTime() - Date.parse(thread.at) < FADES[isOpen(thread) ? 'open' : 'finished']
-    );
+    const leftWork = isOpen({ state: stateOf({ ...thread, ending: 'finished' }, thread.fate) });
+    const kind = !isOpen(thread) ? 'finished' : leftWork ? 'open' : 'brokenOff';
+    return this.project.environment.now().getTime() - Date.parse(thread.at) < FADES[kind];
   }
 
   private isOn(card: Card, branch: string): boolean {
