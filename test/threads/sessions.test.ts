@@ -248,6 +248,22 @@ describe('the handover, in a project', () => {
     assert.deepEqual(project.json('resume').recent, []);
   });
 
+  it("calls a turn unfinished, in a transcript that marks no turn's end, only if its last reply announces more", () => {
+    const folder = join(project.home, '.claude', 'projects', project.root.replace(/[^a-z0-9]/gi, '-'));
+    fs.mkdirSync(folder, { recursive: true });
+    const sessions = {
+      answered: ['Explain how refunds reach the ledger', 'They are booked at night, in one batch.'],
+      killed: ['Find out why the favicon is blurry', 'Let me read the icon first.'],
+    };
+    for (const [id, [request, reply]] of Object.entries(sessions)) {
+      const rows = [claudeRows.user(request), claudeRows.reply(reply)].map((row) => ({ ...row, cwd: project.root }));
+      fs.writeFileSync(join(folder, `${id}.jsonl`), jsonLines(rows));
+    }
+    project.json('connect', 'claude');
+    const states = Object.fromEntries(project.json('threads', '--all').threads.map(({ goal, state }) => [goal, state]));
+    assert.deepEqual(states, { [sessions.answered[0]]: 'done', [sessions.killed[0]]: 'open' });
+  });
+
   it('is forgotten everywhere, one session at a time, with what an earlier release journalled', async () => {
     const old = {
       v: 1,

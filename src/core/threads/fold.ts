@@ -1,6 +1,7 @@
 import type { Act, Command, Turn } from '../record/acts';
 import { withRun } from '../record/runs/standing';
 import type { Session } from '../record/weave';
+import { fits, REPLY_CUES } from './cues';
 import type { Plan } from './model';
 import { type Passage, passagesOf } from './passages';
 import { isPastedPlan, mergeSteps, readPlan, remainingIn, stepText, tickByWords } from './plans';
@@ -36,9 +37,21 @@ export function workOf({ head, turns }: Session, thread: string): Work | undefin
       where.branch === round.where.branch && where.worktree === round.where.worktree;
     work.runs = work.runs.slice(runs.length).filter(isHere).reduce(withRun, runs);
     const next = turns[turns.indexOf(turn, index) + 1];
-    if (round.ending === 'open' && next && !next.request?.midTurn) round.ending = 'finished';
+    const isOver = next ? !next.request?.midTurn : !hooked && head.transcript !== undefined && endsOnReport(turns);
+    if (round.ending === 'open' && isOver) round.ending = 'finished';
   }
   return work;
+}
+
+/** Some transcripts mark no turn's end. One that stops at a reply which announces nothing was not cut off. */
+function endsOnReport(turns: readonly Turn[]): boolean {
+  const acts = turns.flatMap((turn) => turn.acts);
+  const last = turns.at(-1)?.acts.at(-1);
+  if (last?.kind !== 'replied' || acts.some(({ kind }) => kind === 'ended')) return false;
+  const closing = passagesOf(last.text).at(-1);
+  return (
+    !closing || closing.kind === 'question' || !(closing.text.endsWith(':') || fits(REPLY_CUES.narration, closing.text))
+  );
 }
 
 /** A script that only answered, such as one that writes a commit message, has done no work on the project. */
