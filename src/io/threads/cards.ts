@@ -70,8 +70,12 @@ export function latestTime(store: Store): string | undefined {
   return viewFile(store, 'threads', 'clock').text();
 }
 
-function storedRecent(store: Store): Record<string, unknown>[] {
-  return records(valueAt(parseJson(unwritten(store).get('cards') ?? recentFile(store).text() ?? ''), 'cards'));
+let parsed = { text: '', cards: [] as readonly Record<string, unknown>[] };
+
+function storedRecent(store: Store) {
+  const text = unwritten(store).get('cards') ?? recentFile(store).text() ?? '';
+  if (text !== parsed.text) parsed = { text, cards: records(valueAt(parseJson(text), 'cards')) };
+  return parsed.cards;
 }
 
 function isCard(value: unknown): value is Card & Record<string, unknown> {
