@@ -17,9 +17,12 @@ export interface Drawn {
 export class Page {
   private panel: vscode.WebviewPanel | undefined;
   private readonly follow: string;
-  /** A link names only its place in this list, so no text on a page can start a command of its own. */
+  /**
+   * A link names only its place in this list, so no text on a page can start a command of its own. Earlier pages keep
+   * their places, since one can still be clicked while the next loads.
+   */
   private links: (() => unknown)[] = [];
-  private body = '';
+  private unlinked = '';
 
   constructor(
     private readonly host: Host,
@@ -42,7 +45,7 @@ export class Page {
         localResourceRoots: [this.media()],
       });
       this.panel.iconPath = this.media('icon.svg');
-      this.panel.onDidDispose(() => (this.panel = undefined));
+      this.panel.onDidDispose(() => ([this.panel, this.links] = [undefined, []]));
     }
     this.draw(drawn, true);
     this.panel.reveal();
@@ -59,11 +62,10 @@ export class Page {
 
   private draw({ title, body: render }: Drawn, isAsked: boolean): void {
     if (!this.panel) return;
-    const links: typeof this.links = [];
-    const body = render((run) => commandUri(this.follow, links.push(run) - 1));
-    const isSame = body === this.body;
-    [this.links, this.body, this.panel.title] = [links, body, title];
-    if (isSame && !isAsked) return;
+    const unlinked = render(() => '');
+    if (unlinked === this.unlinked && !isAsked) return;
+    [this.unlinked, this.panel.title] = [unlinked, title];
+    const body = render((run) => commandUri(this.follow, this.links.push(run) - 1));
     const { webview } = this.panel;
     const nonce = randomUUID();
     const reveal = `addEventListener('load', () => setTimeout(() => (document.querySelector('.revealed') ?? document.documentElement).scrollIntoView()))`;

@@ -62,17 +62,14 @@ export class Sidebar {
       ...trees,
       ...trees.map(({ view }) => view.onDidChangeVisibility(({ visible }) => visible && this.isBehind && this.again())),
       tasks.view.onDidChangeCheckboxState(async ({ items }) => {
-        // The editor does not say which row was ticked while the list was being drawn.
-        if (items.length === 0) {
-          tasks.redraw();
-          notify('warning', 'The list of tasks changed at that moment, so your tick was not saved. Tick it again.');
-        }
-        for (const [node] of items)
+        for (const [node] of items.length > 0 ? items : [[]])
           if (!(await vscode.commands.executeCommand(rowCommand('toggle'), node))) tasks.redraw();
       }),
     );
     for (const name of ['click', 'toggle', ...ROW_ACTION_NAMES] as const) {
       host.command(rowCommand(name), async (node) => {
+        // The editor names no row while it draws a list again, or when the row has gone.
+        if (!node) return notify('warning', 'The list changed at that moment, so nothing was done. Try again.');
         const { folder, row } = node as Node;
         const wanted = name === 'click' ? row.click : name === 'toggle' ? row.checkbox?.toggle : row.actions?.[name];
         if (wanted) await act(host, folder, wanted);

@@ -11,10 +11,13 @@ export interface Node {
   readonly row: Row;
 }
 
-/** Milliseconds. A redraw cancels the editor's fetches of rows, which can leave a group empty, so it waits for them to end. */
+/** Milliseconds. A redraw that reaches the editor together with rows that it fetched leaves it with rows that no longer answer. */
 const SETTLING = 350;
 
-/** One native tree. It is drawn again only when its content has changed, and it never asks for the focus. */
+/**
+ * One native tree, which never asks for the focus. It is drawn again only when the rows that the editor has fetched are out
+ * of date: a redraw that crosses the first fetch leaves groups empty, and a click during any redraw names no row.
+ */
 export class Tree implements vscode.TreeDataProvider<Node> {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
@@ -22,6 +25,8 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   private folder = '';
   private content = NOTHING;
   private shown = '';
+  /** What was `shown` when the editor last fetched the rows. Undefined until the pane has been opened. */
+  private fetched: string | undefined;
   private busyUntil = 0;
   private waiting: NodeJS.Timeout | undefined;
 
@@ -33,24 +38,32 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   }
 
   show(folder: string, content: Content): void {
-    // The editor drops a tick that comes during a redraw, so typing that only moves a row's line must cause none.
+    // Typing that only moves a row's line is no change.
     const shown = JSON.stringify([folder, content], (key, value: unknown) =>
       key === 'click' ? Boolean(value) : value,
     );
     if (shown === this.shown) return copyClicks(content.rows, this.content.rows);
     [this.folder, this.content, this.shown] = [folder, content, shown];
+    this.update();
     this.view.description = content.description;
-    this.view.message = content.message && asNotice(content.message);
     this.view.badge = content.badge;
-    this.redraw();
+    // Setting it, even to what it is, puts the next redraw off.
+    const message = content.message ? asNotice(content.message) : '';
+    if (message !== this.view.message) this.view.message = message;
     void vscode.commands.executeCommand('setContext', `handshake.has.${this.name}`, content.rows.length > 0);
   }
 
-  /** Also takes back a tick that the user made and that could not be recorded. */
+  /** Takes back a tick that the user made and that could not be recorded. */
   redraw(): void {
+    this.fetched = '';
+    this.update();
+  }
+
+  private update(): void {
     clearTimeout(this.waiting);
+    if (this.fetched === undefined || this.fetched === this.shown) return;
     const left = this.busyUntil - performance.now();
-    if (left > 0) this.waiting = setTimeout(() => this.redraw(), left);
+    if (left > 0) this.waiting = setTimeout(() => this.update(), left);
     else {
       this.busyUntil = performance.now() + SETTLING;
       this.changed.fire();
@@ -59,6 +72,7 @@ export class Tree implements vscode.TreeDataProvider<Node> {
 
   getChildren(parent?: Node): Node[] {
     this.busyUntil = performance.now() + SETTLING;
+    if (!parent) this.fetched = this.shown;
     const seen = new Map<string, number>();
     return ((parent ? parent.row.children : this.content.rows) ?? []).map((row) => {
       const key = row.key ?? row.label;
