@@ -12,7 +12,9 @@ export async function askFor(question: string, choices?: readonly string[]): Pro
   // A quick pick cuts its title to one line, and what is being approved must be seen whole.
   if (question.includes('\n') || question.length > 100) {
     const [first = '', ...rest] = question.split('\n');
-    return answered(vscode.window.showInformationMessage(first, { modal: true, detail: rest.join('\n') }, ...choices));
+    // The dialog has a Cancel of its own.
+    const buttons = choices.filter((choice) => choice !== 'No' && choice !== 'Keep');
+    return answered(vscode.window.showWarningMessage(first, { modal: true, detail: rest.join('\n') }, ...buttons));
   }
   return answered(vscode.window.showQuickPick(choices, { title: question, ignoreFocusOut: true }));
 }

@@ -95,7 +95,7 @@ function ruleRow(rule: ListedRule, { rules: { assistants: enforcing, path }, ass
       ...(personal ? ['It is yours alone, and not in git.'] : []),
     ].join('\n'),
     icon: guard ? 'shield' : 'law',
-    color: guard && (gaps.length > 0 ? 'list.warningForeground' : 'testing.iconPassed'),
+    color: guard && (gaps.length > 0 ? 'list.warningForeground' : 'charts.green'),
     click: line === undefined ? undefined : open(path, line),
     actions: {
       ...(guardable && { guard: { operation: 'rule add', input: { text } } }),

@@ -25,8 +25,8 @@ const LOOKS = {
   waiting: { group: 'Needs You', says: 'waits for your answer', icon: 'question', color: WARNING },
   red: { group: 'Needs You', says: 'a check fails', icon: 'error', color: 'testing.iconFailed' },
   stopped: { group: 'Needs You', says: 'stopped in mid-turn', icon: 'debug-stop', color: WARNING },
-  working: { group: 'At Work', says: 'in mid-turn', icon: 'pulse', color: 'testing.iconPassed' },
-  open: { group: 'Open', says: 'open', icon: 'issues', color: 'testing.iconPassed' },
+  working: { group: 'At Work', says: 'in mid-turn', icon: 'pulse', color: 'charts.green' },
+  open: { group: 'Open', says: 'open', icon: 'issues', color: 'charts.green' },
   committed: { group: 'Finished', says: 'committed', icon: 'git-commit', color: 'charts.purple' },
   merged: { group: 'Finished', says: 'merged', icon: 'git-merge', color: 'charts.purple' },
   discarded: { group: 'Finished', says: 'discarded', icon: 'discard', color: undefined },
@@ -185,7 +185,7 @@ function threadRow(thread: ListedThread, look: Look, sessions: readonly LiveSess
 type Session = Pick<LiveSession, 'assistant' | 'session' | 'lastActive' | 'branch' | 'worktree'>;
 
 function liveRow(session: Session, root: string, now: Date): Row {
-  return { ...sessionRow(session, root, now), icon: 'pulse', color: 'testing.iconPassed', status: 'still open' };
+  return { ...sessionRow(session, root, now), icon: 'pulse', color: 'charts.green', status: 'still open' };
 }
 
 function sessionRow({ assistant, session, lastActive, ...where }: Session, root: string, now: Date): Row {
