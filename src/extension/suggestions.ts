@@ -24,12 +24,19 @@ export function suggestionFor(line: string, folder?: string): Suggestion | undef
   const words = /^handshake (.+?)(?: --yes)?$/.exec(line)?.[1] ?? '';
   const argument = { folder };
   if (words === 'check --fix') return { title: 'Fix…', command: 'handshake.fix', argument };
-  if (words === 'connect') return { title: 'Connect…', command: 'handshake.connect', argument };
-  if (words === 'new convention')
-    return { title: 'New Instance…', command: 'handshake.new', argument: { folder, input: { type: 'convention' } } };
-  const agent = words.startsWith('connect ') ? agentNamed(words.slice('connect '.length)) : undefined;
-  if (agent)
-    return { title: 'Connect', command: 'handshake.connect', argument: { folder, input: { agents: [agent] } } };
+  if (words === 'modemx inbox') return { title: 'Show Messages', command: 'handshake.showModemx', argument };
+  const [, type] = /^new (crew|convention)$/.exec(words) ?? [];
+  if (type) {
+    const title = type === 'crew' ? 'New Handshake…' : 'New Instance…';
+    return { title, command: 'handshake.new', argument: { folder, input: { type } } };
+  }
+  const [, change, name = '', user] = /^(connect|disconnect)(?: (\w+))?( --user)?$/.exec(words) ?? [];
+  if (change) {
+    const [title, agent] = [change === 'connect' ? 'Connect' : 'Disconnect', agentNamed(name)];
+    if (user) return { title: `${title} (All Projects)…`, command: `handshake.${change}User`, argument };
+    const input = agent && { agents: [agent] };
+    return { title: agent ? title : `${title}…`, command: `handshake.${change}`, argument: { folder, input } };
+  }
   const entry = paletteEntries().find(({ operation }) => operation.name === words);
   return entry && { title: entry.title.replace(/:.*/, ''), command: entry.id, argument };
 }

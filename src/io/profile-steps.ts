@@ -1,5 +1,7 @@
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Queue, readQueue, unfinished } from '../core/profile/queue';
+import { type Digest, scrub } from '../core/record/barrier';
 import { shortHash } from '../core/text/hash';
 import { DAY } from '../core/text/words';
 import { moveFile } from './files';
@@ -11,6 +13,8 @@ export interface QueuePlace {
   readonly project: string;
   readonly session: string;
 }
+
+type Folder = Omit<QueuePlace, 'session'>;
 
 const KEPT = 30 * DAY;
 
@@ -43,8 +47,19 @@ export function adoptQueue(place: QueuePlace, now: Date): Queue {
   return loadQueue(place);
 }
 
+/** Takes forgotten texts out of a project's queues, which keep their age. */
+export function scrubQueues(place: Folder, forgotten: readonly Digest[], now: Date): void {
+  for (const { file, age } of queuesOf(place, now)) {
+    const held = readQueue(file.read());
+    const steps = scrub(held, forgotten);
+    if (steps === held) continue;
+    file.update({ steps });
+    utimesSync(file.prepare(), now, new Date(now.getTime() - age));
+  }
+}
+
 /** The latest first. */
-function queuesOf(place: QueuePlace, now: Date): { file: StateFile; age: number }[] {
+function queuesOf(place: Folder, now: Date): { file: StateFile; age: number }[] {
   return listState(folderOf(place), 'steps')
     .map((file) => ({ file, age: now.getTime() - (file.modified() ?? 0) }))
     .sort((a, b) => a.age - b.age);
@@ -54,6 +69,6 @@ function fileOf(place: QueuePlace): StateFile {
   return stateFile(folderOf(place), 'steps', place.session);
 }
 
-function folderOf({ storage, project }: QueuePlace): string {
+function folderOf({ storage, project }: Folder): string {
   return join(storage, shortHash(project));
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { suggestionFor } from '../../src/extension/suggestions';
 import { readSlash, renderInChat, toSlash, withSlashes } from '../../src/extension/turn/slash';
 import { PLAIN } from '../../src/operations/format';
 import { operationNamed } from '../../src/operations/registry';
@@ -32,9 +33,27 @@ describe('a command line that a text names, in chat', () => {
     assert.equal(withSlashes(text), text);
   });
 
+  for (const [line, command] of Object.entries({
+    connect: 'connect',
+    'connect codex': 'connect',
+    'connect codex --user': 'connectUser',
+    disconnect: 'disconnect',
+    'disconnect claude --user': 'disconnectUser',
+    doctor: 'doctor',
+    refresh: 'refresh',
+    'trust --yes': 'trust',
+    'new crew': 'new',
+    'new convention': 'new',
+    'modemx inbox': 'showModemx',
+  }))
+    it(`has a button for ${line}`, () =>
+      assert.equal(suggestionFor(`handshake ${line}`)?.command, `handshake.${command}`));
+
   it("stays in a user's own words", () => {
     const result = { text: 'Run `handshake check`', file: 'HANDSHAKE.md', list: 'Next', outcome: 'written' };
-    assert.match(renderInChat(operationNamed('note'), { input: {}, result }, PLAIN), /`handshake check`/);
+    const { markdown, said } = renderInChat(operationNamed('note'), { input: {}, result }, PLAIN);
+    assert.match(markdown, /`handshake check`/);
+    assert.equal(said, '');
   });
 });
 

@@ -4,7 +4,6 @@ import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
 import { describeAdjustment } from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
 import { listen } from '../../core/profile/listen';
-import { isPausedAt } from '../../core/record/barrier';
 import { shortHash } from '../../core/text/hash';
 import { paragraphs } from '../../operations/format';
 import { reviewReply } from '../../operations/profile/review';
@@ -18,11 +17,11 @@ import { Walk } from '../profile/walk';
 import { bootOnce, currentContext } from './boot';
 import { converse } from './model';
 import { buildPrompt } from './prompt';
-import { barrierOf, Recorder } from './record';
+import { isPausedFor, Recorder } from './record';
 import type { Once } from './retry';
 import { hearForRules, offerForRules, showHookLine } from './rules';
 import { type ChatTool, toolsFor } from './tools';
-import { renderInChat } from '../turn/slash';
+import { showResult } from '../turn/buttons';
 import type { Turn } from '../turn/turn';
 
 interface Listening {
@@ -48,7 +47,7 @@ const BOUNDED_REPLY = 500;
 export async function answer(turn: Turn, once: Once): Promise<void> {
   const { memory, user, request } = turn;
   Object.assign(memory, once.opened);
-  const isPaused = isPausedAt(await barrierOf(turn));
+  const isPaused = await isPausedFor(turn);
   const booted = isPaused ? undefined : await bootOnce(turn);
   const session = (memory.session ??= newSessionId());
   once.opened = { session, boot: memory.boot };
@@ -147,14 +146,13 @@ async function promptFor(
   tools: readonly ChatTool[],
   recorder: Recorder,
 ) {
-  const { texts: forgotten } = await barrierOf(turn);
   const steps = walk.linesForModel();
   if (isPaused) {
     if (!turn.memory.replied)
       turn.user.warn(
         'Paused in this project: the model gets no context, and nothing is captured until `handshake unpause`.',
       );
-    return buildPrompt(turn, { context: undefined, standing: [], now: steps, forgotten }, tools);
+    return buildPrompt(turn, { context: undefined, standing: [], now: steps }, tools);
   }
   const loaded = booted ?? (await currentContext(turn));
   const guidance = tools.some(({ name }) => name === 'handshake_note') ? [GUIDANCE] : [];
@@ -166,7 +164,7 @@ async function promptFor(
   const reminders = heard.lines.filter((line) => !standing.includes(line));
   const now = [...reminders, ...steps, ...(rules.text ? [rules.text] : [])];
   const context = paragraphs(loaded, ...earlier.filter((text) => !told.text?.includes(text)), told.text) || undefined;
-  const prompt = await buildPrompt(turn, { context, standing, now, forgotten }, tools);
+  const prompt = await buildPrompt(turn, { context, standing, now }, tools);
   const lasting = (text: string, reason: string) => ({ text, reason, keys: [shortHash(text)] });
   await recorder.tell([
     lasting(loaded ?? '', booted ? 'the session began' : 'the context as it is now'),
@@ -185,8 +183,8 @@ export async function showStatus(turn: Turn, walk: Walk): Promise<void> {
   const { host, context, memory, stream } = turn;
   const status = operationNamed('status');
   const performed = context && (await host.perform(status, { session: memory.session }, context));
-  const tasks = performed && renderInChat(status, performed, host.format);
-  stream.markdown(paragraphs(tasks, walk.list()) || l10n.t('No folder is open, and no step waits.'));
+  if (performed) showResult(turn, status, performed);
+  stream.markdown(`\n\n${walk.list() ?? (performed ? '' : l10n.t('No folder is open, and no step waits.'))}`);
   walk.offerChoices();
 }
 

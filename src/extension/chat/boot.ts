@@ -9,12 +9,12 @@ import { onDisk } from '../../io/private';
 import { memberFile, openProject } from '../../io/project';
 import type { Context } from '../../operations/operation';
 import { boot, type BootInput, MIN_BUDGET } from '../../operations/session/boot';
-import { barrierOf } from './record';
 import type { Turn } from '../turn/turn';
 
 /** The style and the tools can change from one turn to the next, so each turn's prompt gives them itself. */
 const BARE = { style: false, guidance: [] };
 const CONTINUATION = 'Continuation note';
+const CONTINUATION_NOTE = new RegExp(`^## ${CONTINUATION}\\n([^]*?)(?=\\n+## |$(?![^]))`, 'm');
 
 /** Boots, or boots again, the chat's session, and gives the context. */
 export async function bootChat({ host, memory, stream }: Turn, context: Context, input: BootInput): Promise<string> {
@@ -27,7 +27,10 @@ export async function bootChat({ host, memory, stream }: Turn, context: Context,
   const path = onDisk(booted.root, booted.file);
   if (booted.created)
     stream.markdown(`Created ${host.format.link(basename(path), path)} from what the repository says.\n\n`);
-  if (input.claim !== false) stream.reference(vscode.Uri.file(path));
+  if (input.claim !== false) {
+    stream.reference(vscode.Uri.file(path));
+    memory.boot = CONTINUATION_NOTE.exec(booted.context)?.[0] ?? '';
+  }
   return booted.context;
 }
 
@@ -45,7 +48,7 @@ export async function memberMeant(typed: string, context: Context): Promise<stri
 export async function bootOnce(turn: Turn): Promise<string | undefined> {
   const { memory, context } = turn;
   if (!context || memory.boot !== undefined) return undefined;
-  return (memory.boot = await bootChat(turn, context, { budget: budgetFor(turn), work: 'brief' }));
+  return bootChat(turn, context, { budget: budgetFor(turn), work: 'brief' });
 }
 
 /**
@@ -55,9 +58,7 @@ export async function bootOnce(turn: Turn): Promise<string | undefined> {
 export async function currentContext(turn: Turn): Promise<string | undefined> {
   const { memory, context } = turn;
   if (!context) return undefined;
-  const note = new RegExp(`^## ${CONTINUATION}\\n([^]*?)(?=\\n+## |$(?![^]))`, 'm').exec(
-    scrub(memory.boot ?? '', (await barrierOf(turn)).texts),
-  )?.[1];
+  const note = CONTINUATION_NOTE.exec(scrub(memory.boot ?? '', turn.forgotten))?.[1];
   const units = (note?.split('\n') ?? []).filter(Boolean).map((text) => ({ text }));
   const extra = [{ title: CONTINUATION, tier: 1, units }] as const;
   const input = { session: memory.session, budget: budgetFor(turn), peek: true, work: 'own' as const, extra, ...BARE };

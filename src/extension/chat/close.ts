@@ -4,10 +4,9 @@ import { projectOf } from '../../operations/project/open';
 import { operationNamed } from '../../operations/registry';
 import { describeSession, sessionsWithWork } from '../../operations/session/choose';
 import { commandId } from '../entries';
-import { expireButtons } from '../turn/buttons';
+import { expireButtons, showResult } from '../turn/buttons';
 import { Walk } from '../profile/walk';
 import { Recorder } from './record';
-import { renderInChat } from '../turn/slash';
 import type { Turn } from '../turn/turn';
 
 const MOST_OFFERED = 5;
@@ -26,9 +25,7 @@ export async function closeChat(turn: Turn, context: Context, given: object): Pr
     await walk.parkRest();
     await new Recorder(turn, session).close();
     const operation = operationNamed('close');
-    stream.markdown(
-      renderInChat(operation, await host.perform(operation, { ...given, session }, context), host.format),
-    );
+    showResult(turn, operation, await host.perform(operation, { ...given, session }, context));
     if (walk.hasSteps) walk.offerChoices();
     Object.assign(memory, { session: undefined, boot: undefined, steps: [] });
   }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { HandshakeError } from '../../core/errors';
-import { type Digest, scrub } from '../../core/record/barrier';
+import { scrub } from '../../core/record/barrier';
 import { MAX_FILE_BYTES } from '../../io/files';
 import { paragraphs, PLAIN, titledList } from '../../operations/format';
 import { savedIn } from '../turn/memory';
@@ -13,8 +13,6 @@ export interface Briefing {
   readonly standing: readonly string[];
   /** Lines for this turn, which go next to the request. */
   readonly now: readonly string[];
-  /** What the user has had forgotten. The chat's own history may still hold it. */
-  readonly forgotten: readonly Digest[];
 }
 
 const ROLE = "You are a coding assistant in the user's editor.";
@@ -30,10 +28,10 @@ const RESERVE = 0.2;
 /** The messages for a turn, within the model's limit: the context and the request always, then files, then history. */
 export async function buildPrompt(
   turn: Turn,
-  { context, standing, now, forgotten }: Briefing,
+  { context, standing, now }: Briefing,
   tools: readonly ChatTool[],
 ): Promise<vscode.LanguageModelChatMessage[]> {
-  const { request, token, history } = turn;
+  const { request, token, history, forgotten } = turn;
   const { model } = request;
   const measure = async (text: string) => (await model.countTokens(text, token)) + 4;
   const instructions = paragraphs(ROLE, titledList(PLAIN, '## How to work', standing));

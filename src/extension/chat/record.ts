@@ -1,5 +1,4 @@
 import { explain, quietly } from '../../core/errors';
-import { type Barrier, isPausedAt } from '../../core/record/barrier';
 import type { Offer } from '../../core/record/entries';
 import { hasHad } from '../../core/record/head';
 import type { Observed, Recorded } from '../../core/record/observed';
@@ -9,7 +8,7 @@ import { inState, type Queue } from '../../core/profile/queue';
 import type { Happening, Reply } from '../../core/assistants/event';
 import type { ToolCall } from '../../core/record/tool-call';
 import { redact } from '../../core/text/secrets';
-import { readBarrier } from '../../io/record/barrier';
+import { isPaused } from '../../io/record/barrier';
 import { logOf, type SessionLog } from '../../io/record/log';
 import { projectOf } from '../../operations/project/open';
 import { handle } from '../../operations/session/pipeline';
@@ -23,9 +22,8 @@ const FAILED = /^Command exited with code (\d+)\s*$/m;
 const MOST_CARRIED = 3;
 const STATES: Partial<Record<Queue[number]['state'], 'active' | 'done'>> = { open: 'active', done: 'done' };
 
-/** What is paused and forgotten in the chat's project. */
-export async function barrierOf({ context }: Turn): Promise<Pick<Barrier, 'pauses' | 'texts'>> {
-  return context ? readBarrier(await projectOf(context, true)) : { pauses: [], texts: [] };
+export async function isPausedFor({ context }: Turn): Promise<boolean> {
+  return context !== undefined && isPaused(await projectOf(context, true));
 }
 
 /**
@@ -125,7 +123,7 @@ export class Recorder {
   /** Undefined where nothing is being recorded. */
   private async log(): Promise<SessionLog | undefined> {
     const { context } = this.turn;
-    if (!context || isPausedAt(await barrierOf(this.turn))) return undefined;
+    if (!context || (await isPausedFor(this.turn))) return undefined;
     const log = logOf(await projectOf(context), this.session);
     return quietly(() => log.exists && log.head.hooked) ? log : undefined;
   }

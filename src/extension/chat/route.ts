@@ -6,17 +6,17 @@ import type { Context, Operation } from '../../operations/operation';
 import { projectOf } from '../../operations/project/open';
 import type { Proposal } from '../../operations/review/source';
 import { noFolder } from '../host';
-import { suggestionsFor } from '../suggestions';
-import { expireButtons, restoreDraft } from '../turn/buttons';
+import { expireButtons, restoreDraft, showResult, suggest } from '../turn/buttons';
 import { continueCalibration } from '../profile/calibration';
 import { runProfileCommand } from '../profile/command';
 import { Walk } from '../profile/walk';
 import { answer, showStatus } from './answer';
 import { bootChat, memberMeant } from './boot';
 import { closeChat } from './close';
+import { forgottenIn } from './forgotten';
 import { onceFor } from './retry';
 import { showProposals } from './review';
-import { readSlash, renderInChat, withSlashes } from '../turn/slash';
+import { readSlash, withSlashes } from '../turn/slash';
 import { type ChatMemory, recall, remember } from '../turn/memory';
 import type { Request, Turn } from '../turn/turn';
 
@@ -34,23 +34,23 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
   const cancellation = token.onCancellationRequested(() => aborter.abort());
   const warned = new Set<string>();
   const warn = (message: string) => {
-    const lines = withSlashes(message)
-      .split('\n')
-      .map((line) => host.format.text(line));
-    if (!warned.has(message)) stream.markdown(`\n\n> ${lines.join('  \n> ')}\n\n`);
+    if (warned.has(message)) return;
     warned.add(message);
+    const shown = withSlashes(message);
+    const lines = shown.split('\n').map((line) => host.format.text(line));
+    stream.markdown(`\n\n> ${lines.join('  \n> ')}\n\n`);
+    suggest({ stream, memory }, { message: shown });
   };
   const user = host.context(memory.folder ?? homedir(), { warn, signal: aborter.signal });
-  const turn = { ...call, memory, user, context: memory.folder === undefined ? undefined : user };
+  const context = memory.folder === undefined ? undefined : user;
   try {
-    await route(turn);
+    await route({ ...call, memory, user, context, forgotten: context ? await forgottenIn(host, context.cwd) : [] });
     return { metadata: remember(before, memory) };
   } catch (error) {
     if (token.isCancellationRequested) return { metadata: remember(before, memory) };
     const failure = host.logged(error);
     const { problem, remedy } = failure;
-    for (const { title, command, argument } of suggestionsFor(failure, memory.folder))
-      stream.button({ title, command, arguments: [argument] });
+    suggest({ stream, memory }, failure);
     return {
       metadata: remember(before, memory),
       errorDetails: { message: `${host.format.text(problem)}\n\n${host.format.text(withSlashes(remedy))}` },
@@ -83,8 +83,7 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
   if (operation.name === 'boot') {
     const as = await memberMeant(typed, context);
     if (as !== undefined) Object.assign(memory, { session: undefined, steps: [] });
-    memory.boot = await bootChat(turn, context, { as });
-    stream.markdown(host.format.block(memory.boot, 'markdown'));
+    stream.markdown(host.format.block(await bootChat(turn, context, { as }), 'markdown'));
     return;
   }
   memory.private = PRIVATE.includes(operation.name);
@@ -98,7 +97,7 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
   const performed = await host.perform(operation, { ...given, session: given.session ?? session }, context);
   const proposals = operation.name === 'review' ? (performed.result as { proposals: Proposal[] }).proposals : [];
   if (proposals.length > 0) showProposals(turn, proposals);
-  else stream.markdown(renderInChat(operation, performed, host.format));
+  else showResult(turn, operation, performed);
 }
 
 /** A boot creates the handshake, which a command such as /verify or /meet has not asked for. */

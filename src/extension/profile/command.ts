@@ -5,13 +5,12 @@ import { splitWords } from '../../core/text/quoting';
 import { parseArguments } from '../../operations/arguments';
 import { PROFILE_OPERATIONS } from '../../operations/profile';
 import type { Turn } from '../turn/turn';
-import { renderInChat } from '../turn/slash';
-import { offer } from '../turn/buttons';
+import { offer, showResult } from '../turn/buttons';
 import { startCalibration } from './calibration';
 
 /** What follows `/profile` is read as the command line reads what follows `handshake profile`. */
 export async function runProfileCommand(turn: Turn, text: string): Promise<void> {
-  const { host, stream, memory, user } = turn;
+  const { host, memory, user } = turn;
   const words = splitWords(text);
   const { command, input: given } = parseArguments(
     ['profile', ...(words.length > 0 ? words : ['show'])],
@@ -25,7 +24,7 @@ export async function runProfileCommand(turn: Turn, text: string): Promise<void>
   // Without an id the command would take the project's latest session, which is another chat's.
   const session = memory.session ?? 'new-chat';
   const { input, result } = await host.perform(command, { ...given, session }, user);
-  stream.markdown(renderInChat(command, { input, result }, host.format));
+  showResult(turn, command, { input, result });
   if (isRecord(result) && typeof result.undo === 'string')
     offer(turn, [{ title: l10n.t('Undo'), words: `/profile undo --change ${result.undo}`, lasting: true }]);
 }

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { l10n } from 'vscode';
 import { explain } from '../../core/errors';
 import type { Cue } from '../../core/profile/languages/language';
@@ -16,6 +15,7 @@ import {
 } from '../../core/profile/queue';
 import type { Step } from '../../core/profile/steps';
 import { changesSubject, topicOf } from '../../core/profile/topic';
+import { scrub } from '../../core/record/barrier';
 import { shorten } from '../../core/text/words';
 import { adoptQueue, holdsQueue, loadQueue, type QueuePlace, saveQueue } from '../../io/profile-steps';
 import { paragraphs, titledList } from '../../operations/format';
@@ -41,9 +41,9 @@ export class Walk {
     private readonly turn: Turn,
     session: string,
   ) {
-    const storage = join(turn.host.extension.globalStorageUri.fsPath, 'steps');
-    this.place = { storage, project: turn.memory.folder ?? '', session };
-    this.queue = turn.memory.steps = holdsQueue(this.place) ? (turn.memory.steps ?? loadQueue(this.place)) : [];
+    const { host, memory, forgotten } = turn;
+    this.place = { storage: host.stepsFolder, project: memory.folder ?? '', session };
+    this.queue = memory.steps = holdsQueue(this.place) ? scrub(memory.steps ?? loadQueue(this.place), forgotten) : [];
   }
 
   get isOpen(): boolean {
@@ -64,7 +64,7 @@ export class Walk {
 
   /** Takes over the steps that another chat of this project left. */
   adopt(): void {
-    this.queue = this.turn.memory.steps = adoptQueue(this.place, this.turn.user.now());
+    this.queue = this.turn.memory.steps = scrub(adoptQueue(this.place, this.turn.user.now()), this.turn.forgotten);
   }
 
   /** Acts on Done, Skip, Park, Resume or Show all. False for any other message. */
@@ -237,6 +237,6 @@ export class Walk {
 
   private keep(queue: Queue): void {
     this.queue = this.turn.memory.steps = queue;
-    saveQueue(this.place, queue, this.turn.user.now());
+    saveQueue(this.place, scrub(queue, this.turn.forgotten), this.turn.user.now());
   }
 }

@@ -1,7 +1,10 @@
 import * as vscode from 'vscode';
 import { isRecord } from '../../core/data';
 import { uniqueName } from '../../io/files';
+import type { Operation } from '../../operations/operation';
+import { suggestionsFor } from '../suggestions';
 import { readDraft } from './draft';
+import { renderInChat, withSlashes } from './slash';
 import { SAY_COMMAND, type Turn } from './turn';
 
 /** A button sends its words as the user's next message. One that is `lasting` still works after later replies. */
@@ -25,6 +28,22 @@ export function offer(turn: Turn, buttons: readonly Button[]): void {
   if (buttons.some(({ lasting }) => !lasting)) latestRow.set(guard.session, guard.row);
   for (const { title, words, lasting } of buttons)
     stream.button({ title, command: SAY_COMMAND, arguments: [words, lasting ? {} : guard] });
+}
+
+/** Buttons for the file and the command lines that a text names. */
+export function suggest(
+  { stream, memory }: Pick<Turn, 'stream' | 'memory'>,
+  told: Parameters<typeof suggestionsFor>[0],
+): void {
+  for (const { title, command, argument } of suggestionsFor(told, memory.folder))
+    stream.button({ title, command, arguments: [argument] });
+}
+
+/** Shows an operation's result, with a button for each command line in it that has no slash command. */
+export function showResult(turn: Turn, operation: Operation, performed: Parameters<typeof renderInChat>[1]): void {
+  const { markdown, said } = renderInChat(operation, performed, turn.host.format);
+  turn.stream.markdown(markdown);
+  suggest(turn, { message: withSlashes(said) });
 }
 
 /** Buttons stay in the chat for good, and an old Done must not confirm a newer step. */

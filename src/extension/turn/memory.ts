@@ -6,7 +6,7 @@ import { type Queue, readQueue } from '../../core/profile/queue';
 export interface ChatMemory {
   folder?: string;
   session?: string;
-  /** The context of the first boot, which took delivery of the continuation note. */
+  /** The continuation note that the first boot took delivery of, or ''. The editor saves it where `forget` cannot reach. */
   boot?: string;
   /** The answers so far, while one of Session Zero's questions is open. */
   answers?: number[];
@@ -22,7 +22,7 @@ export interface ChatMemory {
   private?: boolean;
 }
 
-/** The memory that the last turn left. Only the turn that booted carries the context, to keep saved chats small. */
+/** The memory that the last turn left. Only the turn that booted carries the note, to keep saved chats small. */
 export function recall(history: vscode.ChatContext['history']): ChatMemory {
   const left = history.map(savedIn).filter((saved) => saved !== undefined);
   const text = (value: unknown) => (typeof value === 'string' ? value : undefined);

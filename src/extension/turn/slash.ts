@@ -61,18 +61,26 @@ export function withSlashes(text: string): string {
 /** Their results are Handshake's own sentences. Other results quote people, whose words must stay as they are. */
 const OWN_WORDS = /^(?:check|brief|profile|convention)\b/;
 
-/** An operation's result as chat shows it. */
+/** An operation's result as chat shows it, and Handshake's own words in it, which may name command lines. */
 export function renderInChat(
   operation: Operation,
   { input, result }: { input: Parameters<Operation['render']>[2]; result: unknown },
   format: Format,
-): string {
-  const own = (text: string) => (OWN_WORDS.test(operation.name) ? withSlashes(text) : text);
+): { markdown: string; said: string } {
+  let said = '';
+  const own = (text: string) => {
+    if (!OWN_WORDS.test(operation.name)) return text;
+    said += `${text}\n`;
+    return withSlashes(text);
+  };
   const inChat: Format = {
     ...format,
-    code: (value) => format.code(toSlash(value)),
+    code(value) {
+      said += `\`${value}\`\n`;
+      return format.code(toSlash(value));
+    },
     text: (value) => format.text(own(value)),
     outline: (value) => format.outline(own(value)),
   };
-  return operation.render(result, inChat, input);
+  return { markdown: operation.render(result, inChat, input), said };
 }

@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import type { Digest } from '../../core/record/barrier';
 import type { Context } from '../../operations/operation';
 import type { Host } from '../host';
 import type { ChatMemory } from './memory';
@@ -21,4 +22,6 @@ export interface Turn extends Request {
   readonly context: Context | undefined;
   /** For the profile, which is the user's and needs no folder. */
   readonly user: Context;
+  /** What the user has had forgotten in the project. The chat's own history may still hold it. */
+  readonly forgotten: readonly Digest[];
 }
