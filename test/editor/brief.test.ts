@@ -3,7 +3,7 @@ import { grownHandshake } from '../history/grown';
 import { linesOf, project, session } from '../support/projects';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
 
-const CONFIG = 'metrics:\n  Specs: { count: "specs/*.md" }\n  Treasury: { run: node treasury.js }\n';
+const METRICS = 'metrics:\n  Specs: { count: "specs/*.md" }\n  Treasury: { run: node treasury.js }\n';
 const SCHEDULE = '.handshake/local/schedule.json';
 
 describe('the brief and the schedule in a real editor', function () {
@@ -12,9 +12,12 @@ describe('the brief and the schedule in a real editor', function () {
 
   before(async () => {
     const at = new Date(Date.now() - 3 * 86_400_000).toISOString();
+    // Half a day away, so that no job comes due during the tests.
+    const time = `"${new Date(Date.now() + 43_200_000).toTimeString().slice(0, 5)}"`;
+    const schedule = `schedule: { refresh: ${time}, staleness: ${time}, brief: ${time} }\n`;
     shop = project(
       { 'specs/cart.md': '', 'treasury.js': 'console.log("$114.79")' },
-      { config: CONFIG, at, name: 'shop' },
+      { config: METRICS + schedule, at, name: 'shop' },
     );
     await session(shop, ['task Price the cart']);
     await shop.call('schedule run');
@@ -25,7 +28,7 @@ describe('the brief and the schedule in a real editor', function () {
       actor: 'codex',
       summary: 'Specified coupons.',
     });
-    editor = await Editor.start(shop);
+    editor = await Editor.start(shop, { settings: { 'handshake.schedule': true } });
   });
   afterEach(async function () {
     if (this.currentTest?.state === 'failed') await editor.screenshot('brief-failure');
@@ -48,6 +51,7 @@ describe('the brief and the schedule in a real editor', function () {
       /Today[^]*Price the cart, because[^]*Alerts[^]*Get the \[API\]\(command:x\) keys[^]*Failed metric/,
     );
     assert.equal(editor.model.prompts.length, 0);
+    await editor.lastReply.getByRole('button', { name: 'Trust Metrics' }).waitFor();
 
     await editor.lastReply.locator('li', { hasText: 'Which bank' }).locator('a').click();
     const currentLine = (vscode) => {

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { readJournal } from '../../src/io/journal';
 import { openProject } from '../../src/io/project';
 import { standingSaid } from '../../src/io/rules/said';
 import { Sandbox } from '../support/sandbox';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
+import { filesUnder } from './support/files';
 import { reload } from './support/reload';
 
 const HANDSHAKE = '# Shop\n\n## Rules\n\n- Prices are whole cents.\n\n## In flight\n\n- [ ] Price the cart\n';
@@ -42,11 +41,7 @@ describe('chat in a real editor', function () {
   const input = () => editor.page.locator('.interactive-input-part .monaco-editor').first();
   const openSessions = async () =>
     readJournal(await openProject(project.root, project.context())).sessions.map(({ id }) => id);
-  const savedChats = () =>
-    readdirSync(project.folder, { recursive: true, encoding: 'utf8' })
-      .filter((path) => /chatSessions.+\.jsonl?$/.test(path))
-      .map((path) => readFileSync(join(project.folder, path), 'utf8'))
-      .join('');
+  const savedChats = () => filesUnder(project.folder, (path) => /chatSessions.+\.jsonl?$/.test(path)).join();
 
   /** Sends a message, and confirms each of the tool calls that it leads to. */
   async function sayAndAllow(message, calls, lastWords) {

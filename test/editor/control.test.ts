@@ -1,10 +1,14 @@
 import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
 import { Sandbox } from '../support/sandbox';
 import { driven, ENDED, ran, replied, said } from '../threads/support';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
+import { filesHolding } from './support/files';
 
 const HANDSHAKE = '# Shop\n\n## Rules\n\n- Prices are whole cents.\n\n## In flight\n\n- [ ] Price the cart\n';
 const MISSING = "Error: Cannot find module './generated/client'";
+/** Milliseconds in which the extension notices a change. A window that is held shows no sign of that. */
+const HELD = 10_000;
 
 describe('control from chat', function () {
   this.timeout(EDITOR_TIMEOUT);
@@ -34,7 +38,15 @@ describe('control from chat', function () {
     await session.end();
     project.commit('Round');
     [{ id: thread }] = (await project.call('threads')).threads;
-    editor = await Editor.start(project, { tokens: 200_000, settings: { 'files.autoSave': 'afterDelay' } });
+    editor = await Editor.start(project, {
+      laptop: true,
+      tokens: 200_000,
+      settings: { 'files.autoSave': 'afterDelay' },
+    });
+  });
+  afterEach(async function () {
+    if (this.currentTest?.state === 'failed')
+      await editor.screenshot(`control-failure-${this.currentTest.title.slice(0, 12)}`);
   });
   after(() => editor?.stop());
 
@@ -83,7 +95,7 @@ describe('control from chat', function () {
 
   it('accepts a proposal with its button', async () => {
     assert.doesNotMatch(await say('/review'), /handshake review/);
-    await editor.screenshot('chat-review');
+    await editor.look('chat-review');
     await editor.replyTo(() => editor.lastReply.getByRole('button', { name: 'Accept' }).last().click());
     assert.match(project.read(), /We decided to store fares as integers/);
   });
@@ -95,6 +107,30 @@ describe('control from chat', function () {
     assert.match(await say('/forget Zorblatt'), /Took each sentence/);
     await say('so what is left');
     assert.doesNotMatch(lastPrompt(), /Zorblatt/);
+  });
+
+  it('takes a name that the command line forgets out of the steps that it holds back', async () => {
+    const holding = () => filesHolding(project, /Quuxley/);
+    editor.model.reply('1. Stop the server.\n2. Open the ledger. Mail it to Quuxley.\n3. Start the server.');
+    assert.match(await say('one step at a time, how do I send the ledger'), /Step 1 of 3/);
+    assert.ok(holding().some((path) => path.includes('globalStorage')));
+    project.json('forget', '--text', 'Quuxley');
+    await editor.until(() => holding().length === 0);
+    assert.match(await say('done'), /Open the ledger\. \[forgotten\][^]*Step 2 of 3/);
+    await say('which server is that');
+    assert.match(lastPrompt(), /Open the ledger/);
+    assert.doesNotMatch(lastPrompt(), /Quuxley/);
+    assert.deepEqual(holding(), []);
+    await editor.newChat();
+  });
+
+  it('gives a button for a command line that has no slash command', async () => {
+    await say('/rule Never edit vendor/');
+    assert.match(await say('/rule'), /until you run handshake connect/);
+    await editor.look('chat-connect');
+    await editor.lastReply.getByRole('button', { name: 'Connect…' }).click();
+    await editor.page.locator('.quick-input-list').getByText('Claude Code').waitFor();
+    await editor.page.keyboard.press('Escape');
   });
 
   it('changes threads and tasks', async () => {
@@ -134,17 +170,32 @@ describe('control from chat', function () {
         `Typed ${delay}.\n\n`,
       );
       const ticked = `[x] Tick at ${delay} ms`;
-      // The editor can miss a click on a pane that has only just opened, and the box then stays empty.
-      await editor.until(async () => {
-        if (project.read().includes(ticked)) return true;
-        if ((await box.getAttribute('aria-checked', { timeout: 1000 }).catch(() => null)) === 'false') {
-          await box.click({ delay });
-          await editor.page.waitForTimeout(3000);
-        }
-      }, ticked);
+      // The time between the typing and the tick is this test's input: auto save writes after a second.
+      await editor.page.waitForTimeout(delay);
+      await box.click();
+      await editor.until(() => project.read().includes(ticked), ticked);
       const shown = () => editor.evaluate((vscode) => vscode.window.activeTextEditor?.document.getText());
       await editor.until(async () => (await shown())?.includes(ticked), 'the editor to reload');
       assert.ok(project.read().includes(`Typed ${delay}.`));
+      await box.waitFor({ state: 'detached' });
     }
+  });
+
+  it('says so when a tick comes while the list changes, and takes the tick back', async () => {
+    await project.call('note', { kind: 'task', text: 'Weigh the parcel' });
+    const box = editor.row('Tasks', 'Weigh the parcel').getByRole('checkbox');
+    // An alert holds the window still while the extension goes on, so the click comes before the window hears of the change.
+    const held = editor.page.waitForEvent('dialog');
+    const clicked = box.evaluate((node) => (alert('Held'), node.click()));
+    const dialog = await held;
+    await project.call('note', { kind: 'task', text: 'Print the label' });
+    await setTimeout(HELD);
+    await dialog.dismiss();
+    await clicked;
+    await editor.notice('The list changed at that moment').waitFor();
+    await editor.row('Tasks', 'Print the label').waitFor();
+    assert.equal(await box.getAttribute('aria-checked'), 'false');
+    await box.click();
+    await editor.until(() => project.read().includes('[x] Weigh the parcel'));
   });
 });

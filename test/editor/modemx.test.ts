@@ -17,7 +17,7 @@ describe('MODEMX in a real editor', function () {
 
   before(async () => {
     project = crewProject();
-    editor = await Editor.start(project);
+    editor = await Editor.start(project, { laptop: true });
   });
   afterEach(async function () {
     if (this.currentTest?.state === 'failed') await editor.screenshot('modemx-failure');
@@ -32,7 +32,7 @@ describe('MODEMX in a real editor', function () {
     view = editor.webview;
     await heading('No messages yet');
     await view.getByText('MODEMX carries messages between your assistants').waitFor();
-    await editor.screenshot('modemx-empty');
+    await editor.look('modemx-empty');
     await view.getByRole('button', { name: 'Write a message' }).click();
     await editor.page.keyboard.insertText('My own draft');
     assert.equal(await message().inputValue(), 'My own draft');
@@ -57,7 +57,7 @@ describe('MODEMX in a real editor', function () {
     assert.match(claim, /False[^]*9299/);
     assert.match(truth, /config\.yaml\s+9292/);
     assert.equal(await view.getByRole('list', { name: 'The six steps' }).getByRole('listitem').count(), 6);
-    await editor.screenshot('modemx-refused');
+    await editor.look('modemx-refused');
 
     await view.getByRole('button', { name: '.handshake/config.yaml' }).click();
     assert.match(await editor.until(selectedText), /GLOSS: 9292/);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { relative } from 'node:path';
 import { Sandbox } from '../support/sandbox';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
+import { filesUnder } from './support/files';
 
 const STEPS = [
   'Install the Postgres client.',
@@ -146,15 +146,9 @@ describe('the profile in a real editor', function () {
 
   it("leaves nothing of the profile in the project or in the editor's logs", async () => {
     await say('/close');
-    const logs = fs
-      .readdirSync(project.folder, { recursive: true, encoding: 'utf8' })
-      .filter((path) => /Handshake.*\.log$/.test(path) || /^project.*\.(?:md|jsonl?)$/.test(path));
-    assert.ok(logs.some((path) => path.endsWith('.log')));
-    for (const path of logs)
-      assert.doesNotMatch(
-        fs.readFileSync(join(project.folder, path), 'utf8'),
-        /Never push back|full-explanation/,
-        path,
-      );
+    const isKept = (path) => /Handshake.*\.log$|^project.*\.(?:md|jsonl?)$/.test(relative(project.folder, path));
+    const logs = filesUnder(project.folder, isKept);
+    assert.ok(logs.some(([path]) => path.endsWith('.log')));
+    for (const [path, text] of logs) assert.doesNotMatch(text, /Never push back|full-explanation/, path);
   });
 });

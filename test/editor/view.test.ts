@@ -100,6 +100,7 @@ describe('the Handshake view in a real editor', function () {
   });
 
   it('renames and deletes a task from its menu', async () => {
+    await editor.look('view-tasks');
     await editor.choose(editor.row('Tasks', 'Get the [API]'), 'Rename');
     await editor.page.getByText('The task, in one line').waitFor();
     await editor.page.keyboard.insertText('Ask the bank for keys');
@@ -134,7 +135,9 @@ describe('the Handshake view in a real editor', function () {
 
   it('counts a proposed rule on its badge, and accepts it in one click', async () => {
     await editor.row('To Review', 'Never edit db/migrations/').waitFor();
-    assert.equal(Number(await badge().innerText()), project.json('review').proposals.length);
+    await badge()
+      .getByText(String(project.json('review').proposals.length), { exact: true })
+      .waitFor();
     await editor.press(editor.row('To Review', 'Never edit db/migrations/'), 'Accept');
     await editor.scrollTo('Memory', /Never edit db\/migrations.*denies edits/);
     await editor.row('To Review', 'Never edit').waitFor({ state: 'detached' });

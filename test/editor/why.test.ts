@@ -23,7 +23,7 @@ describe('"Why Is This Here?" in a real editor', function () {
     project.advance = () => undefined;
     await work(project, REQUEST, { [FILE]: fares(GUARD) }, 'It crashed because guests have no balance.');
     project.commit('wip');
-    editor = await Editor.start(project);
+    editor = await Editor.start(project, { laptop: true });
   });
   afterEach(async function () {
     if (this.currentTest?.state === 'failed') await editor.screenshot('why-failure');
@@ -31,9 +31,10 @@ describe('"Why Is This Here?" in a real editor', function () {
   after(() => editor?.stop());
 
   it('shows the request as text in a hover, unless that is turned off', async () => {
-    await at(4, 'editor.action.showHover');
-    await editor.page.locator('.monaco-hover', { hasText: /Asked.on.*guests\]\(command:evil\)/ }).waitFor();
-    await editor.screenshot('why-hover');
+    const hover = editor.page.locator('.monaco-hover', { hasText: /Asked.on.*guests\]\(command:evil\)/ });
+    // A new window closes a hover when its chat takes the focus.
+    await editor.until(() => at(4, 'editor.action.showHover').then(() => editor.appears(hover)), 'the hover');
+    await editor.look('why-hover');
     const hovers = await editor.evaluate(async (vscode, file) => {
       await vscode.workspace.getConfiguration('handshake').update('whyHover', false, true);
       const uri = vscode.Uri.file(file);

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { HANDSHAKE } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
+import { filesHolding } from './support/files';
 import { claudeSession, installCommands } from './support/work';
 
 const TYPED = 'Show <b>totals</b> as [links](command:workbench.action.quit) and *stars*';
@@ -25,13 +26,6 @@ describe('threads and memory in a real editor', function () {
     await editor.page.locator('.quick-input-box input').fill(text);
     await editor.page.keyboard.press('Enter');
   };
-  /** Every file of the clone's and the user's state. The assistants' own transcripts are not Handshake's. */
-  const filesHolding = (word) =>
-    [project.root, project.home]
-      .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
-      .filter((entry) => entry.isFile() && !entry.parentPath.includes(join('.claude', 'projects')))
-      .map((entry) => join(entry.parentPath, entry.name))
-      .filter((path) => word.test(readFileSync(path, 'latin1')));
 
   before(async () => {
     project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, 'src/fares.js': 'export const fare = 250;\n' });
@@ -86,6 +80,7 @@ describe('threads and memory in a real editor', function () {
   it('lists the work of all worktrees, with what needs the user first and in sight', async () => {
     await editor.row('Memory', 'Not guarded in Codex').waitFor();
     await editor.row('Memory', 'Not guarded on night-fares yet').waitFor();
+    await editor.row('Work', 'Finished').waitFor();
     const rows = await editor.pane('Work').locator('.monaco-list-row').allInnerTexts();
     assert.match(
       rows.join('|').replaceAll('\n', ' '),
@@ -93,6 +88,9 @@ describe('threads and memory in a real editor', function () {
     );
     await open('group discount');
     await editor.look('work');
+    await editor.row('Work', 'group discount').click({ button: 'right' });
+    await editor.page.getByRole('menuitem', { name: 'Close Thread' }).waitFor();
+    await editor.look('work-menu');
   });
 
   it("opens a collision as a diff of the two copies, and a thread's changes against its start", async () => {
@@ -166,14 +164,14 @@ describe('threads and memory in a real editor', function () {
 
   it('forgets a name, which then is on no screen and in no stored byte', async () => {
     await open('group discount');
-    assert.notDeepEqual(filesHolding(/zorblat/i), []);
+    assert.notDeepEqual(filesHolding(project, /zorblat/i), []);
     await editor.palette('Handshake: Forget a Name');
     await type('A name or a phrase', 'Zorblatt');
     await editor.notice('Took each sentence').waitFor();
     await editor.row('Work', 'Zorblatt').waitFor({ state: 'detached' });
     await editor.webview.getByText('Zorblatt').first().waitFor({ state: 'detached' });
     await editor.look('work-forgotten');
-    assert.deepEqual(filesHolding(/zorblat/i), []);
+    assert.deepEqual(filesHolding(project, /zorblat/i), []);
   });
 
   it('shows how often a thing was told, and drops a lesson and a sentence', async () => {
@@ -207,7 +205,10 @@ describe('threads and memory in a real editor', function () {
     project.json('pause');
     await editor.statusItem.getByText('Handshake paused').waitFor();
     const row = await editor.scrollTo('Work', 'Paused');
+    await editor.openMenu();
+    await editor.page.mouse.move(800, 600);
     await editor.look('work-paused');
+    await editor.page.keyboard.press('Escape');
     await row.click();
     await row.waitFor({ state: 'detached' });
     assert.equal(project.json('status').paused, false);
@@ -217,6 +218,6 @@ describe('threads and memory in a real editor', function () {
     await dialog('Remove').click();
     await editor.pane('Work').getByText('No work is recorded yet').waitFor();
     await editor.look('work-empty');
-    assert.deepEqual(filesHolding(/thermal/), []);
+    assert.deepEqual(filesHolding(project, /thermal/), []);
   });
 });

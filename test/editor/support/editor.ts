@@ -24,6 +24,8 @@ const SETTINGS = {
   'files.autoSave': 'off',
   'security.workspace.trust.startupPrompt': 'never',
   'handshake.offerToConnect': false,
+  // A run that passes the hour of a daily job would have its files changed by it.
+  'handshake.schedule': false,
   'window.dialogStyle': 'custom',
 };
 
@@ -234,15 +236,25 @@ export class Editor {
 
   /** Presses one of the buttons that a row shows under the pointer. */
   async press(row: Locator, button: string) {
+    const target = row.getByRole('button', { name: button });
     await row.hover();
-    await row.getByRole('button', { name: button }).click();
+    let isOver = false;
+    const clicked = target.click().finally(() => (isOver = true));
+    // A row that another list pushes away from the pointer hides its buttons again.
+    const following = this.until(async () => {
+      if (!isOver && !(await target.isVisible())) await row.hover({ timeout: 1000 }).catch(() => undefined);
+      return isOver;
+    }, button);
+    await Promise.all([clicked, following]);
   }
 
   /** Picks an entry of a row's context menu. */
   async choose(row: Locator, entry: string) {
     await row.click({ button: 'right' });
-    // The menu takes no click in its first moments.
-    await this.page.getByRole('menuitem', { name: entry }).click({ delay: 200 });
+    // The menu takes no click in its first moments, but it takes a key.
+    await this.page.getByRole('menuitem', { name: entry }).hover();
+    await this.page.locator('.monaco-menu .action-item.focused', { hasText: entry }).waitFor();
+    await this.page.keyboard.press('Enter');
   }
 
   /** The content of the visible webview. */

@@ -19,6 +19,9 @@ export class ScriptedModel {
   private readonly jobs: object[] = [];
   private readonly results = new Map();
   private waiting: ServerResponse | undefined;
+  /** Extension hosts, by their process ids. One outlives its window, and may ask for a job once more. */
+  private host: number | undefined;
+  private readonly gone = new Set();
   private readonly server = createServer(async (request, response) => {
     const body = await json(request).catch(() => undefined);
     if (body) this.handle(request.url, body, response);
@@ -54,6 +57,7 @@ export class ScriptedModel {
 
   /** A window is about to go, so it must be given no further job. */
   detach() {
+    this.gone.add(this.host);
     this.waiting?.destroy();
     this.waiting = undefined;
   }
@@ -65,6 +69,8 @@ export class ScriptedModel {
 
   private handle(route, body, response: ServerResponse) {
     if (route === '/next') {
+      if (this.gone.has(body.host)) return void response.destroy();
+      this.host = body.host;
       this.waiting = response;
       // The host's fetch gives up on a long silence.
       setTimeout(() => !response.writableEnded && response.end('{}'), 60_000).unref();

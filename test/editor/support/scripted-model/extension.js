@@ -51,7 +51,7 @@ const model = {
 
 async function serveTest() {
   for (;;) {
-    const { id, source, argument } = await (await post('next', {})).json();
+    const { id, source, argument } = await (await post('next', { host: process.pid })).json();
     if (id === undefined) continue;
     // The test runner's compiler wraps named functions in __name.
     const run = async () => new Function('__name', `return ${source}`)((named) => named)(vscode, argument);
