@@ -37,8 +37,8 @@ async function hover(host: Host, document: vscode.TextDocument, line: number): P
   if (!thread?.request) return undefined;
   const link = `command:${OPEN_THREAD}?${encodeURIComponent(JSON.stringify(opening(host, document, thread)))}`;
   const text = new vscode.MarkdownString()
-    .appendText(`Asked on ${dayOf(new Date(thread.at))}: "${shorten(thread.request, 140)}" `)
-    .appendMarkdown(`[Open thread](<${link}>)`);
+    .appendText(`Asked on ${dayOf(new Date(thread.at))}: "${shorten(thread.request, 140)}"`)
+    .appendMarkdown(`\n\n[Open thread](<${link}>)`);
   text.isTrusted = { enabledCommands: [OPEN_THREAD] };
   return new vscode.Hover(text);
 }
