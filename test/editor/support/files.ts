@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Each file under a folder whose path `isWanted`, with its bytes. A running editor removes locks and temporary files meanwhile. */
-export function filesUnder(folder: string, isWanted = (_path: string) => true): [path: string, bytes: string][] {
+export function filesUnder(folder: string, isWanted: (path: string) => boolean): [path: string, bytes: string][] {
   return unlessGone(() => readdirSync(folder, { withFileTypes: true })).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return filesUnder(path, isWanted);

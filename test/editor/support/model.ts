@@ -28,6 +28,8 @@ export class ScriptedModel {
   });
 
   async listen() {
+    // A busy extension host would miss that an idle connection was closed, and lose its next request on it.
+    this.server.keepAliveTimeout = 0;
     await new Promise<void>((resolve) => this.server.listen(0, '127.0.0.1', resolve));
     return (this.server.address() as AddressInfo).port;
   }
