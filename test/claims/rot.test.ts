@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Repo } from './support';
+import { filesNamed, Repo } from './support';
 
 describe('what the code had when a line was written', () => {
   const fenced = (language, line) => `\`\`\`${language}\n${line}\n\`\`\``;
@@ -10,23 +10,23 @@ describe('what the code had when a line was written', () => {
     [fenced('mermaid', 'A --> PriceTable'), 'PriceTable'],
     [fenced('ts', 'const table: PriceTable = load();'), 'PriceTable'],
   ];
+  const FLAG = fenced('sh', 'claude --token-limit 5');
   const OTHERS = ['`set_max_level()` affects all tests.', 'Open the DevTools.', 'It emits `order_placed`.'];
   let repo;
   before(() => {
     repo = new Repo({
-      'CLAUDE.md': [...ROTTED.map(([text]) => text), ...OTHERS].join('\n\n'),
+      'CLAUDE.md': [...ROTTED.map(([text]) => text), ...OTHERS, FLAG].join('\n\n'),
       'src/cart.ts': [
         "emit('cart_changed');",
         "emit('order_placed');",
         "program.option('--token-limit <n>');",
         '  pollInterval: 1000,',
         'class PriceTable {}',
-        'function encodeURI(text = process.env.SHOP_COOKIE) {}',
         "log.set_max_level(1, 'Open the DevTools');",
       ].join('\n'),
     });
     repo.commit('Rework', {
-      'src/cart.ts': "load('sql-wasm.js'); // Not encodeURI.\n",
+      'src/cart.ts': "load('sql-wasm.js');\n",
       'src/tools.ts': "serve('get_cart', 'put_cart', 'drop_cart');\n",
       'events.yaml': '- order_placed\n',
       'package.json': JSON.stringify({ dependencies: { react: '^19.0.0', zod: '^4.4.3' } }),
@@ -46,15 +46,20 @@ describe('what the code had when a line was written', () => {
 
   it('is not rot where a later line says to make it', () => repo.silent('Create `PriceTable` first.'));
 
-  it('is information in a later line, if the name is a variable or the code still speaks of it', async () => {
-    const text = '`encodeURI` mangles brackets, and some clients set `SHOP_COOKIE`. Prices are in `PriceTable`.';
-    assert.deepEqual(await repo.verdicts(text), ['info encodeURI', 'info SHOP_COOKIE', 'mismatch PriceTable']);
-  });
-
   it('flags an entry that was never there in a list of the strings of the code', async () => {
     const list = (...names) => names.map((name) => `- \`${name}\` - a tool`).join('\n');
     assert.equal((await repo.rot(list('get_cart', 'put_cart', 'drop_cart', 'pay_cart'))).text, 'pay_cart');
     await repo.silent(list('get_cart', 'list_repos', 'find_issue', 'open_issue'));
+  });
+
+  it("leaves another program's flag alone", () => repo.silent(FLAG));
+
+  it('takes no path in a package, and no condition, for a version', () =>
+    repo.silent('Import from `zod/v3`.\n\n- React 18+: do not import React.'));
+
+  it('follows no link whose bracket is escaped', async () => {
+    await repo.silent('Write \\[settings\\](./config.md).');
+    assert.equal((await repo.rot('See [settings](./config.md).')).rule, 'dead-link');
   });
 
   it('leaves a version alone that is compared with the one in use', async () => {
@@ -74,5 +79,44 @@ describe('what the code had when a line was written', () => {
     const list = (count) => [...'abcdefgh'].slice(0, count).map((letter) => `- \`src/${letter}_page.ts\``);
     const kinds = async (count) => new Set((await repo.verdicts(list(count).join('\n'))).map((it) => it.split(' ')[0]));
     assert.deepEqual([await kinds(3), await kinds(8)], [new Set(['mismatch']), new Set(['info'])]);
+  });
+});
+
+describe('what left one place', () => {
+  const scripts = (names) => JSON.stringify({ scripts: Object.fromEntries(names.map((it) => [it, it])) }, null, 1);
+  const EARLY = 'Run `pnpm test` before you push.';
+  const tests = (...names) =>
+    `Tests follow this pattern:\n\n${names.map((it) => `- \`test_${it}.py\`: a test`).join('\n')}`;
+  let repo;
+  before(() => {
+    repo = new Repo({
+      'CLAUDE.md': `${EARLY}\n\n${tests('cart', 'tax', 'mail')}\n`,
+      'package.json': scripts(['test', 'build']),
+      Makefile: 'test-py:\n\tpytest\n',
+      ...filesNamed('tests/test_cart.py', 'tests/test_tax.py', 'tests/test_mail.py'),
+    });
+    repo.remove('tests/test_mail.py');
+    repo.commit('Split', {
+      'package.json': scripts(['build']),
+      'till/package.json': scripts(['test']),
+      Makefile: 'dist:\n\t$(eval NOW := 1)\n',
+    });
+  });
+
+  it('is a script of the package that has it, in a later line', async () => {
+    assert.equal((await repo.rot(EARLY)).rule, 'script-removed');
+    await repo.silent('Publishing starts with `pnpm test`, which builds first.');
+  });
+
+  it('is a target that no `eval` in a recipe can bring back', async () => {
+    assert.equal((await repo.rot('Run `make test-py`.')).rule, 'script-removed');
+    await new Repo({ Makefile: '$(eval $(call suite,py))\n' }).silent('Run `make test-py`.');
+  });
+
+  it('is missed under a heading of examples, unless the line came later', async () => {
+    assert.equal((await repo.rot(tests('cart', 'tax', 'mail'))).text, 'test_mail.py');
+    assert.deepEqual(await repo.verdicts('## Naming\n\n- A mailer is tested by a `test_mail.py`'), [
+      'info test_mail.py',
+    ]);
   });
 });

@@ -196,7 +196,9 @@ async function findGone({ mention, exact, subject, stance, evidence }: Missing):
   const isAtHome = ({ path }: Gone) => path.startsWith(home);
   const own = all.find((gone) => isAmong(gone.path, exact) && (isAtHome(gone) || !isBare || shape === 'file'));
   const isLoose = shape !== 'file' && (isBare || written.startsWith('/'));
-  const isAnyFile = subject.genre === 'guide' || (stance.example !== undefined && !isPointedAt(mention));
+  // A heading alone does not make a name of several words a made-up one.
+  const isListed = stance.example === 'under-examples' && /\w[_-]\w/.test(written);
+  const isAnyFile = subject.genre === 'guide' || (stance.example !== undefined && !isPointedAt(mention) && !isListed);
   if (own || ending === undefined || isLoose || (isBare && isAnyFile)) return own;
   const others = all.filter(({ path }) => endsWith(path, ending) && !isSample(path.slice(0, -ending.length)));
   const isCommonName =

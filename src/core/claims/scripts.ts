@@ -85,7 +85,9 @@ async function judgeScript(it: Case): Promise<Proof> {
 
   const other = isPlaced ? undefined : (await manifests.all()).find(has);
   if (other && (!manifest || isNamedNearby(invocation, other.path))) return match(other);
-  if (other && !former) return unknown(`Only ${quote(other.path)} has it.`);
+  // A line from after the script left this manifest means the one that has it.
+  if (other && (!former || (await whenWritten({ ...command, claim }, former.commit, subject, it.evidence)) === 'since'))
+    return unknown(`Only ${quote(other.path)} has it.`);
   if (!manifest) return judgeWithoutManifest(it, stance);
   const doubt = former ? undefined : doubtAboutUnseen(invocation, stance, manifest);
   if (doubt) return doubt;

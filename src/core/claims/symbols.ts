@@ -113,9 +113,9 @@ function inProse(passage: Passage): Name[] {
 }
 
 const WORD =
-  /(?<![\w./@-]|-- )(?:[A-Za-z][a-z]+(?:[A-Z][a-z\d]+){1,8}|[A-Za-z]+(?:_[A-Za-z\d]+){1,8})(?![\w/*-]|\.[a-z]{1,4}\b(?!\())|(?<=(?:^|[\s`])--)[a-z]+(?:-[a-z]+){1,6}(?![\w-])/g;
+  /(?<![\w./@-]|-- )(?:[A-Za-z][a-z]+(?:[A-Z][a-z\d]+){1,8}|[A-Za-z]+(?:_[A-Za-z\d]+){1,8})(?![\w/*-]|\.[a-z]{1,4}\b(?!\())|(?<=`--)[a-z]+(?:-[a-z]+){1,6}(?![\w-])/g;
 
-/** Any word that looks like a name or a flag, in a tree, a diagram or a line of code. */
+/** Any word that looks like a name, in a tree, a diagram or a line of code; and a flag that follows no program. */
 function otherWords(passage: Passage): Name[] {
   return matchesIn(passage.text, WORD)
     .filter(({ 0: word }) => word.length >= 8 && !/^(?:Java|Type)Script$/.test(word))
@@ -240,9 +240,8 @@ async function judgeRemoved(
   const isWeak = it.isFaint === true || removal.isMinor === true || stance.created !== undefined;
   if (isWeak && (written !== 'before' || subject.genre !== 'context')) return undefined;
   if (removal.isMinor && usage) return undefined;
-  // A later line may be about other code: its reader's, another program's variable, or what the code still speaks of.
-  const isLater =
-    written === 'since' && (subject.genre === 'guide' || (sample ?? usage) !== undefined || !/[a-z]/.test(name));
+  // A sample or a guide that came later is about other code: its reader's, or what it adds.
+  const isLater = written === 'since' && (subject.genre === 'guide' || sample !== undefined);
   const [namesake] = await evidence.named(name.toLowerCase());
   if (namesake !== undefined) return unknown(`It may mean ${quote(namesake)}.`, 'name-of-a-path');
 

@@ -38,7 +38,7 @@ export function readMakefile(text: string): Targets {
     includes: lines
       .flatMap((line) => /^[-s]?include +([^#]+)/.exec(line)?.[1]?.trim().split(/\s+/) ?? [])
       .filter((path) => !/\.env\b|\.d\)?$/.test(path)),
-    mayHave: (name) => text.includes('$(eval') || computed.some((pattern) => fits(pattern, name)),
+    mayHave: (name) => /^(?!\t).*\$\(eval/m.test(text) || computed.some((pattern) => fits(pattern, name)),
   };
 }
 

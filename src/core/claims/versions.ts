@@ -32,7 +32,7 @@ interface Statement {
 type Declaration = Dependency & { readonly path: string };
 
 const VERSION =
-  /(?<![\w.])(v|[\^~]|>= ?|==)?(\d{1,3}(?:\.(?:\d{1,4}|x)){0,2})(\+| (?:or|and) (?:later|newer|higher|above|up)|(?<=\.\d+) ?(?:[-–]|to|through) ?\d\.\d+)?(?![\w%/:]|[.,-]\d|-(?!alpine|slim|bookworm|bullseye|trixie)[a-z]{2})/g;
+  /(?<![\w.])(v|[\^~]|>= ?|==)?(\d{1,3}(?:\.(?:\d{1,4}|x)){0,2})(\+| (?:or|and) (?:later|newer|higher|above|up)|(?<=\.\d+) ?(?:[-–]|to|through) ?\d\.\d+)?(?![\w%/:+]|[.,-]\d|-(?!alpine|slim|bookworm|bullseye|trixie)[a-z]{2})/g;
 const NAME_BEFORE =
   /(?<![\w@./-])(?:([A-Z][\w.]{0,20}) )?(?![Vv]ersion\b|SDK\b)(\.NET|@?[A-Za-z][\w./-]{0,60})((?: (?:[Vv]ersion|SDK))?[`*"]{0,3}(?:@| {0,20}[:|(]? {0,3}\(?)[`*" ]{0,4}(?:(?:is )?(?:at |on |pinned (?:at|to) )|is |[Vv]ersion:? )?`?)$/;
 const COUNTS =
@@ -45,6 +45,8 @@ function statementsIn(passage: Passage): Statement[] {
     const named = NAME_BEFORE.exec(text.slice(from, index));
     if (!named) return [];
     const [, first, name = '', gap = ''] = named;
+    // `sdk/v2` is a path in the package.
+    if (name.endsWith('/')) return [];
     // A bare whole number is a version only straight after a product's name.
     const isBare = sign === '' && !version.includes('.') && !/@|version/i.test(gap);
     if (

@@ -57,7 +57,7 @@ function codeSpans(text: string): Inline[] {
 const TARGET = String.raw`<([^<>\r\n]{1,500})>|((?:[^\s()\][<]|\[[\w.-]{1,50}\]|\([^\s()]{0,100}\)){1,500})`;
 const TITLE = String.raw`(?: {1,4}(?:"[^"\r\n]{0,200}"|'[^'\r\n]{0,200}'))?`;
 const LINK = new RegExp(
-  String.raw`\]\( ?(?:${TARGET})${TITLE} ?\)|(?<=^ {0,3}\[[^^\][\r\n]{1,100})\]: {0,4}(?:${TARGET})${TITLE}$`,
+  String.raw`(?<!\\)\]\( ?(?:${TARGET})${TITLE} ?\)|(?<=^ {0,3}\[[^^\][\r\n]{1,100})\]: {0,4}(?:${TARGET})${TITLE}$`,
   'gm',
 );
 
