@@ -143,6 +143,11 @@ describe('what is learnt from a failure', () => {
     assert.deepEqual(texts([red, 'bun run build', green('bun test cli')]), []);
   });
 
+  it('learns nothing from a task runner that only passes a status on', () => {
+    const failed = ['bun run deploy', 'Time: 1.5s\nERROR run failed: command exited (1)'];
+    assert.deepEqual(texts([failed, 'bun update', 'bun run deploy']), []);
+  });
+
   it('keeps a secret out', () => {
     const token = `ghp_${'aB3dE5gH7j'.repeat(3)}K9mN1p`;
     const [text] = texts([['gh pr list', 'gh: set GH_TOKEN'], `GH_TOKEN=${token} gh pr list`]);

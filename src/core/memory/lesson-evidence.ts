@@ -139,8 +139,9 @@ function isCutShort({ runs = [], errors = [], status }: Command): boolean {
 
 function outcomeOf(failure: Tried, next: readonly Tried[]): Pick<Stumble, 'passing' | 'remedy'> {
   const reasons = reasonsOf(failure.act);
-  // A bare "FAIL" would be the same failure as every other.
-  if (!reasons.some((line) => line.includes(' ')) || isCutShort(failure.act)) return {};
+  // A bare "FAIL", or a task runner's word of a status, would be the same failure as every other.
+  const isBare = !reasons.some((line) => line.includes(' ')) || /\bexited \(\d+\)$/.test(reasons[0] ?? '');
+  if (isBare || isCutShort(failure.act)) return {};
   const isRed = isRedRun(failure.act);
   let suspects = suspectsOf(failure.calls, reasons);
   let fallback: Remedy | undefined;

@@ -12,7 +12,7 @@ const LABELLED =
   /^(?:(?:[\w.]*(?:error|exception)|fatal|panic)(?:\[\w+\]| \[\w+\])?: |(?:[a-z]+ )?(?:ERR[_!]\w*|ERROR) |npm error )/i;
 /** It passes on another program's status, or says where the log is. */
 const NO_REASON =
-  /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|\bexited \(\d+\)$|task failed$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
+  /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|task failed$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
 /** Headings, and what clients and script runners put around an output. */
 const FRAME =
   /^(?:# |\w+: \((?:none|empty)\)$|Wall time|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;

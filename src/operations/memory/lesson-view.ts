@@ -4,7 +4,7 @@ import type { View } from '../../io/record/views';
 
 export const LESSONS: View = {
   name: LESSON_VIEW,
-  version: 2,
+  version: 3,
   open(store) {
     const files = new LessonFiles(store);
     return { add: (session, { key }) => files.put(key, evidenceOf(session)), save: () => files.save() };
