@@ -34,6 +34,8 @@ import { workContent } from './work';
 
 const DISMISSED = 'handshake.dismissedCollisions';
 const MOST_DISMISSED = 100;
+/** The editor names no row while it draws a list again, or when the row has gone. */
+const MISSED = 'The list changed at that moment, so nothing was done. Try again.';
 /** Milliseconds in which the editor can ask for a tree's rows, before more reading keeps this process busy. */
 const TO_PAINT = 50;
 
@@ -62,14 +64,15 @@ export class Sidebar {
       ...trees,
       ...trees.map(({ view }) => view.onDidChangeVisibility(({ visible }) => visible && this.isBehind && this.again())),
       tasks.view.onDidChangeCheckboxState(async ({ items }) => {
-        for (const [node] of items.length > 0 ? items : [[]])
+        // The redraw that lost the tick takes it back. Another would meet the user's second try.
+        if (items.length === 0) notify('warning', MISSED);
+        for (const [node] of items)
           if (!(await vscode.commands.executeCommand(rowCommand('toggle'), node))) tasks.redraw();
       }),
     );
     for (const name of ['click', 'toggle', ...ROW_ACTION_NAMES] as const) {
       host.command(rowCommand(name), async (node) => {
-        // The editor names no row while it draws a list again, or when the row has gone.
-        if (!node) return notify('warning', 'The list changed at that moment, so nothing was done. Try again.');
+        if (!node) return notify('warning', MISSED);
         const { folder, row } = node as Node;
         const wanted = name === 'click' ? row.click : name === 'toggle' ? row.checkbox?.toggle : row.actions?.[name];
         if (wanted) await act(host, folder, wanted);
