@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { isRecord } from '../core/data';
 import { explain, HandshakeError } from '../core/errors';
@@ -8,6 +9,9 @@ import { perform } from '../operations/input';
 import type { Context, Operation } from '../operations/operation';
 import { notify } from './notices';
 import { launch } from './launch';
+
+/** Milliseconds between the tries of a save, which together outlast the time that the editor gives an extension before one. */
+const SAVE_PAUSES = [250, 750, 2000];
 
 /** What every feature of the extension is given: the way to call an operation, and to report a failure. */
 export class Host {
@@ -87,7 +91,7 @@ export class Host {
     );
     for (const document of unsaved.filter(({ uri }) => this.activeFolder(uri) === context.cwd)) {
       // The editor's next save would otherwise overwrite the change.
-      if (!(await document.save()) && document.isDirty) {
+      if (!(await save(document))) {
         const problem = `${basename(document.fileName)} has changes that could not be saved, so nothing was done.`;
         throw new HandshakeError('unsaved', { problem, remedy: 'Save or revert it, then try again.' });
       }
@@ -135,6 +139,16 @@ export function noFolder(): HandshakeError {
     problem: 'No folder is open.',
     remedy: 'Open a project folder, then try again.',
   });
+}
+
+/** The editor refuses a save while auto save is in the middle of its own, as it is a second after typing. */
+async function save(document: vscode.TextDocument): Promise<boolean> {
+  const isSaved = async () => !document.isDirty || (await document.save()) || !document.isDirty;
+  for (const pause of SAVE_PAUSES) {
+    if (await isSaved()) return true;
+    await setTimeout(pause);
+  }
+  return isSaved();
 }
 
 /** Asks for what is missing in the words of the operation's own question. */
