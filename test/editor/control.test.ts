@@ -181,6 +181,31 @@ describe('control from chat', function () {
     }
   });
 
+  it('takes a tick that comes in the middle of an auto save', async () => {
+    await project.call('note', { kind: 'task', text: 'Seal the box' });
+    await editor.command('handshake.showView');
+    const box = editor.row('Tasks', 'Seal the box').getByRole('checkbox');
+    await box.hover();
+    await editor.openFile(project.path('HANDSHAKE.md'));
+    const shown = () => editor.evaluate((vscode) => vscode.window.activeTextEditor.document.getText());
+    await editor.until(async () => (await shown()).includes('Seal the box'), 'the editor to reload');
+    // A slow formatter, which answers the test as soon as the save has begun.
+    await editor.evaluate(
+      (vscode) =>
+        new Promise((begun) => {
+          const listener = vscode.workspace.onWillSaveTextDocument((save) => {
+            listener.dispose();
+            save.waitUntil(new Promise((done) => globalThis.setTimeout(done, 1400)));
+            begun(true);
+          });
+          vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(6, 0), 'Typed late.\n\n'));
+        }),
+    );
+    await box.click();
+    await editor.until(() => /Typed late[^]*\[x\] Seal the box/.test(project.read()));
+    await box.waitFor({ state: 'detached' });
+  });
+
   it('says so when a tick comes while the list changes, and takes the tick back', async () => {
     await project.call('note', { kind: 'task', text: 'Weigh the parcel' });
     const box = editor.row('Tasks', 'Weigh the parcel').getByRole('checkbox');
