@@ -210,7 +210,7 @@ describe('chat in a real editor', function () {
   });
 
   it('offers a correction as a rule, and then stops the tool call that breaks it', async () => {
-    assert.match(await say('Never edit db/migrations/'), /Keep "Never edit db\/migrations\/" as a rule/);
+    assert.match(await say('No, never edit db/migrations/'), /Keep "Never edit db\/migrations\/" as a rule/);
     await editor.look('chat-rule-offer');
     const asked = editor.model.prompts.length;
     assert.match(await click('Keep rule'), /is now a rule/);

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { titleOf } from '../../core/assistants/names';
 import { CODES } from '../../core/check/codes';
 import { explainGuard } from '../../core/rules/examples';
+import { shortHash } from '../../core/text/hash';
 import { count } from '../../core/text/words';
 import { onDisk } from '../../io/private';
 import type { Report } from '../../operations/check/check';
@@ -89,7 +90,8 @@ function claimRows({ root, files }: Report): Row[] {
 function collisionRows({ collisions, sessions }: Crew): Row[] {
   return collisions.map(({ path, sessions: ids }) => {
     const involved = sessions.filter(({ session }) => ids.includes(session));
-    const key = [path, ...ids.toSorted()].join(' ');
+    // The editor stores it once it is dismissed, where no `forget` reaches.
+    const key = shortHash([path, ...ids.toSorted()].join(' '));
     const lines = involved.map(
       ({ assistant, branch, goal }) =>
         `${titleOf(assistant)}${branch ? ` on ${branch}` : ''}${goal ? `: ${goal}` : ''}`,

@@ -15,7 +15,7 @@ export type Store = Location & { readonly preview?: boolean };
 
 const FORMAT = 1;
 /** The head is saved again once this much of the log lies past it. */
-const UNSAVED_BYTES = 16 * 1024;
+const UNSAVED_BYTES = 4 * 1024;
 
 const previews = new WeakMap<Store, Map<string, string>>();
 
