@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { driven } from '../threads/support';
+import { driven, ran } from '../threads/support';
 import { fares, FILE, GUARD, LEGACY, shop, work } from './support';
 
 const REMOVAL = 'Remove the legacy surcharge, finance has abolished it';
@@ -121,6 +121,19 @@ describe('the warning before a decision is undone', () => {
     await session.end();
     assert.equal(await (await later(project))([FILE, 'zone: Zone) {', `zone: Zone) {\n${LEGACY}\n${LOOP}`]), '');
     assert.equal(project.json('why', `${FILE}:4`).threads[0].request, 'Move the timetable to the new layout');
+  });
+
+  it("is silent on lines that went when a merge's conflicts were settled", async () => {
+    const project = shop(fares(LEGACY));
+    project.advance(60);
+    const session = driven(project, 'merging');
+    await session.prompt('Fix the conflicts with main in the fares');
+    await session.acts(ran('git merge origin/main', 'CONFLICT (content): Merge conflict in src/fares.ts', 1));
+    await session.edit(FILE, fares());
+    await session.stop('Settled.');
+    await session.end();
+    project.commit('Merge');
+    assert.equal(await (await later(project))(PUT_BACK), '');
   });
 
   it('is silent when a fix is only reworded', async () => {

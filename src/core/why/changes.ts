@@ -1,4 +1,4 @@
-import { filesOf, type Turn } from '../record/acts';
+import { type Act, filesOf, type Turn } from '../record/acts';
 import type { Session } from '../record/weave';
 import { flatten } from '../text/words';
 import { fits } from '../threads/cues';
@@ -19,8 +19,8 @@ export interface LineChange {
   readonly removed: readonly string[];
   /** The file was written whole, so it may have had these lines before. */
   readonly whole?: boolean;
-  /** The user reported a fault, or asked for something to go. */
-  readonly aim?: 'fix' | 'removal';
+  /** The user reported a fault, or asked for something to go; or the turn settled a merge's conflicts. */
+  readonly aim?: 'fix' | 'removal' | 'merge';
 }
 
 /** A session's changes, oldest first. One that only git or a command showed has no marks. */
@@ -33,7 +33,7 @@ export function changesOf({ head, turns }: Session): LineChange[] {
     const kind = requestKind(request);
     const carriesOn = isAside || kind === 'assent' || (kind === 'go-on' && !isDetour(turns[index - 1], turn));
     if (turn.opens || !carriesOn) aim = aimOf(request);
-    const own = isAside && aimOf(request) === 'removal' ? 'removal' : aim;
+    const own = turn.acts.some(isConflict) ? 'merge' : isAside && aimOf(request) === 'removal' ? 'removal' : aim;
     const files = netEdits(turn);
     const arrived = new Set([...files.values()].flatMap(({ added }) => [...added]));
     const { id, thread, at, commit: base } = turn;
@@ -50,6 +50,10 @@ export function isDetour(turn: Turn | undefined, next: Turn | undefined): boolea
   if (!turn || turn.opens || requestKind(flatten(next?.request?.text || '?')) !== 'go-on') return false;
   const ending = turn.acts.findLast((act) => act.kind === 'ended')?.ending ?? 'finished';
   return ending === 'finished' && turn.acts.length > 0 && filesOf(turn).length === 0;
+}
+
+function isConflict(act: Act): boolean {
+  return act.kind === 'ran' && /\bgit (?:merge|rebase|pull|cherry-pick)\b/.test(act.command) && Boolean(act.status);
 }
 
 function aimOf(request: string): LineChange['aim'] {

@@ -28,7 +28,7 @@ export function decisionsAmong(changes: readonly LineChange[]): LineChange[] {
       added: change.whole ? [] : change.added.slice(0, MOST.marks),
       removed: change.removed.slice(0, MOST.marks),
     }))
-    .filter((change) => change.removed.length > 0 || isSmallFix(change))
+    .filter((change) => change.aim !== 'merge' && (change.removed.length > 0 || isSmallFix(change)))
     .sort((a, b) => (a.at < b.at ? 1 : -1))
     .slice(0, MOST.decisions);
 }
