@@ -101,7 +101,12 @@ export async function refresh(
  * The store to read a view from, once it has had its budget to catch up. Where nothing can be written, that is a
  * preview which holds the news; `prepare` may add to it.
  */
-export async function upToDate<S extends Store>(store: S, view: View, options: Refreshing, prepare?: (preview: S) => void): Promise<S> {
+export async function upToDate<S extends Store>(
+  store: S,
+  view: View,
+  options: Refreshing,
+  prepare?: (preview: S) => void,
+): Promise<S> {
   const started = performance.now();
   if ((await refresh(store, view, options)) || performance.now() - started > (options.budget ?? Infinity)) return store;
   const preview = { ...store, preview: true };
