@@ -201,6 +201,13 @@ describe('what the user said', () => {
     ]);
   });
 
+  it('is what the user wants in the guide, wherever in the sentence they say so', async () => {
+    const project = shop();
+    await hear(project, 'Maybe we could get it into AGENTS.md that migrations need a rollback');
+    await hear(project, 'According to CLAUDE.md that folder is generated', 'other');
+    assert.deepEqual(await proposed(project), ['migrations need a rollback']);
+  });
+
   it('goes when the user asks for what they did not want, though a firm rule stays', async () => {
     const project = shop();
     for (const text of ['I do not want the darkMode', 'Never use lodash.', 'Why did you add darkMode?'])

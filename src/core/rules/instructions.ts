@@ -37,6 +37,9 @@ const OF_THE_MOMENT =
 /** "Add to AGENTS.md that …" brings its rule along. "Put this rule into AGENTS.md" does not. */
 const TO_THE_GUIDE =
   /(?:^|,? (?:and|also) |, | - )(?:(?:ok|also|please|you should|can you|lets),? )*(?:add|put|note|write|save|record|remember|update)\b(.{0,40}?)@?\b(?:(?:claude|agents|handshake|gemini|copilot-instructions)\.md|(?:your |to )memor(?:y|ies))\b(?:(?::|(?:,? (?:but|and) make sure)? that| to(?= always| never)) (.{10,}))?/i;
+/** However the sentence began, what follows "to AGENTS.md that" is meant for it. */
+const FOR_THE_GUIDE =
+  /(?<!according|compared?|thanks) (?:in)?to @?(?:claude|agents|handshake|gemini)\.md that (?!ha[sd] |is |was |says |you )(.{10,})/i;
 const EMOJI = /^[\u2600-\u27bf\ud83c-\udfff]+\ufe0f?/;
 const LEAD_IN =
   /^(?:(?:no|nope|wrong|wait|again|note|important|remember|yes|well|sorry|please|heads up|by the way|(?:as|like) i said(?: before)?|i(?:['’]ve)? (?:already )?told you|for the last time)(?: no)*(?:[,:!.]| [-–—]) +|(?:ok|okay|oh|yeah|hmm+|ugh|uh+|but|and|also|so|btw|fyi|actually|hey),? +|(?:いや|いいえ|不对|不|不是)[、，] *)+(?=\S.{5})/i;
@@ -87,11 +90,12 @@ export function withoutLeadIn(text: string): string {
 
 function read(text: string): Sentence[] {
   const plain = plainOf(text.replace(QUOTED, 'quotation').replace(EMOJI, ''));
-  const guide = /\.md|memor/.test(plain) ? TO_THE_GUIDE.exec(text) : null;
-  if (!guide) return [{ text, plain, form: formOf(plain) }];
-  const [, what = '', rule] = guide;
+  const namesGuide = /\.md|memor/.test(plain);
+  const guide = namesGuide && TO_THE_GUIDE.exec(text);
+  const rule = guide ? guide[2] : namesGuide && FOR_THE_GUIDE.exec(text)?.[1];
   if (rule) return read(rule).map((sentence) => ({ ...sentence, form: 'firm' }));
-  if (!/\b(?:this|that|it|rules?)\b/i.test(what)) return [{ text, plain, form: 'passing' }];
+  if (!guide) return [{ text, plain, form: formOf(plain) }];
+  if (!/\b(?:this|that|it|rules?)\b/i.test(guide[1] ?? '')) return [{ text, plain, form: 'passing' }];
   const before = text.slice(0, guide.index);
   return [...(before.length > 15 ? read(before) : []), { text, plain, form: 'pointer' }];
 }
