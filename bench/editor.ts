@@ -1,4 +1,6 @@
-import { rmSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { claudeRows, jsonLines } from '../test/record/transcripts';
 import { Editor, EXTENSION_ID } from '../test/editor/support/editor';
 import { writeTranscripts } from './history';
 import { compare, type Measurement, median } from './measuring';
@@ -47,6 +49,9 @@ export async function view(): Promise<Measurement[]> {
   const cases = [1000, 10].map((size) => {
     const project = projectOf(2000, 370, `threads-${size}`);
     const folder = writeTranscripts(project, 0, size, 1);
+    // Finished threads are folded away, so each is left in mid-turn.
+    for (const name of readdirSync(folder))
+      appendFileSync(join(folder, name), jsonLines([claudeRows.reply('Let me check the next zone.')]));
     const { found } = project.json('connect', 'claude');
     if (found.threads !== size) throw new Error(`There are ${found.threads} threads, not ${size}.`);
     rmSync(folder, { recursive: true });
