@@ -26,6 +26,26 @@ describe("the handover's cues", () => {
         [],
       );
     });
+
+  it('take no task in another script for punctuation', () => {
+    const { assent, goOn, pointsBack, routine } = REQUEST_CUES;
+    const leads = [
+      [pointsBack, 'Rewrite it'],
+      [pointsBack, 'why'],
+      [assent, 'fix all'],
+      [assent, '2'],
+      [goOn, 'allow once'],
+      [routine, 'merge'],
+    ] as const;
+    for (const [cue, lead] of leads) {
+      const rests = ['!…', ' 👍', '。', ' 添加退款页面', ': добавь страницу', ' 환불 페이지'];
+      assert.deepEqual(
+        rests.map((rest) => fits(cue, lead + rest)),
+        [true, true, true, false, false, false],
+        lead,
+      );
+    }
+  });
 });
 
 describe('the patterns for claims of completion', () => {
