@@ -3,7 +3,9 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { weave } from '../../src/core/record/weave';
 import { locate } from '../../src/io/location';
+import { openProject } from '../../src/io/project';
 import { logOf } from '../../src/io/record/log';
+import { refreshViews } from '../../src/operations/session/turn';
 import { HANDSHAKE } from '../assistants/support';
 import { seeded } from '../durability/seeded';
 import { Sandbox } from '../support/sandbox';
@@ -67,6 +69,52 @@ describe('the views of the record', () => {
         fs.writeFileSync(join(project.folder, path), '');
       assert.deepEqual(await views(), cached);
       assert.deepEqual(project.warnings, []);
+    });
+  }
+});
+
+describe('the views of a long session, which take only its latest turns,', () => {
+  const SAYINGS = [
+    'Never use floats for money.',
+    'Keep the commit messages short',
+    'Remember that.',
+    'Round the fares of the night bus',
+    'yes',
+  ];
+  for (let seed = 1; seed <= SEEDS / 2; seed++) {
+    it(`are the same when they are rebuilt (seed ${seed})`, async () => {
+      const { below, pick } = seeded(seed);
+      const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+      project.advance(0);
+      const session = transcribed(project, 'a');
+      let call = 0;
+      const run = (command, output, is_error = false) =>
+        claudeRows.tool(`c${++call}`, 'Bash', { command }, output, { is_error });
+      const commands = [
+        (tool) => run(`${tool} migrate`, `Exit code 127\nbash: ${tool}: command not found`, true),
+        (tool) => run(`uv run ${tool} migrate`, 'Migrated.'),
+        (tool) => run(`${tool} list`, 'Nothing.'),
+        () => run('ls', 'README.md'),
+        () => (below(20) === 0 ? run('export PATH=bin:$PATH', '') : []),
+      ];
+      for (let turn = 0; turn < 30; turn++) {
+        project.advance(1);
+        const rows = Array.from({ length: below(12) }, () => pick(commands)(`tool${below(12)}`)).flat();
+        await session.turn(pick(SAYINGS), `Step ${turn} is done.`, ...rows);
+      }
+      const index = (path) => project.path(`.git/handshake/index/root/${path}`);
+      const read = (path) => JSON.parse(fs.readFileSync(index(path), 'utf8'));
+      const views = () => ({
+        stumbles: read('lessons/stumbles.json'),
+        lessons: read('lessons/all.json').lessons,
+        worked: read('lessons/worked.json').forms,
+        remarks: read('said/remarks.json'),
+      });
+      const cached = views();
+      assert.ok(call > 100 && cached.lessons.length > 0);
+      fs.rmSync(index(''), { recursive: true });
+      await refreshViews(await openProject(project.root, project.context()), {});
+      assert.deepEqual(views(), cached);
     });
   }
 });

@@ -40,6 +40,8 @@ export interface Stumble {
 }
 
 export interface Evidence {
+  /** It tells of the commands from this time on; if empty, of all. */
+  readonly from: string;
   readonly stumbles: readonly Stumble[];
   /** When each form last worked. */
   readonly worked: ReadonlyMap<string, string>;
@@ -49,6 +51,7 @@ interface Tried {
   readonly act: Act & Command;
   readonly turn: string;
   readonly calls: readonly Call[];
+  readonly looks: boolean;
   /** How many edits the session had made before it. */
   readonly edits: number;
 }
@@ -60,16 +63,21 @@ const LONGEST_REQUEST = 300;
 /** Verbs that many programs and most requests have. */
 const VAGUE = termsOf('add check create run show');
 
-/** What one session shows of commands that failed, and of what worked. */
-export function evidenceOf({ head, turns }: Session): Evidence {
-  const all: Tried[] = [];
+/** What one session shows of commands that failed, and of what worked, as far as the acts from `since` on can change it. */
+export function evidenceOf({ head, turns }: Session, since = ''): Evidence {
+  const commands: Pick<Tried, 'act' | 'turn' | 'edits'>[] = [];
   let edits = 0;
   for (const { id: turn, acts } of turns) {
     for (const act of acts) {
-      if (act.kind === 'ran' && !act.running) all.push({ act, turn, calls: callsOf(act), edits });
+      if (act.kind === 'ran' && !act.running) commands.push({ act, turn, edits });
       if (act.kind === 'edited' || (act.kind === 'ran' && !act.status && changesCode(act))) edits++;
     }
   }
+  const earlier = commands.splice(0, commands.findLastIndex(({ act }) => act.at < since) + 1 - REACH.all);
+  const all = commands.map((command): Tried => {
+    const calls = callsOf(command.act);
+    return { ...command, calls, looks: calls.every(isLook) };
+  });
   const stumbles = all.flatMap((tried, index): Stumble[] => {
     const { act, turn, calls } = tried;
     const keys = allKeysOf(act, calls);
@@ -77,16 +85,15 @@ export function evidenceOf({ head, turns }: Session): Evidence {
     let deeds = 0;
     const next = all
       .slice(index + 1, index + 1 + REACH.all)
-      .filter(
-        (each) => each.act.subagent === act.subagent && (deeds += Number(!each.calls.every(isLook))) <= REACH.deeds,
-      );
+      .filter((each) => each.act.subagent === act.subagent && (deeds += Number(!each.looks)) <= REACH.deeds);
     const outcome = outcomeOf(tried, next);
     // An operand that was refused by name belonged to that one task.
     const mayRecur = outcome.remedy && !(outcome.remedy.kind === 'operand' && outcome.remedy.named);
     const topic = mayRecur ? topicOf(calls, turns.find(({ id }) => id === turn)?.request?.text ?? '') : undefined;
     return [{ id: act.id, at: act.at, by: head.by, turn, keys, topic, ...outcome }];
   });
-  return { stumbles, worked: formsThatWorked(all) };
+  const from = (earlier.length > 0 && all[0]?.act.at) || '';
+  return { from, stumbles, worked: formsThatWorked(all, earlier.some(setsUp)) };
 }
 
 function topicOf(calls: readonly Call[], request: string): string[] | undefined {
@@ -100,12 +107,15 @@ function topicOf(calls: readonly Call[], request: string): string[] | undefined 
   return topic.length > 0 ? topic : undefined;
 }
 
-function formsThatWorked(all: readonly Tried[]): Map<string, string> {
+/** Some clients keep their shell, so after an `export` a bare program proves nothing about the next session. */
+function setsUp({ act }: Pick<Tried, 'act'>): boolean {
+  return /(?:^|[;&] *)(?:export|source|\.|nvm) /m.test(act.command);
+}
+
+function formsThatWorked(all: readonly Tried[], isSetUp: boolean): Map<string, string> {
   const worked = new Map<string, string>();
-  let isSetUp = false;
   for (const tried of all) {
-    // Some clients keep their shell, so after an `export` a bare program proves nothing about the next session.
-    isSetUp ||= /(?:^|[;&] *)(?:export|source|\.|nvm) /m.test(tried.act.command);
+    isSetUp ||= setsUp(tried);
     for (const call of workingCalls(tried)) {
       if (!isLook(call) || call.verbs.length > 0) worked.set(formOf(call), tried.act.at);
       if (!isSetUp) worked.set(startFormOf(call), tried.act.at);

@@ -67,7 +67,7 @@ export function foldHead(head: Head, entry: Entry): boolean {
       const { session, by, transcript, branch, worktree, reading, acts } = entry;
       if (!head.hooked) Object.assign(head, { session, by, transcript, branch, worktree });
       if (!head.hooked) head.at = acts.findLast(({ at }) => at)?.at ?? (head.at || entry.at);
-      const read = acts.flatMap((act) => (act.kind === 'said' ? [promptMark(act.text)] : []));
+      const read = head.awaited.length > 0 ? promptMarks(acts) : [];
       Object.assign(head, { reading, readings: head.readings + 1, headless: head.headless ?? reading.headless });
       head.exchange = joinExchanges(reading, head.exchange);
       head.awaited = head.awaited.filter((mark) => !read.includes(mark));
@@ -112,6 +112,10 @@ export function promptMark(text: string): string {
   return shortHash(flatten(text.slice(0, 400)).slice(0, 60)).slice(-6);
 }
 
+function promptMarks(acts: readonly StoredAct[]): string[] {
+  return acts.flatMap((act) => (act.kind === 'said' ? [promptMark(act.text)] : []));
+}
+
 function foldEvent(head: Head, event: EventEntry & Entry): void {
   const { session, by, branch, worktree, at, moment, source, acts = [], off } = event;
   Object.assign(head, { session, by, branch, worktree, at, off, hooked: true });
@@ -128,7 +132,7 @@ function foldEvent(head: Head, event: EventEntry & Entry): void {
   } else if (moment !== 'start' && moment !== 'compaction') head.busy = true;
 
   if (moment === 'prompt') {
-    const marks = acts.flatMap((act) => (act.kind === 'said' ? [promptMark(act.text)] : []));
+    const marks = promptMarks(acts);
     Object.assign(head, { asked: at, shown: undefined, awaited: [...head.awaited, ...marks].slice(-KEPT.awaited) });
   }
   if (moment === 'compaction' || source === 'compact')

@@ -12,8 +12,8 @@ export interface Session {
   readonly heard?: readonly (Entry & { type: 'heard' })[];
 }
 
-/** A stored act with a time that never runs backwards, and its entry's place. */
-type Dated = StoredAct & { readonly at: string; readonly entry: Where };
+/** The loom's own copy of a stored act. A long session has thousands, so each is completed in place. */
+type Dated = StoredAct & { at: string; worktree: string; branch?: string };
 
 interface Strand {
   readonly id: string;
@@ -50,7 +50,7 @@ export function weave(entries: readonly Entry[]): Session {
   const strands = head.reading.subagent ? [] : loom.finish();
   const requests = strands.filter(({ request }) => request && !request.midTurn && !request.byClient);
   const who = head.headless && requests.length <= 1 ? 'script' : 'user';
-  const place = placer();
+  const place = placer(loom.branches);
   let [thread, commit]: (string | undefined)[] = [];
   const turns = strands.map((strand, index): Turn => {
     const { id, hook } = strand;
@@ -82,11 +82,15 @@ class Loom {
   private current: Strand | undefined;
   /** What hooks have brought since the last reading, besides prompts. */
   private loose: Dated[] = [];
+  /** Each worktree's branch, as its first entry has it. */
+  readonly branches = new Map<string, string>();
   private readonly known = new Set<string>();
+  private readonly parents = new Set<string | undefined>();
 
   addEvent(entry: EventEntry, at: string): void {
     for (const stored of entry.acts ?? []) {
-      const act = { ...stored, at, entry, branch: stored.branch ?? entry.branch };
+      const act = this.dated(stored, entry, at);
+      act.branch ??= entry.branch;
       if (act.kind !== 'said') {
         this.loose.push(act);
         continue;
@@ -118,7 +122,7 @@ class Loom {
       this.known.add(stored.id);
       const before = this.current?.recorded.at(-1)?.at ?? this.current?.at;
       const given = stored.at && stored.at > now ? now : stored.at;
-      const act = { ...stored, entry, at: given ?? before ?? this.strands[0]?.at ?? now };
+      const act = this.dated(stored, entry, given ?? before ?? this.strands[0]?.at ?? now);
       if (act.kind === 'rewound') this.rewind(act);
       else if (act.kind === 'said') this.begin(act, twins.get(stored), from, given);
       else {
@@ -128,7 +132,8 @@ class Loom {
         );
         this.current =
           passed ?? this.current ?? this.insert({ id: act.id, at: act.at, from, recorded: [], hooked: [] }, 0);
-        this.current.recorded.push({ ...act, at: latest(act.at, before, this.current.at) });
+        act.at = latest(act.at, before, this.current.at);
+        this.current.recorded.push(act);
       }
     }
     this.placeLoose();
@@ -137,6 +142,12 @@ class Loom {
   finish(): Strand[] {
     this.placeLoose();
     return this.strands;
+  }
+
+  private dated(stored: StoredAct, entry: Where, at: string): Dated {
+    const worktree = stored.worktree ?? entry.worktree;
+    if (!this.branches.has(worktree)) this.branches.set(worktree, entry.branch);
+    return Object.assign({}, stored, { at, worktree });
   }
 
   /** The same words may have been said before, so of several the nearest in time is taken, and else the last. */
@@ -156,13 +167,14 @@ class Loom {
   }
 
   private begin(act: Dated & Request, twin: Strand | undefined, from: string, given: string | undefined): void {
-    const sibling = this.strands.find(({ request }) => act.parent !== undefined && request?.parent === act.parent);
+    const isRepeated = act.parent !== undefined && this.parents.has(act.parent);
+    const sibling = isRepeated && this.strands.find(({ request }) => request?.parent === act.parent);
     if (sibling) this.cut(sibling);
+    this.parents.add(act.parent);
     const { current } = this;
     // A queued message is written when it is typed, and again when it is taken from the queue.
     const queued = this.strands
-      .slice(0, this.index() + 1)
-      .slice(-3)
+      .slice(Math.max(0, this.index() - 2), this.index() + 1)
       .find(({ request }) => request?.midTurn && !act.midTurn && !request.answers && request.text === act.text);
     if (queued) this.absorb(queued);
     if (twin) {
@@ -237,6 +249,7 @@ class Loom {
 
 /** A turn's acts by time, without those of the hooks that the transcript has too. */
 function inOrder({ recorded, hooked }: Strand, next: readonly Strand[]): Dated[] {
+  if (hooked.length === 0) return recorded.sort(byTime);
   const written = [...recorded, ...next.flatMap((each) => (each.request?.midTurn ? each.recorded : []))];
   const isWritten = (act: Dated) =>
     written.some((other) => {
@@ -246,24 +259,21 @@ function inOrder({ recorded, hooked }: Strand, next: readonly Strand[]): Dated[]
         return other.kind === 'ran' && other.command === act.command && other.status !== undefined;
       return act.kind === 'edited' && other.kind === 'edited' && other.files[0]?.path === act.files[0]?.path;
     });
-  return [...recorded, ...hooked.filter((act) => !isWritten(act))].sort(
-    (a, b) => Number(a.at > b.at) - Number(a.at < b.at),
-  );
+  return [...recorded, ...hooked.filter((act) => !isWritten(act))].sort(byTime);
+}
+
+function byTime(a: Dated, b: Dated): number {
+  return Number(a.at > b.at) - Number(a.at < b.at);
 }
 
 /** Gives each act its place, and a time of its own, since times decide what outdates what. */
-function placer() {
+function placer(branches: Map<string, string>) {
   let clock = '';
-  const branches = new Map<string, string>();
-  return <A extends Dated>({ entry, ...act }: A) => {
-    clock = act.at > clock ? act.at : new Date(Date.parse(clock) + 1).toISOString();
-    const worktree = act.worktree ?? entry.worktree;
-    const branch = act.branch ?? branches.get(worktree) ?? entry.branch;
-    branches.set(
-      worktree,
-      ('switched' in act && typeof act.switched === 'string' ? act.switched : undefined) ?? branch,
-    );
-    return { ...act, at: clock, branch, worktree } as unknown as Act & A;
+  return <A extends Dated>(act: A) => {
+    act.at = clock = act.at > clock ? act.at : new Date(Date.parse(clock) + 1).toISOString();
+    act.branch ??= branches.get(act.worktree) ?? '';
+    branches.set(act.worktree, (act.kind === 'ran' ? act.switched : undefined) ?? act.branch);
+    return act as Act & A;
   };
 }
 

@@ -41,10 +41,17 @@ const ROUTINE = new Set(
 /** Characters. A longer message after a stop is a new task. */
 const LONGEST = { plain: 200, correction: 120 };
 
-/** What the user said in one session. */
-export function remarksIn({ turns, heard = [] }: Session, session: string): Remark[] {
+/** `since`, or the session's start where a later sentence points back at an earlier one. */
+export function remarksChangeFrom({ turns }: Session, since: string): string {
+  const points = ({ at, request }: Turn) =>
+    at >= since && sentencesIn(request?.text ?? '').some(({ form }) => form === 'pointer');
+  return since === '' || turns.some(points) ? '' : since;
+}
+
+/** What the user said in one session, from `since` on. */
+export function remarksIn({ turns, heard = [] }: Session, session: string, since = ''): Remark[] {
   const remarks = heard
-    .filter(({ text }) => !text.includes(FORGOTTEN))
+    .filter(({ text, at }) => at >= since && !text.includes(FORGOTTEN))
     .map(({ text, at, firm }): Remark => ({
       text,
       at,
@@ -53,9 +60,11 @@ export function remarksIn({ turns, heard = [] }: Session, session: string): Rema
       ...meaningOf(text),
     }));
   const earlier: { sentence: Sentence; at: string }[] = [];
-  let hasWorked = false;
+  const firstWork = turns.findIndex(({ acts }) => acts.some(({ kind }) => kind !== 'ended'));
   for (const [index, turn] of turns.entries()) {
     const { at } = turn;
+    if (at < since) continue;
+    const hasWorked = firstWork >= 0 && firstWork < index;
     const message = turn.who === 'user' ? (turn.request?.text ?? '') : '';
     const sentences = sentencesIn(message);
     const stopped = (message.length <= LONGEST.correction && isStopping(message, turns[index - 1])) || undefined;
@@ -75,7 +84,6 @@ export function remarksIn({ turns, heard = [] }: Session, session: string): Rema
       const question = form === 'question' || undefined;
       if (why) remarks.push({ text, at, session, why, question, stopped, lift, request, run, ...meaning });
     }
-    hasWorked ||= turn.acts.some(({ kind }) => kind !== 'ended');
   }
   return remarks.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
 }

@@ -17,14 +17,14 @@ export interface Branches {
   isRenamed(from: string, to: string): boolean;
 }
 
-/** The turns of a session that begin a piece of work and have no thread of their own yet. */
-export function openingsOf(turns: readonly Turn[], branches: Branches): Turn[] {
+/** The turns of a session that begin a piece of work and have no thread of their own yet. Those before `since` have been judged. */
+export function openingsOf(turns: readonly Turn[], branches: Branches, since = ''): Turn[] {
   const decided = turns.findLastIndex(({ opens }) => opens);
   let stretch: Turn[] = [];
   return turns.slice(Math.max(0, decided)).filter((turn) => {
     const isFirst = stretch.length === 0;
     if (!turn.opens && (!isWork(turn) || (isFirst && isGreeting(turn)))) return false;
-    const opens = turn.opens || isFirst || beginsOtherWork(turn, stretch, branches);
+    const opens = turn.opens || isFirst || (turn.at >= since && beginsOtherWork(turn, stretch, branches));
     if (opens) stretch = [];
     stretch.push(turn);
     return opens && !turn.opens;
@@ -33,7 +33,7 @@ export function openingsOf(turns: readonly Turn[], branches: Branches): Turn[] {
 
 const words = new WeakMap<Turn, Set<string>>();
 
-function wordsOf(turn: Turn): Set<string> {
+function tellingOf(turn: Turn): Set<string> {
   const texts = () => [turn.request?.text.slice(0, 3000), reportOf(turn), ...filesOf(turn)];
   const known = words.get(turn) ?? new Set(tellingIn(texts().join(' ')));
   words.set(turn, known);
@@ -77,7 +77,7 @@ function beginsOtherWork(turn: Turn, stretch: readonly Turn[], branches: Branche
   return leaves(isCommitted ? SHARED.committed : SHARED.open);
 
   function leaves(share: number): boolean {
-    const isKnown = (term: string) => recent.some((each) => wordsOf(each).has(term));
+    const isKnown = (term: string) => recent.some((each) => tellingOf(each).has(term));
     if (!leavesSubject(request?.text ?? '', isKnown, share)) return false;
     // A remark such as "Not true" has no word of its subject, but the answer to it does.
     const answer = filesOf(turn).length > 0 ? [] : tellingIn(reportOf(turn));

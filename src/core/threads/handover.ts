@@ -123,18 +123,21 @@ function goalsOf(placed: readonly Placed[]): { origin?: Placed; current?: Placed
   const isApart = (cues: readonly Cue[], { turn: { request } }: Placed) => !cues.some((cue) => fits(cue, request));
   const answers = ({ age }: Placed) =>
     questionsIn(placed[placed.length - age - 2]?.turn).some((text) => !fits(REPLY_CUES.offer, text));
-  const telling = tasks.filter(
-    (task) => termsOf(task.turn.request).length >= 3 && isApart([reaction, correction], task) && !answers(task),
-  );
-  const wanted = telling.filter((task) => task.turn.request.length > 150 || isApart([pointsBack, wrapsUp], task));
-  const first = wanted[0] && wanted[0].distance >= (telling[0]?.distance ?? 0) - 3 ? wanted[0] : telling[0];
+  // Whether a request answers takes the reply before it apart, so that is asked last, and of few.
+  const tells = (task: Placed) =>
+    termsOf(task.turn.request).length >= 3 && isApart([reaction, correction], task) && !answers(task);
+  const wants = (task: Placed) =>
+    (task.turn.request.length > 150 || isApart([pointsBack, wrapsUp], task)) && tells(task);
+  const orders = (task: Placed) => {
+    const { kind, edits, request } = task.turn;
+    return kind === 'task' && edits && !request.endsWith('?') && termsOf(request).length >= 8 && wants(task);
+  };
+  const [telling, wanted] = [tasks.find(tells), tasks.find(wants)];
+  const first = wanted && wanted.distance >= (telling?.distance ?? 0) - 3 ? wanted : telling;
   if (!first || first.distance <= GOAL_REACH) return { origin: first ?? tasks[0] };
-  const ordered = wanted.filter(
-    ({ turn }) =>
-      turn.kind === 'task' && turn.edits && !turn.request.endsWith('?') && termsOf(turn.request).length >= 8,
-  );
-  const committed = placed.findLast(({ turn, age }) => turn.commits && age > (ordered.at(-1)?.age ?? Infinity));
-  return { origin: first, current: committed && ordered.find(({ age }) => age < committed.age) };
+  const latest = tasks.findLast(orders)?.age ?? Infinity;
+  const committed = placed.findLast(({ turn, age }) => turn.commits && age > latest);
+  return { origin: first, current: committed && tasks.find((task) => task.age < committed.age && orders(task)) };
 }
 
 /** A later session has no tool that ticks this plan, so its words and its edits of a plan file do. */

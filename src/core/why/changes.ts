@@ -2,7 +2,7 @@ import { type Act, filesOf, type Turn } from '../record/acts';
 import type { Session } from '../record/weave';
 import { flatten } from '../text/words';
 import { fits } from '../threads/cues';
-import { requestKind } from '../threads/subjects';
+import { type RequestKind, requestKind } from '../threads/subjects';
 import { WHY_CUES } from './cues';
 
 /** What one turn's edits of one file add up to. Lines are known by their marks. */
@@ -32,8 +32,8 @@ export function changesOf({ head, turns }: Session): LineChange[] {
     const isAside = turn.request?.midTurn === true;
     const kind = requestKind(request);
     const carriesOn = isAside || kind === 'assent' || (kind === 'go-on' && !isDetour(turns[index - 1], turn));
-    if (turn.opens || !carriesOn) aim = aimOf(request);
-    const own = turn.acts.some(isConflict) ? 'merge' : isAside && aimOf(request) === 'removal' ? 'removal' : aim;
+    if (turn.opens || !carriesOn) aim = aimOf(request, kind);
+    const own = turn.acts.some(isConflict) ? 'merge' : isAside && aimOf(request, kind) === 'removal' ? 'removal' : aim;
     const files = netEdits(turn);
     const arrived = new Set([...files.values()].flatMap(({ added }) => [...added]));
     const { id, thread, at, commit: base } = turn;
@@ -56,9 +56,9 @@ function isConflict(act: Act): boolean {
   return act.kind === 'ran' && /\bgit (?:merge|rebase|pull|cherry-pick)\b/.test(act.command) && Boolean(act.status);
 }
 
-function aimOf(request: string): LineChange['aim'] {
+function aimOf(request: string, kind: RequestKind): LineChange['aim'] {
   if (fits(WHY_CUES.removal, request.slice(0, 200))) return 'removal';
-  return requestKind(request) === 'complaint' || fits(WHY_CUES.fix, request.slice(0, 200)) ? 'fix' : undefined;
+  return kind === 'complaint' || fits(WHY_CUES.fix, request.slice(0, 200)) ? 'fix' : undefined;
 }
 
 function netEdits({ acts }: Turn) {

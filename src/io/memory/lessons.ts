@@ -55,10 +55,10 @@ export class LessonFiles {
     if (!('version' in stored)) this.load();
   }
 
-  /** Takes the place of all that was known of this session. */
-  put(key: string, { stumbles, worked }: Evidence): void {
+  /** Takes the place of what was known of this session, from the evidence's time on. */
+  put(key: string, { from, stumbles, worked }: Evidence): void {
     const session = `s${key.slice(-10)}`;
-    const own = [...this.worked.keys()].filter((form) => this.worked.get(form)?.[session]);
+    const own = from ? [] : [...this.worked.keys()].filter((form) => this.worked.get(form)?.[session]);
     for (const form of new Set([...own, ...worked.keys()])) {
       const before = this.worked.get(form);
       const after = withSuccess(before, session, worked.get(form));
@@ -68,8 +68,9 @@ export class LessonFiles {
       if (this.watched.has(form)) this.load();
     }
     const digest = stumbles.length > 0 ? shortHash(JSON.stringify(stumbles)).slice(-8) : undefined;
-    if (digest === this.digests[session]) return;
-    this.load()[session] = stumbles;
+    if (digest === this.digests[session] || (from && !digest)) return;
+    const stored = this.load();
+    stored[session] = [...(stored[session] ?? []).filter(({ at }) => at < from), ...stumbles];
     this.digests[session] = digest;
   }
 

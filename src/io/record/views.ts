@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode } from '../../core/errors';
+import { type Stage, stageOf, unchangedUntil } from '../../core/record/growth';
 import type { Session } from '../../core/record/weave';
 import { appendLines, isInside, readLines } from '../files';
 import { isDenied } from '../location';
@@ -16,8 +17,11 @@ export interface View {
   readonly version: number;
   /** Called under the view's lock, for a batch of sessions. */
   open(store: Store): {
-    /** Takes the place of all that the view had of this session. It may come again unchanged, after a kill. */
-    add(session: Session, log: SessionLog): void;
+    /**
+     * Takes the place of what the view had of this session. What that was from before `since` still holds, so a long
+     * session need not be worked through at each turn. It may come again unchanged, after a kill.
+     */
+    add(session: Session, log: SessionLog, since: string): void;
     save(): void;
   };
 }
@@ -28,6 +32,7 @@ interface Progress {
   offset: number;
   /** The revision of each live session. */
   seen: Record<string, number>;
+  stages: Record<string, Stage>;
   /** The keys of the sessions that wait. */
   todo: string[];
 }
@@ -69,8 +74,8 @@ export async function refresh(
       if (done > 0 && performance.now() > end) break;
       const log = new SessionLog(store, key);
       const session = sessionIn(log);
-      if (session.head.session !== '') writer.add(session, log);
-      if (live.has(key)) progress.seen[key] = session.head.revision;
+      if (session.head.session !== '') writer.add(session, log, unchangedUntil(session, progress.stages[key]));
+      if (live.has(key)) [progress.seen[key], progress.stages[key]] = [session.head.revision, stageOf(session)];
       else if (log.hasAppended) {
         // Adding to a log lists it as live, and an import would leave thousands there for each batch and hook to read.
         putToRest(store, log);
@@ -134,17 +139,18 @@ function planFor(store: Store, view: View, except?: string): { progress: Progres
   const path = stateFile(store, 'index', RESTED).path();
   const rested = readLines(path ?? '', Number(stored.offset) || 0);
   const isNew = stored.format !== view.version || !Array.isArray(stored.todo) || rested.offset < Number(stored.offset);
-  const { seen, todo }: Omit<Progress, 'offset'> = isNew
-    ? { seen: {}, todo: allKeys(store) }
-    : (stored as unknown as Progress);
+  const { seen = {}, stages = {}, todo = allKeys(store) } = (isNew ? {} : stored) as Partial<Progress>;
   const live = liveLogs(store).map(({ key, head }) => [key, String(head.revision)]);
   const changed = [...(isNew ? [] : rested.text.split('\n').map((line) => line.split(' '))), ...live].flatMap(
     ([key, revision]) => (key && String(seen[key] ?? 0) !== revision ? [key] : []),
   );
   const keys = new Set(live.map(([key = '']) => key));
+  const ofLive = <T>(all: Record<string, T>) =>
+    Object.fromEntries(Object.entries(all).filter(([key]) => keys.has(key)));
   const progress = {
     offset: rested.offset,
-    seen: Object.fromEntries(Object.entries(seen).filter(([key]) => keys.has(key))),
+    seen: ofLive(seen),
+    stages: ofLive(stages),
     todo: [...new Set([...todo, ...changed])].filter((key) => key !== except || !keys.has(key)),
   };
   return { progress, live: keys, isNew };

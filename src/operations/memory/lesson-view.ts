@@ -7,6 +7,6 @@ export const LESSONS: View = {
   version: 3,
   open(store) {
     const files = new LessonFiles(store);
-    return { add: (session, { key }) => files.put(key, evidenceOf(session)), save: () => files.save() };
+    return { add: (session, { key }, since) => files.put(key, evidenceOf(session, since)), save: () => files.save() };
   },
 };

@@ -1,6 +1,6 @@
 import { ruleId } from '../../core/rules/guard';
 import { compare, meaningOf } from '../../core/rules/meaning';
-import { type Remark, remarksIn } from '../../core/rules/remarks';
+import { type Remark, remarksChangeFrom, remarksIn } from '../../core/rules/remarks';
 import { mayMatter, saidIn } from '../../core/rules/said';
 import { distinct, LASTING, type Said, standing } from '../../core/rules/standing';
 import type { Location } from '../../io/location';
@@ -19,16 +19,20 @@ export const SAID: View = {
   name: 'said',
   version: 2,
   open(store) {
-    const added = new Map<string, Remark[]>();
+    const fresh: Remark[] = [];
+    const from = new Map<string, string>();
+    const isReplaced = ({ session, at }: Remark) => from.has(session) && at >= (from.get(session) ?? '');
     return {
-      add: (session, { key }) => void added.set(key, remarksIn(session, key)),
+      add(session, { key }, since) {
+        from.set(key, remarksChangeFrom(session, since));
+        fresh.push(...remarksIn(session, key, from.get(key)));
+      },
       save() {
         const stored = readSaid(store, 'remarks');
-        const old = new Set(stored.filter(({ session }) => added.has(session)).map((each) => JSON.stringify(each)));
-        const fresh = [...added.values()].flat();
+        const old = new Set(stored.filter(isReplaced).map((each) => JSON.stringify(each)));
         const news = fresh.filter((each) => !old.delete(JSON.stringify(each)));
         if (news.length + old.size === 0) return;
-        const all = [...stored.filter(({ session }) => !added.has(session)), ...fresh];
+        const all = [...stored.filter((each) => !isReplaced(each)), ...fresh];
         all.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
         const isSame = old.size === 0 && all.length < KEPT.most && !news.some((each) => mayMatter(each, all));
         // After a kill between the two, the remarks still differ, so both are written again.

@@ -21,7 +21,10 @@ export const THREADS: View = {
   version: 1,
   open(store) {
     const shelf = new Shelf(store);
-    return { add: (session, log) => shelf.add(session, log), save: () => saveCards(store, shelf.changed) };
+    return {
+      add: (session, log, since) => shelf.add(session, log, since),
+      save: () => saveCards(store, shelf.changed),
+    };
   },
 };
 
@@ -31,7 +34,7 @@ export async function withThreads(project: Project, budget = Infinity, except?: 
   return upToDate(project, THREADS, { budget, except }, (preview) => catchUp(preview, budget));
 }
 
-/** A thread's sessions, folded. `known` are sessions that have been read already. */
+/** A thread's sessions, folded. `known` has been read already. */
 export function readThread(
   store: Store,
   id: string,
@@ -73,9 +76,9 @@ class Shelf {
     this.trunk = store.repository && defaultBranch(store.repository);
   }
 
-  add(given: Session, log: SessionLog): void {
+  add(given: Session, log: SessionLog, since: string): void {
     const { trunk, names } = this;
-    const openings = openingsOf(given.turns, { trunk, isRenamed: (from, to) => names.renamed(from) === to });
+    const openings = openingsOf(given.turns, { trunk, isRenamed: (from, to) => names.renamed(from) === to }, since);
     let session = given;
     const own = new Set(given.turns.flatMap(({ thread }) => thread ?? []));
     for (const turn of openings) {
