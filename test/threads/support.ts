@@ -5,7 +5,7 @@ import { weave } from '../../src/core/record/weave';
 import { cardOf } from '../../src/core/threads/card';
 import { layOut } from '../../src/core/threads/fit';
 import { workOf } from '../../src/core/threads/fold';
-import { handoverOf } from '../../src/core/threads/handover';
+import { handoverOf, weighty } from '../../src/core/threads/handover';
 import { tell } from '../../src/core/threads/text';
 import { openProject } from '../../src/io/project';
 import { handle } from '../../src/operations/session/pipeline';
@@ -36,7 +36,7 @@ export function after(given, { bytes = 4400, state = 'open' } = {}) {
   const works = sessions.map((session) =>
     workOf({ ...session, turns: session.turns.map((turn) => ({ ...turn, thread: 't-000001' })) }, 't-000001'),
   );
-  const handover = handoverOf('t-000001', works);
+  const handover = weighty(handoverOf('t-000001', works));
   const thread = { ...cardOf(handover, works, false), state, fate: { is: 'unknown' } };
   return { ...handover, text: layOut(tell(handover, thread, new Date(handover.at), { bytes }).lines), sessions };
 }

@@ -118,13 +118,14 @@ function promptMarks(acts: readonly StoredAct[]): string[] {
 
 function foldEvent(head: Head, event: EventEntry & Entry): void {
   const { session, by, branch, worktree, at, moment, source, acts = [], off } = event;
+  const wasClosed = head.revision > 0 && (head.ended ?? !head.hooked);
   Object.assign(head, { session, by, branch, worktree, at, off, hooked: true });
   head.transcript = event.transcript ?? head.transcript;
   head.headless = moment === 'start' ? event.headless : (head.headless ?? event.headless);
   if (event.exchange) head.exchange = joinExchanges(head.exchange, event.exchange);
   // Some clients send a turn's end after the session's.
   if (moment !== 'turn-end') Object.assign(head, { ended: moment === 'end' || undefined, retired: undefined });
-  if (acts.length > 0 || moment === 'end') head.revision++;
+  if (acts.length > 0 || moment === 'end' || (wasClosed && !head.ended)) head.revision++;
   addChanges(head, [...changesIn(acts, event), ...(event.touches ?? []).map((file) => ({ at, ...file }))]);
   if (moment === 'turn-end' || moment === 'end') {
     head.busy = undefined;

@@ -18,15 +18,13 @@ export interface Viewpoint {
   /** The goal as the user has corrected it. */
   readonly goal?: string;
   readonly settled?: readonly Settled[];
-  /** What weighs less is left out. */
-  readonly least?: number;
 }
 
 /** Where a thread stands, from the sessions that worked on it. Undefined when none did. */
 export function handoverOf(
   thread: string,
   all: readonly Work[],
-  { lead, goal: named, settled = [], least = LEAST_WEIGHT }: Viewpoint = {},
+  { lead, goal: named, settled = [] }: Viewpoint = {},
 ): Handover | undefined {
   const works = all
     .filter(hasSubstance)
@@ -66,9 +64,7 @@ export function handoverOf(
     ending: last.ending,
     goal: named ?? goal,
     replacedGoal: named && goal,
-    requests: placed
-      .flatMap((turn) => weighRequest(turn, turn === origin))
-      .filter(({ text, weight }) => weight >= least || text === goal),
+    requests: placed.flatMap((turn) => weighRequest(turn, turn === origin)),
     exchanges: placed.flatMap(exchangeOf),
     plan: planned && describePlan(planned, placed),
     questions,
@@ -79,7 +75,7 @@ export function handoverOf(
     action: isOver ? undefined : describeAction(last.action),
     running: latest.isClosed ? [] : latest.running,
     read: last.read ?? [],
-    remarks: placed.flatMap((turn) => weighReplies(turn, checks)).filter(({ weight }) => weight >= least),
+    remarks: placed.flatMap((turn) => weighReplies(turn, checks)),
     actedOn: placed.some(({ turn, distance }) => distance < 1 && (turn.edits ?? turn.commits)),
     checks,
     files: [...new Set(files.map(({ path }) => path))],
@@ -88,6 +84,16 @@ export function handoverOf(
   };
   const ended = placed.findLast(({ turn }) => fits(REQUEST_CUES.endsPlan, turn.request));
   return withoutSettled(handover, settled, ended?.turn.at);
+}
+
+/** Without the requests and remarks that weigh less than `least`. The goal stays. */
+export function weighty(handover: Handover, least = LEAST_WEIGHT): Handover {
+  const { goal, replacedGoal = goal, requests, remarks } = handover;
+  return {
+    ...handover,
+    requests: requests.filter(({ text, weight }) => weight >= least || text === replacedGoal),
+    remarks: remarks.filter(({ weight }) => weight >= least),
+  };
 }
 
 /** A session that was only told to go on, and has done nothing yet, must not displace the one before it. */

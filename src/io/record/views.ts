@@ -120,6 +120,11 @@ export async function upToDate<S extends Store>(
   return preview;
 }
 
+/** The keys of the sessions whose news a view has not had yet. */
+export function waitingIn(store: Store, view: View): string[] {
+  return planFor(store, view).progress.todo;
+}
+
 /** Takes a session off the live list. The views hear of it first, so that a kill in between loses nothing. */
 export function putToRest(store: Store, log: SessionLog): void {
   if (store.preview) return;

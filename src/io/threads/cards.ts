@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
+import { version } from '../../../package.json';
 import { isRecord, parseJson, records, valueAt } from '../../core/data';
 import type { Card } from '../../core/threads/card';
+import type { Handover } from '../../core/threads/model';
 import { appendLines, readLines } from '../files';
 import { type Store, unwritten } from '../record/log';
 import { viewFile } from '../record/views';
@@ -12,6 +14,7 @@ const RECENT = 30;
 export const SEARCHED_BYTES = 2_500_000;
 
 const recentFile = (store: Store) => viewFile(store, 'threads', 'recent.json');
+const handoverFile = (store: Store) => viewFile(store, 'threads', 'handover.json');
 const earlierFile = (store: Store) => viewFile(store, 'threads', 'earlier.jsonl');
 
 /** The cards of the latest threads, the latest first. */
@@ -63,6 +66,18 @@ export function saveCards(store: Store, changed: ReadonlyMap<string, Card | unde
   if (lines.length > 0) appendLines(earlierFile(store).prepare(), lines.join(''), false);
   recentFile(store).write(JSON.stringify({ cards: cards.slice(0, RECENT) }));
   viewFile(store, 'threads', 'clock').write(cards[0]?.at ?? '');
+}
+
+/** Keeps the handover of the thread that changed last, which the next session is the likeliest to want. */
+export function saveHandover(store: Store, handover: Handover | undefined): void {
+  if (store.preview) return;
+  if (handover) handoverFile(store).write(JSON.stringify({ release: version, handover }));
+  else handoverFile(store).remove();
+}
+
+export function preparedHandover(store: Store, id: string): Handover | undefined {
+  const { release, handover } = store.preview ? {} : handoverFile(store).read();
+  return release === version && valueAt(handover, 'thread') === id ? (handover as Handover) : undefined;
 }
 
 /** The time of the latest work in the project. */

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { HandshakeError } from '../../core/errors';
 import { DAY, HOUR } from '../../core/text/words';
 import type { Card } from '../../core/threads/card';
-import type { Viewpoint } from '../../core/threads/handover';
+import { weighty } from '../../core/threads/handover';
 import type { Handover } from '../../core/threads/model';
 import { isOpen, stateOf, type Thread } from '../../core/threads/state';
 import { isFolder } from '../../io/files';
@@ -14,7 +14,7 @@ import { currentBranch, currentHead, findRepository } from '../../io/repository'
 import { BranchNames } from '../../io/threads/branches';
 import { findCard, listCards, recentCards } from '../../io/threads/cards';
 import { Fates } from '../../io/threads/fate';
-import { readThread, withThreads } from './view';
+import { handoverFor, withThreads } from './view';
 
 /** When work is of no more interest. A turn that was `brokenOff` and left nothing behind need only outlast a long weekend. */
 const FADES = { open: 21 * DAY, brokenOff: 4 * DAY, finished: 12 * HOUR };
@@ -98,12 +98,16 @@ export class Threads {
     return threads;
   }
 
-  /** A thread whole. */
-  async read(card: Card, viewpoint: Viewpoint = {}): Promise<{ thread: Thread; handover: Handover } | undefined> {
+  /** A thread whole, without what weighs less than `least`. A `lead` session that goes on has its own work first. */
+  async read(
+    card: Card,
+    { lead, least }: { lead?: string; least?: number } = {},
+  ): Promise<{ thread: Thread; handover: Handover } | undefined> {
     // Git answers while the sessions are read.
     if (this.project.repository && card.files.length > 0) void this.fates.uncommittedIn(card.worktree);
-    const { handover } = readThread(this.project, card.id, card.sessions, viewpoint);
-    if (!handover) return undefined;
+    const whole = handoverFor(this.project, card, lead);
+    if (!whole) return undefined;
+    const handover = weighty(whole, least);
     const [[thread], changedAt] = await Promise.all([this.stand([card]), this.lastChange(handover)]);
     const checks = handover.checks.map((run) => ({
       ...run,

@@ -5,14 +5,23 @@ import { type Card, cardOf } from '../../core/threads/card';
 import { choose, isUnfinished } from '../../core/threads/choose';
 import { openingsOf } from '../../core/threads/divide';
 import { workOf } from '../../core/threads/fold';
-import { handoverOf, type Viewpoint } from '../../core/threads/handover';
+import { handoverOf, type Viewpoint, weighty } from '../../core/threads/handover';
+import type { Handover } from '../../core/threads/model';
 import type { Project } from '../../io/project';
 import { logOf, type SessionLog, type Store } from '../../io/record/log';
 import { sessionIn } from '../../io/record/session';
-import { upToDate, type View } from '../../io/record/views';
+import { upToDate, type View, waitingIn } from '../../io/record/views';
 import { defaultBranch } from '../../io/repository';
 import { BranchNames } from '../../io/threads/branches';
-import { findCard, listCards, recentCards, saveCards, SEARCHED_BYTES } from '../../io/threads/cards';
+import {
+  findCard,
+  listCards,
+  recentCards,
+  preparedHandover,
+  saveCards,
+  saveHandover,
+  SEARCHED_BYTES,
+} from '../../io/threads/cards';
 import { catchUp } from '../record/catch-up';
 
 /** Gives each turn its thread, which the log then keeps, and each thread its card. */
@@ -23,7 +32,7 @@ export const THREADS: View = {
     const shelf = new Shelf(store);
     return {
       add: (session, log, since) => shelf.add(session, log, since),
-      save: () => saveCards(store, shelf.changed),
+      save: () => shelf.save(),
     };
   },
 };
@@ -34,19 +43,14 @@ export async function withThreads(project: Project, budget = Infinity, except?: 
   return upToDate(project, THREADS, { budget, except }, (preview) => catchUp(preview, budget));
 }
 
-/** A thread's sessions, folded. `known` has been read already. */
-export function readThread(
-  store: Store,
-  id: string,
-  ids: readonly string[],
-  { known, ...viewpoint }: Viewpoint & { known?: Session } = {},
-) {
-  const sessions = ids.map((each) => (each === known?.head.session ? known : sessionIn(logOf(store, each))));
+/** A thread's sessions, folded. `whole` has what weighs too little for `handover`, too. */
+export function readThread(store: Store, id: string, ids: readonly string[], viewpoint: Viewpoint = {}) {
+  const sessions = ids.map((each) => sessionIn(logOf(store, each)));
   const works = sessions.flatMap((session) => workOf(session, id) ?? []);
   const steered = sessions
     .flatMap((session) => session.steered.filter(({ thread }) => thread === id))
     .sort((a, b) => (a.at < b.at ? -1 : 1));
-  const handover = handoverOf(id, works, {
+  const whole = handoverOf(id, works, {
     ...viewpoint,
     goal: steered.findLast(({ goal }) => goal)?.goal,
     settled: steered,
@@ -54,7 +58,17 @@ export function readThread(
   // New work opens it again.
   const asked = works.flatMap(({ rounds }) => rounds.filter(({ edits }) => edits).map(({ at }) => at));
   const closed = steered.findLast(({ done }) => done)?.at;
-  return { handover, works, sessions, done: closed !== undefined && asked.every((at) => at <= closed) };
+  const done = closed !== undefined && asked.every((at) => at <= closed);
+  return { whole, handover: whole && weighty(whole), works, sessions, done };
+}
+
+/** A thread's whole handover: the one that the last turn's end has prepared, if that still holds. */
+export function handoverFor(store: Store, { id, sessions }: Card, lead?: string): Handover | undefined {
+  const prepared = preparedHandover(store, id);
+  const isLedAlike = lead === undefined || lead === prepared?.session || !sessions.includes(lead);
+  const isOwn = (key: string) => sessions.some((session) => shortHash(session) === key);
+  if (prepared && isLedAlike && !waitingIn(store, THREADS).some(isOwn)) return prepared;
+  return readThread(store, id, sessions, { lead }).whole;
 }
 
 /** An id that no thread has yet. */
@@ -66,7 +80,8 @@ export function newThreadId(store: Store, turn: string, isTaken: (id: string) =>
 }
 
 class Shelf {
-  readonly changed = new Map<string, Card | undefined>();
+  private readonly changed = new Map<string, Card | undefined>();
+  private latest: Handover | undefined;
   private stored: Card[] | undefined;
   private readonly names: BranchNames;
   private readonly trunk: string | undefined;
@@ -76,27 +91,29 @@ class Shelf {
     this.trunk = store.repository && defaultBranch(store.repository);
   }
 
-  add(given: Session, log: SessionLog, since: string): void {
+  add(session: Session, log: SessionLog, since: string): void {
     const { trunk, names } = this;
-    const openings = openingsOf(given.turns, { trunk, isRenamed: (from, to) => names.renamed(from) === to }, since);
-    let session = given;
-    const own = new Set(given.turns.flatMap(({ thread }) => thread ?? []));
+    const openings = openingsOf(session.turns, { trunk, isRenamed: (from, to) => names.renamed(from) === to }, since);
+    const own = new Set(session.turns.flatMap(({ thread }) => thread ?? []));
     for (const turn of openings) {
       const thread = this.threadFor(turn, own);
       own.add(thread);
       log.append({ type: 'took', at: turn.at, turn: turn.id, thread });
     }
-    if (openings.length > 0) session = sessionIn(log);
     const id = session.head.session;
     // Its turns in a thread may all have been taken back.
     const before = recentCards(this.store).filter(({ sessions }) => sessions.includes(id));
     for (const thread of new Set([...own, ...before.map((card) => card.id)])) {
       const others = (this.changed.get(thread) ?? findCard(this.store, thread))?.sessions ?? [];
-      const { handover, works, done } = readThread(this.store, thread, [...new Set([...others, id])], {
-        known: session,
-      });
+      const { whole, handover, works, done } = readThread(this.store, thread, [...new Set([...others, id])]);
       this.changed.set(thread, handover && cardOf(handover, works, done));
+      if (thread === this.latest?.thread || (whole && whole.at >= (this.latest?.at ?? ''))) this.latest = whole;
     }
+  }
+
+  save(): void {
+    if (this.changed.size > 0) saveHandover(this.store, this.latest);
+    saveCards(this.store, this.changed);
   }
 
   /** No hook has decided it: the session was read from disk, or has changed its subject. */
