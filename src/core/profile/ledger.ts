@@ -1,5 +1,6 @@
 import { isRecord } from '../data';
-import { DAY, MINUTE } from '../text/words';
+import { IDLE_AFTER } from '../journal/state';
+import { DAY } from '../text/words';
 import { type Dimension, DIMENSION_NAMES, DIMENSIONS, type Phrase, PHRASES, pickName, type Style } from './dimensions';
 import type { Profile, Setting } from './profile';
 
@@ -69,7 +70,6 @@ export interface Book {
 
 /** The session of calls that name none and find none open. */
 export const NO_SESSION = '';
-export const IDLE = 30 * MINUTE;
 const KEPT_SESSIONS = 40;
 
 /** A ledger from parsed JSON. What is malformed is dropped, and what is unknown is kept. */
@@ -92,7 +92,7 @@ export function readLedger(stored: unknown): Ledger {
 /** A copy of a session's state to change and hand to `keepSession`. */
 export function sessionOf({ sessions }: Ledger, id: string, now: Date): SessionState {
   const stored = sessions.find((session) => session.id === id);
-  const idle = stored !== undefined && !isWithin(stored.at, IDLE, now);
+  const idle = stored !== undefined && !isWithin(stored.at, IDLE_AFTER, now);
   if (!stored || (idle && id === NO_SESSION)) return readSession({ id, at: now.toISOString() });
   return { ...(JSON.parse(JSON.stringify(stored)) as SessionState), ...(idle && { heat: 0 }) };
 }

@@ -38,7 +38,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   timeout: passes('-s -k --signal --kill-after'),
   stdbuf: passes('-i -o -e'),
   xargs: passes('-I -n -P -d -L'),
-  corepack: passes(),
+  corepack: { starts: '*' },
   rtk: passes('', { starts: 'proxy err test summary *' }),
   npx: FETCHES,
   pnpx: FETCHES,

@@ -10,7 +10,12 @@ interface Written {
 
 /** False only when a command line writes nothing that `writtenBy` or a redirection shows, so it need not be parsed. */
 export function mayWrite(line: string): boolean {
-  return MAY_WRITE.test(line);
+  // To compile one pattern of all the names would take longer than the parser does.
+  return />(?!&\d| ?\/dev\/null)/.test(line) || WRITERS.some((name) => line.includes(name) && hasWord(line, name));
+}
+
+function hasWord(line: string, name: string): boolean {
+  return new RegExp(String.raw`\b${name}\b`).test(line);
 }
 
 /** Each formatter, with the words that make it write. One that has none writes unless it is told only to check. */
@@ -35,9 +40,10 @@ const NAMES_NO_TARGET =
     ' ',
   );
 
-const MAY_WRITE = new RegExp(
-  String.raw`>(?!&\d| ?/dev/null)|\b(?:rm|rmdir|unlink|tee|touch|truncate|cp|ln|mv|sed|perl|dd|apply_patch|delete|${Object.keys(FORMATTERS).join('|')})\b`,
-);
+const WRITERS = [
+  ...'rm rmdir unlink tee touch truncate cp ln mv sed perl dd apply_patch delete'.split(' '),
+  ...Object.keys(FORMATTERS),
+];
 
 /** The arguments that a well-known program writes to, or takes away. Any other program gives none. */
 export function writtenBy(program: string, args: readonly string[], input = ''): Written {

@@ -76,6 +76,12 @@ export const LOCATIONS = {
     holds: 'Views of the record: threads, lessons, lines and search. They are rebuilt when lost',
   },
   personalRules: { scope: 'git', path: 'rules/{project}/personal.json', holds: 'Your own rules for this project' },
+  compiledGuards: {
+    scope: 'git',
+    path: 'rules/{project}/{worktree}.cache.json',
+    unsynced: true,
+    holds: 'A cache of the guards, in the form that a hook applies',
+  },
   guardCounts: {
     scope: 'git',
     path: 'rules/{project}/counts.json',

@@ -1,8 +1,8 @@
-import type { Session } from '../../core/journal/state';
+import { IDLE_AFTER, type Session } from '../../core/journal/state';
 import type { Style } from '../../core/profile/dimensions';
 import { directivesFor, styleOf } from '../../core/profile/directives';
 import { learnAtEnd, observe } from '../../core/profile/learning';
-import { addCount, IDLE, isWithin, keepSession, sessionOf } from '../../core/profile/ledger';
+import { addCount, isWithin, keepSession, sessionOf } from '../../core/profile/ledger';
 import { countTokens } from '../../core/text/tokens';
 import { type ProfileHost, readBook, updateBook } from '../../io/profile';
 
@@ -28,7 +28,7 @@ export async function learnFromSession(host: ProfileHost, ended: Session): Promi
     learnAtEnd(book, session, { given: noted('task'), done: noted('done') }, now);
     book.ledger.sessions = book.ledger.sessions.filter(({ id }) => id !== ended.id);
     // A session that was closed for being idle may go on after the break, and the user's pace should too.
-    if (isWithin(ended.active, IDLE, now)) return;
+    if (isWithin(ended.active, IDLE_AFTER, now)) return;
     keepSession(
       book.ledger,
       { ...sessionOf(book.ledger, ended.id, now), overrides: session.overrides, said: session.said },

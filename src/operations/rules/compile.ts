@@ -40,7 +40,9 @@ export interface CompiledGuard {
 /** A regular expression over paths from the root, and the folder that holds all its matches. */
 export interface CompiledGlob {
   readonly pattern: string;
+  /** What every path that it matches begins and ends with. */
   readonly base: string;
+  readonly ending: string;
 }
 
 /** Without it, a model could edit its way past any other guard. */
@@ -127,5 +129,6 @@ function compileGlob(given: string): CompiledGlob {
     '\\($1\\)',
   );
   const { source } = picomatch.makeRe(glob, { dot: true, windows: false });
-  return { pattern: source, base: picomatch.scan(glob, { unescape: true }).base };
+  const { base } = picomatch.scan(glob, { unescape: true });
+  return { pattern: source, base, ending: /^[^!|]*\*([\w.-]+)$/.exec(glob)?.[1] ?? '' };
 }

@@ -25,7 +25,7 @@ const USERS_OWN = [
 ];
 
 /** Changes with the shape of `Compiled`, so that no other build's cache is read. */
-const CACHE_FORMAT = 3;
+const CACHE_FORMAT = 4;
 
 /** What the guards say of a tool call. The model is given the rule's own sentence as the reason. */
 export async function enforceGuards(use: ToolUse, location: Location, context: Context): Promise<Reply | undefined> {
@@ -98,7 +98,7 @@ async function guardsOf(location: Location, context: Context): Promise<Compiled>
   ];
   if (!sources.some(Boolean)) return { guards: [], faults: [] };
   const key = shortHash([version, CACHE_FORMAT, ...sources].join('\0'));
-  const cache = stateFile(location, 'cache', 'guards');
+  const cache = stateFile(location, 'compiledGuards');
   const kept = cache.read();
   if (kept.key === key && Array.isArray(kept.guards) && Array.isArray(kept.faults)) return kept as object as Compiled;
   const compiled = await compileGuards(context);

@@ -56,12 +56,13 @@ function namesOf(path: string, root: string): string[] {
   );
 }
 
-function matches({ pattern, base }: CompiledGlob, names: readonly string[]): boolean {
-  // Compiling a regular expression costs more than all the rest, so most are ruled out by their folder.
-  const start = base.toLowerCase();
-  const near = names.filter(
-    (name) => name.toLowerCase().startsWith(start) && (base !== '' || !/^(?:~|\.\.)(?:\/|$)/.test(name)),
-  );
+function matches({ pattern, base, ending }: CompiledGlob, names: readonly string[]): boolean {
+  // Compiling a regular expression costs more than all the rest, so most are ruled out by their folder or their ending.
+  const [start, end] = [base.toLowerCase(), ending.toLowerCase()];
+  const near = names.filter((name) => {
+    const lower = name.toLowerCase();
+    return lower.startsWith(start) && lower.endsWith(end) && (base !== '' || !/^(?:~|\.\.)(?:\/|$)/.test(name));
+  });
   const expression = near.length > 0 && new RegExp(pattern, process.platform === 'linux' ? '' : 'i');
   return expression && near.some((name) => expression.test(name));
 }

@@ -59,7 +59,7 @@ const SUITES = [
 const USUAL_LINTER = /^(?:eslint|biome|ruff|golangci-lint|rubocop|standardrb|ktlint)$/;
 
 /** The test, build or linter that a call runs, if it runs one. */
-export function checkOf({ launcher, wrappers, program, args, folder }: Call): Check | undefined {
+export function checkOf({ launcher, program, args, folder }: Call): Check | undefined {
   if (args.some((word) => NO_CHECK_OPTION.test(word))) return undefined;
   const found = classify(program, args);
   if (!found || (found.kind === 'test' && ONLY_BUILDS.test([program, ...args].join(' ')))) return undefined;
@@ -80,10 +80,7 @@ export function checkOf({ launcher, wrappers, program, args, folder }: Call): Ch
   const words = [...(picked ? [`--filter ${picked}`] : []), ...chosen, ...(name === 'docker' ? [] : given.operands)];
   return {
     kind: found.kind,
-    // Whoever starts a package manager through Corepack may have no other.
-    command: [...wrappers.filter((each) => each === 'corepack'), ...launcher, program, ...args]
-      .map((word) => (/[\s|]/.test(word) ? `"${word}"` : word))
-      .join(' '),
+    command: [...launcher, program, ...args].map((word) => (/[\s|]/.test(word) ? `"${word}"` : word)).join(' '),
     scope: [...words.filter((word) => word !== picked && !WHOLE_FOLDER.test(word)), ...(isOnePackage ? ['.'] : [])],
     suite: given.value('-tags') ?? suiteOf(name, task, found.kind),
     folder: resolve(folder, argumentsOf(program, args).folder ?? ''),
