@@ -21,18 +21,6 @@ export function hints(): Record<string, string>[] {
   );
 }
 
-/** A pattern's alternatives, without those inside its groups. */
-export function alternativesOf(source: string): string[] {
-  const alternatives = [''];
-  let depth = 0;
-  for (const token of source.match(/\\.|\[(?:\\.|[^\]])*\]|[^]/g) ?? []) {
-    depth += Number(token === '(') - Number(token === ')');
-    if (token === '|' && depth === 0) alternatives.push('');
-    else alternatives.push(`${alternatives.pop() ?? ''}${token}`);
-  }
-  return alternatives;
-}
-
 /** For each alternative up to the group's end, lists of texts, the most telling first. A match holds one text of each list. */
 function needsOf(tokens: string[]): string[][][] {
   const alternatives: string[][][] = [[]];

@@ -1,7 +1,8 @@
+import { RegExpParser } from '@eslint-community/regexpp';
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { alternativesOf } from '../../scripts/hints';
+import { fits, plainOf } from '../../src/core/language/wordings';
 import { DOUBTS, FIRM, HEDGES, LIKELY, REPORTS, RULING_OUT } from '../../src/core/rules/cues';
 import { holdsInstruction, isInstruction, sentencesIn, withoutLeadIn } from '../../src/core/rules/instructions';
 import { compare, liftedBy, liftOf, meaningOf } from '../../src/core/rules/meaning';
@@ -21,16 +22,12 @@ describe('standing instructions', () => {
     ['report', REPORTS],
   ]) {
     for (const [example, source] of Object.entries(wordings)) {
-      it(`reads "${example}" as ${form}, by its own row alone`, () => {
-        const formOf = () => sentencesIn(example)[0].form;
-        assert.equal(formOf(), form);
-        wordings[example] = '(?<key>no such wording)';
-        const without = formOf();
-        wordings[example] = source;
-        assert.notEqual(without, form);
-        // So nothing that fits the pattern can lack a key.
-        const [before, after] = source.split(/\(\?<key>[^()\\[.?*+]+\)(?![?*])/);
-        assert.deepEqual([alternativesOf(source).length, alternativesOf(`${before}|${after}`).length], [1, 2]);
+      it(`reads "${example}" as ${form}, by a row that no text can fit without its key`, () => {
+        assert.equal(sentencesIn(example)[0].form, form);
+        assert.ok(fits({ source }, plainOf(example)));
+        const [only, ...others] = new RegExpParser().parsePattern(source).alternatives;
+        assert.deepEqual(others, []);
+        assert.match(only.elements.find(({ name }) => name === 'key').raw, /^\(\?<key>[^()\\[.?*+]+\)$/);
       });
     }
   }

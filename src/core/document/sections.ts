@@ -53,7 +53,10 @@ function isWrittenDate(title: string): boolean {
 export function isPlan(section: Section | undefined): boolean {
   if (!section || section.historical) return false;
   if (section.list) return isTaskList(section.list) && section.list !== 'done';
-  return section.level > 1 && /\b(?:upcoming|planned|plan|roadmap|schedule)\W*$/i.test(section.title);
+  return (
+    section.level > 1 &&
+    /\b(?:upcoming|planned|plan|roadmap|schedule)[^\w\xc0-\u1fff\u3040-\ud7ff]*$/i.test(section.title)
+  );
 }
 
 /** The innermost section that holds an offset. */

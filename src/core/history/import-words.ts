@@ -57,10 +57,7 @@ const KEYWORDS: readonly (readonly [RegExp, Topic])[] = [
   [/\b(?:long term|future|potential|nice to have|post mvp)\b(?!.*sessions)/, 'parked'],
   [/^next\b(?! js).*\b(?:steps|priorit\w+|actions|tasks)\b|^immediate\b|\bremaining\b/, 'next'],
   [/\bin progress\b|^current (?:goals|objectives|session objectives|sprint)\b/, 'inflight'],
-  [
-    /^(?:project goals?|core purpose|why this (?:project )?exists|(?:the |core )?problems?(?: it solves| solved| statement)?)$/,
-    'identity',
-  ],
+  [/^(?:project goals?|why this (?:project )?exists|(?:the |core )?problems?(?: it solves| statement)?)$/, 'identity'],
   [/^(?:priorities|current priorities|sprint goals?\b.*)$/, 'context'],
   [/^(?:coding|testing|architectural) patterns$|\b(?:conventions|rules)$/, 'rules'],
   [/^current (?:status|state|development phase)\b|^state of (?:play|the)\b/, 'state'],
@@ -76,10 +73,10 @@ export function topicUnder(headings: readonly Section[]): Topic | undefined {
     const own = named.list ?? (inList || (named.weak && guessed) ? undefined : named.role);
     if (STARTS_HERE.test(title)) topic = 'start';
     else if (topic === 'start' && (own ?? guessed ?? 'next') === 'next') continue;
+    else if (!own && PAST_HEADING.test(title)) topic = topic === 'done' ? topic : 'history';
     else if (own === 'blocked' || (own === undefined && guessed === 'blocked'))
       topic = isOnlyBlockers(plain) ? 'blocked' : 'issues';
     else if (own) topic = own;
-    else if (PAST_HEADING.test(title)) topic = topic === 'done' ? topic : 'history';
     else if (guessed && (!inList || topic === 'start' || (topic === 'next' && guessed === 'parked'))) topic = guessed;
   }
   return topic;
@@ -107,31 +104,19 @@ export const BOILERPLATE =
   /^\W*(?:This (?:file|document) (?:tracks|records|provides|documents|outlines)\b.*(?:\s+.* - Log of updates.*)?|.* - Log of updates.*|.* will be (?:documented|added|listed|described) here\W*_?)$/;
 
 const LOGGED = /^\[?\d{4}-\d\d-\d\d[\d :]*\]?\W*/;
+const FINISHED = [
+  /^(?:[✅✔✓☑]|~~)|(?:[✅✔]\uFE0F?|\b(?:COMPLETED?|DONE|FIXED|RESOLVED)|\((?:[Dd]one|[Ff]ixed|[Rr]esolved)\))[^\p{L}\p{N}]*$/u,
+  /^(?:(?:fixed|resolved|completed|done|solved)\b(?! [a-z]+ (?:is|are|should)\b)|none\b|nothing\b|n\/a\b)/i,
+  /^(?:there (?:are|is) )?(?:currently )?no (?:\w+ ){0,2}(?:issues|blockers|bugs|problems|tasks|items|questions)\b/i,
+];
 
 /** It reports that something is finished, or that there is nothing to do. */
 export function tellsOfThePast(text: string): boolean {
   const words = text.replace(LOGGED, '').replace(/^[*_ ]+/, '');
-  if (
-    /^(?:[✅✔✓☑]|~~)|(?:[✅✔]\uFE0F?|\b(?:COMPLETED?|DONE|FIXED|RESOLVED)|\((?:[Dd]one|[Ff]ixed|[Rr]esolved)\))\W*$/u.test(
-      words,
-    )
-  )
-    return true;
-  if (
-    /^(?:(?:fixed|resolved|completed|done|solved)\b(?! [a-z]+ (?:is|are|should)\b)|none\b|nothing\b|n\/a\b)/i.test(
-      words,
-    )
-  )
-    return true;
-  if (
-    /^(?:there (?:are|is) )?(?:currently )?no (?:\w+ ){0,2}(?:issues|blockers|bugs|problems|tasks|items|questions)\b/i.test(
-      words,
-    )
-  )
-    return true;
+  if (FINISHED.some((pattern) => pattern.test(words))) return true;
   return (
     LOGGED.test(text) &&
-    /^(?:[A-Z][a-z]+ )?(?:[A-Z]?[a-z]{2,}[^e\W]ed|Ran|Made|Wrote) /.test(words) &&
+    /^(?:[A-Z][a-z]+ )?(?:[A-Za-z][a-z]+[^e\W]ed|Ran|Made|Wrote) /.test(words) &&
     !words.includes('?')
   );
 }

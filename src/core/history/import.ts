@@ -74,7 +74,7 @@ export function sortOut(path: string, document: Document): Piece[] {
       isTaskList(list) &&
       (text.replace(/[*_]+$/, '').endsWith(':') ||
         (section !== undefined && listed.has(section) && !STARTS_HERE.test(text)));
-    if (!item && (kind !== 'paragraph' || isAside || /^\W*start here[^.:]*[.:]\W*(?:in order\b.*)?$/i.test(text))) {
+    if (!item && (kind !== 'paragraph' || isAside || /^\W*start here[^.:]*[.:]\P{L}*(?:in order\b.*)?$/iu.test(text))) {
       const isGuide = (topic === 'start' || topic === 'inflight') && !text.replace(/[*_]+$/, '').endsWith(':');
       return [
         isGuide

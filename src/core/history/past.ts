@@ -13,8 +13,8 @@ const YEARLESS = new RegExp(
 const EPISODES = [
   NUMBERED,
   /^\W*(?:session|thread|day|meeting|conversation|chat|round|entry|update|hand-?off)\b[^\d:]{0,12}\d/i,
-  /^\W*(?:old|older|previous|earlier|past|superseded|archived|historical|what happened|history of)\b/i,
-  /\b(?:archive|journal|diary|retrospectives?|post-?mortems?|meeting notes)\W*$/i,
+  /^[^\w\xc0-\u1fff\u3040-\ud7ff]*(?:old|older|previous|earlier|past|superseded|archived|historical|what happened|history of)\b/i,
+  /\b(?:archive|journal|diary|retrospectives?|post-?mortems?|meeting notes)[^\w\xc0-\u1fff\u3040-\ud7ff]*$/i,
   /\b(?:session|thread|project|development|version|release|change|work|activity|dev|daily) ?(?:history|logs?)\b/i,
   /\((?:old|superseded|obsolete|archived|historical)\)/i,
   new RegExp(String.raw`^\W*${MONTH} \d{4}\b`, 'i'),

@@ -19,7 +19,7 @@ const LIST_MARKER = /^\s*(?:[-*•]|\d+[.)])\s+/;
 
 /** What follows these words is somebody else's text. */
 const INTRODUCES =
-  /\b(?:following|below|says?|said|wrote|writes|reads|prints?|shows?|output|errors?|logs?|comments?|feedback|review(?:er)?|message|response|reply|plan|readme|docs?|issue|ticket|e-?mail|got|get(?:ting)?|this|these|here(?: is|['’]s)?[^:]{0,40})\s*:(?:\s|$)/i;
+  /\b(?:following|below|says?|said|wrote|writes|reads|prints?|shows?|output|errors?|logs?|comments?|feedback|review(?:er)?|message|response|reply|plan|readme|docs?|issue|ticket|e-?mail|got|get(?:ting)?|this|these|here[^:]{0,43})\s*:(?:\s|$)/i;
 const OWN_LIST = /\b(?:rules?|remember|from now on|going forward|I (?:\w+ )?(?:said|told you))\b[^:]*:/i;
 
 /** What the user typed in a message, and whether something was pasted beside it. */

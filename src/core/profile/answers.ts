@@ -12,7 +12,7 @@ const WORDS: Readonly<Record<Question['dimension'], readonly string[]>> = {
   ],
   depth: [
     'action first|(?:just|only) the (?:command|code|answer|action|fix)s?|minimal|terse|as little|(?:keep it|be|very) short|^(?:short|none|less)|if i ask|nur den befehl|knapp|solo el comando|lo minimo',
-    'brief\\w*|(?:some|a little|a bit of|little|quick|short) (?:context|explanation|background)|a (?:little|bit)$|medium|in between|middle|etwas kontext|kurzer kontext|breve|un poco',
+    'brief\\w*|(?:some|a bit of|little|quick|short) (?:context|explanation|background)|a (?:little|bit)$|medium|in between|middle|etwas kontext|kurzer kontext|breve|un poco',
     'full\\w*|in (?:detail|depth)|detailed|thorough\\w*|a lot|lots|everything|as much|ausfuhrlich\\w*|detall\\w+|completa',
   ],
   errors: [
@@ -26,7 +26,8 @@ const AROUND_PLACE =
   '(?:the|option|answer|choice|number|one|please|i|ill|id|take|pick|choose|prefer|go with|like|think|guess|thanks|ok|die|bitte|la|por favor)';
 const NEGATED = /\b(?:not|no need|dont|never|without|nicht|kein\w*|sin)\b/;
 /** Commands that can be an answer: "give me the whole plan", but not "add everything to git". */
-const ABOUT_MANNER = /^(?:just |please )*(?:give|go|take|tell|do|send|move on|fix (?:it|them|and))\b/;
+const ABOUT_MANNER =
+  /^(?:just |please )*(?:give|go|take|tell|do|send|move on|fix (?:it|them|and)|note what|einfach korrigieren)\b/;
 const ASKS_FOR_WORK = /^(?:please )?(?:explain|show|help|describe|summari[sz]e|refactor|debug|can you|could you)\b/;
 /** In words. Anything longer is a request, whatever words it holds. */
 const LONGEST = { answer: 20, unclear: 8 };

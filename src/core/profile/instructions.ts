@@ -12,7 +12,7 @@ const LEAD_IN =
   /^(?:(?:first|second|third|then|next|now|finally|lastly|also|please|optionally|afterwards|simply|just|manually|zuerst|dann|danach|bitte|primero|luego|despues|finalmente|ahora),? |(?:in|on|from|under|inside|once|after|when|if|to|with|at|for|before|im|en|desde) [^,]{1,80}, |you(?:ll| will)? (?:need to|should|must|have to|want to) )+/;
 /** After these, the first word was a noun: "Build time is long", "Test coverage dropped". */
 const STATEMENT =
-  /^\S+ (?:(?!the |a |an |that |if |it |sure |your )\S+ )?(?:is|are|was|were|has|have|can|will|takes|fails?|failed|passed|means)\b/;
+  /^\S+ (?:(?!the |a |that |if |it |sure |your )\S+ )?(?:is|are|was|were|has|have|can|will|takes|fails?|failed|passed|means)\b/;
 
 /** Whether a line, without its list marker, tells the reader to do something. */
 export function isInstruction(line: string): boolean {

@@ -129,7 +129,7 @@ function isDistanced(clauses: readonly Clause[], index: number, language: Langua
   }
   if (before?.sentence !== clause.sentence) return false;
   const withoutNegation = before.text.replace(/\b(?:not|never|\w+nt|nicht|nie|keine?|no|nunca)\b/g, 'x');
-  return has(withoutNegation, language.distancing) && !has(before.text, 'you (?:dont )?mind|as i said|like i said');
+  return has(withoutNegation, language.distancing) && !has(before.text, 'you (?:dont )?mind');
 }
 
 /** "The query takes 4 s. Too slow." A bare phrase is about whatever the clauses around it are about. */

@@ -64,7 +64,10 @@ function kindOf(prompt: string | undefined): Exchange['prompt'] {
   if (prompt === undefined) return 'other';
   const { cues, only } = listen(prompt);
   if (cues.includes('status')) return 'status';
-  if (only === 'done' || /^(?:ok(?:ay)?|k|thanks|got it|danke|vale|gracias)\W*$/i.test(prompt.trim()))
+  if (
+    only === 'done' ||
+    /^(?:ok(?:ay)?|k|thanks|got it|danke|vale|gracias)[^\w\xc0-\u1fff\u3040-\ud7ff]*$/i.test(prompt.trim())
+  )
     return 'go-ahead';
   return /\b(?:again|repeat|remind|recap|noch ?mal|wiederhol\w*|otra vez|repite)\b/i.test(prompt) ? 'repeat' : 'other';
 }

@@ -52,9 +52,9 @@ const MARKERS = {
 const NOT_STEPS =
   /\b(?:options?|alternatives?|approaches|ways|choices|either|one of|any of|tips|practices|ideas|suggestions|principles|guidelines|reasons|causes|benefits|advantages|pros|cons|features|examples|summary|changes|changelog|works|happens|algorithm|(?:it|this|that|which|function|script|code|method|pipeline|hook|workflow) (?:will|does|performs)|lets you|allows you|i (?:will|did|have|made|am going|plan|can)|ill|ive|im going|my plan|let me|optionen|moglichkeiten|grunde|vorteile|tipps|ich (?:habe|werde)|opciones|alternativas|razones|ventajas|consejos|voy a)\b/;
 const STEPS =
-  /\b(?:steps?|follow|instructions|how to|heres how|do (?:this|these|the following)|you (?:need|should|must|have) to|to-?do|checklist|in order|schritte?|anleitung|pasos?|instrucciones)\b|^to \w+/;
+  /\b(?:steps?|follow|instructions|how to|heres how|do (?:this|these|the following)|you (?:need|have) to|to-?do|checklist|in order|schritte?|anleitung|pasos?|instrucciones)\b|^to \w+/;
 const FOR_YOU =
-  /(?:^|, |please )(?:follow|do) (?:these|this|the)\b|\b(?:you (?:need|should|must|have) to|for you to|(?:next|these|the) steps:?$|walk you)/;
+  /(?:^|, |please )(?:follow|do) (?:these|this|the)\b|\b(?:you (?:need|have) to|for you to|(?:next|these|the) steps:?$|walk you)/;
 
 /** The top-level lists of a reply, outside code. */
 export function findLists(reply: string): List[] {

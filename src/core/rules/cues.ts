@@ -3,9 +3,11 @@ import type { Wordings } from '../language/wordings';
 const { raw } = String;
 
 /** A word that is a verb's plain form, as far as its ending shows, and that tells nobody's state of mind. */
-const VERB = raw`(?!(?:mind|know|think|see|seen|understand|worry|bother|care|need|have|had|has|get|got|was|were|is|been|the|a|an|in|on|at|true|false|null|empty|heard|saw|ran|did|done|made|found|said|knew|thought|remember|forget|like|really|quite|seem|exist|work(?! on| in)|panic|happen|want|good|\w*[^e]ed|\w*[^su\W]s)\b)[a-z]`;
+const VERB = raw`(?!(?:mind|know|think|see|seen|understand|worry|bother|care|need|have|had|get|got|were|been|the|a|an|in|on|at|true|false|null|empty|heard|saw|ran|did|done|made|found|said|knew|thought|remember|forget|like|really|quite|seem|exist|work(?! on| in)|panic|happen|want|good|\w*[^e]ed|\w*[^su\W]s)\b)[a-z]`;
 /** An object that only this conversation explains. */
-const THIS = raw`(?:it|that|this|them|those|these|him|her|anything|so|yet|now)\b`;
+const THIS = raw`(?:it|that|this|them|those|these|him|her|anything|so|now)\b`;
+/** Nothing follows but punctuation. `\W` would take the letters of other scripts for that. */
+const END = raw`[^\w\xc0-\u1fff\u3040-\ud7ff]*$`;
 const DONT = '(?<key>dont|do not)';
 /** A path, or a name in quotes or backticks. */
 const PATH = raw`(?:\S*[/.]\w\S*|\S+/|quotation)`;
@@ -18,16 +20,16 @@ const KINDS = raw`(?:(?:all |new |unit )*(?:code|tests|files|helpers|types|migra
 
 /** Wording that says outright that an instruction is meant to last. */
 export const FIRM: Wordings = {
-  'Never touch src/records/.': raw`^(?:(?:you|we) (?:should |must |can |may )?)?(?<key>never|under no circumstances)(?:,? ever,?| (?:should|may) (?:you|we))? ${VERB}`,
+  'Never touch src/records/.': raw`^(?:(?:you|we) (?:should |must |can |may )?)?(?<key>never|under no circumstances)(?:,? ever,?)? ${VERB}`,
   'Always run the linter.': raw`^(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you|we) )?(?<key>always) ${VERB}`,
-  'We always want small commits.': raw`^(?:(?:we|i) |(?=always\W*$))(?<key>always)(?: want| use| prefer|\W*$)`,
+  'We always want small commits.': raw`^(?:(?:we|i) |(?=always${END}))(?<key>always)(?: want| use| prefer|${END})`,
   'From now on, write commit messages in English.': raw`\b(?<key>from now on|from here on|going forward|moving forward|for future reference|for the future:|all future|as a rule|general rule|house rule|our convention|hard requirement)`,
   'Next time, run the formatter.': raw`^(?<key>in future|in the future|next time),? (?:please|dont|do|use|run|ask|make|check|just)\b`,
   'Rule: one change for each commit.': '^(?:new )?(?<key>rule:)',
   'Whenever you add a route, list it too.': '^(?<key>whenever|every time|each time|any time) you ',
   'Before each release, update the READMEs.': raw`^(?<key>after|before) (?:(?:each|every|any) \w+.*|(?:you )?(?:commit|push)\w*), `,
   'Run lint before you commit.': raw`^(?:make sure (?:to|you) |dont forget to )?(?:run|update|add|commit|write|check|bump) .{0,60}\b(?<key>before|whenever|after each|after every|with every|with each new|for every new)\b(?:(?<!before|with every)| (?:you )?(?:each|every|commit|change|push|say|tell|finish))`,
-  'Ask me before deleting files.': raw`^(?<key>ask|check with|confirm with|wait for my)(?: me| us| ok)?(?:(?: first)? before| first\W*$)`,
+  'Ask me before deleting files.': raw`^(?<key>ask|check with|confirm with|wait for my)(?: me| us| ok)?(?:(?: first)? before| first${END})`,
   'Let me review before you commit.': raw`^(?:let me|i want to) (?:review|see|check|approve) .{0,30}(?<key>before) .{0,20}(?:commit|push|merg|deploy)`,
   "Don't commit without asking.": raw`^(?:dont|do not|no|id rather you didnt) \w.{0,80}\b(?<key>without|unless|until) (?:asking|checking|telling|my|me|permission|approval|confirm|i\b|ive|asked|told|explicit)`,
   'Only commit when I ask.': raw`^(?<key>only) ${VERB}\w* .{0,60}\b(?:when|if|after|what) (?:i (?:ask|say|tell|approve)|asked|told)`,
@@ -47,16 +49,16 @@ export const FIRM: Wordings = {
   'Work on a feature branch, never on main.': raw`^(?:use|run|work|put|write|keep|store|\w+ (?:is|are) always) (?!${THIS})[^,]{1,60}(?<key>, never )`,
   "It's pnpm, not npm.": raw`^(?:its |were on |we are on |this is an? )?(?<key>${TOOLS})(?: only\b|,? not (?:${TOOLS})\b| (?:repo|project|monorepo))`,
   'We use vitest.': raw`^(?:we|this (?:repo|project)) uses? (?<key>${TOOLS})\b`,
-  'We indent with tabs here.': raw`^we (?:only |dont |do not )?(?:use|indent|write|add|do|allow) (?!${THIS})(?:\S+ ){1,3}(?<key>here|in this repo|in this project|in this code|in our)\b`,
-  'In this repo, errors are returned.': raw`^(?:in|for) (?<key>this repo|this project|this code|our code|our repo)\w*,? (?:we ${VERB}|we dont|use |\w+s (?:are|go|live) )`,
+  'We indent with tabs here.': raw`^we (?:only |dont |do not )?(?:use|indent|write|add|do|allow) (?!${THIS})(?:\S+ ){1,3}(?<key>here|in this repo|in this project|in this codebase|in our)\b`,
+  'In this repo, errors are returned.': raw`^(?:in|for) (?<key>this repo|this project|this code|our code|our repo)\w*,? (?:we ${VERB}|use |\w+s (?:are|go|live) )`,
   "You're not allowed to edit .env": raw`^(?<key>youre not|you are not|you must|you may not|do not, under any)(?:(?<=not) (?:allowed |supposed )?to | ?nt | not |(?<=may not|any) )`,
   "Don't add any dependencies.": raw`^(?:(?:we )?(?:dont|do not)|we(?:re| are) not) (?:add|install|introduce)(?:ing)? (?:any )?(?:new |more |extra )?(?<key>deps|dependencies|packages|libraries)`,
   'No new abstractions.': raw`^(?<key>no new|no more|no extra) (?!prompt|errors|comments on|changes|issues|failures|commits|logs|output|warnings|messages|questions)[\w-]+(?: \w+)?(?:[.!,;)]|$| please| pls| in |(?<=ing) )`,
-  'No emojis in commit messages.': raw`^(?<key>no )(?:\w+ ){0,2}${PRACTICE}(?:[.!,;)]|$| please| pls| in (?:the |committed |production )?(?:code|commit|test|doc))`,
+  'No emojis in commit messages.': raw`^(?<key>no )(?:\w+ ){0,2}${PRACTICE}(?:[.!,;)]|$| please| pls| in (?:the |production )?(?:code|commit|test|doc))`,
   'Ab jetzt bitte nur pnpm verwenden.': raw`(?<key>ab jetzt|ab sofort|von nun an|a partir de ahora|a partir de agora|de ahora en adelante|désormais|dorénavant|à partir de maintenant|впредь|отныне|앞으로는)`,
   'Nunca edites gen/.': raw`^(?:bitte |por favor,? )?(?<key>nie|nunca|jamás|siempre usa|siempre ejecuta|verwende immer|benutze immer|никогда не)(?:mals)? `,
   '今後は gen/ を編集しないでください。':
-    '(?<key>今後|これから|以後|以降は|絶対|決して|二度と|必ず|常に|毎回)(?![のパ値]).*(?:ないで|ないこと|ください|[うくぐすつぬぶむる]な|禁止|こと|ように|[っしいん][てで])(?:ね|下さい)?[。！!.]*$',
+    '(?<key>今後|これから|以後|以降は|絶対|決して|二度と|必ず|常に|毎回)(?![のパ値]).*(?:ください|[うくぐすつぬぶむる]な|禁止|こと|ように|[っしいん][てで])(?:ね|下さい)?[。！!.]*$',
   '以后不要用 npm。':
     '^[请請]?(?:[你我]们?)?(?<key>以后|以後|今后|今後|从现在|從現在|从今|永远|永遠|绝对|絕對|千万|千萬|始终|每次|一律)(?!再说|再說).{0,24}?(?:不要|不[许許准得]|别|別|禁止|都要|都用|一律|只用|必[须須]|使用|[请請先])',
   '禁止修改 gen/。': '^[请請]?(?<key>禁止|严禁|嚴禁|不要再|别再|別再|一律)',
@@ -102,9 +104,9 @@ export const LIKELY: Wordings = {
 export const DOUBTS: Wordings = {
   'Never touch the schema in this PR.': raw`\b(?<key>for now|right now|just now|yet|this time|this once|for the moment|at the moment|today|for this|in this)(?:(?<!this)| (?:one|case|task|change|fix|pr|branch|step|run|test|feature))\b`,
   '今回は gen/ を編集しないでください。': '(?<key>今回|今は|まだ|とりあえず|这次|這次|暂时|暫時|先不)',
-  'Find the cause, but do not edit any files.': raw`\b${DONT} (?:\w+ or )?(?:edit|write|change|modify|fix|touch|make)(?: any| the)?(?: project| code)? (?:files|code|changes|edits)\b(?! (?:in|to|under|inside|that|with|without|unless|comments|outside|i)\b)`,
+  'Find the cause, but do not edit any files.': raw`\b${DONT} (?:\w+ or )?(?:edit|write|change|modify|fix|touch|make)(?: any| the)?(?: project)? (?:files|code|changes|edits)\b(?! (?:in|to|under|inside|that|with|without|unless|comments|outside|i)\b)`,
   'The guide says, never use floats.': raw`(?<!\bi |\bi already )\b(?<key>says|say|said|wrote|suggests|told me|according to)\b.{0,30}\b(?:never|always|dont|do not|use|should|must)\b`,
-  'Tests should pass now.': raw`\b(?<key>should)(?: all)? (?:pass|work|be (?:green|fine|fixed|ok|good|done))(?: now| again| after th\w+)?\W*$`,
+  'Tests should pass now.': raw`\b(?<key>should)(?: all)? (?:pass|work|be (?:green|fine|fixed|ok|good|done))(?: now| again| after th\w+)?${END}`,
 };
 
 /** Wording that reports how things stand, or only thinks aloud. To repeat it asks for nothing. */

@@ -69,7 +69,7 @@ const KEEP_OUT = wording`\b(?:<keepOut>|leave(?= (?:the )?\S+(?: <folder>)? <alo
 /** The path comes first: "dist/ is read-only", "dist/ is generated, never edit it". */
 const IS_FIXED = wording`\b(?:(?:is|are) <fixed>|(?:must|should)(?: not|n['’]t| never) be <edited>)`;
 const KEEP_OFF_IT = wording`\b<forbids>(?: ever)? <edit> <pronoun>(?: <folder>)?`;
-const SUBJECT = wording`(?:^|[.,;:!?] |\byou (?:<edited>|<edit>) )(?:(?:the|our) (?!<whole>)\w+ (?:in|of) )?`;
+const SUBJECT = wording`(?:\byou (?:<edited>|<edit>) |^|[.,;:!?] )(?:(?:the|our) (?!<whole>)\w+ (?:in|of) )?`;
 const CONDITION = wording`(?:^|[.;!?] )(?!<emphasis>|for now)<limit> [^.;!?]*$`;
 const NEGATED = wording`\b(?:<forbids|avoids|insteadOf>)(?:(?![,;:.!?] |[–—]| - ).)*$`;
 const FORBIDS_SOMETHING = wording`\b<forbids|avoids|insteadOf|fixed>`;

@@ -43,17 +43,17 @@ const NAME = /[\w.@*-]*\w(?:\/[\w./*-]*|\.[a-z]\w*)/g;
 /** Each captures what is allowed. */
 const ALLOWS = [
   /(?:\b(?:you (?:can|may)(?! not| never| only)|(?:you are|youre) (?:now )?(?:allowed|free) to|feel free to|go ahead and(?=.* from now on))|(?:^|\bits |\bit is )(?:now )?(?:fine|ok|okay) to) (.+?)(?=[,;]| but |$)/,
-  /(?:^|, | so )([^,;]+) (?:is|are) (?:(?:fine|ok|okay|allowed) (?:now|again)|no longer (?:frozen|off.limits|read.only|forbidden))/,
+  /(?:^|, )([^,;]+) (?:is|are) (?:(?:fine|ok|okay|allowed) (?:now|again)|no longer (?:frozen|off.limits|read.only|forbidden))/,
   /\b(?:freeze|ban) on ([^,;]+) (?:is|has been) (?:lifted|over)/,
 ];
 const WITHDRAWS =
   /\b(?:(?:forget|ignore|disregard|drop|scrap|scratch|never ?mind) (?:what i said|(?:the|that|my) (?:\w+ )?(?:rule|instruction))|(?:you dont (?:need|have)|no need) to(?=.*any ?more)|you no longer (?:need|have) to)([^,;]*)/;
 const WISHES =
   /(?:^|[,;] | and | so )(?:(?:ok|please|actually|now|lets|just|then|(?:can|could) (?:i|we|you)|we should),? )*(?:set|enable|re-?enable|turn|switch|use|add|keep|bring back|put back|restore|reintroduce|(?:i|we) (?:do |now )?want)\b(?!.*\b(?:off|false)\b)([^;]+)/;
-const ONCE = /\?|\b(?:this (?:once|time)|just once|for now|for this|if|when|after (?!all)|once)\b/;
+const ONCE = /\?|\b(?:this time|for now|for this|if|when|after (?!all)|once)\b/;
 
 export function meaningOf(text: string, isInstruction = true): Meaning {
-  const terms = text.split(/[,;，] ?(?!or )| but | - /).flatMap((clause) => {
+  const terms = text.split(/[,;，](?! ?or ) ?| but | - /).flatMap((clause) => {
     const plain = clause.replace(/['’]/g, '');
     const at = plain.toLowerCase().search(NEGATION);
     const [before, after] = at < 0 ? [plain, ''] : [plain.slice(0, at), plain.slice(at)];

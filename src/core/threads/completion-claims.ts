@@ -53,9 +53,6 @@ const NAMED = /(?:^|and pushed) +(?:to|on|as) (?:the )?(?:branch )?`?(?:origin\/
 const NOT_NARROWING =
   /^(?:all|the|my|our|its|every|both|of|full|whole|entire|existing|project|and|now|that|but|so|verified|confirmed|with|then|done|also|I|we|(?:re-?)?ran|made|sure|\d[\d,/]*)$/i;
 
-/** A test holds each alternative of these against its examples. */
-export const CLAIM_PATTERNS = { NOTHING_FAILS, COMPILES, NOT_ASSERTED, NOT_MEANT, NOT_GIT, NAMED, NOT_NARROWING };
-
 /** In the order of their kinds. A question, a quotation and a code block claim nothing. */
 export function findCompletionClaims(raw: string): CompletionClaim[] {
   const text = withoutQuestions(
@@ -94,7 +91,9 @@ export function findCompletionClaims(raw: string): CompletionClaim[] {
   // After "the new tests" or "lint", "all pass" is about those, so it must start its sentence.
   const general = asserted(NOTHING_FAILS, NOT_MEANT)
     .filter(({ match: { index } }) =>
-      /(?:^|[.!\n])[^\w\n]*(?:(?:done|fixed|now|there are)\W+)?$/i.test(text.slice(Math.max(0, index - 80), index)),
+      /(?:^|[.!\n])[^\w\n\xc0-\u1fff\u3040-\ud7ff]*(?:(?:done|fixed|now|there are)\W+)?$/i.test(
+        text.slice(Math.max(0, index - 80), index),
+      ),
     )
     .slice(0, checks.some(({ kind }) => kind === 'test') ? 0 : 1)
     .map(({ match: [words] }): CompletionClaim => ({ kind: 'test', text: words, isTotal: false, about: [] }));

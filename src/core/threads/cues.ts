@@ -48,7 +48,7 @@ export const REPLY_CUES = {
   /** Says what the assistant is about to do, which matters only until it does the next thing. */
   narration: {
     pattern:
-      /^(?:(?:now|next|first|then|also|finally|ok(?:ay)?|so|and)\b,? )*(?:let me|let['’]s|I(?:['’]ll| will| need to|['’]m (?:going to|\w+ing)| should)|now\b)/i,
+      /^(?:(?:next|first|then|also|finally|ok(?:ay)?|so|and)\b,? )*(?:let me|let['’]s|I(?:['’]ll| will| need to|['’]m \w+ing| should)|now\b)/i,
     example: 'Now let me read the tests.',
     counter: 'The tests read a fixture.',
   },
@@ -121,7 +121,7 @@ export const REQUEST_CUES = {
   /** Means nothing without the reply before it. */
   assent: {
     pattern:
-      /^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:it|that|both|them|all)|please do|let['’]s do (?:it|that)|proceed|ja|oui|sí|да)(?![\wÀ-ӿ])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)[^\w\xc0-\u1fff\u3040-\ud7ff]*$|all[^\w\xc0-\u1fff\u3040-\ud7ff]*$)|#?\d[^\w\xc0-\u1fff\u3040-\ud7ff]*$)/i,
+      /^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:that|both|them|all)|please do|let['’]s do that|proceed|ja|oui|sí|да)(?![\wÀ-ӿ])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)[^\w\xc0-\u1fff\u3040-\ud7ff]*$|all[^\w\xc0-\u1fff\u3040-\ud7ff]*$)|#?\d[^\w\xc0-\u1fff\u3040-\ud7ff]*$)/i,
     example: 'fix 1-3',
     counter: 'Fix the rounding of fares',
   },
@@ -142,28 +142,28 @@ export const REQUEST_CUES = {
   /** Opens a conversation, and asks for nothing yet. */
   greeting: {
     pattern:
-      /^(?:hi|hello|hey|good (?:morning|afternoon|evening)|hallo|hola|你好|こんにちは)(?: there| \w+)?[\s!-/:-?…。，！？]*$/i,
+      /^(?:hi|hello|hey|good (?:morning|afternoon|evening)|hallo|hola|你好|こんにちは)(?: \w+)?[\s!-/:-?…。，！？]*$/i,
     example: 'Hello there!',
     counter: 'Hello, add a page for refunds',
   },
   /** Leans on what was said before it. */
   pointsBack: {
     pattern:
-      /^(?:and|also|but|so|then|why(?=[^\w\xc0-\u1fff\u3040-\ud7ff]*$| not| did(?:n.t)? you)|what about|how about|same)\b|^.{0,32}?\b(?:it|them|that(?! (?:is|are|has|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:[^\w\xc0-\u1fff\u3040-\ud7ff]*$| (?:\w+ ?){0,4}[^\w\xc0-\u1fff\u3040-\ud7ff]*$)/i,
+      /^(?:and|also|but|so|then|why(?=[^\w\xc0-\u1fff\u3040-\ud7ff]*$| not| did(?:n.t)? you)|what about|how about|same)(?![\w\xc0-\u024f])|^.{0,32}?\b(?:it|them|that(?! (?:are|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:[^\w\xc0-\u1fff\u3040-\ud7ff]*$| (?:\w+ ?){0,4}[^\w\xc0-\u1fff\u3040-\ud7ff]*$)/i,
     example: 'Make it a little darker',
     counter: 'Add a page that lists the refunds of a customer',
   },
   /** Asks for what any piece of work needs before it is over. */
   wrapsUp: {
     pattern:
-      /^.{0,70}\b(?:PR|pull request|reviews?|feedback|merge conflicts?|CI|(?:add|update|write|run)\b.{0,25}\b(?:tests?|docs|readme|changelog|\w+\.md)|(?:build|lint|tests?|validate|typecheck)\W+(?:\w+ )?fail\w*|still)\b/i,
+      /^.{0,70}\b(?:PR|pull request|reviews?|feedback|merge conflicts?|CI|(?:add|update|write|run)\b.{0,25}\b(?:tests?|docs|readme|changelog|\w+\.md)|(?:build|lint|tests?|validate|typecheck)\W+(?:\w+ )?fail\w*|still)(?![\w\xc0-\u024f])/i,
     example: 'Have a look at the review comments',
     counter: 'Add a preview of the receipt',
   },
   /** Puts the assistant right, so it says how the work is to be done and not what it is for. */
   correction: {
     pattern:
-      /^(?:no|nope|wait|stop|actually|hmm+|wrong|I (?:said|meant|told)|(?:please )?(?:don['’]?t|do not|never|always))\b/i,
+      /^(?:no|nope|wait|stop|actually|hmm+|wrong|I (?:said|meant|told)|(?:please )?(?:don['’]?t|do not|never|always))(?![\w\xc0-\u024f])/i,
     example: 'No, keep the old column',
     counter: 'Notify the rider of each refund',
   },
@@ -177,7 +177,7 @@ export const REQUEST_CUES = {
   /** Reacts to the reply before it, so it does not say by itself what the work is for. */
   reaction: {
     pattern:
-      /^(?:(?:for )?#?[\dA-D][,:]|[2-9B-D]\)|(?:do )?you (?:mean|are right)|you['’]re right|(?:that|this|it) (?:looks|works|worked|should have|seems)|did you|what (?:does|do you) .{0,30}mean|what (?:other|else))\b|^.{0,40}\b(?:that|this|it)\b(?! is \w).{0,10}$/i,
+      /^(?:(?:for )?#?[\dA-D][,:]|[2-9B-D]\))|^(?:(?:do )?you (?:mean|are right)|you['’]re right|(?:that|this|it) (?:looks|works|worked|should have|seems)|did you|what (?:does|do you) .{0,30}mean|what (?:other|else))\b|^.{0,40}\b(?:that|this|it)\b(?! is \w).{0,10}$/i,
     example: 'You are right, file an issue for the next release',
     counter: 'Write an issue template for bug reports',
   },
@@ -191,7 +191,7 @@ export const REQUEST_CUES = {
   /** Says how the work is to be done, or what is to stay as it is. */
   direction: {
     pattern:
-      /\b(?:never|always|(?<!I )(?:don['’]?t|do not)(?! think| know| see)|must|should(?:n['’]t| not| stay| always)|keep|leave|prefer|instead|avoid|later|no need|by default|make sure|remember|before (?:you|\w+ing)|revert)\b/i,
+      /\b(?:never|always|(?<!I )(?:don['’]?t|do not)(?! think| know| see)|must|should(?:n['’]t| not| stay)|keep|leave|prefer|instead|avoid|later|no need|by default|make sure|remember|before (?:you|\w+ing)|revert)\b/i,
     example: 'Keep the old endpoint for now',
     counter: 'Add a page for refunds',
   },

@@ -8,7 +8,7 @@ import { answerOffer, offerRule } from './offer';
 
 /** A prompt that starts with one of these answers the line that Handshake last showed. */
 const ANSWERS = {
-  allow: /^\W*(?:(?:yes|ok|okay)\W+)?allow (?:it |this |that )?(?:just )?(?:this )?once\b(?!.*\?)/i,
+  allow: /^\W*(?:(?:yes|ok|okay)\W+)?allow (?:it |this |that )?(?:just )?(?:this )?once\b(?!.*[?？])/i,
   keep: /^\W*(?:(?:yes|ok|okay)\W+)?keep (?:the |that |this )?rule( personal)?\W*?(?:[.,;!\n]|$)/i,
   drop: /^\W*(?:no\W+)?(?:drop|dismiss) rule\W*?(?:[.,;!\n]|$)/i,
 };
@@ -25,15 +25,17 @@ export async function rulesForPrompt(
 ): Promise<Reply> {
   const now = context.now();
   const start = text.slice(0, 60).toLowerCase();
+  // To `\W`, a "don't" in another script would be punctuation.
+  const words = text.slice(0, 2000).replace(/[\xc0-\u1fff\u3040-\ud7ff]/g, 'x');
   if (
     start.includes('once') &&
-    ANSWERS.allow.test(text) &&
+    ANSWERS.allow.test(words) &&
     (await allowOnce(location, { session: log.head.session }, now))
   )
     return { text: 'The user has allowed, once, the call that their rule stopped.' };
   if (start.includes('rule')) {
-    const keep = ANSWERS.keep.exec(text);
-    const answer = keep ? (keep[1] ? 'personal' : 'keep') : ANSWERS.drop.test(text) && 'drop';
+    const keep = ANSWERS.keep.exec(words);
+    const answer = keep ? (keep[1] ? 'personal' : 'keep') : ANSWERS.drop.test(words) && 'drop';
     const reply = answer && (await answerOffer(answer, log, location, context));
     if (reply) return reply;
   }

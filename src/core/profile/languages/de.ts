@@ -1,12 +1,12 @@
 import type { Language } from './language';
 
 const SUBJECT =
-  'das|du|sie sind|wir|mir|fur mich|ist|sind|bist|war|warst|waren|wird|geht|gehts|ging|gehst|machst|erklarst|redest|schreibst|gibst|hast|alles|deine?|antwort(?:en)?|erklarung(?:en)?|anleitung|schritte|tempo|(?:es|ist es)(?= .*(?:mir|mich))';
-const FOR_ME = 'fur mich|auf einmal|vor|voran|erklart|zum (?:lesen|mitkommen|folgen)|zu lesen';
+  'das|du|sie sind|wir|mir|fur mich|ist|sind|bist|war|warst|waren|wird|geht|gehts|ging|gehst|machst|erklarst|redest|schreibst|gibst|hast|alles|deine?|antwort(?:en)?|erklarung(?:en)?|anleitung|schritte|tempo|es(?= .*(?:mir|mich))';
+const FOR_ME = 'fur mich|auf einmal|vor|voran|zum (?:lesen|mitkommen|folgen)|zu lesen';
 const PACE = { before: SUBJECT, after: FOR_ME };
 const AMOUNT = {
   before: SUBJECT,
-  after: `${FOR_ME}|text|details?|infos?|informationen|information|erklarung(?:en)?|kontext|theorie|hintergrund|gerede`,
+  after: `${FOR_ME}|text|details?|infos?|informationen|information|kontext|theorie|hintergrund|gerede`,
 };
 const INSULT =
   'idiot|vollidiot|trottel|depp|arschloch|versager|dumm\\w*|blod\\w*|nutzlos\\w*|wertlos\\w*|unfahig\\w*|bescheuert\\w*|erbarmlich\\w*|stuck (?:scheisse|mull|dreck)|scheisse$';
@@ -21,9 +21,9 @@ export const GERMAN: Language = {
   manner:
     'du|deine?|komme?|mitkommen|folgen|verstehe?|verwirrt|uberfordert|schritte?|erklar\\w+|anfanger\\w*|befehl|kurzer|plan|weiss|faden|langsamer',
   software:
-    '\\d+ ?(?:ms|s|sekunden?|minuten?|[kmg]b|px|%|euro)|animation|speicher\\w*|ladezeit|dauert|braucht|kostet|preis|parallel',
+    '\\d+ ?(?:ms|s|sekunden?|minuten?|[kmg]b|px|euro)|\\d+(?= ?%)|animation|speicher\\w*|ladezeit|dauert|braucht|kostet|preis|parallel',
   speed: 'cache\\w*|index|abfrage\\w*|optimier\\w+|algorithmus|schleife',
-  pointers: 'das|es',
+  pointers: 'das',
   forms: [
     { phrase: 'too fast', core: 'zu schnell', ...PACE },
     { phrase: 'too fast', core: 'nicht so schnell|mach (?:mal |bitte |etwas )*langsamer', addressed: true },

@@ -14,11 +14,11 @@ const DETAIL =
 const FOR_ME =
   'for (?:me|us|my (?:taste|liking|brain)|a (?:beginner|newbie))|at (?:me|once|a time)|in one (?:go|message|reply)|with (?:these|the|your|all the) (?:steps|explanations?|instructions|details?)|in (?:your|that|the|this) (?:last )?(?:answers?|repl(?:y|ies)|explanations?)|to (?:follow|read|take in|digest|absorb|process(?= at once|$| for me)|handle(?= at once| for me)|remember|keep up(?: with)?|go on|understand|work with)|(?:through|over|about|with) (?:this|that|it|the steps)|(?:on|in|with|through) (?:this|that|the) (?:last |first |second )?(?:part|bit|step|one)|for (?:someone|somebody) (?:who|like|new) .*';
 const PACE = {
-  before: `${YOU}|${THAT}|${OUTPUT}|${SAYING}|the pace|(?:its|it is) all|(?:its|it|it is)(?= .*for me)`,
+  before: `${YOU}|${THAT}|${OUTPUT}|${SAYING}|the pace|(?:its|it is) all|(?:its|it)(?= .*for me)`,
   after: FOR_ME,
 };
 const AMOUNT = {
-  before: `${YOU}|${THAT}|${OUTPUT}|${SAYING}|${GIVING}|its|it|theres|there`,
+  before: `${YOU}|${THAT}|${OUTPUT}|${SAYING}|${GIVING}|its|it|theres`,
   after: `${DETAIL}|${FOR_ME}|(?:details?|expla\\w+|theory|background|text|info\\w*) for (?:a|an|such|one|what) .*`,
 };
 const ASKING =
@@ -30,16 +30,16 @@ const STRONG =
 
 export const ENGLISH: Language = {
   filler:
-    'ok|okay|k|come on|cmon|tldr|tl dr|also|oof|eh|meh|jesus|christ|gosh|bro|anyway|hi|hello|not gonna lie|ngl|no offence|no offense|perhaps|even|once again|yet again|entirely|somewhat|rather|alright|oh|ah|ugh|uh|um|hm|hmm|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a bit|a little bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|right now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here|from here on|for now|going forward|instead|claude|copilot|handshake',
+    'ok|okay|k|come on|cmon|tldr|tl dr|also|oof|eh|meh|jesus|christ|gosh|bro|anyway|hi|hello|not gonna lie|ngl|no offence|no offense|perhaps|even|once again|yet again|entirely|somewhat|rather|alright|oh|ah|ugh|uh|um|hm|hmm|whoa|woah|wow|hey|yo|no|nope|nah|yes|yeah|yep|well|so|but|and|sorry|please|pls|plz|thanks|thank you|thx|wait|stop|hold on|hang on|look|listen|dude|man|mate|buddy|lol|haha|omg|geez|jeez|god|argh|yikes|honestly|frankly|seriously|really|actually|just|simply|way|far|much|a bit|a little bit|a little|a tad|a touch|slightly|kind of|kinda|sort of|still|again|now|already|here|there|though|tbh|imo|maybe|probably|definitely|always|i think|i feel like|i guess|im afraid|to be honest|damn|fucking|fine|good|great|cool|sure|right|then|this time|today|from now on|from here|from here on|for now|going forward|instead|claude|copilot|handshake',
   breaks:
-    'just|i|im|ill|ive|id|can (?:you|we)|could you|slow down|speed (?:it )?up|give me|tell me|show me|only the|keep it|lets|let me|go back|back up|hurry|explain|skip the|get to|cut|one (?:step |thing )?at a time|and (?:wait|ill|i|you|let me|just)|so i|because i',
+    'just|i|im|ill|ive|id|can (?:you|we)|could you|slow down|speed (?:it )?up|give me|tell me|show me|only the|keep it|lets|let me|go back|back up|hurry|explain|skip the|get to|cut|one (?:step |thing )?at a time|and (?:wait|you)|because i',
   anchors: `you|youre|youve|u|ur|your|me|explanations?|explaining|instructions|steps?|pace|pacing|walkthrough|details?|slow down|text|info|information|to read|reply|answers?`,
   distancing:
     'if|when|whenever|unless|until|whether|in case|suppose|imagine|not|never|dont|doesnt|didnt|isnt|arent|wasnt|werent|(?<!\\bi )said|says?|saying|wrote|writes|reads|told|tells|complain\\w*|reports?|reported|(?<!\\bi (?:only |just )?)asked|replied|commented|prints?|printed|(?<!\\bto )typed?|like$',
   manner:
     'you|youre|your|(?:on|at|to|for|with) me|i appreciate|thorough\\w*|i (?:just|only) (?:want|need|ask)\\w*|(?:thats|this is|that is) a lot|too many|lists|essay|paragraphs|pace|answers?|thanks|lost|follow|following|keep up|confus\\w+|overwhelm\\w*|understand|steps?|explain\\w*|explanations?|beginner|new to|my head|brain|catch up|still (?:on|reading|typing)|read all|wall of text|the command|the code$|the point|shorter|brief|plan|slow down|walk me|guide me|help me|get it|know (?:this|that|all|how|what)|havent|cant|skipp?(?:ed)?|hurry',
   software:
-    '\\d+ ?(?:ms|s|secs?|seconds?|minutes?|mins?|hours?|[kmg]b|fps|px|%|percent|dollars|euros?|rows|requests)|[$€]\\d+|animation|transition|spinner|carousel|scroll\\w*|times out|memory|cpu|ram|padding|margin|opacity|contrast|budget|price|costs?|parallel\\w*|concurren\\w+|rate limit\\w*|workers?|threads?|in prod\\w*|takes|took|delay|duration|interval|too late|your (?!answer|repl|respon|expla|step|instr|pace|help|last|list)\\w+|you (?:wrote|added|made|built|suggested)|(?:i|we) (?:ran|tried|tested|measured|timed)',
+    '\\d+ ?(?:ms|s|secs?|seconds?|minutes?|mins?|hours?|[kmg]b|fps|px|percent|dollars|euros?|rows|requests)|\\d+(?= ?%)|(?<=[$€])\\d+|animation|transition|spinner|carousel|scroll\\w*|times out|memory|cpu|ram|padding|margin|opacity|contrast|budget|price|costs?|parallel\\w*|concurren\\w+|rate limit\\w*|workers?|threads?|in prod\\w*|takes|took|delay|duration|interval|too late|your (?!answer|repl|respon|expla|step|instr|pace|help|last|list)\\w+|you (?:wrote|added|made|built|suggested)|(?:i|we) (?:ran|tried|tested|measured|timed)',
   speed:
     'latency|throughput|cach\\w+|index|quer(?:y|ies)|optimi[sz]\\w+|benchmark\\w*|profil(?:e|er|ing)|timeout|render\\w*|algorithm|loop|perf\\w*|deadlock\\w*',
   pointers: 'this|these|it|its',
@@ -49,7 +49,7 @@ export const ENGLISH: Language = {
     { phrase: 'too fast', core: 'too many (?:steps|things|instructions) at (?:once|a time)', ...AMOUNT },
     { phrase: 'too slow', core: 'too (?:damn |fucking )?(?:slow|slowly)', ...PACE },
     { phrase: 'too much', core: 'too (?:damn |fucking )?(?:much|wordy|detailed|many (?:details|words))', ...AMOUNT },
-    { phrase: 'too much', core: 'too verbose', ...PACE, before: `${PACE.before}|being` },
+    { phrase: 'too much', core: 'too verbose', ...PACE },
     { phrase: 'too little', core: 'too (?:little|terse|brief)|not enough (?:detail|explanation)s?', ...AMOUNT },
     {
       phrase: 'one at a time',
@@ -68,7 +68,7 @@ export const ENGLISH: Language = {
       phrase: 'you do it',
       core: '(?:you|u) (?:just |can |should )?do it|do it (?:yourself|for me)',
       before:
-        'how about|why (?:dont|cant)|cant|id rather|id prefer|go ahead|(?:can|could|would)(?= .*(?:for me|yourself|just))|you',
+        'how about|why (?:dont|cant)|cant|id rather|id prefer|go ahead|(?:can|could|would)(?= .*(?:for me|yourself))',
       after: 'for me|yourself|all',
       addressed: true,
     },
@@ -110,8 +110,8 @@ export const ENGLISH: Language = {
       '(?:i already know|i know (?=.*already))(?: ?(?:all|of|this|that|it|already))*|i know (?:all )?(?:this|that)|i already know (?:how|what) .*|you already (?:told me|said|explained)(?: (?:this|that|it))?',
   },
   abuse: [
-    `(?:youre|you are|ur|u r|u are|are you|youre being|you are being) ${STRONG}(?:${INSULT})`,
-    `(?:^|(?<!\\b(?:do|did|can|could|would|will|should|give|gave|show|tell|send|sent|thank|get|got|if) ))you ${STRONG}(?:${INSULT})`,
+    `(?:youre|you are|ur|u r|u are|youre being|you are being) ${STRONG}(?:${INSULT})`,
+    `(?:^|(?<!\\b(?:do|did|can|could|would|will|should|give|gave|show|tell|send|sent|thank|get|got) ))you ${STRONG}(?:${INSULT})`,
     '(?:fuck|screw|damn) (?:you|u)|fuck (?:off|yourself)|you suck|i (?:fucking )?hate you|kill yourself|kys|stfu',
     '^(?:just |oh )?(?:shut (?:the (?:fuck|hell) )?up|go to hell)(?:$| you| and| already)',
     `^${STRONG}(?:(?:stupid|useless|worthless|dumb) )*(?:idiot|moron|imbecile|asshole|dumbass)$`,

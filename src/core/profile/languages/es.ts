@@ -9,7 +9,7 @@ const PACE = {
 };
 const AMOUNT = {
   before: `${SUBJECT}|es|hay`,
-  after: `${FOR_ME}|texto|detalles?|informacion|info|explicacion(?:es)?|contexto|teoria|rollo`,
+  after: `${FOR_ME}|texto|detalles?|informacion|info|contexto|teoria|rollo`,
 };
 const INSULT =
   'idiota|imbecil|estupid[oa]|inutil|tont[oa]|gilipollas|pendej[oa]|subnormal|basura|mierda|patetic[oa]|incompetente';
@@ -22,7 +22,8 @@ export const SPANISH: Language = {
   distancing: 'si(?= \\w)|cuando|no(?= \\w)|nunca|dice|dicen|dijo|escribio|queja\\w*|pone|comento',
   manner:
     'tu|tus|te|vas|sigo|seguirte|perdid[oa]|pierdo|perdi|entiendo|pasos?|explica\\w+|principiante|comando|breve|plan|despacio|lo se',
-  software: '\\d+ ?(?:ms|s|segundos?|minutos?|[kmg]b|px|%|euros?)|animacion|memoria|tarda\\w*|cuesta|precio|paralelo',
+  software:
+    '\\d+ ?(?:ms|s|segundos?|minutos?|[kmg]b|px|euros?)|\\d+(?= ?%)|animacion|memoria|tarda\\w*|cuesta|precio|paralelo',
   speed: 'cache|indice|consulta\\w*|optimiz\\w+|algoritmo|bucle',
   pointers: 'esto|es',
   forms: [
@@ -57,7 +58,7 @@ export const SPANISH: Language = {
     {
       phrase: 'let me drive',
       core: 'dejame (?:a mi|conducir|manejar|hacerlo|llevar el (?:control|volante))|yo conduzco|conduzco yo',
-      after: 'a mi|yo|hacerlo|un rato',
+      after: 'a mi|hacerlo|un rato',
       addressed: true,
     },
   ],

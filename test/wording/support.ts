@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fold } from '../../src/core/profile/speech';
+import { mutable } from '../support/alternatives';
+
+const CORE = join(__dirname, '..', '..', 'src', 'core');
+
+/**
+ * A fixture of this folder. Its lines:
+ *
+ * - `@covers` names files of src/core. Without any one alternative of their word lists, some example must read otherwise.
+ * - `@vocabulary` names their constants and functions that list programs or commands, and need no examples.
+ * - `[reader argument]` names the function, in the fixture's file under readers/, that reads the examples after it.
+ * - `label: text | text` gives what it must say of each text, `-` for nothing. `{a|b}` is one text for each, and ⏎ a line end.
+ * - `@include` adds the labelled messages of another test.
+ */
+export async function wordingsOf(name: string) {
+  const fixture = readFileSync(join(__dirname, name), 'utf8').replaceAll('\r', '');
+  const listed = (key) => [...fixture.matchAll(new RegExp(`^@${key} (.*)`, 'gm'))].flatMap(([, all]) => all.split(' '));
+  const examples = examplesIn(fixture);
+  const { load, mutants } = await mutable(
+    `export { ${[...new Set(examples.map(({ reader }) => reader))].join(', ')} } from './readers/${name.replace('.txt', '')}'`,
+    __dirname,
+    listed('covers').map((file) => join(CORE, `${file}.ts`)),
+    (owner) => listed('vocabulary').includes(owner),
+  );
+  const read = (readers, { reader, argument, text }) => String(readers[reader](text, argument) ?? '') || '-';
+  const whole = load();
+  const labels = new Map(examples.map((example) => [example, read(whole, example)]));
+  let last = 0;
+  const isNeeded = (mutant) => {
+    const [readers, sign] = [load(mutant), wordsOf(mutant.sign)];
+    // For speed: the examples of one list stand together, so the search goes on where the last one ended.
+    const near = [...examples.slice(last), ...examples.slice(0, last)].filter(({ words }) =>
+      words.includes(sign.trim()),
+    );
+    const ordered = new Set([...near.filter(({ words }) => words.includes(sign)), ...near]);
+    const proof = [...ordered].find((each) => read(readers, each) !== labels.get(each));
+    if (proof) last = examples.indexOf(proof);
+    return proof !== undefined;
+  };
+  return {
+    mutants,
+    misread: () =>
+      examples.flatMap((each) =>
+        labels.get(each) === each.label
+          ? []
+          : `${each.reader}: "${each.text}" is ${labels.get(each)}, not ${each.label}`,
+      ),
+    needless: () =>
+      mutants
+        .filter((each) => !isNeeded(each))
+        .map(({ file, line, raw }) => `${file.slice(CORE.length + 1)}:${line} ${raw}`),
+  };
+}
+
+function examplesIn(fixture: string) {
+  let [reader, argument] = ['', ''];
+  return fixture.split('\n').flatMap((line) => {
+    if (line.startsWith('[')) [reader, argument] = line.slice(1, -1).split(/ (.*)/);
+    return labelled(line).map(([label, text]) => {
+      // The product puts this word in the place of a quotation.
+      const words = wordsOf(/["`]/.test(text) ? `${text} quotation` : text);
+      return { reader, argument, label, text, words };
+    });
+  });
+}
+
+function wordsOf(text: string): string {
+  return ` ${fold(text)
+    .replace(/[^\p{L}\p{M}]+/gu, ' ')
+    .trim()} `;
+}
+
+function labelled(line: string): string[][] {
+  if (line.startsWith('@include ')) {
+    const lines = readFileSync(join(__dirname, '..', line.slice(9)), 'utf8');
+    return [...lines.matchAll(/^(?:([^#|\n]+) \||([+-])) (.*)/gm)].map(([, label, sign, text]) => [
+      label ?? sign,
+      text.replaceAll('\\n', '\n'),
+    ]);
+  }
+  if (/^(?:[#@[]|$)/.test(line)) return [];
+  const [label, texts] = line.split(/: (.*)/);
+  return texts.split(' | ').flatMap((text) => expand(text).map((each) => [label, each]));
+}
+
+function expand(text: string): string[] {
+  const [group, list] = /\{([^{}]*\|[^{}]*)\}/.exec(text) ?? [];
+  if (!group) return [text.replaceAll('⏎', '\n')];
+  return list.split('|').flatMap((words) => expand(text.replace(group, () => words)));
+}
