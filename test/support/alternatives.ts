@@ -43,7 +43,7 @@ function patternOf(node): { text?: string; flags?: string } {
   return { text: parts.map((part, at) => (at ? String.fromCharCode(0xefff + at) : '') + part[key]).join('') };
 }
 
-const parsed = (text) => new RegExpParser().parsePattern(text, 0, text.length, { unicode: text.includes('\\p{') });
+const parsed = (text) => new RegExpParser().parsePattern(text, 0, text.length, { unicode: /\\p\{/i.test(text) });
 
 function alternativesIn(text: string) {
   const found = [];

@@ -12,7 +12,6 @@ const CORE = join(__dirname, '..', '..', 'src', 'core');
  * - `@vocabulary` names their constants and functions that list programs or commands, and need no examples.
  * - `[reader argument]` names the function, in the fixture's file under readers/, that reads the examples after it.
  * - `label: text | text` gives what it must say of each text, `-` for nothing. `{a|b}` is one text for each, and ⏎ a line end.
- * - `@include` adds the labelled messages of another test.
  */
 export async function wordingsOf(name: string) {
   const fixture = readFileSync(join(__dirname, name), 'utf8').replaceAll('\r', '');
@@ -73,13 +72,6 @@ function wordsOf(text: string): string {
 }
 
 function labelled(line: string): string[][] {
-  if (line.startsWith('@include ')) {
-    const lines = readFileSync(join(__dirname, '..', line.slice(9)), 'utf8');
-    return [...lines.matchAll(/^(?:([^#|\n]+) \||([+-])) (.*)/gm)].map(([, label, sign, text]) => [
-      label ?? sign,
-      text.replaceAll('\\n', '\n'),
-    ]);
-  }
   if (/^(?:[#@[]|$)/.test(line)) return [];
   const [label, texts] = line.split(/: (.*)/);
   return texts.split(' | ').flatMap((text) => expand(text).map((each) => [label, each]));

@@ -21,7 +21,7 @@ export function withRule(document: Document, text: string): string {
   // Under "Don't" or "Definition of done" a sentence would mean something else.
   const section =
     sections.find(({ title }) => /rule|boundar|regeln|reglas|règles|regras/i.test(title)) ??
-    sections.find(({ title }) => !/do ?n|not|done/i.test(title));
+    sections.find(({ title }) => !/do ?n|not/i.test(title));
   const line = toInline(text);
   return applyEdits(document.text, [
     section ? appendToSection(document, section, [line]) : insertSection(document, 'rules', [`- ${line}`]),

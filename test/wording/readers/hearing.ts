@@ -1,7 +1,5 @@
 import { listen } from '../../../src/core/profile/listen';
 
-export const phrases = (text) => listen(text).phrases.join(', ');
-
 export function said(text) {
   const { phrases, cues, abusive } = listen(text);
   return abusive ? 'abuse' : (phrases.length > 0 ? phrases : cues).join(', ');

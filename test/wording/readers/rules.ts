@@ -9,8 +9,6 @@ import {
 } from '../../../src/core/rules/instructions';
 import { compare, liftedBy, liftOf, meaningOf } from '../../../src/core/rules/meaning';
 
-export const heard = (text) => (sentencesIn(text).some(isInstruction) ? '+' : '-');
-
 export const rule = (text) =>
   sentencesIn(text)
     .filter(isInstruction)

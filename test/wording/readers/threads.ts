@@ -1,4 +1,6 @@
+import { termsOf } from '../../../src/core/language/terms';
 import { GUESS } from '../../../src/core/memory/answers';
+import { choose } from '../../../src/core/threads/choose';
 import { findCompletionClaims } from '../../../src/core/threads/completion-claims';
 import { judgeCompletion, judgeFinishedTask } from '../../../src/core/threads/completion';
 import { fits, REPLY_CUES, REQUEST_CUES } from '../../../src/core/threads/cues';
@@ -15,6 +17,18 @@ export const reply = (text) =>
     .join(' ');
 
 export const request = requestKind;
+
+/** Which thread a request goes on with: the latest, or an older one that has the words of going on in its subject. */
+export function goesOnWith(text) {
+  const cards = [
+    { id: 't-latest', terms: ' refund | | ' },
+    {
+      id: 't-older',
+      terms: ` ${termsOf('continue carry keep resume pick finish left rest work status').join(' ')} | | `,
+    },
+  ];
+  return choose(text, cards, { here: cards, isTrunk: true }).clear?.id;
+}
 
 /** For the cues that several callers ask directly. */
 export const cue = (text, name) => fits({ ...REPLY_CUES, ...REQUEST_CUES, guess: GUESS }[name], text);

@@ -1,0 +1,74 @@
+import { openDecisions } from '../../../src/core/brief/agenda';
+import { draftCustomer } from '../../../src/core/customer/draft';
+import { parseDocument } from '../../../src/core/document/parse';
+import { isPlan } from '../../../src/core/document/sections';
+import { readStamp } from '../../../src/core/document/stamp';
+import { isFiller } from '../../../src/core/document/tasks';
+import { prescribingLine } from '../../../src/core/memory/lessons';
+import { toJudgement } from '../../../src/core/modemx/content';
+import { survey } from '../../../src/core/project/survey';
+import { errorLines } from '../../../src/core/record/failure';
+import { withRule } from '../../../src/core/rules/section';
+import { readTypedNote } from '../../../src/core/session/typed-note';
+
+const sectionOf = (title) => parseDocument(`# Shop\n\n## ${title}\n\nFares are cents.\n`).sections.at(-1);
+
+export function heading(title) {
+  const section = sectionOf(title);
+  return section.historical ? 'past' : (section.named.list ?? section.named.role ?? (isPlan(section) ? 'plan' : ''));
+}
+
+export const stamp = (text) => readStamp(parseDocument(`# Shop\n\n${text}\n`))?.reading?.kind;
+export const filler = isFiller;
+export const note = (text) => readTypedNote(text).kind;
+
+export const waiting = (title) =>
+  openDecisions([], { path: 'queue.md', document: parseDocument(`# Queue\n\n## ${title}\n\n- Raise the fares\n`) })
+    .length;
+
+export const waitingRows = (cell) =>
+  openDecisions([], {
+    path: 'queue.md',
+    document: parseDocument(`| Task | State |\n|-|-|\n| Raise fares | ${cell} |\n`),
+  }).length;
+
+/** The heading under which a rule is filed, in a file with a plain section of rules and then this one. */
+export function filedUnder(title, first) {
+  const [one, other] = first ? [title, 'Conventions'] : ['Conventions', title];
+  const text = withRule(parseDocument(`## ${one}\n\n- Be brief\n\n## ${other}\n\n- Be kind\n`), 'Never push');
+  return parseDocument(text).items.find((item) => item.text === 'Never push').section.title === title;
+}
+
+export function customerPart(title) {
+  const readme = parseDocument(`# Shop\n\n## ${title}\n\nFares are cents.\n`);
+  const { gaps } = draftCustomer('Acme', { name: 'Shop', readme, contacts: [] }, new Date(), () => false);
+  return ['Install', 'Verify', 'Use', 'Support'].find((part) => !gaps.includes(part));
+}
+
+export function repeatsTitle(title) {
+  const readme = parseDocument(`# Shop\n\n## ${title}\n\nFares are cents.\n`);
+  return JSON.stringify(
+    draftCustomer('Acme', { name: 'Shop', readme, contacts: [] }, new Date(), () => false),
+  ).includes('####');
+}
+
+const surveyed = (readme) =>
+  survey({
+    folder: 'shop',
+    names: ['README.md'],
+    folders: [],
+    read: (path) => (path === 'README.md' ? readme : undefined),
+  });
+export const projectName = (title) => surveyed(`# ${title}\n\nIt sells tickets for trams.\n`).name;
+export const description = (text) => surveyed(`# Shop\n\n${text}\n\nIt sells tickets.\n`).description;
+
+/** What becomes of a path that exists. */
+export function pathVerdict(text) {
+  const start = text.indexOf('a.ts');
+  const claim = { kind: 'path', text: 'a.ts', span: { start, end: start + 4 } };
+  const claims = [{ claim, verdict: { kind: 'match', evidence: '' }, verifiers: ['path'] }];
+  return toJudgement({ claims }, text).findings[0].verdict;
+}
+
+export const prescribes = (text) => prescribingLine({ kind: 'program', failed: ['npm test'] }, text) !== undefined;
+export const failure = (output) => errorLines({ command: 'deploy | tail', output, exitCode: 0 }).length > 0;
