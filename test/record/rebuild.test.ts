@@ -77,7 +77,8 @@ describe('the views of a long session, which take only its latest turns,', () =>
   const SAYINGS = [
     'Never use floats for money.',
     'Keep the commit messages short',
-    'Remember that.',
+    'Add this rule to AGENTS.md',
+    'Do that in the tests too.',
     'Round the fares of the night bus',
     'yes',
   ];
@@ -97,10 +98,15 @@ describe('the views of a long session, which take only its latest turns,', () =>
         () => run('ls', 'README.md'),
         () => (below(20) === 0 ? run('export PATH=bin:$PATH', '') : []),
       ];
-      for (let turn = 0; turn < 30; turn++) {
+      for (let turn = 0; turn < 34; turn++) {
         project.advance(1);
         const rows = Array.from({ length: below(12) }, () => pick(commands)(`tool${below(12)}`)).flat();
-        await session.turn(pick(SAYINGS), `Step ${turn} is done.`, ...rows);
+        // A request that has the parent of an earlier one takes back the turns from there on.
+        const parentUuid = `before-${turn === 24 ? 12 + below(12) : turn}`;
+        const [request, report] = [pick(SAYINGS), `Step ${turn} is done.`];
+        await session.prompt(request);
+        session.add(claudeRows.user(request, { parentUuid }), ...rows, claudeRows.reply(report));
+        await session.stop(report);
       }
       const index = (path) => project.path(`.git/handshake/index/root/${path}`);
       const read = (path) => JSON.parse(fs.readFileSync(index(path), 'utf8'));

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { joinCalls } from '../../src/core/record/tools';
 import { findTranscripts } from '../../src/io/transcripts/find';
-import { cursorAtEnd, readTranscript, removeOwnTranscript } from '../../src/io/transcripts/read';
+import { readTranscript, removeOwnTranscript } from '../../src/io/transcripts/read';
 import { claudeRows, jsonLines } from './transcripts';
 
 const { user, tool } = claudeRows;
@@ -84,7 +84,7 @@ describe("a transcript's file", () => {
 
   it('goes on from its end, and from a bare offset', () => {
     const path = put('s.jsonl', [user('Old')]);
-    const end = cursorAtEnd(path);
+    const end = read('claude', path).cursor;
     fs.appendFileSync(path, jsonLines([user('New')]));
     for (const cursor of [end, { offset: end.offset, size: end.size }])
       assert.deepEqual(read('claude', path, cursor).words, ['New']);

@@ -86,17 +86,6 @@ export function* readTranscript(by: string, path: string, cursor: Cursor | undef
   yield reading(held ?? [], true);
 }
 
-/** The cursor after which only what is written from now on is read. */
-export function cursorAtEnd(path: string | undefined): Cursor | undefined {
-  const size = statTranscript(path)?.size;
-  if (path === undefined || size === undefined) return undefined;
-  const messages = messagesIn(path, size);
-  if (messages) return { offset: messages.length, size, hash: messageHash(messages)(messages.length) };
-  let offset = size;
-  if (path.endsWith('.zst')) for (const { end } of piecesOf(path, 0)) offset = end;
-  return { offset, size, hash: byteHash(path)(offset) };
-}
-
 /** The size and time of a transcript; undefined for anything but a file. */
 export function statTranscript(path: string | undefined): fs.Stats | undefined {
   const stats = path === undefined ? undefined : quietly(() => fs.statSync(path, { throwIfNoEntry: false }));

@@ -26,9 +26,10 @@ const TASKS: Readonly<Record<CheckKind, RegExp>> = {
 const NO_CHECK_TASK = /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db)(?:$|[:_-])|^db:/;
 const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help|cache|config|rule)$/;
 const NO_CHECK_OPTION =
-  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|dry-run|init|showConfig|print-config)|-h|-list(?:=.*)?)$/;
+  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|show-only|dry-run|init|showConfig|print-config)|-h|-list(?:=.*)?)$/;
 /** With these the tests are built, and not run. */
-const ONLY_BUILDS = / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^go .* -c(?: |$)/;
+const ONLY_BUILDS =
+  / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^(?:go .* -c|ctest(?: .*)? -N)(?: |$)/;
 
 /** Options whose value chooses tests by their names, packages of a workspace, or some part in another way. */
 export const BY_NAME = '-k -t -g -e -run --grep --testNamePattern --test-name-pattern --example --tests -Dtest'.split(

@@ -44,6 +44,8 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
   const verdictOf = (called: Called): boolean | undefined => {
     const { call } = called;
     if (call.flow.isBackground || (called === onlyTest && shown.tests === 'none')) return undefined;
+    // It succeeds in silence where there is no such script.
+    if (call.args.includes('--if-present') && shown.isSilent) return undefined;
     // A script may swallow its runner's status.
     if (!open.includes(called)) return !(called === onlyTest && shown.endsRed && open.length === 0);
     if (statusOf(call, commands, ran) !== undefined && mates(call, commands).length === 0) return false;
