@@ -63,7 +63,8 @@ export class LessonFiles {
       const before = this.worked.get(form);
       const after = withSuccess(before, session, worked.get(form));
       if (before?.[session] === after[session]) continue;
-      this.worked.set(form, after);
+      if (Object.keys(after).length > 0) this.worked.set(form, after);
+      else this.worked.delete(form);
       this.isChanged = true;
       if (this.watched.has(form)) this.load();
     }
