@@ -78,7 +78,7 @@ describe('the views of a long session, which take only its latest turns,', () =>
     'Never use floats for money.',
     'Keep the commit messages short',
     'Add this rule to AGENTS.md',
-    'Do that in the tests too.',
+    'Yes, give each route a title.',
     'Round the fares of the night bus',
     'yes',
   ];
