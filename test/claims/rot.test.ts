@@ -6,7 +6,7 @@ describe('what the code had when a line was written', () => {
   const ROTTED = [
     ['It emits `cart_changed`.', 'cart_changed'],
     ['Pass `--token-limit` to cap it.', 'token-limit'],
-    [fenced('json', '"pollInterval": 1000'), 'pollInterval'],
+    ['Set `pollInterval` to wait longer.', 'pollInterval'],
     [fenced('mermaid', 'A --> PriceTable'), 'PriceTable'],
     [fenced('ts', 'const table: PriceTable = load();'), 'PriceTable'],
   ];

@@ -71,6 +71,11 @@ export function isInUse(usage: Usage | undefined): boolean {
   return usage?.as === 'code' || usage?.as === 'definition';
 }
 
+/** Whether anything but a comment has a word. */
+export function isSpelled(usage: Usage | undefined): usage is Usage {
+  return usage !== undefined && usage.as !== 'comment';
+}
+
 /** How lines of code hold each word. */
 export function usagesIn(lines: Iterable<CodeLine>, words: readonly string[]): Map<string, Usage> {
   const usages = new Map<string, Usage>();
@@ -107,7 +112,8 @@ const COMMENT = /^\s*(?:\/\*|\*(?:\s|$)|#(?![[!]|define|include|if|\w+ ?[=(;])|-
 const SETS_VALUE = /^(?:(?: ?: ?[\w[\]| .]{1,40})? :?=|:) ?(?:Field\((?:default=)?)?(?:-?\d|[Tt]rue\b|[Ff]alse\b)/;
 
 function roleOf(before: string, word: string, after: string, file: { isProgram: boolean; isTest: boolean }) {
-  if (COMMENT.test(before)) return 'comment';
+  // A sample of settings shows the optional ones as comments.
+  if (COMMENT.test(before) && (file.isProgram || !/^# ?=/.test(before + after))) return 'comment';
   if (!file.isProgram) return 'data';
   const isQuoted = before.replace(/\\.|"[^"]*"|'[^']*'/g, '').search(/["']/) >= 0;
   if (!isQuoted && definesName(before, word, after)) return 'definition';
@@ -133,7 +139,7 @@ export function removalsIn(patches: string, words: readonly string[]): Map<strin
         const earlier = removals.get(word);
         if ((earlier && weightOf(earlier) === HEAVIEST) || COMMENT.test(before) || isSample(path)) continue;
         const removal = { path, commit, isMinor: !isOwnName(before, word, after, path) };
-        if (removal.isMinor && !isMinorName(before, word, after)) continue;
+        if (removal.isMinor && !isMinorName(before, after)) continue;
         if (earlier && weightOf(earlier) >= weightOf(removal)) continue;
         removals.set(word, { ...removal, successor: successorIn(lines.slice(index + 1, index + 40), before, after) });
       }
@@ -157,11 +163,11 @@ function isOwnName(before: string, word: string, after: string, path: string): b
   return definesName(before, word, after) || definesField(before, after) || readsVariable(before, word, after, path);
 }
 
-/** A whole string, a flag, a key or a local variable. */
-function isMinorName(before: string, word: string, after: string): boolean {
+/** A whole string, a flag or a key. */
+function isMinorName(before: string, after: string): boolean {
   const isString = /["'`](?:--)?$/.test(before) && /^["'`]/.test(after);
   const isKey = /^\s*$/.test(before) && /^\??:[^:]/.test(after);
-  return isString || isKey || /["' ]--$/.test(before) || definesName(before, word, after);
+  return isString || isKey || /["' ]--$/.test(before);
 }
 
 /** As Rust, C#, TypeScript and Python write one. */

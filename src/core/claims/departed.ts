@@ -9,6 +9,7 @@ import type { Passage } from './passages';
 import { asOf, excuse, stanceAt } from './stance';
 import { readWording } from './wording/rule';
 import { NOT_IN_USE } from './wording/versions';
+import { mayTellOfIt } from './written';
 
 /** A dependency, tool, module or submodule that history shows leaving its manifest: "Format with Prettier". */
 export const findDeparted = finder(
@@ -122,12 +123,13 @@ async function judgeName({ passage, claim, sorts }: Named, subject: Subject, evi
   const excused = excuse(stance) ?? (other && unknown('The text does not say that it is in use.', other));
   if (excused) return excused;
   const { sort, name, path, commit } = departure;
+  const isLikely = stance.example !== undefined || (await mayTellOfIt({ passage, claim }, commit, subject, evidence));
   const noun = sort === 'member' ? 'part of the project' : `a ${sort}`;
   return {
     kind: 'mismatch',
     rule: `${sort}-left`,
     source: path,
-    info: asOf(stance).info || stance.example !== undefined || subject.genre === 'guide',
+    info: asOf(stance).info || isLikely || subject.genre === 'guide',
     evidence: `${quote(name)} is no longer ${noun}: it left ${quote(path)} ${inCommit(commit)}.`,
   };
 }

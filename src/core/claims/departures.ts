@@ -7,7 +7,8 @@ interface Listing {
   readonly lines: Partial<Record<Departure['sort'], RegExp>>;
 }
 
-const TOML_ENTRY = /^\s*([\w-]+)(?:\.workspace)? *= *(?:"[\^~=><]*\d|\{)|^\s*"([\w.-]+)(?:\[.*\])? *(?:[=~><]=?|",?$)/;
+const TOML_KEY = /^\s*([\w-]+)(?:\.workspace)? *= *(?:"[\^~=><]*\d|\{)/;
+const PYTHON_ENTRY = new RegExp(String.raw`${TOML_KEY.source}|^\s*"([\w.-]+)(?:\[.*\])? *(?:[=~><]=?|",?$)`);
 
 /** How manifests list what a project depends on or consists of, one entry to a line. */
 const LISTINGS: readonly Listing[] = [
@@ -19,10 +20,10 @@ const LISTINGS: readonly Listing[] = [
     },
   },
   {
-    files: ['Cargo.toml', 'pyproject.toml'],
-    lines: { member: /^name = "([^"]+)"|^([\w-]+) = "[\w.]+:[\w.]+"/, dependency: TOML_ENTRY },
+    files: ['pyproject.toml'],
+    lines: { member: /^name = "([^"]+)"|^([\w-]+) = "[\w.]+:[\w.]+"/, dependency: PYTHON_ENTRY },
   },
-  { files: ['libs.versions.toml'], lines: { dependency: TOML_ENTRY } },
+  { files: ['Cargo.toml', 'libs.versions.toml'], lines: { member: /^name = "([^"]+)"/, dependency: TOML_KEY } },
   { files: ['requirements.txt', 'requirements-dev.txt'], lines: { dependency: /^([A-Za-z][\w.-]+)/ } },
   { files: ['go.mod'], lines: { dependency: /^(?:require |\t)\S+?\/([\w.-]+)(?:\/v\d+)? v\S+$/ } },
   { files: ['Gemfile'], lines: { dependency: /^\s*gem ["']([\w-]+)/ } },

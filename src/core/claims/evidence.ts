@@ -54,7 +54,7 @@ export interface Gone {
 export interface Removal extends Gone {
   /** The name that the same line then defined. */
   readonly successor?: string;
-  /** It was only a key, a string or a local variable, which other code may have too. */
+  /** It was only a key or a string, which other code may have too. */
   readonly isMinor?: boolean;
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
-import { isProgram } from './definitions';
+import { isProgram, isSpelled } from './definitions';
 import { type Evidence, folderOf, type Gone, isSample, lastPart, NoAnswer } from './evidence';
 import { bareOf, foldersOfPeers, withPeers } from './lists';
 import { endingOf, endsWith, enteredBefore, exactPaths, locate, nameOf } from './locate';
@@ -9,9 +9,8 @@ import type { Fix, Unknown } from './model';
 import { namesFolder } from './passages';
 import { asOf, excuse, stanceAt } from './stance';
 import { treesIn } from './trees';
-import { judgeStrayLink, judgeUnseen, type Missing } from './unseen';
-import { sentenceAround } from './wording/rule';
-import { whenWritten } from './written';
+import { isPointedAt, judgeStrayLink, judgeUnseen, type Missing } from './unseen';
+import { mayTellOfIt, whenWritten } from './written';
 
 /** Files and folders: in code spans, prose, links, imports, commands and tree diagrams. */
 export const findPaths = finder(
@@ -138,22 +137,33 @@ async function isIgnored({ exact, subject: { folder }, evidence }: Missing, gone
 /** What a program reads or writes where it runs, rather than a file of its own repository. */
 const RUNTIME_FILE = /^(?:\.[\w-]+\/.*|[^/]+)\.(?:md|jsonl?|ya?ml|toml|txt|db|lock|ini)$/;
 
-const RUNTIME_FOLDER =
-  /^(?!(?:docs?|src|lib|tests?|spec|scripts|examples|apps?|packages|config|tools|bin)\/)[\w.-]+\/$|^\.(?!github|claude)[\w-]+\/.+\/$/;
-const TOOLING = /^(?:.*\/)?(?:scripts?|rakelib|tasks|\.github)\//;
+const USUAL_TOP = /^(?:docs?|src|lib|tests?|spec|scripts|examples|apps?|packages|config|tools|bin|\.github|\.claude)\//;
+const TOOLING = /^(?:[^/]+\/)?(?:scripts?|rakelib|tasks|\.github)\//;
+
+/** What the code would call a path that it reads or makes where it runs: the file, and the folder at its top. */
+function runtimeNames({ path, place, passage }: Mention, evidence: Evidence): string[] {
+  if (place === 'link') return [];
+  const [top = '', next] = path.split('/');
+  const file = RUNTIME_FILE.test(path) ? [lastPart(path)] : [];
+  if (next === undefined || isProgram(path) || USUAL_TOP.test(path) || !/^\.?\w/.test(top)) return file;
+  if (top.startsWith('.')) return path.endsWith('/') || !evidence.entry(top) ? [top, ...file] : file;
+  // A tree, or a list that describes one folder in each item, is a map of this project.
+  const isInMap = place === 'tree' || passage.item?.text.replace(/^[*`]+/, '').startsWith(path);
+  return evidence.entry(top) || (isInMap && !next) ? [] : [next ? `${top}/${next}` : top];
+}
 
 /** The code may still spell the name: as a file of its users' projects, or in a script that the text quotes. */
 async function withOtherUses(proof: Proof & { kind: 'mismatch' }, { mention, evidence }: Missing): Promise<Proof> {
-  const { path, place, passage } = mention;
-  // A tree, or a list that describes one folder in each item, is a map of this project.
-  const isInMap = place === 'tree' || (/^\w/.test(path) && passage.item?.text.replace(/^[*`]+/, '').startsWith(path));
-  const mayBeRuntime = place !== 'link' && (RUNTIME_FILE.test(path) || (!isInMap && RUNTIME_FOLDER.test(path)));
-  if (!mayBeRuntime && !(place === 'argument' && proof.fix?.safe)) return proof;
-  const name = path.endsWith('/') ? path.slice(0, path.indexOf('/')) : lastPart(path);
-  const usage = await evidence.usage(mayBeRuntime ? name : path.replace(/^\.\//, ''));
-  if (mayBeRuntime && (usage?.as === 'string' || usage?.as === 'code') && !TOOLING.test(usage.path))
-    return unknown(`${quote(usage.path)} names it, so it may be a file of another project.`, 'named-by-the-code');
-  const isQuoted = place === 'argument' && usage !== undefined && usage.as !== 'comment';
+  const { path, place } = mention;
+  for (const name of runtimeNames(mention, evidence)) {
+    const usage = await evidence.usage(name);
+    // A workflow may fill or clear a hidden folder, which is no part of the sources.
+    const isWork = /^\.[\w-]+$/.test(name) && path.startsWith(`${name}/`) && !evidence.entry(name);
+    if (isSpelled(usage) && (isWork || (!/test|data/.test(usage.as) && !TOOLING.test(usage.path))))
+      return unknown(`${quote(usage.path)} names it, so it may be made when that runs.`, 'named-by-the-code');
+  }
+  const isQuoted =
+    place === 'argument' && proof.fix?.safe && isSpelled(await evidence.usage(path.replace(/^\.\//, '')));
   return isQuoted && proof.fix ? { ...proof, fix: { ...proof.fix, safe: false } } : proof;
 }
 
@@ -161,7 +171,8 @@ async function withOtherUses(proof: Proof & { kind: 'mismatch' }, { mention, evi
 async function judgeTreeEntry(mention: Mention, subject: Subject, evidence: Evidence): Promise<Proof> {
   const top = mention.path.slice(0, mention.path.indexOf('/') + 1);
   const outcome = await judgePath(mention, subject, evidence);
-  if (top === '' || top === mention.path || (outcome && outcome.kind !== 'unknown')) return outcome;
+  const isSettled = outcome && (outcome.kind !== 'unknown' || outcome.rule === 'named-by-the-code');
+  if (top === '' || top === mention.path || isSettled) return outcome;
   const below = mention.path.slice(top.length);
   const inner = await judgePath({ ...mention, path: below }, subject, evidence);
   if (inner?.kind !== 'mismatch') return inner;
@@ -198,19 +209,15 @@ async function findGone({ mention, exact, subject, stance, evidence }: Missing):
   const isLoose = shape !== 'file' && (isBare || written.startsWith('/'));
   // A heading alone does not make a name of several words a made-up one.
   const isListed = stance.example === 'under-examples' && /\w[_-]\w/.test(written);
-  const isAnyFile = subject.genre === 'guide' || (stance.example !== undefined && !isPointedAt(mention) && !isListed);
+  // "In `cli.rs`" means a source file of this project, however common its name is.
+  const isSeen = isProgram(written) && isPointedAt(mention);
+  const isAnyFile = subject.genre === 'guide' || (stance.example !== undefined && !isSeen && !isListed);
   if (own || ending === undefined || isLoose || (isBare && isAnyFile)) return own;
   const others = all.filter(({ path }) => endsWith(path, ending) && !isSample(path.slice(0, -ending.length)));
-  const isCommonName =
-    isBare && subject.genre === 'context' && /^\.?[a-z]+\.\w+$/.test(ending) && !isPointedAt(mention);
+  const isCommonName = isBare && subject.genre === 'context' && /^\.?[a-z]+\.\w+$/.test(ending) && !isSeen;
   const other = others.find(isAtHome) ?? (isCommonName ? undefined : others[0]);
   // `toolkit/test` may be how the code imports a package.
   return other && shape === 'vague' && (await evidence.usage(written)) ? undefined : other;
-}
-
-/** "In `cli.rs`" means a source file of this project, however common its name is. */
-function isPointedAt({ path, passage, claim }: Mention): boolean {
-  return isProgram(path) && /\b(?:in|see|edit) ?$/.test(sentenceAround(passage, claim.span).before);
 }
 
 function isAmong(path: string, paths: readonly string[]): boolean {
@@ -224,24 +231,21 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
   const isExact = isAmong(gone.path, exact);
   // A guide may be about any project, and then its `docs/` or `setup.py` is not the one that this project once had.
   // Nor is the `.tool/state.json` that it writes where it runs.
+  const isOwn = isExact && /\/./.test(mention.path) && !RUNTIME_FILE.test(mention.path) && !isPlaceholder(mention.path);
   const isGeneric =
-    subject.genre === 'guide'
-      ? !/\/./.test(mention.path) ||
-        RUNTIME_FILE.test(mention.path) ||
-        isPlaceholder(mention.path) ||
-        stance.example !== undefined
-      : stance.example === 'sample-of-a-form';
+    subject.genre === 'guide' ? !isOwn || stance.example !== undefined : stance.example === 'sample-of-a-form';
   const mismatch = { kind: 'mismatch', source, info: asOf(stance).info || isGeneric } as const;
   // A partial clone may lack the contents that show a rename. The path is gone all the same.
   const known = await evidence.movedTo(gone).catch((error: unknown) => {
     if (error instanceof NoAnswer) return undefined;
     throw error;
   });
-  // Its going proves nothing against a later line, unless that states the very path of a file that is nowhere now.
+  // Its going proves nothing against a later line, unless that plainly states the very path of a file that is nowhere now.
   const isStated = isExact && mention.place !== 'tree' && subject.genre !== 'guide';
   const age = known === undefined && isStated ? undefined : await whenWritten(mention, gone.commit, subject, evidence);
-  const unseen = age === 'since' ? await judgeUnseen(missing) : mismatch;
-  const info = mismatch.info || unseen?.kind !== 'mismatch' || unseen.info;
+  const unseen = age === 'since' ? await judgeUnseen(missing, isExact) : mismatch;
+  const isStory = mention.place !== 'link' && (await mayTellOfIt(mention, gone.commit, subject, evidence));
+  const info = mismatch.info || isStory || unseen?.kind !== 'mismatch' || unseen.info;
   if (known === undefined)
     return { ...mismatch, info, rule: 'deleted', evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
 

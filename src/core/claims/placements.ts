@@ -1,6 +1,6 @@
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
-import { holdsWord, isProgram, usagesIn } from './definitions';
+import { holdsWord, isProgram, isSpelled, usagesIn } from './definitions';
 import type { Evidence } from './evidence';
 import { locate } from './locate';
 import { type Mention, mentionsIn } from './mentions';
@@ -8,6 +8,7 @@ import type { Claim } from './model';
 import type { Passage } from './passages';
 import { asOf, excuseForUnseen, stanceAt } from './stance';
 import { COMPOUND } from './symbols';
+import { mayTellOfIt } from './written';
 
 /** "X is defined in FILE", "FILE exports X", "`X` in FILE". */
 export const findPlacements = finder((passages) => passages.filter(({ code }) => !code).flatMap(placementsIn), judge);
@@ -59,12 +60,12 @@ async function judge({ claim, file, isDefinition }: Placement, subject: Subject,
   const home = usage?.as === 'definition' && !paths.includes(usage.path) ? usage.path : undefined;
   if (own && (own.as === 'definition' || !isDefinition || !isProgram(own.path)))
     return { kind: 'match', evidence: `${quote(own.path)} has ${quote(name)}.`, path: own.path };
-  if (own && own.as !== 'comment' && (home === undefined || /\bexport/.test(file.passage.text)))
+  if (isSpelled(own) && (home === undefined || /\bexport/.test(file.passage.text)))
     return unknown(`${quote(own.path)} has it, but no definition of it was recognised.`, 'only-used-there');
 
   const stance = stanceAt(file.passage, claim.span);
   // A name that is nowhere in the code is judged as any other name.
-  if (excuseForUnseen(stance)) return usage && usage.as !== 'comment' ? excuseForUnseen(stance) : undefined;
+  if (excuseForUnseen(stance)) return isSpelled(usage) ? excuseForUnseen(stance) : undefined;
   const mismatch = { kind: 'mismatch', known: home, source: home ?? path, ...asOf(stance) } as const;
   const lacks = `${quote(path)} does not ${isDefinition ? 'define' : 'have'} ${quote(name)}`;
   if (isDefinition && home)
@@ -81,6 +82,7 @@ async function judge({ claim, file, isDefinition }: Placement, subject: Subject,
   return {
     ...mismatch,
     rule: 'left-the-file',
+    info: mismatch.info || (await mayTellOfIt({ passage: file.passage, claim }, former.commit, subject, evidence)),
     evidence: `${lacks}: it was taken out ${inCommit(former.commit)}${now}.`,
   };
 }

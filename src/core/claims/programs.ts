@@ -2,7 +2,7 @@ import { isRecord, parseJson } from '../data';
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, oncePer, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Command, commandsIn, type Word } from './commands';
-import { declaredIn, isProgram } from './definitions';
+import { declaredIn, isProgram, isSpelled } from './definitions';
 import { type CodeLine, type Evidence, folderOf, isSample, isVendored, lastPart } from './evidence';
 import { isPlaceholder, isStandIn } from './mentions';
 import type { Claim } from './model';
@@ -88,7 +88,7 @@ async function judgeWord({ claim, command, commands }: Use, subject: Subject, ev
     const pascal = parts.map((part) => part.charAt(0).toUpperCase() + part.slice(1)).join('');
     const spellings = [parts.join('-'), parts.join('_'), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
     const usages = await Promise.all(spellings.map((spelling) => evidence.usage(spelling)));
-    const usage = usages.find((each) => each && each.as !== 'comment');
+    const usage = usages.find(isSpelled);
     if (usage) return { kind: 'match', evidence: `${quote(usage.path)} has ${quote(word)}.`, path: usage.path };
   } else {
     const fate = await fateOf({ claim, command, commands }, evidence);

@@ -30,11 +30,21 @@ export const findRefs: Finder = (passages, { genre }) => {
       ? [branchAt(passage, name.offset, name.text, 'named')]
       : [];
   });
-  return [
-    ...prose.flatMap((passage) => [...commitsIn(passage, genre), ...branchesIn(passage), ...tagsIn(passage)]),
-    ...checkouts,
-  ];
+  const branches = prose.flatMap(branchesIn);
+  // Notes give today's branch first, and further down the ones that earlier work was done on.
+  const isEarlier = ({ claim }: Branch) => genre === 'context' && claim.text !== branches[0]?.claim.text;
+  const tests = [...branches, ...checkouts].map((it) => ({
+    claim: it.claim,
+    test: (evidence: Evidence) => judgeBranch(it, !checkouts.includes(it) && isEarlier(it), evidence),
+  }));
+  return [...prose.flatMap((passage) => [...commitsIn(passage, genre), ...tagsIn(passage)]), ...tests];
 };
+
+interface Branch {
+  readonly passage: Passage;
+  readonly claim: Claim;
+  readonly cue: 'named' | 'likely' | 'possible';
+}
 
 const REF_NAME = /^\w[\w./#+-]{0,150}\w$/;
 const TOPICS =
@@ -45,7 +55,7 @@ const CUES = String.raw`\bbranch(?:es?)?|\bchecked out|ブランチ|分支|\bram
 const BRANCH_BEFORE = new RegExp(String.raw`(?:${CUES})(?: (?:is|name|named|called))?([\s*:：=|(]{1,8})$`, 'i');
 const MAY_NAME_BRANCH = new RegExp(String.raw`${CUES}|\b(?:${TOPICS})/`, 'i');
 
-function branchesIn(passage: Passage): Candidate[] {
+function branchesIn(passage: Passage): Branch[] {
   const { text } = passage;
   if (!MAY_NAME_BRANCH.test(text)) return [];
   return matchesIn(text, WORDS).flatMap(({ index, 0: word }) => {
@@ -90,15 +100,14 @@ function branchesIn(passage: Passage): Candidate[] {
   });
 }
 
-function branchAt(passage: Passage, offset: number, name: string, cue: 'named' | 'likely' | 'possible'): Candidate {
-  const claim = claimAt('branch', passage, offset, name);
-  return { claim, test: (evidence) => judgeBranch(passage, claim, cue, evidence) };
+function branchAt(passage: Passage, offset: number, name: string, cue: Branch['cue']): Branch {
+  return { passage, claim: claimAt('branch', passage, offset, name), cue };
 }
 
 const LONG_LIVED =
   /^(?:origin\/)?(?:main|master|trunk|dev|develop|development|next|staging|stage|production|prod|stable|gh-pages|release(?:[/-].*)?)$/;
 
-async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence: Evidence): Promise<Proof> {
+async function judgeBranch({ passage, claim, cue }: Branch, mayBePast: boolean, evidence: Evidence): Promise<Proof> {
   const name = claim.text;
   const doubt = (outcome: Proof) => (cue === 'named' ? outcome : undefined);
   if (evidence.history === 'none') return doubt(lackOfHistory(evidence));
@@ -135,11 +144,13 @@ async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence
   if (excused ?? pattern) return doubt(excused ?? unknown('It is an example of a name.', pattern));
 
   const merge = await evidence.mergeOf(name.replace(/^origin\//, ''));
+  const info = mayBePast && !says.unmerged;
   if (merge)
     return {
       kind: 'mismatch',
       rule: 'merged-and-gone',
       evidence: `The branch ${quote(name)} was merged ${inCommit(merge)}, and is gone.`,
+      info,
       known: defaultBranch,
       source: 'git',
     };
@@ -150,6 +161,7 @@ async function judgeBranch(passage: Passage, claim: Claim, cue: string, evidence
     kind: 'mismatch',
     rule: 'no-such-branch',
     evidence: `The branch ${quote(name)} does not exist, here or on a fetched remote.`,
+    info,
     source: 'git',
   };
 }

@@ -17,7 +17,7 @@ import { type Manifest, manifestsOf, RUNNERS } from './manifests';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
 import { asOf, excuse, type Stance, stanceAt } from './stance';
-import { whenWritten } from './written';
+import { mayTellOfIt, whenWritten } from './written';
 
 /** Package scripts, make targets and just recipes. */
 export const findScripts = finder(
@@ -92,7 +92,10 @@ async function judgeScript(it: Case): Promise<Proof> {
   const doubt = former ? undefined : doubtAboutUnseen(invocation, stance, manifest);
   if (doubt) return doubt;
   const missing = await describeMissing(it, stance, manifest, former);
-  return subject.genre === 'guide' && !former ? { ...missing, info: true } : missing;
+  const isLikely = former
+    ? await mayTellOfIt({ ...command, claim }, former.commit, subject, it.evidence)
+    : subject.genre === 'guide';
+  return isLikely ? { ...missing, info: true } : missing;
 }
 
 /** Names that no dependency is likely to install a program under. */

@@ -2,14 +2,14 @@ import type { CodeBlock } from '../document/model';
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, inCommit, lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Command, commandsIn } from './commands';
-import { DECLARATION, definesName, isInUse, isProgram, isTest } from './definitions';
+import { DECLARATION, definesName, isInUse, isProgram, isSpelled, isTest } from './definitions';
 import { type Evidence, lastPart, type Usage } from './evidence';
 import { isPlaceholder, mentionsIn } from './mentions';
 import type { Claim } from './model';
 import type { Passage } from './passages';
 import { countArguments, judgeArguments } from './signatures';
 import { asOf, excuse, excuseAmong, excuseForUnseen, type Stance, stanceAt } from './stance';
-import { whenWritten } from './written';
+import { isEntry, mayTellOfIt, whenWritten } from './written';
 
 /** Functions, types and environment variables. Only one that the code defined, and has lost, is a mismatch. */
 export const findSymbols = finder(
@@ -28,7 +28,7 @@ export const findSymbols = finder(
     }
     const others = passages.flatMap((passage) =>
       (genre === 'context' || (genre === 'handshake' && isInTree(passage))) && !own.has(passage)
-        ? otherWords(passage)
+        ? otherWords(passage).filter(({ claim }) => !own.has(claim.text))
         : [],
     );
     return [...names, ...commandsIn(passages).flatMap(testsRunBy), ...others];
@@ -141,13 +141,14 @@ function testsRunBy({ passage, words }: Command): Name[] {
     .map(({ text, offset }) => nameAt(passage, offset, text));
 }
 
-export function isCodeSample({ code }: Passage): boolean {
+function isCodeSample({ code }: Passage): boolean {
   return SAMPLE.test(code?.language ?? '');
 }
 
 const SAMPLE = /^(?:[jt]sx?|javascript|typescript|py|python|go|rust|rs|ruby|rb|java|kotlin|kt|php|csharp|cs|swift)$/;
-const DECLARED_NAME = new RegExp(String.raw`${DECLARATION}(\w+)|(\w+) ?:?=[^=]`, 'g');
-const WARNING = /^\s*(?:\/\/|#).*(?:\b(?:wrong|bad|before|old|don't|do not|avoid|never|deprecated|incorrect)\b|❌)/i;
+const DECLARED_NAME = new RegExp(String.raw`${DECLARATION}(\w+)|(?<!: )\b(\w+) ?:?=[^=]`, 'g');
+const WARNING =
+  /(?:^|\s)(?:\/\/|#).*(?:\b(?:wrong|bad|before|old|don't|do not|avoid|never|deprecated|incorrect)\b|❌)/i;
 
 /** The names that a text's samples define themselves, and the samples that show what not to do. */
 function ownNamesOfSamples(passages: readonly Passage[]): Set<string | Passage> {
@@ -196,14 +197,11 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
     path: usage.path,
   };
   // A variable, a key or a tool's name lives in strings and settings. A function does not.
-  if (
-    isInUse(usage) ||
-    (usage && usage.as !== 'comment' && !isCalled && (it.isGuess === true || !/^[A-Z][a-z]/.test(name)))
-  ) {
+  if (isInUse(usage) || (isSpelled(usage) && !isCalled && (it.isGuess === true || !/^[A-Z][a-z]/.test(name)))) {
     const wrong = usage && sample?.arguments ? judgeArguments(name, sample.arguments, usage) : undefined;
     return wrong && !excuse(stanceAt(passage, claim.span)) ? { ...wrong, info: subject.genre === 'guide' } : match;
   }
-  const doubt = (reason: Proof) => (usage && usage.as !== 'comment' ? match : sample ? undefined : reason);
+  const doubt = (reason: Proof) => (isSpelled(usage) ? match : sample ? undefined : reason);
   if (PLATFORM_VARIABLE.test(name)) return doubt(unknown('The platform provides it.', 'outside-variable'));
   // Asked before anything else is awaited, so that all names share one pass over history.
   const stance = stanceAt(passage, claim.span);
@@ -239,9 +237,13 @@ async function judgeRemoved(
   // Only a line from the time when the code had the name shows that it is meant, and is no plan to make it.
   const isWeak = it.isFaint === true || removal.isMinor === true || stance.created !== undefined;
   if (isWeak && (written !== 'before' || subject.genre !== 'context')) return undefined;
-  if (removal.isMinor && usage) return undefined;
+  if (removal.isMinor && (usage || it.passage.code)) return undefined;
   // A sample or a guide that came later is about other code: its reader's, or what it adds.
   const isLater = written === 'since' && (subject.genre === 'guide' || sample !== undefined);
+  // A key, a test's helper, a plain word or one that the code still spells may as well be meant in another sense.
+  const isVague = removal.isMinor === true || isTest(removal.path) || !COMPOUND.test(name) || isSpelled(usage);
+  const isLoose = (isVague && !isEntry(it)) || (usage !== undefined && !COMPOUND.test(name));
+  const isLikely = isLater || isLoose || (await mayTellOfIt(it, removal.commit, subject, evidence));
   const [namesake] = await evidence.named(name.toLowerCase());
   if (namesake !== undefined) return unknown(`It may mean ${quote(namesake)}.`, 'name-of-a-path');
 
@@ -254,7 +256,7 @@ async function judgeRemoved(
     rule: removal.isMinor ? 'name-removed' : 'definition-removed',
     known,
     source: removal.path,
-    info: asOf(stance).info || isLater,
+    info: asOf(stance).info || isLikely,
     evidence: `${quote(name)} is ${state}: it ${fate} ${inCommit(commit)} (${quote(removal.path)}).`,
     fix: known ? { span: claim.span, text: known, safe: false } : undefined,
   };

@@ -1,13 +1,14 @@
 import { distance } from 'fastest-levenshtein';
 import { kindByName } from '../document/classify';
 import { lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
-import { isProgram } from './definitions';
+import { isProgram, isTest } from './definitions';
 import { type Evidence, folderOf, lastPart } from './evidence';
 import { foldersOfPeers } from './lists';
 import { nameOf } from './locate';
-import { isPlaceholder, isSourceFile, isStandIn, type Mention } from './mentions';
+import { isPlaceholder, isSourceFile, isStandIn, type Mention, mentionsIn } from './mentions';
 import { asOf, excuseForUnseen, type Stance } from './stance';
 import { sentenceAround } from './wording/rule';
+import { isEntry } from './written';
 
 /** A path that is not in the project. */
 export interface Missing {
@@ -24,11 +25,11 @@ const OUTPUT =
 const CONVENTIONAL = /^(?:\.?\/)?(?:src|lib|app|docs?|tests?|scripts|packages|config)\//;
 
 /** The verdict on a missing path that history never had. It is a mismatch only when it can hardly mean anything else. */
-export async function judgeUnseen(missing: Missing): Promise<Proof> {
+export async function judgeUnseen(missing: Missing, wasThere = false): Promise<Proof> {
   const { mention, stance, subject, evidence } = missing;
   const { path, shape, place } = mention;
   const unproved = lackOfHistory(evidence) ?? unknown('The project does not have it, and never had.', 'never-there');
-  const mismatch = (rule: string, known: string | undefined, isLikely = false): Proof => ({
+  const mismatch = (rule: string, known: string | undefined, isLikely = subject.genre === 'guide'): Proof => ({
     kind: 'mismatch',
     rule,
     known,
@@ -49,21 +50,24 @@ export async function judgeUnseen(missing: Missing): Promise<Proof> {
   const inOtherCase = isExact && shape !== 'vague' && !stance.example ? findInOtherCase(missing) : undefined;
   // A tree's top line is as often a title as a folder.
   if (inOtherCase && !(place === 'tree' && inOtherCase.endsWith(path.slice(path.indexOf('/')))))
-    return mismatch('letter-case', inOtherCase);
+    return mismatch('letter-case', inOtherCase, false);
   if (excused) return excused;
   const near =
     (isExact || /^\.\w/.test(path)) && shape === 'file' && !isStandIn(path) ? findNearMiss(missing) : undefined;
-  if (near) return mismatch('near-miss', near, subject.genre === 'guide');
+  if (near) return mismatch('near-miss', near);
   if (shape === 'vague') return judgeStrayLink(mention, subject) ?? unproved;
-  if (place === 'tree')
-    return isAmongRealEntries(missing) ? mismatch('not-there', undefined, subject.genre === 'guide') : unproved;
+  if (place === 'tree') return isAmongRealEntries(missing, wasThere) ? mismatch('not-there', undefined) : unproved;
   const meant = await likelyMeant(missing);
   if (!isScript && !belongsHere(missing, meant) && !(await isOwnModule(missing))) return unproved;
-  return mismatch(
-    place === 'link' ? 'dead-link' : 'not-there',
-    meant,
-    subject.genre === 'guide' && (place !== 'link' || !isSpelledOut(path)),
-  );
+  if (place === 'link') return mismatch('dead-link', meant);
+  // Running text makes up names to show a convention.
+  const isPlain =
+    isEntry(mention) || (isPointedAt(mention) && !isTest(path)) || (meant && isExact && hasFoldersOf(path, meant));
+  return mismatch('not-there', meant, subject.genre === 'guide' || (subject.genre === 'context' && !isPlain));
+}
+
+export function isPointedAt({ passage, claim }: Mention): boolean {
+  return /\b(?:in|see|read|edit):? ?$/.test(sentenceAround(passage, claim.span).before);
 }
 
 function isSpelledOut(path: string): boolean {
@@ -86,7 +90,7 @@ export function judgeStrayLink({ place, shape, path, claim }: Mention, { path: f
 const LEAST_REAL = 3;
 
 /** A tree may be a sketch or a plan. It draws the project when most of it, or of what stands beside an entry, is there. */
-function isAmongRealEntries({ mention: { path, peers = [] }, exact, evidence }: Missing): boolean {
+function isAmongRealEntries({ mention: { path, peers = [] }, exact, evidence }: Missing, wasThere: boolean): boolean {
   if (evidence.history !== 'full' || isStandIn(path) || !(path.endsWith('/') || isSourceFile(path))) return false;
   // The tree's top line may be the project's own name, which `path` is without.
   const top = peers.find((peer) => `/${peer.path}`.endsWith(`/${path}`))?.path.slice(0, -path.length) ?? '';
@@ -97,7 +101,7 @@ function isAmongRealEntries({ mention: { path, peers = [] }, exact, evidence }: 
       paths.filter((other) => evidence.entry(each.slice(0, -path.length) + other)).length >=
       Math.max(LEAST_REAL, paths.length * 0.6);
     // A program makes folders of its own beside the sources, but not among them.
-    const isSource = isSourceFile(path) || CONVENTIONAL.test(path);
+    const isSource = wasThere || isSourceFile(path) || CONVENTIONAL.test(path);
     return folderOf(path) !== '' && (isMostlyReal(siblings) || (isSource && isMostlyReal(others)));
   });
 }
@@ -170,7 +174,9 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
 }
 
 /** A source file with a name of several words is hardly a library's or a stand-in, unless the code names it too. */
-async function isOwnModule({ mention: { path, place }, stance, subject, evidence }: Missing): Promise<boolean> {
+async function isOwnModule({ mention, stance, subject, evidence }: Missing): Promise<boolean> {
+  const { path, place, passage } = mention;
+  if (mentionsIn(passage).some((other) => evidence.entry(other.path) === 'opaque')) return false;
   const name = (place === 'argument' ? /^\.\/(.*\.sh)$/.exec(path)?.[1] : path) ?? '';
   if (subject.genre !== 'context' || evidence.history !== 'full' || stance.past || isStandIn(name)) return false;
   if (!/^[a-z]+(?:[_-][a-z]+|[A-Z][a-z]+)+\.[\w.]+$/i.test(name) || !/[_-]|[a-z][A-Z]/.test(name) || !isProgram(name))

@@ -9,7 +9,6 @@ import { isProgram } from './definitions';
 import { findDeparted } from './departed';
 import { type Evidence, NoAnswer } from './evidence';
 import { CLAIM_CODES, type ClaimKind, type Judged, type JudgedMessage, type Verifier } from './model';
-import { findModules } from './modules';
 import type { Passage } from './passages';
 import { findPaths } from './paths';
 import { findPlacements } from './placements';
@@ -40,7 +39,6 @@ const FINDERS: readonly Finder[] = [
   findOwnVersion,
   findVersions,
   findSymlinks,
-  findModules,
   findPaths,
   findAnchors,
   findPlacements,

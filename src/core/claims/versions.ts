@@ -9,6 +9,7 @@ import { asOf, excuseAmong, stanceAt } from './stance';
 import { TOOLCHAINS } from './toolchains';
 import { readWording } from './wording/rule';
 import { NOT_IN_USE } from './wording/versions';
+import { isEntry } from './written';
 
 /** A dependency's version, against the manifests: "React 18", `zod@3.22.4`, "| vite | ^5.1 |". */
 export const findVersions = finder(
@@ -45,8 +46,8 @@ function statementsIn(passage: Passage): Statement[] {
     const named = NAME_BEFORE.exec(text.slice(from, index));
     if (!named) return [];
     const [, first, name = '', gap = ''] = named;
-    // `sdk/v2` is a path in the package.
-    if (name.endsWith('/')) return [];
+    // `sdk/v2` is a path in the package, and `pnpm why zod@3` asks about any version.
+    if (name.endsWith('/') || /`(?:npm|pnpm|yarn|bun) [^`]*$/.test(text.slice(from, index))) return [];
     // A bare whole number is a version only straight after a product's name.
     const isBare = sign === '' && !version.includes('.') && !/@|version/i.test(gap);
     if (
@@ -168,11 +169,8 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const { other, oldest } = readWording(NOT_IN_USE, passage, claim.span);
   const excused = excuseAmong(stance, ['denied', 'foreign', 'perhapsForeign', 'example', 'planned']);
   // One image among many, deep in the project, does not speak for the whole of it.
-  if (
-    comparable.every(
-      ({ path }) => lastPart(path) === 'Dockerfile' && path.slice(subject.folder.length).split('/').length > 2,
-    )
-  )
+  const isOnlyImages = comparable.every(({ path }) => lastPart(path) === 'Dockerfile');
+  if (isOnlyImages && comparable.every(({ path }) => path.slice(subject.folder.length).split('/').length > 2))
     return unknown('Only a nested Dockerfile gives a version for it.', 'nested-image');
   if (!least && oldest) return unknown('The text gives the oldest version that works.', oldest);
   if (excused ?? other) return excused ?? unknown('The text does not say that this version is in use.', other);
@@ -184,13 +182,16 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const inUse = /\..*\./.test(known) ? known : claim.text.replace(version, known);
   if (known !== version && holdsWord(passage.text, inUse))
     return unknown('The text compares it with the version in use.', 'compared');
+  // Running text may speak of another package, or of another machine than the image.
+  const isElsewhere =
+    !least && (isOnlyImages || numbered.some(({ range }) => validRange(range) && intersects(range, stated)));
   const lead = statement.first && declarations.has(keys[0] ?? '') ? `${statement.first} ` : '';
   return {
     kind: 'mismatch',
     rule: least ? 'other-minimum' : 'other-version',
     known: first.declared,
     source: first.path,
-    info: asOf(stance).info || subject.genre === 'guide',
+    info: asOf(stance).info || subject.genre === 'guide' || (isElsewhere && !isEntry(statement)),
     evidence: `${quote(lead + claim.text.replace(/[`*"]/g, ''))} is wrong: ${describe(first)}.`,
     fix: parts.length > 0 ? { span: spanAt(passage, offset, version), text: known, safe: false } : undefined,
   };

@@ -4,13 +4,22 @@ import type { Evidence } from './evidence';
 import type { Claim } from './model';
 import type { Passage } from './passages';
 
+interface Placed {
+  readonly passage: Passage;
+  readonly claim: Claim;
+}
+
+/** Characters on each side of a claim that show whether its words are the same. */
+const NEAR = 30;
+const MOST_WORDS = 16;
+
 /**
  * When a claim's line was written, against a commit or else the uncommitted changes. Only a line from `before` a move
  * is proved to have rotted by it: whoever wrote one `since` may have meant the old name. It is `unknown` for a line
  * that was touched up since, and for a text that git does not keep.
  */
 export async function whenWritten(
-  { passage, claim }: { readonly passage: Passage; readonly claim: Claim },
+  { passage, claim }: Placed,
   commit: string | undefined,
   { path }: Subject,
   evidence: Evidence,
@@ -20,9 +29,24 @@ export async function whenWritten(
   const at = claim.span.start - passage.start;
   const line = wordsOf(passage.text.slice(passage.text.lastIndexOf('\n', at) + 1).split('\n', 1)[0] ?? '');
   if (earlier.includes(line)) return 'before';
+  const near = wordsOf(passage.text.slice(Math.max(0, at - NEAR), at + claim.text.length + NEAR));
   const isAlike = (other: string) =>
-    wordsOf(passage.text).includes(other) || distance(line, other) <= Math.max(line.length, other.length) / 3;
+    wordsOf(passage.text).includes(other) ||
+    other.includes(near) ||
+    distance(line, other) <= Math.min(NEAR, Math.max(line.length, other.length) / 3);
   return earlier.some(isAlike) ? 'unknown' : 'since';
+}
+
+/** Whoever writes about a thing after it has gone is most often telling of that. A handshake is about the present. */
+export async function mayTellOfIt(it: Placed, commit: string | undefined, subject: Subject, evidence: Evidence) {
+  if (subject.genre === 'handshake' || isEntry(it)) return false;
+  return (await whenWritten(it, commit, subject, evidence)) === 'since';
+}
+
+/** Whether a claim is plainly put forward: it heads an item or a row, or follows its title, or has no room for a story. */
+export function isEntry({ passage: { code, text, prose, start }, claim }: Placed): boolean {
+  const isFirst = /^\s*(?:[-*+|]|\d+\.) +(?:\*\*[^*`]+\*\*\W+)?[*`]*$/.test(text.slice(0, claim.span.start - start));
+  return isFirst || code !== undefined || prose.split(/\s+/, MOST_WORDS + 1).length <= MOST_WORDS;
 }
 
 function wordsOf(line: string): string {

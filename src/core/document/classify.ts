@@ -30,7 +30,7 @@ export function kindByName(path: string): DocumentKind {
   )
     return 'other';
   const isContext =
-    /^(?:(?:agents?|claude|gemini)(?:\.local|\.override)?|copilot-instructions|.+\.instructions|(?:.*[_. -])?hand-?(?:off|over)(?:[_. -].*)?|activecontext)\.md$/i.test(
+    /^(?:(?:agents?|claude|gemini)(?:\.local|\.override)?|copilot-instructions|.+\.instructions|(?:.*[_. -])?hand-?(?:off|over)(?:[_. -]v?\d.*)?|(?:[\d_.-]+|session[_. -])?hand-?(?:off|over)[_. -].*|activecontext)\.md$/i.test(
       name,
     ) || /(?:^|\/)\.?(?:memory[-_]?bank|cline_docs|handoffs?)\/.*\.md$/i.test(posix);
   return isContext ? 'context' : 'other';

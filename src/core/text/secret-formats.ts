@@ -6,7 +6,8 @@ import { isRandom, type Secret } from './secret-values';
 export function formattedSecrets(text: string): Secret[] {
   return [...privateKeys(text), ...byPrefix(text), ...bySecretlint(text)].filter(
     ({ span }) =>
-      span.end - span.start > 300 || !/x{8}|X{8}|0{16}|EXAMPLE|[-_]your[-_]/.test(text.slice(span.start, span.end)),
+      span.end - span.start > 300 ||
+      !/x{8}|X{8}|\/xxx\b|0{16}|EXAMPLE|[-_]your[-_]/.test(text.slice(span.start, span.end)),
   );
 }
 

@@ -5,6 +5,7 @@ import {
   type CodeLine,
   type CommandList,
   type Departure,
+  folderOf,
   isVendored,
   lastPart,
   type Removal,
@@ -19,6 +20,7 @@ import { type Answer, CACHE_VERSION, readStored, type Stored, type Table } from 
 /** How many commits back removed lines are looked for. A session that is starting cannot wait for many. */
 const DEPTH = { full: 3000, quick: 300 };
 const MOST_STORED = 20_000;
+const MOST_HOMES = 100;
 /** Git compiles a pattern again for each commit, so past this length it is quicker to read all of the patches. */
 const LONGEST_PATTERN = 100;
 /** The key of a table that has one answer. */
@@ -75,7 +77,7 @@ export class History {
       oneByOne((list) => findDeclared(ask, list === 'subcommands' ? list : 'commandWords', head)),
     );
     this.renamed = this.table('renamed', (keys) => this.findRenames(keys), true);
-    this.lines = this.table('lines', (keys) => findLines(ask, keys), true);
+    this.lines = this.table('lines', (keys) => findLines(ask, keys, (file) => this.formerHomes(file)), true);
     this.deleted = this.logTable(
       'deleted',
       (commits, names) => this.findDeleted(commits, names),
@@ -205,6 +207,15 @@ export class History {
         () => false,
       ),
     );
+  }
+
+  /** The files that a text may have come from: the usual ones beside and above it, and its namesakes that are gone. */
+  private async formerHomes(file: string): Promise<string[]> {
+    const usual = ['AGENTS.md', 'CLAUDE.md'];
+    const names = usual.includes(lastPart(file)) ? usual : [];
+    const gone = await Promise.all(names.map(async (name) => (await this.deleted.get(name.toLowerCase())) ?? []));
+    const near = [folderOf(file), ''].flatMap((folder) => usual.map((name) => folder + name));
+    return [file, ...near, ...gone.flat().map(({ path }) => path)].slice(0, MOST_HOMES);
   }
 
   private async findSimilar(word: string): Promise<string | undefined> {

@@ -1,5 +1,5 @@
 import { DECLARED, NOT_CODE, PROGRAM_EXTENSIONS, usagesIn, wholeWords } from '../../core/claims/definitions';
-import { type CodeLine, folderOf, type Usage } from '../../core/claims/evidence';
+import { type CodeLine, type Usage } from '../../core/claims/evidence';
 import { type AskGit, slicesOf } from './answers';
 
 /** Pathspecs for the files in which the project can define a name. */
@@ -69,13 +69,17 @@ export async function findDeclared(ask: AskGit, kind: keyof typeof DECLARED, com
   return linesOf(await ask(args, { input: DECLARED[kind], accept: [1, 128] }), commit);
 }
 
-/** By revision, file and words: the lines that had the words. A text may have come from one of the usual instruction files. */
-export async function findLines(ask: AskGit, keys: readonly string[]): Promise<Map<string, string[]>> {
-  const asked = keys.map((key) => {
+/** By revision, file and words: the lines that had the words, in any of the file's `homes`. */
+export async function findLines(
+  ask: AskGit,
+  keys: readonly string[],
+  homes: (file: string) => Promise<string[]>,
+): Promise<Map<string, string[]>> {
+  const asking = keys.map(async (key) => {
     const [revision, file = '', words = ''] = key.split('\n');
-    const kin = [folderOf(file), ''].flatMap((folder) => [`${folder}AGENTS.md`, `${folder}CLAUDE.md`]);
-    return { key, words, blobs: [file, ...kin].map((path) => `${revision}:./${path}`) };
+    return { key, words, blobs: (await homes(file)).map((path) => `${revision}:./${path}`) };
   });
+  const asked = await Promise.all(asking);
   const blobs = [...new Set(asked.flatMap((each) => each.blobs))];
   const output = await ask(['cat-file', '--batch=blob %(objectname)'], {
     input: `${blobs.join('\n')}\n`,

@@ -33,6 +33,8 @@ export interface Limits {
 /** Milliseconds. The sender of a message is waiting; a document is judged to the end unless its caller says otherwise. */
 const MESSAGE_BUDGET = 20_000;
 const CACHE = 'history';
+/** Commits. */
+const LEFT_BEHIND = 50;
 
 /** Judges claims against one project, and keeps what git has said, so that judging again is fast. */
 export class ClaimJudge {
@@ -167,16 +169,26 @@ export class ClaimJudge {
     const isOwn = path === this.project.file;
     const known = isOwn ? readKnown(this.project.config, { path, document }) : await this.known();
     const isHandshake = isOwn || ['crew', 'captain', 'continuation', 'dock'].includes(classify(path, document));
-    const isGuide = assistantFileKind(path) === 'guide' || isSample(path) || /(?:^|\/)skills?\//.test(path);
+    // Assistants load `CLAUDE.md`. A `claude.md` in some folder is as likely a page about Claude.
+    const isGuide =
+      assistantFileKind(path) === 'guide' || isSample(path) || /(?:^|\/)skills?\/|\/(?:claude|gemini)\.md$/.test(path);
     return {
       path,
       folder: folderOf(path),
       genre: isHandshake ? 'handshake' : isGuide ? 'guide' : 'context',
       mayBeBorrowed:
         !isHandshake && (isGuide || assistantFileKind(path) === 'rules' || path.endsWith('.instructions.md')),
-      isRecord: isFiledAsRecord(path),
+      isRecord: isFiledAsRecord(path) || (!isHandshake && (await this.isLeftBehind(path))),
       known,
     };
+  }
+
+  /** A handoff in some folder is for one piece of work. Once the project has gone far past it, nobody starts from it. */
+  private async isLeftBehind(path: string): Promise<boolean> {
+    const commits =
+      /\/.*hand-?(?:off|over)/i.test(path) && !/(?:AGENTS|CLAUDE|SKILL)\.md$/.test(path) ? this.commits() : undefined;
+    const last = await commits?.lastChange.get(path).catch(() => undefined);
+    return last !== undefined && ((await commits?.commitsAfter.get(`${last.id}\n`).catch(() => 0)) ?? 0) > LEFT_BEHIND;
   }
 
   /** Each judging sees the disk afresh, unless the judge is frozen. */
