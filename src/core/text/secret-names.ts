@@ -103,7 +103,7 @@ const JOINS = {
   argument: /(?:["'], ?|\(| )(?=["'])/y,
   cell: /[`*]{0,2} {0,30}\| {1,30}/y,
   sentence:
-    /[`*]{0,2}(?: (?:for|of|on|to) (?:[\w@.'-]{1,30} ){0,3}?[\w@.'-]{1,30})?(?::|['’]s| (?:is|was|ist|es|est|to|is now|is still|(?:is|was) (?:set|changed|reset) to|should be|will be):?) /y,
+    /[`*]{0,2}(?: (?:for|of|on|to) (?:[\w@.'-]{1,30} ){0,3}?[\w@.'-]{1,30})?(?::|['’]s| (?:is now|is still|(?:is|was) (?:set|changed|reset) to|is|was|ist|es|est|to|should be|will be):?) /y,
   space: / {1,8}(?:<<< ?)?/y,
 } as const;
 
@@ -208,9 +208,9 @@ const WHOSE =
 
 /** What people write about a password, in the place where its value would be. */
 const STATES =
-  /^(?:[a-z]{2,}(?:ed|ing|able|less|ly)|broken|hidden|unknown|forgotten|optional|mandatory|unset|blank|same|done|reset|wrong|incorrect|(?:in)?valid|weak|strong|short|long|works?|fails?|error|okay|random|plain(?:text)?|[bs]crypt|argon2?\w*|keychain|keyring|vault|bitwarden|lastpass|keepass\w*|stdin|prompt|default|below|above|string|varchar|text|auto|manual|later|never|always|flag|option|field|argument)$/i;
+  /^(?:[a-z]{2,}(?:ed|ing|able|less|ly)|broken|hidden|unknown|forgotten|optional|mandatory|unset|blank|same|done|reset|wrong|incorrect|(?:in)?valid|weak|strong|short|long|works?|fails?|error|okay|random|plain(?:text)?|[bs]crypt|argon2?\w*|keychain|vault|bitwarden|lastpass|keepass\w*|stdin|prompt|default|below|above|varchar|text|auto|manual|later|never|always|flag|option|field|argument)$/i;
 const COMMON =
-  /^(?:the|an?|is|are|be|to|of|in|on|or|and|for|not|must|at|with|when|if|as|from|instead|was|will|does|can|you|your|this|that|pass\w*|secret|token|enter|please|use|too)\W*$/i;
+  /^(?:the|an?|is|are|be|to|of|in|on|or|and|for|not|must|at|with|when|if|as|from|instead|was|will|does|can|you|this|that|pass\w*|secret|token|enter|please|use|too)\W*$/i;
 
 /** "Here is the new key for staging: X", with X on that line or the next. Only a plainly random word counts. */
 function mentioned(text: string, name: Name): Secret | undefined {

@@ -1,5 +1,6 @@
 import { openDecisions } from '../../../src/core/brief/agenda';
 import { draftCustomer } from '../../../src/core/customer/draft';
+import { classify } from '../../../src/core/document/classify';
 import { parseDocument } from '../../../src/core/document/parse';
 import { isPlan } from '../../../src/core/document/sections';
 import { readStamp } from '../../../src/core/document/stamp';
@@ -18,6 +19,7 @@ export function heading(title) {
   return section.historical ? 'past' : (section.named.list ?? section.named.role ?? (isPlan(section) ? 'plan' : ''));
 }
 
+export const kind = (text) => classify('handshake.md', parseDocument(`# Handshake\n\n${text}\n`));
 export const stamp = (text) => readStamp(parseDocument(`# Shop\n\n${text}\n`))?.reading?.kind;
 export const filler = isFiller;
 export const note = (text) => readTypedNote(text).kind;
