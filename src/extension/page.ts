@@ -1,42 +1,39 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { shortHash } from '../core/text/hash';
 import type { Host } from './host';
 import { commandUri } from './links';
 
-/** Gives the address of a link that runs something. */
-export type Linker = (run: () => unknown) => string;
-
-export interface Drawn {
+/** `Link` is plain data that says what a click does. */
+export interface Drawn<Link> {
   readonly title: string;
   /** HTML. An element of the class `revealed` is scrolled to when the page is shown. */
-  readonly body: (link: Linker) => string;
+  readonly body: (addressOf: (link: Link) => string) => string;
+  readonly follow: (link: Link) => unknown;
 }
 
 /** One tab that shows rendered pages, each in the place of the last. */
-export class Page {
+export class Page<Link> {
   private panel: vscode.WebviewPanel | undefined;
   private readonly follow: string;
-  /**
-   * A link names only its place in this list, so no text on a page can start a command of its own. Earlier pages keep
-   * their places, since one can still be clicked while the next loads.
-   */
-  private links: (() => unknown)[] = [];
-  private unlinked = '';
+  /** An address names only a key of this map, so no text on a page can start a command of its own. */
+  private readonly links = new Map<unknown, () => unknown>();
+  private body = '';
 
   constructor(
     private readonly host: Host,
     private readonly name: string,
   ) {
     this.follow = `handshake.follow.${name}`;
-    host.command(this.follow, (index) => this.links[Number(index)]?.());
+    host.command(this.follow, (key) => this.links.get(key)?.());
   }
 
   get isOpen(): boolean {
     return this.panel !== undefined;
   }
 
-  show(drawn: Drawn): void {
+  show(drawn: Drawn<Link>): void {
     if (!this.panel) {
       this.panel = vscode.window.createWebviewPanel(`handshake.${this.name}`, drawn.title, freeColumn(), {
         enableCommandUris: [this.follow],
@@ -45,14 +42,14 @@ export class Page {
         localResourceRoots: [this.media()],
       });
       this.panel.iconPath = this.media('icon.svg');
-      this.panel.onDidDispose(() => ([this.panel, this.links] = [undefined, []]));
+      this.panel.onDidDispose(() => (this.panel = undefined));
     }
     this.draw(drawn, true);
     this.panel.reveal();
   }
 
   /** Draws an open page again if it has changed, and leaves the focus and the scrolling alone. */
-  update(drawn: Drawn): void {
+  update(drawn: Drawn<Link>): void {
     this.draw(drawn, false);
   }
 
@@ -60,12 +57,17 @@ export class Page {
     this.panel?.dispose();
   }
 
-  private draw({ title, body: render }: Drawn, isAsked: boolean): void {
+  private draw({ title, body: render, follow }: Drawn<Link>, isAsked: boolean): void {
     if (!this.panel) return;
-    const unlinked = render(() => '');
-    if (unlinked === this.unlinked && !isAsked) return;
-    [this.unlinked, this.panel.title] = [unlinked, title];
-    const body = render((run) => commandUri(this.follow, this.links.push(run) - 1));
+    this.links.clear();
+    const body = render((link) => {
+      // The same on each drawing, since the last one can still be clicked while the next loads.
+      const key = shortHash(JSON.stringify(link));
+      this.links.set(key, () => follow(link));
+      return commandUri(this.follow, key);
+    });
+    if (body === this.body && !isAsked) return;
+    [this.body, this.panel.title] = [body, title];
     const { webview } = this.panel;
     const nonce = randomUUID();
     const reveal = `addEventListener('load', () => setTimeout(() => (document.querySelector('.revealed') ?? document.documentElement).scrollIntoView()))`;

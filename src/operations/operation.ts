@@ -76,8 +76,11 @@ export interface Context extends Environment {
   readonly warn: (message: string) => void;
   /** Present in a terminal. Each line replaces the last, and an empty one clears it. */
   readonly progress?: (line: string) => void;
-  /** Present only where a person can answer. Gives one of `choices`, or free text without any; undefined to skip. */
-  readonly ask?: (question: string, choices?: readonly string[]) => Promise<string | undefined>;
+  /**
+   * Present only where a person can answer. Gives one of `choices`, or free text without any; undefined to skip.
+   * `cancel` is the choice that does nothing, for which a dialog has a button of its own.
+   */
+  readonly ask?: (question: string, choices?: readonly string[], cancel?: string) => Promise<string | undefined>;
   /** Present where a host can show a change before it is written. False leaves the file as it is. */
   readonly approve?: (change: FileChange) => Promise<boolean>;
   /** Present only where there is a terminal to give a program. Gives its exit code, or 0 if it goes on by itself. */

@@ -7,13 +7,12 @@ import { asNotice } from '../notices';
 import type { PaletteEntry } from '../entries';
 
 /** Asks in the editor. Escape cancels the whole command, by a `CancellationError` that no host shows. */
-export async function askFor(question: string, choices?: readonly string[]): Promise<string> {
+export async function askFor(question: string, choices?: readonly string[], cancel?: string): Promise<string> {
   if (!choices) return answered(vscode.window.showInputBox({ prompt: asNotice(question), ignoreFocusOut: true }));
   // A quick pick cuts its title to one line, and what is being approved must be seen whole.
   if (question.includes('\n') || question.length > 100) {
     const [first = '', ...rest] = question.split('\n');
-    // The dialog has a Cancel of its own.
-    const buttons = choices.filter((choice) => choice !== 'No' && choice !== 'Keep');
+    const buttons = choices.filter((choice) => choice !== cancel);
     return answered(vscode.window.showWarningMessage(first, { modal: true, detail: rest.join('\n') }, ...buttons));
   }
   return answered(vscode.window.showQuickPick(choices, { title: question, ignoreFocusOut: true }));

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { type Format, markdownFormat, PLAIN } from '../../operations/format';
 import type { Host } from '../host';
 import { freeColumn, Page } from '../page';
-import { suggestionFor } from '../suggestions';
+import { type Suggestion, suggestionFor } from '../suggestions';
 import { isOneBlock, pageBody } from './page';
 
 const SCHEME = 'handshake';
@@ -11,7 +11,7 @@ const SCHEME = 'handshake';
 export class Reports {
   private readonly texts = new Map<string, string>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  private readonly page: Page;
+  private readonly page: Page<Omit<Suggestion, 'title'>>;
 
   constructor(host: Host) {
     this.page = new Page(host, 'report');
@@ -30,17 +30,15 @@ export class Reports {
     if (isOneBlock(render(markdownFormat(String)))) return this.showText(title, render(PLAIN));
     this.page.show({
       title,
-      body(link) {
-        const address = (command: string, argument: unknown) =>
-          link(() => vscode.commands.executeCommand(command, argument));
-        const markdown = render(markdownFormat((path, line) => address('handshake.open', { path, line })));
-        return pageBody(title, markdown, (code) => {
-          if (/^t-[\da-f]{6}$/.test(code))
-            return link(() => vscode.commands.executeCommand('handshake.openThread', code, undefined, { folder }));
-          const suggestion = suggestionFor(code, folder);
-          return suggestion && address(suggestion.command, suggestion.argument);
+      body(addressOf) {
+        const opening = (path: string, line?: number) => addressOf({ command: 'handshake.open', argument: { path, line } });
+        return pageBody(title, render(markdownFormat(opening)), (code) => {
+          const isThread = /^t-[\da-f]{6}$/.test(code);
+          const link = isThread ? { command: 'handshake.openThread', argument: { id: code, folder } } : suggestionFor(code, folder);
+          return link && addressOf(link);
         });
       },
+      follow: ({ command, argument }) => vscode.commands.executeCommand(command, argument),
     });
   }
 

@@ -22,20 +22,20 @@ interface Item {
 }
 
 const TITLE = 'What Handshake Found';
-const pages = new WeakMap<Host, Page>();
+const pages = new WeakMap<Host, Page<Act>>();
 
 /** The end of Set Up: what the project's earlier sessions hold. A thing leaves the page once it is decided. */
 export async function showFound(host: Host, folder: string, found: FoundHistory): Promise<void> {
-  const page = pages.get(host) ?? new Page(host, 'found');
+  const page = pages.get(host) ?? new Page<Act>(host, 'found');
   if (!pages.has(host)) host.keep(host.onDidChange((operation) => operation === 'forget' && page.close()));
   pages.set(host, page);
-  const drawn = async (): Promise<Drawn> => {
+  const drawn = async (): Promise<Drawn<Act>> => {
     const sections = await sectionsOf(host, folder, found);
-    const decide = async (wanted: Act) => {
+    const follow = async (wanted: Act) => {
       await act(host, folder, wanted);
       page.update(await drawn());
     };
-    return { title: TITLE, body: (link) => body(found, sections, (wanted) => link(() => decide(wanted))).text };
+    return { title: TITLE, body: (to) => body(found, sections, to).text, follow };
   };
   page.show(await drawn());
 }

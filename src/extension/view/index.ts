@@ -34,12 +34,9 @@ export function activate(host: Host, current: CurrentProject): void {
     once('set up', async () => (await import('./set-up')).setUp(host, await shownFolder(given))),
   );
   let threads: Promise<ThreadCommands> | undefined;
-  // Each takes one `Asked`, or a thread's id, a turn's id and the other fields.
   for (const name of ON_THREADS)
-    host.command(`handshake.${name}`, async (given, turn, more) => {
-      const asked = (
-        typeof given === 'string' ? { id: given, turn: turn ?? undefined, ...(more as object) } : given
-      ) as Asked;
+    host.command(`handshake.${name}`, async (given) => {
+      const asked = given as Asked;
       threads ??= import('./threads').then(({ ThreadCommands }) => new ThreadCommands(host, current));
       const folder = host.folders().includes(asked.folder) ? asked.folder : await shownFolder({});
       return (await threads)[name]({ ...asked, folder });

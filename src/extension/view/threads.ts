@@ -12,6 +12,7 @@ import { type Drawn, Page } from '../page';
 import { answered, askForText } from '../palette/questions';
 import { act } from './act';
 import { Changes } from './changes';
+import type { Act } from './row';
 import { threadPage } from './thread-page';
 
 /** A command's argument. Each command reads only the fields that it needs. */
@@ -32,7 +33,7 @@ const DOUBLE_CLICK = 1000;
 
 /** The commands on a thread, and its page, which follows the record while it is open. */
 export class ThreadCommands {
-  private readonly page: Page;
+  private readonly page: Page<Act>;
   private readonly changes: Changes;
   private shown: Asked | undefined;
 
@@ -111,14 +112,15 @@ export class ThreadCommands {
     }
   }
 
-  private async drawn(asked: Asked): Promise<Drawn> {
+  private async drawn(asked: Asked): Promise<Drawn<Act>> {
     const { host } = this;
     const { folder, id } = asked;
     const story = await storyOf(id, host.context(folder));
     const options = { revealed: turnMeant(story, asked), assistants: successors(host, folder), now: new Date() };
     return {
       title: shorten(flatten(story.thread.goal), 32) || id,
-      body: (link) => threadPage(story, options, (wanted) => link(() => act(host, folder, wanted))).text,
+      body: (to) => threadPage(story, options, to).text,
+      follow: (wanted) => act(host, folder, wanted),
     };
   }
 }

@@ -6,6 +6,7 @@ import { PLAIN } from '../../operations/format';
 import { renderWhy } from '../../operations/why';
 import type { WhyThread } from '../../operations/why/why';
 import type { Host } from '../host';
+import { commandUri } from '../links';
 import { notify } from '../notices';
 
 const OPEN_THREAD = 'handshake.openThread';
@@ -18,7 +19,7 @@ export function activate(host: Host): void {
       throw new HandshakeError('usage', { problem: 'No file is open.', remedy: 'Put the cursor on a line of code.' });
     const answer = await ask(host, editor.document, editor.selection.active.line, false);
     const [thread] = answer.threads;
-    if (thread) await vscode.commands.executeCommand(OPEN_THREAD, ...opening(host, editor.document, thread));
+    if (thread) await vscode.commands.executeCommand(OPEN_THREAD, opening(host, editor.document, thread));
     else notify('info', renderWhy(answer, PLAIN).replace(/\n+/g, ' '));
   });
   const provideHover = (document: vscode.TextDocument, { line }: vscode.Position) =>
@@ -35,7 +36,7 @@ async function hover(host: Host, document: vscode.TextDocument, line: number): P
   if (!isWanted || !vscode.workspace.getWorkspaceFolder(document.uri)) return undefined;
   const [thread] = (await ask(host, document, line, true)).threads;
   if (!thread?.request) return undefined;
-  const link = `command:${OPEN_THREAD}?${encodeURIComponent(JSON.stringify(opening(host, document, thread)))}`;
+  const link = commandUri(OPEN_THREAD, opening(host, document, thread));
   const text = new vscode.MarkdownString()
     .appendText(`Asked on ${dayOf(new Date(thread.at))}: "${shorten(thread.request, 140)}"`)
     .appendMarkdown(`\n\n[Open thread](<${link}>)`);
@@ -43,8 +44,8 @@ async function hover(host: Host, document: vscode.TextDocument, line: number): P
   return new vscode.Hover(text);
 }
 
-function opening(host: Host, { uri }: vscode.TextDocument, { id, turn }: WhyThread): unknown[] {
-  return [id, turn, { folder: host.activeFolder(uri) }];
+function opening(host: Host, { uri }: vscode.TextDocument, { id, turn }: WhyThread): object {
+  return { id, turn, folder: host.activeFolder(uri) };
 }
 
 async function ask(host: Host, document: vscode.TextDocument, line: number, quiet: boolean) {

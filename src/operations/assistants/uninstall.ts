@@ -17,7 +17,7 @@ export async function uninstall(input: { yes?: boolean; user?: boolean }, contex
   const lists = { user, removes: survey.traces.map(({ what }) => what), leaves: survey.leaves };
   if (!input.yes && survey.traces.length > 0) {
     if (!context.ask) return { ...lists, outcome: 'listed' };
-    if ((await context.ask(question(survey), ['Remove', 'Keep'])) !== 'Remove')
+    if ((await context.ask(question(survey), ['Remove', 'Keep'], 'Keep')) !== 'Remove')
       return { ...lists, outcome: 'declined' };
   }
   // The hooks come first, so that none writes anew, and the state last, since it says how the settings stood.

@@ -52,7 +52,7 @@ export async function compress(input: { yes?: boolean; as?: string }, context: C
     const question = `${describeCompression(preview, PLAIN, false)}\n\nMove these lines to the archive?`;
     const isApproved = context.approve
       ? await context.approve({ path: onDisk(project.root, file), before: document.text, after: move.text })
-      : (await context.ask?.(question, ['Yes', 'No'])) === 'Yes';
+      : (await context.ask?.(question, ['Yes', 'No'], 'No')) === 'Yes';
     if (!isApproved) return preview;
   }
   const archive = await moveToArchive(project, file, context, ({ text }) => {

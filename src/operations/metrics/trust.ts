@@ -65,7 +65,7 @@ function readsPrivateFile(project: Project, { file }: MetricEntry): boolean {
 async function agrees(waiting: readonly Approval[], { ask }: Context): Promise<boolean> {
   const listed = waiting.map(({ name, action }) => `  ${JSON.stringify(name)}: ${action}`);
   const question = ['Let this project do the following, with your rights?', ...listed].join('\n');
-  return (await ask?.(question, ['Yes', 'No'])) === 'Yes';
+  return (await ask?.(question, ['Yes', 'No'], 'No')) === 'Yes';
 }
 
 async function store(project: Project, entries: readonly Approval[]): Promise<void> {
