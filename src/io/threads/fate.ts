@@ -1,16 +1,16 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRecord } from '../../core/data';
+import { isRecord, parseJson } from '../../core/data';
 import { quietly } from '../../core/errors';
 import { marksOf } from '../../core/record/marks';
 import { shortHash } from '../../core/text/hash';
 import { MINUTE } from '../../core/text/words';
 import type { Card } from '../../core/threads/card';
 import type { Fate } from '../../core/threads/state';
-import { readCache, writeCache } from '../cache';
 import { isFolder, peekProjectFile } from '../files';
 import { git, workingTree } from '../git';
 import type { Project } from '../project';
+import { viewFile } from '../record/views';
 import { currentHead, defaultBranch, findRepository, resolveRef } from '../repository';
 import { fateOf } from './merged';
 
@@ -26,6 +26,9 @@ const MOST = { commits: 6, remembered: 300 };
 /** A formatter or a later edit may have changed some lines. */
 const PRESENT = 0.5;
 
+/** Beside the cards, since a worktree may have no local folder for a cache. */
+const fatesFile = (project: Project) => viewFile(project, 'threads', 'fates.json');
+
 /** Holds threads' edits against the working trees and the history. */
 export class Fates {
   private readonly changed = new Map<string, Promise<readonly string[] | undefined>>();
@@ -38,7 +41,7 @@ export class Fates {
     uncommitted?: Promise<readonly string[] | undefined>,
   ) {
     if (uncommitted) this.changed.set(project.root, uncommitted);
-    const stored = readCache(project, 'fates');
+    const stored = quietly(() => parseJson(fatesFile(project).text() ?? ''));
     this.known = isRecord(stored) ? stored : {};
   }
 
@@ -79,8 +82,9 @@ export class Fates {
   }
 
   save(): void {
-    if (this.isNews)
-      writeCache(this.project, 'fates', Object.fromEntries(Object.entries(this.known).slice(-MOST.remembered)));
+    if (!this.isNews || this.project.preview) return;
+    const latest = Object.fromEntries(Object.entries(this.known).slice(-MOST.remembered));
+    quietly(() => fatesFile(this.project).write(JSON.stringify(latest)));
   }
 
   private async traced(card: Card, branch: string | undefined): Promise<Traced | undefined> {
