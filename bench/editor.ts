@@ -9,7 +9,7 @@ import { projectOf } from './projects';
 const WINDOWS = 5;
 const OPENINGS = { windows: 2, each: 5 };
 
-/** The editor's own figures from its Startup Performance report: loading the code, the call, and its end. */
+/** The editor's own figures from its Startup Performance report: loading the code, the call, and its end. The code cache is warm. */
 export async function activation(): Promise<Measurement[]> {
   const project = projectOf(2000, 370);
   const editor = await Editor.start(project);

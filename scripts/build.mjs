@@ -50,7 +50,8 @@ const BUNDLES = {
     ]),
   ),
   servers: { mcp: 'src/mcp/main.ts', lsp: 'src/server/main.ts', modemx: 'src/modemx-service/main.ts' },
-  extension: 'src/extension/main.ts',
+  extension: 'src/extension/launcher.ts',
+  editor: 'src/extension/main.ts',
   client: 'src/extension/language/client.ts',
 };
 
@@ -158,7 +159,7 @@ const plainFields = {
 };
 
 /** The bundles that the editor loads. */
-const EDITORS = ['extension', 'client'];
+const EDITORS = ['extension', 'editor', 'client'];
 const PROGRAM = { banner: { js: '#!/usr/bin/env node' } };
 /** What io/bundles.ts runs. To wrap the text there would copy it again. */
 const FUNCTION = {
@@ -201,7 +202,8 @@ const builds = [
       plainFields,
       ...(SMALL[name] ? [deferring(SMALL[name])] : []),
     ],
-    ...(EDITORS.includes(name) ? {} : { inject: ['lean-node'], ...(name === 'cli' ? PROGRAM : FUNCTION) }),
+    ...(EDITORS.includes(name) ? {} : { inject: ['lean-node'] }),
+    ...(name === 'cli' ? PROGRAM : name === 'extension' ? {} : FUNCTION),
   })),
 ];
 

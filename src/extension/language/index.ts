@@ -1,6 +1,5 @@
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { loadBundle } from '../../io/bundles';
 import { isChecked, isEnabled } from '../checked';
 import type { Host } from '../host';
 import type * as Client from './client';
@@ -21,7 +20,7 @@ export function activate(host: Host): void {
   };
   const restart = async () => {
     await stop();
-    if (isWanted && isEnabled()) client = await clientBundle(host).startClient(host);
+    if (isWanted && isEnabled()) client = await clientBundle().startClient(host);
   };
   const consider = (document: vscode.TextDocument) => {
     if (isWanted || !isChecked(document)) return;
@@ -48,8 +47,7 @@ export function activate(host: Host): void {
   vscode.workspace.textDocuments.forEach(consider);
 }
 
-/** The protocol's library is a third of the extension's code, so it is a bundle of its own that activation does not load. */
-function clientBundle({ extension: { extensionPath } }: Host): typeof Client {
-  const path = join(extensionPath, 'dist', 'client.js');
-  return createRequire(path)(path) as typeof Client;
+/** The protocol's library is large, so it is a bundle of its own that activation does not load. */
+function clientBundle(): typeof Client {
+  return loadBundle(__dirname, 'client') as typeof Client;
 }

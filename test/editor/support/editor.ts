@@ -16,7 +16,7 @@ const SETTINGS = {
   'telemetry.telemetryLevel': 'off',
   'workbench.startupEditor': 'none',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
-  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.colorTheme': 'Dark Modern',
   'chat.mcp.autostart': 'never',
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
@@ -294,7 +294,7 @@ export class Editor {
     await this.screenshot(name);
     if (!process.env.HANDSHAKE_TEST_LOOKS) return;
     const size = this.page.viewportSize();
-    await this.useTheme('Default Light Modern', '.vs');
+    await this.useTheme('Light Modern', '.vs');
     await this.screenshot(`${name}-light`);
     if (process.env.HANDSHAKE_TEST_LOOKS === 'narrow') {
       await this.page.setViewportSize({ width: 760, height: 640 });
@@ -320,7 +320,7 @@ export class Editor {
 
 function hideApi(extensions: string, names: string[]) {
   const installed = fs.readdirSync(extensions).find((name) => name.startsWith(EXTENSION_ID)) ?? '';
-  const path = join(extensions, installed, 'dist', 'extension.js');
+  const path = join(extensions, installed, 'dist', 'editor.js');
   const shim = `{
     const load = require;
     const api = Object.getOwnPropertyDescriptors(load('vscode'));
@@ -328,5 +328,5 @@ function hideApi(extensions: string, names: string[]) {
     const reduced = Object.defineProperties({}, api);
     require = (id) => (id === 'vscode' ? reduced : load(id));
   }`;
-  fs.writeFileSync(path, shim + fs.readFileSync(path, 'utf8'));
+  fs.writeFileSync(path, fs.readFileSync(path, 'utf8').replace('{', `{${shim}`));
 }

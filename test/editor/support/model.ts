@@ -51,7 +51,10 @@ export class ScriptedModel {
     return new Promise((resolve, reject) => {
       const id = this.results.size;
       this.results.set(id, ({ value, error }) => (error ? reject(new Error(error)) : resolve(value)));
-      setTimeout(() => reject(new Error(`The extension host did not answer: ${run}`)), 120_000).unref();
+      setTimeout(
+        () => reject(new Error(`The extension host did not answer: ${run} ${JSON.stringify(argument)}`)),
+        120_000,
+      ).unref();
       this.jobs.push({ id, source: String(run), argument });
       this.dispatch();
     });
