@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Sandbox } from '../support/sandbox';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
@@ -40,6 +40,31 @@ describe('kinds of window', function () {
     await editor.openFile(fresh.path('README.md'));
     assert.match(await editor.ask('@handshake /status'), /Price the cart\s+Add tax/);
     assert.doesNotMatch(fresh.read(), /Add tax/);
+  });
+
+  it('opens a private handshake from the menu, from a page and from the Problems panel', async () => {
+    const project = new Sandbox({ 'README.md': '# Shop\n', 'src/cart.ts': 'export {};\n' });
+    project.json('connect', 'claude', '--private');
+    const path = project.path('.git/handshake/private/HANDSHAKE.md');
+    appendFileSync(path, '\n## Critical context\n\n- The cart is in `src/cart.ts`.\n');
+    project.git('mv', 'src/cart.ts', 'src/basket.ts');
+    project.commit('Rename the cart');
+    editor = await Editor.start(project, { laptop: true });
+    const opens = async (click) => {
+      await click();
+      await editor.page
+        .locator('.view-line', { hasText: /Shop|cart/ })
+        .first()
+        .waitFor();
+      assert.equal(await editor.evaluate((vscode) => vscode.window.activeTextEditor.document.fileName), path);
+      await editor.command('workbench.action.closeAllEditors');
+    };
+    await editor.command('handshake.check');
+    await opens(() => editor.page.locator('.markers-panel .monaco-list-row', { hasText: 'src/cart.ts' }).click());
+    await editor.openMenu();
+    await opens(() => editor.pick('Open HANDSHAKE.md'));
+    await editor.command('handshake.status');
+    await opens(() => editor.webview.getByRole('link', { name: 'HANDSHAKE.md' }).first().click());
   });
 
   it('works in Restricted Mode with no chat API, and lets the repository run nothing', async () => {

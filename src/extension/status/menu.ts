@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../core/text/words';
+import { onDisk } from '../../io/private';
 import type { Status } from '../../operations/session/status';
 import { isStaleAt } from './appearance';
 
@@ -16,7 +16,7 @@ export async function showMenu(folder: string, status: Status | undefined): Prom
   const open = (path: string, description?: string): Choice => ({
     label: `$(go-to-file) Open ${path}`,
     description,
-    run: () => vscode.window.showTextDocument(vscode.Uri.file(join(status?.root ?? folder, path))),
+    run: () => vscode.commands.executeCommand('handshake.open', { path: onDisk(status?.root ?? folder, path) }),
   });
   const files = status?.files ?? [];
   const crew = files.filter(({ type }) => type === 'crew');

@@ -8,6 +8,7 @@ import { codeFrame } from '../../core/check/frame';
 import { toSarif } from '../../core/check/sarif';
 import { count, listSome } from '../../core/text/words';
 import { isInside, relativePath } from '../../io/files';
+import { privatePath } from '../../io/private';
 import { type Format, paragraphs, titledList } from '../format';
 import type { CheckedFile, Report } from './check';
 
@@ -35,7 +36,7 @@ function renderText(report: Report, format: Format): string {
     diagnostics.map((diagnostic) => ({ path, kind, ...diagnostic })),
   );
   const place = ({ path, line, column }: Entry) =>
-    format.link(`${label(path)}:${line}:${column}`, absolute(path), line);
+    format.link(`${label(path)}:${line}:${column}`, absolute(privatePath(report.root, path) ?? path), line);
   const head = (entry: Entry) =>
     `${place(entry)}: ${entry.severity} ${format.code(entry.code)}: ${format.text(entry.message)}`;
   // Nearly every context file of a busy project has drifted, which must not bury what is really wrong.
