@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { connect } from '../../src/io/modemx/client';
 import { CONFIG, crewProject, stopServices } from '../modemx/support';
 import { Editor, EDITOR_TIMEOUT } from './support/editor';
@@ -6,7 +8,7 @@ import { reload } from './support/reload';
 
 describe('MODEMX in a real editor', function () {
   this.timeout(EDITOR_TIMEOUT);
-  let project, editor, view;
+  let project, editor, view, temp;
   const heading = (name) => view.getByRole('heading', { name }).waitFor();
   const rows = () => view.getByRole('listbox', { name: 'Frames' }).getByRole('option');
   const message = () => view.getByRole('textbox', { name: 'Message' });
@@ -17,6 +19,9 @@ describe('MODEMX in a real editor', function () {
 
   before(async () => {
     project = crewProject();
+    temp = join(project.folder, 'temp');
+    mkdirSync(temp);
+    project.env.MODEMX_STATE = join(temp, 'modemx_state.json');
     editor = await Editor.start(project, { laptop: true });
   });
   afterEach(async function () {
@@ -186,6 +191,24 @@ describe('MODEMX in a real editor', function () {
     await view.getByText('9 shown').waitFor();
   });
 
+  it('has a message that was read after the temp folder is cleared, as by a reboot', async () => {
+    await message().fill('The till is counted');
+    await message().press('Enter');
+    await view.getByText('10 shown').waitFor();
+    for (const as of ['γ', 'μ', 'π']) await project.call('modemx inbox', { as });
+    await rows().last().click();
+    await view.getByText('accepted and read').waitFor();
+
+    await editor.command('workbench.action.closeAllEditors');
+    await project.call('modemx stop');
+    rmSync(temp, { recursive: true });
+    mkdirSync(temp);
+    await editor.palette('Show MODEMX Sessions');
+    await view.getByText('10 shown').waitFor();
+    await view.getByText('accepted and read').waitFor();
+    assert.equal(await view.locator('.payload').innerText(), 'The till is counted');
+  });
+
   it('draws few rows of 10,000, and filters and moves by keyboard', async () => {
     const sender = await client();
     const routes = ['γ', 'μ', 'π', 'user'].flatMap((from) => ['γ', 'μ', 'π', 'user'].map((to) => ({ from, to })));
@@ -195,7 +218,7 @@ describe('MODEMX in a real editor', function () {
       }),
     );
     sender.close();
-    await view.getByText('10009 shown').waitFor();
+    await view.getByText('10010 shown').waitFor();
     assert.ok((await rows().count()) < 60);
 
     await view.getByRole('listbox').press('Home');
@@ -205,7 +228,7 @@ describe('MODEMX in a real editor', function () {
     await view.getByRole('searchbox').fill('gloss');
     await view.getByText('2 shown').waitFor();
     await view.getByRole('searchbox').fill('');
-    await view.getByText('10009 shown').waitFor();
+    await view.getByText('10010 shown').waitFor();
     await view.getByRole('combobox', { name: 'Filter by outcome' }).selectOption('refused');
     await view.getByText('3 shown').waitFor();
     await view.getByRole('combobox', { name: 'Filter by outcome' }).selectOption('all');
@@ -214,7 +237,7 @@ describe('MODEMX in a real editor', function () {
   it('follows the theme', async () => {
     const colours = new Set();
     for (const [theme, kind] of [
-      ['Default Light Modern', 'light'],
+      ['Light Modern', 'light'],
       ['Default High Contrast', 'high-contrast'],
     ]) {
       await editor.evaluate(
@@ -250,6 +273,6 @@ describe('MODEMX in a real editor', function () {
     await view.getByRole('button', { name: 'Start MODEMX' }).click();
     await view.getByRole('alert').waitFor({ state: 'hidden' });
     await project.call('modemx broadcast', { text: 'Back again' });
-    await view.getByText('10010 shown').waitFor();
+    await view.getByText('10011 shown').waitFor();
   });
 });
