@@ -34,11 +34,6 @@ export class Host {
     this.extension.subscriptions.push(...disposables);
   }
 
-  /** Where chats keep the steps that they hold back. */
-  get stepsFolder(): string {
-    return join(this.extension.globalStorageUri.fsPath, 'steps');
-  }
-
   /** The paths of the window's folders that are on disk. */
   folders(): string[] {
     return (vscode.workspace.workspaceFolders ?? [])

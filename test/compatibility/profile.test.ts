@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { adoptQueue, loadQueue, saveQueue } from '../../src/io/profile-steps';
+import { shortHash } from '../../src/core/text/hash';
+import { locate } from '../../src/io/location';
+import { adoptQueue, loadQueue, migrateQueues, queuesInEditor, saveQueue } from '../../src/io/profile-steps';
+import { stateFile } from '../../src/io/store/state';
 import { User } from '../profile/support';
+import { Sandbox } from '../support/sandbox';
 
 const FIXTURES = join(__dirname, 'fixtures', 'profile');
 const readJson = (path) => JSON.parse(fs.readFileSync(path, 'utf8'));
@@ -42,16 +46,21 @@ describe('format 1 of the profile', () => {
   });
 
   it('opens a step queue whole, from another chat too, and refuses a newer one', () => {
-    const storage = new User().home;
-    const place = { storage, project: 'shop', session: 'old' };
+    const project = new Sandbox({ 'HANDSHAKE.md': '# Shop\n' });
+    const owner = locate(project.root, () => true);
+    const released = join(project.folder, 'steps', shortHash(project.root));
+    fs.mkdirSync(released, { recursive: true });
+    fs.copyFileSync(join(FIXTURES, 'steps.json'), join(released, `${shortHash('old')}.json`));
     const { steps } = readJson(join(FIXTURES, 'steps.json'));
-    const file = () => join(storage, fs.readdirSync(storage, { recursive: true, encoding: 'utf8' })[1]);
-    saveQueue(place, steps);
-    fs.writeFileSync(file(), fs.readFileSync(join(FIXTURES, 'steps.json')));
-    saveQueue(place, loadQueue(place));
-    assert.deepEqual(adoptQueue({ ...place, session: 'new' }, new Date()), steps);
-    assert.equal(readJson(file()).later, true);
-    fs.writeFileSync(file(), '{"version": 2}');
-    assert.throws(() => saveQueue({ ...place, session: 'new' }, steps), /format 2/);
+    migrateQueues(queuesInEditor(project.folder, project.root), owner);
+    assert.deepEqual(fs.readdirSync(released), []);
+
+    const [old, next] = ['old', 'new'].map((session) => ({ owner, session }));
+    saveQueue(old, loadQueue(old));
+    assert.deepEqual(adoptQueue(next, new Date()), steps);
+    const file = stateFile(owner, 'steps', 'new').path();
+    assert.equal(readJson(file).later, true);
+    fs.writeFileSync(file, '{"version": 2}');
+    assert.throws(() => saveQueue(next, steps), /format 2/);
   });
 });

@@ -15,6 +15,17 @@ describe('control from chat', function () {
   let project, editor, thread;
   const say = (message) => editor.ask(`@handshake ${message}`);
   const lastPrompt = () => editor.model.prompts.at(-1).text;
+  const holdBack = async (name) => {
+    await editor.newChat();
+    editor.model.reply(`1. Stop the server.\n2. Open the ledger. Mail it to ${name}.\n3. Start the server.`);
+    assert.match(await say(`one step at a time, how do I invoice ${name}`), /Step 1 of 3/);
+    assert.ok(filesHolding(project, RegExp(name)).some((path) => path.includes('/steps/')));
+  };
+  const hasGone = async (name) => {
+    assert.deepEqual(filesHolding(project, RegExp(name)), []);
+    assert.doesNotMatch(await say('done'), /Open the ledger|Step 2/);
+    await editor.newChat();
+  };
   const told = async () => (await project.call('told')).told;
 
   before(async () => {
@@ -113,15 +124,27 @@ describe('control from chat', function () {
     const holding = () => filesHolding(project, /Quuxley/);
     editor.model.reply('1. Stop the server.\n2. Open the ledger. Mail it to Quuxley.\n3. Start the server.');
     assert.match(await say('one step at a time, how do I send the ledger'), /Step 1 of 3/);
-    assert.ok(holding().some((path) => path.includes('globalStorage')));
+    assert.ok(holding().some((path) => path.includes('/steps/')));
     project.json('forget', '--text', 'Quuxley');
-    await editor.until(() => holding().length === 0);
+    assert.deepEqual(holding(), []);
     assert.match(await say('done'), /Open the ledger\. \[forgotten\][^]*Step 2 of 3/);
     await say('which server is that');
     assert.match(lastPrompt(), /Open the ledger/);
     assert.doesNotMatch(lastPrompt(), /Quuxley/);
     assert.deepEqual(holding(), []);
     await editor.newChat();
+  });
+
+  it('holds no step back after its thread or its session is forgotten', async () => {
+    for (const [name, scope] of [
+      ['Wibbleton', ({ id }) => ['--thread', id]],
+      ['Frobisher', ({ sessions }) => ['--session', sessions[0]]],
+    ] as const) {
+      await holdBack(name);
+      const { threads } = project.json('threads');
+      project.json('forget', ...scope(threads.find(({ goal }) => goal.includes(name))));
+      await hasGone(name);
+    }
   });
 
   it('gives a button for a command line that has no slash command', async () => {
@@ -147,9 +170,14 @@ describe('control from chat', function () {
     assert.match(await say('/pause'), /\/unpause ends the pause/);
     const before = await told();
     await editor.newChat();
+    editor.model.reply('1. Stop the server.\n2. Delete the quokka files.\n3. Start the server.');
     assert.match(await say('Never mention the quokka merger'), /Paused in this project/);
     assert.doesNotMatch(lastPrompt(), /whole cents|How to work/);
     assert.deepEqual(await told(), before);
+    assert.match(await say('done'), /Delete the quokka files/);
+    assert.deepEqual(filesHolding(project, /quokka/), []);
+    await say('done');
+    await say('done');
     await say('/unpause');
     await say('what does a cart cost');
     assert.match(lastPrompt(), /Prices are whole cents/);
@@ -217,10 +245,22 @@ describe('control from chat', function () {
     await setTimeout(HELD);
     await dialog.dismiss();
     await clicked;
-    await editor.notice('The list changed at that moment').waitFor();
+    await editor.notice('The list changed, so').waitFor();
     await editor.row('Tasks', 'Print the label').waitFor();
     assert.equal(await box.getAttribute('aria-checked'), 'false');
     await box.click();
     await editor.until(() => project.read().includes('[x] Weigh the parcel'));
+  });
+
+  it('holds no step back after all is forgotten, or Handshake is uninstalled', async () => {
+    await editor.command('notifications.clearAll');
+    for (const [name, ...command] of [
+      ['Grimsworth', 'forget', '--all'],
+      ['Plunkett', 'uninstall', '--yes'],
+    ]) {
+      await holdBack(name);
+      project.json(...command);
+      await hasGone(name);
+    }
   });
 });

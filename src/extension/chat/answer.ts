@@ -17,7 +17,7 @@ import { Walk } from '../profile/walk';
 import { bootOnce, currentContext } from './boot';
 import { converse } from './model';
 import { buildPrompt } from './prompt';
-import { isPausedFor, Recorder } from './record';
+import { Recorder } from './record';
 import type { Once } from './retry';
 import { hearForRules, offerForRules, showHookLine } from './rules';
 import { type ChatTool, toolsFor } from './tools';
@@ -32,8 +32,6 @@ interface Listening {
   /** What the rules made of the message. */
   readonly rules: { text?: string; userLine?: string };
   readonly once: Once;
-  /** Nothing is captured or told. */
-  readonly isPaused: boolean;
 }
 
 const GUIDANCE = 'Call handshake_note for each new task, decision or blocker, and when a task is finished or parked.';
@@ -45,9 +43,8 @@ const BOUNDED_REPLY = 500;
 
 /** Answers a message that is no slash command: at once where the record or the queue can, else through the model. */
 export async function answer(turn: Turn, once: Once): Promise<void> {
-  const { memory, user, request } = turn;
+  const { memory, user, request, isPaused } = turn;
   Object.assign(memory, once.opened);
-  const isPaused = await isPausedFor(turn);
   const booted = isPaused ? undefined : await bootOnce(turn);
   const session = (memory.session ??= newSessionId());
   once.opened = { session, boot: memory.boot };
@@ -59,7 +56,7 @@ export async function answer(turn: Turn, once: Once): Promise<void> {
     ? sessionStyle({ ...user, warn: () => undefined }, session, true)
     : { ...DEFAULT_STYLE, directives: [] };
   const rules = isPaused ? {} : (once.rules ??= await hearForRules(turn, session));
-  const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session), rules, once, isPaused };
+  const listening = { session, heard: heard ?? UNHEARD, style, walk: new Walk(turn, session), rules, once };
   for (const adjustment of listening.heard.adjustments)
     turn.stream.markdown(`> ${describeAdjustment(adjustment, l10n.t)}\n\n`);
   const { steps } = memory;
@@ -108,7 +105,7 @@ async function answerByModel(
   booted: string | undefined,
   recorder: Recorder,
 ): Promise<void> {
-  const { session, heard, style, walk, rules, isPaused } = listening;
+  const { session, heard, style, walk, rules } = listening;
   const { request, user, token, memory } = turn;
   // Only a bare "done" finishes a step: whatever else the message says may be that it failed.
   if (heard.cues.length === 0 && heard.adjustments.length === 0 && !heard.abusive)
@@ -130,7 +127,7 @@ async function answerByModel(
   showHookLine(turn, recorder.contradiction);
   if (reply.steps.length > 0) await walk.add(reply.steps, reply.shown);
   walk.follow(`${request.prompt}\n${reply.text}`);
-  if (heard === UNHEARD || isPaused) return;
+  if (heard === UNHEARD || turn.isPaused) return;
   const hasTools = tools.some(({ name }) => /terminal/i.test(name));
   await despiteProfile(turn, async () => {
     await reviewReply(user, session, { reply: reply.text, prompt: request.prompt, heldBack: true, hasTools });
@@ -141,13 +138,13 @@ async function answerByModel(
 /** Records the request, and gives the messages for the model. All that Handshake adds to them is logged for `told`. */
 async function promptFor(
   turn: Turn,
-  { session, heard, style, walk, rules, once, isPaused }: Listening,
+  { session, heard, style, walk, rules, once }: Listening,
   booted: string | undefined,
   tools: readonly ChatTool[],
   recorder: Recorder,
 ) {
   const steps = walk.linesForModel();
-  if (isPaused) {
+  if (turn.isPaused) {
     if (!turn.memory.replied)
       turn.user.warn(
         'Paused in this project: the model gets no context, and nothing is captured until `handshake unpause`.',
@@ -157,7 +154,7 @@ async function promptFor(
   const loaded = booted ?? (await currentContext(turn));
   const guidance = tools.some(({ name }) => name === 'handshake_note') ? [GUIDANCE] : [];
   const standing = [...style.directives, ...guidance];
-  const earlier = await recorder.earlierWork();
+  const earlier = recorder.earlierWork();
   const told = (once.told ??= await recorder.request(turn.request.prompt));
   showHookLine(turn, told.userLine);
   rules.userLine ??= await offerForRules(turn, session);
@@ -166,13 +163,13 @@ async function promptFor(
   const context = paragraphs(loaded, ...earlier.filter((text) => !told.text?.includes(text)), told.text) || undefined;
   const prompt = await buildPrompt(turn, { context, standing, now }, tools);
   const lasting = (text: string, reason: string) => ({ text, reason, keys: [shortHash(text)] });
-  await recorder.tell([
+  recorder.tell([
     lasting(loaded ?? '', booted ? 'the session began' : 'the context as it is now'),
     lasting(style.directives.join('\n'), 'your profile, with each message'),
     lasting(guidance.join('\n'), 'it can take notes'),
     { text: reminders.join('\n'), reason: 'your profile' },
     // Forgetting a thread empties each text that names it.
-    { text: steps.join('\n'), reason: `the steps of ${(await recorder.thread()) ?? 'this chat'}` },
+    { text: steps.join('\n'), reason: `the steps of ${recorder.thread() ?? 'this chat'}` },
     { text: rules.text ?? '', reason: 'your answer about a rule' },
   ]);
   return prompt;

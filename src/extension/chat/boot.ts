@@ -6,7 +6,7 @@ import { quietly } from '../../core/errors';
 import { scrub } from '../../core/record/barrier';
 import { shorten } from '../../core/text/words';
 import { onDisk } from '../../io/private';
-import { memberFile, openProject } from '../../io/project';
+import { memberFile, type Project } from '../../io/project';
 import type { Context } from '../../operations/operation';
 import { boot, type BootInput, MIN_BUDGET } from '../../operations/session/boot';
 import type { Turn } from '../turn/turn';
@@ -35,10 +35,9 @@ export async function bootChat({ host, memory, stream }: Turn, context: Context,
 }
 
 /** The crew member that the words after `/handshake` name. Booting a new one creates its file, so that takes `--as`. */
-export async function memberMeant(typed: string, context: Context): Promise<string | undefined> {
+export function memberMeant(typed: string, project: Project, context: Context): string | undefined {
   const [, flag, name] = /^(?:(--as)[ =]|as )?\s*(.+)$/s.exec(typed) ?? [];
   if (flag !== undefined || name === undefined) return name;
-  const project = await openProject(context.cwd, context, true);
   if (quietly(() => existsSync(join(project.root, memberFile(project, name))))) return name;
   context.warn(`No crew member is called "${shorten(name, 40)}". To add one, type /handshake --as NAME.`);
   return undefined;

@@ -1,6 +1,6 @@
 import { readJournal } from '../../io/journal';
+import type { Project } from '../../io/project';
 import type { Context } from '../../operations/operation';
-import { projectOf } from '../../operations/project/open';
 import { operationNamed } from '../../operations/registry';
 import { describeSession, sessionsWithWork } from '../../operations/session/choose';
 import { commandId } from '../entries';
@@ -12,10 +12,9 @@ import type { Turn } from '../turn/turn';
 const MOST_OFFERED = 5;
 
 /** Closes this chat's own session and no other. Where the work is in another, it says so and offers to close that. */
-export async function closeChat(turn: Turn, context: Context, given: object): Promise<void> {
+export async function closeChat(turn: Turn, project: Project, context: Context, given: object): Promise<void> {
   const { host, memory, stream } = turn;
   const { session } = memory;
-  const project = await projectOf(context);
   const busy = sessionsWithWork(readJournal(project));
   if (session === undefined) {
     stream.markdown('This chat has no open session, so nothing was closed.');

@@ -8,7 +8,6 @@ import { inState, type Queue } from '../../core/profile/queue';
 import type { Happening, Reply } from '../../core/assistants/event';
 import type { ToolCall } from '../../core/record/tool-call';
 import { redact } from '../../core/text/secrets';
-import { isPaused } from '../../io/record/barrier';
 import { logOf, type SessionLog } from '../../io/record/log';
 import { projectOf } from '../../operations/project/open';
 import { handle } from '../../operations/session/pipeline';
@@ -16,15 +15,11 @@ import { commonCall } from './tool-names';
 import type { Turn } from '../turn/turn';
 
 /** The name under which the handover and the crew know this chat. */
-export const CHAT = '@handshake';
+const CHAT = '@handshake';
 /** How the editor's terminal tool ends the output of a command that failed. It gives no other status. */
 const FAILED = /^Command exited with code (\d+)\s*$/m;
 const MOST_CARRIED = 3;
 const STATES: Partial<Record<Queue[number]['state'], 'active' | 'done'>> = { open: 'active', done: 'done' };
-
-export async function isPausedFor({ context }: Turn): Promise<boolean> {
-  return context !== undefined && isPaused(await projectOf(context, true));
-}
 
 /**
  * Takes a chat's work into the handover and the crew's presence as it happens, so that a window that is closed in mid-turn loses nothing.
@@ -64,8 +59,8 @@ export class Recorder {
   }
 
   /** The earlier work that this chat has been told of. An assistant keeps that in its conversation, and a chat must send it again. */
-  async earlierWork(): Promise<string[]> {
-    const log = await this.log();
+  earlierWork(): string[] {
+    const log = this.log();
     const offers = log?.entries().flatMap((entry) => (entry.type === 'told' ? entry.told : [])) ?? [];
     // The context has the chat's own thread as it is now.
     const isOther = ({ block, keys = [] }: Offer) => block && keys.length > 0 && !keys.includes(log?.head.thread ?? '');
@@ -75,13 +70,13 @@ export class Recorder {
       .map(({ text }) => text);
   }
 
-  async thread(): Promise<string | undefined> {
-    return (await this.log())?.head.thread;
+  thread(): string | undefined {
+    return this.log()?.head.thread;
   }
 
   /** Logs, for `told`, what the chat has put into the prompt by itself. */
-  async tell(offers: readonly Offer[]): Promise<void> {
-    const log = await this.log();
+  tell(offers: readonly Offer[]): void {
+    const log = this.log();
     if (!log) return;
     const told = offers
       .filter((offer) => offer.text !== '' && !hasHad(log.head, offer))
@@ -98,7 +93,7 @@ export class Recorder {
       .map(({ title, state }): PlanStep => ({ text: title, state: STATES[state] ?? 'open' }));
     const shown = inState(queue, 'open').map(({ text }) => text);
     // A chat that takes steps over has had no turn yet, and the handover passes over a session without one.
-    if (!(await this.hasBegun())) {
+    if (!this.hasBegun()) {
       if (shown.length === 0) return;
       await this.request(this.turn.request.prompt);
       await this.reply(shown.join('\n\n'));
@@ -112,20 +107,19 @@ export class Recorder {
   }
 
   async close(): Promise<void> {
-    if (await this.hasBegun()) await this.send({ kind: 'end' });
+    if (this.hasBegun()) await this.send({ kind: 'end' });
   }
 
-  private async hasBegun(): Promise<boolean> {
-    const { context } = this.turn;
-    return context !== undefined && logOf(await projectOf(context), this.session).head.asked !== undefined;
+  private hasBegun(): boolean {
+    const { project } = this.turn;
+    return project !== undefined && logOf(project, this.session).head.asked !== undefined;
   }
 
   /** Undefined where nothing is being recorded. */
-  private async log(): Promise<SessionLog | undefined> {
-    const { context } = this.turn;
-    if (!context || (await isPausedFor(this.turn))) return undefined;
-    const log = logOf(await projectOf(context), this.session);
-    return quietly(() => log.exists && log.head.hooked) ? log : undefined;
+  private log(): SessionLog | undefined {
+    const { project, isPaused } = this.turn;
+    const log = project && !isPaused ? logOf(project, this.session) : undefined;
+    return quietly(() => log?.exists && log.head.hooked) ? log : undefined;
   }
 
   private take(observed: readonly Observed[]): Promise<Reply> {
@@ -136,6 +130,7 @@ export class Recorder {
     const { context, host } = this.turn;
     if (!context) return {};
     try {
+      // A guard that was added in this turn holds for its next tool call.
       const project = await projectOf(context);
       const client = { hears, boots: false, showsLine: true, asks: () => true, isChat: true };
       const event = { ...happening, agent: CHAT, session: this.session, folder: context.cwd };

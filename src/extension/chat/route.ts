@@ -1,8 +1,10 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { hasHandshake, openProject } from '../../io/project';
+import { isPausedAt } from '../../core/record/barrier';
+import { hasHandshake, type Project } from '../../io/project';
+import { readBarrier } from '../../io/record/barrier';
 import { logOf } from '../../io/record/log';
-import type { Context, Operation } from '../../operations/operation';
+import type { Operation } from '../../operations/operation';
 import { projectOf } from '../../operations/project/open';
 import type { Proposal } from '../../operations/review/source';
 import { noFolder } from '../host';
@@ -13,7 +15,6 @@ import { Walk } from '../profile/walk';
 import { answer, showStatus } from './answer';
 import { bootChat, memberMeant } from './boot';
 import { closeChat } from './close';
-import { forgottenIn } from './forgotten';
 import { onceFor } from './retry';
 import { showProposals } from './review';
 import { readSlash, withSlashes } from '../turn/slash';
@@ -44,7 +45,9 @@ export async function takeTurn(call: Request): Promise<vscode.ChatResult> {
   const user = host.context(memory.folder ?? homedir(), { warn, signal: aborter.signal });
   const context = memory.folder === undefined ? undefined : user;
   try {
-    await route({ ...call, memory, user, context, forgotten: context ? await forgottenIn(host, context.cwd) : [] });
+    const project = context && (await projectOf(context));
+    const { texts: forgotten, pauses } = project ? readBarrier(project) : { texts: [], pauses: [] };
+    await route({ ...call, memory, user, context, project, forgotten, isPaused: isPausedAt({ pauses }) });
     return { metadata: remember(before, memory) };
   } catch (error) {
     if (token.isCancellationRequested) return { metadata: remember(before, memory) };
@@ -75,25 +78,24 @@ async function route(turn: Turn): Promise<void> {
 
 /** A slash command never calls a model. */
 async function runCommand(turn: Turn, name: string): Promise<void> {
-  const { host, request, stream, memory, context } = turn;
+  const { host, request, stream, memory, context, project } = turn;
   const typed = request.prompt.trim();
   const { operation, input: given } = readSlash(name, typed);
-  if (!context) throw noFolder();
+  if (!context || !project) throw noFolder();
 
   if (operation.name === 'boot') {
-    const as = await memberMeant(typed, context);
+    const as = memberMeant(typed, project, context);
     if (as !== undefined) Object.assign(memory, { session: undefined, steps: [] });
     stream.markdown(host.format.block(await bootChat(turn, context, { as }), 'markdown'));
     return;
   }
   memory.private = PRIVATE.includes(operation.name);
-  if (operation.name === 'close') return closeChat(turn, context, given);
+  if (operation.name === 'close') return closeChat(turn, project, context, given);
   // A command leaves the continuation note for the model.
-  if (memory.session === undefined && (await needsSession(operation, context)))
-    await bootChat(turn, context, { claim: false });
+  if (memory.session === undefined && needsSession(operation, project)) await bootChat(turn, context, { claim: false });
   if (memory.session !== undefined && operation.name === 'status')
     return showStatus(turn, new Walk(turn, memory.session));
-  const session = await sessionFor(operation, memory, context);
+  const session = sessionFor(operation, memory, project);
   const performed = await host.perform(operation, { ...given, session: given.session ?? session }, context);
   const proposals = operation.name === 'review' ? (performed.result as { proposals: Proposal[] }).proposals : [];
   if (proposals.length > 0) showProposals(turn, proposals);
@@ -101,13 +103,12 @@ async function runCommand(turn: Turn, name: string): Promise<void> {
 }
 
 /** A boot creates the handshake, which a command such as /verify or /meet has not asked for. */
-async function needsSession({ name }: Operation, context: Context): Promise<boolean> {
-  if (name === 'uninstall') return false;
-  return name === 'note' || hasHandshake(await openProject(context.cwd, context, true));
+function needsSession({ name }: Operation, project: Project): boolean {
+  return name === 'note' || (name !== 'uninstall' && hasHandshake(project));
 }
 
 /** The chat's session, where a command means that by default. `forget` never does. */
-async function sessionFor({ name }: Operation, { session }: ChatMemory, context: Context): Promise<string | undefined> {
+function sessionFor({ name }: Operation, { session }: ChatMemory, project: Project): string | undefined {
   if (name === 'forget' || session === undefined) return undefined;
-  return name !== 'told' || logOf(await projectOf(context, true), session).exists ? session : undefined;
+  return name !== 'told' || logOf(project, session).exists ? session : undefined;
 }

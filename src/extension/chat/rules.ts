@@ -7,7 +7,6 @@ import { shorten } from '../../core/text/words';
 import type { Project } from '../../io/project';
 import { logOf } from '../../io/record/log';
 import type { Context } from '../../operations/operation';
-import { projectOf } from '../../operations/project/open';
 import { rulesForPrompt } from '../../operations/rules/hear';
 import { offerRule } from '../../operations/rules/offer';
 import { offer } from '../turn/buttons';
@@ -33,12 +32,12 @@ export function offerForRules(turn: Turn, session: string): Promise<string | und
 }
 
 async function inProject<T>(
-  { context, host }: Turn,
+  { context, project, host }: Turn,
   work: (project: Project, context: Context) => Promise<T>,
 ): Promise<T | undefined> {
-  if (!context) return undefined;
+  if (!context || !project) return undefined;
   try {
-    const result = await work(await projectOf(context), context);
+    const result = await work(project, context);
     host.notifyChange();
     return result;
   } catch (error) {

@@ -31,10 +31,13 @@ export class Reports {
     this.page.show({
       title,
       body(addressOf) {
-        const opening = (path: string, line?: number) => addressOf({ command: 'handshake.open', argument: { path, line } });
+        const opening = (path: string, line?: number) =>
+          addressOf({ command: 'handshake.open', argument: { path, line } });
         return pageBody(title, render(markdownFormat(opening)), (code) => {
           const isThread = /^t-[\da-f]{6}$/.test(code);
-          const link = isThread ? { command: 'handshake.openThread', argument: { id: code, folder } } : suggestionFor(code, folder);
+          const link = isThread
+            ? { command: 'handshake.openThread', argument: { id: code, folder } }
+            : suggestionFor(code, folder);
           return link && addressOf(link);
         });
       },

@@ -63,7 +63,7 @@ async function hitsFor(host: Host, folder: string, query: string): Promise<Hit[]
       .map(({ id, goal, by, at, branch }) => ({
         label: `$(comment-discussion) ${plain(shorten(goal, 60))}`,
         description: joined(ago(Date.now() - Date.parse(at)), titleOf(by), branch),
-        command: ['handshake.openThread', id, undefined, { folder }],
+        command: ['handshake.openThread', { id, folder }],
       }));
   const { result } = await host.perform(operationNamed('recall'), { query, limit: MOST.results }, context);
   const { root, results } = result as Recalled;
@@ -79,7 +79,7 @@ function hitFor(memory: Memory, { root, folder, query }: Record<'root' | 'folder
     return {
       label: `$(${kind === 'request' ? 'account' : 'comment'}) ${plain(text)}`,
       detail: joined(date, who, kind, `${thread}${state ? `, ${state}` : ''}`),
-      command: ['handshake.openThread', thread, undefined, { folder, quote: text }],
+      command: ['handshake.openThread', { id: thread, folder, quote: text }],
     };
   return {
     label: `$(${path === undefined ? 'note' : 'file'}) ${plain(text)}`,

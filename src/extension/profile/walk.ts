@@ -17,7 +17,7 @@ import type { Step } from '../../core/profile/steps';
 import { changesSubject, topicOf } from '../../core/profile/topic';
 import { scrub } from '../../core/record/barrier';
 import { shorten } from '../../core/text/words';
-import { adoptQueue, holdsQueue, loadQueue, type QueuePlace, saveQueue } from '../../io/profile-steps';
+import { adoptQueue, holdsQueue, loadQueue, type QueuePlace, queuesInEditor, saveQueue } from '../../io/profile-steps';
 import { paragraphs, titledList } from '../../operations/format';
 import { countSteps } from '../../operations/profile/style';
 import { operationNamed } from '../../operations/registry';
@@ -41,8 +41,8 @@ export class Walk {
     private readonly turn: Turn,
     session: string,
   ) {
-    const { host, memory, forgotten } = turn;
-    this.place = { storage: host.stepsFolder, project: memory.folder ?? '', session };
+    const { host, memory, project, forgotten } = turn;
+    this.place = { owner: project ?? queuesInEditor(host.extension.globalStorageUri.fsPath, ''), session };
     this.queue = memory.steps = holdsQueue(this.place) ? scrub(memory.steps ?? loadQueue(this.place), forgotten) : [];
   }
 
@@ -64,7 +64,7 @@ export class Walk {
 
   /** Takes over the steps that another chat of this project left. */
   adopt(): void {
-    this.queue = this.turn.memory.steps = scrub(adoptQueue(this.place, this.turn.user.now()), this.turn.forgotten);
+    this.queue = this.turn.memory.steps = adoptQueue(this.place, this.turn.user.now());
   }
 
   /** Acts on Done, Skip, Park, Resume or Show all. False for any other message. */
@@ -237,6 +237,6 @@ export class Walk {
 
   private keep(queue: Queue): void {
     this.queue = this.turn.memory.steps = queue;
-    saveQueue(this.place, scrub(queue, this.turn.forgotten), this.turn.user.now());
+    saveQueue(this.place, queue, this.turn.user.now());
   }
 }

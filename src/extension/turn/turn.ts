@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Digest } from '../../core/record/barrier';
+import type { Project } from '../../io/project';
 import type { Context } from '../../operations/operation';
 import type { Host } from '../host';
 import type { ChatMemory } from './memory';
@@ -20,6 +21,10 @@ export interface Turn extends Request {
   readonly memory: ChatMemory;
   /** Undefined in an empty window. */
   readonly context: Context | undefined;
+  /** As it was when the turn began. */
+  readonly project: Project | undefined;
+  /** Nothing is captured or told. */
+  readonly isPaused: boolean;
   /** For the profile, which is the user's and needs no folder. */
   readonly user: Context;
   /** What the user has had forgotten in the project. The chat's own history may still hold it. */

@@ -35,7 +35,7 @@ import { workContent } from './work';
 const DISMISSED = 'handshake.dismissedCollisions';
 const MOST_DISMISSED = 100;
 /** The editor names no row while it draws a list again, or when the row has gone. */
-const MISSED = 'The list changed at that moment, so nothing was done. Try again.';
+const MISSED = 'The list changed, so nothing was done. Try again.';
 /** Milliseconds in which the editor can ask for a tree's rows, before more reading keeps this process busy. */
 const TO_PAINT = 50;
 

@@ -8,9 +8,6 @@ import { type Html, html, rendered } from './html';
 import { type Act, since, unmarked } from './row';
 import { threadActs } from './thread-acts';
 
-/** Gives the address of a link that does something. */
-export type Addresser = (act: Act) => string;
-
 const ENDINGS: Readonly<Record<TurnEnding, string | undefined>> = {
   finished: undefined,
   open: 'This turn has not finished: the assistant is at work, or was stopped.',
@@ -25,7 +22,7 @@ const LONG_REQUEST = 900;
 export function threadPage(
   story: Story,
   { revealed, assistants, now }: { revealed?: string; assistants: readonly string[]; now: Date },
-  to: Addresser,
+  to: (act: Act) => string,
 ): Html {
   const { thread, here, handover, turns, span, root } = story;
   const acts = threadActs(thread);

@@ -75,6 +75,7 @@ export const LOCATIONS = {
     unsynced: true,
     holds: 'Views of the record: threads, lessons, lines and search. They are rebuilt when lost',
   },
+  steps: { scope: 'git', path: 'steps/{project}/{key}.json', holds: 'The steps that a chat holds back' },
   personalRules: { scope: 'git', path: 'rules/{project}/personal.json', holds: 'Your own rules for this project' },
   compiledGuards: {
     scope: 'git',
@@ -149,7 +150,11 @@ export const LOCATIONS = {
     versionField: 'v',
     holds: 'Which copy of Handshake the hooks start',
   },
-  steps: { scope: 'editor', path: '{key}.json', holds: 'The steps that a chat holds back' },
+  editorSteps: {
+    scope: 'editor',
+    path: '{key}.json',
+    holds: 'The steps that a chat holds back in a window without a folder',
+  },
   approvals: { scope: 'home', path: 'trust.json', holds: 'The metrics that you approved' },
   docks: { scope: 'home', path: 'docks.json', holds: "Each docked assistant's level and role" },
   userConnections: {

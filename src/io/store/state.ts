@@ -14,7 +14,8 @@ export type { StateFile };
 export type Stored = Record<string, unknown>;
 
 /** A project for the scopes `git` and `local`; the folder itself for `home` and `editor`. */
-export type Owner<K extends KindName> = (typeof LOCATIONS)[K]['scope'] extends 'git' | 'local' ? Location : string;
+export type Owner<K extends KindName> = OwnerOf<(typeof LOCATIONS)[K]['scope']>;
+type OwnerOf<S> = S extends 'git' | 'local' ? Location : string;
 
 interface Place {
   readonly path: string;

@@ -126,7 +126,7 @@ export function inHome(context: Context): Survey {
     ...others.map((name) => join(home, name)),
     'What each clone holds; run `handshake uninstall` in it',
     ...pluginsLeft(context),
-    "The steps that a chat holds back, in the editor's own storage",
+    "The steps of chats in a window without a folder, in the editor's own storage",
     'The program itself, which npm or your editor removes',
   ];
   return { traces: traces.filter((trace) => trace !== false), leaves };

@@ -4,6 +4,7 @@ import type { Entry, Offer } from '../../core/record/entries';
 import { withoutThread } from '../../core/record/forget';
 import { weave } from '../../core/record/weave';
 import { removeQuotingNotes } from '../../io/continuations';
+import { removeQueues } from '../../io/profile-steps';
 import type { Project } from '../../io/project';
 import { allKeys, logOf, SessionLog } from '../../io/record/log';
 import { NOBODY, own } from '../../io/record/owners';
@@ -72,6 +73,7 @@ async function forgetSessions(project: Project, session: string | undefined) {
   if (session !== undefined) for (const log of everyLog(project)) rewrite(log, log.entries(), [...threads]);
   dropViews(project);
   removeQuotingNotes(project, (id) => session === undefined || id === session);
+  removeQueues(project, session === undefined ? undefined : [session]);
   if (session === undefined || sessions.length > 0) return { sessions };
   const remedy = '`handshake threads --json` names the sessions; --all forgets every one.';
   throw new HandshakeError('no-session', {
@@ -94,6 +96,7 @@ async function forgetThread(project: Project, given: string) {
   });
   dropViews(project);
   removeQuotingNotes(project, (id) => sessions.includes(id));
+  removeQueues(project, sessions);
   return { sessions, thread };
 }
 
