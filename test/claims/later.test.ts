@@ -25,6 +25,9 @@ describe('what is likely but not proved', () => {
       'We learned from `OrderQueue` and `src/queue.ts` that one line for all customers is too slow on a busy day.';
     assert.deepEqual(await alarms(repo, later), ['info OrderQueue', 'info src/queue.ts']);
     assert.deepEqual(await alarms(repo, `- \`OrderQueue\`: holds orders ${STORY}`), ['mismatch OrderQueue']);
+    assert.deepEqual(await alarms(repo, `The parts (\`Till\`, \`Cart\`, \`OrderQueue\`) date ${STORY}.`), [
+      'mismatch OrderQueue',
+    ]);
     assert.deepEqual(await alarms(repo, later, 'HANDSHAKE.md'), ['mismatch OrderQueue', 'mismatch src/queue.ts']);
   });
 

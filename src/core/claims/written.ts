@@ -39,7 +39,8 @@ export async function whenWritten(
 
 /** Whoever writes about a thing after it has gone is most often telling of that. A handshake is about the present. */
 export async function mayTellOfIt(it: Placed, commit: string | undefined, subject: Subject, evidence: Evidence) {
-  if (subject.genre === 'handshake' || isEntry(it)) return false;
+  const isListed = it.passage.text.match(/\((?:`[^`]+`, ){2,}`[^`]+`\)/g)?.some((list) => list.includes(it.claim.text));
+  if (subject.genre === 'handshake' || isEntry(it) || isListed) return false;
   return (await whenWritten(it, commit, subject, evidence)) === 'since';
 }
 
