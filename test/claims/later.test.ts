@@ -100,6 +100,25 @@ describe('what is likely but not proved', () => {
     assert.deepEqual(await both(), ['mismatch src/queue.ts', 'info src/queue.ts']);
   });
 
+  it('takes a tree of made-up names for a sketch', async () => {
+    const tree = (...names) => `\`\`\`\nparts/\n${names.map((name) => `├── ${name}.ts\n`).join('')}\`\`\``;
+    const [real, sketch] = [tree('hero', 'cart', 'till'), tree('hero', 'widget', 'gadget')];
+    const files = filesNamed(...['hero', 'cart', 'till'].map((name) => `web/parts/${name}.ts`));
+    const repo = new Repo({ ...files, 'CLAUDE.md': `${real}\n\n${sketch}` });
+    repo.remove('web/parts/hero.ts');
+    repo.commit('Drop it', {});
+    assert.deepEqual([await alarms(repo, real), await alarms(repo, sketch)], [['mismatch hero.ts'], ['info hero.ts']]);
+  });
+
+  it('leaves alone what a list denies, in the built command too', () => {
+    const text =
+      'There is no `make migrate` / `make migrate-stamp` target. The files `src/a.ts` and `src/b.ts` are gone.';
+    const { status, stdout } = new Repo({ Makefile: 'test:\n\ttrue\n', 'src/c.ts': '', 'AGENTS.md': text }).cli([
+      'check',
+    ]);
+    assert.equal(status, 0, stdout);
+  });
+
   it('flags a folder in a later tree that is otherwise real', async () => {
     const repo = new Repo({
       ...filesNamed('cmd/a.go', 'core/types/b.go', 'core/store/c.go', 'core/store/sql/d.go'),

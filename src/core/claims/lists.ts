@@ -67,6 +67,13 @@ async function countVotes(peers: readonly Mention[], evidence: Evidence): Promis
   return votes;
 }
 
+/** A tree that shows a convention has made-up names, a few of which the project may once have had. */
+export async function isMostlyMadeUp({ peers = [] }: Mention, evidence: Evidence): Promise<boolean> {
+  const names = [...new Set(peers.map(({ path }) => lastPart(path).toLowerCase()))];
+  const held = await Promise.all(names.map(async (name) => [await evidence.named(name), await evidence.gone(name)]));
+  return held.filter((paths) => paths.flat().length === 0).length > names.length / 3;
+}
+
 export function bareOf(path: string): string {
   return path.replace(/^\.?\/|\/$/g, '');
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
 import { isProgram, isSpelled } from './definitions';
 import { type Evidence, folderOf, type Gone, isSample, lastPart, NoAnswer } from './evidence';
-import { bareOf, foldersOfPeers, withPeers } from './lists';
+import { bareOf, foldersOfPeers, isMostlyMadeUp, withPeers } from './lists';
 import { endingOf, endsWith, enteredBefore, exactPaths, locate, nameOf } from './locate';
 import { asImport, isPlaceholder, type Mention, mentionsIn } from './mentions';
 import type { Fix, Unknown } from './model';
@@ -245,7 +245,8 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
   const age = known === undefined && isStated ? undefined : await whenWritten(mention, gone.commit, subject, evidence);
   const unseen = age === 'since' ? await judgeUnseen(missing, isExact) : mismatch;
   const isStory = mention.place !== 'link' && (await mayTellOfIt(mention, gone.commit, subject, evidence));
-  const info = mismatch.info || isStory || unseen?.kind !== 'mismatch' || unseen.info;
+  const isSketch = mention.place === 'tree' && !isExact && (await isMostlyMadeUp(mention, evidence));
+  const info = mismatch.info || isStory || isSketch || unseen?.kind !== 'mismatch' || unseen.info;
   if (known === undefined)
     return { ...mismatch, info, rule: 'deleted', evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
 

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { mayDeclareKind } from '../../core/check/candidate';
+import { isVendored } from '../../core/claims/evidence';
 import { assistantFileKind, kindByName } from '../../core/document/classify';
 import { explain, HandshakeError } from '../../core/errors';
 import { PATIENCE } from '../../io/evidence/answers';
@@ -55,7 +56,7 @@ async function* candidates(checker: FileExaminer, folder: string): AsyncGenerato
   const { project } = checker;
   const listing = listedByGit(project, folder);
   const isCandidate = (file: string) => {
-    if (!/\.mdc?$|rules$/i.test(file) || /(?:^|\/)node_modules\//.test(relativePath(folder, file))) return false;
+    if (!/\.mdc?$|rules$/i.test(file) || isVendored(relativePath(folder, file))) return false;
     const path = relativePath(project.root, file);
     if (kindByName(path) !== 'other' || assistantFileKind(path)) return isFileOrLink(file);
     return /\.md$/i.test(file) && declaresItself(file);

@@ -75,7 +75,8 @@ export function words(list: string, rest = ''): RegExp {
 }
 
 export function pattern(source: string): RegExp {
-  return new RegExp(source.replaceAll('§', BLANK));
+  // The build escapes the sign, and a raw string keeps that escape.
+  return new RegExp(source.replace(/§|\\u00a7/g, BLANK));
 }
 
 const REACH = 240;
