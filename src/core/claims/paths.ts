@@ -162,9 +162,8 @@ async function withOtherUses(proof: Proof & { kind: 'mismatch' }, { mention, evi
     if (isSpelled(usage) && (isWork || (!/test|data/.test(usage.as) && !TOOLING.test(usage.path))))
       return unknown(`${quote(usage.path)} names it, so it may be made when that runs.`, 'named-by-the-code');
   }
-  const isQuoted =
-    place === 'argument' && proof.fix?.safe && isSpelled(await evidence.usage(path.replace(/^\.\//, '')));
-  return isQuoted && proof.fix ? { ...proof, fix: { ...proof.fix, safe: false } } : proof;
+  if (place !== 'argument' || !proof.fix?.safe) return proof;
+  return { ...proof, fix: { ...proof.fix, safe: !isSpelled(await evidence.usage(path.replace(/^\.\//, ''))) } };
 }
 
 /** A tree's top line may be the project's own name. */
