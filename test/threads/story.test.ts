@@ -67,5 +67,12 @@ describe('threads for a person to read', function () {
       );
     assert.deepEqual(groups(sessions), ['Needs You: Print, Speed', 'At Work: Translate']);
     assert.deepEqual(groups([]), ['Needs You: Print, Speed, Translate']);
+
+    const many = Array.from({ length: 30 }, (_, id) => ({ ...threads[0], id: String(id) }));
+    const full = workContent(
+      { root: project.root, threads: many, live: [], assistants: [], paused: false, now: new Date() },
+      [],
+    );
+    assert.deepEqual([full.description, full.rows.at(-1).label], ['30+ open', 'Find Earlier Work…']);
   });
 });

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { titleOf } from '../../core/assistants/names';
 import { isOpen } from '../../core/threads/state';
 import { count, flatten, shorten } from '../../core/text/words';
+import { RECENT } from '../../io/threads/cards';
 import type { LiveSession } from '../../operations/crew/crew';
 import type { ListedThread } from '../../operations/threads/list';
 import { type Act, type Content, group, type Row, since, unmarked } from './row';
@@ -68,7 +69,7 @@ export function workContent(work: Work, connections: readonly Row[]): Content {
     click: { command: 'handshake.unpause' },
   };
   return {
-    description: paused ? 'paused' : open > 0 ? `${open} open` : undefined,
+    description: paused ? 'paused' : open > 0 ? `${open}${open >= RECENT ? '+' : ''} open` : undefined,
     message:
       threads.length + live.length > 0 || paused
         ? undefined
@@ -82,6 +83,7 @@ export function workContent(work: Work, connections: readonly Row[]): Content {
         { label: 'Finished', description: String(finished.length), collapsed: open > 0 },
         finished.length > 0 ? [...finished, earlier] : [],
       ),
+      ...(finished.length === 0 && open >= RECENT ? [earlier] : []),
       ...connections,
     ],
   };

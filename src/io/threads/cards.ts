@@ -9,7 +9,7 @@ import { viewFile } from '../record/views';
 import { readRange } from '../transcripts/lines';
 
 /** The latest cards are one small file, which is all that a start reads. Older ones are appended to another. */
-const RECENT = 30;
+export const RECENT = 30;
 /** A request is held against this much of the older ones, about a thousand threads. */
 export const SEARCHED_BYTES = 2_500_000;
 
