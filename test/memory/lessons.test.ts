@@ -175,9 +175,12 @@ describe('lessons', function () {
   });
 
   it('retires one whose failing form works, or whose script a commit has removed', () => {
-    const [mended, removed] = [shop(), shop()];
+    const [mended, removed] = [shop(), shop({ 'package.json': '{}' })];
+    removed.write({ 'package.json': MANIFEST });
     for (const project of [mended, removed]) for (const id of ['a', 'b']) work(project, id, [FAILED, REMEDY]);
     work(mended, 'c', ['npm test']);
+    removed.advance(1);
+    removed.commit('Add the script');
     removed.write({ 'package.json': '{}' });
     assert.equal(listed(removed).length, 1);
     removed.advance(1);

@@ -61,7 +61,9 @@ export async function isGone(project: Worktree, { needs = [], at }: Lesson): Pro
     if (isThere) continue;
     const change = name ? [`-S${name}`] : ['--diff-filter=D', '--no-renames'];
     const args = ['log', '-1', '--format=%h', `--since=${at}`, ...change, '--', `:(literal)${path}`];
-    if (await git(project, args, { timeout: 1000 })) return true;
+    if (!(await git(project, args, { timeout: 1000 }))) continue;
+    // That commit may be the one that added the script.
+    if (!name || !(await git(project, ['show', `HEAD:./${path}`], { timeout: 1000 }))?.includes(name)) return true;
   }
   return false;
 }
