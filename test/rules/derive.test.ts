@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { deriveGuard, stoppedAgainstRule } from '../../src/core/rules/derive';
 import { explainGuard } from '../../src/core/rules/examples';
 import { describeGuard } from '../../src/core/rules/guard';
-import { GIT_VERBS, GUARD_WORDS } from '../../src/core/rules/guard-words';
 
 function described(rule, describe = describeGuard) {
   const guard = deriveGuard(rule, (path) => path === 'vendor');
@@ -108,22 +107,6 @@ describe('the guard in a rule', () => {
     ['Run the tests with pnpm'],
   ]) {
     it(`"${rule}" ${expected ?? 'has none'}`, () => assert.equal(described(rule), expected));
-  }
-});
-
-describe('the words that give a guard', () => {
-  for (const [name, [words, example, guard]] of Object.entries(GUARD_WORDS)) {
-    it(`${name}: each decides "${example}"`, () => {
-      const both = (word) => [described(example.replace('{}', word)), guard?.replace('{}', word)];
-      for (const word of words.split('|')) assert.equal(...both(word), word);
-      assert.notEqual(...both('xyzzy'));
-    });
-  }
-
-  for (const [words, ...commands] of GIT_VERBS) {
-    it(`${words} is ${commands[0]}`, () => {
-      for (const word of words.split('|')) assert.equal(described(`Never ${word}`), `denies ${commands.join(', ')}`);
-    });
   }
 });
 

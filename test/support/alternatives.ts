@@ -117,7 +117,7 @@ export async function mutable(
   return { load, mutants };
 }
 
-/** The longest run of letters that an alternative always has. An example without it cannot need the alternative. */
+/** The longest run of letters that an alternative always has. The examples that have it are tried first. */
 function signOf(raw: string): string {
   const { elements } = parsed(raw).alternatives[0];
   const letters = elements.map((each) => (/^[\p{L} ]$/u.test(each.raw) ? each.raw : '|')).join('');

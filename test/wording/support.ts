@@ -11,7 +11,8 @@ const CORE = join(__dirname, '..', '..', 'src', 'core');
  * - `@covers` names files of src/core. Without any one alternative of their word lists, some example must read otherwise.
  * - `@vocabulary` names their constants and functions that list programs or commands, and need no examples.
  * - `[reader argument]` names the function, in the fixture's file under readers/, that reads the examples after it.
- * - `label: text | text` gives what it must say of each text, `-` for nothing. `{a|b}` is one text for each, and ⏎ a line end.
+ * - `label: text | text` gives what it must say of each text, `-` for nothing. `{a|b}` is one text for each.
+ *   ⏎ is a line end, ⇥ a tab and ¦ a bar.
  */
 export async function wordingsOf(name: string) {
   const fixture = readFileSync(join(__dirname, name), 'utf8').replaceAll('\r', '');
@@ -23,7 +24,6 @@ export async function wordingsOf(name: string) {
     listed('covers').map((file) => join(CORE, `${file}.ts`)),
     (owner) => listed('vocabulary').includes(owner),
   );
-  const read = (readers, { reader, argument, text }) => String(readers[reader](text, argument) ?? '') || '-';
   const whole = load();
   const labels = new Map(examples.map((example) => [example, read(whole, example)]));
   let last = 0;
@@ -33,7 +33,7 @@ export async function wordingsOf(name: string) {
     const near = [...examples.slice(last), ...examples.slice(0, last)].filter(({ words }) =>
       words.includes(sign.trim()),
     );
-    const ordered = new Set([...near.filter(({ words }) => words.includes(sign)), ...near]);
+    const ordered = new Set([...near.filter(({ words }) => words.includes(sign)), ...near, ...examples]);
     const proof = [...ordered].find((each) => read(readers, each) !== labels.get(each));
     if (proof) last = examples.indexOf(proof);
     return proof !== undefined;
@@ -51,6 +51,14 @@ export async function wordingsOf(name: string) {
         .filter((each) => !isNeeded(each))
         .map(({ file, line, raw }) => `${file.slice(CORE.length + 1)}:${line} ${raw}`),
   };
+}
+
+function read(readers, { reader, argument, text }): string {
+  try {
+    return String(readers[reader](text, argument) ?? '') || '-';
+  } catch (error) {
+    return String(error);
+  }
 }
 
 function examplesIn(fixture: string) {
@@ -79,6 +87,6 @@ function labelled(line: string): string[][] {
 
 function expand(text: string): string[] {
   const [group, list] = /\{([^{}]*\|[^{}]*)\}/.exec(text) ?? [];
-  if (!group) return [text.replaceAll('⏎', '\n')];
+  if (!group) return [text.replaceAll('⏎', '\n').replaceAll('⇥', '\t').replaceAll('¦', '|')];
   return list.split('|').flatMap((words) => expand(text.replace(group, () => words)));
 }

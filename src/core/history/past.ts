@@ -1,6 +1,7 @@
 import { DAY_AND_MONTH, MONTH, monthOf, readDate } from '../document/dates';
 import type { Block, Document, Section } from '../document/model';
 import { isPlan } from '../document/sections';
+import { NO_LETTER } from '../language/letters';
 import { dayOf } from '../text/words';
 
 const NUMBERED = /\b(?:session|thread|sprint|iteration|week)s? ?#?\d+\b/i;
@@ -13,8 +14,11 @@ const YEARLESS = new RegExp(
 const EPISODES = [
   NUMBERED,
   /^\W*(?:session|thread|day|meeting|conversation|chat|round|entry|update|hand-?off)\b[^\d:]{0,12}\d/i,
-  /^[^\w\xc0-\u1fff\u3040-\ud7ff]*(?:old|older|previous|earlier|past|superseded|archived|historical|what happened|history of)\b/i,
-  /\b(?:archive|journal|diary|retrospectives?|post-?mortems?|meeting notes)[^\w\xc0-\u1fff\u3040-\ud7ff]*$/i,
+  new RegExp(
+    String.raw`^${NO_LETTER}*(?:old|older|previous|earlier|past|superseded|archived|historical|what happened|history of)\b`,
+    'i',
+  ),
+  new RegExp(String.raw`\b(?:archive|journal|diary|retrospectives?|post-?mortems?|meeting notes)${NO_LETTER}*$`, 'i'),
   /\b(?:session|thread|project|development|version|release|change|work|activity|dev|daily) ?(?:history|logs?)\b/i,
   /\((?:old|superseded|obsolete|archived|historical)\)/i,
   new RegExp(String.raw`^\W*${MONTH} \d{4}\b`, 'i'),

@@ -1,3 +1,4 @@
+import { NO_LETTER } from '../language/letters';
 import { sentencesOf } from '../language/sentences';
 import { linesOf } from './blocks';
 import { ANTI_PATTERNS, type AntiPatternName, type Exchange, HOLDING_UP } from './anti-patterns';
@@ -66,7 +67,7 @@ function kindOf(prompt: string | undefined): Exchange['prompt'] {
   if (cues.includes('status')) return 'status';
   if (
     only === 'done' ||
-    /^(?:ok(?:ay)?|k|thanks|got it|danke|vale|gracias)[^\w\xc0-\u1fff\u3040-\ud7ff]*$/i.test(prompt.trim())
+    new RegExp(String.raw`^(?:ok(?:ay)?|k|thanks|got it|danke|vale|gracias)${NO_LETTER}*$`, 'i').test(prompt.trim())
   )
     return 'go-ahead';
   return /\b(?:again|repeat|remind|recap|noch ?mal|wiederhol\w*|otra vez|repite)\b/i.test(prompt) ? 'repeat' : 'other';

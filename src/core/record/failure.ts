@@ -2,14 +2,14 @@ import { programName } from '../shell/programs';
 import { isLook, type Step, stepsOf } from '../shell/steps';
 import { withoutColours } from '../text/words';
 import type { Ran } from './observed';
-import { readOutput } from './runs/output';
+import { KILLED, readOutput } from './runs/output';
 
 /** How a shell begins a complaint of its own: `bash: line 1: `, `/bin/sh: 1: `, `zsh:cd:1: `, `(eval):1: `. */
 export const SHELL_SAYS =
   /^(?:-?(?:\/\S*\/)?(?:ba|z|da|k)?sh|\(eval\))(?::(?: ?(?:eval|-c|line \d+|\d+)|[a-z]+(?=:\d)))*: /;
 /** A line that labels itself: `fatal: `, `npm error `, `KeyError: `, `ERR_PNPM_NO_SCRIPT `. */
 const LABELLED =
-  /^(?:(?:[\w.]*(?:error|exception)|fatal|panic)(?:\[\w+\]| \[\w+\])?: |(?:[a-z]+ )?(?:ERR[_!]\w*|ERROR) |npm error )/i;
+  /^(?:(?:[\w.]*(?:error|exception)|fatal|panic)(?:\[\w+\]| \[\w+\])?: |(?:[a-z]+ )?(?:ERR[_!]\w*|ERROR) )/i;
 /** It passes on another program's status, or says where the log is. */
 const NO_REASON =
   /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|task failed$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
@@ -21,8 +21,6 @@ const USAGE = /^usage:/i;
 export const IN_SOURCE = /^\S+\.\w+[:(]\d+|^\d+:\d+ /;
 /** The last resort, for a few lines whose status a pipe has hidden. It makes no lesson: only a remedy does. */
 const DENIES = /^[^{["]*\b(?:cannot|could not|does not|unable to|not found|no such|denied|refused|unknown|invalid)\b/i;
-/** The statuses of a program that was interrupted or killed. */
-const STOPPED = [130, 137, 143];
 const TERSE = 6;
 const READ = 20_000;
 
@@ -31,7 +29,7 @@ const READ = 20_000;
  * by their form and their place, since every program words its errors in its own way.
  */
 export function errorLines({ command, output, exitCode }: Ran): readonly string[] {
-  if (output === '' || STOPPED.includes(exitCode ?? 0) || (exitCode === 0 && !/[|;\n]/.test(command))) return [];
+  if (output === '' || KILLED.includes(exitCode ?? 0) || (exitCode === 0 && !/[|;\n]/.test(command))) return [];
   const steps = stepsOf(command);
   if (exitCode === 0 && !steps.some(({ isHidden }) => isHidden)) return [];
   const kept = output.length > 2 * READ ? `${output.slice(0, READ)}\n${output.slice(-READ)}` : output;
@@ -52,6 +50,7 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
       ...(lines.length < 40 && !steps.some(isReader) ? misuse : []),
     ];
   const run = readOutput(output, exitCode || undefined);
+  if (run.isStopped) return [];
   const labelled = run.passed ? [] : lines.filter((line) => LABELLED.test(line));
   const isCounted = run.tally !== undefined || run.failing.length > 0;
   const found = run.errors.filter((line) => lines.includes(line) && (isCounted || IN_SOURCE.test(line)));

@@ -1,3 +1,4 @@
+import { NO_LETTER } from '../language/letters';
 import type { Wordings } from '../language/wordings';
 
 const { raw } = String;
@@ -6,8 +7,8 @@ const { raw } = String;
 const VERB = raw`(?!(?:mind|know|think|see|seen|understand|worry|bother|care|need|have|had|get|got|were|been|the|a|an|in|on|at|true|false|null|empty|heard|saw|ran|did|done|made|found|said|knew|thought|remember|forget|like|really|quite|seem|exist|work(?! on| in)|panic|happen|want|good|\w*[^e]ed|\w*[^su\W]s)\b)[a-z]`;
 /** An object that only this conversation explains. */
 const THIS = raw`(?:it|that|this|them|those|these|him|her|anything|so|now)\b`;
-/** Nothing follows but punctuation. `\W` would take the letters of other scripts for that. */
-const END = raw`[^\w\xc0-\u1fff\u3040-\ud7ff]*$`;
+/** Nothing follows but punctuation. */
+const END = raw`${NO_LETTER}*$`;
 const DONT = '(?<key>dont|do not)';
 /** A path, or a name in quotes or backticks. */
 const PATH = raw`(?:\S*[/.]\w\S*|\S+/|quotation)`;

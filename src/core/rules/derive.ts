@@ -77,7 +77,7 @@ const FORBIDS_SOMETHING = wording`\b<forbids|avoids|insteadOf|fixed>`;
 const EDIT_VERB = wording`^(?:(?:manually |directly )?<edit|remove+>(?:,? or |, | ))+`;
 const REMOVE_VERB = wording`^<remove+> $`;
 const RUN_VERB = wording`^<run+> `;
-const USE_VERB = wording`^<run|use+> (?:bare |plain )?`;
+const USE_VERB = wording`^<run|use+> (?:bare |plain |the (?=\x60?-))?`;
 const PROGRAM = wording`^(?:<program>|\.{1,2}/\S+)`;
 const WORD_PROGRAM = wording`^<wordProgram>`;
 const OTHER_PROGRAM = wording`\x60<wordProgram>.*\x60<wordProgram>|\b<program>`;

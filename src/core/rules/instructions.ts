@@ -1,3 +1,4 @@
+import { NO_LETTER } from '../language/letters';
 import { readMessage } from '../language/message';
 import { QUOTED, sentencesOf } from '../language/sentences';
 import { fits, mayFit, plainOf, wordingAt } from '../language/wordings';
@@ -23,17 +24,20 @@ const MOST = { sentences: 20, instructions: 6 };
 /** "Could you stop …?" and "…, ok?" ask nothing. */
 const POLITE =
   /^(?:please,? )?(?:can|could|would|will) you (?:please )?(?=never |always |stop |avoid |not )|, (?:ok|okay|understood|got it)\?$/;
-const QUESTION =
-  /[?？][^\w\xc0-\u1fff\u3040-\ud7ff]*$|[吗嗎か]。?$|^(?:(?:so|and|but|also|ok|hmm),? )?(?:why|what|how(?! many times)|should (?:we|i)|is|are|does|did|do (?:we|you|i))\b/;
+const QUESTION = new RegExp(
+  String.raw`[?？]${NO_LETTER}*$|[吗嗎か]。?$|^(?:(?:so|and|but|also|ok|hmm),? )?(?:why|what|how(?! many times)|should (?:we|i)|is|are|does|did|do (?:we|you|i))\b`,
+);
 /** It means nothing without what was said before it. */
-const POINTS_BACK =
-  /^(?:\w+,? )?(?:ask(?: me)? first|(?:never|dont|do not|you cant)(?: ever)? [\w-]+ (?:it|that|this|them|those|anything (?:in )?there)(?: files?| folder| directory)?(?: ever)?(?: again| by hand| manually)?|stop(?: doing)?(?: it| that)?)(?:,? please)?[^\w\xc0-\u1fff\u3040-\ud7ff]*$/;
+const POINTS_BACK = new RegExp(
+  String.raw`^(?:\w+,? )?(?:ask(?: me)? first|(?:never|dont|do not|you cant)(?: ever)? [\w-]+ (?:it|that|this|them|those|anything (?:in )?there)(?: files?| folder| directory)?(?: ever)?(?: again| by hand| manually)?|stop(?: doing)?(?: it| that)?)(?:,? please)?${NO_LETTER}*$`,
+);
 /** It goes on from what was said before: its subject is a pronoun or is left out, or it answers. */
 const CONTINUES =
   /^(?:it|its|they|theyre|that|thats|those|yes|not|or|(?:could|would|should)(?! i\b| we\b| you\b))\b|^\.\./;
 /** It points at something that only its own conversation shows, or gives the next step. */
-const OF_THE_MOMENT =
-  /\b(?:it|this(?! repo| project| machine)|that(?=[^\w\xc0-\u1fff\u3040-\ud7ff]*$| \w+[^\w\xc0-\u1fff\u3040-\ud7ff]*$)|these|those|now|first|next|again|lets|(?:a|the) new)\b|#\d|\b[\da-f]{7,}\b/;
+const OF_THE_MOMENT = new RegExp(
+  String.raw`\b(?:it|this(?! repo| project| machine)|that(?=${NO_LETTER}*$| \w+${NO_LETTER}*$)|these|those|now|first|next|again|lets|(?:a|the) new)\b|#\d|\b[\da-f]{7,}\b`,
+);
 /** "Add to AGENTS.md that …" brings its rule along. "Put this rule into AGENTS.md" does not. */
 const TO_THE_GUIDE =
   /(?:^|,? (?:and|also) |, | - )(?:(?:ok|yes|yeah|also|please|you should|can you|let['’]?s),? )*(?:add|put|note|write|save|record|remember|update)\b(.{0,40}?)@?\b(?:(?:claude|agents|handshake|gemini|copilot-instructions)\.md|(?:your |to )memor(?:y|ies))\b(?:(?::|(?:,? (?:but|and) make sure)? that| to(?= always| never)) (.{10,}))?/i;

@@ -5,9 +5,9 @@ export const SECRET_STEMS =
   /pass|pwd|pw(?![a-z])|secret|token|key|auth(?!or(?!iz))|cred|salt|pepper|cookie|sess|sig(?:nature)?(?![a-z])|signing|hmac|appid|psk|mnemonic|seed.phrase|contraseña|kennwort|[_ ]pat(?![a-z])/gi;
 
 const SIGNS = [
-  /passw|passphrase|passcode|passe\b|pwd|secret|contraseña|kennwort|[_-](?:pass|pw|token|key)|bearer |basic |xox|xapp-|-----(?:BEGIN|END) /i,
+  /passw|passphrase|passcode|passe\b|pwd|secret|contraseña|kennwort|[_-](?:pass|pw|token|key)|bearer |basic /i,
   new RegExp(String.raw`(?:${SECRET_STEMS.source})[^\n\d:="'\x60|>(]{0,80}[\d:="'\x60|>(]`, 'i'),
-  /:\/\/[^\s@]{0,400}@|:[^\s@]{3,200}@tcp\(|identified |sqlplus|impdp|expdp|log ?in|sign.?in|SecureString|connect(?:ion)?\(|sudo -S|lftp |add_user |(?:admin|root) \/ |:\d{4,5}:|\/user:|\s-(?:[a-z]{0,4}[abkpuw]\b|[pu]\S|-(?:proxy-)?user\b)/i,
+  /:\/\/[^\s@]{0,400}@|:[^\s@]{3,200}@tcp\(|identified |sqlplus|impdp|expdp|log ?in|sign.?in|SecureString|connect(?:ion)?\(|sudo -S|add_user |(?:admin|root) \/ |:\d{4,5}:|\/user:|\s-(?:[a-z]{0,4}[abkpuw]\b|[pu]\S|-(?:proxy-)?user\b)/i,
 ];
 
 /** False only when `findSecrets` would find nothing, so a caller in a hurry need not load the scanners. */

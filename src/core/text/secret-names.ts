@@ -62,19 +62,19 @@ const OPENS =
 /** The keys and tokens that open nothing. */
 const OPENS_NOTHING =
   /^(?:public|pub|publishable|primary|foreign|sort|partition|cache|idempotency|object|row|map|index|dedupe?|unique|lookup|routing|host|gpg|ssh|site|page|next|continuation|design|color|cancel(?:lation)?|sync|commit|function|method|type)$/;
-/** After the word, these say which secret it is. */
+/** After the word, these say which secret it is. A number is a word of its own, also in `v2` and `b64`. */
 const WHICH =
-  /^(?:\d+|v\d|prod(?:uction)?|stag(?:e|ing)|dev|test|local|live|old|new|base|value|b64|base64|hex|plain|data|root|admin|confirmation)$/;
+  /^(?:\d+|v|prod(?:uction)?|stag(?:e|ing)|dev|test|local|live|old|new|base|value|b|hex|plain|data|root|admin|confirmation)$/;
 /** After the word, these make it a fact about the secret. */
 const ABOUT =
-  /^(?:ids?|name|file|path|dir|ur[li]|arn|ref|type|hash|sha\d*|digest|fingerprint|checksum|version|prefix|count|usage|address|test\w+|go|[jt]sx?|py|rs|md|json)$/;
+  /^(?:ids?|name|file|path|dir|ur[li]|arn|ref|type|hash|sha|digest|fingerprint|checksum|version|prefix|count|usage|address|test\w+|go|[jt]sx?|py|rs|md|json)$/;
 
 function sortOf(name: string, before: string): Sort | undefined {
   const words = (name.match(/[A-Z]+(?![a-zñ])|[A-Z]?[a-zñ]+|\d+/g) ?? []).map((word) => word.toLowerCase());
   const at = words.findLastIndex((word) => PASSWORD.test(word) || CREDENTIAL.test(word) || MAYBE.test(word));
   const [word = '', ...rest] = at < 0 ? [] : words.slice(at);
   const previous = words[at - 1] ?? /(\w+) $/.exec(before)?.[1]?.toLowerCase() ?? '';
-  if (at < 0) return /^_?session$|_session$/i.test(name) && /cookie/i.test(before) ? 'maybe' : undefined;
+  if (at < 0) return /(?:^|_)session$/i.test(name) && /cookie/i.test(before) ? 'maybe' : undefined;
   if (rest.some((later) => ABOUT.test(later)) || /^Test[A-Z_]|^test_[a-z]/.test(name)) return undefined;
   // "--- PASS: TestCart" is a test's result, and a second pass is no password.
   if (name === 'PASS' && !/^\s*(?:export )?$/.test(before)) return undefined;
@@ -124,7 +124,7 @@ function assigned(text: string, name: Name): Secret | undefined {
 /** In a settings file, a phrase needs no quotes and runs to the end of its line. */
 function spelledOut(text: string, name: Name): Secret | undefined {
   if (!/(?:phrase|mnemonic|psk)$/i.test(name.text) || name.before.trim() !== '') return undefined;
-  const phrase = /^=([a-z\d]+(?: [a-z\d]+){2,30})(?=[\r\n]|$)/i.exec(text.slice(name.end, name.end + 400))?.[1];
+  const phrase = /^=([\p{L}\d]+(?: [\p{L}\d]+){2,30})(?=[\r\n]|$)/u.exec(text.slice(name.end, name.end + 400))?.[1];
   return phrase ? { kind: 'password', span: { start: name.end + 1, end: name.end + 1 + phrase.length } } : undefined;
 }
 
@@ -176,7 +176,8 @@ function isSecret(name: Name, join: Join, { text: value, quote }: Value, after: 
   if (isPasswordLike(value)) return true;
 
   // What is left is a plain word or a number, which only its place makes a password.
-  if (value.length < 4 || STATES.test(value) || /^-|passw/i.test(value)) return false;
+  if (value.length < 4 || STATES.test(value) || /^-|passw|парол|密[码碼]|パスワード|비밀번호/i.test(value))
+    return false;
   const endsHere = /^["'`]?(?:[.,;)}]?[ \t]*(?:$|[\r\n#])|[,;] ?\w+[:=])/.test(after);
   if (isFlag && join === 'space') return !COMMON.test(value) && (endsHere || /^ +-|^`(?!\w)/.test(after));
   if (isSetting) return true;
@@ -184,9 +185,11 @@ function isSecret(name: Name, join: Join, { text: value, quote }: Value, after: 
   if (join === 'setting') return isString || !/^[,)]/.test(after);
   if (join === 'cell' || join === 'fallback') return join === 'fallback';
   if (join === 'sentence') return isString || /^\d{6,}$/.test(value);
-  if (isString) return !/^\p{Lu}\p{Ll}+$|[^ -~]/u.test(value) || join === 'assignment';
+  if (isString) return !/^\p{Lu}\p{Ll}+$/u.test(value) || join === 'assignment';
   const isField = /^[\s*>"'`-]*$/.test(name.before) || /[_.]/.test(name.text) || WHOSE.test(name.before);
-  return isField && endsHere && !/^[,;)]/.test(after) && /^[a-z\d-]+$/.test(value) && !/^\w+-\w+$/.test(value);
+  return (
+    isField && endsHere && !/^[,;)]/.test(after) && /^[\p{Ll}\p{Lo}\d-]+$/u.test(value) && !/^\w+-\w+$/.test(value)
+  );
 }
 
 /** A commit or a record's id, where the name alone leaves it open. */
@@ -200,7 +203,7 @@ function isIdentifier(value: string): boolean {
 function isPhrase(value: string): boolean {
   const words = value.trim().split(/\s+/);
   if (words.length === 1 || words.some((word) => isRandom(word, 12) || isPlainlyPassword(word))) return true;
-  return /^[a-z][ -~]*$/.test(value) && !words.some((word) => COMMON.test(word) || STATES.test(word));
+  return /^\p{Ll}/u.test(value) && !words.some((word) => COMMON.test(word) || STATES.test(word));
 }
 
 const WHOSE =
@@ -210,7 +213,7 @@ const WHOSE =
 const STATES =
   /^(?:[a-z]{2,}(?:ed|ing|able|less|ly)|broken|hidden|unknown|forgotten|optional|mandatory|unset|blank|same|done|reset|wrong|incorrect|(?:in)?valid|weak|strong|short|long|works?|fails?|error|okay|random|plain(?:text)?|[bs]crypt|argon2?\w*|keychain|vault|bitwarden|lastpass|keepass\w*|stdin|prompt|default|below|above|varchar|text|auto|manual|later|never|always|flag|option|field|argument)$/i;
 const COMMON =
-  /^(?:the|an?|is|are|be|to|of|in|on|or|and|for|not|must|at|with|when|if|as|from|instead|was|will|does|can|you|this|that|pass\w*|secret|token|enter|please|use|too)\W*$/i;
+  /^(?:the|an?|is|are|be|to|of|in|on|or|and|for|not|must|at|with|when|if|as|from|instead|was|will|does|can|you|this|that|pass\w*|парол\S*|secret|token|enter|please|use|too)\W*$/i;
 
 /** "Here is the new key for staging: X", with X on that line or the next. Only a plainly random word counts. */
 function mentioned(text: string, name: Name): Secret | undefined {

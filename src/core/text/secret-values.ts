@@ -52,10 +52,11 @@ export function isPlaceholder(value: string): boolean {
 const PLACEHOLDERS = [
   /^(?:\$[{(]|\$\$?[A-Z_][A-Z\d_]*(?![\w!@#%^*$])|\$[a-z_]+\d?(?:$|->|[.:[])|\$\d$|%\w+%|%[(\w]\w*\)?s?$|#?\{|[*_]{0,2}\\?(?:<|&lt;|u003c)|\[|\(|=|\?$)/,
   /\$\{|\{\{|^\$[a-z]+(?:[A-Z][a-z]+)+$|^[@:][a-z_]+$|^__\w+__$|^![A-Z][a-z]+$|^!vault/,
-  /^\W*$|^(.)\1+$|x{4}|X{4}|\*{3}|•|\.{3}|…/,
+  /^[^\p{L}\p{N}]{0,5}$|^(.)\1+$|x{4}|X{4}|\*{3}|•|\.{3}|…/u,
+  /^(?:ваш|[你您]的|あなたの)|^(?:пароль|パスワード|비밀번호)$/i,
   /(?:^|[^a-z])(?:your|example|placeholder|redacted|dummy|fake|sample|replace|insert|todo|tbd)(?![a-z])|change.?(?:me|this|it)|[_-]here$|^your|^my[_-]?(?:api|db)?[_-]?(?:password|secret|token|key)$/i,
   /EXAMPLE|^(?:[a-z][\w+]{1,12}:\/\/|arn:|vault:|env:|file:|ENC[[(]|~\/|\.{1,2}\/|[A-Z]:\\)|^\/[a-z._-]{2,}(?:\/|$)/,
-  /^(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|api.?key|test|value|foo|bar|true|false|yes|no|on|off|null|nil|none|undefined|empty|n\/a)$/i,
+  /^(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|api.?key|test|value|foo|bar|true|false|yes|off|null|nil|none|undefined|empty|n\/a)$/i,
 ];
 
 /** Unquoted, it is an expression, a type, a path or the name of something. */
@@ -69,7 +70,7 @@ const CODE = [
   /^[&*!@]{0,2}[A-Za-z_$][\w$]*(?:[?!]?\.|::|->)[A-Za-z_$](?:[\w$]*[.([?!<:]|[A-Za-z_$]\w*$|[A-Z\d]*_[A-Z\d_]+$)|^[a-z]\.[A-Za-z]/,
   /^(?:\/\^|!!|\+)[\\A-Za-z([]/,
   /^[&*!$]?[A-Za-z_]+\d{0,3}[A-Za-z_]*!?(?:[(<[{](?:$|[A-Za-z_$&[({\])]|\d+$)|\?$)/,
-  /^[&*]?(?:[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+|str|string|text|bytes?|int|bool(?:ean)?|number|any|unknown|String|Text)$/,
+  /^[&*]?(?:[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+|[sS]tring|bytes?|bool(?:ean)?|number)$/,
   /^[&*!]?_?[A-Za-z_]*(?:[pP]ass(?:word|wd|phrase)?|[pP]wd?|[sS]ecret|[tT]oken|[kK]ey|[hH]ash(?:ed)?|[iI]nput|[vV]alue)(?:[A-Z_][A-Za-z_]*)?$/,
   /^[\w@.-]+(?:\/[\w@.[\]-]+)*\.[a-z]{1,5}(?::\d+)*$|^@?[a-z][a-z\d._-]*(?:\/[a-z][a-z\d._-]*)+\/?$/,
 ];

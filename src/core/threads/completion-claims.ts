@@ -1,3 +1,4 @@
+import { OTHER_LETTERS } from '../language/letters';
 import { withoutQuestions } from '../language/questions';
 import type { CheckKind } from '../record/model';
 
@@ -91,7 +92,7 @@ export function findCompletionClaims(raw: string): CompletionClaim[] {
   // After "the new tests" or "lint", "all pass" is about those, so it must start its sentence.
   const general = asserted(NOTHING_FAILS, NOT_MEANT)
     .filter(({ match: { index } }) =>
-      /(?:^|[.!\n])[^\w\n\xc0-\u1fff\u3040-\ud7ff]*(?:(?:done|fixed|now|there are)\W+)?$/i.test(
+      new RegExp(String.raw`(?:^|[.!\n])[^\w\n${OTHER_LETTERS}]*(?:(?:done|fixed|now|there are)\W+)?$`, 'i').test(
         text.slice(Math.max(0, index - 80), index),
       ),
     )

@@ -1,3 +1,4 @@
+import { NO_LETTER } from '../language/letters';
 import { compiled } from '../text/patterns';
 import type { Remark } from './model';
 
@@ -120,15 +121,19 @@ export const REPLY_CUES = {
 export const REQUEST_CUES = {
   /** Means nothing without the reply before it. */
   assent: {
-    pattern:
-      /^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:that|both|them|all)|please do|let['’]s do that|proceed|ja|oui|sí|да)(?![\wÀ-ӿ])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)[^\w\xc0-\u1fff\u3040-\ud7ff]*$|all[^\w\xc0-\u1fff\u3040-\ud7ff]*$)|#?\d[^\w\xc0-\u1fff\u3040-\ud7ff]*$)/i,
+    pattern: new RegExp(
+      String.raw`^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:that|both|them|all)|please do|let['’]s do that|proceed|ja|oui|sí|да)(?![\wÀ-ӿ])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)${NO_LETTER}*$|all${NO_LETTER}*$)|#?\d${NO_LETTER}*$)`,
+      'i',
+    ),
     example: 'fix 1-3',
     counter: 'Fix the rounding of fares',
   },
   /** Asks to go on with the work that was handed over, or only answers a line of Handshake's. */
   goOn: {
-    pattern:
-      /^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|(?:keep|drop|dismiss) (?:the )?rule(?: personal)?[^\w\xc0-\u1fff\u3040-\ud7ff]*$|allow once[^\w\xc0-\u1fff\u3040-\ud7ff]*$|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status)|weiter|mach weiter|contin[uú]a|sigue|继续|繼續|続け|続き|계속|продолж)/i,
+    pattern: new RegExp(
+      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|(?:keep|drop|dismiss) (?:the )?rule(?: personal)?${NO_LETTER}*$|allow once${NO_LETTER}*$|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status)|weiter|mach weiter|contin[uú]a|sigue|继续|繼續|続け|続き|계속|продолж)`,
+      'i',
+    ),
     example: 'Please continue where we left off',
     counter: 'Add a continue button',
   },
@@ -148,8 +153,10 @@ export const REQUEST_CUES = {
   },
   /** Leans on what was said before it. */
   pointsBack: {
-    pattern:
-      /^(?:and|also|but|so|then|why(?=[^\w\xc0-\u1fff\u3040-\ud7ff]*$| not| did(?:n.t)? you)|what about|how about|same)(?![\w\xc0-\u024f])|^.{0,32}?\b(?:it|them|that(?! (?:are|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:[^\w\xc0-\u1fff\u3040-\ud7ff]*$| (?:\w+ ?){0,4}[^\w\xc0-\u1fff\u3040-\ud7ff]*$)/i,
+    pattern: new RegExp(
+      String.raw`^(?:and|also|but|so|then|why(?=${NO_LETTER}*$| not| did(?:n.t)? you)|what about|how about|same)(?![\w\xc0-\u024f])|^.{0,32}?\b(?:it|them|that(?! (?:are|have|we|you|the|an?|\w+s)\b)|those|these|again|too|as well|instead)\b(?:${NO_LETTER}*$| (?:\w+ ?){0,4}${NO_LETTER}*$)`,
+      'i',
+    ),
     example: 'Make it a little darker',
     counter: 'Add a page that lists the refunds of a customer',
   },
@@ -169,8 +176,10 @@ export const REQUEST_CUES = {
   },
   /** A chore, which says nothing of what the work is for. */
   routine: {
-    pattern:
-      /^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|did you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push)|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again|rebase|merge(?= it| that| the (?:PR|branch)|[^\w\xc0-\u1fff\u3040-\ud7ff]*$)|(?:update|sync|merge) (?:from|with) (?:\w+ ){0,2}(?:main|master|upstream|branch \S+))\b.{0,30}$/i,
+    pattern: new RegExp(
+      String.raw`^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|did you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push)|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again|rebase|merge(?= it| that| the (?:PR|branch)|${NO_LETTER}*$)|(?:update|sync|merge) (?:from|with) (?:\w+ ){0,2}(?:main|master|upstream|branch \S+))\b.{0,30}$`,
+      'i',
+    ),
     example: 'ok, commit and push',
     counter: 'Commit hooks should skip merges, since they rewrite the message',
   },

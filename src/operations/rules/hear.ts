@@ -1,4 +1,5 @@
 import type { Reply } from '../../core/assistants/event';
+import { OTHER_LETTERS } from '../../core/language/letters';
 import { holdsInstruction } from '../../core/rules/instructions';
 import type { Location } from '../../io/location';
 import type { SessionLog } from '../../io/record/log';
@@ -26,7 +27,7 @@ export async function rulesForPrompt(
   const now = context.now();
   const start = text.slice(0, 60).toLowerCase();
   // To `\W`, a "don't" in another script would be punctuation.
-  const words = text.slice(0, 2000).replace(/[\xc0-\u1fff\u3040-\ud7ff]/g, 'x');
+  const words = text.slice(0, 2000).replace(new RegExp(String.raw`[${OTHER_LETTERS}]`, 'g'), 'x');
   if (
     start.includes('once') &&
     ANSWERS.allow.test(words) &&

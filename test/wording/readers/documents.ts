@@ -8,7 +8,6 @@ import { isFiller } from '../../../src/core/document/tasks';
 import { prescribingLine } from '../../../src/core/memory/lessons';
 import { toJudgement } from '../../../src/core/modemx/content';
 import { survey } from '../../../src/core/project/survey';
-import { errorLines } from '../../../src/core/record/failure';
 import { withRule } from '../../../src/core/rules/section';
 import { readTypedNote } from '../../../src/core/session/typed-note';
 
@@ -73,4 +72,3 @@ export function pathVerdict(text) {
 }
 
 export const prescribes = (text) => prescribingLine({ kind: 'program', failed: ['npm test'] }, text) !== undefined;
-export const failure = (output) => errorLines({ command: 'deploy | tail', output, exitCode: 0 }).length > 0;

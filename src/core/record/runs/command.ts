@@ -26,7 +26,9 @@ const TASKS: Readonly<Record<CheckKind, RegExp>> = {
 const NO_CHECK_TASK = /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db)(?:$|[:_-])|^db:/;
 const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help|cache|config|rule)$/;
 const NO_CHECK_OPTION =
-  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|show-only|dry-run|init|showConfig|print-config)|-h|-list(?:=.*)?)$/;
+  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|show-only|dry-run|init|showConfig|print-config|clearCache)|-h|-version|-list(?:=.*)?)$/;
+/** Options that mean something else in other programs. */
+const NO_CHECK_CALL = /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|tsc .*--clean|ruff clean)$/;
 /** With these the tests are built, and not run. */
 const ONLY_BUILDS =
   / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^(?:go .* -c|ctest(?: .*)? -N)(?: |$)/;
@@ -40,12 +42,12 @@ const BY_PART =
   '-m -skip --skip --test --bin --shard --ignore --exclude --deselect --tag --group --testsuite --testPathPattern --testPathPatterns --testPathIgnorePatterns --grep-invert --spec -c --config';
 /** Options that choose a part by themselves. */
 const PART =
-  /^(?:--(?:lib|doc|bins|changed|changedSince|onlyChanged|onlyFailures|only-failures|lf|last-failed|affected|ignored|invert|new|new-from-rev)|-short)$/;
+  /^--(?:lib|doc|bins|changed|changedSince|onlyChanged|onlyFailures|only-failures|lf|last-failed|affected|ignored|invert|new|new-from-rev|short)$/;
 /** Options that choose a part in one program, and nothing in others. */
 const OWN_PART = /^(?:(?:mocha|bats) -f|rails -n|jest -o)$/;
 /** Options whose value chooses nothing. */
 const SETTINGS =
-  '--exclude-task -n -j -o -r -D -W -A -count -timeout -tags -parallel -coverprofile --timeout --testTimeout --reporter --format --tb --maxfail --maxWorkers --workers --retries --cov --cov-report --max-warnings --pretty --color --target --features --test-threads --ext --loglevel --cwd --prefix --dir -C --cd -f';
+  '--exclude-task -n -j -o -r -D -W -A -count -timeout -tags -parallel -coverprofile -covermode -coverpkg --timeout --testTimeout --reporter --format --tb --maxfail --maxWorkers --workers --retries --cov --cov-report --max-warnings --pretty --color --target --features --test-threads --ext --loglevel --cwd --prefix --dir -C --cd -f';
 const VALUED = [...BY_NAME, ...BY_PACKAGE, ...`${BY_PART} ${SETTINGS}`.split(' ')];
 const WHOLE_FOLDER =
   /^(?:\.\/?|(?:\.\/)?\.\.\.|run|check|lint|discover|analyse|--filter \*|(?:-p|--project) (?:\.|(?:\.\/)?tsconfig\.json))$/;
@@ -54,7 +56,7 @@ const WHOLE_FOLDER =
 const SUITES = [
   ['types', /tsc|tsgo|type|mypy|pyright|svelte-check/],
   ['e2e', /e2e|playwright|cypress/],
-  ['all', /^(?:test[:_-])?(?:all|ci|verify|validate)$/],
+  ['all', /^(?:test[:_-])?(?:ci|verify|validate)$/],
   [undefined, /^(?:(?:tests?|lint|build)(?:[:_-](?:fix|run|cov\w*))?|nextest|clippy|compile|package|assemble)$/],
 ] as const;
 const USUAL_LINTER = /^(?:eslint|biome|ruff|golangci-lint|rubocop|standardrb|ktlint)$/;
@@ -66,7 +68,8 @@ export function checkOf({ launcher, program, args, folder }: Call): Check | unde
   if (!found || (found.kind === 'test' && ONLY_BUILDS.test([program, ...args].join(' ')))) return undefined;
   const { name, rest, task } = found;
   const given = readArguments(
-    rest.filter((word) => word !== '--'),
+    // Go has no bundles: `-race` is one option.
+    rest.filter((word) => word !== '--').map((word) => (name === 'go' && isLongForGo(word) ? `-${word}` : word)),
     VALUED.filter((option) => !isFlag(name, option)),
   );
   const picked = argumentsOf(launcher[0] ?? '', launcher.slice(1)).workspace ?? argumentsOf(program, args).workspace;
@@ -101,7 +104,8 @@ function classify(program: string, args: readonly string[]): Classified | undefi
   const name = program.replace(/^.*\\|\.bat$/g, '').toLowerCase();
   const [first = ''] = args;
   const kind = kindOf(PROGRAMS, name);
-  if (kind) return NO_CHECK_VERB.test(first) ? undefined : { kind, name, rest: args };
+  if (kind && (NO_CHECK_VERB.test(first) || NO_CHECK_CALL.test([name, ...args].join(' ')))) return undefined;
+  if (kind) return { kind: name === 'xcodebuild' && args.includes('test') ? 'test' : kind, name, rest: args };
   if (name === 'node' && args.includes('--test')) return { kind: 'test', name, rest: args };
   if (/^(?:python[\d.]*|php|node|(?:ba|z)?sh)$/.test(name)) return classify(programName(first), args.slice(1));
   if (name === 'docker' && args.slice(0, 2).includes('build')) return { kind: 'build', name, task: name, rest: [] };
@@ -118,8 +122,7 @@ function classify(program: string, args: readonly string[]): Classified | undefi
     const word = args[index] ?? '';
     const task = name === 'npm' && word === 't' ? 'test' : word;
     const isNone = /[./=]/.test(task) || NO_CHECK_TASK.test(task) || (task === 'ci' && name === 'npm' && index === 0);
-    const own =
-      name === 'cargo' && task === 'check' ? 'build' : /^mvnw? validate/.test(`${name} ${task}`) ? 'build' : undefined;
+    const own = /^(?:cargo check|mvnw? (?:validate|install))$/.test(`${name} ${task}`) ? 'build' : undefined;
     const named = isNone ? undefined : (own ?? kindOf(TASKS, task));
     return named ? [{ kind: named, name, task: own ? 'build' : task, index }] : [];
   });
@@ -132,6 +135,10 @@ function classify(program: string, args: readonly string[]): Classified | undefi
     index === found.index || (MANY_TASKS.test(name) && places.includes(index) && !/[./=]/.test(args[index] ?? ''));
   const rest = args.filter((word, index) => !isOther(index) && !isRun(word));
   return NO_CHECK_VERB.test(rest[0] ?? '') && found.task === 'nextest' ? undefined : { ...found, rest };
+}
+
+function isLongForGo(word: string): boolean {
+  return /^-\w\w/.test(word) && !VALUED.includes(word.replace(/=.*/, ''));
 }
 
 /** Options that take no value in this program, though they do in others. */

@@ -16,6 +16,8 @@ export interface CheckOutput {
   readonly hasErrors: boolean;
   /** A build or a linter says that it succeeded. */
   readonly isBuilt: boolean;
+  /** The run was stopped before its end, and had shown no failure. */
+  readonly isStopped: boolean;
   /** It holds no more than a task runner's echo of its script. */
   readonly isSilent: boolean;
 }
@@ -64,15 +66,15 @@ export const FAILING_TEST = [
     line: /^([A-Z][\w:]*#test_\S+?)(?: \[.*\])?:$/,
     example: 'FareTest#test_rounds [test/fare_test.rb:6]:',
   },
-  { runner: 'Pester', line: /^\[-\] (.+?) \d+m?s\b/, example: '[-] Fare.rounds 12ms (10ms|2ms)' },
+  { runner: 'Pester', line: /^\[-\] (.+?) \d+m?s\b/, example: '[-] Fare.rounds 12ms' },
 ] as const;
 
 /** A line that says why a test, a compiler or a linter failed. */
 const ERROR =
-  /^(?:\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!warning|note|.*\bwarning\b)\S|\d+:\d+ +error |(?:\w*Error|error|panic|fatal)(?:\[\w+\]| \w+\d+)?: \S|E {2,}\w|e: |\[ERROR\] \S+\.\w+:|(?:Expected|Received|left|right): |assertion .*failed|Failure\/Error: |Type error: |CONFLICT \()/;
+  /^(?:\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!note|.*\bwarning\b)\S|\d+:\d+ +error |(?:\w*Error|error|panic|fatal)(?:\[\w+\]| \w+\d+)?: \S|E {2,}\w|e: |\[ERROR\] \S+\.\w+:|(?:Expected|Received|left|right): |assertion .*failed|Failure\/Error: |Type error: |CONFLICT \()/;
 /** A line that only a failed test run prints; one of a compiler or a linter; and one of any task that failed. */
 const RED_TESTS =
-  /^(?:FAIL(?:$|\t| +\S+\.\w+(?: |$)| +\S+ +(?:[\d.]+s|\[\w+ failed\]))|--- FAIL: |FAILED \(|FAILURES!|Failed! |test result: FAILED|error: test (?:run )?failed|Errors +\d+ errors?$|Jest: .*threshold|(?:ERROR: Coverage|FAIL Required test coverage) |\*\* TEST FAILED)/;
+  /^(?:FAIL(?:$|\t| +\S+\.\w+(?: |$)| +\S+ +(?:[\d.]+s|\[\w+ failed\]))|--- FAIL: |FAILED \(|FAILURES!|Failed! |test result: FAILED|error: test (?:run )?failed|Errors +\d+ errors?$|Jest: .*threshold|(?:ERROR: Coverage|FAIL Required test coverage) |\*\* TEST FAILED|.*: Some tests failed\.$)/;
 const RED_CODE =
   /^(?:Failed to compile|error: could not compile|error\[E\d+\]|(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|\S+\.go:\d+:\d+: |\d+:\d+ +error |ESLint found too many)/;
 const RED_TASK =
@@ -80,22 +82,39 @@ const RED_TASK =
 /** Go and Cargo say so of each package, and add a line at the very end if any failed. */
 const GREEN_PACKAGE = /^(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|test result: ok\. [1-9])/;
 const GREEN_TESTS =
-  /^(?:OK(?: \(.*\))?$|Passed! |.*\bBUILD SUCCESS|100% tests passed|\*\* TEST SUCCEEDED|(?:\S+ )?All tests passed!$)/;
+  /^(?:OK(?: \(.*\))?$|Passed! |.*\bBUILD SUCCESS|100% tests passed|\*\* TEST SUCCEEDED|(?:\S+ ){0,3}All tests passed!$)/;
 const BUILT =
-  /^(?:.*\bBUILD SUCCESS|Build succeeded|All checks passed|Success: no issues|.*Compiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|0 issues|Checked \d+ files? in |Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
+  /^(?:.*\bBUILD SUCCESS|Build succeeded|All checks passed|Success: no issues|.*[Cc]ompiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|0 issues|Checked \d+ files? in |Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
 const NO_TESTS =
   /no tests? (?:to run|ran|found|files)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches/i;
+/** The statuses of a program that was interrupted or killed, as shells, Python and Windows give them. */
+export const KILLED = [129, 130, 137, 143, -2, -9, -15, 0xc000013a, 0xc000013a - 2 ** 32];
+/** Many runners catch the signal, and end with the status of a failure. */
+const INTERRUPTED =
+  /^(?:\.*\^C|(?:!+ )?KeyboardInterrupt\b|signal: (?:interrupt|terminated)$|\d+ interrupted$|Interrupted(?:\. Exiting| while running)|RSpec is shutting down|Cancell?ing (?:test run|due to (?:interrupt|signal))|make\S*: \*\*\* .*(?:Interrupt|Terminated|Error 130$)|(?:npm|error|ELIFECYCLE|process didn't).*(?:\bSIG(?:INT|TERM)\b|code 130\b))/;
 const ECHOED_SCRIPT = /^(?:$|[$>] |\(.*no output\)|\(empty\)|Process Group PGID|<.*exit code \d+>)/;
 
 const COUNTS = {
   failed:
-    /(?<![\w.:])(\d+) (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|offenses?|issues?|interrupted)\b(?!:? \d)|(?:^[#ℹ] (?:fail|cancelled)|\b(?:Failures|Failed|Errors):|\b(?:failures|errors)=) *(\d+)/g,
+    /(?<![\w.:])(\d+) (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|offenses?|issues?)\b(?!:? \d)|(?:^[#ℹ] (?:fail|cancelled)|\b(?:Failures|Failed|Errors):|\b(?:failures|errors)=) *(\d+)/g,
   passed: /(?<![\w.:])(\d+) (?:tests? )?pass(?:ed|ing)?\b(?!:? \d)|(?:^[#ℹ] pass|\bPassed:) *(\d+)/g,
 };
 /** A count elsewhere, in a test's name or a log line, is no result. */
 const TALLY_LINE =
-  /^(?:\S+ test: )?(?:[=\s✖]*\d+ (?:tests? |files? )?\w+(?:[.:]?$|, \d| \(| in [\d.]+ ?(?:m?s|sec))|Tests?(?: Files| Suites)?:? +\d|Tests Passed: |[#ℹ] (?:pass|fail|cancelled) \d|test result|(?:\[\w+\] )?Tests run|(?:Failed|Passed)!|Found \d+ errors?\b(?!.* 0 remaining)|FAILED \(|Summary |(?:ok|FAILED) \| \d)/;
-const OF_TESTS = /fail|pass|cancelled|interrupted|errors? in [\d.]+s/i;
+  /^(?:\S+ test: )?(?:[=\s✖]*\d+ (?:tests? |files? )?\w+(?:[.:]?$|, \d| \(| in [\d.]+ ?m?s)|Tests?(?: Files| Suites)?:? +\d|Tests Passed: |[#ℹ] (?:pass|fail|cancelled) \d|test result|(?:\[\w+\] )?Tests run|(?:Failed|Passed)!|Found \d+ errors?\b(?!.* 0 remaining)|FAILED \(|Summary |(?:ok|FAILED) \| \d)/;
+const OF_TESTS = /fail|cancelled|errors? in [\d.]+s/i;
+
+const STOPPED: CheckOutput = {
+  passed: undefined,
+  failing: [],
+  errors: [],
+  endsRed: false,
+  isFinal: false,
+  hasErrors: false,
+  isBuilt: false,
+  isStopped: true,
+  isSilent: false,
+};
 
 export function readOutput(output: string, exitCode: number | undefined): CheckOutput {
   const kept = output.length > 200_000 ? `${output.slice(0, 50_000)}\n${output.slice(-150_000)}` : output;
@@ -119,6 +138,9 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
     (has(/^(?:Snapshots:|Start at) /) && !has(/^Test (?:Files|Suites)/)) ||
     has(/^[#ℹ] pass \d/) !== has(/^[#ℹ] fail \d/);
   const isGreen = (isFinal || has(GREEN_PACKAGE)) && !isCut;
+  const isStopped =
+    (KILLED.includes(exitCode ?? 0) || has(INTERRUPTED)) && !hadFailed(lines, Math.max(failed ?? 0, named.length));
+  if (isStopped) return STOPPED;
   // A test that passes may print what looks like a failure, so a name counts only where no summary says otherwise.
   const isRedTests = Boolean(total(ofTests, COUNTS.failed)) || has(RED_TESTS) || (named.length > 0 && !isFinal);
   const hasErrors = has(RED_CODE) || Boolean(failed && !isRedTests);
@@ -129,6 +151,7 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
     tests: isRedTests ? 'red' : isNone ? 'none' : isGreen ? 'green' : undefined,
     endsRed: Boolean(total(ofTests.slice(-1), COUNTS.failed)) || lines.findLast(Boolean) === 'FAIL',
     isFinal,
+    isStopped,
     hasErrors,
     isBuilt: has(BUILT) && !isRed,
     isSilent: lines.every((line) => ECHOED_SCRIPT.test(line)),
@@ -153,6 +176,18 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
       ? []
       : lines.filter((line) => line && !/^(?:Exit code|Wall time|Output:|<shellId)/i.test(line)).slice(-2);
   return { ...signs, passed: false, failing, errors: [...reasons, ...last] };
+}
+
+/** Runners report the tests that a signal cut short as failures too, and then the run as a whole. */
+function hadFailed(lines: readonly string[], failures: number): boolean {
+  const cutShort = total(lines, /^(\d+) interrupted$|^[#ℹ] cancelled (\d+)/g);
+  const end = lines.findIndex((line) => INTERRUPTED.test(line));
+  return (
+    failures > (cutShort ?? lines.filter((line) => /^SIG\w+ \[/.test(line)).length) ||
+    lines
+      .slice(0, end < 0 ? undefined : end)
+      .some((line) => RED_CODE.test(line) || (RED_TESTS.test(line) && !line.startsWith('error: test')))
+  );
 }
 
 function failedTest(line: string): string[] {

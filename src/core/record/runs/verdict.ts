@@ -2,7 +2,7 @@ import type { SimpleCommand } from '../../shell/model';
 import type { Run } from '../model';
 import type { Ran } from '../observed';
 import { type Check, checkOf, TASK_RUNNER } from './command';
-import { type CheckOutput, readOutput } from './output';
+import { type CheckOutput, KILLED, readOutput } from './output';
 
 /** A check, and the command of the line that runs it. */
 export interface Judged {
@@ -18,7 +18,7 @@ interface Called {
 /** These do not fail in practice, so a status that is not 0 is another's. A `cd` that fails says so. */
 const HARMLESS = /^(?:|cd|pushd|popd|echo|printf|export|unset|set|true|sleep|pwd|date|tail|head|tee)$/;
 /** The statuses of a command that timed out or was killed. */
-const STOPPED = [124, 130, 137, 143];
+const STOPPED = [124, ...KILLED];
 
 /** The line's checks. Each has passed by its own status or its runner's whole summary, or failed by the same, or neither. */
 export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
@@ -27,7 +27,10 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     return check ? [{ check, call }] : [];
   });
   if (checks.length === 0) return [];
-  const shown = readOutput(ran.output, undefined);
+  const shown = readOutput(
+    ran.output,
+    KILLED.find((status) => status === ran.exitCode),
+  );
   const isTest = ({ check }: Called) => check.kind === 'test';
   const tests = checks.filter(isTest);
   const [onlyTest] = tests.length === 1 ? tests : [];
@@ -48,6 +51,7 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     if (call.args.includes('--if-present') && shown.isSilent) return undefined;
     // A script may swallow its runner's status.
     if (!open.includes(called)) return !(called === onlyTest && shown.endsRed && open.length === 0);
+    if (shown.isStopped) return undefined;
     if (statusOf(call, commands, ran) !== undefined && mates(call, commands).length === 0) return false;
     if (suspects.includes(called)) return suspects.length === 1 ? false : undefined;
     if (!isWhole(call, commands, ran, shown)) return undefined;
