@@ -169,14 +169,18 @@ export function uniqueName(): string {
 
 /** Follows the links in as much of a path as exists. Undefined behind a broken one. */
 export function realPath(path: string): string | undefined {
-  try {
-    return fs.realpathSync.native(path);
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT' && fs.lstatSync(path, { throwIfNoEntry: false })) return undefined;
-    if (errorCode(error) === 'ELOOP' || dirname(path) === path) return undefined;
-    const parent = realPath(dirname(path));
-    return parent === undefined ? undefined : join(parent, basename(path));
-  }
+  // Asked first, since an error costs a hook more than the question.
+  const exists = fs.existsSync(path);
+  const real = exists ? quietly(() => fs.realpathSync.native(path)) : undefined;
+  if (real !== undefined || dirname(path) === path) return real;
+  if (!exists && quietly(() => fs.lstatSync(path, { throwIfNoEntry: false }))) return undefined;
+  const parent = realPath(dirname(path));
+  return parent === undefined ? undefined : join(parent, basename(path));
+}
+
+/** Like `realPath`, and a broken link stands for itself. */
+export function nearestRealPath(path: string): string {
+  return realPath(path) ?? (dirname(path) === path ? path : join(nearestRealPath(dirname(path)), basename(path)));
 }
 
 /** The whole lines of a file from a byte offset on, and the offset after them. */

@@ -22,7 +22,9 @@ export function readJournal(location: Location): JournalState {
 }
 
 /** Adds records, and returns once they are on disk. Where `.git` is read-only they go to the local spool. */
-export function appendRecords(location: Location, records: readonly JournalRecord[], { sync = true } = {}): void {
+export function appendRecords(location: Location, records: readonly JournalRecord[]): void {
+  // A session must not wait for the disk to be marked as at work. Its first note takes the marks along.
+  const sync = records.some(({ type }) => type !== 'open' && type !== 'turn');
   try {
     stateFile(location, 'journal').append(records, sync);
   } catch (error) {

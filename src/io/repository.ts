@@ -12,20 +12,26 @@ export interface Repository {
 
 export function findRepository(folder: string): Repository | undefined {
   for (let root = folder; ; root = dirname(root)) {
-    const dotGit = join(root, '.git');
-    const isPlain = existsSync(join(dotGit, 'HEAD'));
-    const pointer = isPlain ? undefined : /^gitdir: (.+)/.exec(readGitFile(dotGit) ?? '')?.[1];
-    const gitDir = pointer ? resolve(root, pointer.trim()) : dotGit;
-    if (isPlain || (pointer && existsSync(join(gitDir, 'HEAD')))) {
-      return { root, gitDir, commonDir: resolve(gitDir, readGitFile(join(gitDir, 'commondir'))?.trim() ?? '.') };
+    const gitDir = existsSync(`${root}/.git`) ? gitDirAt(root) : undefined;
+    if (gitDir) {
+      const common = readGitFile(`${gitDir}/commondir`)?.trim();
+      return { root, gitDir, commonDir: resolve(gitDir, common ?? '.') };
     }
     if (dirname(root) === root) return undefined;
   }
 }
 
+function gitDirAt(root: string): string | undefined {
+  const dotGit = join(root, '.git');
+  if (existsSync(`${dotGit}/HEAD`)) return dotGit;
+  const pointer = /^gitdir: (.+)/.exec(readGitFile(dotGit) ?? '')?.[1];
+  const gitDir = pointer && resolve(root, pointer.trim());
+  return gitDir && existsSync(`${gitDir}/HEAD`) ? gitDir : undefined;
+}
+
 /** The branch that is checked out or being rebased; undefined on a detached HEAD. */
 export function currentBranch(repository: Repository): string | undefined {
-  const read = (name: string) => readGitFile(join(repository.gitDir, name));
+  const read = (name: string) => readGitFile(`${repository.gitDir}/${name}`);
   const head = usesReftable(repository)
     ? askGit(repository, 'symbolic-ref', '-q', 'HEAD')
     : /^ref: (.+)/.exec(read('HEAD') ?? '')?.[1];
@@ -37,16 +43,16 @@ export function currentBranch(repository: Repository): string | undefined {
 /** The commit that is checked out; undefined before the first. */
 export function currentHead(repository: Repository): string | undefined {
   if (usesReftable(repository)) return resolveRef(repository, 'HEAD');
-  const head = readGitFile(join(repository.gitDir, 'HEAD'))?.trim();
+  const head = readGitFile(`${repository.gitDir}/HEAD`)?.trim();
   return head?.startsWith('ref: ') ? resolveRef(repository, head.slice(5)) : head;
 }
 
 /** What a full ref name, such as refs/heads/main, points to. */
 export function resolveRef(repository: Repository, ref: string): string | undefined {
   if (usesReftable(repository)) return askGit(repository, 'rev-parse', '-q', '--verify', ref);
-  const loose = readGitFile(join(repository.commonDir, ref))?.trim();
+  const loose = readGitFile(`${repository.commonDir}/${ref}`)?.trim();
   if (loose) return loose;
-  const packed = readGitFile(join(repository.commonDir, 'packed-refs')) ?? '';
+  const packed = readGitFile(`${repository.commonDir}/packed-refs`) ?? '';
   const end = packed.indexOf(` ${ref}\n`);
   return end < 0 ? undefined : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
 }
@@ -73,7 +79,7 @@ const OPERATIONS = {
 
 /** What git is in the middle of, if anything. */
 export function operationInProgress({ gitDir }: Repository): string | undefined {
-  return Object.entries(OPERATIONS).find(([name]) => existsSync(join(gitDir, name)))?.[1];
+  return Object.entries(OPERATIONS).find(([name]) => existsSync(`${gitDir}/${name}`))?.[1];
 }
 
 /** The commits at which a shallow clone's history is cut; none in a full clone. */
@@ -86,7 +92,7 @@ function readGitFile(path: string): string | undefined {
 }
 
 function usesReftable({ commonDir }: Repository): boolean {
-  return existsSync(join(commonDir, 'reftable'));
+  return existsSync(`${commonDir}/reftable`);
 }
 
 /** How git is always started: with no network, and unaffected by the caller's repository. Name a folder with `-C`. */

@@ -1,12 +1,11 @@
-import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Reply } from '../core/assistants/event';
 import type { ToolCall } from '../core/record/tool-call';
 import { simpleCommands } from '../core/shell/commands';
 import type { SimpleCommand } from '../core/shell/model';
 import { expand } from '../core/shell/wildcards';
-import { listEntries } from '../io/files';
+import { listEntries, nearestRealPath } from '../io/files';
 import type { Location } from '../io/location';
 import type { Context } from './operation';
 
@@ -34,26 +33,17 @@ export type ToolCheck = (
 export function toolUse(call: ToolCall, by: { session: string; asks: () => boolean; folder: string }): ToolUse {
   const folder = resolve(by.folder, call.folder ?? '');
   const line = call.command;
-  const real = (paths: readonly string[]) => paths.flatMap((path) => expand(path, listEntries)).map(realPath);
+  const real = (paths: readonly string[]) => paths.flatMap((path) => expand(path, listEntries)).map(nearestRealPath);
   const parse = () =>
     (line ? simpleCommands(line, { folder, home: homedir() }) : []).map((command) => ({
       ...command,
-      folder: realPath(command.folder),
+      folder: nearestRealPath(command.folder),
       writes: real(command.writes),
       rewrites: real(command.rewrites),
       removes: real(command.removes),
     }));
   let commands: SimpleCommand[] | undefined;
   let asks: boolean | undefined;
-  const files = call.files.map((path) => realPath(resolve(folder, path)));
+  const files = call.files.map((path) => nearestRealPath(resolve(folder, path)));
   return { session: by.session, asks: () => (asks ??= by.asks()), files, line, commands: () => (commands ??= parse()) };
-}
-
-/** Follows the links in as much of a path as exists. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
 }

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { HandshakeError, quietly } from '../../core/errors';
 import { makeFolder, relativePath } from '../files';
 import { LOCAL_FOLDER, type Location } from '../location';
@@ -24,7 +24,7 @@ export function hasLocalFolder(location: Location): boolean {
 }
 
 export function standIn({ store, id }: Location): string {
-  return join(store, 'local', id);
+  return [store, 'local', id].join(sep);
 }
 
 /** Whether a path in `.handshake/local/` can be our own: it is behind no link, and git tracks nothing of it. */

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { SessionEvent } from '../../core/assistants/event';
 import { quietly } from '../../core/errors';
 import { admit } from '../../core/record/admit';
@@ -49,7 +49,7 @@ export function recordEvent(
   const around = surroundingsOf(location);
   const exchange = { ...head.exchange, asksSecret: head.exchange.asksSecret ?? head.reading.asksSecret };
   // The report of a turn that ran during a pause tells of what happened in it.
-  const unpaused = moment === 'prompt' ? '' : (readBarrier(location).pauses.at(-1)?.until ?? '');
+  const unpaused = moment === 'prompt' || use ? '' : (readBarrier(location).pauses.at(-1)?.until ?? '');
   const ranInPause = (head.asked ?? head.booted?.at ?? '') < unpaused;
   const observed = off || ranInPause || (isUnheard && head.reading.away) ? [] : observedIn(event, head);
   const acts = observed.flatMap((each, index) =>
@@ -129,6 +129,7 @@ function echoOf(event: SessionEvent): EventEntry['echo'] {
 
 /** No event follows a shell's write or an edit that the user refused, so the file's own time decides. */
 function hasHappened({ planned, worktree, path, at }: Change): boolean {
-  const stats = planned ? quietly(() => statSync(join(worktree, path), { throwIfNoEntry: false })) : undefined;
+  const file = `${worktree}/${path}`;
+  const stats = planned && existsSync(file) ? quietly(() => statSync(file)) : undefined;
   return stats?.isFile() === true && stats.ctimeMs > Date.parse(at) - CLOCK_SLACK;
 }

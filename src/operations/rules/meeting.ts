@@ -5,10 +5,10 @@ import { checksOut, meets, reaches } from '../../core/rules/match';
 import type { SimpleCommand } from '../../core/shell/model';
 import { mayWrite } from '../../core/shell/writes';
 import { rootHolding } from '../../io/crew/worktrees';
-import { isInside, relativePath } from '../../io/files';
+import { isInside, nearestRealPath, relativePath } from '../../io/files';
 import type { Location } from '../../io/location';
 import { currentBranch, findRepository } from '../../io/repository';
-import { realPath, type ToolUse } from '../tool-use';
+import type { ToolUse } from '../tool-use';
 import type { CompiledGlob, CompiledGuard } from './compile';
 
 /** The guards that a tool call meets. A command line is parsed only if it has the words of a guarded command or may write. */
@@ -86,11 +86,11 @@ function checkoutOf(
     const { branch, worktree } =
       checksOut(earlier, (word) => word !== '' && existsSync(resolve(earlier.folder, word))) ?? {};
     if (branch)
-      switched.set(worktree ? realPath(resolve(earlier.folder, worktree)) : worktreeOf(earlier.folder), branch);
+      switched.set(worktree ? nearestRealPath(resolve(earlier.folder, worktree)) : worktreeOf(earlier.folder), branch);
   }
   // A folder that only the shell knows, as in `cd "$ROOT"`, is taken for the project.
   const there = findRepository(command.folder) ?? (command.folder.includes('$') ? own : undefined);
-  const isOurs = there && own && realPath(there.commonDir) === realPath(own.commonDir);
+  const isOurs = there && own && nearestRealPath(there.commonDir) === nearestRealPath(own.commonDir);
   const branch = switched.get(worktreeOf(command.folder));
   if (isOurs || isInside(root, command.folder)) return { branch: branch ?? (there && currentBranch(there)) };
   return !there && branch !== undefined ? { branch } : undefined;

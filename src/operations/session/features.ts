@@ -76,9 +76,7 @@ const boot: Feature = (call, room) => (call.boots ? bootSession(call, room) : un
 const journal: Feature = async ({ event: { kind, session, agent }, log, location, context }) => {
   if (kind !== 'prompt') return undefined;
   const { at, branch, file = await crewFile(context) } = log.head;
-  appendRecords(location, [{ type: 'turn', session, by: agent, at, file, branch: branch || undefined }], {
-    sync: false,
-  });
+  appendRecords(location, [{ type: 'turn', session, by: agent, at, file, branch: branch || undefined }]);
   return undefined;
 };
 
