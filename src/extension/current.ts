@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { MINUTE } from '../core/text/words';
 import type { Location } from '../io/location';
 import { openProject } from '../io/project';
+import { readBarrier } from '../io/record/barrier';
 import { operationNamed } from '../operations/registry';
 import type { Status } from '../operations/session/status';
 import type { Host } from './host';
@@ -32,12 +33,17 @@ export class CurrentProject {
   private reading: Promise<unknown> = Promise.resolve();
   private waiting: Promise<Reading> | undefined;
   private isDisposed = false;
+  /** When each project last forgot something, as far as the pages have been told. */
+  private readonly forgotten = new Map<string, string | undefined>();
 
   constructor(private readonly host: Host) {
     const soon = () => this.readWithin(DEBOUNCE);
     host.keep(
       this,
-      host.onDidChange(() => this.readWithin(0)),
+      host.onDidChange((operation) => {
+        if (operation === 'forget') this.forgotten.clear();
+        this.readWithin(0);
+      }),
       vscode.window.onDidChangeActiveTextEditor(() => this.currentFolder() !== this.folder && this.readWithin(0)),
       vscode.window.onDidChangeWindowState(({ focused }) => focused && soon()),
       vscode.workspace.onDidChangeWorkspaceFolders(soon),
@@ -92,7 +98,9 @@ export class CurrentProject {
       if (folder !== undefined) {
         const context = this.host.context(folder, { warn: (message) => warnings.push(message) });
         // Before the read, so that no change falls between the two.
-        this.watch(await openProject(folder, context, true));
+        const project = await openProject(folder, context, true);
+        this.watch(project);
+        this.noticeForgetting(project);
         status = (await this.host.perform(operationNamed('status'), {}, context)).result as Status;
       }
     } catch (error) {
@@ -107,6 +115,14 @@ export class CurrentProject {
       .filter((wait) => wait >= 0);
     this.readWithin(Math.min(MINUTE, ...turns.map((wait) => wait + 50)));
     return reading;
+  }
+
+  /** An open page may quote what the command line or another window has forgotten. */
+  private noticeForgetting(project: Location): void {
+    const { forgotten } = readBarrier(project);
+    if (this.forgotten.has(project.root) && this.forgotten.get(project.root) !== forgotten)
+      this.host.notifyChange('forget');
+    this.forgotten.set(project.root, forgotten);
   }
 
   private watch(project: Location): void {

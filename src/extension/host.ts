@@ -99,8 +99,8 @@ export class Host {
   }
 
   /** Tells the status bar and others that something was written without `perform`. */
-  notifyChange(): void {
-    this.changed.fire(undefined);
+  notifyChange(operation?: string): void {
+    this.changed.fire(operation);
   }
 
   /** Registers a command whose failure is shown as its two-line message. A cancellation is no failure. */

@@ -1,7 +1,7 @@
 // A private handshake is kept in git's common folder, where git never shows it, `git clean` leaves it and every
 // worktree finds it. Its files keep the names that they would have in the project, so sharing them only moves them.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { findRepository, type Repository } from './repository';
 
 /** Where the project's handshake goes when another file has its name. */
@@ -32,5 +32,5 @@ export function privatePath(root: string, path: string): string | undefined {
 
 /** The absolute path of a project's file, which may be one of a private handshake's. */
 export function onDisk(root: string, path: string): string {
-  return privatePath(root, path) ?? join(root, path);
+  return privatePath(root, path) ?? resolve(root, path);
 }

@@ -174,6 +174,15 @@ describe('threads and memory in a real editor', function () {
     assert.deepEqual(filesHolding(project, /zorblat/i), []);
   });
 
+  it('closes the page of what was told when the command line forgets something', async () => {
+    await editor.page.locator('.statusbar').getByRole('button', { name: 'What Was the Assistant Told?' }).click();
+    await editor.webview.getByText(/Session .* was told/).waitFor();
+    const page = editor.page.locator('.tab', { hasText: 'Told' });
+    assert.equal(await page.count(), 1);
+    project.json('forget', '--text', 'thermal printer');
+    await page.waitFor({ state: 'detached' });
+  });
+
   it('shows how often a thing was told, and drops a lesson and a sentence', async () => {
     await editor.pane('Work').locator('.pane-header').click();
     await editor.row('Memory', /Never push to main.*told 2×/).waitFor();

@@ -9,6 +9,8 @@ export interface Barrier {
   readonly days?: number;
   /** Sessions that were last at work before this time have expired. */
   readonly expired?: string;
+  /** When something was last forgotten. A page that was drawn before may still quote it. */
+  readonly forgotten?: string;
 }
 
 /** Finds a text again by its letters and digits, in any case and however they are spaced. */

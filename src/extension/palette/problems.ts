@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { matters } from '../../core/check/candidate';
 import type { Diagnostic } from '../../core/check/diagnostic';
-import { privatePath } from '../../io/private';
+import { onDisk } from '../../io/private';
 import type { Report } from '../../operations/check/check';
 import { operationNamed } from '../../operations/registry';
 import { isChecked, isEnabled } from '../checked';
@@ -58,8 +57,7 @@ export class Problems {
 
   private keep(folder: string, report: Pick<Report, 'root' | 'files'>): void {
     const faulty = report.files.filter(({ diagnostics }) => diagnostics.length > 0);
-    const pathOf = (path: string) =>
-      vscode.Uri.file(resolve(report.root, privatePath(report.root, path) ?? path)).fsPath;
+    const pathOf = (path: string) => vscode.Uri.file(onDisk(report.root, path)).fsPath;
     this.found.set(folder, new Map(faulty.map(({ path, diagnostics }) => [pathOf(path), diagnostics])));
     this.publish();
   }

@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { titleOf } from '../../core/assistants/names';
 import { ago, flatten, shorten } from '../../core/text/words';
-import { privatePath } from '../../io/private';
+import { onDisk } from '../../io/private';
 import { listCards } from '../../io/threads/cards';
 import type { Memory, Recalled } from '../../operations/history/recall';
 import { projectOf } from '../../operations/project/open';
@@ -87,7 +86,7 @@ function hitFor(memory: Memory, { root, folder, query }: Record<'root' | 'folder
     command:
       path === undefined
         ? ['handshake.recall', { folder, input: { query } }]
-        : ['handshake.open', { path: resolve(root, privatePath(root, path) ?? path), line }],
+        : ['handshake.open', { path: onDisk(root, path), line }],
   };
 }
 

@@ -25,7 +25,12 @@ export function unwritten(store: Store): Map<string, string> {
 }
 
 export function logOf(store: Store, session: string): SessionLog {
-  return new SessionLog(store, shortHash(session));
+  return new SessionLog(store, keyOf(session));
+}
+
+/** What names a session's files. */
+export function keyOf(session: string): string {
+  return shortHash(session);
 }
 
 /** The sessions that are at work or were so lately, the one seen last at the end. `own` is open already. */

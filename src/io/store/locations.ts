@@ -66,7 +66,8 @@ export const LOCATIONS = {
   barred: {
     scope: 'git',
     path: 'record/{project}/barred.json',
-    holds: 'When capture was paused, how long sessions are kept, and a digest of each text that you had forgotten',
+    holds:
+      'When capture was paused or something forgotten, how long sessions are kept, and a digest of each text that you had forgotten',
   },
   migrated: { scope: 'git', path: 'record/{project}/migrated.json', holds: 'When older formats were taken over' },
   index: {

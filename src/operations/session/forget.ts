@@ -6,6 +6,7 @@ import { weave } from '../../core/record/weave';
 import { removeQuotingNotes } from '../../io/continuations';
 import { removeQueues } from '../../io/profile-steps';
 import type { Project } from '../../io/project';
+import { changeBarrier } from '../../io/record/barrier';
 import { allKeys, logOf, SessionLog } from '../../io/record/log';
 import { NOBODY, own } from '../../io/record/owners';
 import { dropViews, putToRest } from '../../io/record/views';
@@ -41,6 +42,7 @@ export async function forget(
     const { sessions, ...rest } = await forgetText(project, text);
     forgotten = { sessions, text: rest };
   } else forgotten = await (thread === undefined ? forgetSessions(project, session) : forgetThread(project, thread));
+  await changeBarrier(project, () => ({ forgotten: context.now().toISOString() }));
   // A hook has too little time to work the views out again.
   await refreshViews(project, context);
   return { root: project.root, ...forgotten };

@@ -1,7 +1,6 @@
-import { resolve } from 'node:path';
 import { describeAge } from '../../core/freshness/freshness';
 import { ago, count, listSome, shorten } from '../../core/text/words';
-import { onDisk, privatePath } from '../../io/private';
+import { onDisk } from '../../io/private';
 import { type Format, paragraphs, titledList } from '../format';
 import { describeMetric } from '../metrics/render';
 import type { Closed } from './end';
@@ -48,9 +47,7 @@ export function renderForgotten({ root, sessions, thread, text }: Forgotten, for
   if (!text)
     return sessions.length > 0 ? `Forgot what was captured of ${among}. ${untouched}` : 'Nothing had been captured.';
   const { files, stands, inPaths } = text;
-  const links = stands.map(({ path, line }) =>
-    format.link(line ? `${path}:${line}` : path, resolve(root, privatePath(root, path) ?? path), line),
-  );
+  const links = stands.map(({ path, line }) => format.link(line ? `${path}:${line}` : path, onDisk(root, path), line));
   return paragraphs(
     (sessions.length + files > 0
       ? `Took each sentence with that text out of ${among}${files > 0 ? ` and ${count(files, 'other file')} of state` : ''}.`

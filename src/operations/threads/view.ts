@@ -8,7 +8,7 @@ import { workOf } from '../../core/threads/fold';
 import { handoverOf, type Viewpoint, weighty } from '../../core/threads/handover';
 import type { Handover } from '../../core/threads/model';
 import type { Project } from '../../io/project';
-import { logOf, type SessionLog, type Store } from '../../io/record/log';
+import { keyOf, logOf, type SessionLog, type Store } from '../../io/record/log';
 import { sessionIn } from '../../io/record/session';
 import { upToDate, type View, waitingIn } from '../../io/record/views';
 import { defaultBranch } from '../../io/repository';
@@ -25,17 +25,7 @@ import {
 import { catchUp } from '../record/catch-up';
 
 /** Gives each turn its thread, which the log then keeps, and each thread its card. */
-export const THREADS: View = {
-  name: 'threads',
-  version: 1,
-  open(store) {
-    const shelf = new Shelf(store);
-    return {
-      add: (session, log, since) => shelf.add(session, log, since),
-      save: () => shelf.save(),
-    };
-  },
-};
+export const THREADS: View = { name: 'threads', version: 1, open: (store) => new Shelf(store) };
 
 /** Brings the record and the threads up to date, within `budget` milliseconds each. Read threads from the project that it gives. */
 export async function withThreads(project: Project, budget = Infinity, except?: string): Promise<Project> {
@@ -66,8 +56,8 @@ export function readThread(store: Store, id: string, ids: readonly string[], vie
 export function handoverFor(store: Store, { id, sessions }: Card, lead?: string): Handover | undefined {
   const prepared = preparedHandover(store, id);
   const isLedAlike = lead === undefined || lead === prepared?.session || !sessions.includes(lead);
-  const isOwn = (key: string) => sessions.some((session) => shortHash(session) === key);
-  if (prepared && isLedAlike && !waitingIn(store, THREADS).some(isOwn)) return prepared;
+  const keys = sessions.map(keyOf);
+  if (prepared && isLedAlike && !waitingIn(store, THREADS).some((key) => keys.includes(key))) return prepared;
   return readThread(store, id, sessions, { lead }).whole;
 }
 
