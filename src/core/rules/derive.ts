@@ -40,7 +40,7 @@ export function deriveGuard(text: string, exists: Exists): Guard | undefined {
   const [edit, run] = [kept('edit'), kept('run')];
   if (edit.length + run.length === 0) return undefined;
   const addsFiles = edit.some((glob) => glob.endsWith('/**')) && has(CREATES, others);
-  return {
+  const guard: Guard = {
     edit: oneOrMore(edit),
     run: oneOrMore(named.some(({ name }) => startsWithProgram(name)) ? run : run.map(withoutLauncher)),
     except: oneOrMore([...new Set(met.filter((each) => !isForbidden(each)).map(({ name }) => name))]),
@@ -48,6 +48,8 @@ export function deriveGuard(text: string, exists: Exists): Guard | undefined {
     branch: oneOrMore(first.branch ?? []),
     action: first.asks ? 'ask' : 'deny',
   };
+  // A guard cannot tell `CI=1 npm test` from `npm test`.
+  return met.some(({ name, isWanted }) => isWanted && stopsCommand(guard, name)) ? undefined : guard;
 }
 
 /** What a rule asks for, or leaves alone, and its guard stops all the same. */
@@ -286,7 +288,7 @@ function namedIn(text: string, forbidden: readonly string[]): Named[] {
 }
 
 function stops(guard: Pick<Guard, 'edit' | 'run' | 'except'>, name: string): boolean {
-  if (listOf(guard.except).includes(name)) return false;
+  if (listOf(guard.except).includes(name)) return stopsCommand(guard, name);
   // "Use uv, not python" asks for `uv run python`, and "Use pnpm, not npm" for no `pnpm exec npm`.
   const isStarted = (run: string) =>
     /^python/.test(run) || !(isLauncher(programOf(run)) || /^(?:pip|git|node)/.test(run));

@@ -1,9 +1,10 @@
 import type { Call } from '../shell/model';
-import { argumentsOf, callOf, programName } from '../shell/programs';
+import { argumentsOf, callOf, hasGoals, programName } from '../shell/programs';
 import { wildcardSource } from '../shell/wildcards';
 import { type Guard, listOf } from './guard';
 
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+const INTERPRETER = /^(?:(?:ba|z)?sh|node|php|python[\d.]*)$/;
 
 /** Short forms, each with the long ones that it stands for. One that is given a value ends in `=`. */
 const LONG_FORMS: Readonly<Record<string, string>> = {
@@ -21,6 +22,7 @@ const LONG_FORMS: Readonly<Record<string, string>> = {
   'git clean -n': '--dry-run',
   'git branch -d': '--delete',
   'git branch -D': '--delete --force',
+  'git pull -r': '--rebase',
   'git rebase -i': '--interactive',
   'docker compose -v': '--volumes',
   'docker system -a': '--all',
@@ -43,14 +45,17 @@ export function meets({ run, except }: Pick<Guard, 'run' | 'except'>, command: C
   // Where the rule sets `python3` against `python`, they are two programs.
   const isExact = (spared: string) => listOf(run).some((each) => programOf(each) === programOf(spared));
   return (
-    listOf(run).some((each) => runs(each, command)) &&
+    listOf(run).some((each) => runs(essenceOf(each).join(' '), command)) &&
     !listOf(except).some((each) => runs(each, command, isExact(each)))
   );
 }
 
-/** `meets`, for a command of plain words. */
+/** `meets`, for a line of plain words. */
 export function stopsCommand(guard: Pick<Guard, 'run' | 'except'>, line: string): boolean {
-  return meets(guard, callOf(line.trim().split(/\s+/), '/'));
+  return line.split(/[;&|]+/).some((command) => {
+    const words = command.replace(/^(?:\s*\w+=\S*)*/, '').trim();
+    return meets(guard, callOf(words.split(/\s+/), '/'));
+  });
 }
 
 /** Whether a glob of plain names and stars covers a path, or all of a narrower glob. */
@@ -83,15 +88,25 @@ export function runs(run: string, command: Call, isExact = false): boolean {
 
 /** What a command line must hold for `runs` to be worth asking. */
 export function neededWords(run: string): string[] {
-  const [name = '', ...args] = run.trim().split(/\s+/);
+  const [name = '', ...args] = essenceOf(run);
   const { operands } = wordsOf(name, args, false);
   // A word that only the shell puts together, or that has another spelling, could be missed.
-  return [programOf(run), ...operands.filter((word) => /^[\w:-]+$/.test(word) && word !== 'install')];
+  return [programOf(name), ...operands.filter((word) => /^[\w:-]+$/.test(word) && word !== 'install')];
 }
 
 /** The name that a program's versions and spellings share. */
 export function programOf(run: string): string {
-  return programName(run.trim().split(/\s+/)[0] ?? '').replace(/(?<=^pip|^python)[\d.]+$|(?<=^docker)-compose$/, '');
+  return programName(run.trim().split(/\s+/)[0] ?? '').replace(
+    /(?<=^pip|^python)[\d.]+$|(?<=^docker)-compose$|(?<=^mvn|^gradle)w$/,
+    '',
+  );
+}
+
+/** The words that matter. `python manage.py flush` is about the script's subcommand, whatever starts the script. */
+function essenceOf(run: string): string[] {
+  const words = run.trim().split(/\s+/);
+  const [name = '', script = '-', verb = '-'] = words;
+  return INTERPRETER.test(name) && !script.startsWith('-') && /^\w/.test(verb) ? words.slice(1) : words;
 }
 
 /** Whether a command would change `branch`, when `current` is checked out. */
@@ -129,7 +144,7 @@ function readings({ program, args, wrappers, launcher }: Call): (readonly string
   const from = (operand: number) => args.slice(at[operand] ?? args.length).filter((arg) => arg !== '--');
   const inner: string[][] = [];
   // `bash deploy.sh`, `pnpm prisma`, `yarn workspace api prisma`
-  if (/^(?:(?:ba|z)?sh|node|python[\d.]*)$/.test(program)) inner.push(from(0));
+  if (INTERPRETER.test(program)) inner.push(from(0));
   if (PACKAGE_MANAGER.test(program) && (program !== 'npm' || operands[0] === 'run'))
     inner.push(from(operands[0] === 'workspace' ? 2 : Number(operands[0] === 'run')));
   // What runs in a container follows its name, which may follow options that are not known.
@@ -145,12 +160,15 @@ function readings({ program, args, wrappers, launcher }: Call): (readonly string
 }
 
 function wordsOf(name: string, given: readonly string[], isExact: boolean): Words {
-  const isCompose = programName(name) === 'docker-compose' && given.length > 0 && !isExact;
-  const [program, args] = isCompose ? ['docker', ['compose', ...given]] : [programName(name), given];
+  const own = programName(name);
+  const isCompose = own === 'docker-compose' && given.length > 0 && !isExact;
+  const program = isCompose || (hasGoals(own) && given.length > 0 && !isExact) ? programOf(own) : own;
+  // `cargo +nightly` only picks a toolchain.
+  const args = isCompose ? ['compose', ...given] : given.filter((arg) => program !== 'cargo' || !arg.startsWith('+'));
   const read = argumentsOf(program, args);
   const operands = [...read.operands];
   const isPlain = (index: number) => !/^-[^=]+$/.test(args[index - 1] ?? '');
-  let leading = read.at.findIndex(isPlain) + 1 || operands.length;
+  let leading = hasGoals(own) ? operands.length : read.at.findIndex(isPlain) + 1 || operands.length;
   if (PACKAGE_MANAGER.test(program)) {
     if (operands[0] === 'workspace') operands.splice(0, 2);
     if (/^run(?:-script)?$/.test(operands[0] ?? '') && operands.length > 1) [leading] = [1, operands.shift()];

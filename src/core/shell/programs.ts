@@ -12,12 +12,18 @@ interface Program {
   readonly workspace?: string;
   /** It starts the command that follows one of these subcommands or options. With `*`, it needs none. */
   readonly starts?: string;
+  /** It starts the command that follows one of these words, wherever that stands. */
+  readonly after?: string;
+  /** Each operand is a subcommand of its own, as in `make build clean`. */
+  readonly hasGoals?: true;
   /** It only passes the command on, and has no say in which copy of the program runs. */
   readonly isPlain?: true;
 }
 
 const passes = (valued = '', more?: Program): Program => ({ valued, starts: '*', isPlain: true, ...more });
 const FETCHES: Program = { valued: '-p --package --from --with --python', workspace: '-w --workspace', starts: '*' };
+/** Gives a command its secrets. */
+const VAULT: Program = { after: '--' };
 const CLUSTER: Program = {
   valued: '-f --filename -n --namespace --context --kube-context --kubeconfig --cluster --user --as',
 };
@@ -29,6 +35,11 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   env: passes('-u --unset', { folder: '-C --chdir' }),
   'cross-env': passes(),
   dotenv: passes('-e -v -f', { starts: 'run *' }),
+  dotenvx: VAULT,
+  doppler: VAULT,
+  infisical: VAULT,
+  op: VAULT,
+  'aws-vault': VAULT,
   command: passes(),
   builtin: passes(),
   exec: passes('-a'),
@@ -61,9 +72,16 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   conda: { valued: '-n --name -p --prefix', folder: '--cwd', starts: 'run' },
   python: { valued: '-W -X -c', starts: '-m' },
   bundle: { starts: 'exec' },
-  make: { valued: '-f --file --makefile', folder: '-C --directory' },
-  just: { valued: '-f --justfile', folder: '-d --working-directory' },
-  mise: { folder: '-C --cd', starts: 'exec x' },
+  make: { valued: '-f --file --makefile -o', folder: '-C --directory', hasGoals: true },
+  mvn: { valued: '-f --file -pl --projects -P --activate-profiles', hasGoals: true },
+  gradle: { valued: '-x --exclude-task -p --project-dir --tests', hasGoals: true },
+  sbt: { hasGoals: true },
+  rake: { hasGoals: true },
+  task: { hasGoals: true },
+  turbo: { valued: '--filter', hasGoals: true },
+  nix: { after: '-c --command' },
+  just: { valued: '-f --justfile', folder: '-d --working-directory', hasGoals: true },
+  mise: { folder: '-C --cd', starts: 'exec x', after: '--' },
   go: { folder: '-C' },
   cargo: { valued: '--manifest-path --config --color', workspace: '-p --package' },
   git: { valued: '-c --git-dir --work-tree --namespace --config-env', folder: '-C' },
@@ -128,6 +146,10 @@ export function isLauncher(words: string): boolean {
   return !isPlain && starts !== undefined && rest.every((word) => listed(starts).includes(word));
 }
 
+export function hasGoals(name: string): boolean {
+  return known(name).hasGoals === true;
+}
+
 /** Without its folder, `.exe`, or the version in `prisma@latest`. */
 export function programName(word: string): string {
   return word.replace(/(?<=.)@[^/]*$/, '').replace(/^.*\/|\.(?:exe|cmd)$/gis, '');
@@ -164,7 +186,10 @@ export function unwrap(words: readonly string[]): Unwrapped {
 
 /** The index of the argument that names the program which this one starts. */
 function commandStart(name: string, args: readonly string[]): number | undefined {
-  const leads = listed(known(name).starts);
+  const { starts, after } = known(name);
+  const mark = args.slice(0, -1).findIndex((arg) => listed(after).includes(arg));
+  if (mark >= 0) return mark + 1;
+  const leads = listed(starts);
   // `command -v npm` only looks the program up.
   if (leads.length === 0 || (name === 'command' && /^-v$/i.test(args[0] ?? ''))) return undefined;
   const { operands, at } = argumentsOf(name, args);
@@ -176,7 +201,7 @@ function commandStart(name: string, args: readonly string[]): number | undefined
 }
 
 function known(name: string): Program {
-  const key = name.replace(/(?<=^python)[\d.]+$/, '');
+  const key = name.replace(/(?<=^python)[\d.]+$|(?<=^mvn|^gradle)w$/, '');
   return (Object.hasOwn(PROGRAMS, key) && PROGRAMS[key]) || {};
 }
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { readArguments } from '../../shell/arguments';
 import type { Call } from '../../shell/model';
-import { argumentsOf, programName } from '../../shell/programs';
+import { argumentsOf, hasGoals, programName } from '../../shell/programs';
 import type { CheckKind, Run } from '../model';
 
 export type Check = Pick<Run, 'kind' | 'command' | 'scope' | 'suite' | 'folder'>;
@@ -16,7 +16,6 @@ const PROGRAMS: Readonly<Record<CheckKind, RegExp>> = {
 /** Programs whose next word names a task, and those of them that take several. */
 export const TASK_RUNNER =
   /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise|rake|rails|go|cargo|mvnw?|gradlew?|sbt|dotnet|mix|swift|composer|playwright|cypress|next|vite|ng|flutter|dart|bazel|hatch|manage\.py|artisan)$/;
-const MANY_TASKS = /^(?:turbo|make|just|task|rake|mvnw?|gradlew?|sbt)$/;
 
 const TASKS: Readonly<Record<CheckKind, RegExp>> = {
   build: /(?:^|[:_-])(?:build|compile|assemble|package|type-?check|check[-:]types|tsc)(?:$|[:_-]|(?=[A-Z]))/,
@@ -115,10 +114,8 @@ function classify(program: string, args: readonly string[]): Classified | undefi
   const { at } = argumentsOf(name, args);
   const isRun = (word = '') =>
     /^(?:run|run-script|task|\+.+)$/.test(word) && !/^(?:go|cargo|dotnet) run/.test(`${name} ${word}`);
-  const places = at.filter(
-    (index) => !isRun(args[index]) && !/^(?:--filter|-pl|-x|--exclude-task)$/.test(args[index - 1] ?? ''),
-  );
-  const tasks = (MANY_TASKS.test(name) ? places : places.slice(0, 1)).flatMap((index) => {
+  const places = at.filter((index) => !isRun(args[index]) && args[index - 1] !== '--filter');
+  const tasks = (hasGoals(name) ? places : places.slice(0, 1)).flatMap((index) => {
     const word = args[index] ?? '';
     const task = name === 'npm' && word === 't' ? 'test' : word;
     const isNone = /[./=]/.test(task) || NO_CHECK_TASK.test(task) || (task === 'ci' && name === 'npm' && index === 0);
@@ -132,7 +129,7 @@ function classify(program: string, args: readonly string[]): Classified | undefi
   const found = tasks.find((each) => each.kind === 'test') ?? tasks[0];
   if (!found) return inner || undefined;
   const isOther = (index: number) =>
-    index === found.index || (MANY_TASKS.test(name) && places.includes(index) && !/[./=]/.test(args[index] ?? ''));
+    index === found.index || (hasGoals(name) && places.includes(index) && !/[./=]/.test(args[index] ?? ''));
   const rest = args.filter((word, index) => !isOther(index) && !isRun(word));
   return NO_CHECK_VERB.test(rest[0] ?? '') && found.task === 'nextest' ? undefined : { ...found, rest };
 }
