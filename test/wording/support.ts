@@ -8,8 +8,8 @@ const CORE = join(__dirname, '..', '..', 'src', 'core');
 /**
  * A fixture of this folder. Its lines:
  *
- * - `@covers` names files of src/core. Without any one alternative of their word lists, some example must read otherwise.
- * - `@vocabulary` names their constants and functions that list programs or commands, and need no examples.
+ * - `@covers` names files, from src/core. Without any one alternative of their word lists, some example must read otherwise.
+ * - `@vocabulary` names their constants and functions whose alternatives are left without examples.
  * - `[reader argument]` names the function, in the fixture's file under readers/, that reads the examples after it.
  * - `label: text | text` gives what it must say of each text, `-` for nothing. `{a|b}` is one text for each.
  *   ⏎ is a line end, ⇥ a tab and ¦ a bar.
@@ -25,18 +25,20 @@ export async function wordingsOf(name: string) {
     (owner) => listed('vocabulary').includes(owner),
   );
   const whole = load();
-  const labels = new Map(examples.map((example) => [example, read(whole, example)]));
+  const labels = new Map();
+  for (const example of examples) labels.set(example, await read(whole, example));
   let last = 0;
-  const isNeeded = (mutant) => {
+  const isNeeded = async (mutant) => {
     const [readers, sign] = [load(mutant), wordsOf(mutant.sign)];
     // For speed: the examples of one list stand together, so the search goes on where the last one ended.
-    const near = [...examples.slice(last), ...examples.slice(0, last)].filter(({ words }) =>
-      words.includes(sign.trim()),
-    );
-    const ordered = new Set([...near.filter(({ words }) => words.includes(sign)), ...near, ...examples]);
-    const proof = [...ordered].find((each) => read(readers, each) !== labels.get(each));
-    if (proof) last = examples.indexOf(proof);
-    return proof !== undefined;
+    const all = [...examples.slice(last), ...examples.slice(0, last)];
+    const near = all.filter(({ words }) => words.includes(sign.trim()));
+    for (const each of new Set([...near.filter(({ words }) => words.includes(sign)), ...near, ...all])) {
+      if ((await read(readers, each)) === labels.get(each)) continue;
+      last = examples.indexOf(each);
+      return true;
+    }
+    return false;
   };
   return {
     mutants,
@@ -46,16 +48,17 @@ export async function wordingsOf(name: string) {
           ? []
           : `${each.reader}: "${each.text}" is ${labels.get(each)}, not ${each.label}`,
       ),
-    needless: () =>
-      mutants
-        .filter((each) => !isNeeded(each))
-        .map(({ file, line, raw }) => `${file.slice(CORE.length + 1)}:${line} ${raw}`),
+    async needless() {
+      const found = [];
+      for (const mutant of mutants) if (!(await isNeeded(mutant))) found.push(mutant);
+      return found.map(({ file, line, raw }) => `${file.slice(CORE.length + 1)}:${line} ${raw}`);
+    },
   };
 }
 
-function read(readers, { reader, argument, text }): string {
+async function read(readers, { reader, argument, text }) {
   try {
-    return String(readers[reader](text, argument) ?? '') || '-';
+    return String((await readers[reader](text, argument)) ?? '') || '-';
   } catch (error) {
     return String(error);
   }

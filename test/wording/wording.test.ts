@@ -9,8 +9,8 @@ for (const name of readdirSync(__dirname).filter((file) => file.endsWith('.txt')
 
     it('is read as each example is labelled', () => assert.deepEqual(wordings.misread(), []));
 
-    it('has no alternative that the examples could do without', () => {
+    it('has no alternative that the examples could do without', async () => {
       assert.ok(wordings.mutants.length > 0);
-      assert.deepEqual(wordings.needless(), []);
+      assert.deepEqual(await wordings.needless(), []);
     });
   });

@@ -134,7 +134,7 @@ function workingCalls({ act, calls }: Tried): readonly Call[] {
 function changesCode({ command, stash, switched, writes }: Command): boolean {
   return (
     Boolean(stash ?? switched ?? (writes && !/^(?:rm|cp|ln|touch) /.test(command))) ||
-    /\b(?:sed|perl) -\w*i|\bgit (?:stash|checkout|restore|reset|apply)\b/.test(command)
+    /\b(?:sed|perl) -\w*i|\bgit (?:checkout|restore|reset|apply)\b/.test(command)
   );
 }
 

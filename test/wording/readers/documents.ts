@@ -1,6 +1,13 @@
 import { openDecisions } from '../../../src/core/brief/agenda';
 import { draftCustomer } from '../../../src/core/customer/draft';
-import { classify } from '../../../src/core/document/classify';
+import {
+  assistantFileKind,
+  classify,
+  hasOwnHeadings,
+  isFiledAsRecord,
+  kindByName,
+} from '../../../src/core/document/classify';
+import { DAY_AND_MONTH, readDate } from '../../../src/core/document/dates';
 import { parseDocument } from '../../../src/core/document/parse';
 import { isPlan } from '../../../src/core/document/sections';
 import { readStamp } from '../../../src/core/document/stamp';
@@ -10,6 +17,7 @@ import { toJudgement } from '../../../src/core/modemx/content';
 import { survey } from '../../../src/core/project/survey';
 import { withRule } from '../../../src/core/rules/section';
 import { readTypedNote } from '../../../src/core/session/typed-note';
+import { dayOf } from '../../../src/core/text/words';
 
 const sectionOf = (title) => parseDocument(`# Shop\n\n## ${title}\n\nFares are cents.\n`).sections.at(-1);
 
@@ -72,3 +80,30 @@ export function pathVerdict(text) {
 }
 
 export const prescribes = (text) => prescribingLine({ kind: 'program', failed: ['npm test'] }, text) !== undefined;
+
+export const fileKind = kindByName;
+export const assistantFile = assistantFileKind;
+export const isRecord = isFiledAsRecord;
+export const ownHeadings = (text) => hasOwnHeadings('crew', parseDocument(text));
+export const readme = (name) =>
+  survey({
+    folder: 'shop',
+    names: [name],
+    folders: [],
+    list: () => [],
+    read: (path) => (path === name ? '# Shop\n\nIt sells tickets.' : undefined),
+  }).description;
+export const mainFolder = (name) =>
+  survey({ folder: 'shop', names: [], folders: [name], read: () => undefined }).folders.length > 0;
+export const isDayAndMonth = (text) => new RegExp(`^(?:${DAY_AND_MONTH})$`, 'i').test(text);
+export const date = (text) => dayOf((readDate(text) as { time: Date }).time);
+
+/** In UTC, as read on a machine that is not. */
+export function time(text) {
+  const { TZ } = process.env;
+  process.env.TZ = 'Asia/Tokyo';
+  const read = (readDate(text) as { time: Date }).time;
+  if (TZ === undefined) delete process.env.TZ;
+  else process.env.TZ = TZ;
+  return read.toISOString().slice(0, 16);
+}

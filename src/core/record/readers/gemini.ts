@@ -3,8 +3,7 @@ import type { Recorded, Row } from '../observed';
 import { contentText, FAILED, FINISHED, INTERRUPTED, numberOrNone, replied, said, timeOf } from './content';
 
 /** A command that did not end by itself has the status "success" too. */
-const UNFINISHED =
-  /^(?:Command (?:was (?:automatically )?cancelled|moved to background|is running in background)|Signal: (?!\(none\))|Exit Code: \(none\))/m;
+const UNFINISHED = /^(?:Command was (?:automatically )?cancelled|Signal: (?!\(none\))|Exit Code: \(none\))/m;
 
 /** A message is written again whenever it changes, so its text and its calls may come twice, with the same ids. */
 export function gemini(row: Row): Recorded[] {
