@@ -30,4 +30,4 @@ export function currencyOf(value: unknown, days: number, now: Date): 'current' |
 }
 
 // Beside such a key, a date in a source's title is part of the title.
-const DATE_KEY = /date|as.?of|updated|retrieved|accessed|reviewed|current|checked/i;
+const DATE_KEY = /date|as.?of|retrieved|accessed|reviewed|current|checked/i;
