@@ -45,6 +45,17 @@ describe('what the record never holds', () => {
     assert.doesNotMatch(all, /tr0ub4dor/);
   });
 
+  it('is a passphrase of ordinary words, or a password that was only hinted at', async () => {
+    const session = transcribed(project, 'a');
+    await session.turn('Load the fares into the database', 'What is the passphrase of the key?');
+    await session.turn('correct zebulon battery staple', 'I cannot go on without the database password.');
+    await session.turn('Kq7vTz91mXp4', 'The fares are loaded with Kq7vTz91mXp4, and the password is in no file.');
+    await session.turn('commit', 'Made the commit.');
+    const all = await stored();
+    assert.match(all, /Made the commit/);
+    assert.doesNotMatch(all, /zebulon|Kq7vTz91mXp4/);
+  });
+
   it('is a turn during which capture was off, even after it is on again', async () => {
     const session = transcribed(project, 'a');
     project.env.HANDSHAKE_CAPTURE = 'off';

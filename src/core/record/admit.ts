@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
 import { type Command, type Deed, KEPT, type StoredAct, type Where } from './acts';
-import { asksForSecret, cleanText, type Exchange, noteAnswer } from './exchange';
+import { asksForSecret, cleanText, type Exchange, noteAnswer, withoutPassphrase } from './exchange';
 import { errorLines } from './failure';
 import { markEdit } from './marks';
 import type { Observed, Ran } from './observed';
@@ -50,14 +50,16 @@ function deedsOf(observed: Observed, cwd: string, exchange: Exchange, around: Su
   switch (observed.kind) {
     case 'said': {
       const { midTurn, answers, byClient, parent } = observed;
-      if (answers === undefined ? exchange.asksSecret : asksForSecret(answers)) noteAnswer(exchange, observed.text);
+      const asked = answers === undefined ? exchange.asksSecret : asksForSecret(answers);
+      noteAnswer(exchange, observed.text, asked);
+      const words = asked === true ? withoutPassphrase(observed.text) : observed.text;
       if (!midTurn && !byClient) exchange.asksSecret = undefined;
       const said = { midTurn, byClient, answers: answers && line(answers), parent: parent && rowOf(parent), row };
-      return [{ kind: 'said', text: byClient ? '' : text(observed.text).trim(), ...said }];
+      return [{ kind: 'said', text: byClient ? '' : text(words).trim(), ...said }];
     }
     case 'replied':
     case 'asked':
-      exchange.asksSecret = asksForSecret(observed.text) || undefined;
+      exchange.asksSecret = asksForSecret(observed.text);
       return [{ kind: observed.kind, text: text(observed.text).trim(), row }];
     case 'compacted':
       return [{ kind: 'compacted', text: text(observed.text) }];

@@ -1,12 +1,13 @@
 import { shortHash } from '../text/hash';
 import { mayHoldSecret } from '../text/secret-hint';
-import { redact } from '../text/secrets';
+import { redact, redactUnder } from '../text/secrets';
+import { isOnlyPassword } from '../text/secret-values';
 import { withoutColours } from '../text/words';
 
 /** What one message of a conversation means for the secrets in the next. It holds no text. */
 export interface Exchange {
-  /** The assistant's last words asked for a password or the like. */
-  asksSecret?: boolean;
+  /** The assistant's last words asked for a password or the like, or `perhaps` did, since they named one. */
+  asksSecret?: boolean | 'perhaps';
   /** Marks of the secrets that were given in answer, so short that countless words share each. */
   secrets?: string[];
 }
@@ -15,6 +16,8 @@ const REDACTED = '[redacted]';
 /** Each end of a longer text is redacted with this much around it, so that no cut hides what a secret is. */
 const SCANNED = 50_000;
 const MOST_SECRETS = 20;
+/** The characters of a question and of its answer that are read, and the words of a short answer. */
+const [ANSWER, SHORT] = [5000, 8];
 
 const SECRET_NAME =
   /\b(?:pass(?:word|phrase|code|wort)s?|pwd|pin|otp|secrets?|tokens?\b(?<!s)|credentials?|(?:api|access|private|license|signing)[ _-]?keys?|(?:2fa|mfa|verification|recovery|one-time) code|kennwort|mot de passe|senha)\b|_(?:KEY|TOKEN|SECRET|PASS\w*)\b|contraseña|пароль|パスワード|密[码碼]|비밀번호/i;
@@ -39,35 +42,49 @@ export function cleanText(text: string, most: number, { secrets = [] }: Exchange
 /** Text in `<private>` tags is never kept. A tag that is not closed hides the rest; one in a code span is only named. */
 export function withoutPrivate(text: string): string {
   if (!text.includes('<')) return text;
-  let depth = 0;
+  let [depth, ticks] = [0, 0];
   return text
-    .split(/(<\/?private\s*>(?!`)|(?<!`)<\/?private\s*>)/i)
-    .filter((part, index) => {
-      if (index % 2 === 0) return depth === 0;
+    .split(/(<\/?private(?:\s[^<>]{0,200})?>)/i)
+    .filter((part, index, parts) => {
+      const isNamed = ticks % 2 === 1 && parts[index - 1]?.endsWith('`') && parts[index + 1]?.startsWith('`');
+      if (index % 2 === 0)
+        ticks = (part.includes('\n') ? 0 : ticks) + part.slice(part.lastIndexOf('\n') + 1).split('`').length - 1;
+      if (index % 2 === 0 || isNamed) return depth === 0;
       depth = Math.max(0, depth + (part[1] === '/' ? -1 : 1));
       return false;
     })
     .join('');
 }
 
-export function asksForSecret(words: string): boolean {
-  return words
-    .slice(-600)
-    .split(/\n\s*\n/)
-    .some((paragraph) => SECRET_NAME.test(paragraph) && ASKS.test(paragraph));
+export function asksForSecret(words: string): Exchange['asksSecret'] {
+  const paragraphs = words.slice(-600).split(/\n\s*\n/);
+  if (paragraphs.some((paragraph) => SECRET_NAME.test(paragraph) && ASKS.test(paragraph))) return true;
+  const near = words.slice(-ANSWER);
+  return SECRET_NAME.test(near) || /\b(?:key|log ?in)\b/i.test(near) ? 'perhaps' : undefined;
 }
 
-/** Notes the secrets in an answer to a question for one, so that `cleanText` takes them out here and in all that follows. */
-export function noteAnswer(exchange: Exchange, answer: string): void {
-  const marks = valuesIn(answer).map(secretMark);
+/** Notes the secrets in an answer, so that `cleanText` takes them out here and in all that follows. */
+export function noteAnswer(exchange: Exchange, answer: string, asked: Exchange['asksSecret']): void {
+  if (!asked) return;
+  const words = wordsIn(answer.slice(0, ANSWER));
+  // In a longer answer to no plain question, such a word may as well be an id.
+  const plain = asked === true || words.length <= SHORT ? words.filter(isOnlyPassword) : [];
+  const marks = [...plain, ...(asked === true ? valuesIn(answer) : [])].map(secretMark);
   if (marks.length > 0) exchange.secrets = [...new Set([...(exchange.secrets ?? []), ...marks])].slice(-MOST_SECRETS);
+}
+
+/** An answer without a passphrase. Its words are ordinary ones, so they are taken out of this message alone. */
+export function withoutPassphrase(answer: string): string {
+  const phrase = /^\s*(?:it is |it['’]s )?((?:[^\s,.]+ ){2,7}[^\s,.]+)\.?\s*$/i.exec(answer)?.[1];
+  return phrase ? answer.replace(phrase, () => redactUnder('passphrase', phrase)) : answer;
 }
 
 /** The words of an answer that may be a secret's value: a lone word, one that is pointed at, or one that is no word. */
 export function valuesIn(answer: string): string[] {
   const text = answer.slice(0, 600).trim();
-  const words = (text.match(WORD) ?? []).map(bare);
-  const pointedAt = /(?:\b(?:it['’]?s|is|use|try)|[:=：]) *["'`]?([^\s"'`]+)["'`]?\.?$/i.exec(text)?.[1] ?? '';
+  const words = wordsIn(text);
+  const pointedAt =
+    /(?:\b(?:it['’]?s|is|use|try|password)| \/|[:=：]) *["'`]?([^\s"'`]+)["'`]?\.?$/i.exec(text)?.[1] ?? '';
   const isPlain = /^(?:continue|proceed|cancel|skip|none|nope|yeah|sure|okay|done|later|unknown|empty|thanks|stop)$/i;
   return words.filter((word) => {
     if (
@@ -79,6 +96,10 @@ export function valuesIn(answer: string): string[] {
     const isOdd = word.length >= 6 && /\d|\w[!#$%&*+=@^]|[a-z][A-Z].*[A-Z]|-\w+-\w+-/.test(word);
     return isOdd || words.length === 1 || (words.length <= 6 && word === bare(pointedAt));
   });
+}
+
+function wordsIn(text: string): string[] {
+  return (text.match(WORD) ?? []).map(bare);
 }
 
 function replaceWords(text: string, isSecret: (word: string) => boolean): string {

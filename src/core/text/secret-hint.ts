@@ -2,12 +2,12 @@ import { compiled } from './patterns';
 
 /** The parts of a name that can make its value a secret. */
 export const SECRET_STEMS =
-  /pass|pwd|pw(?![a-z])|secret|token|key|auth(?!or(?!iz))|cred|salt|pepper|cookie|sess|sig(?:nature)?(?![a-z])|signing|hmac|appid|psk|mnemonic|seed.phrase|contraseña|kennwort|[_ ]pat(?![a-z])/gi;
+  /pass|pwd|pw(?![a-z])|secret|token|key|auth(?!or(?!iz))|cred|salt|pepper|cookie|sess|sig(?:nature)?(?![a-z])|signing|hmac|appid|psk|mnemonic|seed.phrase|contraseña|kennwort|пароль|密[码碼]|パスワード|비밀번호|[_ ]pat(?![a-z])/gi;
 
 const SIGNS = [
   /passw|passphrase|passcode|passe\b|pwd|secret|contraseña|kennwort|[_-](?:pass|pw|token|key)|bearer |basic /i,
   new RegExp(String.raw`(?:${SECRET_STEMS.source})[^\n\d:="'\x60|>(]{0,80}[\d:="'\x60|>(]`, 'i'),
-  /:\/\/[^\s@]{0,400}@|:[^\s@]{3,200}@tcp\(|identified |sqlplus|impdp|expdp|log ?in|sign.?in|SecureString|connect(?:ion)?\(|sudo -S|add_user |(?:admin|root) \/ |:\d{4,5}:|\/user:|\s-(?:[a-z]{0,4}[abkpuw]\b|[pu]\S|-(?:proxy-)?user\b)/i,
+  /:\/\/[^\s@]{0,400}@|:[^\s@]{3,200}@tcp\(|identified |sqlplus|impdp|expdp|log ?in|sign.?in|SecureString|connect(?:ion)?\(|sudo -S|add_user |net user |(?:admin|root) \/ |:\d{4,5}:|\/user:|\s-(?:[a-z]{0,4}[abknpuw]\b|[pu]\S|-(?:proxy-)?user\b)/i,
 ];
 
 /** False only when `findSecrets` would find nothing, so a caller in a hurry need not load the scanners. */

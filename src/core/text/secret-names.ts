@@ -2,6 +2,7 @@ import { matchesIn } from './matches';
 import { SECRET_STEMS } from './secret-hint';
 import {
   isCode,
+  isOnlyPassword,
   isPasswordLike,
   isPlaceholder,
   isPlainlyPassword,
@@ -18,14 +19,19 @@ export function namedSecrets(text: string): Secret[] {
   let done = 0;
   for (const { index, 0: stem } of matchesIn(text, SECRET_STEMS)) {
     if (index < done) continue;
-    const name = nameAround(text, index + stem.length - 1);
+    const name = nameAround(text, index, stem);
     // In `<your password>`, the word is part of a blank to fill in, and names nothing that follows.
     const isInBlank =
       /(?:<|&lt;)[a-z ]+ $/i.test(name.before) && /^(?:>|&gt;)/.test(text.slice(name.end, name.end + 4));
     const secret = isInBlank
       ? undefined
-      : name.sort && (spelledOut(text, name) ?? assigned(text, name) ?? mentioned(text, name) ?? told(text, name));
-    done = secret ? secret.span.end : name.end;
+      : name.sort &&
+        (spelledOut(text, name) ??
+          assigned(text, name) ??
+          mentioned(text, name) ??
+          told(text, name) ??
+          beside(text, name));
+    done = Math.max(secret?.span.end ?? 0, name.end);
     if (secret) found.push(secret);
   }
   return found;
@@ -42,7 +48,10 @@ interface Name {
   readonly sort: Sort | undefined;
 }
 
-function nameAround(text: string, offset: number): Name {
+function nameAround(text: string, index: number, stem: string): Name {
+  // In other scripts, each stem is the whole word for a password.
+  if (stem > '\u0400') return { text: stem, end: index + stem.length, before: '', sort: 'password' };
+  const offset = index + stem.length - 1;
   const line = /[^\r\n]*$/.exec(text.slice(Math.max(0, offset - 70), offset))?.[0] ?? '';
   let start = line.length;
   while (start > 0 && /[\wñ.-]/.test(line.charAt(start - 1))) start--;
@@ -242,4 +251,31 @@ function told(text: string, name: Name): Secret | undefined {
     if (isPlainlyPassword(value.text) && !isPlaceholder(value.text)) return { kind: 'password', span: value.span };
   }
   return undefined;
+}
+
+/** Characters before a name; twice as many after it. */
+const REACH = 50;
+const APART = /[^\s"'`\u3000-\u9fff]+/g;
+
+/** In any language and any program's arguments, a word that can only be a password is one near the name of a secret. */
+function beside(text: string, name: Name): Secret | undefined {
+  if (name.sort === 'maybe' && !/^key$/i.test(name.text)) return undefined;
+  const [from, to] = [Math.max(0, name.end - name.text.length - REACH), name.end + 2 * REACH];
+  const spans = matchesIn(text.slice(from, to), APART).map(({ index, 0: word }) => ({
+    start: from + index,
+    end: from + index + word.replace(/[.,;]$/, '').length,
+  }));
+  // The words at the edges may be cut.
+  const span = spans.slice(Number(from > 0), to < text.length ? -1 : undefined).find(({ start, end }) => {
+    const between = text.slice(Math.min(start, name.end), Math.max(start, name.end));
+    const isApart = end <= name.end - name.text.length || start >= name.end;
+    // A longer word is for `mentioned` to judge, since it may be a hash.
+    return (
+      isApart &&
+      end - start < 20 &&
+      isOnlyPassword(text.slice(start, end)) &&
+      !between.replaceAll('\\n', '\n').includes('\n')
+    );
+  });
+  return span && { kind: 'password', span };
 }

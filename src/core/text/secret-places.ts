@@ -56,6 +56,8 @@ const ARGUMENTS = [
   flagOf('sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool', '-P '),
   flagOf(String.raw`ldap\w{3,6}`, '-w '),
   flagOf('openssl (?:enc|aes[\\w-]{0,12})|nuget push', '-k '),
+  flagOf('ssh-keygen', '-N '),
+  flagOf('security [a-z]+-keychain', '-p '),
   flagOf('lftp', String.raw`-u ?[^\s,]{1,60},`),
   flagOf('smbclient', String.raw`-U ?[^\s%]{1,60}%`),
   /\b(?:sqlplus|expdp|impdp)(?: -\w{1,8})? \w{1,30}\//g,
@@ -71,8 +73,8 @@ const ARGUMENTS = [
 const AFTER_USER = [
   /\s(?:-[uU]|--user(?:name)?)[ =]?[^\s-]\S{0,100} -[pP] ?| \/user:\S{1,60} /g,
   /(?:login|sign_?in|auth|authenticate|credentials?|connect(?:ion)?)\((?:(?:["'][^"'\n]{1,100}["']|[\w$]{1,30}), ?){1,2}(?=["'])/gi,
-  /\b(?:login|log in|sign in)(?: with| as| is|:) [\w.@+-]{2,60} ?[/:] ?/gi,
-  /\b(?:admin|root) \/ |\b(?:add_user|change_password) [\w.@-]{1,60} /g,
+  /\b(?:login|log in|sign in)(?: with| as| is|:) [\w.@+-]{2,60}(?: ?[/:] ?| and )/gi,
+  /\b(?:admin|root) \/ |\b(?:add_user|change_password|net user) [\w.@-]{1,60} /g,
   // A line of .pgpass: host, port, database and user.
   /^[\w.*-]{1,100}:\d{4,5}:(?:[a-z][\w-]{0,60}:|\*:){2}(?=[^\s:]{1,100}$)/gm,
 ];

@@ -113,6 +113,13 @@ export function isPlainlyPassword(value: string): boolean {
   );
 }
 
+/** Nor does a name, such as `Auth0Client` or `@Ana42`, so it is a password wherever one is spoken of. */
+export function isOnlyPassword(value: string): boolean {
+  if (!/^[A-Za-z\d][\w!@#$%^&*+?]*$/.test(value) || !isPlainlyPassword(value) || isPlaceholder(value)) return false;
+  const isName = /(?:[A-Z][a-z]{3,}){2}$/.test(value);
+  return (isRandom(value, 8) && !isName) || /\W/.test(value) || /\d{4}$/.test(value);
+}
+
 const TERMS = new RegExp(
   [
     /^\W*(?:argon2\w{0,2}|pbkdf2|(?:hmac-?)?sha-?\d+|md5|base-?\d\d(?:url)?|utf-?\d+|aes-?\d+|[hre]s\d{3}|oauth2?|[12]fa|1password|auth0|i18n|e2e|k8s|pkcs#?\d+|rfc-?\d+|ed25519|x\.?509|fido2)(?:[-/+_][a-z\d]+)*$/,

@@ -2,7 +2,7 @@ import { readMessage } from '../../../src/core/language/message';
 import { withoutQuestions } from '../../../src/core/language/questions';
 import { sentencesOf } from '../../../src/core/language/sentences';
 import { stemOf } from '../../../src/core/language/terms';
-import { asksForSecret, valuesIn, withoutPrivate } from '../../../src/core/record/exchange';
+import { asksForSecret, valuesIn, withoutPassphrase, withoutPrivate } from '../../../src/core/record/exchange';
 import { isByClient, userWords } from '../../../src/core/record/user-words';
 
 /** Whether the message's end is surely the user's own. */
@@ -19,6 +19,7 @@ export const afterPaste = (text) => userWords(text).split('\n').at(-1);
 export const open = withoutPrivate;
 export const byClient = isByClient;
 export const asksSecret = asksForSecret;
+export const isPassphrase = (text) => withoutPassphrase(text) !== text;
 export const secret = (text) => valuesIn(text).join(' ');
 
 /** The user's words, after an element with this name. */
