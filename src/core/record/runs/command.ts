@@ -22,12 +22,12 @@ const TASKS: Readonly<Record<CheckKind, RegExp>> = {
   lint: /(?:^|[:_-])(?:lint|clippy|vet|check|analyze)(?:$|[:_-])/,
   test: /(?:^|[:_-])(?:tests?|e2e|spec|nextest|verify|validate|ci)(?:$|[:_-]|(?=[A-Z]))|[a-z]Test$/,
 };
-const NO_CHECK_TASK = /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db)(?:$|[:_-])|^db:/;
+const NO_CHECK_TASK = /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db)(?:$|[:_-])|^db:|Classes$/;
 const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help|cache|config|rule)$/;
 const NO_CHECK_OPTION =
-  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|show-only|dry-run|init|showConfig|print-config|clearCache)|-h|-version|-list(?:=.*)?)$/;
+  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|show-only|dry(?:-run)?(?:=.*)?|init|showConfig|print-config|clearCache)|-h|-version|-list(?:=.*)?)$/;
 /** Options that mean something else in other programs. */
-const NO_CHECK_CALL = /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|tsc .*--clean|ruff clean)$/;
+const NO_CHECK_CALL = /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|(?:tox|nox) -l|tsc .*--clean|ruff clean)$/;
 /** With these the tests are built, and not run. */
 const ONLY_BUILDS =
   / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^(?:go .* -c|ctest(?: .*)? -N)(?: |$)/;

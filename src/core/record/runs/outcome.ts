@@ -24,7 +24,7 @@ export interface Outcome {
 
 /** The shell or a task runner found nothing to start, so nothing was checked. */
 const NOT_STARTED =
-  /^(?:\S*sh|\(eval\)): ?(?:(?:line )?\d+: )?cd:|^cd: .*[Nn]o such file|^.*: (?:command )?not found\s*$|: command not found: |^(?:npm (?:ERR!|error)|.*ERR_PNPM_NO_SCRIPT.) +Missing script|^error:? (?:Script not found|Command ".*" not found)|^make: \*\*\* No rule to make target [`'][\w-]+'\. |^\S*python\S*: No module named/m;
+  /^(?:\S*sh|\(eval\)): ?(?:(?:line )?\d+: )?cd:|^cd: .*[Nn]o such file|^.*: (?:command )?not found\s*$|: command not found: |^(?:npm (?:ERR!|error)|.*ERR_PNPM_NO_SCRIPT.) +Missing script|^error:? (?:Script not found|Command ".*" not found)|^Error: no test specified|^make: \*\*\* No rule to make target [`'][\w-]+'\. |^\S*python\S*: No module named/m;
 const NO_CODE =
   /\.(?:mdx?|rst|txt|log|out|bak|tmp)$|[\\/](?:node_modules|dist|build|target|coverage|\.git|\.cache|__pycache__)(?:[\\/]|$)/;
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var)\/|[\\/]Temp[\\/]/;
