@@ -172,6 +172,9 @@ describe('pacing a reply', () => {
     assert.deepEqual([around, steps[1].warning], Array(2).fill('Step 2 deletes everything.'));
     assert.match(stream(`${DROP.numbered}\n4. Note that step 2 deletes everything.`).around, /deletes/);
     assert.equal(stream(`${DROP.numbered}\n4. Paste the name from step 2.`).around, '');
+    assert.equal(stream(`${DROP.numbered}\n4. Open the app. Paste the name from step 2.`).around, '');
+    const told = stream(`${DROP.numbered}\n4. Open the app. By the way, step 2 deletes everything.`);
+    assert.equal(told.around.trim(), 'By the way, step 2 deletes everything.');
     assert.match(
       stream(`${DROP.numbered}\n\nBefore you start:\n1. Run \`pg_dump\`.\n2. Check the file.`).around,
       /pg_dump/,

@@ -29,6 +29,14 @@ describe('what the record never holds', () => {
     assert.doesNotMatch(all, /Zebulon/);
   });
 
+  it('is private text that a note, a summary or a rule repeats', async () => {
+    await project.call('note', { kind: 'task', text: 'Call <private>Zebulon</private> about the fares' });
+    await project.call('rule add', { text: 'Always round up <private>for Zebulon</private>' });
+    await project.call('close', { summary: 'Rounded the fares <private>for Zebulon</private>' });
+    assert.match(project.read(), /Call about the fares/);
+    assert.doesNotMatch((await stored()) + project.read(), /Zebulon/);
+  });
+
   it('is a password that answers a question, or is used afterwards', async () => {
     const session = transcribed(project, 'a');
     await session.turn('Load the fares into the database', 'What is the password of the database?');

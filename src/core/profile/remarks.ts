@@ -1,3 +1,4 @@
+import { sentencesOf } from '../language/sentences';
 import { type Block, blocksOf, introduces } from './blocks';
 import { isInstruction } from './instructions';
 import { fold } from './speech';
@@ -29,8 +30,7 @@ export function separate(reply: string, placed: readonly PlacedStep[]): { steps:
       named,
     );
     // What a later step says of an earlier one would come too late.
-    const isOrder = isInstruction(step.title) && !/\b(?:note|before|bevor|vor|antes)\b/i.test(step.title);
-    const late = [...step.blocks.slice(0, isOrder ? 0 : 1), ...own]
+    const late = [...step.blocks.slice(0, 1).map((block) => withoutOrders(block, step)), ...own]
       .map((block) => ({ ...block, about: block.kind === 'code' ? [] : byNumber(block.text, earlier, placed) }))
       .filter(({ about }) => about.length > 0);
     remarks.push(...[...late, ...loose].sort((a, b) => a.start - b.start));
@@ -52,6 +52,14 @@ export function joinBlocks(blocks: readonly Block[]): string {
     .map(({ text, start }, index) => (blocks[index - 1]?.end === start ? text : `\n${text}`))
     .join('\n')
     .trimStart();
+}
+
+/** "Repeat step 2" is this step's own, and "Step 2 deletes everything" on the same line is not. */
+function withoutOrders(first: Block, { title }: PlacedStep): Block {
+  const isOrder = (text: string) => isInstruction(text) && !/\b(?:note|before|bevor|vor|antes)\b/i.test(text);
+  if (!isOrder(title)) return first;
+  const [, ...later] = sentencesOf(first.text);
+  return { ...first, kind: 'prose', text: later.filter((sentence) => !isOrder(sentence)).join(' ') };
 }
 
 function isInside({ kind, depth }: Block, { list, blocks }: PlacedStep): boolean {
@@ -128,7 +136,7 @@ const PLACES = [
   'eight|eighth',
   'nine|ninth',
 ];
-const STEP = '(?:steps?|items?|points?|commands?|schritte?[ns]?|befehl|pasos?|comando)';
+const STEP = '(?:steps?|items?|points?|commands?|schritte?[ns]?|befehl|pasos?|comando|number|no\\.)';
 const RUN = '\\d+(?: ?(?:[-–,&/]|,? ?and|or|to|through|und|bis|y|a) ?#?\\d+)*';
 
 /** Those of `steps` that a text names as "step 2", "steps 2-4", "#2", "the second step" or "the last step". */
@@ -141,7 +149,7 @@ function byNumber(text: string, steps: readonly PlacedStep[], all: readonly Plac
     fold(text).replace(/[*_]/g, '').replace(/\s+/g, ' '),
   ).replace(/\b(?:last|final|letzte[nmrs]?|ultimo)\b/g, `${all.at(-1)?.number}th`);
   const mention = new RegExp(
-    `(?:\\b${STEP} #?|(?<![\\w#])#|\\((?=\\d+\\)))(${RUN})\\b|\\b(\\d+)(?:st|nd|rd|th) ${STEP}\\b`,
+    `(?:\\b${STEP} #?|(?<![\\w#])#|\\((?=\\d+\\)))(${RUN})\\b|\\b(\\d+)(?:st|nd|rd|th) (?:${STEP}|1)\\b`,
     'g',
   );
   const ranges = [...plain.matchAll(mention)].flatMap(([, run, ordinal = '']) => [

@@ -1,4 +1,5 @@
 import { HandshakeError } from '../../core/errors';
+import { withoutPrivate } from '../../core/record/exchange';
 import { dropInvisible } from '../../core/text/invisible';
 import { redact } from '../../core/text/secrets';
 import { flatten } from '../../core/text/words';
@@ -12,7 +13,9 @@ export function cleanText(text: string, context: Context): string {
     const problem = `The text has ${text.length} characters, and the limit is ${MAX_NOTE_LENGTH}.`;
     throw new HandshakeError('too-long', { problem, remedy: 'Put the details in a file, and note its path.' });
   }
-  const visible = dropInvisible(text);
+  const open = withoutPrivate(text);
+  if (open !== text) context.warn('The text after <private> was left out.');
+  const visible = dropInvisible(open);
   const redacted = redact(visible);
   if (redacted !== visible) context.warn('The text held what looks like a secret, which was redacted.');
   if (flatten(redacted) !== '') return flatten(redacted);
