@@ -34,7 +34,7 @@ describe('what the record never holds', () => {
     await project.call('rule add', { text: 'Always round up <private>for Zebulon</private>' });
     await project.call('close', { summary: 'Rounded the fares <private>for Zebulon</private>' });
     assert.match(project.read(), /Call about the fares/);
-    assert.doesNotMatch((await stored()) + project.read(), /Zebulon/);
+    assert.doesNotMatch(storedIn(project) + project.read(), /Zebulon/);
   });
 
   it('is a password that answers a question, or is used afterwards', async () => {
