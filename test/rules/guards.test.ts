@@ -53,6 +53,8 @@ describe('a guard', () => {
       ['grep -rl old db/migrations | xargs sed -i s/old/new/', 'deny'],
       ['git ls-files db/migrations | xargs -I{} perl -pi -e s/a/b/ {}', 'deny'],
       ['rg -l -e old db/migrations | xargs rm', 'deny'],
+      ['sed -i s/old/new/ $(grep -rl old db/migrations)', 'deny'],
+      ['wc -l $(grep -rl old db/migrations)'],
       ['grep -rl db/migrations web | xargs sed -i s/old/new/'],
       ['grep -rl old db/migrations | xargs sed -n 1p'],
       ['ls db/migrations/* | xargs -I{} cp {} web/'],
@@ -73,6 +75,7 @@ describe('a guard', () => {
       ["find . -name '*.pyc' -delete"],
       ['cp db/migrations/1.sql web/ && pnpm install'],
       ['git switch -c tax && git push -u origin tax'],
+      ['git switch -c tax && git checkout - && git push', 'deny'],
     ]) {
       it(`${decision ?? 'passes'}: ${JSON.stringify(command)}`, () =>
         assert.equal(onCommand(project, command).decision, decision));

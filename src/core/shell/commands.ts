@@ -103,6 +103,8 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: 
     each.type === 'Redirect' && each.target && WRITES.has(each.operator) ? [valueOf(each.target, scope)] : [],
   );
   const source = scope.found.at(-1);
+  // `sed -i s/a/b/ $(grep -l …)` is given its names as by `xargs`.
+  const handed = source && args.at(-1)?.startsWith('$(') ? writtenFrom(source, program, args.slice(0, -1)) : {};
   const {
     writes = [],
     removes = [],
@@ -114,7 +116,13 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: 
     paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(from, path));
   const written = [...absolute(redirected, scope.folder), ...absolute([...writes, ...removes])];
   if (program !== '' || written.length > 0)
-    scope.found.push({ ...call, flow, writes: written, removes: absolute(removes), rewrites: absolute(rewrites) });
+    scope.found.push({
+      ...call,
+      flow,
+      writes: written,
+      removes: absolute(removes),
+      rewrites: absolute([...rewrites, ...(handed.rewrites ?? []), ...(handed.writes ?? [])]),
+    });
 }
 
 function subshell(scope: Scope): Scope {

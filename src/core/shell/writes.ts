@@ -41,7 +41,7 @@ const NAMES_NO_TARGET =
   );
 
 const WRITERS = [
-  ...'rm rmdir unlink tee touch truncate cp ln mv sed perl dd apply_patch delete'.split(' '),
+  ...'rm rmdir unlink tee touch truncate cp ln mv sed gsed perl dd apply_patch delete'.split(' '),
   ...Object.keys(FORMATTERS),
 ];
 
@@ -66,6 +66,7 @@ export function writtenBy(program: string, args: readonly string[], input = ''):
       return { writes: targets, removes: sources };
     }
     case 'sed':
+    case 'gsed':
     case 'perl':
       return { writes: editedInPlace(args) };
     case 'find':

@@ -78,6 +78,7 @@ function checkoutOf(
   { root, repository: own }: Location,
 ): { branch: string | undefined } | undefined {
   const switched = new Map<string, string>();
+  const left = new Map<string, string | undefined>();
   const worktreeOf = (folder: string) => {
     const roots = [...switched.keys(), findRepository(folder)?.root ?? ''];
     return roots.filter((each) => each !== '' && isInside(each, folder)).sort((a, b) => b.length - a.length)[0] ?? '';
@@ -85,8 +86,13 @@ function checkoutOf(
   for (const earlier of line.slice(0, line.indexOf(command))) {
     const { branch, worktree } =
       checksOut(earlier, (word) => word !== '' && existsSync(resolve(earlier.folder, word))) ?? {};
-    if (branch)
-      switched.set(worktree ? nearestRealPath(resolve(earlier.folder, worktree)) : worktreeOf(earlier.folder), branch);
+    if (!branch) continue;
+    const where = worktree ? nearestRealPath(resolve(earlier.folder, worktree)) : worktreeOf(earlier.folder);
+    const repository = findRepository(where);
+    // `git checkout -` goes back to the branch that the line has left.
+    const next = (branch === '-' && left.get(where)) || branch;
+    left.set(where, switched.get(where) ?? (repository && currentBranch(repository)));
+    switched.set(where, next);
   }
   // A folder that only the shell knows, as in `cd "$ROOT"`, is taken for the project.
   const there = findRepository(command.folder) ?? (command.folder.includes('$') ? own : undefined);
