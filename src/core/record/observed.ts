@@ -32,7 +32,6 @@ export interface Said {
   readonly midTurn?: boolean;
   /** The assistant's question, where a tool put one. */
   readonly answers?: string;
-  readonly fromHook?: boolean;
   /** The client or a timer wrote it, and no person. It begins a turn, and is no request. */
   readonly byClient?: boolean;
   /** The row that it follows, where rows form a tree. A later prompt with the same parent takes this one back. */
