@@ -2,7 +2,7 @@ import { compiled } from './patterns';
 
 /** The parts of a name that can make its value a secret. */
 export const SECRET_STEMS =
-  /pass|pwd|pw(?![a-z])|secret|token|key|auth(?!or(?!iz))|cred|salt|pepper|cookie|sess|sig(?:nature)?(?![a-z])|signing|hmac|appid|psk|mnemonic|seed.phrase|contraseña|kennwort|пароль|密[码碼]|パスワード|비밀번호|[_ ]pat(?![a-z])/gi;
+  /pass|pwd|pw(?![a-z])|secret|token|key|auth(?!or(?!iz))|cred|salt|pepper|cookie|sess|sig(?:nature)?(?![a-z])|signing|hmac|appid|psk|mnemonic|seed.phrase|contraseña|kennwort|senha|пароль|密[码碼]|パスワード|비밀번호|[_ ]pat(?![a-z])/gi;
 
 const SIGNS = [
   /passw|passphrase|passcode|passe\b|pwd|secret|contraseña|kennwort|[_-](?:pass|pw|token|key)|bearer |basic /i,

@@ -61,7 +61,7 @@ function nameAround(text: string, index: number, stem: string): Name {
 }
 
 const PASSWORD =
-  /(?:password|passwd|passphrase|passcode|passwort|kennwort|contraseña)$|^(?:(?!by|com|sur|tres|over|under|multi|sub|low|high|last)[a-z]{0,8}(?:pass|pwd?)|passe|psk|mnemonic|phrase)$/;
+  /(?:password|passwd|passphrase|passcode|passwort|kennwort|contraseña|senha)$|^(?:(?!by|com|sur|tres|over|under|multi|sub|low|high|last)[a-z]{0,8}(?:pass|pwd?)|passe|psk|mnemonic|phrase)$/;
 const CREDENTIAL = /(?:secret|token|(?:api|access|secret|private|auth|master)key)$|^(?:credentials?|creds|pat)$/;
 const MAYBE =
   /^(?:key|keys|tokens|secrets|auth|authorization|salt|pepper|cookie|sig|signature|signing|hmac|appid|\w*sess(?:ion)?id)$/;

@@ -73,7 +73,7 @@ const ARGUMENTS = [
 const AFTER_USER = [
   /\s(?:-[uU]|--user(?:name)?)[ =]?[^\s-]\S{0,100} -[pP] ?| \/user:\S{1,60} /g,
   /(?:login|sign_?in|auth|authenticate|credentials?|connect(?:ion)?)\((?:(?:["'][^"'\n]{1,100}["']|[\w$]{1,30}), ?){1,2}(?=["'])/gi,
-  /\b(?:login|log in|sign in)(?: with| as| is|:) [\w.@+-]{2,60}(?: ?[/:] ?| and )/gi,
+  /\b(?:login|log in|sign in)(?: with| as| is|:) [\w.@+-]{2,60}(?: ?[/:] ?| and )|\blogin: [\w.@+-]{2,60} /gi,
   /\b(?:admin|root) \/ |\b(?:add_user|change_password|net user) [\w.@-]{1,60} /g,
   // A line of .pgpass: host, port, database and user.
   /^[\w.*-]{1,100}:\d{4,5}:(?:[a-z][\w-]{0,60}:|\*:){2}(?=[^\s:]{1,100}$)/gm,

@@ -115,9 +115,9 @@ export function isPlainlyPassword(value: string): boolean {
 
 /** Nor does a name, such as `Auth0Client` or `@Ana42`, so it is a password wherever one is spoken of. */
 export function isOnlyPassword(value: string): boolean {
-  if (!/^[A-Za-z\d][\w!@#$%^&*+?]*$/.test(value) || !isPlainlyPassword(value) || isPlaceholder(value)) return false;
-  const isName = /(?:[A-Z][a-z]{3,}){2}$/.test(value);
-  return (isRandom(value, 8) && !isName) || /\W/.test(value) || /\d{4}$/.test(value);
+  if (!/^(?=.*[a-z])[A-Za-z\d][\w!@#$%^&*+?-]*$/.test(value) || isPlaceholder(value)) return false;
+  const isMade = /[!@#$%^&*+?]|\d{4}$/.test(value) || (/\d\D+\d/.test(value) && isRandom(value, 8));
+  return isMade && isPlainlyPassword(value.replaceAll('-', ''));
 }
 
 const TERMS = new RegExp(
