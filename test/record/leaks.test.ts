@@ -5,6 +5,9 @@ import { Sandbox } from '../support/sandbox';
 import { storedIn, transcribed } from './support';
 import { claudeRows } from './transcripts';
 
+const todos = (id, ...steps) =>
+  claudeRows.tool(id, 'TodoWrite', { todos: steps.map((content) => ({ content, status: 'pending' })) }, 'ok');
+
 describe('what the record never holds', () => {
   let project;
   beforeEach(() => (project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE })));
@@ -75,6 +78,27 @@ describe('what the record never holds', () => {
     assert.doesNotMatch(all, /Zebulon/);
   });
 
+  it('is a to-do step from a turn with capture off, though the older steps stay', async () => {
+    const session = transcribed(project, 'a');
+    await session.turn('Round the fares', 'Begun.', ...todos('1', 'Round the night fares'));
+    project.env.HANDSHAKE_CAPTURE = 'off';
+    await session.turn('And write to Zebulon', 'Later.', ...todos('2', 'Round the night fares', 'Write to Zebulon'));
+    delete project.env.HANDSHAKE_CAPTURE;
+    await session.turn('Go on', 'Soon.', ...todos('3', 'Round the night fares', 'Write to Zebulon', 'Print them'));
+    assert.match((await project.call('handover')).context, /Round the night fares\n.*Print them/);
+    assert.doesNotMatch(await stored(), /Zebulon/);
+  });
+
+  it('is a forgotten to-do step that the session lists again', async () => {
+    const session = transcribed(project, 'a');
+    await session.turn('Write the offer', 'Begun.', ...todos('1', 'Write to Zebulon'));
+    await project.call('forget', { session: 'a' });
+    await session.turn('Round the fares', 'Soon.', ...todos('2', 'Write to Zebulon', 'Round the night fares'));
+    const all = await stored();
+    assert.match(all, /Round the night fares/);
+    assert.doesNotMatch(all, /Zebulon/);
+  });
+
   it('is a forgotten session that a fork repeats', async () => {
     const first = transcribed(project, 'a');
     await first.turn('Write the offer for Zebulon', 'The offer for Zebulon is ready.');
@@ -96,6 +120,20 @@ describe('what the record never holds', () => {
     await here.turn('Round the fares', 'Rounded.');
     const all = await stored();
     assert.match(all, /Round the fares/);
+    assert.doesNotMatch(all, /Zebulon/);
+  });
+
+  it('is the report or the to-do list of a turn that began in another project and ended here', async () => {
+    const other = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    const here = transcribed(project, 'a');
+    const report = 'The library is ready for the offer to Zebulon.';
+    here.add({ ...claudeRows.user('Update the library for Zebulon'), cwd: other.root });
+    here.add(...todos('1', 'Write to Zebulon'), claudeRows.reply(report));
+    await here.edit('src/fares.js', 'export const fare = 3;\n');
+    await here.stop(report);
+    await here.turn('Round the fares', 'Not yet.', ...todos('2', 'Write to Zebulon', 'Round the night fares'));
+    const all = await stored();
+    assert.match(all, /Round the night fares/);
     assert.doesNotMatch(all, /Zebulon/);
   });
 });

@@ -86,6 +86,8 @@ export interface ReadingState extends Exchange {
   away?: 'foreign' | 'replayed' | 'barred';
   /** Some turn was not kept, so a summary of the conversation is not either. */
   partial?: boolean;
+  /** A mark of each recent to-do step, and whether the turn in which it first stood was kept. */
+  steps?: [mark: string, isKept: boolean][];
   headless?: boolean;
   /** It ran in another clone. */
   imported?: boolean;

@@ -17,6 +17,8 @@ export interface Head extends Writable<Source & Where> {
   hooked?: boolean;
   /** A turn has begun and not ended. */
   busy?: boolean;
+  /** Its request came through a hook of this project. */
+  prompted?: boolean;
   ended?: boolean;
   retired?: boolean;
   /** Capture was off at its last event. */
@@ -128,13 +130,18 @@ function foldEvent(head: Head, event: EventEntry & Entry): void {
   if (acts.length > 0 || moment === 'end' || (wasClosed && !head.ended)) head.revision++;
   addChanges(head, [...changesIn(acts, event), ...(event.touches ?? []).map((file) => ({ at, ...file }))]);
   if (moment === 'turn-end' || moment === 'end') {
-    head.busy = undefined;
+    head.busy = head.prompted = undefined;
     head.changes = head.changes.filter(({ planned }) => !planned);
   } else if (moment !== 'start' && moment !== 'compaction') head.busy = true;
 
   if (moment === 'prompt') {
     const marks = promptMarks(acts);
-    Object.assign(head, { asked: at, shown: undefined, awaited: [...head.awaited, ...marks].slice(-KEPT.awaited) });
+    Object.assign(head, {
+      asked: at,
+      prompted: true,
+      shown: undefined,
+      awaited: [...head.awaited, ...marks].slice(-KEPT.awaited),
+    });
   }
   if (moment === 'compaction' || source === 'compact')
     Object.assign(head, { booted: undefined, compacted: true, told: [] });

@@ -40,7 +40,7 @@ export function recordEvent(
   const off = !capturesSessions(context.variables);
   // The transcript must be read first where it knows what these words answer, or whether their turn is this project's.
   const isAnswer = event.kind === 'prompt' && log.head.busy && valuesIn(event.text).length > 0;
-  const isUnheard = event.kind === 'turn-end' && !log.head.busy;
+  const isUnheard = event.kind === 'turn-end' && !log.head.prompted;
   if (isAnswer || isUnheard || (log.head.off && !off)) {
     const source = { session, by, transcript: transcript ?? log.head.transcript, worktree: location.root };
     if (!off || log.head.off) readInto(log, location, now, { source });

@@ -4,6 +4,7 @@ import { type Barrier, isPausedAt } from '../../core/record/barrier';
 import type { ReadingState, Source } from '../../core/record/entries';
 import { cleanText } from '../../core/record/exchange';
 import { type Head, promptMark } from '../../core/record/head';
+import type { PlanStep } from '../../core/record/model';
 import type { Observed, Recorded } from '../../core/record/observed';
 import { joinCalls, type Waiting } from '../../core/record/tools';
 import { shortHash } from '../../core/text/hash';
@@ -14,6 +15,7 @@ import { holderOf, surroundingsOf } from '../../io/record/surroundings';
 import { readTranscript, removeOwnTranscript, statTranscript } from '../../io/transcripts/read';
 
 const LONGEST_WAITING = 8000;
+const MOST_STEPS = 40;
 
 /** Whether a session's transcript holds rows that its log does not. */
 export function isBehind({ transcript, reading }: Head): boolean {
@@ -139,6 +141,7 @@ class Intake {
     else if (isWords && !state.began) state.away = this.claim(id) ?? state.away ?? this.whoseFolder(observed.cwd);
 
     state.partial ||= (state.away && state.away !== 'replayed') || undefined;
+    if (observed.kind === 'listed') observed = { ...observed, steps: this.ownSteps(observed.steps) };
     if (observed.kind === 'compacted' && state.partial) return;
     if (observed.kind === 'compacted' && state.began) this.claimed.push(id);
     if (state.away === undefined || observed.kind === 'rewound')
@@ -153,6 +156,16 @@ class Intake {
       this.acts.push(...admit({ ...observed, answers: undefined, byClient: true }, id, {}, this.around));
     else if (state.away === 'foreign' && observed.kind === 'edited')
       this.acts.push(...admit(observed, id, state, this.around));
+  }
+
+  /** A to-do list is given whole each time, also with the steps from a turn that was not kept. */
+  private ownSteps(steps: readonly PlanStep[]): PlanStep[] {
+    const { state } = this;
+    const isKept = state.away !== 'foreign' && state.away !== 'barred';
+    const known = new Map(state.steps);
+    for (const { text } of steps) if (!known.has(promptMark(text))) known.set(promptMark(text), isKept || text === '');
+    state.steps = [...known].slice(-MOST_STEPS);
+    return steps.filter(({ text }) => known.get(promptMark(text)));
   }
 
   /** A turn's words belong to the project in which its request was typed, and to the session in which it first stood. */

@@ -62,7 +62,8 @@ async function forgetSessions(project: Project, session: string | undefined) {
       project,
       entries.flatMap((entry) => ('acts' in entry ? (entry.acts ?? []) : [])),
     );
-    const reading = { ...head.reading, waiting: undefined, partial: true, away: 'barred' } as const;
+    const steps = head.reading.steps?.map(([mark]): [string, boolean] => [mark, false]);
+    const reading = { ...head.reading, steps, waiting: undefined, partial: true, away: 'barred' } as const;
     log.rewrite(
       id === ''
         ? []
