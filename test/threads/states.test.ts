@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { HANDSHAKE } from '../assistants/support';
+import { transcribed } from '../record/support';
+import { claudeRows } from '../record/transcripts';
 import { Sandbox } from '../support/sandbox';
-import { driven } from './support';
+import { driven, GREEN, ran } from './support';
 
 const BEFORE = 'export function fare(distance) {\n  return distance * RATE_PER_KILOMETRE;\n}\n';
 const AFTER = 'export function fare(distance) {\n  return roundToWholeCents(distance * RATE_PER_KILOMETRE);\n}\n';
@@ -56,6 +59,44 @@ describe('how a thread stands, by git', () => {
       const [thread, ...more] = await threads();
       assert.deepEqual([thread.state, more], [state, []]);
       assert.match(thread.edits, edits);
+    });
+  }
+
+  for (const [what, steps, isOutdated] of [
+    ['committed', [commit], false],
+    ['stashed', [() => project.git('stash', '-q', '--', 'fare.js')], true],
+    ['committed and reverted', [commit, revert], true],
+  ]) {
+    it(`has a green run that is ${isOutdated ? 'outdated' : 'fresh'} once the tested edit was ${what}`, async () => {
+      const session = driven(project, 'a');
+      await session.prompt('Round every fare to whole cents');
+      await session.edit('fare.js', AFTER);
+      await setTimeout(30);
+      await session.acts(ran('go test ./...', GREEN));
+      await session.stop('Fixed the rounding of fares.');
+      await setTimeout(30);
+      for (const step of steps) step();
+      const { context } = await project.call('handover');
+      assert.match(context, /`go test \.\/\.\.\.` passed/);
+      assert.equal(context.includes('files have changed since'), isOutdated);
+    });
+  }
+
+  for (const [command, files] of [
+    ['cd src && git log --oneline | head; sed -n 1,9p fare.js; rg fare 2>/dev/null', []],
+    ['node scripts/generate.js', ['fare.js']],
+  ]) {
+    it(`${files.length > 0 ? 'owns' : 'does not own'} a file that changed while it ran ${command}`, async () => {
+      const session = transcribed(project, 'a');
+      await session.prompt('How is a fare worked out from the distance?');
+      project.write({ 'fare.js': AFTER });
+      session.add(claudeRows.user('How is a fare worked out from the distance?'));
+      session.add(...claudeRows.tool('1', 'Bash', { command }, 'ok'));
+      await session.stop('By the rate.');
+      assert.deepEqual(
+        (await threads()).map((thread) => thread.files),
+        [files],
+      );
     });
   }
 

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { admit } from '../../core/record/admit';
 import { isPausedAt } from '../../core/record/barrier';
 import type { Session } from '../../core/record/weave';
+import { simpleCommands } from '../../core/shell/commands';
+import { isLook, stepsOf } from '../../core/shell/steps';
 import { uniqueName } from '../../io/files';
 import { workingTree } from '../../io/git';
 import type { Project } from '../../io/project';
@@ -79,7 +81,7 @@ export async function refreshViews(project: Project, { progress }: Pick<Context,
 
 /**
  * Whether a file that changed during a turn is the turn's work. A shell command names no file, so one that nobody else
- * can have changed is. The user's own edit during a turn that only answered is not.
+ * can have changed is. The user's own edit during a turn that only looked and answered is not.
  */
 function ownership(project: Project, { head, turns }: Session, since: string): (path: string) => boolean {
   const acts = turns.flatMap((turn) => turn.acts).filter(({ at }) => at >= since);
@@ -93,7 +95,17 @@ function ownership(project: Project, { head, turns }: Session, since: string): (
       other.at >= since || (other.busy && !other.retired && Date.parse(since) - Date.parse(other.at) < 600_000);
     return other.session === head.session || other.worktree !== project.root || other.asked === undefined || !wasAtWork;
   });
-  const mayHaveRun = commands.length > 0 || (!head.reading.count && head.transcript === undefined);
+  const mayHaveRun =
+    commands.some(({ command }) => !onlyLooks(command)) || (!head.reading.count && head.transcript === undefined);
   return (path) =>
     named.some((each) => each === path || (path.endsWith('/') && each.startsWith(path))) || (isAlone && mayHaveRun);
+}
+
+function onlyLooks(line: string): boolean {
+  return (
+    stepsOf(line).every((step) => step.program === 'cd' || isLook(step)) &&
+    simpleCommands(line, { folder: '/', home: '/' }).every(
+      ({ writes, rewrites }) => writes.length + rewrites.length === 0,
+    )
+  );
 }

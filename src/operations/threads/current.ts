@@ -127,7 +127,7 @@ export class Threads {
   }
 
   /** When the code last changed, by anybody and by any means. It outdates a green run, and excuses no red one. */
-  private async lastChange({ checks, worktree: root }: Handover): Promise<string> {
+  private async lastChange({ checks, files, worktree: root }: Handover): Promise<string> {
     const green = checks.find(({ passed }) => passed);
     if (!green || !isFolder(root)) return '';
     const repository = findRepository(root);
@@ -137,7 +137,8 @@ export class Threads {
       this.fates.uncommittedIn(root),
       green.commit && green.commit !== head ? git({ ...this.project, root, repository }, diff) : undefined,
     ]);
-    const times = [...uncommitted, ...committed.split('\0')]
+    // Once its own edits are stashed, discarded or reverted, git shows no difference at all.
+    const times = [...new Set([...files, ...uncommitted, ...committed.split('\0')])]
       .filter((path) => path !== '' && !/\.mdx?$|\/$|(?:^|\/)\.handshake\//i.test(path))
       .slice(0, 500)
       .map((path) => changedAt(join(root, path)));
