@@ -100,6 +100,26 @@ describe('how a thread stands, by git', () => {
     });
   }
 
+  for (const [command, files] of [
+    ['cat fare.js', ['fare.js']],
+    ['npm run format', []],
+  ]) {
+    it(`${files.length > 0 ? 'owns' : 'does not own'} its script's file when another session ran ${command}`, async () => {
+      const [writer, other] = [transcribed(project, 'a'), transcribed(project, 'b')];
+      await writer.prompt('Generate the fares from the tariff');
+      project.write({ 'fare.js': AFTER });
+      await other.turn('Which licence does the logo have?', 'MIT.', ...claudeRows.tool('1', 'Bash', { command }, 'ok'));
+      writer.add(claudeRows.user('Generate the fares from the tariff'));
+      writer.add(...claudeRows.tool('2', 'Bash', { command: 'node generate.js' }, 'ok'));
+      await writer.stop('Generated.');
+      const owned = (await threads()).flatMap((thread) => thread.files.map((file) => `${thread.goal}: ${file}`));
+      assert.deepEqual(
+        owned,
+        files.map((file) => `Generate the fares from the tariff: ${file}`),
+      );
+    });
+  }
+
   it('says of discarded work that it is gone, before the report that calls it fixed', async () => {
     await work();
     project.git('restore', 'fare.js');

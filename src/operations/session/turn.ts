@@ -2,13 +2,11 @@ import { join } from 'node:path';
 import { admit } from '../../core/record/admit';
 import { isPausedAt } from '../../core/record/barrier';
 import type { Session } from '../../core/record/weave';
-import { simpleCommands } from '../../core/shell/commands';
-import { isLook, stepsOf } from '../../core/shell/steps';
 import { uniqueName } from '../../io/files';
 import { workingTree } from '../../io/git';
 import type { Project } from '../../io/project';
 import { readBarrier } from '../../io/record/barrier';
-import { liveLogs, type SessionLog } from '../../io/record/log';
+import type { SessionLog } from '../../io/record/log';
 import { sessionIn } from '../../io/record/session';
 import { surroundingsOf } from '../../io/record/surroundings';
 import { refresh, type View } from '../../io/record/views';
@@ -17,6 +15,7 @@ import { indexSessions } from '../memory/search';
 import type { Context } from '../operation';
 import { isBehind, readInto } from '../record/read';
 import { SAID } from '../rules/said';
+import { ownership } from '../threads/credit';
 import { changedAt } from '../threads/current';
 import { THREADS } from '../threads/view';
 import { LINES } from '../why/view';
@@ -77,35 +76,4 @@ export async function refreshViews(project: Project, { progress }: Pick<Context,
   });
   for (const view of VIEWS) await refresh(project, view, shown(view.name));
   await indexSessions(project, shown('the search index'));
-}
-
-/**
- * Whether a file that changed during a turn is the turn's work. A shell command names no file, so one that nobody else
- * can have changed is. The user's own edit during a turn that only looked and answered is not.
- */
-function ownership(project: Project, { head, turns }: Session, since: string): (path: string) => boolean {
-  const acts = turns.flatMap((turn) => turn.acts).filter(({ at }) => at >= since);
-  const commands = acts.filter((act) => act.kind === 'ran');
-  const named = [
-    ...head.changes.filter(({ worktree, at }) => worktree === project.root && at >= since).map(({ path }) => path),
-    ...commands.flatMap(({ writes = [] }) => writes),
-  ];
-  const isAlone = liveLogs(project).every(({ head: other }) => {
-    const wasAtWork =
-      other.at >= since || (other.busy && !other.retired && Date.parse(since) - Date.parse(other.at) < 600_000);
-    return other.session === head.session || other.worktree !== project.root || other.asked === undefined || !wasAtWork;
-  });
-  const mayHaveRun =
-    commands.some(({ command }) => !onlyLooks(command)) || (!head.reading.count && head.transcript === undefined);
-  return (path) =>
-    named.some((each) => each === path || (path.endsWith('/') && each.startsWith(path))) || (isAlone && mayHaveRun);
-}
-
-function onlyLooks(line: string): boolean {
-  return (
-    stepsOf(line).every((step) => step.program === 'cd' || isLook(step)) &&
-    simpleCommands(line, { folder: '/', home: '/' }).every(
-      ({ writes, rewrites }) => writes.length + rewrites.length === 0,
-    )
-  );
 }

@@ -1,6 +1,8 @@
 import type { Turn } from '../../core/record/acts';
 import type { Session } from '../../core/record/weave';
-import { HOUR } from '../../core/text/words';
+import { simpleCommands } from '../../core/shell/commands';
+import { isLook, stepsOf } from '../../core/shell/steps';
+import { HOUR, MINUTE } from '../../core/text/words';
 import type { Commit } from '../../io/git';
 import type { Location } from '../../io/location';
 import type { Project } from '../../io/project';
@@ -11,6 +13,52 @@ import { catchUp } from '../record/catch-up';
 
 /** Git counts in whole seconds. */
 const SLACK = 1000;
+
+/**
+ * Whether a file that changed during a turn is the turn's work. A script names no file, so one that no other session
+ * can have changed is. The user's own edit during a turn that only looked and answered is not.
+ */
+export function ownership(project: Project, session: Session, since: string): (path: string) => boolean {
+  const own = reachOf(session, project, since);
+  const rivals = liveLogs(project)
+    .filter(({ head }) => {
+      const wasAtWork =
+        head.at >= since || (head.busy && !head.retired && Date.parse(since) - Date.parse(head.at) < 10 * MINUTE);
+      return head.session !== session.head.session && head.worktree === project.root && head.asked && wasAtWork;
+    })
+    .map((log) => {
+      const { busy, off, reading } = log.head;
+      // What a turn has run is known only once its transcript has been read to its end.
+      const isKnown = own.isWide && !busy && !off && reading.count && !reading.away;
+      return isKnown ? reachOf(sessionIn(log), project, since) : undefined;
+    });
+  return (path) =>
+    own.names(path) || (own.isWide && rivals.every((rival) => rival && !rival.isWide && !rival.names(path)));
+}
+
+/** What a session can have changed since a time: the files that it named, or with `isWide` any file. */
+function reachOf({ head, turns }: Session, { root }: Location, since: string) {
+  const commands = turns.flatMap(({ acts }) =>
+    acts.flatMap((act) => (act.kind === 'ran' && act.at >= since ? act : [])),
+  );
+  const named = [
+    ...head.changes.filter(({ worktree, at }) => worktree === root && at >= since).map(({ path }) => path),
+    ...commands.flatMap(({ writes = [] }) => writes),
+  ];
+  return {
+    isWide:
+      commands.some(({ command }) => !onlyLooks(command)) || (!head.reading.count && head.transcript === undefined),
+    names: (path: string) => named.some((each) => each === path || (path.endsWith('/') && each.startsWith(path))),
+  };
+}
+
+function onlyLooks(line: string): boolean {
+  const calls = simpleCommands(line, { folder: '/', home: '/' });
+  return (
+    stepsOf(line).every((step) => step.program === 'cd' || isLook(step)) &&
+    calls.every(({ writes, rewrites }) => writes.length + rewrites.length === 0)
+  );
+}
 
 /** The commits that are a session's: those that it made, and those that no other session did. */
 export function commitsOfSession(project: Project, id: string, commits: readonly Commit[]): Commit[] {
