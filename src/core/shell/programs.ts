@@ -12,7 +12,7 @@ interface Program {
   readonly workspace?: string;
   /** It starts the command that follows one of these subcommands or options. With `*`, it needs none. */
   readonly starts?: string;
-  /** It starts the command that follows one of these words, wherever that stands. */
+  /** It starts the command that follows one of these words, wherever that stands, in a subcommand that `starts` has. */
   readonly after?: string;
   /** Each operand is a subcommand of its own, as in `make build clean`. */
   readonly hasGoals?: true;
@@ -188,8 +188,9 @@ export function unwrap(words: readonly string[]): Unwrapped {
 function commandStart(name: string, args: readonly string[]): number | undefined {
   const { starts, after } = known(name);
   const mark = args.slice(0, -1).findIndex((arg) => listed(after).includes(arg));
-  if (mark >= 0) return mark + 1;
   const leads = listed(starts);
+  // After `mise run test --` come the task's own arguments.
+  if (mark >= 0 && (leads.length === 0 || leads.includes(args[0] ?? ''))) return mark + 1;
   // `command -v npm` only looks the program up.
   if (leads.length === 0 || (name === 'command' && /^-v$/i.test(args[0] ?? ''))) return undefined;
   const { operands, at } = argumentsOf(name, args);
