@@ -84,6 +84,8 @@ describe('how a thread stands, by git', () => {
 
   for (const [command, files] of [
     ['cd src && git log --oneline | head; sed -n 1,9p fare.js; rg fare 2>/dev/null', []],
+    ['git fetch && gh api repos/shop/shop/pulls/1', []],
+    ['git apply fix.patch', ['fare.js']],
     ['node scripts/generate.js', ['fare.js']],
   ]) {
     it(`${files.length > 0 ? 'owns' : 'does not own'} a file that changed while it ran ${command}`, async () => {

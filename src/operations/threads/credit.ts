@@ -1,4 +1,4 @@
-import type { Turn } from '../../core/record/acts';
+import type { Command, Turn } from '../../core/record/acts';
 import type { Session } from '../../core/record/weave';
 import { simpleCommands } from '../../core/shell/commands';
 import { isLook, stepsOf } from '../../core/shell/steps';
@@ -46,17 +46,20 @@ function reachOf({ head, turns }: Session, { root }: Location, since: string) {
     ...commands.flatMap(({ writes = [] }) => writes),
   ];
   return {
-    isWide:
-      commands.some(({ command }) => !onlyLooks(command)) || (!head.reading.count && head.transcript === undefined),
+    isWide: commands.some(mayChangeFiles) || (!head.reading.count && head.transcript === undefined),
     names: (path: string) => named.some((each) => each === path || (path.endsWith('/') && each.startsWith(path))),
   };
 }
 
-function onlyLooks(line: string): boolean {
-  const calls = simpleCommands(line, { folder: '/', home: '/' });
+/** They leave the files alone, unless the record says that they changed the code, as a merge does. */
+const LEAVE_FILES = ['', 'cd', 'export', 'git', 'gh', 'curl', 'ssh'];
+
+function mayChangeFiles({ command, changes, stash }: Command): boolean {
+  const calls = simpleCommands(command, { folder: '/', home: '/' });
   return (
-    stepsOf(line).every((step) => step.program === 'cd' || isLook(step)) &&
-    calls.every(({ writes, rewrites }) => writes.length + rewrites.length === 0)
+    (changes ?? stash) !== undefined ||
+    stepsOf(command).some((step) => !LEAVE_FILES.includes(step.program) && !isLook(step)) ||
+    calls.some(({ writes, rewrites }) => writes.length + rewrites.length > 0)
   );
 }
 
