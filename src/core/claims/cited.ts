@@ -59,7 +59,7 @@ export function judgeCitedPort(citation: Citation, evidence: Evidence): Promise<
 export function judgeCitedConstant(citation: Citation, name: string, evidence: Evidence): Promise<Proof> {
   const type = String.raw`(?: ?: ?[A-Za-z][\w.[\]]{0,30}| [a-z]\w{1,10})?`;
   const setting = new RegExp(
-    String.raw`(?:\b${name}["']?${type}[ \t]{0,40}(?::=|[:=])|#define ${name})[ \t]{0,40}["']?(-?(?:${NUMBER}))["']?(?=[ \t]{0,40}(?:$|[;,)}#]|//|as const))`,
+    String.raw`(?:(?<!\$\{)\b${name}["']?${type}[ \t]{0,40}(?::=|[:=])|#define ${name})[ \t]{0,40}["']?(-?(?:${NUMBER}))["']?(?=[ \t]{0,40}(?:$|[;,)}#]|//|as const))`,
     'gm',
   );
   return judgeCited(citation, evidence, name, (text) => matchesIn(text, setting).map((match) => match[1] ?? ''));

@@ -9,7 +9,7 @@ import type { Passage } from './passages';
 import { asOf, excuse, stanceAt } from './stance';
 import { readWording } from './wording/rule';
 import { NOT_IN_USE } from './wording/versions';
-import { mayTellOfIt } from './written';
+import { isEntry } from './written';
 
 /** A dependency, tool, module or submodule that history shows leaving its manifest: "Format with Prettier". */
 export const findDeparted = finder(
@@ -123,7 +123,8 @@ async function judgeName({ passage, claim, sorts }: Named, subject: Subject, evi
   const excused = excuse(stance) ?? (other && unknown('The text does not say that it is in use.', other));
   if (excused) return excused;
   const { sort, name, path, commit } = departure;
-  const isLikely = stance.example !== undefined || (await mayTellOfIt({ passage, claim }, commit, subject, evidence));
+  // Running text names a package for comparison as often as for use.
+  const isLikely = stance.example !== undefined || (subject.genre === 'context' && !isEntry({ passage, claim }));
   const noun = sort === 'member' ? 'part of the project' : `a ${sort}`;
   return {
     kind: 'mismatch',

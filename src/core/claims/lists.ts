@@ -1,6 +1,7 @@
 import { matchesIn } from '../text/matches';
 import { claimAt } from './candidate';
-import { type Evidence, lastPart } from './evidence';
+import { type Evidence, isSample, lastPart } from './evidence';
+import { endsWith } from './locate';
 import { type Mention, mentionsIn } from './mentions';
 import type { Passage } from './passages';
 
@@ -67,11 +68,25 @@ async function countVotes(peers: readonly Mention[], evidence: Evidence): Promis
   return votes;
 }
 
-/** A tree that shows a convention has made-up names, a few of which the project may once have had. */
-export async function isMostlyMadeUp({ peers = [] }: Mention, evidence: Evidence): Promise<boolean> {
-  const names = [...new Set(peers.map(({ path }) => lastPart(path).toLowerCase()))];
-  const held = await Promise.all(names.map(async (name) => [await evidence.named(name), await evidence.gone(name)]));
-  return held.filter((paths) => paths.flat().length === 0).length > names.length / 3;
+/**
+ * A tree that shows a convention has made-up names, a few of which the project may once have had. One that draws the
+ * project of a user has entries that only a template holds. An entry that was at its very path needs less support.
+ */
+export async function drawsAnotherProject(
+  { peers = [] }: Mention,
+  isExact: boolean,
+  evidence: Evidence,
+): Promise<boolean> {
+  const entries = await Promise.all(
+    peers.map(async ({ path }) => {
+      const name = lastPart(path).toLowerCase();
+      const [now, gone] = await Promise.all([evidence.named(name), evidence.gone(name)]);
+      const bases = now.flatMap((each) => (endsWith(each, path) ? bareOf(each).slice(0, -bareOf(path).length) : []));
+      return { isKnown: now.length + gone.length > 0, isCopied: bases.length > 0 && bases.every(isSample) };
+    }),
+  );
+  const [madeUp, copied] = [entries.filter(({ isKnown }) => !isKnown), entries.filter(({ isCopied }) => isCopied)];
+  return madeUp.length * (isExact ? 2 : 3) + copied.length * 3 > peers.length;
 }
 
 export function bareOf(path: string): string {

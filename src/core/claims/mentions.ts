@@ -37,8 +37,13 @@ export function isShell({ code }: Passage): boolean {
   );
 }
 
+/** A sample names a file in a comment or an import. It may have made it up, so only history can tell against it. */
 function inCodeBlock(passage: Passage): Mention[] {
-  return isShell(passage) ? wordsIn(passage, passage.text, 0, 'argument') : [];
+  const words = () => wordsIn(passage, passage.text, 0, 'argument');
+  if (isShell(passage)) return words();
+  return /^\s*(?:\/\/|#) |\bfrom ["']@\//.test(passage.text)
+    ? words().flatMap((word) => (/^[^./].*\/./.test(word.path) ? { ...word, shape: 'vague' } : []))
+    : [];
 }
 
 function inText(passage: Passage): Mention[] {

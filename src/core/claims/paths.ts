@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
 import { isProgram, isSpelled } from './definitions';
 import { type Evidence, folderOf, type Gone, isSample, lastPart, NoAnswer } from './evidence';
-import { bareOf, foldersOfPeers, isMostlyMadeUp, withPeers } from './lists';
+import { bareOf, drawsAnotherProject, foldersOfPeers, withPeers } from './lists';
 import { endingOf, endsWith, enteredBefore, exactPaths, locate, nameOf } from './locate';
-import { asImport, isPlaceholder, type Mention, mentionsIn } from './mentions';
+import { asImport, isPlaceholder, isShell, type Mention, mentionsIn } from './mentions';
 import type { Fix, Unknown } from './model';
 import { namesFolder } from './passages';
 import { asOf, excuse, stanceAt } from './stance';
@@ -57,12 +57,27 @@ async function judgePath(mention: Mention, subject: Subject, evidence: Evidence)
   const missing = { mention, exact, stance, subject, evidence };
   const gone = await findGone(missing);
   const proof = gone ? await describeGone(missing, gone) : await judgeUnseen(missing);
-  if (proof?.kind !== 'mismatch') return proof && doubt(proof as Unknown);
+  if (proof?.kind !== 'mismatch') return (await judgeFolder(missing)) ?? (proof && doubt(proof as Unknown));
   // A folder that was moved whole is often ignored in its old place, to keep leftovers out.
   const hasMovedWhole = found.some((each) => each === proof.known);
   if (!hasMovedWhole && (await isIgnored(missing, gone))) return doubt(unknown('Git ignores it.', 'ignored'));
   const fix = proof.fix ?? (proof.known === undefined ? undefined : fixFor(missing, proof.known, false));
   return withOtherUses({ ...proof, fix }, missing);
+}
+
+/** A made-up name or a pattern still tells of its folder, if that was there when the line was written. */
+async function judgeFolder({ mention, subject, evidence }: Missing): Promise<Proof> {
+  const { claim, path, place } = mention;
+  const folder = folderOf(path);
+  if (subject.genre !== 'context' || place === 'tree' || !/\w/.test(folder) || !claim.text.startsWith(folder))
+    return undefined;
+  const part: Mention = { ...mention, path: folder, shape: 'vague', isPart: true };
+  const exact = exactPaths(part, subject.folder, evidence);
+  if (exact.some((each) => evidence.entry(each))) return undefined;
+  const gone = (await evidence.gone(nameOf(folder))).find((each) => isAmong(each.path, exact));
+  if (!gone || (await whenWritten(mention, gone.commit, subject, evidence)) !== 'before') return undefined;
+  const proof = await judgePath(part, subject, evidence);
+  return proof?.kind === 'mismatch' ? proof : undefined;
 }
 
 /** The other entries of a list show which folder it lists. Only a path that this very folder has lost tells against one. */
@@ -72,7 +87,9 @@ async function judgeInList(mention: Mention, subject: Subject, evidence: Evidenc
   if (exact.length === 0 || subject.genre === 'guide' || exact.some((each) => evidence.entry(each))) return undefined;
   const gone = (await evidence.gone(nameOf(path))).find((each) => isAmong(each.path, exact));
   const stance = stanceAt(passage, claim.span);
-  if (!gone || excuse(stance) || PRIVATE.test(path) || (await evidence.isIgnored(gone.path))) return undefined;
+  const isMadeUp = stance.example === 'given-as-an-example';
+  if (!gone || excuse(stance) || isMadeUp || PRIVATE.test(path) || (await evidence.isIgnored(gone.path)))
+    return undefined;
   // A word or a route holds wherever its folder is. A name that is written as a path holds if the same file still has it.
   const namesakes = await evidence.named(nameOf(path));
   if (shape === 'vague' ? namesakes.length > 0 : namesakes.includes((await evidence.movedTo(gone)) ?? ''))
@@ -166,19 +183,22 @@ async function withOtherUses(proof: Proof & { kind: 'mismatch' }, { mention, evi
   return { ...proof, fix: { ...proof.fix, safe: !isSpelled(await evidence.usage(path.replace(/^\.\//, ''))) } };
 }
 
-/** A tree's top line may be the project's own name. */
+/** A tree's top line may be the project's own name, or its place on someone's disk. */
 async function judgeTreeEntry(mention: Mention, subject: Subject, evidence: Evidence): Promise<Proof> {
-  const top = mention.path.slice(0, mention.path.indexOf('/') + 1);
+  const { path, peers = [] } = mention;
+  const under = (top: string) => peers.flatMap((it) => (it.path.startsWith(top) && it.path.slice(top.length)) || []);
+  const heldBy = (folder: string, top: string) => under(top).filter((each) => evidence.entry(folder + each)).length;
+  const title = peers[0]?.path ?? '';
+  const isHome = path.startsWith(title) && heldBy(subject.folder, title) > Math.max(MANY, under(title).length / 2);
+  const top = isHome ? title : path.slice(0, path.indexOf('/') + 1);
   const outcome = await judgePath(mention, subject, evidence);
   const isSettled = outcome && (outcome.kind !== 'unknown' || outcome.rule === 'named-by-the-code');
-  if (top === '' || top === mention.path || isSettled) return outcome;
-  const below = mention.path.slice(top.length);
+  if (top === '' || top === path || isSettled) return outcome;
+  const below = path.slice(top.length);
   const inner = await judgePath({ ...mention, path: below }, subject, evidence);
   if (inner?.kind !== 'mismatch') return inner;
   const holders = await locate({ ...mention, path: top }, subject.folder, evidence);
-  const next = below.slice(0, below.indexOf('/') + 1);
-  const startsAtHome = next !== '' && evidence.entry(subject.folder + next) === 'folder';
-  const isFolder = startsAtHome ? holders.some((holder) => evidence.entry(holder + next)) : holders.length > 0;
+  const isFolder = holders.some((holder) => heldBy(holder, top) >= heldBy(subject.folder, top));
   return isFolder || subject.genre === 'guide' ? outcome : inner;
 }
 
@@ -223,6 +243,9 @@ function isAmong(path: string, paths: readonly string[]): boolean {
   return paths.some((each) => path === each || path === `${each}/`);
 }
 
+/** The examples that would serve as well with any other path. */
+const MADE_UP = ['sample-of-a-form', 'in-quoted-output'];
+
 async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
   const { mention, exact, stance, subject, evidence } = missing;
   const name = quote(mention.isPart ? gone.path : mention.claim.text);
@@ -232,7 +255,7 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
   // Nor is the `.tool/state.json` that it writes where it runs.
   const isOwn = isExact && /\/./.test(mention.path) && !RUNTIME_FILE.test(mention.path) && !isPlaceholder(mention.path);
   const isGeneric =
-    subject.genre === 'guide' ? !isOwn || stance.example !== undefined : stance.example === 'sample-of-a-form';
+    subject.genre === 'guide' ? !isOwn || stance.example !== undefined : MADE_UP.includes(stance.example ?? '');
   const mismatch = { kind: 'mismatch', source, info: asOf(stance).info || isGeneric } as const;
   // A partial clone may lack the contents that show a rename. The path is gone all the same.
   const known = await evidence.movedTo(gone).catch((error: unknown) => {
@@ -240,12 +263,16 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
     throw error;
   });
   // Its going proves nothing against a later line, unless that plainly states the very path of a file that is nowhere now.
-  const isStated = isExact && mention.place !== 'tree' && subject.genre !== 'guide';
+  const { place, passage } = mention;
+  const isStated = isExact && place !== 'tree' && subject.genre !== 'guide';
   const age = known === undefined && isStated ? undefined : await whenWritten(mention, gone.commit, subject, evidence);
   const unseen = age === 'since' ? await judgeUnseen(missing, isExact) : mismatch;
-  const isStory = mention.place !== 'link' && (await mayTellOfIt(mention, gone.commit, subject, evidence));
-  const isSketch = mention.place === 'tree' && !isExact && (await isMostlyMadeUp(mention, evidence));
-  const info = mismatch.info || isStory || isSketch || unseen?.kind !== 'mismatch' || unseen.info;
+  const isStory = place !== 'link' && (await mayTellOfIt(mention, gone.commit, subject, evidence));
+  const isSketch =
+    place === 'tree' && (subject.genre === 'guide' || (await drawsAnotherProject(mention, isExact, evidence)));
+  // A sample still shows how to write such a file when its model is deleted, but not when the place has changed.
+  const isModel = known === undefined && place === 'argument' && passage.code !== undefined && !isShell(passage);
+  const info = mismatch.info || isStory || isSketch || isModel || unseen?.kind !== 'mismatch' || unseen.info;
   if (known === undefined)
     return { ...mismatch, info, rule: 'deleted', evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
 

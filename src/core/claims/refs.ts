@@ -154,7 +154,9 @@ async function judgeBranch({ passage, claim, cue }: Branch, mayBePast: boolean, 
       known: defaultBranch,
       source: 'git',
     };
-  const isWorkedOn = says.unmerged ?? says.atWork ?? says.current;
+  // "`master` or `main`" is a rule for any clone.
+  const isEither = LONG_LIVED.test(name) && passage.text.includes(`\`${defaultBranch ?? name}\``);
+  const isWorkedOn = !isEither && (says.unmerged ?? says.atWork ?? says.current);
   if (cue === 'possible' || (!isWorkedOn && (LONG_LIVED.test(name) || !/[/-]/.test(name))))
     return doubt(unknown('This clone does not have that branch.'));
   return {

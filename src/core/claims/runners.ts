@@ -4,6 +4,7 @@ import { holdsWord } from './definitions';
 import type { Evidence } from './evidence';
 import type { Claim } from './model';
 import { asOf, excuse, excuseForUnseen, stanceAt } from './stance';
+import { mayTellOfIt } from './written';
 
 interface Call {
   readonly claim: Claim;
@@ -38,9 +39,9 @@ export const findTasks = finder(
   judgeTask,
 );
 
-async function judgeTask({ claim, command, files }: Call, { folder }: Subject, evidence: Evidence): Promise<Proof> {
+async function judgeTask({ claim, command, files }: Call, subject: Subject, evidence: Evidence): Promise<Proof> {
   const name = claim.text;
-  const paths = [...new Set([folder, ''])]
+  const paths = [...new Set([subject.folder, ''])]
     .flatMap((at) => files.map((file) => at + file))
     .filter((it) => evidence.entry(it));
   const texts = await Promise.all(paths.map((path) => evidence.read(path)));
@@ -56,9 +57,8 @@ async function judgeTask({ claim, command, files }: Call, { folder }: Subject, e
     if (homes.flat().some((home) => !paths.includes(home) && /task/i.test(home))) return undefined;
     const stance = stanceAt(command.passage, claim.span);
     const problem = `${quote(path)} has no task ${quote(name)}; it was removed ${inCommit(former.commit)}.`;
-    return (
-      excuse(stance) ?? { kind: 'mismatch', rule: 'script-removed', source: path, evidence: problem, ...asOf(stance) }
-    );
+    const info = asOf(stance).info || (await mayTellOfIt({ ...command, claim }, former.commit, subject, evidence));
+    return excuse(stance) ?? { kind: 'mismatch', rule: 'script-removed', source: path, evidence: problem, info };
   }
   return undefined;
 }

@@ -86,8 +86,8 @@ async function judgeScript(it: Case): Promise<Proof> {
   const other = isPlaced ? undefined : (await manifests.all()).find(has);
   if (other && (!manifest || isNamedNearby(invocation, other.path))) return match(other);
   // A line from after the script left this manifest means the one that has it.
-  if (other && (!former || (await whenWritten({ ...command, claim }, former.commit, subject, it.evidence)) === 'since'))
-    return unknown(`Only ${quote(other.path)} has it.`);
+  const age = other && former && (await whenWritten({ ...command, claim }, former.commit, subject, it.evidence));
+  if (other && (!former || age === 'since' || age === 'touched')) return unknown(`Only ${quote(other.path)} has it.`);
   if (!manifest) return judgeWithoutManifest(it, stance);
   const doubt = former ? undefined : doubtAboutUnseen(invocation, stance, manifest);
   if (doubt) return doubt;

@@ -9,7 +9,7 @@ import type { Claim } from './model';
 import type { Passage } from './passages';
 import { countArguments, judgeArguments } from './signatures';
 import { asOf, excuse, excuseAmong, excuseForUnseen, type Stance, stanceAt } from './stance';
-import { isEntry, mayTellOfIt, whenWritten } from './written';
+import { isEntry, isListed, whenWritten } from './written';
 
 /** Functions, types and environment variables. Only one that the code defined, and has lost, is a mismatch. */
 export const findSymbols = finder(
@@ -147,6 +147,8 @@ function isCodeSample({ code }: Passage): boolean {
 
 const SAMPLE = /^(?:[jt]sx?|javascript|typescript|py|python|go|rust|rs|ruby|rb|java|kotlin|kt|php|csharp|cs|swift)$/;
 const DECLARED_NAME = new RegExp(String.raw`${DECLARATION}(\w+)|(?<!: )\b(\w+) ?:?=[^=]`, 'g');
+/** A sample stands in no folder, so the file beside it is as made up as itself. */
+const FROM_BESIDE = /^import \{([^}]*)\} from ["']\.\//;
 const WARNING =
   /(?:^|\s)(?:\/\/|#).*(?:\b(?:wrong|bad|before|old|don't|do not|avoid|never|deprecated|incorrect)\b|❌)/i;
 
@@ -156,6 +158,7 @@ function ownNamesOfSamples(passages: readonly Passage[]): Set<string | Passage> 
   let warned: CodeBlock | undefined;
   for (const passage of passages.filter(isCodeSample)) {
     for (const match of matchesIn(passage.text, DECLARED_NAME)) own.add(match[1] ?? match[2] ?? '');
+    for (const name of FROM_BESIDE.exec(passage.text)?.[1]?.match(/\w+/g) ?? []) own.add(name);
     if (WARNING.test(passage.text)) warned = passage.code;
     else if (/^\s*(?:\/\/|#).*(?:\b(?:correct|good|after|right|instead)\b|✅)/i.test(passage.text)) warned = undefined;
     if (warned === passage.code) own.add(passage);
@@ -238,12 +241,13 @@ async function judgeRemoved(
   const isWeak = it.isFaint === true || removal.isMinor === true || stance.created !== undefined;
   if (isWeak && (written !== 'before' || subject.genre !== 'context')) return undefined;
   if (removal.isMinor && (usage || it.passage.code)) return undefined;
-  // A sample or a guide that came later is about other code: its reader's, or what it adds.
-  const isLater = written === 'since' && (subject.genre === 'guide' || sample !== undefined);
+  // A later line may tell of the name's going, or mean a library's. A guide or a sample may mean its reader's.
+  const isPlain = subject.genre !== 'guide' && (isListed(it) || (written === 'touched' && isEntry(it)));
+  const isLater = (written === 'since' || written === 'touched') && subject.genre !== 'handshake' && !isPlain;
   // A key, a test's helper, a plain word or one that the code still spells may as well be meant in another sense.
   const isVague = removal.isMinor === true || isTest(removal.path) || !COMPOUND.test(name) || isSpelled(usage);
   const isLoose = (isVague && !isEntry(it)) || (usage !== undefined && !COMPOUND.test(name));
-  const isLikely = isLater || isLoose || (await mayTellOfIt(it, removal.commit, subject, evidence));
+  const isLikely = isLater || isLoose;
   const [namesake] = await evidence.named(name.toLowerCase());
   if (namesake !== undefined) return unknown(`It may mean ${quote(namesake)}.`, 'name-of-a-path');
 
@@ -296,15 +300,25 @@ function isHead({ passage, claim }: Name): boolean {
   return /^\s*(?:[-*+|]|\d+\.) +[*`]+$/.test(passage.text.slice(0, claim.span.start - passage.start));
 }
 
-/** What shows that a name is given as the project's own: others of its list that the code defines, or a file in its heading. */
+/** The file that stands in brackets after a name, or that has the name in brackets after it. */
+function fileBeside({ passage, claim }: Name): string | undefined {
+  const isPaired = (from: number, to: number) =>
+    from < to && /^(?:\(\))?`\** \(`$/.test(passage.text.slice(from - passage.start, to - passage.start));
+  return mentionsIn(passage).find(
+    ({ shape, claim: { span } }) =>
+      shape === 'file' && (isPaired(claim.span.end, span.start) || isPaired(span.end, claim.span.start)),
+  )?.path;
+}
+
+/** What shows that a name is given as the project's own: others of its list that the code defines, or its file. */
 async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined> {
   const { passage, claim, isCalled, peers = [] } = it;
   const within = ({ claim: { span } }: Name, { index, 0: text }: RegExpExecArray) =>
     span.start > passage.start + index && span.start < passage.start + index + text.length;
   const run = matchesIn(passage.text, RUN).find((each) => within(it, each));
-  const isListed = (other: Name) =>
+  const isBeside = (other: Name) =>
     run ? within(other, run) : isHead(it) && isHead(other) && other.passage.lead === passage.lead;
-  const names = [...new Set(peers.filter(isListed).map((other) => other.claim.text))].filter(
+  const names = [...new Set(peers.filter(isBeside).map((other) => other.claim.text))].filter(
     (name) => name !== claim.text,
   );
   const usages = await Promise.all(names.map((name) => evidence.usage(name)));
@@ -316,7 +330,9 @@ async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined
   const isDeclared =
     (isCalled && isHead(it)) ||
     /^`?\** (?:class|interface|struct|trait)\b/.test(passage.text.slice(claim.span.end - passage.start));
-  const place = isDeclared ? /[\w./-]+(?:\/|\.\w{1,4})(?!\w)/.exec(passage.section?.title ?? '')?.[0] : undefined;
+  const place =
+    fileBeside(it) ??
+    (isDeclared ? /[\w./-]+(?:\/|\.\w{1,4})(?!\w)/.exec(passage.section?.title ?? '')?.[0] : undefined);
   const paths = place === undefined ? [] : await evidence.named(lastPart(place).toLowerCase());
   return paths.find((path) => path.endsWith(place ?? '') && (isProgram(path) || path.endsWith('/')));
 }

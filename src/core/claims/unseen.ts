@@ -8,7 +8,7 @@ import { nameOf } from './locate';
 import { isPlaceholder, isSourceFile, isStandIn, type Mention, mentionsIn } from './mentions';
 import { asOf, excuseForUnseen, type Stance } from './stance';
 import { sentenceAround } from './wording/rule';
-import { isEntry } from './written';
+import { isEntry, isListed } from './written';
 
 /** A path that is not in the project. */
 export interface Missing {
@@ -58,11 +58,13 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   if (shape === 'vague') return judgeStrayLink(mention, subject) ?? unproved;
   if (place === 'tree') return isAmongRealEntries(missing, wasThere) ? mismatch('not-there', undefined) : unproved;
   const meant = await likelyMeant(missing);
-  if (!isScript && !belongsHere(missing, meant) && !(await isOwnModule(missing))) return unproved;
+  const isOwn = isScript || belongsHere(missing, meant) || (await isOwnModule(missing)) || (await isOddOneOut(missing));
+  if (!isOwn) return unproved;
   if (place === 'link') return mismatch('dead-link', meant);
-  // Running text makes up names to show a convention.
+  // A sentence makes up names to show a convention: of tests and documents above all, and without a folder.
+  const isStated = isPointedAt(mention) || (isEntry(mention) && isProgram(path) && /\/./.test(path));
   const isPlain =
-    isEntry(mention) || (isPointedAt(mention) && !isTest(path)) || (meant && isExact && hasFoldersOf(path, meant));
+    isListed(mention) || isScript || (isStated && !isTest(path)) || (meant && isExact && hasFoldersOf(path, meant));
   return mismatch('not-there', meant, subject.genre === 'guide' || (subject.genre === 'context' && !isPlain));
 }
 
@@ -182,6 +184,16 @@ async function isOwnModule({ mention, stance, subject, evidence }: Missing): Pro
   if (!/^[a-z]+(?:[_-][a-z]+|[A-Z][a-z]+)+\.[\w.]+$/i.test(name) || !/[_-]|[a-z][A-Z]/.test(name) || !isProgram(name))
     return false;
   return (await evidence.usage(name)) === undefined;
+}
+
+/** Its list draws one of the project's folders, and it is of a kind that no program would make there. */
+async function isOddOneOut({ mention, subject, evidence }: Missing): Promise<boolean> {
+  const { path, place, shape } = mention;
+  if (subject.genre !== 'context' || evidence.history !== 'full' || place !== 'code' || isStandIn(path)) return false;
+  // A list that fits several folders gives a convention, which not each of them need follow.
+  const [folder, other] = await foldersOfPeers(mention, evidence);
+  if (folder === undefined || other !== undefined) return false;
+  return shape === 'folder' ? CONVENTIONAL.test(folder + path) : isProgram(path);
 }
 
 function isInRealFolder({ path }: Mention, exact: readonly string[], evidence: Evidence): boolean {

@@ -7,7 +7,7 @@ import { withoutSecrets } from './conceal';
 import { findConstants } from './constants';
 import { isProgram } from './definitions';
 import { findDeparted } from './departed';
-import { type Evidence, NoAnswer } from './evidence';
+import { type Evidence, isSample, NoAnswer } from './evidence';
 import { CLAIM_CODES, type ClaimKind, type Judged, type JudgedMessage, type Verifier } from './model';
 import type { Passage } from './passages';
 import { findPaths } from './paths';
@@ -91,21 +91,25 @@ export async function judge(
     judged.push(await withoutSecrets({ claim, verdict, verifiers }));
   }
   judged.sort((a, b) => a.claim.span.start - b.claim.span.start);
-  // A path that one of the text's commands makes is there for its other lines.
-  const made = judged.flatMap(({ claim, verdict }) =>
-    verdict.kind === 'unknown' && verdict.rule === 'output-of-a-command' ? claim.text : [],
+  // What one line makes, or places in another repository, is no fault on the text's other lines.
+  const excuses = new Map(
+    judged.flatMap(({ claim, verdict }) =>
+      verdict.kind === 'unknown' && FAR_REACHING.includes(verdict.rule ?? '') ? [[claim.text, verdict] as const] : [],
+    ),
   );
-  const own = judged.map((each) =>
-    each.verdict.kind === 'mismatch' && made.includes(each.claim.text)
-      ? { ...each, verdict: unknown('The text makes it.', 'output-of-a-command') }
-      : each,
-  );
+  const own = judged.map((each) => ({
+    ...each,
+    verdict: (each.verdict.kind === 'mismatch' && excuses.get(each.claim.text)) || each.verdict,
+  }));
+  // A template is for the projects that are made from it, whatever paths this one shares with them.
+  if (subject.genre === 'guide' && isSample(subject.path)) return own.map(asLikely);
   const isForeign = subject.mayBeBorrowed
     ? !isAnchored(own, subject)
     : subject.genre === 'context' && isMostlyUnheld(own);
-  return isForeign ? own.map(asLikely) : own;
+  return isForeign ? own.map((each) => (isFormerPath(each) ? each : asLikely(each))) : own;
 }
 
+const FAR_REACHING = ['output-of-a-command', 'in-another-repository'];
 const LEAST_ANCHORS = 2;
 
 function isFormerPath({ claim, verdict }: Judged): boolean {
@@ -137,9 +141,7 @@ function isMostlyUnheld(judged: readonly Judged[]): boolean {
 
 function asLikely(judged: Judged): Judged {
   const { verdict } = judged;
-  return verdict.kind !== 'mismatch' || isFormerPath(judged)
-    ? judged
-    : { ...judged, verdict: { ...verdict, info: true } };
+  return verdict.kind !== 'mismatch' ? judged : { ...judged, verdict: { ...verdict, info: true } };
 }
 
 /** A message's claims, with each verifier's worst verdict. */

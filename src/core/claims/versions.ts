@@ -9,7 +9,7 @@ import { asOf, excuseAmong, stanceAt } from './stance';
 import { TOOLCHAINS } from './toolchains';
 import { readWording } from './wording/rule';
 import { NOT_IN_USE } from './wording/versions';
-import { isEntry } from './written';
+import { isEntry, whenWritten } from './written';
 
 /** A dependency's version, against the manifests: "React 18", `zod@3.22.4`, "| vite | ^5.1 |". */
 export const findVersions = finder(
@@ -168,10 +168,6 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const stance = stanceAt(passage, claim.span);
   const { other, oldest } = readWording(NOT_IN_USE, passage, claim.span);
   const excused = excuseAmong(stance, ['denied', 'foreign', 'perhapsForeign', 'example', 'planned']);
-  // One image among many, deep in the project, does not speak for the whole of it.
-  const isOnlyImages = comparable.every(({ path }) => lastPart(path) === 'Dockerfile');
-  if (isOnlyImages && comparable.every(({ path }) => path.slice(subject.folder.length).split('/').length > 2))
-    return unknown('Only a nested Dockerfile gives a version for it.', 'nested-image');
   if (!least && oldest) return unknown('The text gives the oldest version that works.', oldest);
   if (excused ?? other) return excused ?? unknown('The text does not say that this version is in use.', other);
   const parts = minVersion(first.range)?.version.split('.') ?? [];
@@ -182,17 +178,28 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const inUse = /\..*\./.test(known) ? known : claim.text.replace(version, known);
   if (known !== version && holdsWord(passage.text, inUse))
     return unknown('The text compares it with the version in use.', 'compared');
-  // Running text may speak of another package, or of another machine than the image.
-  const isElsewhere =
-    !least && (isOnlyImages || numbered.some(({ range }) => validRange(range) && intersects(range, stated)));
+  // Running text may speak of another package, and an image is only one of the machines that a project runs on.
+  const isOnlyImages = !isImage && comparable.every(({ path }) => lastPart(path) === 'Dockerfile');
+  const isLoose = !least && subject.genre === 'context' && (isOnlyImages || !isEntry(statement));
+  const isLikely = isLoose ? !(await wasTrue(statement, first, subject, evidence)) : subject.genre === 'guide';
   const lead = statement.first && declarations.has(keys[0] ?? '') ? `${statement.first} ` : '';
   return {
     kind: 'mismatch',
     rule: least ? 'other-minimum' : 'other-version',
     known: first.declared,
     source: first.path,
-    info: asOf(stance).info || subject.genre === 'guide' || (isElsewhere && !isEntry(statement)),
+    info: asOf(stance).info || isLikely,
     evidence: `${quote(lead + claim.text.replace(/[`*"]/g, ''))} is wrong: ${describe(first)}.`,
     fix: parts.length > 0 ? { span: spanAt(passage, offset, version), text: known, safe: false } : undefined,
   };
+}
+
+/** Whether the manifest had the stated version when the line was written. */
+async function wasTrue(it: Statement, { path, name, declared }: Declaration, subject: Subject, evidence: Evidence) {
+  const number = /\d[\d.]*/.exec(declared)?.[0] ?? declared;
+  const lines = (await evidence.read(path))?.split('\n') ?? [];
+  const line = lines.find((each) => holdsWord(each.toLowerCase(), name.toLowerCase()) && each.includes(number)) ?? '';
+  const lead = line.slice(0, line.lastIndexOf(number)).trimStart();
+  const former = await evidence.before(path, lead + it.version.replace(/x.*/, ''));
+  return former !== undefined && (await whenWritten(it, former.commit, subject, evidence)) !== 'since';
 }

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { matchesIn } from '../text/matches';
 import type { Subject } from './candidate';
 import type { Evidence } from './evidence';
 import type { Claim } from './model';
@@ -15,15 +16,15 @@ const MOST_WORDS = 16;
 
 /**
  * When a claim's line was written, against a commit or else the uncommitted changes. Only a line from `before` a move
- * is proved to have rotted by it: whoever wrote one `since` may have meant the old name. It is `unknown` for a line
- * that was touched up since, and for a text that git does not keep.
+ * is proved to have rotted by it: whoever wrote one `since` may have meant the old name. A line may also have been `touched`
+ * up since. It is `unknown` for a text that git does not keep.
  */
 export async function whenWritten(
   { passage, claim }: Placed,
   commit: string | undefined,
   { path }: Subject,
   evidence: Evidence,
-): Promise<'before' | 'since' | 'unknown'> {
+): Promise<'before' | 'touched' | 'since' | 'unknown'> {
   const earlier = (await evidence.linesBefore(commit, path, claim.text))?.map(wordsOf);
   if (!earlier) return 'unknown';
   const at = claim.span.start - passage.start;
@@ -34,20 +35,28 @@ export async function whenWritten(
     wordsOf(passage.text).includes(other) ||
     other.includes(near) ||
     distance(line, other) <= Math.min(NEAR, Math.max(line.length, other.length) / 3);
-  return earlier.some(isAlike) ? 'unknown' : 'since';
+  return earlier.some(isAlike) ? 'touched' : 'since';
 }
 
 /** Whoever writes about a thing after it has gone is most often telling of that. A handshake is about the present. */
 export async function mayTellOfIt(it: Placed, commit: string | undefined, subject: Subject, evidence: Evidence) {
-  const isListed = it.passage.text.match(/\((?:`[^`]+`, ){2,}`[^`]+`\)/g)?.some((list) => list.includes(it.claim.text));
-  if (subject.genre === 'handshake' || isEntry(it) || isListed) return false;
+  if (subject.genre === 'handshake' || (subject.genre !== 'guide' && isEntry(it))) return false;
   return (await whenWritten(it, commit, subject, evidence)) === 'since';
 }
 
-/** Whether a claim is plainly put forward: it heads an item or a row, or follows its title, or has no room for a story. */
-export function isEntry({ passage: { code, text, prose, start }, claim }: Placed): boolean {
-  const isFirst = /^\s*(?:[-*+|]|\d+\.) +(?:\*\*[^*`]+\*\*\W+)?[*`]*$/.test(text.slice(0, claim.span.start - start));
-  return isFirst || code !== undefined || prose.split(/\s+/, MOST_WORDS + 1).length <= MOST_WORDS;
+/** Whether a claim heads an item, a row or a paragraph, follows its title, or is one of a list in brackets. */
+export function isListed({ passage: { text, start }, claim }: Placed): boolean {
+  return (
+    (/^[*`]*$/.test(text.slice(0, claim.span.start - start)) && /^[*`]*:/.test(text.slice(claim.span.end - start))) ||
+    /^\s*(?:[-*+|]|\d+\.) +(?:\*\*[^*`]+\*\*\W+)?[*`]*$/.test(text.slice(0, claim.span.start - start)) ||
+    matchesIn(text, /\((?:`[^`]+`, ){2,}`[^`]+`\)/g).some(([list]) => list.includes(claim.text))
+  );
+}
+
+/** Whether a claim is plainly put forward: it is listed, or has no room for a story. */
+export function isEntry(it: Placed): boolean {
+  const { code, prose } = it.passage;
+  return isListed(it) || code !== undefined || prose.split(/\s+/, MOST_WORDS + 1).length <= MOST_WORDS;
 }
 
 function wordsOf(line: string): string {

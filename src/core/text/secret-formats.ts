@@ -56,7 +56,7 @@ const PREFIXED = new RegExp(
 
 /** An address that lets anybody who knows it post. */
 const WEBHOOK =
-  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com\/webhookb2)\/(?<rest>[\w@/-]{20,})|api\.telegram\.org\/bot(?<bot>\d+:[\w-]{30,})/g;
+  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com\/webhookb2)\/(?=[\w@/-]*\d)(?<rest>[\w@/-]{20,})|api\.telegram\.org\/bot(?<bot>\d+:[\w-]{30,})/g;
 
 function byPrefix(text: string): Secret[] {
   const kinds = Object.keys(PREFIXES);
