@@ -78,7 +78,7 @@ describe('the files that check finds', () => {
     'memory-bank/progress.md': 'Hi.',
     'parties/me.md': instance(),
     'node_modules/x/AGENTS.md': 'Hi.',
-    'vendor/x/CLAUDE.md': 'Hi.',
+    ...Object.fromEntries(['vendor', 'vendors', 'external', 'lib/3rdparty'].map((it) => [`${it}/x/CLAUDE.md`, 'Hi.'])),
     'dist/AGENTS.md': 'Hi.',
     '.handshake/archive/HANDSHAKE.md': 'Old.',
   };

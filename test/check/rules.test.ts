@@ -144,6 +144,7 @@ describe('secrets', () => {
   it("lets a context file give a development password, but not an issuer's key", async () => {
     const local = 'Local database: `postgres://app:devpass@localhost/app`, password: `devpass`\n';
     assert.deepEqual(await codes({ 'CLAUDE.md': local }), []);
+    assert.deepEqual(await codes({ 'CLAUDE.md': 'Send `Authorization: Basic dXNlcjpwYXNz`.\n' }), []);
     assert.deepEqual(await codes({ 'CLAUDE.md': `Use ${TOKEN}\n` }), ['error secret']);
   });
 });

@@ -113,7 +113,7 @@ export function folderOf(path: string): string {
 
 /** Other people's code, whose files say nothing about this project's. */
 export function isVendored(path: string): boolean {
-  return /(?:^|\/)(?:node_modules|bower_components|vendor|third[_-]party|site-packages|\.?venv|Pods|__pycache__)\//.test(
+  return /(?:^|\/)(?:node_modules|bower_components|vendor|(?:third|3rd)[_-]?party|site-packages|\.?venv|Pods|__pycache__)\/|^(?:vendors|externals?)\//.test(
     path,
   );
 }

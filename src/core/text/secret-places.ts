@@ -31,7 +31,7 @@ function inHeaders(text: string): Secret[] {
     const isLogin = /basic $/i.test(whole.slice(0, -word.length)) && /^[ -~]+:[ -~]+$/.test(fromBase64(value));
     const isSecret = isLogin || (isRandom(value, named ? 10 : 16) && !isCode(value));
     return isSecret && !isPlaceholder(value)
-      ? [{ kind: 'bearer token', span: { start, end: start + value.length } }]
+      ? [{ kind: isLogin ? 'password' : 'bearer token', span: { start, end: start + value.length } }]
       : [];
   });
 }
