@@ -19,7 +19,7 @@ export interface Invocation {
 }
 
 const NAME = /^\w[\w:.-]{0,80}$/;
-const ALL_WORKSPACES = /^(?:-r|--recursive|--workspaces|-ws)$/;
+const ALL_WORKSPACES = /^(?:-r|--recursive|--workspaces)$/;
 const OTHER_FILE = ['-f', '--file', '--makefile', '--justfile', '--if-present', '-g', '--global'];
 const BUILT_IN = new Set(
   `add approve-builds audit bin cache check ci config constraints create dedupe deploy dlx doctor env exec explain fetch global help i import info init install licenses link list login logout ls node npm outdated pack patch patch-commit patch-remove plugin pm prune publish rebuild remove repl rm root search self-update server set setup store tag un uninstall unlink up update upgrade upgrade-interactive version view why workspaces x`.split(

@@ -84,7 +84,7 @@ function ownerOf<Name extends Span>(
 }
 
 const SAME_SUBJECT =
-  /^(?!.*\b(?:not|never|was|were|used to|from|to (?!port)|with|via|through|calls?|connects?|talks?|reach(?:es)?|forwards?|while|but|the|a|an|our)\b)[a-z ,()]*\b(?:on|at|to) +port[ :]*$/;
+  /^(?!.*\b(?:not|never|was|were|from|to (?!port)|with|via|through|calls?|connects?|talks?|reach(?:es)?|forwards?|while|but|the|a|an|our)\b)[a-z ,()]*\b(?:on|at|to) +port[ :]*$/;
 
 /** A port that is not said to be a known service's. The glossary confirms it only if no other service is named. */
 function judgeLonePort(passage: Passage, claim: Claim, number: string, known: Known): Proof {

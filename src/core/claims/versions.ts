@@ -35,9 +35,9 @@ type Declaration = Dependency & { readonly path: string };
 const VERSION =
   /(?<![\w.])(v|[\^~]|>= ?|==)?(\d{1,3}(?:\.(?:\d{1,4}|x)){0,2})(\+| (?:or|and) (?:later|newer|higher|above|up)|(?<=\.\d+) ?(?:[-–]|to|through) ?\d\.\d+)?(?![\w%/:+]|[.,-]\d|-(?!alpine|slim|bookworm|bullseye|trixie)[a-z]{2})/g;
 const NAME_BEFORE =
-  /(?<![\w@./-])(?:([A-Z][\w.]{0,20}) )?(?![Vv]ersion\b|SDK\b)(\.NET|@?[A-Za-z][\w./-]{0,60})((?: (?:[Vv]ersion|SDK))?[`*"]{0,3}(?:@| {0,20}[:|(]? {0,3}\(?)[`*" ]{0,4}(?:(?:is )?(?:at |on |pinned (?:at|to) )|is |[Vv]ersion:? )?`?)$/;
+  /(?<![\w@./-])(?:([A-Z][\w.]{0,20}) )?(?![Vv]ersion\b|SDK\b|is )(\.NET|@?[A-Za-z][\w./-]{0,60})((?: (?:[Vv]ersion|SDK))?[`*"]{0,3}(?:@| {0,20}[:|(]? {0,3}\(?)[`*" ]{0,4}(?:(?:is )?(?:at |on |pinned (?:at|to) )|is |[Vv]ersion:? )?`?)$/;
 const COUNTS =
-  /^ (?!(?:and|or|with|for|as|is|in|on|to|via|plus|uses|has|was|requires|needs|features|docs|apis?|hooks|components|apps?|types|bindings)\b)[a-z]+s\b|^ ?(?:ms|s|[kmg]b|px|x)\b/;
+  /^ (?!(?:as|is|plus|uses|has|was|requires|needs|features|docs|apis?|hooks|components|apps?|types|bindings)\b)[a-z]+s\b|^ ?(?:s|[kmg]b|px|x)\b/;
 
 function statementsIn(passage: Passage): Statement[] {
   const { text } = passage;
