@@ -43,7 +43,7 @@ const ROLES: Record<SectionRole, string> = {
   rules:
     'rules|rules and boundaries|boundaries|risk boundaries|conventions|code conventions|coding conventions|coding standards|code style|guidelines|?constraints|technical constraints|ground rules|hard rules|standing orders|guardrails|what not to do|do not|dont|donts|dos and donts|patterns and preferences|?profile|regeln|konventionen|reglas|convenciones|règles|regras|ルール|規約|制約|规则',
   context:
-    'context|context and continuation|continuation|start here|how to resume|resume here|handoff|handoff notes|overnight|today|kontext|contexto|contexte|コンテキスト|上下文',
+    'context|continuation|start here|how to resume|resume here|handoff|handoff notes|overnight|today|kontext|contexto|contexte|コンテキスト|上下文',
   crew: 'crew|contacts and crew|contacts|?contact|team|team context|roster|agent roster|crew roster|agents|people|owners|?support|kontakte|equipo|contactos|équipe|チーム|連絡先|团队',
 };
 
@@ -56,7 +56,7 @@ const LISTS: Record<ListRole, string> = {
     'blocked|blockers|blocked on|waiting on|?known issues|known bugs|known problems|current challenges|open issues|blockiert|bekannte probleme|bloqueado|bloqueos|problemas conocidos|bloqué|既知の問題|已知问题',
   next: 'next|next steps|next step|next up|up next|next actions|next tasks|next session|whats next|whats left|whats left to build|whats left to do|whats not done|not done|not done yet|not yet done|remaining|remaining work|remaining tasks|pending|pending tasks|?todo|?todos|?to do|todo list|to do list|open items|?outstanding|next priorities|action items|nächste schritte|als nächstes|próximos pasos|siguientes pasos|pendiente|prochaines étapes|à faire|próximos passos|次のステップ|次のタスク|今後の予定|下一步|待办',
   questions:
-    'questions|open questions|unresolved questions|pending decisions|open decisions|decisions needed|offene fragen|preguntas abiertas|questions ouvertes|未解決の質問',
+    'questions|unresolved questions|pending decisions|open decisions|decisions needed|offene fragen|preguntas abiertas|questions ouvertes|未解決の質問',
   decisions:
     'decisions|decision|technical decisions|design decisions|architecture decisions|architectural decisions|recent decisions|decisions made|decision log|entscheidungen|decisiones|décisions|決定事項|决策',
   parked:

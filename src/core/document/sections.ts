@@ -1,3 +1,4 @@
+import { NO_LETTER } from '../language/letters';
 import type { Span } from '../text/edits';
 import { compiled } from '../text/patterns';
 import { DAY_AND_MONTH } from './dates';
@@ -55,7 +56,7 @@ export function isPlan(section: Section | undefined): boolean {
   if (section.list) return isTaskList(section.list) && section.list !== 'done';
   return (
     section.level > 1 &&
-    /\b(?:upcoming|planned|plan|roadmap|schedule)[^\w\xc0-\u1fff\u3040-\ud7ff]*$/i.test(section.title)
+    new RegExp(String.raw`\b(?:upcoming|planned|plan|roadmap|schedule)${NO_LETTER}*$`, 'i').test(section.title)
   );
 }
 
