@@ -52,7 +52,7 @@ function deedsOf(observed: Observed, cwd: string, exchange: Exchange, around: Su
       const { midTurn, answers, byClient, parent } = observed;
       const asked = answers === undefined ? exchange.asksSecret : asksForSecret(answers);
       noteAnswer(exchange, observed.text, asked);
-      const words = asked === true ? withoutPassphrase(observed.text) : observed.text;
+      const words = asked === 'plainly' ? withoutPassphrase(observed.text) : observed.text;
       if (!midTurn && !byClient) exchange.asksSecret = undefined;
       const said = { midTurn, byClient, answers: answers && line(answers), parent: parent && rowOf(parent), row };
       return [{ kind: 'said', text: byClient ? '' : text(words).trim(), ...said }];

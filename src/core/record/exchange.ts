@@ -6,8 +6,8 @@ import { withoutColours } from '../text/words';
 
 /** What one message of a conversation means for the secrets in the next. It holds no text. */
 export interface Exchange {
-  /** The assistant's last words asked for a password or the like, or `perhaps` did, since they named one. */
-  asksSecret?: boolean | 'perhaps';
+  /** The assistant's last words asked for a password or the like: `perhaps` if they named one, `plainly` if they ended so. */
+  asksSecret?: boolean | 'perhaps' | 'plainly';
   /** Marks of the secrets that were given in answer, so short that countless words share each. */
   secrets?: string[];
 }
@@ -22,6 +22,8 @@ const [ANSWER, SHORT] = [5000, 8];
 const SECRET_NAME =
   /\b(?:pass(?:word|phrase|code|wort)s?|pwd|pin|otp|secrets?|tokens?\b(?<!s)|credentials?|(?:api|access|private|license|signing)[ _-]?keys?|(?:2fa|mfa|verification|recovery|one-time) code|kennwort|mot de passe|senha)\b|_(?:KEY|TOKEN|SECRET|PASS\w*)\b|contraseña|пароль|パスワード|密[码碼]|비밀번호/i;
 const ASKS = /[?？]|\b(?:give|send|tell) me\b|\b(?:provide|paste|enter|share|supply|need)\b|ください|请/i;
+const ENDS_ASKING =
+  /\b(?:what is|what['’]s|enter|provide|tell me) (?:[\w'’-]+ ){1,3}pass(?:word|phrase)(?: (?:of|for) [^.?\n]{1,40})?[.?]?\s*$/i;
 const WORD = /[^\s"'`“”「」：。，]+/g;
 
 /** What may be kept of a text: nothing private or secret, and of a long one its start and its end. */
@@ -44,7 +46,7 @@ export function withoutPrivate(text: string): string {
   if (!text.includes('<')) return text;
   let [depth, ticks] = [0, 0];
   return text
-    .split(/(<\/?private(?:\s[^<>]{0,200})?>)/i)
+    .split(/(<\/?private(?:\s+\w+=[^<>]{0,200})?\s*>)/i)
     .filter((part, index, parts) => {
       const isNamed = ticks % 2 === 1 && parts[index - 1]?.endsWith('`') && parts[index + 1]?.startsWith('`');
       if (index % 2 === 0)
@@ -57,6 +59,7 @@ export function withoutPrivate(text: string): string {
 }
 
 export function asksForSecret(words: string): Exchange['asksSecret'] {
+  if (ENDS_ASKING.test(words.slice(-150))) return 'plainly';
   const paragraphs = words.slice(-600).split(/\n\s*\n/);
   if (paragraphs.some((paragraph) => SECRET_NAME.test(paragraph) && ASKS.test(paragraph))) return true;
   const near = words.slice(-ANSWER);
@@ -68,8 +71,8 @@ export function noteAnswer(exchange: Exchange, answer: string, asked: Exchange['
   if (!asked) return;
   const words = wordsIn(answer.slice(0, ANSWER));
   // In a longer answer to no plain question, such a word may as well be an id.
-  const plain = asked === true || words.length <= SHORT ? words.filter(isOnlyPassword) : [];
-  const marks = [...plain, ...(asked === true ? valuesIn(answer) : [])].map(secretMark);
+  const plain = asked !== 'perhaps' || words.length <= SHORT ? words.filter(isOnlyPassword) : [];
+  const marks = [...plain, ...(asked === 'perhaps' ? [] : valuesIn(answer))].map(secretMark);
   if (marks.length > 0) exchange.secrets = [...new Set([...(exchange.secrets ?? []), ...marks])].slice(-MOST_SECRETS);
 }
 
@@ -84,7 +87,7 @@ export function valuesIn(answer: string): string[] {
   const text = answer.slice(0, 600).trim();
   const words = wordsIn(text);
   const pointedAt =
-    /(?:\b(?:it['’]?s|is|use|try|password)| \/|[:=：]) *["'`]?([^\s"'`]+)["'`]?\.?$/i.exec(text)?.[1] ?? '';
+    /(?:\b(?:it['’]?s|is|use|try|user \S+ password)| \/|[:=：]) *["'`]?([^\s"'`]+)["'`]?\.?$/i.exec(text)?.[1] ?? '';
   const isPlain = /^(?:continue|proceed|cancel|skip|none|nope|yeah|sure|okay|done|later|unknown|empty|thanks|stop)$/i;
   return words.filter((word) => {
     if (

@@ -105,6 +105,7 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: 
   const source = scope.found.at(-1);
   // `sed -i s/a/b/ $(grep -l …)` is given its names as by `xargs`.
   const handed = source && args.at(-1)?.startsWith('$(') ? writtenFrom(source, program, args.slice(0, -1)) : {};
+  const listed = (source?.program === 'find' && handed.writes) || (handed.rewrites ?? []);
   const {
     writes = [],
     removes = [],
@@ -121,7 +122,7 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: 
       flow,
       writes: written,
       removes: absolute(removes),
-      rewrites: absolute([...rewrites, ...(handed.rewrites ?? []), ...(handed.writes ?? [])]),
+      rewrites: absolute([...rewrites, ...listed]),
     });
 }
 

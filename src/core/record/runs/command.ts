@@ -13,7 +13,7 @@ const PROGRAMS: Readonly<Record<CheckKind, RegExp>> = {
   build: /^(?:tsc|vue-tsc|tsgo|webpack|javac|msbuild|xcodebuild)$/,
 };
 
-/** Programs whose next word names a task, and those of them that take several. */
+/** Programs whose next word names a task. */
 export const TASK_RUNNER =
   /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise|rake|rails|go|cargo|mvnw?|gradlew?|sbt|dotnet|mix|swift|composer|playwright|cypress|next|vite|ng|flutter|dart|bazel|hatch|manage\.py|artisan)$/;
 
@@ -27,7 +27,8 @@ const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help
 const NO_CHECK_OPTION =
   /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|show-only|dry(?:-run)?(?:=.*)?|init|showConfig|print-config|clearCache)|-h|-version|-list(?:=.*)?)$/;
 /** Options that mean something else in other programs. */
-const NO_CHECK_CALL = /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|(?:tox|nox) -l|tsc .*--clean|ruff clean)$/;
+const NO_CHECK_CALL =
+  /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|(?:tox|nox) -l|tsc .*--clean|ruff clean)$/;
 /** With these the tests are built, and not run. */
 const ONLY_BUILDS =
   / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^(?:go .* -c|ctest(?: .*)? -N)(?: |$)/;
