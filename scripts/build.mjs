@@ -10,7 +10,7 @@ const HEARING = ['src/core/threads/subjects.ts', 'src/operations/profile/turn.ts
 
 /** What a hook needs only for some events, by the bundle that holds it. Only a module's functions can be deferred. */
 const DEFERRED = {
-  secrets: ['src/core/text/secrets.ts'],
+  secrets: ['src/core/text/secrets.ts', 'src/core/text/secret-values.ts'],
   shell: [
     'src/core/shell/commands.ts',
     'src/core/record/runs/outcome.ts',

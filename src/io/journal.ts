@@ -21,7 +21,7 @@ export function readJournal(location: Location): JournalState {
   return state;
 }
 
-/** Adds records, and returns once they are on disk. Where `.git` is read-only they go to the local spool. */
+/** Adds records, and returns once all but marks are on disk. Where `.git` is read-only they go to the local spool. */
 export function appendRecords(location: Location, records: readonly JournalRecord[]): void {
   // A session must not wait for the disk to be marked as at work. Its first note takes the marks along.
   const sync = records.some(({ type }) => type !== 'open' && type !== 'turn');

@@ -1,10 +1,9 @@
 import type { Call } from '../shell/model';
-import { argumentsOf, callOf, hasGoals, programName } from '../shell/programs';
+import { argumentsOf, callOf, hasGoals, isInterpreter, programName } from '../shell/programs';
 import { wildcardSource } from '../shell/wildcards';
 import { type Guard, listOf } from './guard';
 
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
-const INTERPRETER = /^(?:(?:ba|z)?sh|node|php|python[\d.]*)$/;
 
 /** Short forms, each with the long ones that it stands for. One that is given a value ends in `=`. */
 const LONG_FORMS: Readonly<Record<string, string>> = {
@@ -106,7 +105,7 @@ export function programOf(run: string): string {
 function essenceOf(run: string): string[] {
   const words = run.trim().split(/\s+/);
   const [name = '', script = '-', verb = '-'] = words;
-  return INTERPRETER.test(name) && !script.startsWith('-') && /^\w/.test(verb) ? words.slice(1) : words;
+  return isInterpreter(name) && !script.startsWith('-') && /^\w/.test(verb) ? words.slice(1) : words;
 }
 
 /** Whether a command would change `branch`, when `current` is checked out. */
@@ -144,7 +143,7 @@ function readings({ program, args, wrappers, launcher }: Call): (readonly string
   const from = (operand: number) => args.slice(at[operand] ?? args.length).filter((arg) => arg !== '--');
   const inner: string[][] = [];
   // `bash deploy.sh`, `pnpm prisma`, `yarn workspace api prisma`
-  if (INTERPRETER.test(program)) inner.push(from(0));
+  if (isInterpreter(program)) inner.push(from(0));
   if (PACKAGE_MANAGER.test(program) && (program !== 'npm' || operands[0] === 'run'))
     inner.push(from(operands[0] === 'workspace' ? 2 : Number(operands[0] === 'run')));
   // What runs in a container follows its name, which may follow options that are not known.

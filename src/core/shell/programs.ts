@@ -146,6 +146,11 @@ export function isLauncher(words: string): boolean {
   return !isPlain && starts !== undefined && rest.every((word) => listed(starts).includes(word));
 }
 
+/** Whether a program runs the script that it is given. */
+export function isInterpreter(name: string): boolean {
+  return /^(?:(?:ba|z)?sh|node|php|python[\d.]*)$/.test(name);
+}
+
 export function hasGoals(name: string): boolean {
   return known(name).hasGoals === true;
 }

@@ -163,9 +163,13 @@ class Intake {
     const { state } = this;
     const isKept = state.away !== 'foreign' && state.away !== 'barred';
     const known = new Map(state.steps);
-    for (const { text } of steps) if (!known.has(promptMark(text))) known.set(promptMark(text), isKept || text === '');
+    const own = steps.filter(({ text }) => {
+      const mark = promptMark(text);
+      if (!known.has(mark)) known.set(mark, isKept || text === '');
+      return known.get(mark);
+    });
     state.steps = [...known].slice(-MOST_STEPS);
-    return steps.filter(({ text }) => known.get(promptMark(text)));
+    return own;
   }
 
   /** A turn's words belong to the project in which its request was typed, and to the session in which it first stood. */

@@ -55,11 +55,12 @@ function reachOf({ head, turns }: Session, { root }: Location, since: string) {
 const LEAVE_FILES = ['', 'cd', 'export', 'git', 'gh', 'curl', 'ssh'];
 
 function mayChangeFiles({ command, changes, stash }: Command): boolean {
-  const calls = simpleCommands(command, { folder: '/', home: '/' });
   return (
     (changes ?? stash) !== undefined ||
     stepsOf(command).some((step) => !LEAVE_FILES.includes(step.program) && !isLook(step)) ||
-    calls.some(({ writes, rewrites }) => writes.length + rewrites.length > 0)
+    simpleCommands(command, { folder: '/', home: '/' }).some(
+      ({ writes, rewrites }) => writes.length + rewrites.length > 0,
+    )
   );
 }
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { readArguments } from '../../shell/arguments';
 import type { Call } from '../../shell/model';
-import { argumentsOf, hasGoals, programName } from '../../shell/programs';
+import { argumentsOf, hasGoals, isInterpreter, programName } from '../../shell/programs';
 import type { CheckKind, Run } from '../model';
 
 export type Check = Pick<Run, 'kind' | 'command' | 'scope' | 'suite' | 'folder'>;
@@ -107,7 +107,7 @@ function classify(program: string, args: readonly string[]): Classified | undefi
   if (kind && (NO_CHECK_VERB.test(first) || NO_CHECK_CALL.test([name, ...args].join(' ')))) return undefined;
   if (kind) return { kind: name === 'xcodebuild' && args.includes('test') ? 'test' : kind, name, rest: args };
   if (name === 'node' && args.includes('--test')) return { kind: 'test', name, rest: args };
-  if (/^(?:python[\d.]*|php|node|(?:ba|z)?sh)$/.test(name)) return classify(programName(first), args.slice(1));
+  if (isInterpreter(name)) return classify(programName(first), args.slice(1));
   if (name === 'docker' && args.slice(0, 2).includes('build')) return { kind: 'build', name, task: name, rest: [] };
   if (!TASK_RUNNER.test(name) || (name === 'make' && args.includes('-n'))) return undefined;
   if (name === 'cypress') return first === 'run' ? { kind: 'test', name, rest: args } : undefined;
