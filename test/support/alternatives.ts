@@ -22,8 +22,8 @@ export function wordListsIn(file: string): Literal[] {
   const found: Literal[] = [];
   const visit = (node, owner) => {
     const { text, flags } = patternOf(node);
-    const line = source.getLineAndCharacterOfPosition(node.getStart()).line + 1;
-    const alternatives = text?.includes('|') ? alternativesIn(text).map((each) => ({ ...each, line })) : [];
+    const line = () => source.getLineAndCharacterOfPosition(node.getStart()).line + 1;
+    const alternatives = text?.includes('|') ? alternativesIn(text).map((each) => ({ ...each, line: line() })) : [];
     if (alternatives.length > 0) found.push({ node, text, flags, owner, alternatives });
     else ts.forEachChild(node, (child) => visit(child, owner));
   };

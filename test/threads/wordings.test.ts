@@ -7,13 +7,12 @@ describe("the handover's cues", () => {
       assert.deepEqual([fits(cue, cue.example), fits(cue, cue.counter)], [true, false]));
 
   it('take no task in another script for punctuation', () => {
-    const { assent, goOn, pointsBack, routine } = REQUEST_CUES;
+    const { assent, pointsBack, routine } = REQUEST_CUES;
     const leads = [
       [pointsBack, 'Rewrite it'],
       [pointsBack, 'why'],
       [assent, 'fix all'],
       [assent, '2'],
-      [goOn, 'allow once'],
       [routine, 'merge'],
     ] as const;
     for (const [cue, lead] of leads) {

@@ -1,9 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fold } from '../../src/core/profile/speech';
-import { mutable } from '../support/alternatives';
+import { mutable, wordListsIn } from '../support/alternatives';
 
-const CORE = join(__dirname, '..', '..', 'src', 'core');
+const SOURCE = join(__dirname, '..', '..', 'src');
+const CORE = join(SOURCE, 'core');
+
+export const FIXTURES = readdirSync(__dirname).filter((file) => file.endsWith('.txt'));
 
 /**
  * A fixture of this folder. Its lines:
@@ -15,9 +18,8 @@ const CORE = join(__dirname, '..', '..', 'src', 'core');
  *   ⏎ is a line end, ⇥ a tab and ¦ a bar.
  */
 export async function wordingsOf(name: string) {
-  const fixture = readFileSync(join(__dirname, name), 'utf8').replaceAll('\r', '');
-  const listed = (key) => [...fixture.matchAll(new RegExp(`^@${key} (.*)`, 'gm'))].flatMap(([, all]) => all.split(' '));
-  const examples = examplesIn(fixture);
+  const listed = (key) => listedIn(name, key);
+  const examples = examplesIn(textOf(name));
   const { load, mutants } = await mutable(
     `export { ${[...new Set(examples.map(({ reader }) => reader))].join(', ')} } from './readers/${name.replace('.txt', '')}'`,
     __dirname,
@@ -54,6 +56,24 @@ export async function wordingsOf(name: string) {
       return found.map(({ file, line, raw }) => `${file.slice(CORE.length + 1)}:${line} ${raw}`);
     },
   };
+}
+
+/** The source files that no fixture covers and that have patterns with alternatives, each with how many patterns. */
+export function uncovered(): string[] {
+  const covered = FIXTURES.flatMap((name) => listedIn(name, 'covers')).map((file) => join(CORE, `${file}.ts`));
+  // test/claims/rules.test.ts does for these rows what the fixtures do for the rest.
+  const rows = join(CORE, 'claims', 'wording');
+  return readdirSync(SOURCE, { recursive: true, encoding: 'utf8' }).flatMap((path) => {
+    const file = join(SOURCE, path);
+    const found = path.endsWith('.ts') && !covered.includes(file) && !file.startsWith(rows) ? wordListsIn(file) : [];
+    return found.length > 0 ? `${path.replaceAll('\\', '/')} ${found.length}` : [];
+  });
+}
+
+export const textOf = (name) => readFileSync(join(__dirname, name), 'utf8').replaceAll('\r', '');
+
+function listedIn(name: string, key: string): string[] {
+  return [...textOf(name).matchAll(new RegExp(`^@${key} (.*)`, 'gm'))].flatMap(([, all]) => all.split(' '));
 }
 
 async function read(readers, { reader, argument, text }) {

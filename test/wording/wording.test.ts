@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
-import { wordingsOf } from './support';
+import { FIXTURES, textOf, uncovered, wordingsOf } from './support';
 
-for (const name of readdirSync(__dirname).filter((file) => file.endsWith('.txt')))
+for (const name of FIXTURES)
   describe(`the wording of ${name}`, () => {
     let wordings;
     before(async () => (wordings = await wordingsOf(name)));
@@ -14,3 +13,14 @@ for (const name of readdirSync(__dirname).filter((file) => file.endsWith('.txt')
       assert.deepEqual(await wordings.needless(), []);
     });
   });
+
+describe('a pattern with alternatives', () => {
+  it('is covered by a fixture, or is counted in syntax.list', () => {
+    assert.deepEqual(
+      uncovered().sort(),
+      textOf('syntax.list')
+        .match(/^[^#\n].*/gm)
+        .sort(),
+    );
+  });
+});

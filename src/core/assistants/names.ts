@@ -27,6 +27,14 @@ export function agentNamed(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent === bare || agent === bare.replace(/^github|(?:code|cli|agent)$/g, ''));
 }
 
+/** Assistants that have no hooks here and get the pointer. A name outside all lists is more likely a slip. */
+const OTHERS =
+  /^(?:others?|generic|agents(?:\.md)?|aider|amp|antigravity|augment|cline|continue|crush|devin|droid|factory|goose|jules|junie|kilo(?:code)?|kiro|openhands|qwen(?:code)?|roo(?:code)?|trae|warp|windsurf|zed)$/;
+
+export function connectableFor(name: string): Connectable | undefined {
+  return agentNamed(name) ?? (OTHERS.test(name.toLowerCase().replace(/[\s_-]/g, '')) ? 'other' : undefined);
+}
+
 /** The actor for an MCP client, from the name that it gives of itself. */
 export function actorOfClient(client: string | undefined): string {
   const name = (client ?? '').toLowerCase();

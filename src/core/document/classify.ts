@@ -1,6 +1,14 @@
 import { normalise } from './headings';
 import { type Document, type DocumentKind, HANDSHAKE_TYPES, type HandshakeType } from './model';
 
+/** The name of a file that an assistant loads by itself. */
+export const INSTRUCTIONS =
+  /(?:^|\/)(?:(?:agents?|claude|gemini)(?:\.local|\.override)?|copilot-instructions|.+\.instructions)\.md$/i;
+/** The name of a folder in which each file is context. */
+export const BANK = /^\.?(?:memory[-_]?bank|cline_docs|handoffs?)$/i;
+const HANDOFF =
+  /^(?:(?:.*[_. -])?hand[_-]?(?:off|over)(?:[_. -]v?\d.*)?|(?:[\d_.-]+|session[_. -])?hand-?(?:off|over)[_. -].*|activecontext)\.md$/i;
+
 /** What a file is. Its name only makes it a candidate: frontmatter decides, then headings. */
 export function classify(path: string, document: Document): DocumentKind {
   const declared = declaredKind(document);
@@ -29,11 +37,8 @@ export function kindByName(path: string): DocumentKind {
     )
   )
     return 'other';
-  const isContext =
-    /^(?:(?:agents?|claude|gemini)(?:\.local|\.override)?|copilot-instructions|.+\.instructions|(?:.*[_. -])?hand-?(?:off|over)(?:[_. -]v?\d.*)?|(?:[\d_.-]+|session[_. -])?hand-?(?:off|over)[_. -].*|activecontext)\.md$/i.test(
-      name,
-    ) || /(?:^|\/)\.?(?:memory[-_]?bank|cline_docs|handoffs?)\/.*\.md$/i.test(posix);
-  return isContext ? 'context' : 'other';
+  const isBanked = /\.md$/i.test(name) && posix.split('/').some((folder) => BANK.test(folder));
+  return INSTRUCTIONS.test(name) || HANDOFF.test(name) || isBanked ? 'context' : 'other';
 }
 
 /**

@@ -90,22 +90,23 @@ const ZONES: Record<string, number> = {
   PDT: -7,
 };
 
+/** A name's first three letters count too, which gives "May". */
 const MONTHS = [
-  'january januar enero janvier',
-  'february februar febrero février',
-  'march märz mrz marzo mars',
-  'april abril avril',
-  'may mai mayo',
-  'june juni junio juin',
-  'july juli julio juillet',
-  'august agosto août',
-  'september septiembre septembre',
-  'october oktober octubre octobre',
-  'november noviembre novembre',
-  'december dezember diciembre décembre',
+  'january|januar|enero|janvier',
+  'february|februar|febrero|février',
+  'march|märz|mrz|marzo|mars',
+  'april|abril|avril',
+  'mai|mayo',
+  'june|juni|junio|juin',
+  'july|juli|julio|juillet',
+  'august|agosto|août',
+  'september|septiembre|septembre',
+  'october|oktober|octubre|octobre',
+  'november|noviembre|novembre',
+  'december|dezember|diciembre|décembre',
 ];
 
-const MONTH_WORDS = MONTHS.flatMap((names) => names.split(' ').flatMap((name) => [name, name.slice(0, 3)]));
+const MONTH_WORDS = MONTHS.flatMap((names) => names.split('|').flatMap((name) => [name, name.slice(0, 3)]));
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b`;
 
 /** A pattern for a month's name, whole or in three letters. */
@@ -116,7 +117,7 @@ export const DAY_AND_MONTH = String.raw`(?:${MONTH} ${DAY}|${DAY}\.? ${MONTH})`;
 
 /** From 1, by a month's name or its start; 0 for any other word. */
 export function monthOf(name = ''): number {
-  return MONTHS.findIndex((names) => ` ${names}`.includes(` ${name.toLowerCase()}`)) + 1;
+  return MONTHS.findIndex((names) => `|${names}`.includes(`|${name.toLowerCase()}`)) + 1;
 }
 
 function exists(year: number, month: number, day: number): boolean {

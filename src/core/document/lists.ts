@@ -9,6 +9,7 @@ import {
   SECTION_TITLES,
   type SectionRole,
 } from './model';
+import { FOOTER } from './stamp';
 
 /** An item without its bullet: the first line, then any further lines without the item's own indent. */
 export type ItemLines = readonly [first: string, ...rest: string[]];
@@ -184,8 +185,7 @@ function contentEnd(document: Document, offset: number): number {
     while (end > 0 && lines.at(lines.indexOf(end - 1)).trim() === '') end = lines.start(lines.indexOf(end - 1));
     const block = blocks[index];
     if (!block || block.span.end !== end) return end;
-    const isFooter =
-      offset === text.length && !block.item && /^\W*last (?:updated|reviewed)/i.test(text.slice(block.span.start, end));
+    const isFooter = offset === text.length && !block.item && FOOTER.test(text.slice(block.span.start, end));
     if (block.kind !== 'rule' && !isFooter) return end;
     end = block.span.start;
   }

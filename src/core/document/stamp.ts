@@ -12,16 +12,14 @@ export interface Stamp {
   readonly reading: DateReading | undefined;
 }
 
-const FIELDS = ['updated', 'last_updated', 'last-updated', 'lastupdated', 'last updated', 'updated_at'];
+const FIELDS = 'updated|last_updated|last-updated|lastupdated|last updated|updated_at'.split('|');
 const LEAD = String.raw`^(?:[^\p{L}\p{N}]{0,16})`;
-const UPDATED = new RegExp(
-  String.raw`(?:${LEAD}|[|·•(,.] ?[*_]{0,2})(?:last[\s_-]*(?:updated?|modified|edited|changed?)|updated|zuletzt (?:aktualisiert|geändert)|letzte (?:aktualisierung|änderung)|última actualización|actualizado|dernière mise à jour|最終更新日?|更新日|最后更新)`,
-  'iu',
-);
-const DATED = new RegExp(
-  String.raw`${LEAD}(?:last[\s_-]*(?:reviewed|verified|checked)|date|datum|fecha|stand|as of)\b|^#.*\bas of\b`,
-  'iu',
-);
+const CHANGED = String.raw`last[\s_-]*(?:updated?|modified|edited|changed?)|zuletzt (?:aktualisiert|geändert)|letzte (?:aktualisierung|änderung)|última actualización|dernière mise à jour|最終更新日?|最后更新`;
+const REVIEWED = String.raw`last[\s_-]*(?:reviewed|verified|checked)`;
+const UPDATED = new RegExp(String.raw`(?:${LEAD}|[|·•(,.] ?[*_]{0,2})(?:${CHANGED}|updated|actualizado|更新日)`, 'iu');
+const DATED = new RegExp(String.raw`${LEAD}(?:${REVIEWED}|date|datum|fecha|stand|as of)\b|^#.*\bas of\b`, 'iu');
+/** At a file's end, such a line is about the whole file, whatever section it ends. */
+export const FOOTER = new RegExp(String.raw`${LEAD}(?:${CHANGED}|${REVIEWED}).*[\d:：]`, 'iu');
 const BEFORE_DATE = /^[\s*_:：|=–—-]*(?:(?:on|at|am|el|le)\b)?[\s*_:`[]*(?:\p{L}{3,10},?\s+)?$/u;
 
 export function readStamp(document: Document): Stamp | undefined {
@@ -65,9 +63,10 @@ function labelledLine(document: Document, label: RegExp): Stamp | undefined {
     const reading = readDate(line.slice(from));
     if (!reading || !BEFORE_DATE.test(line.slice(from, from + reading.span.start))) continue;
     const start = lines.start(index) + from;
-    // The date of one log entry or task is not the file's; a footer is, whatever section it ends.
+    // The date of one log entry or task is not the file's.
     const section = sections.findLast(({ heading }) => heading.start <= start);
-    const isFooter = index >= lines.count - 3 && !/^\s*(?:[-+*]|\d+\.)\s/.test(line) && /last/i.test(match[0]);
+    const isFooter =
+      index >= lines.count - 3 && !/^\s*(?:[-+*]|\d+\.)\s/.test(line) && FOOTER.test(line.slice(match.index));
     if (inCode(code, start) || (section?.list !== undefined && !isFooter)) continue;
     const span = { start: start + reading.span.start, end: start + reading.span.end };
     return { source: 'line', text: document.text.slice(span.start, span.end), span, reading };

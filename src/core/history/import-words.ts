@@ -28,7 +28,10 @@ const FILES: readonly (readonly [RegExp, FileKind])[] = [
   ],
 ];
 
-/** The rank of a file that is none of those. */
+/** Files at a project's top that are imported without being named, though `check` passes over them. */
+export const NOTES = /^(?:progress|todo|next[-_ ]?(?:steps|session)|session[-_ ]?(?:notes|log))\.md$/i;
+
+/** The rank of a file that `FILES` does not list. */
 export const OTHER_FILE = 4;
 
 export function fileKindOf(path: string): FileKind {

@@ -60,7 +60,7 @@ function ordinalOf(text: string): number | undefined {
   const version = RELEASE.exec(text)?.[1]?.split('.').map(Number);
   if (version) return [0, 1, 2].reduce((sum, index) => sum * 10_000 + (version[index] ?? 0), 0);
   const day = YEARLESS.exec(text)?.[1];
-  return day ? monthOf(/\p{L}{3}/u.exec(day)?.[0]) * 31 + Number(/\d+/.exec(day)) : undefined;
+  return day ? monthOf(/\p{L}{3,}/u.exec(day)?.[0]) * 31 + Number(/\d+/.exec(day)) : undefined;
 }
 
 /** Whether a section tells the state at one time, which a later one replaces. */

@@ -18,13 +18,10 @@ export interface Said {
 const LONGEST_CLAUSE = 24;
 /** Past this, it is quicker to drop what is pasted before looking for hints. */
 const LONG_MESSAGE = 2000;
-const WRONG_TERMINAL = [
-  'command not found',
-  'is not recognized as',
-  'fatal: not a git repository',
-  'could not read package.json',
-  'no configuration file provided',
-];
+const WRONG_TERMINAL =
+  /command not found|is not recognized as|fatal: not a git repository|could not read package\.json|no configuration file provided/i;
+/** Filler anywhere else, but "done, but no" does not finish a step. */
+const HEDGE = /\b(?:but|no|nope|nah|still|kinda|(?:kind|sort) of|aber|nein|noch|pero)\b|[(❌✗]/i;
 
 /** Reads a message in every language at once, since people mix them. `own` are the user's own phrases. */
 export function listen(message: string, own: Readonly<Record<string, Phrase>> = {}): Said {
@@ -57,11 +54,10 @@ export function listen(message: string, own: Readonly<Record<string, Phrase>> = 
         found[index]?.phrases.length || found[index]?.cues.length || LANGUAGES.some((known) => isFiller(text, known)),
     );
   const only = phrases.length > 0 ? 'phrase' : cues.length === 1 ? cues[0] : undefined;
-  const lower = message.toLowerCase();
   return {
     phrases,
-    cues: WRONG_TERMINAL.some((sign) => lower.includes(sign)) ? [...cues, 'wrong-terminal'] : cues,
-    only: only && isBare() ? only : undefined,
+    cues: WRONG_TERMINAL.test(message) ? [...cues, 'wrong-terminal'] : cues,
+    only: only && isBare() && !(only === 'done' && HEDGE.test(message)) ? only : undefined,
     abusive: found.some((entry) => entry.abusive),
   };
 }

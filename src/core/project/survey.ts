@@ -34,10 +34,14 @@ export interface Survey {
   readonly issues?: string;
 }
 
+export function readmeOf(top: TopLevel): string {
+  const name = top.names.find((each) => /^readme(?:\.md|\.markdown|\.txt)?$/i.test(each));
+  return (name && top.read(name)) ?? '';
+}
+
 export function survey(top: TopLevel): Survey {
-  const readmeName = top.names.find((name) => /^readme(?:\.md|\.markdown|\.txt)?$/i.test(name));
   const manifest = readManifest(top);
-  const readme = readReadme(readmeName ? (top.read(readmeName) ?? '') : '', text(manifest.description));
+  const readme = readReadme(readmeOf(top), text(manifest.description));
   const declared = stackOf(top);
   const packages = packagesOf(top, declared);
   const stack = declared.languages.length + packages.length > 0 ? declared : stackOfSources(top);

@@ -27,17 +27,13 @@ export interface Lift {
 }
 
 /** Words of an instruction that do not say what it is about. */
-const FILLER = new Set(
-  'anything pls ever always oh told said already remember forward file folder directory under inside rule earlier anymore repo actually add new yeah hmm'
-    .split(' ')
-    .map(stemOf),
-);
+const FILLER =
+  'anything|pls|ever|always|oh|told|said|already|remember|forward|file|folder|directory|under|inside|rule|earlier|anymore|repo|actually|add|new|yeah|hmm'
+    .split('|')
+    .map(stemOf);
 const NEGATION = /\b(?:never|not|dont|no|stop|avoid|shouldnt|mustnt|instead of|rather than)\b|不要|禁止|别/;
-const SAME_TERM: Readonly<Record<string, string>> = {
-  ...Object.fromEntries(['touch', 'modify', 'change', 'alter'].map((word) => [stemOf(word), 'edit'])),
-  dep: 'dependency',
-};
-const VERBS = ['edit', 'run', 'writ', 'call'];
+const EDITS = 'touch|modify|change|alter'.split('|').map(stemOf);
+const VERBS = 'edit|run|write|call'.split('|').map(stemOf);
 const NAME = /[\w.@*-]*\w(?:\/[\w./*-]*|\.[a-z]\w*)/g;
 
 /** Each captures what is allowed. */
@@ -150,8 +146,8 @@ export function unsigned(term: string): string {
 function termsIn(text: string): string[] {
   const linkless = text.replace(/https?:\S+/g, ' ');
   const names = (linkless.match(NAME) ?? []).map((name) => name.toLowerCase().replace(/^@|[/.]+$/g, ''));
-  const words = termsOf(linkless.replace(NAME, ' ')).filter((term) => !FILLER.has(term) && !/^\d+$/.test(term));
-  return [...words.map((term) => (Object.hasOwn(SAME_TERM, term) ? (SAME_TERM[term] ?? term) : term)), ...names];
+  const words = termsOf(linkless.replace(NAME, ' ')).filter((term) => !FILLER.includes(term) && !/^\d+$/.test(term));
+  return [...words.map((term) => (EDITS.includes(term) ? 'edit' : term === 'dep' ? 'dependency' : term)), ...names];
 }
 
 function isName(term: string): boolean {

@@ -1,4 +1,4 @@
-import { termsOf } from '../language/terms';
+import { stemOf } from '../language/terms';
 import type { Act, Turn } from '../record/acts';
 import { FORGOTTEN } from '../record/barrier';
 import type { Session } from '../record/weave';
@@ -32,12 +32,10 @@ export interface Remark extends Meaning {
 }
 
 /** Terms that only move the work on, or hand it in. To repeat them asks for nothing that should last. */
-const ROUTINE = new Set(
-  termsOf(
-    `ahead amend apply better branch carry commit continue create current draft edit everything fine fix force git gh github ignore
-    idea implement implementation instead issue main merge open opinion plan pr proceed push rebase rest retry task work write`,
-  ),
-);
+const ROUTINE =
+  'ahead|amend|apply|better|branch|carry|commit|continue|create|current|draft|edit|everything|fine|fix|force|git|gh|github|hub|ignore|idea|implement|implementation|instead|issue|main|merge|open|opinion|plan|pr|proceed|push|rebase|rest|retry|task|work|write'
+    .split('|')
+    .map(stemOf);
 /** Characters. A longer message after a stop is a new task. */
 const LONGEST = { plain: 200, correction: 120 };
 
@@ -136,7 +134,7 @@ function withWhatItNeeds(sentences: readonly Sentence[]): string {
 /** A script without spaces gives a term for each character. */
 function hasSubject({ terms }: Meaning): boolean {
   const size = terms.reduce((sum, term) => sum + (term.replace('!', '') > '\u0e00' ? 0.4 : 1), 0);
-  return size >= 2 && terms.some((term) => !ROUTINE.has(term.replace('!', '')));
+  return size >= 2 && terms.some((term) => !ROUTINE.includes(term.replace('!', '')));
 }
 
 function isWork({ kind }: Act): boolean {

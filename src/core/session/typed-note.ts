@@ -19,3 +19,13 @@ function isLabel(kind: NoteKind, first: string, rest: string): boolean {
   if (first !== kind) return (kind === 'decision' || kind === 'question') && /^\p{Lu}/u.test(rest);
   return !((kind === 'next' || kind === 'done') && STATEMENT.test(rest));
 }
+
+/** Reads what was typed after `/forget`. "This chat" is no text to look for, and gives nothing. */
+export function readTypedForget(typed: string): { all?: true; text?: string; thread?: string; session?: string } {
+  const [, flag, rest = ''] = /^(?:--(text|thread|session|all)\b\s*)?([^]*)/.exec(typed) ?? [];
+  const value = rest.replace(/^(["'])(.*)\1$/, '$2');
+  if (flag === 'all') return { all: true };
+  const isVague = /^(?:everything|(?:th(?:is|at|e) )?(?:last |whole )?(?:session|thread|chat|conversation))[.!]?$/i;
+  if (value === '' || (flag !== 'text' && isVague.test(value))) return {};
+  return { [flag ?? (/^t-[\da-f]{6}$/i.test(value) ? 'thread' : 'text')]: value };
+}

@@ -128,10 +128,10 @@ export const REQUEST_CUES = {
     example: 'fix 1-3',
     counter: 'Fix the rounding of fares',
   },
-  /** Asks to go on with the work that was handed over, or only answers a line of Handshake's. */
+  /** Asks to go on with the work that was handed over. */
   goOn: {
     pattern: new RegExp(
-      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|(?:keep|drop|dismiss) (?:the )?rule(?: personal)?${NO_LETTER}*$|allow once${NO_LETTER}*$|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status)|weiter|mach weiter|contin[uú]a|sigue|继续|繼續|続け|続き|계속|продолж)`,
+      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status)|weiter|mach weiter|contin[uú]a|sigue|继续|繼續|続け|続き|계속|продолж)`,
       'i',
     ),
     example: 'Please continue where we left off',

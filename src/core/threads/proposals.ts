@@ -57,6 +57,10 @@ export function isTaskOf(task: string, goal: string): boolean {
   return isSameWork(task, goal) || (shared >= 2 && shared >= 0.75 * wanted.length && shared * 3 >= asked.length);
 }
 
+export function branchIn(task: string): string | undefined {
+  return /\bbranch `([^`]+)`|`([^`]+)` branch/i.exec(task)?.slice(1).join('');
+}
+
 /** Whether a branch is called after a task: each word of its name's last part is the task's, and they are half of those. */
 export function isNamedBy(task: string, branch: string): boolean {
   const words = termsOf(task);

@@ -1,4 +1,5 @@
 import { termsOf } from '../language/terms';
+import { answerIn } from '../rules/answers';
 import { fits, REQUEST_CUES } from './cues';
 
 /** What kind of thing a request is, by itself. */
@@ -10,7 +11,7 @@ const LENGTH = { short: 120, read: 3000 };
 export function requestKind(text: string): RequestKind {
   if (fits(REQUEST_CUES.routine, text) || (text.length < LENGTH.short / 2 && fits(REQUEST_CUES.endsPlan, text)))
     return 'routine';
-  if (text.length < LENGTH.short && fits(REQUEST_CUES.goOn, text)) return 'go-on';
+  if (text.length < LENGTH.short && (fits(REQUEST_CUES.goOn, text) || answerIn(text)?.isAll)) return 'go-on';
   if (text.length < LENGTH.short / 2 && fits(REQUEST_CUES.assent, text)) return 'assent';
   return fits(REQUEST_CUES.complaint, text.slice(0, 250)) && !/^implement\b/i.test(text) ? 'complaint' : 'task';
 }

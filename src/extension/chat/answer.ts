@@ -4,6 +4,7 @@ import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
 import { describeAdjustment } from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
 import { listen } from '../../core/profile/listen';
+import { answerIn } from '../../core/rules/answers';
 import { shortHash } from '../../core/text/hash';
 import { paragraphs } from '../../operations/format';
 import { reviewReply } from '../../operations/profile/review';
@@ -36,8 +37,6 @@ interface Listening {
 
 const GUIDANCE = 'Call handshake_note for each new task, decision or blocker, and when a task is finished or parked.';
 const UNHEARD: Heard = { adjustments: [], lines: [], gear: 1, cues: [], only: undefined, abusive: false };
-/** Filler anywhere else, but "done, but no" does not finish a step. */
-const HEDGE = /\b(?:but|no|still|aber|nein|noch|pero)\b|[(❌✗]/i;
 /** In characters, for the answer to an insult in Baseline's third gear. */
 const BOUNDED_REPLY = 500;
 
@@ -77,7 +76,7 @@ async function answerAtOnce(turn: Turn, { heard, style, walk, rules }: Listening
   if (!walk.canResume && (only === 'resume' || (asksStatus && !turn.memory.replied))) walk.adopt();
 
   // "Keep rule" has been acted on, and alone it asks for nothing else.
-  if (rules.text && rules.userLine && turn.request.prompt.trim().split(/\s+/).length <= 4) {
+  if (rules.text && rules.userLine && answerIn(turn.request.prompt)?.isAll) {
     if (walk.isOpen) walk.offerChoices();
     return true;
   }
@@ -94,7 +93,7 @@ async function answerAtOnce(turn: Turn, { heard, style, walk, rules }: Listening
     // After a reply, the phrase asks for that reply again in the new style; "you do it" always asks for work.
     return !turn.memory.replied && !walk.hasSteps && !adjustments.some(({ phrase }) => phrase === 'you do it');
   } else {
-    return !(only === 'done' && HEDGE.test(turn.request.prompt)) && walk.obey(only, atOnce);
+    return walk.obey(only, atOnce);
   }
   return true;
 }

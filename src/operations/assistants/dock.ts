@@ -1,5 +1,5 @@
 import { glossaryOf, type Reach, writeDock } from '../../core/assistants/dock';
-import { type Agent, AGENT_TITLES, agentNamed } from '../../core/assistants/names';
+import { type Agent, AGENT_TITLES, agentNamed, connectableFor } from '../../core/assistants/names';
 import { serversIn } from '../../core/assistants/settings';
 import { readKnown } from '../../core/claims/known';
 import { isRecord } from '../../core/data';
@@ -17,7 +17,7 @@ import { sessionStyle } from '../profile/style';
 import { cleanText } from '../project/note-text';
 import { projectOf } from '../project/open';
 import { newSessionId } from '../project/session-id';
-import { isOtherAssistant, wiredAssistants, wiresOf } from './presence';
+import { wiredAssistants, wiresOf } from './presence';
 
 export interface Docked {
   readonly provider: string;
@@ -63,7 +63,7 @@ export async function dock(
   const document = loadDocument(project, project.file)?.document;
   const known = readKnown(project.config, document && { path: project.file, document });
   const isConnected = agent !== undefined && wiredAssistants(project).includes(agent);
-  const reach = isConnected ? 'connected' : agent || isOtherAssistant(name) ? 'shell' : 'chat';
+  const reach = isConnected ? 'connected' : connectableFor(name) ? 'shell' : 'chat';
   const text = writeDock({
     now: context.now(),
     provider,

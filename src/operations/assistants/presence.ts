@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../../core/assistants/commands';
-import { agentNamed, AGENTS, type Connectable, HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
+import { AGENTS, type Connectable, connectableFor, HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
 import { gapIn } from '../../core/assistants/settings';
 import { type Wire, WIRING } from '../../core/assistants/wiring';
 import { HandshakeError } from '../../core/errors';
@@ -9,21 +9,13 @@ import { shorten } from '../../core/text/words';
 import { peekProjectFile } from '../../io/files';
 import type { Location } from '../../io/location';
 
-/** Assistants that have no hooks here and get the pointer. A name outside all lists is more likely a slip. */
-const OTHERS =
-  /^(?:others?|generic|agents(?:\.md)?|aider|amp|antigravity|augment|cline|continue|crush|devin|droid|factory|goose|jules|junie|kilo(?:code)?|kiro|openhands|qwen(?:code)?|roo(?:code)?|trae|warp|windsurf|zed)$/;
-
 export function connectableNamed(name: string): Connectable {
-  const known = agentNamed(name) ?? (isOtherAssistant(name) ? 'other' : undefined);
+  const known = connectableFor(name);
   if (known) return known;
   throw new HandshakeError('usage', {
     problem: `There is no assistant "${shorten(name, 40)}".`,
     remedy: `Use ${AGENTS.join(', ')}; or "other", which puts a pointer in AGENTS.md.`,
   });
-}
-
-export function isOtherAssistant(name: string): boolean {
-  return OTHERS.test(name.toLowerCase().replace(/[\s_-]/g, ''));
 }
 
 /** For this system, and by default for a project's settings. */

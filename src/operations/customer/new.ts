@@ -6,7 +6,7 @@ import { isRecord } from '../../core/data';
 import type { Document } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
 import { HandshakeError } from '../../core/errors';
-import { readManifest, survey } from '../../core/project/survey';
+import { readManifest, readmeOf, survey } from '../../core/project/survey';
 import { writeHandshake } from '../../core/project/template';
 import { shortHash } from '../../core/text/hash';
 import { count } from '../../core/text/words';
@@ -16,7 +16,7 @@ import { createFile, editFile } from '../../io/writer';
 import type { Context } from '../operation';
 import type { Created } from '../project/new';
 import { projectOf } from '../project/open';
-import { internalOf, productVersion, readmeOf } from './internal';
+import { internalOf, productVersion } from './internal';
 
 /** Writes INSTALL_NAME.md from public material. An existing one is replaced only if it is stale and unedited. */
 export async function newCustomer({ name }: { name?: string }, context: Context): Promise<Created> {
@@ -67,7 +67,7 @@ function productOf(project: Project): Product {
     description,
     command,
     version: productVersion(project),
-    readme: parseDocument(readmeOf(project)),
+    readme: parseDocument(readmeOf(top)),
     install: onNpm ? `npm install ${command ? '--global ' : ''}${onNpm}` : undefined,
     contacts: [
       ...(issues ? [`Report a problem: ${issues}`] : []),

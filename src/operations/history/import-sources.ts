@@ -1,14 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { kindByName } from '../../core/document/classify';
+import { BANK, INSTRUCTIONS, kindByName } from '../../core/document/classify';
 import { type Document, INSTRUCTION_FILES } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
 import { readStamp } from '../../core/document/stamp';
 import { HandshakeError } from '../../core/errors';
 import { keyOf, keysIn } from '../../core/history/adopt';
 import { type Piece, sortOut } from '../../core/history/import';
-import { fileKindOf, OTHER_FILE } from '../../core/history/import-words';
+import { fileKindOf, NOTES, OTHER_FILE } from '../../core/history/import-words';
 import { sourceOf } from '../../core/history/past';
 import { dropInvisible } from '../../core/text/invisible';
 import { redact } from '../../core/text/secrets';
@@ -29,9 +29,6 @@ export interface Source {
 }
 
 const LOADED_ANYWAY = [...INSTRUCTION_FILES, '.cursorrules', '.windsurfrules', '.clinerules', '.roorules'];
-const INSTRUCTIONS =
-  /(?:^|\/)(?:(?:agents?|claude|gemini)(?:\.local|\.override)?|copilot-instructions|.+\.instructions)\.md$/i;
-const NOTES = /^(?:progress|todo|next[-_ ]?steps|session[-_ ]?(?:notes|log))\.md$/i;
 const HOMES = [
   '',
   'docs',
@@ -44,7 +41,6 @@ const HOMES = [
   '.ai',
   '.clinerules',
 ];
-const BANK = /^\.?(?:memory[-_]?bank|cline_docs|handoffs?)$/i;
 
 /** The files to import, the weightiest first, and the instruction files that are only linked. */
 export async function readSources(project: Project, files: readonly string[], context: Context) {

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { LIST_TITLES } from '../../core/document/model';
-import { isNamedBy, isSameWork, isTaskOf, type Keepsake, keepsakesOf } from '../../core/threads/proposals';
+import { branchIn, isNamedBy, isSameWork, isTaskOf, type Keepsake, keepsakesOf } from '../../core/threads/proposals';
 import type { NoteKind } from '../../core/journal/records';
 import { IDLE_AFTER } from '../../core/journal/state';
 import { LIST_OF, tasksWithQueued } from '../../core/project/changes';
@@ -49,8 +49,7 @@ export const fromHandover: ProposalSource = async (project, context) => {
   const done: Candidate[] = [];
   for (const text of open.filter((task) => !left.some((step) => isSameWork(step, task)))) {
     const work = finished.find(({ fits }) => fits(text));
-    const branch =
-      /\bbranch `([^`]+)`|`([^`]+)` branch/.exec(text)?.slice(1).join('') ?? sides.find((name) => isOwn(name, text));
+    const branch = branchIn(text) ?? sides.find((name) => isOwn(name, text));
     if (work) done.push(propose('done', 'done', text, `Probably done: ${work.evidence}.`));
     else if (branch !== undefined && (await fateOf(project, branch)) === 'merged')
       done.push(

@@ -1,6 +1,6 @@
 import { HandshakeError } from '../../core/errors';
 import { NOTE_KINDS } from '../../core/journal/records';
-import { readTypedNote } from '../../core/session/typed-note';
+import { readTypedForget, readTypedNote } from '../../core/session/typed-note';
 import { count } from '../../core/text/words';
 import { paragraphs } from '../format';
 import { defineOperation, type Operation, SESSION_PARAM } from '../operation';
@@ -205,14 +205,7 @@ const forget = defineOperation({
       description: 'Delete a thread by its id, or each captured sentence that holds a name',
       title: 'Forget a Name or a Thread…',
       prompt: "A name or a phrase, or a thread's id. This cannot be undone",
-      input: (typed) => {
-        const [, flag, rest = ''] = /^(?:--(text|thread|session|all)\b\s*)?([^]*)/.exec(typed) ?? [];
-        const value = rest.replace(/^(["'])(.*)\1$/, '$2');
-        if (flag === 'all') return { all: true };
-        return /^(?:everything|(?:this |the )?(?:session|thread))?$/i.test(value)
-          ? {}
-          : { [flag ?? (/^t-[\da-f]{6}$/i.test(value) ? 'thread' : 'text')]: value };
-      },
+      input: readTypedForget,
     },
   ],
   run: async (input, context) => (await import('./forget')).forget(input, context),

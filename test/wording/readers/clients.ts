@@ -1,5 +1,5 @@
 import { adapterFor, readEvent } from '../../../src/core/assistants/adapters';
-import { actorOfClient, agentNamed } from '../../../src/core/assistants/names';
+import { actorOfClient, connectableFor } from '../../../src/core/assistants/names';
 import { readRows } from '../../../src/core/record/readers';
 import { inScript, outcome } from '../../../src/core/record/readers/codex-script';
 import { toolCall } from '../../../src/core/record/tool-call';
@@ -69,5 +69,5 @@ export const isKept = (command) =>
 export const hookStatus = (output) =>
   event({ hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_input: { command: 'make' }, tool_response: output })
     .ran.exitCode;
-export const agent = agentNamed;
+export const agent = connectableFor;
 export const actor = actorOfClient;

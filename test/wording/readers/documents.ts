@@ -8,6 +8,7 @@ import {
   kindByName,
 } from '../../../src/core/document/classify';
 import { DAY_AND_MONTH, readDate } from '../../../src/core/document/dates';
+import { appendItem } from '../../../src/core/document/lists';
 import { parseDocument } from '../../../src/core/document/parse';
 import { isPlan } from '../../../src/core/document/sections';
 import { readStamp } from '../../../src/core/document/stamp';
@@ -16,7 +17,8 @@ import { prescribingLine } from '../../../src/core/memory/lessons';
 import { toJudgement } from '../../../src/core/modemx/content';
 import { survey } from '../../../src/core/project/survey';
 import { withRule } from '../../../src/core/rules/section';
-import { readTypedNote } from '../../../src/core/session/typed-note';
+import { readTypedForget, readTypedNote } from '../../../src/core/session/typed-note';
+import { applyEdits } from '../../../src/core/text/edits';
 import { dayOf } from '../../../src/core/text/words';
 
 const sectionOf = (title) => parseDocument(`# Shop\n\n## ${title}\n\nFares are cents.\n`).sections.at(-1);
@@ -106,4 +108,13 @@ export function time(text) {
   if (TZ === undefined) delete process.env.TZ;
   else process.env.TZ = TZ;
   return read.toISOString().slice(0, 16);
+}
+
+export const month = (name) => isDayAndMonth(`3 ${name}`) && Number(date(`3 ${name} 2026`).slice(5, 7));
+export const stampField = (name) => readStamp(parseDocument(`---\n${name}: 2026-01-05\n---\n`))?.source;
+export const forgets = (typed) => Object.entries(readTypedForget(typed)).flat().join(' ');
+
+export function staysLast(line) {
+  const text = `## Next\n\n${line}\n`;
+  return applyEdits(text, appendItem(parseDocument(text), 'next', ['- Add tax'])).endsWith(`${line}\n`);
 }

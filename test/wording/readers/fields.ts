@@ -1,3 +1,4 @@
+import { readSync } from '../../../src/core/modemx/requests';
 import { readInstance } from '../../../src/core/convention/read';
 import { sourceDates } from '../../../src/core/convention/sources';
 import { parseDocument } from '../../../src/core/document/parse';
@@ -20,3 +21,5 @@ export const isAssistant = (callsign) =>
 export const hasFrontmatter = (field) => parseDocument(`# Shop\n\n---\n${field}: x\n---\n`).frontmatter !== undefined;
 export const headings = (text) => parseDocument(text).sections.filter(({ title }) => title).length;
 export const isBroken = (text) => parseDocument(text).problems.length > 0;
+
+export const slot = (word) => readSync({ brain: 'NEXUS', slot: word }).slot;

@@ -3,7 +3,7 @@ import { givesOrder, isBinding } from '../../../src/core/history/binding';
 import { duplicates } from '../../../src/core/history/duplicates';
 import { readPast } from '../../../src/core/history/episodes';
 import { sortOut } from '../../../src/core/history/import';
-import { fileKindOf } from '../../../src/core/history/import-words';
+import { fileKindOf, NOTES } from '../../../src/core/history/import-words';
 import { isPast } from '../../../src/core/history/past';
 
 const parsed = (text) => parseDocument(`# Shop\n\n${text}\n`);
@@ -38,3 +38,5 @@ export const under = (heading, outer) => placed(`${outer ? '###' : '##'} ${headi
 
 export const decisions = (text) =>
   sortOut('decisionLog.md', parseDocument(text)).filter(({ list }) => list === 'decisions').length;
+
+export const isNotes = (name) => NOTES.test(name);

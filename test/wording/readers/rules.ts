@@ -1,3 +1,5 @@
+import { answerIn } from '../../../src/core/rules/answers';
+import { remarksIn } from '../../../src/core/rules/remarks';
 import { describeGuard } from '../../../src/core/rules/guard';
 import { deriveGuard } from '../../../src/core/rules/derive';
 import {
@@ -52,3 +54,16 @@ export function guard(text) {
 }
 
 export const capital = (text) => /^[A-Z]/.test(withoutLeadIn(text));
+
+export function answer(text) {
+  const said = answerIn(text);
+  return said && (said.isAll ? said.kind : `${said.kind} and more`);
+}
+
+/** How many remarks a request gives, once the session has done some work. */
+export function remarks(text) {
+  const turn = (request) => ({ at: '1', who: 'user', request, acts: [{ kind: 'edited' }] });
+  return remarksIn({ turns: [turn(undefined), turn({ text })] }, 's').length;
+}
+
+export const terms = (text) => meaningOf(text).terms.join(' ');

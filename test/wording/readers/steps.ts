@@ -1,3 +1,4 @@
+import { StepGate } from '../../../src/core/profile/gate';
 import { understandAnswer } from '../../../src/core/profile/answers';
 import { questions } from '../../../src/core/profile/calibration';
 import { asksToRun, isInstruction } from '../../../src/core/profile/instructions';
@@ -49,3 +50,5 @@ const LESSON =
   'The schema lives in several files, and each of them is applied in turn. A migration that has been applied is never applied again by the tool. ';
 export const longAfter = (prompt) => faults({ reply: LESSON.repeat(8), prompt })();
 export const repeatedAfter = (prompt) => faults({ reply: LESSON })({ reply: LESSON, prompt });
+
+export const shownAtOnce = (chunk) => new StepGate(1).push(chunk);

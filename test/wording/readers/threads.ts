@@ -6,7 +6,7 @@ import { judgeCompletion, judgeFinishedTask } from '../../../src/core/threads/co
 import { fits, REPLY_CUES, REQUEST_CUES } from '../../../src/core/threads/cues';
 import { passagesOf } from '../../../src/core/threads/passages';
 import { isPastedPlan, readPlan, remainingIn, tickByWords } from '../../../src/core/threads/plans';
-import { isNamedBy, isSameWork, isTaskOf, keepsakesOf } from '../../../src/core/threads/proposals';
+import { branchIn, isNamedBy, isSameWork, isTaskOf, keepsakesOf } from '../../../src/core/threads/proposals';
 import { requestKind } from '../../../src/core/threads/subjects';
 import { presentOf } from '../../../src/core/threads/summary';
 import { WHY_CUES } from '../../../src/core/why/cues';
@@ -76,3 +76,5 @@ export const total = (text) => findCompletionClaims(text)[0]?.isTotal;
 const failed = { kind: 'test', command: 'npm test', passed: false, failing: [] };
 export const afterFailure = (text) => judgeCompletion(text, { checks: [failed] })[0]?.verdict;
 export const taskClaims = (text) => judgeFinishedTask(text, { checks: [] })[0]?.kind;
+
+export const branch = branchIn;
