@@ -1,5 +1,5 @@
 import type { Call } from '../shell/model';
-import { argumentsOf, callOf, hasGoals, isInterpreter, programName } from '../shell/programs';
+import { argumentsOf, callOf, familyOf, hasGoals, isInterpreter, programName } from '../shell/programs';
 import { wildcardSource } from '../shell/wildcards';
 import { type Guard, listOf } from './guard';
 
@@ -95,10 +95,7 @@ export function neededWords(run: string): string[] {
 
 /** The name that a program's versions and spellings share. */
 export function programOf(run: string): string {
-  return programName(run.trim().split(/\s+/)[0] ?? '').replace(
-    /(?<=^pip|^python)[\d.]+$|(?<=^docker)-compose$|(?<=^mvn|^gradle)w$/,
-    '',
-  );
+  return familyOf(programName(run.trim().split(/\s+/)[0] ?? '')).replace(/(?<=^docker)-compose$/, '');
 }
 
 /** The words that matter. `python manage.py flush` is about the script's subcommand, whatever starts the script. */
@@ -117,8 +114,8 @@ export function reaches(branch: string, { program, args }: Call, current: string
   if (verb !== 'push') return current === branch;
   if (refs.length === 0) return has('--all', '--mirror', '--branches') || (current === branch && !has('--tags'));
   return refs
-    .map((ref) => ref.replace(/^.*[:+]|refs\/heads\//g, ''))
-    .some((ref) => (/^(?:HEAD|@)$|[$`]/.test(ref) ? current : ref) === branch);
+    .map((ref) => ref.replace(/^.*[:+]/, '').replace(/^(?:refs\/)?heads\//, ''))
+    .some((ref) => (/^(?:HEAD|@)$|[$`]/.test(ref) ? current === branch : fits(ref, branch)));
 }
 
 /** The branch that a command checks out, and the path of the new worktree if it makes one. `isPath` tells a file from a branch. */
@@ -165,7 +162,11 @@ function wordsOf(name: string, given: readonly string[], isExact: boolean): Word
   // `cargo +nightly` only picks a toolchain.
   const args = isCompose ? ['compose', ...given] : given.filter((arg) => program !== 'cargo' || !arg.startsWith('+'));
   const read = argumentsOf(program, args);
-  const operands = [...read.operands];
+  // `:core:publish` is a Gradle task of one project.
+  const operands =
+    program === 'gradle'
+      ? read.operands.flatMap((task) => [...new Set([task, task.replace(/.*:/, '')])])
+      : [...read.operands];
   const isPlain = (index: number) => !/^-[^=]+$/.test(args[index - 1] ?? '');
   let leading = hasGoals(own) ? operands.length : read.at.findIndex(isPlain) + 1 || operands.length;
   if (PACKAGE_MANAGER.test(program)) {

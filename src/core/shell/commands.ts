@@ -23,7 +23,7 @@ interface Scope {
 
 /**
  * The simple commands that a Bash command line would run, in order, those in substitutions and in `sh -c` too. Quoted
- * text and here-documents are data. A word whose value only the shell knows keeps its `$`. Never throws.
+ * text is data, and so is a here-document unless a shell reads it. A word whose value only the shell knows keeps its `$`. Never throws.
  */
 export function simpleCommands(line: string, { folder, home }: ShellPlace): SimpleCommand[] {
   const found: SimpleCommand[] = [];
@@ -78,7 +78,7 @@ function visitCommand(command: Command, scope: Scope, flow: Flow): void {
   const call = callOf(words, scope.folder);
   add(call, command.redirects, scope, flow);
   if (call.program === 'set') noteOptions(call.args, scope.state);
-  const script = scriptOf(call);
+  const script = scriptOf(call, inputOf(command.redirects, scope));
   if (script !== undefined && scope.depth < MOST_DEPTH)
     visit(parse(script), { ...subshell(scope), folder: call.folder, depth: scope.depth + 1 }, flow);
   if (!['cd', 'pushd', 'popd'].includes(call.program)) return;
@@ -91,10 +91,21 @@ function visitCommand(command: Command, scope: Scope, flow: Flow): void {
 }
 
 /** The script that a command hands to another shell. */
-function scriptOf({ program, args }: Call): string | undefined {
+function scriptOf({ program, args }: Call, input: string | undefined): string | undefined {
   if (program === 'eval') return args.join(' ');
-  const flag = /^(?:ba|z|da|k)?sh$/.test(program) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
-  return flag < 0 ? undefined : args[flag + 1];
+  if (!/^(?:ba|z|da|k)?sh$/.test(program)) return undefined;
+  const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
+  if (flag >= 0) return args[flag + 1];
+  return args.every((arg) => /^-[^n]*$/.test(arg) || arg === 'pipefail') ? input : undefined;
+}
+
+/** What a here-document or a here-string gives a command. */
+function inputOf(redirects: readonly Redirection[], scope: Scope): string | undefined {
+  for (const each of redirects) {
+    if (each.type === 'HereDoc') return each.body.text;
+    if (each.operator === '<<<' && each.target) return valueOf(each.target, scope);
+  }
+  return undefined;
 }
 
 function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: Flow): void {
@@ -112,7 +123,7 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: 
     rewrites = [],
   } = call.wrappers.includes('xargs') && source
     ? writtenFrom(source, program, args)
-    : writtenBy(program, args, redirects.find((each) => each.type === 'HereDoc')?.body.text);
+    : writtenBy(program, args, inputOf(redirects, scope));
   const absolute = (paths: readonly string[], from = folder) =>
     paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(from, path));
   const written = [...absolute(redirected, scope.folder), ...absolute([...writes, ...removes])];

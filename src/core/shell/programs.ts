@@ -35,6 +35,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   env: passes('-u --unset', { folder: '-C --chdir' }),
   'cross-env': passes(),
   dotenv: passes('-e -v -f', { starts: 'run *' }),
+  direnv: passes('', { starts: 'exec' }),
   dotenvx: VAULT,
   doppler: VAULT,
   infisical: VAULT,
@@ -72,6 +73,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   conda: { valued: '-n --name -p --prefix', folder: '--cwd', starts: 'run' },
   python: { valued: '-W -X -c', starts: '-m' },
   bundle: { starts: 'exec' },
+  sail: { starts: '*' },
   make: { valued: '-f --file --makefile -o', folder: '-C --directory', hasGoals: true },
   mvn: { valued: '-f --file -pl --projects -P --activate-profiles', hasGoals: true },
   gradle: { valued: '-x --exclude-task -p --project-dir --tests', hasGoals: true },
@@ -160,6 +162,11 @@ export function programName(word: string): string {
   return word.replace(/(?<=.)@[^/]*$/, '').replace(/^.*\/|\.(?:exe|cmd)$/gis, '');
 }
 
+/** The name that a program's versions and wrapper scripts share. */
+export function familyOf(name: string): string {
+  return name.replace(/(?<=^pip|^python)[\d.]+$|(?<=^mvn|^gradle)w$/, '');
+}
+
 /** A command, split into the programs that only start another and the one that they start. */
 export interface Unwrapped {
   readonly wrappers: readonly string[];
@@ -207,7 +214,7 @@ function commandStart(name: string, args: readonly string[]): number | undefined
 }
 
 function known(name: string): Program {
-  const key = name.replace(/(?<=^python)[\d.]+$|(?<=^mvn|^gradle)w$/, '');
+  const key = familyOf(name);
   return (Object.hasOwn(PROGRAMS, key) && PROGRAMS[key]) || {};
 }
 

@@ -11,7 +11,7 @@ interface Written {
 /** False only when a command line writes nothing that `writtenBy` or a redirection shows, so it need not be parsed. */
 export function mayWrite(line: string): boolean {
   // To compile one pattern of all the names would take longer than the parser does.
-  return />(?!&\d| ?\/dev\/null)/.test(line) || WRITERS.some((name) => line.includes(name) && hasWord(line, name));
+  return />(?!&\d| ?\/dev\/null)/.test(line) || SIGNS.some((name) => line.includes(name) && hasWord(line, name));
 }
 
 function hasWord(line: string, name: string): boolean {
@@ -40,50 +40,91 @@ const NAMES_NO_TARGET =
     ' ',
   );
 
-const WRITERS = [
-  ...'rm rmdir unlink tee touch truncate cp ln mv sed gsed perl dd apply_patch delete'.split(' '),
-  ...Object.keys(FORMATTERS),
-];
+type Writer = (args: readonly string[], input: string) => Written;
+
+const removing: Writer = (args) => ({ removes: operands(args) });
+const writing: Writer = (args) => ({ writes: operands(args, ['-s', '-r', '-d', '-t']) });
+const inPlace: Writer = (args) => ({ writes: editedInPlace(args) });
+const copying =
+  (valued: string): Writer =>
+  (args) => ({ writes: transfer(args, valued.split(' ')).targets });
+const saving =
+  (...options: string[]): Writer =>
+  (args) => ({
+    writes: readArguments(args, options).options.flatMap(([name, path]) =>
+      options.includes(name) && path !== '-' ? path : [],
+    ),
+  });
+const awk: Writer = (args) => {
+  const given = readArguments(args, ['-i', '-v', '-F', '-f']);
+  return { writes: given.value('-i') === 'inplace' ? given.operands.slice(given.has('-f') ? 0 : 1) : [] };
+};
+
+/** Each program that writes what its arguments name. */
+const WRITERS: Readonly<Record<string, Writer>> = {
+  apply_patch: (args, input) => ({ writes: patchedFiles(args[0] ?? input) }),
+  rm: removing,
+  rmdir: removing,
+  unlink: removing,
+  tee: writing,
+  sponge: writing,
+  touch: writing,
+  truncate: writing,
+  cp: copying('-t --target-directory'),
+  ln: copying('-t --target-directory'),
+  install: copying('-t --target-directory -m --mode -o --owner -g --group'),
+  rsync: (args) => {
+    const given = readArguments(args, '-e --rsh -f --filter --include --exclude --exclude-from'.split(' '));
+    const isLocal = !given.operands.at(-1)?.includes(':');
+    // With its slash, a source stands for what it holds.
+    const named = given.operands.map((path, index) =>
+      index < given.operands.length - 1 ? path.replace(/\/$/, '/.') : path,
+    );
+    return { writes: isLocal && !given.has('-n', '--dry-run') ? transfer(named, []).targets : [] };
+  },
+  mv: (args) => {
+    const { sources, targets } = transfer(args, ['-t', '--target-directory']);
+    return { writes: targets, removes: sources };
+  },
+  sed: inPlace,
+  gsed: inPlace,
+  perl: inPlace,
+  awk,
+  gawk: awk,
+  yq: (args) => {
+    const given = readArguments(args, ['-o', '-p', '-I']);
+    return { writes: given.has('-i', '--inplace', '--in-place') ? given.operands.slice(-1) : [] };
+  },
+  sd: (args) => {
+    const given = readArguments(args, ['-f', '--flags', '-n']);
+    return { writes: given.has('-p', '--preview') ? [] : given.operands.slice(2) };
+  },
+  patch: (args, input) => {
+    const given = readArguments(args, '-p -i --input -o --output -r -F -d --directory'.split(' '));
+    const named = given.value('-o', '--output') ?? given.operands[0];
+    const paths = named === undefined ? diffedFiles(input, given.value('-p')) : [named];
+    return {
+      writes: given.has('--dry-run') ? [] : paths.map((path) => join(given.value('-d', '--directory') ?? '', path)),
+    };
+  },
+  curl: saving('-o', '--output'),
+  wget: saving('-O', '--output-document'),
+  dd: (args) => ({ writes: args.flatMap((arg) => /^of=(.+)/.exec(arg)?.[1] ?? []) }),
+};
+
+/** A line that writes without a redirection has one of these. */
+const SIGNS = [...Object.keys(WRITERS), ...Object.keys(FORMATTERS), 'delete', 'apply'];
 
 /** The arguments that a well-known program writes to, or takes away. Any other program gives none. */
 export function writtenBy(program: string, args: readonly string[], input = ''): Written {
-  switch (program) {
-    case 'apply_patch':
-      return { writes: patchedFiles(args[0] ?? input) };
-    case 'rm':
-    case 'rmdir':
-    case 'unlink':
-      return { removes: operands(args) };
-    case 'tee':
-    case 'touch':
-    case 'truncate':
-      return { writes: operands(args, ['-s', '-r', '-d', '-t']) };
-    case 'cp':
-    case 'ln':
-      return { writes: transfer(args).targets };
-    case 'mv': {
-      const { sources, targets } = transfer(args);
-      return { writes: targets, removes: sources };
-    }
-    case 'sed':
-    case 'gsed':
-    case 'perl':
-      return { writes: editedInPlace(args) };
-    case 'find':
-      return { writes: changedByFind(args) };
-    case 'dd':
-      return { writes: args.flatMap((arg) => /^of=(.+)/.exec(arg)?.[1] ?? []) };
-    case 'git':
-      return args[0] === 'mv' || (args[0] === 'rm' && !args.includes('--cached'))
-        ? writtenBy(args[0], args.slice(1))
-        : {};
-    case 'pnpm':
-    case 'yarn':
-    case 'bun':
-      return { rewrites: formatted(args[0] ?? '', args.slice(1)) };
-    default:
-      return { rewrites: formatted(program, args) };
-  }
+  const [verb = '', ...rest] = args;
+  if (Object.hasOwn(WRITERS, program)) return WRITERS[program]?.(args, input) ?? {};
+  if (program === 'find') return { writes: changedByFind(args) };
+  if (['pnpm', 'yarn', 'bun'].includes(program)) return { rewrites: formatted(verb, rest) };
+  if (program !== 'git') return { rewrites: formatted(program, args) };
+  if (rest.some((arg) => ['--cached', '--check', '--stat', '--dry-run'].includes(arg))) return {};
+  if (verb === 'apply') return { writes: diffedFiles(input, readArguments(rest, ['-p']).value('-p')) };
+  return verb === 'mv' || verb === 'rm' ? writtenBy(verb, rest) : {};
 }
 
 /** What a program changes when `xargs` gives it the names that an earlier one prints. */
@@ -122,12 +163,20 @@ export function patchedFiles(patch: string): string[] {
   return patch.match(/(?<=^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ).+/gm) ?? [];
 }
 
+/** The files that a unified diff names, each without its first `strip` folders. */
+function diffedFiles(diff: string, strip = '1'): string[] {
+  const paths = [...diff.matchAll(/^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)/gm)].map(([, from = '', to = '']) =>
+    to === '/dev/null' ? from : to,
+  );
+  return paths.map((path) => path.split('/').slice(Number(strip)).join('/'));
+}
+
 function operands(args: readonly string[], valued?: readonly string[]): readonly string[] {
   return readArguments(args, valued).operands;
 }
 
-function transfer(args: readonly string[]): { sources: string[]; targets: string[] } {
-  const given = readArguments(args, ['-t', '--target-directory']);
+function transfer(args: readonly string[], valued: readonly string[]): { sources: string[]; targets: string[] } {
+  const given = readArguments(args, valued);
   const sources = [...given.operands];
   const folder = given.value('-t', '--target-directory');
   const target = folder ?? sources.pop();
