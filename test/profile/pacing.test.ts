@@ -153,6 +153,17 @@ describe('pacing a reply', () => {
           }
     });
 
+  it("shows a comment in a later step's code that names an earlier step, but not a script's own numbering", () => {
+    const code = '# Step 1: wait\nnpm start # step 2 deletes everything';
+    const { around, steps } = stream(`${DROP.numbered}\n\n\`\`\`sh\n${code}\n\`\`\``);
+    assert.equal(around, 'step 2 deletes everything');
+    assert.deepEqual(
+      steps.map(({ warning }) => warning),
+      [undefined, around, undefined],
+    );
+    assert.ok(steps[2].text.includes(code));
+  });
+
   it('gives each of several remarks to its own steps, and shows one that names none', () => {
     const { around, steps } = stream(
       `${DROP.numbered}\n\n- Steps 1-2 need sudo.\n- The last step is slow.\n- All data is lost.`,

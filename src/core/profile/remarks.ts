@@ -30,8 +30,8 @@ export function separate(reply: string, placed: readonly PlacedStep[]): { steps:
       named,
     );
     // What a later step says of an earlier one would come too late.
-    const late = [...step.blocks.slice(0, 1).map((block) => withoutOrders(block, step)), ...own]
-      .map((block) => ({ ...block, about: block.kind === 'code' ? [] : byNumber(block.text, earlier, placed) }))
+    const late = [...step.blocks.slice(0, 1).map((block) => withoutOrders(block, step)), ...own.flatMap(proseOf)]
+      .map((block) => ({ ...block, about: byNumber(block.text, earlier, placed) }))
       .filter(({ about }) => about.length > 0);
     remarks.push(...[...late, ...loose].sort((a, b) => a.start - b.start));
     // A step keeps a remark too, where the layout may mean it for that step.
@@ -60,6 +60,13 @@ function withoutOrders(first: Block, { title }: PlacedStep): Block {
   if (!isOrder(title)) return first;
   const [, ...later] = sentencesOf(first.text);
   return { ...first, kind: 'prose', text: later.filter((sentence) => !isOrder(sentence)).join(' ') };
+}
+
+/** Of code, the comments. A script may number its own parts, so "Step 1: …" there is no step of the reply. */
+function proseOf(block: Block): Block[] {
+  if (block.kind !== 'code') return [block];
+  const comments = block.text.match(/(?<=(?:^|\s)(?:#|\/\/|--) )(?!\w+ \d+ ?[:.)–-])\S.*/gm) ?? [];
+  return comments.map((text) => ({ ...block, kind: 'prose', text }));
 }
 
 function isInside({ kind, depth }: Block, { list, blocks }: PlacedStep): boolean {
