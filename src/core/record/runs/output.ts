@@ -66,6 +66,12 @@ export const FAILING_TEST = [
     line: /^([A-Z][\w:]*#test_\S+?)(?: \[.*\])?:$/,
     example: 'FareTest#test_rounds [test/fare_test.rb:6]:',
   },
+  { runner: 'CTest', line: /^\d+ - (.+) \(Failed\)/, example: '2 - rounds (Failed)' },
+  {
+    runner: 'XCTest',
+    line: /^Test Case '(?:-\[)?(.+?)\]?' failed /,
+    example: "Test Case '-[ShopTests.FareTests testRounds]' failed (0.055 seconds).",
+  },
   { runner: 'Pester', line: /^\[-\] (.+?) \d+m?s\b/, example: '[-] Fare.rounds 12ms' },
 ] as const;
 
@@ -74,7 +80,7 @@ const ERROR =
   /^(?:\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!note|.*\bwarning\b)\S|\d+:\d+ +error |(?:\w*Error|error|panic|fatal)(?:\[\w+\]| \w+\d+)?: \S|E {2,}\w|e: |\[ERROR\] \S+\.\w+:|(?:Expected|Received|left|right): |assertion .*failed|Failure\/Error: |Type error: |CONFLICT \()/;
 /** A line that only a failed test run prints; one of a compiler or a linter; and one of any task that failed. */
 const RED_TESTS =
-  /^(?:FAIL(?:$|\t| +\S+\.\w+(?: |$)| +\S+ +(?:[\d.]+s|\[\w+ failed\]))|--- FAIL: |FAILED \(|FAILURES!|Failed! |test result: FAILED|error: test (?:run )?failed|Errors +\d+ errors?$|Jest: .*threshold|(?:ERROR: Coverage|FAIL Required test coverage) |\*\* TEST FAILED|.*: Some tests failed\.$)/;
+  /^(?:FAIL(?:$|\t| +\S+\.\w+(?: |$)| +\S+ +(?:[\d.]+s|\[\w+ failed\]))|--- FAIL: |FAILED \(|FAILURES!|Failed! |test result: FAILED|error: test (?:run )?failed|Errors +\d+ errors?$|Jest: .*threshold|(?:ERROR: Coverage|FAIL Required test coverage) |\*\* TEST FAILED|Test Suite '.*' failed at |\S+ +Test run with .* failed after |\d\d?% tests passed, [1-9]|.*: Some tests failed\.$)/;
 const RED_CODE =
   /^(?:Failed to compile|error: could not compile|error\[E\d+\]|(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|\S+\.go:\d+:\d+: |\d+:\d+ +error |ESLint found too many)/;
 const RED_TASK =
