@@ -141,7 +141,12 @@ class Loom {
 
   finish(): Strand[] {
     this.placeLoose();
-    return this.strands;
+    // The transcript has gone past such a prompt, and nothing came of it: another hook blocked it, or the user withdrew it.
+    const reached = this.strands.findLastIndex(({ from }) => from !== undefined);
+    return this.strands.filter(
+      ({ from, recorded, hooked }, index) =>
+        from !== undefined || index > reached || recorded.length + hooked.length > 0,
+    );
   }
 
   private dated(stored: StoredAct, entry: Where, at: string): Dated {
