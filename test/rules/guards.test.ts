@@ -112,7 +112,8 @@ describe('a guard', () => {
     const project = await guarded();
     const commit = () => onCommand(project, 'git commit -m Tax', 'codex');
     assert.match(commit().reason, /"Don't commit without asking".*reply "allow once"/);
-    for (const refusal of ['不要 allow once', 'не надо allow once']) say(project, refusal, { agent: 'codex' });
+    for (const refusal of ['不要 allow once', 'не надо allow once', 'Allow it once the tests pass'])
+      say(project, refusal, { agent: 'codex' });
     assert.equal(commit().decision, 'deny');
     say(project, 'allow once', { agent: 'codex' });
     assert.deepEqual([commit().decision, commit().decision], [undefined, 'deny']);

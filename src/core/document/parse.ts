@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import type { Span } from '../text/edits';
+import { applyEdits, type Span, type TextEdit } from '../text/edits';
 import { Lines } from '../text/lines';
 import { readFrontmatter } from './frontmatter';
 import { readHeading } from './headings';
@@ -213,4 +213,9 @@ const HTML_ENDS: readonly (readonly [RegExp, RegExp])[] = [
 function unclosedHtml({ type, content }: Token): string | undefined {
   const open = type === 'html_block' && HTML_ENDS.some(([start, end]) => start.test(content) && !end.test(content));
   return open ? 'comment or HTML block' : undefined;
+}
+
+/** The document as it is after these edits. */
+export function edited(document: Document, edits: readonly TextEdit[]): Document {
+  return edits.length === 0 ? document : parseDocument(applyEdits(document.text, edits));
 }

@@ -2,8 +2,8 @@ import { normalise } from '../document/headings';
 import { itemKey } from '../document/items';
 import { appendItem, insertParagraph, type ItemLines, topLevel } from '../document/lists';
 import { type Document, type ListRole, SECTION_TITLES, type SectionRole } from '../document/model';
-import { parseDocument } from '../document/parse';
-import { applyEdits, insertAt, type TextEdit } from '../text/edits';
+import { edited } from '../document/parse';
+import { insertAt } from '../text/edits';
 import { fromInline } from '../text/inline';
 import type { Piece, Placed } from './import';
 import { sourceOf } from './past';
@@ -98,8 +98,4 @@ export function keysIn(document: Document): Set<string> {
 export function keyOf(source: string): string {
   const text = fromInline(source.replace(/^\s*(?:[-+*]|\d+[.)])\s+(?:\[.\]\s*)?/gm, ''));
   return itemKey(text.replace(/ \(done \d{4}-\d\d-\d\d, said [^()]*\)/g, ''));
-}
-
-function edited(document: Document, edits: readonly TextEdit[]): Document {
-  return edits.length === 0 ? document : parseDocument(applyEdits(document.text, edits));
 }

@@ -9,11 +9,11 @@ import {
   setGeneratedBlock,
 } from '../document/lists';
 import type { Document, Item, ListRole } from '../document/model';
-import { parseDocument } from '../document/parse';
+import { edited } from '../document/parse';
 import { readStamp, setStamp } from '../document/stamp';
 import { isTaskList, itemsOf, openQuestions, readTasks, type Task, type TaskList } from '../document/tasks';
 import type { Change, CloseRecord, NoteKind, NoteRecord, RefreshRecord, TaskRecord } from '../journal/records';
-import { applyEdits, insertAt, type TextEdit } from '../text/edits';
+import { insertAt } from '../text/edits';
 import { toInline } from '../text/inline';
 import { DAY, dayOf, flatten, shorten } from '../text/words';
 
@@ -74,17 +74,13 @@ export function logEntry({ at, by }: { at: string; by: string }, text: string): 
   return `${dayOf(new Date(at))} (${speaker(by)}): ${toInline(`: ${text}`).slice(2)}`;
 }
 
-function edit(document: Document, edits: readonly TextEdit[]): Document {
-  return edits.length === 0 ? document : parseDocument(applyEdits(document.text, edits));
-}
-
 function applyNote(document: Document, note: NoteRecord): Document {
   const list = LIST_OF[note.kind];
   const key = itemKey(note.text);
   if (list === 'history') return addToLog(document, logEntry(note, note.text));
   if (!isTaskList(list)) {
     const known = itemsOf(document, list).some(({ text }) => itemKey(text) === key);
-    return known ? document : edit(document, appendItem(document, list, [toInline(note.text)]));
+    return known ? document : edited(document, appendItem(document, list, [toInline(note.text)]));
   }
 
   const task = findTask(readTasks(document), note.text);
@@ -94,7 +90,7 @@ function applyNote(document: Document, note: NoteRecord): Document {
   if (question) return moveTask(document, question, 'done', finished);
   if (task?.list === list) return document;
   if (task?.item && (isOpen || task.item.checkbox)) return moveTask(document, task.item, list, finished);
-  return edit(
+  return edited(
     document,
     appendItem(document, list, [`[${list === 'done' ? 'x' : ' '}] ${toInline(note.text)}${finished}`]),
   );
@@ -103,13 +99,13 @@ function applyNote(document: Document, note: NoteRecord): Document {
 function changeTask(document: Document, { text, to }: TaskRecord): Document {
   const item = findTask(readTasks(document), text)?.item;
   if (!item) return document;
-  if (to === undefined) return edit(document, [removeItem(document, item)]);
+  if (to === undefined) return edited(document, [removeItem(document, item)]);
   const { start, end } = item.content;
   const words = document.text.slice(start, end);
   // What says that it is finished stays.
   const kept = DONE_NOTE.exec(words)?.[0] ?? / ?[✅✔]\uFE0F?$/u.exec(words)?.[0] ?? '';
   const strike = /^~~.*~~$/s.test(words) ? '~~' : '';
-  return edit(document, [{ span: { start, end: end - kept.length }, text: strike + toInline(to) + strike }]);
+  return edited(document, [{ span: { start, end: end - kept.length }, text: strike + toInline(to) + strike }]);
 }
 
 function moveTask(document: Document, item: Item, list: TaskList, finished: string): Document {
@@ -123,10 +119,11 @@ function moveTask(document: Document, item: Item, list: TaskList, finished: stri
   // A subtask stays with its parent and a quoted task in its quote; open subtasks must not be carried into Done.
   const holdsOpenTasks = itemsIn(document, item).some(({ checkbox }) => checkbox?.checked === false);
   const sharesLine = item.parent?.span.start === item.span.start;
-  if (item.quoted || sharesLine || (list === 'done' && (item.parent || holdsOpenTasks))) return edit(document, changes);
+  if (item.quoted || sharesLine || (list === 'done' && (item.parent || holdsOpenTasks)))
+    return edited(document, changes);
   const lines: ItemLines = liftItem(document, item, changes);
-  const without = edit(document, [removeItem(document, item)]);
-  return edit(without, appendItem(without, list, lines));
+  const without = edited(document, [removeItem(document, item)]);
+  return edited(without, appendItem(without, list, lines));
 }
 
 function applyUpdate(document: Document, update: CloseRecord | RefreshRecord): Document {
@@ -136,15 +133,15 @@ function applyUpdate(document: Document, update: CloseRecord | RefreshRecord): D
   const ahead = reading?.kind === 'date' ? reading.time.getTime() - time.getTime() : 0;
   // An update that arrives late does not turn the date back; a stamp in the wrong year is put right.
   const isLate = ahead > 0 && ahead < 90 * DAY && update.type === 'close' && update.unfinished === true;
-  if (update.state && !isLate) result = edit(result, setGeneratedBlock(result, STATE_BLOCK, 'state', update.state));
+  if (update.state && !isLate) result = edited(result, setGeneratedBlock(result, STATE_BLOCK, 'state', update.state));
   if (update.type === 'close' && update.summary) result = addToLog(result, logEntry(update, update.summary));
-  return update.renews && !isLate ? edit(result, setStamp(result, time)) : result;
+  return update.renews && !isLate ? edited(result, setStamp(result, time)) : result;
 }
 
 function addToLog(document: Document, entry: string): Document {
   const earlier = generatedLines(document, LOG_BLOCK);
   const bullet = /^[-*+](?= )/.exec(earlier[0] ?? '')?.[0] ?? '-';
-  return edit(document, setGeneratedBlock(document, LOG_BLOCK, 'history', [`${bullet} ${entry}`, ...earlier]));
+  return edited(document, setGeneratedBlock(document, LOG_BLOCK, 'history', [`${bullet} ${entry}`, ...earlier]));
 }
 
 function speaker(by: string): string {

@@ -1,4 +1,5 @@
-import type { PlanStep, Run, TurnEnding } from './model';
+import type { Run } from './model';
+import type { Plain, Said } from './observed';
 
 /** One thing that happened in a session, as the record keeps it: redacted, bounded, and with paths from the project's root. */
 export type Act = Deed & Where & { readonly id: string; readonly at: string };
@@ -17,32 +18,7 @@ export type Deed = {
   /** The client's name for its row, by which a rewind names it. */
   readonly row?: string;
   readonly subagent?: boolean;
-} & (
-  | Request
-  | { readonly kind: 'replied'; readonly text: string }
-  | { readonly kind: 'asked'; readonly text: string }
-  | { readonly kind: 'compacted'; readonly text: string }
-  | Command
-  | { readonly kind: 'edited'; readonly files: readonly FileEdit[] }
-  /** Seen by git, so the lines are not known. */
-  | { readonly kind: 'changed'; readonly files: readonly string[]; readonly changedAt?: string }
-  | { readonly kind: 'read'; readonly file: string }
-  | { readonly kind: 'planned'; readonly text: string; readonly file?: string }
-  | { readonly kind: 'listed'; readonly steps: readonly PlanStep[]; readonly merge?: boolean }
-  | { readonly kind: 'refused'; readonly what: 'plan' | 'command' | 'edit' | 'other'; readonly text?: string }
-  | { readonly kind: 'ended'; readonly ending: TurnEnding }
-  | { readonly kind: 'rewound'; readonly from?: string; readonly turns?: number }
-);
-
-export interface Request {
-  readonly kind: 'said';
-  /** Empty where the words are not this project's to keep. */
-  readonly text: string;
-  readonly midTurn?: boolean;
-  readonly answers?: string;
-  readonly byClient?: boolean;
-  readonly parent?: string;
-}
+} & (Plain | Command | { readonly kind: 'edited'; readonly files: readonly FileEdit[] });
 
 /** How much of a command the record keeps: characters of it, lines that say why it failed, and characters of each. */
 export const KEPT = { command: 600, errors: 4, line: 200 };
@@ -82,7 +58,7 @@ export interface Turn {
   readonly id: string;
   readonly at: string;
   /** Absent where the record began in the middle of a turn. */
-  readonly request?: Act & Request;
+  readonly request?: Act & Said;
   /** Only the user's own typing gives a rule. A script is a headless session with one request. */
   readonly who: 'user' | 'script' | 'client';
   /** The commit that was checked out when it began, if a hook saw that. */
@@ -95,7 +71,7 @@ export interface Turn {
 }
 
 /** The files that a turn changed. */
-export function filesOf({ acts }: Turn): string[] {
+export function filesOf({ acts }: { readonly acts: readonly Deed[] }): string[] {
   return acts.flatMap((act) =>
     act.kind === 'edited' ? act.files.map(({ path }) => path) : act.kind === 'changed' ? act.files : [],
   );

@@ -1,6 +1,6 @@
 import { shortHash } from '../text/hash';
 import { flatten } from '../text/words';
-import type { StoredAct, Where } from './acts';
+import { filesOf, type StoredAct, type Where } from './acts';
 import type { Change, Entry, EventEntry, Moment, Offer, ReadingState, Source } from './entries';
 import type { Exchange } from './exchange';
 
@@ -178,9 +178,8 @@ function joinExchanges(known: Exchange, later: Exchange): Exchange {
 
 function changesIn(acts: readonly StoredAct[], entry: Where & { readonly at: string }): Change[] {
   return acts.flatMap((act) => {
-    const paths = act.kind === 'edited' ? act.files.map(({ path }) => path) : act.kind === 'changed' ? act.files : [];
     const at = (act.kind === 'changed' ? act.changedAt : undefined) ?? act.at ?? entry.at;
-    return paths.map((path) => ({ worktree: act.worktree ?? entry.worktree, path, at }));
+    return filesOf({ acts: [act] }).map((path) => ({ worktree: act.worktree ?? entry.worktree, path, at }));
   });
 }
 

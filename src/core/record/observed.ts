@@ -6,28 +6,35 @@ import type { PlanStep, TurnEnding } from './model';
  */
 export type Observed = Stamp &
   (
-    | Said
-    | { readonly kind: 'replied'; readonly text: string }
-    | { readonly kind: 'asked'; readonly text: string }
+    | Plain
     | ({ readonly kind: 'ran' } & Ran)
     | { readonly kind: 'edited'; readonly files: readonly string[]; readonly edits?: readonly Edit[] }
-    | { readonly kind: 'read'; readonly file: string }
-    /** A change that was seen apart from the transcript, by a hook or by git. It says nothing of the order of acts. */
-    | { readonly kind: 'changed'; readonly files: readonly string[]; readonly changedAt?: string }
-    | { readonly kind: 'planned'; readonly text: string; readonly file?: string }
-    /** With `merge`, the steps change those of the same id, and a step without text keeps its own. */
-    | { readonly kind: 'listed'; readonly steps: readonly PlanStep[]; readonly merge?: boolean }
-    /** The user turned a call down. Their reason, if they gave one, follows as something said. */
-    | { readonly kind: 'refused'; readonly what: 'plan' | 'command' | 'edit' | 'other'; readonly text?: string }
-    | { readonly kind: 'compacted'; readonly text: string }
-    | { readonly kind: 'ended'; readonly ending: TurnEnding }
-    /** The user took back the last `turns` requests, or the row whose `id` is `from` and all that followed it. */
-    | { readonly kind: 'rewound'; readonly from?: string; readonly turns?: number }
   );
+
+/** Those that have the same shape in the record. */
+export type Plain =
+  | Said
+  | { readonly kind: 'replied'; readonly text: string }
+  | { readonly kind: 'asked'; readonly text: string }
+  | { readonly kind: 'read'; readonly file: string }
+  /** A change that was seen apart from the transcript, by a hook or by git. It says nothing of the order of acts. */
+  | { readonly kind: 'changed'; readonly files: readonly string[]; readonly changedAt?: string }
+  | { readonly kind: 'planned'; readonly text: string; readonly file?: string }
+  /** With `merge`, the steps change those of the same id, and a step without text keeps its own. */
+  | { readonly kind: 'listed'; readonly steps: readonly PlanStep[]; readonly merge?: boolean }
+  /** The user turned a call down. Their reason, if they gave one, follows as something said. */
+  | { readonly kind: 'refused'; readonly what: 'plan' | 'command' | 'edit' | 'other'; readonly text?: string }
+  | { readonly kind: 'compacted'; readonly text: string }
+  | { readonly kind: 'ended'; readonly ending: TurnEnding }
+  /** The user took back the last `turns` requests, or the row whose `id` is `from` and all that followed it. */
+  | { readonly kind: 'rewound'; readonly from?: string; readonly turns?: number };
 
 export interface Said {
   readonly kind: 'said';
-  /** Without what the client added. A paste that the client marks stands in a code fence. */
+  /**
+   * Without what the client added. A paste that the client marks stands in a code fence. In the record it is
+   * empty where the words are not this project's to keep.
+   */
   readonly text: string;
   readonly midTurn?: boolean;
   /** The assistant's question, where a tool put one. */

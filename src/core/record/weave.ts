@@ -1,7 +1,8 @@
 import { flatten } from '../text/words';
-import type { Act, Request, StoredAct, Turn, Where } from './acts';
+import type { Act, StoredAct, Turn, Where } from './acts';
 import type { Entry, EventEntry, ReadEntry } from './entries';
 import { emptyHead, foldHead, hasHad, type Head } from './head';
+import type { Said } from './observed';
 
 /** A session as it stands: each thing once, in its order, without what the user took back. */
 export interface Session {
@@ -18,7 +19,7 @@ type Dated = StoredAct & { at: string; worktree: string; branch?: string };
 interface Strand {
   readonly id: string;
   at: string;
-  request?: Dated & Request;
+  request?: Dated & Said;
   /** The prompt as its hook brought it. */
   readonly hook?: EventEntry;
   /** The transcript that has its request; absent while only a hook does. */
@@ -156,11 +157,11 @@ class Loom {
   }
 
   /** The same words may have been said before, so of several the nearest in time is taken, and else the last. */
-  private twinsOf(prompts: readonly (StoredAct & Request)[]): Map<StoredAct, Strand> {
+  private twinsOf(prompts: readonly (StoredAct & Said)[]): Map<StoredAct, Strand> {
     const twins = new Map<StoredAct, Strand>();
     for (const strand of this.strands.slice(-40).reverse()) {
       if (strand.from !== undefined) continue;
-      const gap = ({ at = strand.at, midTurn }: StoredAct & Request) =>
+      const gap = ({ at = strand.at, midTurn }: StoredAct & Said) =>
         Math.floor(Math.abs(Date.parse(at) - Date.parse(strand.at)) / 2000) + (midTurn ? 1e9 : 0);
       const [twin] = prompts
         .filter((act) => !twins.has(act) && strand.request && isSame(strand.request.text, act.text))
@@ -171,7 +172,7 @@ class Loom {
     return twins;
   }
 
-  private begin(act: Dated & Request, twin: Strand | undefined, from: string, given: string | undefined): void {
+  private begin(act: Dated & Said, twin: Strand | undefined, from: string, given: string | undefined): void {
     const isRepeated = act.parent !== undefined && this.parents.has(act.parent);
     const sibling = isRepeated && this.strands.find(({ request }) => request?.parent === act.parent);
     if (sibling) this.cut(sibling);

@@ -46,12 +46,15 @@ export interface Handover {
   readonly summary?: string;
 }
 
-export interface Request {
+export interface Request extends Weighed {
   readonly text: string;
   /** Its sentences that say how the work is to be done. */
   readonly directions?: string;
   /** The assistant's proposal or question, where the request means nothing without it. */
   readonly answers?: string;
+}
+
+interface Weighed {
   readonly at: string;
   readonly session: string;
   /** How many requests came after it. */
@@ -65,15 +68,9 @@ export interface Exchange {
   readonly outcome: string;
 }
 
-export interface Remark {
+export interface Remark extends Weighed {
   readonly text: string;
   readonly kind: 'finding' | 'decision' | 'failed' | 'remaining' | 'question' | 'other';
-  readonly at: string;
-  readonly session: string;
-  /** How many requests came after it. */
-  readonly age: number;
-  /** From 0 to 1: how likely it is to matter still. */
-  readonly weight: number;
 }
 
 export interface Plan {

@@ -1,5 +1,5 @@
 import { termsOf } from '../language/terms';
-import { answerIn } from '../rules/answers';
+import { answerIn } from '../language/answers';
 import { fits, REQUEST_CUES } from './cues';
 
 /** What kind of thing a request is, by itself. */

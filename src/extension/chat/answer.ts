@@ -4,7 +4,7 @@ import { DEFAULT_STYLE, STEPS_AT_ONCE } from '../../core/profile/dimensions';
 import { describeAdjustment } from '../../core/profile/explain';
 import type { Heard } from '../../core/profile/hearing';
 import { listen } from '../../core/profile/listen';
-import { answerIn } from '../../core/rules/answers';
+import { answerIn } from '../../core/language/answers';
 import { shortHash } from '../../core/text/hash';
 import { paragraphs } from '../../operations/format';
 import { reviewReply } from '../../operations/profile/review';

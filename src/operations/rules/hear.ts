@@ -1,5 +1,5 @@
 import type { Reply } from '../../core/assistants/event';
-import { answerIn } from '../../core/rules/answers';
+import { answerIn } from '../../core/language/answers';
 import { holdsInstruction } from '../../core/rules/instructions';
 import type { Location } from '../../io/location';
 import type { SessionLog } from '../../io/record/log';

@@ -1,4 +1,4 @@
-import { answerIn } from '../../../src/core/rules/answers';
+import { answerIn } from '../../../src/core/language/answers';
 import { remarksIn } from '../../../src/core/rules/remarks';
 import { describeGuard } from '../../../src/core/rules/guard';
 import { deriveGuard } from '../../../src/core/rules/derive';

@@ -1,11 +1,8 @@
 import { flatten, withoutColours } from '../../text/words';
+import type { Run } from '../model';
 
 /** What a runner printed. A pipe to `tail` hides the exit status, so the output has to tell. */
-export interface CheckOutput {
-  readonly passed: boolean | undefined;
-  readonly tally?: string;
-  readonly failing: readonly string[];
-  readonly errors: readonly string[];
+export interface CheckOutput extends Pick<Run, 'passed' | 'tally' | 'failing' | 'errors'> {
   /** What a test runner says of its tests. `none`: it found none to run. */
   readonly tests?: 'red' | 'green' | 'none';
   /** The last count that it printed has failures. */

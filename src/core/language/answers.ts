@@ -1,4 +1,4 @@
-import { NO_LETTER } from '../language/letters';
+import { NO_LETTER } from './letters';
 
 /** An answer ends its clause, and asks nothing. "Allow it once the tests pass" sets a condition. */
 const END = String.raw`(?:,? (?:please|thanks))?(?!${NO_LETTER}*[?？])(?:${NO_LETTER}*$|${NO_LETTER}*?[.,:;!\n–—]| - )`;
