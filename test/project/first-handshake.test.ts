@@ -106,6 +106,11 @@ describe('the first handshake', () => {
     ['# ⚠️ Deprecated!\n\nUse the new one instead.\n', 'books'],
     ['# Getting Started\n\n# License\n', 'books'],
     ['# Notes App\n', 'Notes App'],
+    ['# We are hiring!\n', 'books'],
+    ['# 🚧 Under construction 🚧\n', 'books'],
+    ['# Hinweis\n\nDer Ordner zieht um.\n\n# Books\n\nKeeps them in order.\n', 'Books. Keeps them in order.'],
+    ['# Books for shops\n', 'Books for shops'],
+    ['# Tiny ledger\n\n`tiny-ledger`\n', 'Tiny ledger'],
   ])
     it(`takes no notice or chapter for the name, in ${JSON.stringify(readme)}`, () => {
       const project = new Sandbox({ 'README.md': readme }, { git: false, name: 'books' });

@@ -41,7 +41,7 @@ export function readmeOf(top: TopLevel): string {
 
 export function survey(top: TopLevel): Survey {
   const manifest = readManifest(top);
-  const readme = readReadme(readmeOf(top), text(manifest.description));
+  const readme = readReadme(readmeOf(top), text(manifest.description), top.folder);
   const declared = stackOf(top);
   const packages = packagesOf(top, declared);
   const stack = declared.languages.length + packages.length > 0 ? declared : stackOfSources(top);
@@ -117,7 +117,7 @@ const CHAPTER =
   /^\P{L}*(?:read ?me(?:\.md)?|intro(?:duction)?|overview|about|description|welcome|features|getting started|quick ?start|install(?:ation)?|setup|usage|requirements|prerequisites|development|documentation|contributing|licen[cs]e)\P{L}*$/iu;
 
 /** `stated` is the manifest's description. */
-function readReadme(markdown: string, stated: string | undefined): { title?: string; lead?: string } {
+function readReadme(markdown: string, stated: string | undefined, folder: string): { title?: string; lead?: string } {
   const readme = parseDocument(redact(dropHidden(markdown.slice(0, 30_000))));
   const plain = (source: string) =>
     flatten(
@@ -128,7 +128,15 @@ function readReadme(markdown: string, stated: string | undefined): { title?: str
         .replace(/<[^>]*>|^>|\*\*/gm, ''),
     );
   const titles = readme.sections.filter(({ level, title }) => level === 1 && !NOTICE.test(plain(title)));
-  const first = readme.sections.find(({ title }) => !NOTICE.test(plain(title)));
+  const letters = (name: string) => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+  const own = titles.find(({ title }) => letters(plain(title)) === letters(folder));
+  const first = own ?? readme.sections.find(({ title }) => !NOTICE.test(plain(title)));
+  const title = plain((own ?? titles[0])?.title ?? '');
+  // No list holds every notice. A name is the folder's, or comes again in the text, or has each word in capitals.
+  const isName =
+    letters(title).includes(letters(folder)) ||
+    letters(readme.text).split(letters(title)).length > 2 ||
+    !/ \p{Ll}|[!?]\P{L}*$/u.test(title);
   const opening = readme.blocks.filter(({ section }) => !section || section === first || section.role === 'identity');
   const leadIn = (...kinds: string[]) =>
     opening
@@ -144,12 +152,7 @@ function readReadme(markdown: string, stated: string | undefined): { title?: str
   const lead = leadIn('paragraph', 'quote') ?? (stated && redact(stated)) ?? leadIn('html');
   const sentences = lead && (/^.{40,300}[.!?。](?= |$)/.exec(lead)?.[0] ?? shorten(lead, 300));
   return {
-    title: text(
-      titles
-        .slice(0, 1)
-        .map(({ title }) => plain(title))
-        .find((title) => !CHAPTER.test(title)),
-    ),
+    title: isName && !CHAPTER.test(title) ? text(title) : undefined,
     lead: sentences?.replace(/:$/, '.'),
   };
 }
