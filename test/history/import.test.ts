@@ -43,6 +43,18 @@ describe('sorting a memory bank', () => {
     ['decisions.md', '# Decisions\n## Storage choices\n### Use SQLite\n### Drop Redis\n#### Context\nUnused.\n'],
     ['decisions.md', '# Use SQLite\nContext: one file.\n# Drop Redis\n# Use Mongo\nStatus: rejected\n'],
     [
+      'decisions.md',
+      '# Decisions\n## Template\n- Decision:\n## Use SQLite\n- Why: one file\n## Drop Redis\n## Rejected\n### Use Mongo\nNo joins.\n',
+    ],
+    [
+      'decisions.md',
+      '# Log\n## Use Mongo\n### Status\nSuperseded by 2\n### Decision\nWe use Mongo.\n## Use Redis\n**Status:** reverted\n\nIt is quick.\n## Use SQLite\n## Drop Redis\n',
+    ],
+    [
+      'decisions.md',
+      '# Decisions\n| What | Status |\n|-|-|\n| Use SQLite | |\n| Use Mongo | Rejected |\n| Drop Redis | |\n',
+    ],
+    [
       'activeContext.md',
       '## Decisions\n### Use SQLite\nRationale: one file.\n### Drop Redis\n## Next steps\n### Ship it\n',
     ],

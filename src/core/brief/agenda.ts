@@ -1,7 +1,7 @@
 import { itemKey } from '../document/items';
 import type { Document, Item } from '../document/model';
 import { isOpen, openQuestions, readTasks, type TaskList } from '../document/tasks';
-import { sourceOf } from '../history/past';
+import { rowsOf, sourceOf } from '../history/past';
 import { excerpt } from '../text/secrets';
 import { count } from '../text/words';
 
@@ -81,16 +81,8 @@ function queued(sheet: Sheet): Entry[] {
     if (item) return isOpen(item) && (item.checkbox ?? !isDecided) ? [entryOf(sheet, item)] : [];
     if (block.kind !== 'table' || isDecided) return [];
     const top = document.lines.position(block.span.start).line;
-    return sourceOf(document, block)
-      .split(/\r\n|\r|\n/)
-      .map((row, index) => ({
-        cells: row
-          .split(/(?<!\\)\|/)
-          .map((cell) => cell.trim())
-          .filter(Boolean),
-        line: top + index,
-      }))
-      .slice(2)
+    return rowsOf(document, block)
+      .map((cells, index) => ({ cells, line: top + 2 + index }))
       .filter(({ cells }) => !cells.some(saysDecided))
       .map(({ cells, line }) => ({ text: cells.join(', '), path, line }));
   });

@@ -78,7 +78,9 @@ export function addToSection(
 /** The pieces that the handshake does not hold in full. */
 export function leftOut(document: Document, pieces: readonly Piece[]): Piece[] {
   const held = keysIn(document);
-  return pieces.filter((piece) => !('topic' in piece) || piece.partial === true || !held.has(keyOfPlaced(piece)));
+  const left = pieces.filter((piece) => !('topic' in piece) || piece.partial === true || !held.has(keyOfPlaced(piece)));
+  // Each row of a table is a piece.
+  return [...new Map(left.map((piece) => [piece.block, piece])).values()];
 }
 
 /** Items with the same marker are one list. */

@@ -96,11 +96,15 @@ export const SHOUTED =
 
 /** The parts of a decision's record that explain it. */
 export const DETAIL =
-  /^[^\p{L}]*(?:rationale|reason(?:ing|s)?|context|implementation(?: details)?|implications?|consequences|alternatives(?: considered)?|impact|status|date|benefits|trade-?offs)[*_]*(?: \([^)]*\))?(?::|$)/iu;
+  /^[^\p{L}]*(?:rationale|why|reason(?:ing|s)?|context|implementation(?: details)?|implications?|consequences|alternatives(?: considered)?|impact|status|date|benefits|trade-?offs)[*_]*(?: \([^)]*\))?(?::|$)/iu;
+
+const NOT_HOLDING = String.raw`(?:superseded|rejected|deprecated|reverted|withdrawn|proposed)\b`;
 
 /** A record whose status or heading says that the decision does not hold. */
-export const GIVEN_UP =
-  /(?:^\W*status\W+|^#.*[([] ?)(?:superseded|rejected|deprecated|reverted|withdrawn|proposed)\b/im;
+export const GIVEN_UP = new RegExp(String.raw`(?:^\W*status\W+|^#.*[([] ?)${NOT_HOLDING}`, 'im');
+
+/** A heading over decisions that do not hold, or over the form to copy for a new one. */
+export const NOT_DECIDED = new RegExp(String.raw`^\W*(?:${NOT_HOLDING}(?:$|:| \w+s$)|(?:\w+ )?template\W*$)`, 'i');
 
 /** What a memory bank's template says of itself. */
 export const BOILERPLATE =

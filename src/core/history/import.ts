@@ -20,13 +20,14 @@ import {
   fileKindOf,
   GIVEN_UP,
   isPraise,
+  NOT_DECIDED,
   tellsOfThePast,
   SHOUTED,
   STARTS_HERE,
   type Topic,
   topicUnder,
 } from './import-words';
-import { ancestry, byRecency, episodeOf, isPast, sourceOf } from './past';
+import { ancestry, byRecency, episodeOf, isPast, rowsOf, sourceOf } from './past';
 
 /** Where one block of another tool's file belongs. What has a place still goes to the archive when there is no room. */
 export type Piece = { readonly block: Block } & (Placed | { readonly to: 'archive' | 'nowhere' });
@@ -69,6 +70,14 @@ export function sortOut(path: string, document: Document): Piece[] {
       const role = topic as SectionRole;
       return [{ block, topic, to: 'section', role, heading: headingOf(document, section, role), ...startOf(text) }];
     }
+    // Under one decision's own heading, a table compares the choices.
+    const isLog = !section || isLogTitle(section) || section === document.sections[0];
+    if (topic === 'decisions' && kind === 'table' && isLog)
+      return rowsOf(document, block).map((cells) =>
+        cells.length === 0 || cells.some((cell) => GIVEN_UP.test(`Status: ${cell}`))
+          ? { block, to: 'archive' }
+          : { block, topic, to: 'list', list: topic, item: [toInline(cells.join(' · '))], partial: true },
+      );
     const list = topic === 'start' ? 'next' : (topic as ListRole);
     const isAside =
       isTaskList(list) &&
@@ -106,6 +115,17 @@ function topicReader(path: string, document: Document): (block: Block) => Topic 
   const words = (block: Block) => block.item?.text ?? sourceOf(document, block);
   const isLabelled = (block: Block) => /^[*_]*(?:decision|pattern|chosen|choice)[*_]*:/i.test(words(block));
   const labelled = new Set(document.blocks.filter(isLabelled).map(({ section }) => section));
+
+  const isStatus = (section?: Section) => /^status$/i.test(section?.title ?? '');
+  const givenUp = new Set(
+    document.blocks
+      .filter((block) => GIVEN_UP.test(`${isStatus(block.section) ? 'Status: ' : ''}${sourceOf(document, block)}`))
+      .map(({ section }) => (isStatus(section) ? section?.parent : section)),
+  );
+  const isGivenUp = (section: Section) =>
+    NOT_DECIDED.test(section.title) ||
+    GIVEN_UP.test(sourceOf(document, { span: section.heading })) ||
+    (!isLogTitle(section) && givenUp.has(section));
 
   const byPlace = (block: Block): Topic | undefined => {
     const { section, item } = block;
@@ -149,7 +169,7 @@ function topicReader(path: string, document: Document): (block: Block) => Topic 
         DETAIL.test(block.section?.title ?? '') ||
         DETAIL.test(text) ||
         (labelled.has(block.section) && !isLabelled(block) && !(lead && isLabelled(lead)));
-      return isDetail ? 'history' : topic;
+      return isDetail || ancestry(block.section).some(isGivenUp) ? 'history' : topic;
     }
     const isWork = ['start', 'inflight', 'blocked', 'next', 'parked', 'questions', 'done'].includes(topic);
     // The goals and checklists of a brief or a design are not today's work.

@@ -115,3 +115,16 @@ export function ancestry(section: Section | undefined): Section[] {
 export function sourceOf({ text }: Document, { span }: Pick<Block, 'span'>): string {
   return text.slice(span.start, span.end).trimEnd();
 }
+
+/** The cells of each row below a table's head. */
+export function rowsOf(document: Document, table: Block): string[][] {
+  return sourceOf(document, table)
+    .split(/\r\n|\r|\n/)
+    .slice(2)
+    .map((row) =>
+      row
+        .split(/(?<!\\)\|/)
+        .map((cell) => cell.trim())
+        .filter(Boolean),
+    );
+}
