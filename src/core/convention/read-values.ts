@@ -129,7 +129,7 @@ function readLimit(reader: FieldReader, field: Field): Amount | undefined {
   if (reading.ok) return reading.amount;
   const fault = `${reading.fault}. Write it like "1200.50 EUR".`;
   const message = `The mandate's commit_up_to, ${quote(written)}, ${fault}`;
-  reader.report('error', field.span, `The mandate's commit_up_to ${fault}`, { message });
+  reader.report('error', field.span, `The mandate's commit_up_to ${fault}`, written ? { message } : {});
   return undefined;
 }
 

@@ -46,7 +46,7 @@ const FOR_THE_GUIDE =
   /(?<!according|compared?|thanks) (?:in)?to @?(?:claude|agents|handshake|gemini)\.md that (?!ha[sd] |is |was |says |you )(.{10,})/i;
 const EMOJI = /^[\u2600-\u27bf\ud83c-\udfff]+\ufe0f?/;
 const LEAD_IN =
-  /^(?:(?:no|nope|wrong|wait|again|note|important|remember|yes|well|sorry|please|heads up|by the way|(?:as|like) i said(?: before)?|i(?:['’]ve)? (?:already )?told you|for the (?!first)\w+ time|how many times[^,:!.]{0,40}|that['’]s wrong|seriously|dude)(?: no)*(?:[,:!.]| [-–—]) +|(?:ok|okay|oh|yeah|hmm+|ugh|uh+|but|and|also|so|btw|fyi|actually|hey|i said(?=[,:]? never|[,:]? always):?),? +|(?:いや|いいえ|不对|不|不是)[、，] *)+(?=\S.{5})/i;
+  /^(?:(?:no|nope|wrong|wait|again|note|important|remember|yes|well|sorry|please|heads up|by the way|(?:as|like) i said(?: before)?|i(?:['’]ve)? (?:already )?told you|for the (?!first)\w+ time|how many times[^,:!.]{0,40}|th(?:at|is)(?:['’]s| is) (?:wrong|important)|not like that|(?:one more|another) thing|come on|stop|nein|seriously|dude)(?: no)*(?:[,:!.]| [-–—]) +|(?:no )+(?=never)|(?:thanks|(?:looks )?good|great|nice)(?: work| job)?, but +|(?:ok|okay|oh|yeah|hmm+|ugh|argh|uh+|but|and|also|so|btw|fyi|actually|hey|i said(?=[,:]? never|[,:]? always):?),? +|(?:いや|いいえ|不对|不|不是)[、，] *)+(?=\S.{5})/i;
 
 /** The sentences of a message, without what the user pasted or quoted. */
 export function sentencesIn(message: string): Sentence[] {
