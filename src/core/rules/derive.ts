@@ -64,6 +64,8 @@ export function stoppedAgainstRule(text: string, guard: Guard): string | undefin
 }
 
 const FORBIDS = wording`\b(?:<forbids>(?:,? ever,?)?|(?<!<forbids> )(?:stop(?= \S+ing\b)|<avoids>(?! <run|use|edit> |.*\b(?:is|are|was|were|needed)\b))) `;
+/** What makes the words after it no prohibition for the assistant: "Tests must not …", "CI never runs …", "if you don't …". */
+const OF_ANOTHER = wording`\b(?!<bound>)\w+ (?=(?:must|should|may|can)(?:n?['’]?t| not| never) |never \w+s )|(?:^|[.,;:!?] )(?:(?:the|our) (?!<bound>)\w+|(?!<bound>)\w{3,}s) |\b(?:if|when|because) \w+ (?=do)|\bI (?=can)`;
 const ASKS_BEFORE = wording`\b(?:<asks>(?: \S+){0,3} before(?: you)?|only(?= .*\b(?:when|if|after) <asker>)) `;
 /** "Use pnpm, not npm". */
 const INSTEAD = wording`(?:(?<=\b<chooses>.{1,60}|^(?:<program>|\x60[^\x60]+\x60),? )\b<insteadOf>|(?<=\bprefer .{1,60})\bover) `;
@@ -112,7 +114,7 @@ function read(text: string, exists: Exists): { found: Found[]; others: string } 
   const commands = (rest: string) => commandsIn(rest, () => has(OTHER_PROGRAM, text));
   const forbidden = (rest: string) => editsIn(rest, exists) ?? commands(rest) ?? gitVerbsIn(rest);
   const leads: [Wording, (rest: string, before: string) => Found | undefined][] = [
-    [FORBIDS, forbidden],
+    [FORBIDS, (rest, before) => (isOfAnother(text, before.length) ? undefined : forbidden(rest))],
     [ASKS_BEFORE, (rest) => limited(forbidden(rest), true)],
     // "Don't use yarn instead of npm" forbids yarn alone.
     [INSTEAD, (rest, before) => (has(NEGATED, before) ? undefined : commands(rest))],
@@ -131,6 +133,14 @@ function read(text: string, exists: Exists): { found: Found[]; others: string } 
     }),
   );
   return { found, others };
+}
+
+/** Whether the prohibition that starts at an offset has a subject of its own. */
+function isOfAnother(text: string, start: number): boolean {
+  return [...text.matchAll(OF_ANOTHER())].some(
+    ({ index, 0: subject }) =>
+      /^(?:\w+ )?$/.test(text.slice(index + subject.length, start)) && index + subject.length <= start,
+  );
 }
 
 function limited(found: Found | undefined, asks: boolean): Found | undefined {
@@ -213,7 +223,11 @@ function commandsIn(words: string, isAboutTools: () => boolean): Found | undefin
     return isProgram && /^[a-z.][\w./-]*(?: [^|;&<>]*)?$/.test(command) ? { values: [command], length } : undefined;
   });
   if (items.length === 0) return undefined;
-  const { branch, tail } = items.every((item) => item.startsWith('git ')) ? branchesIn(rest) : { tail: rest };
+  // In "`terraform apply` or `destroy`", the second may be a subcommand too.
+  const stem = items[0]?.match(/^.+ (?=\w+$)/)?.[0];
+  const verbs = items.slice(1).filter((item) => /^\w+$/.test(item) && !startsWithProgram(item));
+  if (stem) items.push(...verbs.map((verb) => stem + verb));
+  const { branch, tail } = items.every((item) => item.startsWith('git ')) ? branchesIn(rest, items) : { tail: rest };
   return followedBy({ run: items, branch }, tail, LIMIT);
 }
 
@@ -225,12 +239,14 @@ function gitVerbsIn(words: string): Found | undefined {
     }
     return undefined;
   });
-  const { branch, tail } = branchesIn(rest);
+  const { branch, tail } = branchesIn(rest, items);
   // "Never commit secrets" is about what is committed.
   return items.length > 0 ? followedBy({ run: items, branch }, tail, EXCEPTION) : undefined;
 }
 
-function branchesIn(words: string): { branch?: string[]; tail: string } {
+function branchesIn(words: string, commands: readonly string[]): { branch?: string[]; tail: string } {
+  // A rebase onto main runs on another branch.
+  if (commands.includes('git rebase') && words.includes(' onto ')) return { tail: words };
   const { items, rest } = series(has(ON_BRANCH, words) ? after(ON_BRANCH, words) : '', (text) => {
     const taken = at(BRANCH, text);
     const name = taken?.startsWith('`') ? taken.split('`')[1] : taken?.split(' ')[0]?.toLowerCase();
