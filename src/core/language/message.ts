@@ -19,7 +19,7 @@ const LIST_MARKER = /^\s*(?:[-*•]|\d+[.)])\s+/;
 
 /** What follows these words is somebody else's text. */
 const INTRODUCES =
-  /\b(?:following|below|says?|said|wrote|writes|reads|prints?|shows?|output|errors?|logs?|comments?|feedback|review(?:er)?|message|response|reply|plan|readme|docs?|issue|ticket|e-?mail|got|get(?:ting)?|this|these|(?:here|translate|proofread|rephrase|summari[sz]e)[^:]{0,43})\s*:(?:\s|$)/i;
+  /\b(?:following|below|says?|said|wrote|writes|reads|prints?|shows?|output|errors?|logs?|comments?|feedback|review(?:er)?|message|response|reply|plan|readme|docs?|issue|ticket|e-?mail|got|get(?:ting)?|this|these|(?:here|translate|proofread|rephrase|summari[sz]e)[^:]{0,43})(?:(?<=error|message|output) (?:is|was))?\s*:(?:\s|$)/i;
 /** What stands above a mail or a chat's message: a header, or a name and a time. */
 const BYLINE = /^(?:From|Subject): |^(?:[A-Z@]\S* +){1,3}(?:— \w+ at |\[)?\d\d?:\d\d(?: ?[AP]M)?\]?\s*$/;
 const OWN_LIST = /\b(?:rules?|remember|from now on|going forward|I (?:\w+ )?(?:said|told you))\b[^:]*:/i;

@@ -24,7 +24,7 @@ export const FIRM: Wordings = {
   'Never touch src/records/.': raw`^(?:(?:you|we) (?:should |must |can |may )?)?(?<key>never|under no circumstances)(?:,? ever,?)? ${VERB}`,
   'Always run the linter.': raw`^(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you|we) )?(?<key>always) ${VERB}`,
   'We always want small commits.': raw`^(?:(?:we|i) |(?=always${END}))(?<key>always)(?: want| use| prefer|${END})`,
-  'From now on, write commit messages in English.': raw`\b(?<key>from now on|from here on|going forward|moving forward|for future reference|for the future:|all future|as a rule|general rule|house rule|our convention|hard requirement)`,
+  'From now on, write commit messages in English.': raw`\b(?<key>from now on|from here on|going forward|moving forward|for future reference|for the future:|all future|as a rule|general rule|house rule|our convention|hard requirement)(?!(?<=forward) with\b)`,
   'Next time, run the formatter.': raw`^(?<key>in future|in the future|next time),? (?:please|dont|do|use|run|ask|make|check|just)\b`,
   'Rule: one change for each commit.': '^(?:new )?(?<key>rule:)',
   'Whenever you add a route, list it too.': '^(?<key>whenever|every time|each time|any time) you ',
