@@ -32,6 +32,47 @@ describe('what the record never holds', () => {
     assert.doesNotMatch(all, /Zebulon/);
   });
 
+  it('is a private name that the assistant repeats without the tags', async () => {
+    const session = transcribed(project, 'a');
+    const call = claudeRows.tool('1', 'Bash', { command: 'npm test -- Zebulon' }, 'Error: no 4411-07', {
+      is_error: true,
+    });
+    await session.turn(
+      'Fix the Stripe invoice <private>Never mail Zebulon Quist at Stripe. His number is 4411-07</private>',
+      "Zebulon Quist's Stripe invoice is fixed. Never mind the number.",
+      ...call,
+    );
+    const all = await stored();
+    assert.match(all, /Stripe invoice is fixed. Never mind the number/);
+    assert.doesNotMatch(all, /Zebulon|Quist|4411-07/);
+  });
+
+  it("is a private name in a real hook's report", () => {
+    for (const fields of [
+      { hook_event_name: 'UserPromptSubmit', prompt: 'Always round up <private>for Zebulon</private>' },
+      { hook_event_name: 'Stop', last_assistant_message: 'I round up for Zebulon.' },
+    ])
+      project.cli(['hook', 'claude'], { input: JSON.stringify({ session_id: 'a', cwd: project.root, ...fields }) });
+    assert.match(storedIn(project), /I round up for/);
+    assert.doesNotMatch(storedIn(project), /Zebulon/);
+  });
+
+  for (const turns of [
+    ['Log in', 'What is the password?', 'one moment, please', 'Take your time.', 'Zebulon-77!'],
+    ['Log in', 'What is the password?', 'swordfish', 'Authentication failed.', 'zebulon'],
+    ['Log in', 'Which user and password?', 'ana\nzebulon'],
+    ['Log in', 'sudo needs your password.', 'it is zebulon, and always use the staging server'],
+    ['I will send the password next', 'Go ahead.', 'Zebulon-77!'],
+  ])
+    it(`is the password in ${JSON.stringify(turns)}`, async () => {
+      const session = transcribed(project, 'a');
+      for (let at = 0; at < turns.length; at += 2) await session.turn(turns[at], turns[at + 1] ?? 'I am in.');
+      await session.turn('commit', 'Made the commit.');
+      const all = await stored();
+      assert.match(all, /Made the commit/);
+      assert.doesNotMatch(all, /zebulon/i);
+    });
+
   it('is private text that a note, a summary or a rule repeats', async () => {
     await project.call('note', { kind: 'task', text: 'Call <private>Zebulon</private> about the fares' });
     await project.call('rule add', { text: 'Always round up <private>for Zebulon</private>' });

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
 import { type Command, type Deed, KEPT, type StoredAct, type Where } from './acts';
-import { asksForSecret, cleanText, type Exchange, noteAnswer, withoutPassphrase } from './exchange';
+import { asksForSecret, cleanText, type Exchange, noteAnswer, noteReply, withoutPassphrase } from './exchange';
 import { errorLines } from './failure';
 import { markEdit } from './marks';
 import type { Observed, Ran } from './observed';
@@ -59,7 +59,7 @@ function deedsOf(observed: Observed, cwd: string, exchange: Exchange, around: Su
     }
     case 'replied':
     case 'asked':
-      exchange.asksSecret = asksForSecret(observed.text);
+      noteReply(exchange, observed.text);
       return [{ kind: observed.kind, text: text(observed.text).trim(), row }];
     case 'compacted':
       return [{ kind: 'compacted', text: text(observed.text) }];

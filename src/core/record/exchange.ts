@@ -1,29 +1,32 @@
 import { shortHash } from '../text/hash';
 import { mayHoldSecret } from '../text/secret-hint';
 import { redact, redactUnder } from '../text/secrets';
-import { isOnlyPassword } from '../text/secret-values';
+import { isOnlyPassword, isPlainlyPassword } from '../text/secret-values';
 import { withoutColours } from '../text/words';
 
 /** What one message of a conversation means for the secrets in the next. It holds no text. */
 export interface Exchange {
   /** The assistant's last words asked for a password or the like: `perhaps` if they named one, `plainly` if they ended so. */
   asksSecret?: boolean | 'perhaps' | 'plainly';
-  /** Marks of the secrets that were given in answer, so short that countless words share each. */
+  /** The user's last message answered such a question, or spoke of a secret. The value may still be to come. */
+  isPending?: true;
+  /** Marks of the secrets that were given in answer, and of private names, so short that countless words share each. */
   secrets?: string[];
 }
 
 const REDACTED = '[redacted]';
 /** Each end of a longer text is redacted with this much around it, so that no cut hides what a secret is. */
 const SCANNED = 50_000;
-const MOST_SECRETS = 20;
-/** The characters of a question and of its answer that are read, and the words of a short answer. */
-const [ANSWER, SHORT] = [5000, 8];
+const [MOST_SECRETS, MOST_PRIVATE] = [40, 10];
+/** The characters of a question and of its answer that are read, those of a brief message, and the words of a short answer. */
+const [ANSWER, BRIEF, SHORT] = [5000, 300, 8];
 
 const SECRET_NAME =
   /\b(?:pass(?:word|phrase|code|wort)s?|pwd|pin|otp|secrets?|tokens?\b(?<!s)|credentials?|(?:api|access|private|license|signing)[ _-]?keys?|(?:2fa|mfa|verification|recovery|one-time) code|kennwort|mot de passe|senha)\b|_(?:KEY|TOKEN|SECRET|PASS\w*)\b|contraseña|пароль|パスワード|密[码碼]|비밀번호/i;
-const ASKS = /[?？]|\b(?:give|send|tell) me\b|\b(?:provide|paste|enter|share|supply|need)\b|ください|请/i;
+const ASKS = /[?？]|\b(?:give|send|tell) me\b|\b(?:provide|paste|enter|share|supply|needs?)\b|ください|请/i;
 const ENDS_ASKING =
   /\b(?:what is|what['’]s|enter|provide|tell me) (?:[\w'’-]+ ){1,3}pass(?:word|phrase)(?: (?:of|for) [^.?\n]{1,40})?[.?]?\s*$/i;
+const REFUSED = /\b(?:wrong|incorrect|invalid|failed|denied|rejected|again)\b/i;
 const WORD = /[^\s"'`“”「」：。，]+/g;
 
 /** What may be kept of a text: nothing private or secret, and of a long one its start and its end. */
@@ -43,19 +46,38 @@ export function cleanText(text: string, most: number, { secrets = [] }: Exchange
 
 /** Text in `<private>` tags is never kept. A tag that is not closed hides the rest; one in a code span is only named. */
 export function withoutPrivate(text: string): string {
-  if (!text.includes('<')) return text;
+  return text.includes('<') ? partsOf(text, 'open').join('') : text;
+}
+
+function partsOf(text: string, wanted: 'open' | 'private'): string[] {
   let [depth, ticks] = [0, 0];
-  return text
-    .split(/(<\/?private(?:\s+\w+=[^<>]{0,200})?\s*>)/i)
-    .filter((part, index, parts) => {
-      const isNamed = ticks % 2 === 1 && parts[index - 1]?.endsWith('`') && parts[index + 1]?.startsWith('`');
-      if (index % 2 === 0)
-        ticks = (part.includes('\n') ? 0 : ticks) + part.slice(part.lastIndexOf('\n') + 1).split('`').length - 1;
-      if (index % 2 === 0 || isNamed) return depth === 0;
-      depth = Math.max(0, depth + (part[1] === '/' ? -1 : 1));
-      return false;
-    })
-    .join('');
+  return text.split(/(< ?\/? ?private(?:\s+\w+=[^<>]{0,200})?\s*>)/i).filter((part, index, parts) => {
+    const isNamed = ticks % 2 === 1 && parts[index - 1]?.endsWith('`') && parts[index + 1]?.startsWith('`');
+    if (index % 2 === 0)
+      ticks = (part.includes('\n') ? 0 : ticks) + part.slice(part.lastIndexOf('\n') + 1).split('`').length - 1;
+    if (index % 2 === 0 || isNamed) return (depth === 0) === (wanted === 'open');
+    depth = Math.max(0, depth + (/^< ?\//.test(part) ? -1 : 1));
+    return false;
+  });
+}
+
+/** The names and numbers that stand only in a message's private text, which the assistant may repeat without the tags. */
+function privateWords(text: string): string[] {
+  if (!text.includes('<')) return [];
+  const open = new Set(wordsIn(withoutPrivate(text)));
+  const isCapital = (word = '') => /^\p{Lu}/u.test(word);
+  return partsOf(text, 'private')
+    .flatMap((part) => part.slice(0, ANSWER).split(/[.!?]\s|\n/))
+    .map(wordsIn)
+    .flatMap((words) =>
+      words.filter(
+        (word, index) =>
+          // Any word is in capitals at a sentence's start.
+          words.length === 1 || /[\d@]/.test(word) || (isCapital(word) && (index > 0 || isCapital(words[1]))),
+      ),
+    )
+    .filter((word) => word.length >= 4 && !open.has(word))
+    .slice(0, MOST_PRIVATE);
 }
 
 export function asksForSecret(words: string): Exchange['asksSecret'] {
@@ -66,14 +88,23 @@ export function asksForSecret(words: string): Exchange['asksSecret'] {
   return SECRET_NAME.test(near) || /\b(?:key|log ?in)\b/i.test(near) ? 'perhaps' : undefined;
 }
 
-/** Notes the secrets in an answer, so that `cleanText` takes them out here and in all that follows. */
+/** Notes what the assistant's words ask for. After a refusal, the next message may be a second try. */
+export function noteReply(exchange: Exchange, words: string): void {
+  const asks = asksForSecret(words);
+  const isOpen = exchange.isPending && (asks === undefined || asks === 'perhaps');
+  exchange.asksSecret = isOpen ? (words.length < BRIEF && REFUSED.test(words)) || 'perhaps' : asks;
+}
+
+/** Notes the secrets in the user's message, so that `cleanText` takes them out here and in all that follows. */
 export function noteAnswer(exchange: Exchange, answer: string, asked: Exchange['asksSecret']): void {
-  if (!asked) return;
-  const words = wordsIn(answer.slice(0, ANSWER));
+  const isAsked = Boolean(asked) && asked !== 'perhaps';
+  const words = asked ? wordsIn(answer.slice(0, ANSWER)) : [];
   // In a longer answer to no plain question, such a word may as well be an id.
-  const plain = asked !== 'perhaps' || words.length <= SHORT ? words.filter(isOnlyPassword) : [];
-  const marks = [...plain, ...(asked === 'perhaps' ? [] : valuesIn(answer))].map(secretMark);
+  const plain =
+    isAsked || words.length <= SHORT ? words.filter(words.length === 1 ? isPlainlyPassword : isOnlyPassword) : [];
+  const marks = [...privateWords(answer), ...plain, ...(isAsked ? valuesIn(answer) : [])].map(secretMark);
   if (marks.length > 0) exchange.secrets = [...new Set([...(exchange.secrets ?? []), ...marks])].slice(-MOST_SECRETS);
+  exchange.isPending = isAsked || /password/i.test(answer.slice(0, BRIEF)) || undefined;
 }
 
 /** An answer without a passphrase. Its words are ordinary ones, so they are taken out of this message alone. */
@@ -86,8 +117,12 @@ export function withoutPassphrase(answer: string): string {
 export function valuesIn(answer: string): string[] {
   const text = answer.slice(0, 600).trim();
   const words = wordsIn(text);
-  const pointedAt =
-    /(?:\b(?:it['’]?s|is|use|try|user \S+ password)| \/|[:=：]) *["'`]?([^\s"'`]+)["'`]?\.?$/i.exec(text)?.[1] ?? '';
+  const [clause = ''] = text.split(/[,;.] /);
+  const pointedAt = (part: string) =>
+    /(?:\b(?:it['’]?s|is|use|try|user \S+ password)| \/|[:=：]) *["'`]?([^\s"'`]+)["'`]?\.?$/i.exec(part)?.[1] ?? '';
+  const shown = [text, clause].flatMap((part) => (wordsIn(part).length <= 6 ? bare(pointedAt(part)) : []));
+  // A user's name and a password, each on its line.
+  const isAlone = words.length === 1 || (words.length === 2 && text.includes('\n'));
   const isPlain = /^(?:continue|proceed|cancel|skip|none|nope|yeah|sure|okay|done|later|unknown|empty|thanks|stop)$/i;
   return words.filter((word) => {
     if (
@@ -97,7 +132,7 @@ export function valuesIn(answer: string): string[] {
     )
       return false;
     const isOdd = word.length >= 6 && /\d|\w[!#$%&*+=@^]|[a-z][A-Z].*[A-Z]|-\w+-\w+-/.test(word);
-    return isOdd || words.length === 1 || (words.length <= 6 && word === bare(pointedAt));
+    return isOdd || isAlone || shown.includes(word);
   });
 }
 

@@ -173,7 +173,11 @@ function isJustAfter(earlier: string, later: string): boolean {
 
 function joinExchanges(known: Exchange, later: Exchange): Exchange {
   const secrets = [...new Set([...(known.secrets ?? []), ...(later.secrets ?? [])])];
-  return { asksSecret: later.asksSecret, secrets: secrets.length > 0 ? secrets : undefined };
+  return {
+    asksSecret: later.asksSecret,
+    isPending: later.isPending,
+    secrets: secrets.length > 0 ? secrets : undefined,
+  };
 }
 
 function changesIn(acts: readonly StoredAct[], entry: Where & { readonly at: string }): Change[] {

@@ -4,7 +4,7 @@ import type { SessionEvent } from '../../core/assistants/event';
 import { quietly } from '../../core/errors';
 import { admit } from '../../core/record/admit';
 import type { Change, EventEntry } from '../../core/record/entries';
-import { valuesIn } from '../../core/record/exchange';
+import { valuesIn, withoutPrivate } from '../../core/record/exchange';
 import type { Head } from '../../core/record/head';
 import type { Observed } from '../../core/record/observed';
 import { mayWrite } from '../../core/shell/writes';
@@ -95,7 +95,9 @@ export function recordEvent(
 function observedIn(event: SessionEvent, head: Head): readonly Observed[] {
   switch (event.kind) {
     case 'prompt':
-      return [{ kind: 'said', text: event.text, byClient: event.byClient || event.text === '' || undefined }];
+      return [
+        { kind: 'said', text: event.text, byClient: event.byClient || withoutPrivate(event.text) === '' || undefined },
+      ];
     case 'tool': {
       const { files, edits, ran, keepsRun, observed = [] } = event;
       return [

@@ -2,6 +2,7 @@ import { CONTEXT_BYTES, type Reply, type SessionEvent } from '../../core/assista
 import { causeOf, errorCode } from '../../core/errors';
 import { isPausedAt, scrub } from '../../core/record/barrier';
 import type { Offer } from '../../core/record/entries';
+import { withoutPrivate } from '../../core/record/exchange';
 import { emptyHead, hasHad, type Head } from '../../core/record/head';
 import { uniqueName } from '../../io/files';
 import type { Location } from '../../io/location';
@@ -71,7 +72,8 @@ export async function handle(
   const isLost = before?.booted?.pid !== undefined && !isAlive(before.booted.pid);
   const isDue = before && log.isKept ? log.head.booted?.event === id || isLost : event.kind === 'start';
   const call: Call = {
-    event,
+    // Only the record sees private text, so as to know its names where they are repeated.
+    event: event.kind === 'prompt' ? { ...event, text: withoutPrivate(event.text) } : event,
     id,
     client,
     before: before ?? emptyHead(),

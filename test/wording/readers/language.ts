@@ -2,7 +2,13 @@ import { readMessage } from '../../../src/core/language/message';
 import { withoutQuestions } from '../../../src/core/language/questions';
 import { sentencesOf } from '../../../src/core/language/sentences';
 import { stemOf } from '../../../src/core/language/terms';
-import { asksForSecret, valuesIn, withoutPassphrase, withoutPrivate } from '../../../src/core/record/exchange';
+import {
+  asksForSecret,
+  noteReply,
+  valuesIn,
+  withoutPassphrase,
+  withoutPrivate,
+} from '../../../src/core/record/exchange';
 import { isByClient, userWords } from '../../../src/core/record/user-words';
 
 /** Whether the message's end is surely the user's own. */
@@ -19,6 +25,11 @@ export const afterPaste = (text) => userWords(text).split('\n').at(-1);
 export const open = withoutPrivate;
 export const byClient = isByClient;
 export const asksSecret = asksForSecret;
+export function asksAgain(text) {
+  const exchange = { isPending: true, asksSecret: undefined };
+  noteReply(exchange, text);
+  return exchange.asksSecret;
+}
 export const isPassphrase = (text) => withoutPassphrase(text) !== text;
 export const secret = (text) => valuesIn(text).join(' ');
 

@@ -1,6 +1,5 @@
 import { field } from '../../data';
 import { HandshakeError } from '../../errors';
-import { withoutPrivate } from '../../record/exchange';
 import { userWords } from '../../record/user-words';
 import type { Adapter, Happening, Payload, SessionEvent } from '../event';
 import type { Agent } from '../names';
@@ -54,7 +53,7 @@ export function readEvent(
     adapter.agent === 'claude' && (payload.source === 'sdk' || variables?.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli');
   return {
     ...happening,
-    ...(kind === 'prompt' && { text: withoutPrivate(userWords(happening.text)) }),
+    ...(kind === 'prompt' && { text: userWords(happening.text) }),
     ...(kind === 'turn-end' && happening.request && { request: userWords(happening.request) }),
     ...(ran &&
       (adapter.lacksResults ?? !transcript) && { keepsRun: Boolean(ran.exitCode) || !ONLY_LOOKS.test(ran.command) }),
