@@ -97,6 +97,32 @@ describe('what the record never holds', () => {
     assert.doesNotMatch(all, /tr0ub4dor/);
   });
 
+  it('is an answered password inside other signs, or in a note of the assistant', async () => {
+    const session = transcribed(project, 'a');
+    await session.turn('Load the fares', 'What is the password?');
+    await session.prompt('ana:zebulon');
+    await project.call('note', { kind: 'task', text: 'Log in with zebulon' }, { actor: 'claude' });
+    await session.stop('Tried _zebulon_, [zebulon], zebulon/ana, ‘zebulon’ and x?p=zebulon&a=zebulon. Is it zebulon?');
+    assert.match(project.read(), /Log in with .*redacted/);
+    assert.doesNotMatch((await stored()) + project.read(), /zebulon/);
+  });
+
+  it('is a password from a turn that a fork repeats', async () => {
+    const [first, fork] = ['a', 'b'].map((id) => transcribed(project, id));
+    await first.turn('Load the fares', 'What is the password?');
+    await first.turn('zebulon', 'I am in.');
+    fs.copyFileSync(first.path, fork.path);
+    await fork.turn('Load the taxes too', 'I loaded the taxes with zebulon.');
+    const all = await stored();
+    assert.match(all, /I loaded the taxes with/);
+    assert.doesNotMatch(all, /zebulon/);
+  });
+
+  it('is a message that can only be a password, though nobody was heard to ask', async () => {
+    await transcribed(project, 'a').turn('Zebulon-77!', 'I am in.');
+    assert.doesNotMatch(await stored(), /zebulon/i);
+  });
+
   it('is a passphrase of ordinary words, or a password that was only hinted at', async () => {
     const session = transcribed(project, 'a');
     await session.turn('Load the fares into the database', 'What is the passphrase of the key?');

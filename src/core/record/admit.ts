@@ -36,6 +36,16 @@ export function admit(observed: Observed, id: string, exchange: Exchange, around
   }));
 }
 
+/** Learns from a message which words are secret, also where it is not kept. Gives what a user's message was asked for. */
+export function overhear(observed: Observed, exchange: Exchange): Exchange['asksSecret'] {
+  if (observed.kind === 'replied' || observed.kind === 'asked') noteReply(exchange, observed.text);
+  if (observed.kind !== 'said') return undefined;
+  const asked = observed.answers === undefined ? exchange.asksSecret : asksForSecret(observed.answers);
+  noteAnswer(exchange, observed.text, asked);
+  if (!observed.midTurn && !observed.byClient) exchange.asksSecret = undefined;
+  return asked;
+}
+
 type Placed = Deed & { readonly where?: Where };
 
 function deedsOf(observed: Observed, cwd: string, exchange: Exchange, around: Surroundings): Placed[] {
@@ -47,19 +57,16 @@ function deedsOf(observed: Observed, cwd: string, exchange: Exchange, around: Su
       return where?.path ? [{ given, path: line(where.path), where }] : [];
     });
   const row = observed.id && rowOf(observed.id);
+  const asked = overhear(observed, exchange);
   switch (observed.kind) {
     case 'said': {
       const { midTurn, answers, byClient, parent } = observed;
-      const asked = answers === undefined ? exchange.asksSecret : asksForSecret(answers);
-      noteAnswer(exchange, observed.text, asked);
       const words = asked === 'plainly' ? withoutPassphrase(observed.text) : observed.text;
-      if (!midTurn && !byClient) exchange.asksSecret = undefined;
       const said = { midTurn, byClient, answers: answers && line(answers), parent: parent && rowOf(parent), row };
       return [{ kind: 'said', text: byClient ? '' : text(words).trim(), ...said }];
     }
     case 'replied':
     case 'asked':
-      noteReply(exchange, observed.text);
       return [{ kind: observed.kind, text: text(observed.text).trim(), row }];
     case 'compacted':
       return [{ kind: 'compacted', text: text(observed.text) }];

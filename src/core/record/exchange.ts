@@ -33,7 +33,7 @@ const WORD = /[^\s"'`“”「」：。，]+/g;
 export function cleanText(text: string, most: number, { secrets = [] }: Exchange = {}): string {
   const open = withoutPrivate(text.includes('\x1b') ? withoutColours(text) : text);
   const scan = (part: string) => {
-    const known = secrets.length > 0 ? replaceWords(part, (word) => secrets.includes(secretMark(word))) : part;
+    const known = withoutMarked(part, secrets);
     return mayHoldSecret(known) ? redact(known) : known;
   };
   const whole = open.length > 2 * SCANNED ? scan(open.slice(0, SCANNED)) + scan(open.slice(-SCANNED)) : scan(open);
@@ -98,11 +98,20 @@ export function noteReply(exchange: Exchange, words: string): void {
 /** Notes the secrets in the user's message, so that `cleanText` takes them out here and in all that follows. */
 export function noteAnswer(exchange: Exchange, answer: string, asked: Exchange['asksSecret']): void {
   const isAsked = Boolean(asked) && asked !== 'perhaps';
-  const words = asked ? wordsIn(answer.slice(0, ANSWER)) : [];
+  // A program may have asked, on the user's own screen.
+  const words = asked || /^(?=.*\d)\S*[A-Z]\S*$/.test(answer.slice(0, BRIEF)) ? wordsIn(answer.slice(0, ANSWER)) : [];
   // In a longer answer to no plain question, such a word may as well be an id.
   const plain =
-    isAsked || words.length <= SHORT ? words.filter(words.length === 1 ? isPlainlyPassword : isOnlyPassword) : [];
-  const marks = [...privateWords(answer), ...plain, ...(isAsked ? valuesIn(answer) : [])].map(secretMark);
+    isAsked || words.length <= SHORT
+      ? words.filter(asked && words.length === 1 ? isPlainlyPassword : isOnlyPassword)
+      : [];
+  const values = isAsked ? valuesIn(answer) : [];
+  const marks = [
+    ...privateWords(answer),
+    ...plain,
+    ...values,
+    ...values.flatMap((value) => /^\w+:(.{4,})/.exec(value)?.[1] ?? []),
+  ].map(secretMark);
   if (marks.length > 0) exchange.secrets = [...new Set([...(exchange.secrets ?? []), ...marks])].slice(-MOST_SECRETS);
   exchange.isPending = isAsked || /password/i.test(answer.slice(0, BRIEF)) || undefined;
 }
@@ -140,11 +149,13 @@ function wordsIn(text: string): string[] {
   return (text.match(WORD) ?? []).map(bare);
 }
 
-function replaceWords(text: string, isSecret: (word: string) => boolean): string {
+/** A text without the words that have these marks, also where one is part of an option, an address or emphasis. */
+export function withoutMarked(text: string, marks: readonly string[]): string {
+  if (marks.length === 0) return text;
   return text.replace(WORD, (found) => {
-    const parts = [bare(found), ...found.split(/[=:@,;()|]|^-\w/).map(bare)];
-    const secret = parts.find((part) => part.length >= 4 && isSecret(part));
-    return secret ? found.replace(secret, REDACTED) : found;
+    const parts = [found, ...found.split(/[=:@,;()|]|^-\w/), ...bare(found).split(/[=&/<>[\]{}‘’]|[!?_]+$|^_+/)];
+    const known = [...new Set(parts.map(bare))].filter((part) => part.length >= 4 && marks.includes(secretMark(part)));
+    return known.reduce((word, secret) => word.replaceAll(secret, REDACTED), found);
   });
 }
 

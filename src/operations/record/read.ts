@@ -1,5 +1,5 @@
 import type { StoredAct } from '../../core/record/acts';
-import { admit, type Surroundings } from '../../core/record/admit';
+import { admit, overhear, type Surroundings } from '../../core/record/admit';
 import { type Barrier, isPausedAt } from '../../core/record/barrier';
 import type { ReadingState, Source } from '../../core/record/entries';
 import { cleanText } from '../../core/record/exchange';
@@ -144,6 +144,8 @@ class Intake {
     if (observed.kind === 'listed') observed = { ...observed, steps: this.ownSteps(observed.steps) };
     if (observed.kind === 'compacted' && state.partial) return;
     if (observed.kind === 'compacted' && state.began) this.claimed.push(id);
+    // A later turn that is kept may use a password from this one.
+    if (state.away !== undefined) overhear(observed, state);
     if (state.away === undefined || observed.kind === 'rewound')
       this.acts.push(...admit(observed, id, state, this.around));
     else if (
