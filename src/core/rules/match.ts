@@ -143,6 +143,11 @@ function readings({ program, args, wrappers, launcher }: Call): (readonly string
   if (isInterpreter(program)) inner.push(from(0));
   if (PACKAGE_MANAGER.test(program) && (program !== 'npm' || operands[0] === 'run'))
     inner.push(from(operands[0] === 'workspace' ? 2 : Number(operands[0] === 'run')));
+  // After `run` stands a task of the project, or a program.
+  if (/^(?:hatch|pixi|rye|devbox)$/.test(program) && operands[0] === 'run') inner.push(from(1));
+  const started = program === 'find' ? args.findIndex((arg) => arg.startsWith('-exec')) : -1;
+  if (started >= 0) inner.push(args.slice(started + 1));
+  if (program === 'git' && operands[1] === 'foreach') inner.push(from(2).flatMap((arg) => arg.split(' ')));
   // What runs in a container follows its name, which may follow options that are not known.
   const exec = /^(?:docker(?:-compose)?|podman|kubectl)$/.test(program)
     ? operands.slice(0, 2).findIndex((word) => /^(?:exec|run)$/.test(word))

@@ -27,6 +27,7 @@ const VAULT: Program = { after: '--' };
 const CLUSTER: Program = {
   valued: '-f --filename -n --namespace --context --kube-context --kubeconfig --cluster --user --as',
 };
+const CONDA: Program = { valued: '-n --name -p --prefix', folder: '--cwd', starts: 'run' };
 const COMPOSE = '-f --file -p --project-name --profile --env-file --project-directory';
 
 const PROGRAMS: Readonly<Record<string, Program>> = {
@@ -48,6 +49,11 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   time: passes('-f -o'),
   nice: passes('-n'),
   timeout: passes('-s -k --signal --kill-after'),
+  gtimeout: passes('-s -k --signal --kill-after'),
+  ionice: passes('-c -n'),
+  setsid: passes(),
+  caffeinate: passes('-t -w'),
+  'xvfb-run': passes('-s -n --server-args'),
   stdbuf: passes('-i -o -e'),
   xargs: passes('-I -n -P -d -L'),
   corepack: { starts: '*' },
@@ -70,7 +76,17 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   pipenv: { starts: 'run' },
   pipx: { valued: '--spec', starts: 'run' },
   pdm: { valued: '-p --project', starts: 'run' },
-  conda: { valued: '-n --name -p --prefix', folder: '--cwd', starts: 'run' },
+  hatch: { valued: '-e --env' },
+  pixi: { valued: '-e --environment' },
+  conda: CONDA,
+  mamba: CONDA,
+  micromamba: CONDA,
+  coverage: { valued: '--source --omit --rcfile', starts: 'run' },
+  py: { starts: '-m' },
+  nvm: { starts: 'exec' },
+  fnm: { valued: '--using', starts: 'exec' },
+  asdf: { starts: 'exec' },
+  volta: { valued: '--node --npm', starts: 'run' },
   python: { valued: '-W -X -c', starts: '-m' },
   bundle: { starts: 'exec' },
   sail: { starts: '*' },
