@@ -1,14 +1,16 @@
 /** A message that starts so was written by a client, a hook or another agent. */
 const NOT_THE_USER =
-  /^(?:\[Request interrupted|\[SYSTEM NOTIFICATION|Operation stopped by hook|\w+ hook (?:feedback|error|blocking error|additional context)|Caveat: The messages below|Base directory for this skill|This session is being continued from a previous|Another Claude session sent|The user wants to clarify these questions|Tool loaded\.$|System: Please continue\.$|# AGENTS\.md instructions|# Handshake: |Handshake's handover|## Handshake, for this turn|\{\s*"(?:task_id|type|tool_use_id)")/;
+  /^(?:\[Request interrupted|Operation stopped by hook|\w+ hook (?:feedback|error|blocking error|additional context)|Caveat: The messages below|Base directory for this skill|This session is being continued from a previous|The user wants to clarify these questions|Tool loaded\.$|System: Please continue\.$|# AGENTS\.md instructions|# Handshake: |Handshake's handover|## Handshake, for this turn|\{\s*"(?:task_id|type|tool_use_id)")/;
 
 /** Elements that clients put around or beside what the user typed. Other tags are the user's own text. */
 const CLIENT_TAG =
   /<(ide_\w+|[a-z]+[-_]notification|system[-_](?:reminder|instruction)|heartbeat|hook_\w+|[a-z-]+-hook|local-command-\w+|bash-(?:input|stdout|stderr)|(?:teammate|agent|cross-session)-message|skill(?:[-_]\w+)?|environment_context|user_(?:instructions|info|shell_command)|turn_aborted|session_context|current_datetime|timestamp|attached_files|open_and_recently_viewed_files|code_selection|image_files|additional_data|editorContext|reminderInstructions|attachments)(?: [^>]*)?>[^]*?(?:<\/\1>|$)/g;
 
-/** A prompt that starts so begins a turn, though no person wrote it. */
-const BY_CLIENT =
-  /^\s*(?:<(?:[a-z]+[-_]notification|(?:teammate|agent|cross-session)-message|heartbeat)[ >]|\[SYSTEM NOTIFICATION|Another Claude session sent)/;
+/** A prompt that starts so begins a turn, though the user typed none of it: a timer, a plugin or another sender did. */
+const WAKES =
+  /^\s*(?:<(?:[a-z]+[-_]notification>|scheduled-task |channel source=|github-webhook-activity>|codex_internal_context|user_action>)|\[SYSTEM (?:NOTIFICATION|DIRECTIVE)|Another Claude session sent)/;
+/** So does one that is only such an element. */
+const MESSAGE = /^\s*<(?:(?:teammate|agent|cross-session)-message|heartbeat)[ >]/;
 
 const PASTE = /<pasted_content\b([^>]*)>\n?([^]*?)\n?(?:<\/pasted_content(?:\1)?>|$)/g;
 
@@ -18,13 +20,14 @@ const CLIENT_COMMAND =
 
 /** A prompt without what the client added, and with each paste in a code fence. Empty when none of it is the user's. */
 export function userWords(prompt: string): string {
+  if (WAKES.test(prompt)) return '';
   // Compiling the patterns for tags is a good part of a hook's time.
   const words = /<|## My request|--- Content from|exiting plan mode/.test(prompt) ? withPastes(prompt) : prompt.trim();
   return NOT_THE_USER.test(words) || (words.startsWith('/') && CLIENT_COMMAND.test(words)) ? '' : words;
 }
 
 export function isByClient(prompt: string): boolean {
-  return BY_CLIENT.test(prompt);
+  return WAKES.test(prompt) || MESSAGE.test(prompt);
 }
 
 /** A paste is set aside first, since what it holds is no tag or heading of the client's. */
@@ -47,8 +50,6 @@ function withPastes(prompt: string): string {
 }
 
 function unwrapped(prompt: string): string {
-  // What follows a notification's closing tag is the client's too.
-  if (/^\s*<[a-z]+[-_]notification>/.test(prompt)) return '';
   const typed = /<user_query>([^]*?)<\/user_query>/.exec(prompt)?.[1] ?? prompt;
   // Codex puts headings of its own, which end in a colon, before the request.
   const heading =
