@@ -212,6 +212,12 @@ describe('a red run', () => {
       assert.equal(runs.reduce(withRun, []).includes(runs[0]), stays);
     });
   }
+
+  it('stands beside a green run that looks alike and passed far fewer tests', () => {
+    const [red] = outcome('make test', '1 failed, 40 passed in 1s', 1).runs;
+    const stands = (output) => withRun([red], outcome('ONLY=fares make test', output, 0).runs[0]).includes(red);
+    assert.deepEqual(['2 passed in 1s', '38 passed in 1s', 'done'].map(stands), [true, false, false]);
+  });
 });
 
 describe('what a command line did to the code', () => {

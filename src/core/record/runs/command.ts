@@ -25,7 +25,7 @@ const TASKS: Readonly<Record<CheckKind, RegExp>> = {
 const NO_CHECK_TASK = /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db)(?:$|[:_-])|^db:|Classes$/;
 const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help|cache|config|rule)$/;
 const NO_CHECK_OPTION =
-  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|show-only|dry(?:-run)?(?:=.*)?|init|showConfig|print-config|clearCache)|-h|-version|-list(?:=.*)?)$/;
+  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|setup-plan|noCheck|exit-zero|show-only|dry(?:-run)?(?:=.*)?|init|showConfig|print-config|clearCache)|-h|-version|-list(?:=.*)?)$/;
 /** Options that mean something else in other programs. */
 const NO_CHECK_CALL =
   /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|(?:tox|nox) -l|tsc .*--clean|ruff clean)$/;
@@ -39,10 +39,10 @@ export const BY_NAME = '-k -t -g -e -run --grep --testNamePattern --test-name-pa
 );
 export const BY_PACKAGE = '-F --filter --workspace -p --package -pl --projects --project --manifest-path'.split(' ');
 const BY_PART =
-  '-m -skip --skip --test --bin --shard --ignore --exclude --deselect --tag --group --testsuite --testPathPattern --testPathPatterns --testPathIgnorePatterns --grep-invert --spec -c --config';
+  '-m -skip --skip --test --bin --shard --ignore --exclude --deselect --tag --group --testsuite --testPathPattern --testPathPatterns --testPathIgnorePatterns --grep-invert --ignore-glob -Dgroups -DexcludedGroups -rf --resume-from --spec -c --config';
 /** Options that choose a part by themselves. */
 const PART =
-  /^--(?:lib|doc|bins|changed|changedSince|onlyChanged|onlyFailures|only-failures|lf|last-failed|affected|ignored|invert|new|new-from-rev|short)$/;
+  /^--(?:lib|doc|bins|changed|changedSince|onlyChanged|onlyFailures|only-failures|lf|last-failed|affected|ignored|invert|new|new-from-rev|short|examples|benches|lastCommit|only-changed|testmon|stale|failed|rerun-failed|next-failure|dirty)$/;
 /** Options that choose a part in one program, and nothing in others. */
 const OWN_PART = /^(?:(?:mocha|bats) -f|rails -n|jest -o)$/;
 /** Options whose value chooses nothing. */

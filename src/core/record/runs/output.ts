@@ -9,6 +9,10 @@ export interface CheckOutput extends Pick<Run, 'passed' | 'tally' | 'failing' | 
   readonly endsRed: boolean;
   /** Its summary is of a kind that is printed once, at the end, and not for each package. */
   readonly isFinal: boolean;
+  /** Something after its last summary speaks of a failure, as a task runner or a coverage tool may in any words. */
+  readonly isDoubted: boolean;
+  /** Its summary may have a failure above it that a cut would hide: that of another assembly, or the same runner's list. */
+  readonly needsStart: boolean;
   /** A compiler or a linter has found errors. */
   readonly hasErrors: boolean;
   /** A build or a linter says that it succeeded. */
@@ -81,7 +85,7 @@ const RED_TESTS =
 const RED_CODE =
   /^(?:Failed to compile|error: could not compile|error\[E\d+\]|(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|\S+\.go:\d+:\d+: |\d+:\d+ +error |ESLint found too many)/;
 const RED_TASK =
-  /^(?:npm (?:ERR!|error) |.*\bBUILD FAIL|Build FAILED|make(?:\[\d\])?: \*\*\*|.*\b(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+)\b|.*ERROR +(?:task|run) failed|\S+ \S+: Exited with code [1-9]|error:? (?:script|"\S+" exited|Command failed|Recipe .* failed)|panic: )/;
+  /^(?:npm (?:ERR!|error) |.*\bBUILD FAIL|Build FAILED|make(?:\[\d\])?: \*\*\*|.*\b(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+)\b|.*ERROR +(?:task|run) failed|\S+ \S+: Exited with code [1-9]|error:? (?:script|"\S+" exited|Command failed|[Rr]ecipe .* failed)|panic: )/;
 /** Go and Cargo say so of each package, and add a line at the very end if any failed. */
 const GREEN_PACKAGE = /^(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|test result: ok\. [1-9])/;
 const GREEN_TESTS =
@@ -89,12 +93,13 @@ const GREEN_TESTS =
 const BUILT =
   /^(?:.*\bBUILD SUCCESS|Build succeeded|All checks passed|Success: no issues|.*[Cc]ompiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|0 issues|Checked \d+ files? in |Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
 const NO_TESTS =
-  /no tests? (?:to run|ran|found|files)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches/i;
+  /no tests? (?:to run|ran|(?:were )?found|files|executed)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches/i;
 /** The statuses of a program that was interrupted or killed, as shells, Python and Windows give them. */
 export const KILLED = [129, 130, 137, 143, -2, -9, -15, 0xc000013a, 0xc000013a - 2 ** 32];
 /** Many runners catch the signal, and end with the status of a failure. */
 const INTERRUPTED =
   /^(?:\.*\^C|(?:!+ )?KeyboardInterrupt\b|signal: (?:interrupt|terminated)$|\d+ interrupted$|Interrupted(?:\. Exiting| while running)|RSpec is shutting down|Cancell?ing (?:test run|due to (?:interrupt|signal))|make\S*: \*\*\* .*(?:Interrupt|Terminated|Error 130$)|(?:npm|error|ELIFECYCLE|process didn't).*(?:\bSIG(?:INT|TERM)\b|code 130\b))/;
+const DOUBT = /(?<![\w/.-]|\b0 )(?:failed|error|aborted|fault)(?![\w/-]|\.\w)/i;
 const ECHOED_SCRIPT = /^(?:$|[$>] |\(.*no output\)|\(empty\)|Process Group PGID|<.*exit code \d+>)/;
 
 const COUNTS = {
@@ -113,6 +118,8 @@ const STOPPED: CheckOutput = {
   errors: [],
   endsRed: false,
   isFinal: false,
+  isDoubted: false,
+  needsStart: false,
   hasErrors: false,
   isBuilt: false,
   isStopped: true,
@@ -148,12 +155,16 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
   const isRedTests = Boolean(total(ofTests, COUNTS.failed)) || has(RED_TESTS) || (named.length > 0 && !isFinal);
   const hasErrors = has(RED_CODE) || Boolean(failed && !isRedTests);
   const isRed = isRedTests || hasErrors || has(RED_TASK);
-  const isNone = has(NO_TESTS) && !passed && !has(GREEN_PACKAGE) && !isRed;
+  const isSourceless = has(/^> Task \S*:test NO-SOURCE/) && !has(/^> Task \S*[tT]est(?! NO-SOURCE)\b/);
+  const isNone = (has(NO_TESTS) || isSourceless) && !passed && !has(GREEN_PACKAGE) && !isRed;
   const tally = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(', ') || undefined;
+  const isSummary = (line: string) => [TALLY_LINE, GREEN_TESTS, GREEN_PACKAGE].some((pattern) => pattern.test(line));
   const signs = {
     tests: isRedTests ? 'red' : isNone ? 'none' : isGreen ? 'green' : undefined,
     endsRed: Boolean(total(ofTests.slice(-1), COUNTS.failed)) || lines.findLast(Boolean) === 'FAIL',
     isFinal,
+    isDoubted: lines.slice(lines.findLastIndex(isSummary) + 1).some((line) => DOUBT.test(line)),
+    needsStart: has(/^Passed! /) || /^\d+ passed \(/.test(lines[0] ?? ''),
     isStopped,
     hasErrors,
     isBuilt: has(BUILT) && !isRed,

@@ -18,7 +18,18 @@ export function withRun<R extends Run>(runs: readonly R[], later: R): R[] {
   const isSame = (run: R) => isHere(run) && run.command === later.command;
   // A run whose end was not seen leaves the last known result standing.
   if (later.passed === undefined) return runs.some(isSame) ? [...runs] : [...runs, later];
-  return [...runs.filter((run) => !isSame(run) && !(isHere(run) && isOutdated(run, later))), later];
+  const isReplaced = (run: R) => (isSame(run) || (isHere(run) && isOutdated(run, later))) && !ranFewer(run, later);
+  return [...runs.filter((run) => !isReplaced(run)), later];
+}
+
+/**
+ * A green run that looks as wide as a red one, and passed under half as many tests, was filtered in a way that its
+ * words do not show. Cargo counts for each target, so its sum depends on how much of the output was kept.
+ */
+function ranFewer(run: Run, later: Run): boolean {
+  const [was, is] = [run, later].map(({ tally }) => Number(/(\d+) passed/.exec(tally ?? '')?.[1]));
+  const isAlike = run.passed === false && later.passed === true && String(run.scope) === String(later.scope);
+  return isAlike && 2 * Number(is) < Number(was) && !later.command.startsWith('cargo');
 }
 
 function isOutdated(run: Run, later: Run): boolean {

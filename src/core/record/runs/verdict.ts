@@ -17,6 +17,8 @@ interface Called {
 
 /** These do not fail in practice, so a status that is not 0 is another's. A `cd` that fails says so. */
 const HARMLESS = /^(?:|cd|pushd|popd|echo|printf|export|unset|set|true|sleep|pwd|date|tail|head|tee)$/;
+/** These run several suites and go on after one has failed, so the last summary speaks for the last alone. */
+const GOES_ON = /^(?:npm .*(?:--workspaces|-ws)|pnpm .*--no-bail|make .*-k)(?: |$)/;
 /** The statuses of a command that timed out or was killed. */
 const STOPPED = [124, ...KILLED];
 
@@ -42,6 +44,8 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     (call) =>
       TASK_RUNNER.test(call.program) && !call.args.some(isFormatting) && !checks.some((each) => each.call === call),
   );
+  // What is said after the summary may be another command's.
+  const isDoubted = shown.isDoubted && onlyTest !== undefined && !hasFollower(onlyTest.call, commands);
   const suspects = suspectsAmong(open, shown, hasRival);
 
   const verdictOf = (called: Called): boolean | undefined => {
@@ -55,7 +59,7 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     if (statusOf(call, commands, ran) !== undefined && mates(call, commands).length === 0) return false;
     if (suspects.includes(called)) return suspects.length === 1 ? false : undefined;
     if (!isWhole(call, commands, ran, shown)) return undefined;
-    if (isTest(called)) return (called === onlyTest && shown.tests === 'green') || undefined;
+    if (isTest(called)) return (called === onlyTest && shown.tests === 'green' && !isDoubted) || undefined;
     const isSilent = shown.isSilent && ran.exitCode === 0 && isShownWhole(call, commands);
     return isSilent || (shown.isBuilt && checks.length === 1 && !hasRival) || undefined;
   };
@@ -143,6 +147,11 @@ function isNeededBy(call: SimpleCommand, later: SimpleCommand, commands: readonl
   );
 }
 
+function hasFollower(call: SimpleCommand, commands: readonly SimpleCommand[]): boolean {
+  const later = commands.slice(commands.indexOf(call) + 1 + filtersOf(call, commands).length);
+  return later.some(({ program }) => !HARMLESS.test(program));
+}
+
 /** The commands that its output is piped through. */
 function filtersOf(call: SimpleCommand, commands: readonly SimpleCommand[]): SimpleCommand[] {
   const rest = commands.slice(commands.indexOf(call));
@@ -155,11 +164,13 @@ function isWhole(call: SimpleCommand, commands: readonly SimpleCommand[], ran: R
   if (ran.running || isStopped || (call.flow.isLooped && ran.exitCode !== 0)) return false;
   const lines = ran.output.trimEnd().split('\n').length;
   const readers =
-    call.flow.isRedirected && call.flow.then !== '|'
+    call.flow.isLooped || (call.flow.isRedirected && call.flow.then !== '|')
       ? commands.slice(commands.indexOf(call) + 1)
       : filtersOf(call, commands);
+  const needsStart = shown.needsStart || call.flow.isLooped || GOES_ON.test([call.program, ...call.args].join(' '));
   return readers.every(({ program, args }) => {
-    if (program === 'head') return lines < Number(/\d+/.exec(args.join(' '))?.[0] ?? 10);
+    if (program === 'head' || (program === 'tail' && needsStart))
+      return lines < Number(/\d+/.exec(args.join(' '))?.[0] ?? 10);
     if (/^(?:e?grep|rg)$/.test(program))
       return args.some((arg) => /fail/i.test(arg)) !== args.some((arg) => /^-\w*v/.test(arg));
     return /^(?:cat|select-object|out-string)$/i.test(program) || HARMLESS.test(program);
