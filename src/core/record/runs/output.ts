@@ -95,7 +95,7 @@ const BUILT =
 const NO_TESTS =
   /no tests? (?:to run|ran|(?:were )?found|files|executed)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches/i;
 /** The statuses of a program that was interrupted or killed, as shells, Python and Windows give them. */
-export const KILLED = [129, 130, 137, 143, -2, -9, -15, 0xc000013a, 0xc000013a - 2 ** 32];
+export const KILLED = [129, 130, 137, 141, 143, -2, -9, -15, 0xc000013a, 0xc000013a - 2 ** 32];
 /** Many runners catch the signal, and end with the status of a failure. */
 const INTERRUPTED =
   /^(?:\.*\^C|(?:!+ )?KeyboardInterrupt\b|signal: (?:interrupt|terminated)$|\d+ interrupted$|Interrupted(?:\. Exiting| while running)|RSpec is shutting down|Cancell?ing (?:test run|due to (?:interrupt|signal))|make\S*: \*\*\* .*(?:Interrupt|Terminated|Error 130$)|(?:npm|error|ELIFECYCLE|process didn't).*(?:\bSIG(?:INT|TERM)\b|code 130\b))/;

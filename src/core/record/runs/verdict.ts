@@ -57,6 +57,7 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     if (!open.includes(called)) return !(called === onlyTest && shown.endsRed && open.length === 0);
     if (shown.isStopped) return undefined;
     if (statusOf(call, commands, ran) !== undefined && mates(call, commands).length === 0) return false;
+    if (showsOldLog(commands)) return undefined;
     if (suspects.includes(called)) return suspects.length === 1 ? false : undefined;
     if (!isWhole(call, commands, ran, shown)) return undefined;
     if (isTest(called)) return (called === onlyTest && shown.tests === 'green' && !isDoubted) || undefined;
@@ -145,6 +146,13 @@ function isNeededBy(call: SimpleCommand, later: SimpleCommand, commands: readonl
   return (
     decides && then === '&&' && later.flow.statement === statement && commands.indexOf(later) > commands.indexOf(call)
   );
+}
+
+/** Whether the line prints a log that it has not written, whose summary may be any earlier run's. */
+function showsOldLog(commands: readonly SimpleCommand[]): boolean {
+  const isShown = ({ program, args }: SimpleCommand) =>
+    /^(?:cat|tail)$/.test(program) && args.some((arg) => arg.endsWith('.log'));
+  return commands.some(isShown) && commands.every(({ writes, flow }) => writes.length === 0 && !flow.isRedirected);
 }
 
 function hasFollower(call: SimpleCommand, commands: readonly SimpleCommand[]): boolean {
