@@ -47,6 +47,16 @@ describe('what the record never holds', () => {
     assert.doesNotMatch(all, /Zebulon|Quist|4411-07/);
   });
 
+  it('is the summary of a conversation that had private text', async () => {
+    const session = transcribed(project, 'a');
+    const summary = (text) => ({ ...claudeRows.user(text), isCompactSummary: true });
+    await session.turn('Round the fares', 'Done.', summary('The fares were rounded.'));
+    await session.turn('Add tax <private>for the angry client</private>', 'Done.', summary('The client is angry.'));
+    const all = await stored();
+    assert.match(all, /The fares were rounded/);
+    assert.doesNotMatch(all, /angry/);
+  });
+
   it("is a private name in a real hook's report", () => {
     for (const fields of [
       { hook_event_name: 'UserPromptSubmit', prompt: 'Always round up <private>for Zebulon</private>' },

@@ -2,7 +2,7 @@ import type { StoredAct } from '../../core/record/acts';
 import { admit, overhear, type Surroundings } from '../../core/record/admit';
 import { type Barrier, isPausedAt } from '../../core/record/barrier';
 import type { ReadingState, Source } from '../../core/record/entries';
-import { cleanText } from '../../core/record/exchange';
+import { cleanText, withoutPrivate } from '../../core/record/exchange';
 import { type Head, promptMark } from '../../core/record/head';
 import type { PlanStep } from '../../core/record/model';
 import type { Observed, Recorded } from '../../core/record/observed';
@@ -140,7 +140,8 @@ class Intake {
     // A conversation that goes on from another may start with that one's summary, or in the middle of its turn.
     else if (isWords && !state.began) state.away = this.claim(id) ?? state.away ?? this.whoseFolder(observed.cwd);
 
-    state.partial ||= (state.away && state.away !== 'replayed') || undefined;
+    const isPrivate = observed.kind === 'said' && withoutPrivate(observed.text) !== observed.text;
+    state.partial ||= isPrivate || (state.away && state.away !== 'replayed') || undefined;
     if (observed.kind === 'listed') observed = { ...observed, steps: this.ownSteps(observed.steps) };
     if (observed.kind === 'compacted' && state.partial) return;
     if (observed.kind === 'compacted' && state.began) this.claimed.push(id);
