@@ -141,4 +141,144 @@ describe('the proof that an alarm needs', () => {
       new Repo({ 'AGENTS.md': `https://discord.com/api/webhooks/${rest}\n` }).cli(['check']).status;
     assert.deepEqual([check('YOUR_WEBHOOK_ID/YOUR_WEBHOOK_TOKEN'), check('1029384756/aBcDeFgHiJkLmNoPqRsT')], [0, 1]);
   });
+
+  it('is, for a script that became TypeScript, that the line knew it as JavaScript', async () => {
+    const text = '| `shop/cart.js` | The cart |';
+    const repo = new Repo({ 'src/shop/cart.js': 'export const cart = [];\n', 'CLAUDE.md': text });
+    repo.remove('src/shop/cart.js');
+    repo.commit('Add types', { 'src/shop/cart.ts': 'export const cart = [];\n' });
+    assert.equal((await repo.rot(text)).known, 'src/shop/cart.ts');
+    await repo.silent('Import it as `shop/cart.js`, with that extension.');
+  });
+
+  it('is, for a path in a line from after its move, that it is listed', async () => {
+    const repo = new Repo({ 'Sources/Common/a.swift': 'let a = 1\n', 'CLAUDE.md': '# Shop' });
+    repo.remove('Sources/Common');
+    repo.commit('Move', { 'Sources/Audio/a.swift': 'let a = 1\n' });
+    const listed = await repo.rot('- `Sources/Common/`: shared parts');
+    assert.deepEqual([Boolean(listed.info), listed.fix.safe], [false, false]);
+    assert.deepEqual(await found(repo, 'Think of `Sources/Common/` here.'), ['info Sources/Common/']);
+  });
+
+  it('is, under a heading about patterns, that the source file was there', async () => {
+    const text = '## Patterns\n\nColours: `globals.css`, `theme.css`.';
+    const repo = without({ ...filesNamed('web/globals.css', 'web/a.ts'), 'CLAUDE.md': text }, 'web/globals.css');
+    assert.deepEqual(await found(repo, text), ['mismatch globals.css']);
+  });
+
+  it('is, for a file in the wrong place or case, that one file has its name of several words', async () => {
+    const repo = new Repo(
+      filesNamed('src/a.ts', 'test/tax-rates.test.ts', 'test/tax.test.ts', 'db/V1__First_Schema.sql'),
+    );
+    assert.equal((await repo.rot(block('sh', 'bun test src/tax-rates.test.ts'))).known, 'test/tax-rates.test.ts');
+    assert.equal((await repo.rot('- `V1__first_schema.sql`: the tables')).known, 'db/V1__First_Schema.sql');
+    await repo.silent(block('sh', 'bun test src/tax.test.ts'));
+    await repo.silent('- `/Users/ana/shop/test/tax-rates.test.ts`: the rates');
+  });
+
+  it('is, for a source file or folder that never was, a full path among the sources', async () => {
+    const repo = new Repo(filesNamed('src/shop/cart.ts'));
+    assert.deepEqual(await found(repo, `The wire (\`src/shop/wire.ts\`) dates ${STORY}.`), [
+      'mismatch src/shop/wire.ts',
+    ]);
+    assert.deepEqual(await found(repo, `The wire (\`src/wire.ts\`) dates ${STORY}.`), ['info src/wire.ts']);
+    assert.deepEqual(await found(repo, '- `src/till/`: the till\n- `cache/till/`: its data'), ['mismatch src/till/']);
+    await repo.silent('- **LangChain.js** for models\n- `snake_case.py` for scripts\n- `src/shop/[topic]/page.tsx`');
+  });
+
+  it('is, for a function that never was, the file that heads its row', async () => {
+    const repo = new Repo({ 'src/cart.ts': 'export function sumTotal() {}\n' });
+    assert.deepEqual(await found(repo, '| `src/cart.ts` | Tax | `addTax()` |'), ['mismatch addTax']);
+    await repo.silent('Call `addTax()` before `src/cart.ts` loads.');
+  });
+
+  it('is, for a version in an aside, that the manifest had it', async () => {
+    const manifest = (python) => `[project]\nrequires-python = ">=${python}"\ndependencies = ["surrealdb==2.0.2"]\n`;
+    const text = 'Write `X | None` (Python 3.10+).\n\nInstall it first (Python 3.11+).\n\nWe run SurrealDB v3.0.';
+    const repo = new Repo({ 'pyproject.toml': manifest('3.11'), 'CLAUDE.md': text });
+    repo.commit('Raise', { 'pyproject.toml': manifest('3.12') });
+    assert.deepEqual(await found(repo, text), ['info Python 3.10+', 'mismatch Python 3.11+']);
+  });
+
+  it("takes a prerelease for its version, and finds an SDK in Gradle's catalog", async () => {
+    const repo = new Repo({
+      'package.json': '{"dependencies":{"svelte":"3.0.0-next.23"}}',
+      'gradle/libs.versions.toml': '[versions]\nmcpSdk = "0.12.0"\n',
+    });
+    assert.deepEqual(await found(repo, '- Svelte v3\n- Svelte v2\n- MCP SDK 0.9.0\n- MCP SDK 0.12.0'), [
+      'mismatch Svelte v2',
+      'mismatch MCP SDK 0.9.0',
+    ]);
+  });
+
+  it('is, for a subcommand, that no string of the program has it', async () => {
+    const repo = new Repo({
+      'package.json': '{"bin":{"shop":"cli.js"}}',
+      'cli.js': "app.command('add');\napp.command('list');\napp.command('sell');\napp.command(\n  'refund',\n);\n",
+      'test/cli.test.js': "run('lend');\n",
+      'flags.go': 'cmd.Flags().Bool("lend", false, "Lend it")\n',
+    });
+    const uses = (last) => `\`shop add\`, \`shop list\`, \`shop sell\`, \`shop ${last}\``;
+    await repo.silent(uses('refund'));
+    assert.deepEqual(await found(repo, uses('lend')), ['mismatch lend']);
+  });
+
+  it("leaves alone a branch of the code, an equation with an unknown, and a tool that has a package's config", async () => {
+    const repo = new Repo({
+      'src/chat.ts': 'if (isToolPart(part)) show();\n',
+      'py/requirements.txt': 'mypy==1.0\nblack==24\n',
+      'py/mypy.ini': '[mypy]\n',
+    });
+    repo.commit('Trim', { 'py/requirements.txt': 'flask\n' });
+    await repo.silent(
+      'Work in the `isToolPart` branch.\n\nSolve `x**2 - 4 = 0`. `A` (10) x `B` (3) = 30.\n\n- mypy for types',
+    );
+    assert.deepEqual(await found(repo, '- Format with Black'), ['mismatch Black']);
+  });
+
+  it('is, for a path in a command, that it is not given as an example', async () => {
+    const text = 'Test one package, e.g. `go test ./internal/tax`.\n\nRun `go test ./internal/tax -update`.';
+    const repo = without({ ...filesNamed('internal/tax/a.go', 'internal/b.go'), 'CLAUDE.md': text }, 'internal/tax');
+    assert.deepEqual(await found(repo, text), ['info ./internal/tax', 'mismatch ./internal/tax']);
+  });
+
+  it("is, deep in a tool's folder, that the code spells no more than the file's name", async () => {
+    const skills = ['.claude/skills/release/SKILL.md', '.claude/skills/setup/SKILL.md'];
+    const code = { 'src/a.ts': "read('SKILL.md');\nwrite('.claude/skills/setup/SKILL.md');\n" };
+    const repo = without({ ...filesNamed('.claude/settings.json', ...skills), ...code }, ...skills);
+    assert.deepEqual(await found(repo, skills.map((path) => `See \`${path}\`.`).join('\n\n')), [
+      `mismatch ${skills[0]}`,
+    ]);
+  });
+
+  it('names the folder that took the place of a source file', async () => {
+    const repo = without(filesNamed('src/app.rs', 'src/app/mod.rs', 'src/tax.rs'), 'src/app.rs', 'src/tax.rs');
+    assert.match((await repo.rot('`src/app.rs`')).evidence, /; there is a folder `src\/app\/`\.$/);
+    assert.match((await repo.rot('`src/tax.rs`')).evidence, /deleted in \w+\.$/);
+  });
+
+  it('takes a name that most packages have for that of each', async () => {
+    const text = '- `pyproject.toml`: entry points\n- `tox.ini`: jobs\n- `ruff.toml`: style';
+    const withPackages = (names) => {
+      const packages = [...names].map((name) => `py/${name}/pyproject.toml`);
+      return without(filesNamed(...packages, 'py/pyproject.toml', 'py/tox.ini', 'py/ruff.toml'), 'py/pyproject.toml');
+    };
+    assert.deepEqual(await found(withPackages('abcdefg'), text, 'py/AGENTS.md'), []);
+    assert.deepEqual(await found(withPackages('ab'), text, 'py/AGENTS.md'), ['mismatch pyproject.toml']);
+  });
+
+  it('is, in a file of rules, more than a made-up file or the field of a sample', async () => {
+    const text = 'See `src/a.ts` and `src/b.ts`.\n\n- `src/index.ts`\n\nKeep order_total in an `OrderQueue`.';
+    const code = { 'src/queue.py': 'class OrderQueue:\n    order_total: int = 0\n' };
+    const notes = { '.cursor/rules/shop.mdc': text, 'CLAUDE.md': text };
+    const repo = without({ ...filesNamed('src/a.ts', 'src/b.ts'), ...code, ...notes }, 'src/queue.py');
+    assert.deepEqual(await found(repo, text, '.cursor/rules/shop.mdc'), ['info src/index.ts', 'mismatch OrderQueue']);
+    assert.deepEqual(await found(repo, text), ['mismatch src/index.ts', 'mismatch order_total', 'mismatch OrderQueue']);
+  });
+
+  it("takes a memory bank's logs for records", async () => {
+    const repo = without(filesNamed('src/a.ts', 'src/b.ts'), 'src/b.ts');
+    assert.deepEqual(await found(repo, '- `src/b.ts`', 'memory-bank/decisionLog.md'), ['info src/b.ts']);
+    assert.deepEqual(await found(repo, '- `src/b.ts`', 'memory-bank/activeContext.md'), ['mismatch src/b.ts']);
+  });
 });

@@ -44,7 +44,7 @@ function allFindings(subject: Subject): Finding[] {
     ...(kind === 'context' ? [] : shapeFindings(subject, kind)),
     ...(age ? ageFindings(document, kind, age, now) : []),
     ...hiddenFindings(document),
-    ...secretFindings(secrets, kind),
+    ...secretFindings(secrets, kind, document.text),
     ...claimFindings(subject.claims, secrets),
     ...(product ? customerFindings(document, product) : []),
   ];

@@ -3,14 +3,22 @@ import { REDACTED, type Secret } from '../text/secrets';
 import { type Finding, finding } from './finding';
 
 /** Context files often give a development password on purpose, so there only an issuer's key format counts. */
-export function secretFindings(secrets: readonly Secret[], kind: DocumentKind): Finding[] {
+export function secretFindings(secrets: readonly Secret[], kind: DocumentKind, text: string): Finding[] {
   return secrets
-    .filter((secret) => kind !== 'context' || !/^(?:password|credential)$/.test(secret.kind))
+    .filter(
+      (secret) => kind !== 'context' || !(/^(?:password|credential)$/.test(secret.kind) || isSpecimen(secret, text)),
+    )
     .map(({ span, kind: what }) => {
       const fix = { title: 'Redact it', safe: false, edits: () => [{ span, text: REDACTED }] };
       const message = `This looks like a secret (${what}). Remove it, and replace it if the file was ever shared.`;
       return finding('secret', span, message, { fixes: [fix] });
     });
+}
+
+/** A token that is cut short, or a JSON web token without a signature, opens nothing. */
+function isSpecimen({ span: { start, end } }: Secret, text: string): boolean {
+  const word = text.slice(start, end) + (/^[\w.…-]*/.exec(text.slice(end, end + 100))?.[0] ?? '');
+  return /(?:\.{3}|…)$/.test(word) || (word.startsWith('eyJ') && /^[\w-]+\.[\w-]+\.[\w-]{0,20}$/.test(word));
 }
 
 /** Takes every secret of a text out of a message about that text. */

@@ -19,7 +19,7 @@ interface Token {
 }
 
 const TOKEN = new RegExp(
-  String.raw`(?<number>(?:${NUMBER})(?![\d_]|\.\d)%?)|(?<equals>==?(?![=>])|≈|\bequals\b|\bis\b)|(?<operator>(?<=[\d)])\*\*(?=[\d(])|(?<= )\*\*(?= )|(?<!\*)\*(?!\*)|[-+/×÷·−^()]|(?<=[\d ])x(?=[\d ]))|\*\*|[\p{L}\p{N}_]+(?:\.\d+)*|[^\s\x60]`,
+  String.raw`(?<number>(?:${NUMBER})(?![\d_]|\.\d)%?)|(?<equals>==?(?![=>])|≈|\bequals\b|\bis\b)|(?<operator>(?<=[\w)])\*\*(?=[\d(])|(?<= )\*\*(?= )|(?<!\*)\*(?!\*)|[-+/×÷·−^()]|(?<=[\d ])x(?=[\d ]))|\*\*|[\p{L}\p{N}_]+(?:\.\d+)*|[^\s\x60]`,
   'gu',
 );
 
@@ -49,7 +49,7 @@ function equationsIn(passage: Passage, run: readonly Token[]): Candidate[] {
     const [left, right] = [leftSide(passage, sides[index] ?? []), rightSide(sides[index + 1] ?? [])];
     const [first, last] = [left[0], right.at(-1)];
     const [a, b] = [evaluate(left), evaluate(right)];
-    if (!first || !last || a === undefined || b === undefined || (left.length < 3 && right.length < 3)) return [];
+    if (!first || !last || a === undefined || b === undefined || !(isSum(left) || isSum(right))) return [];
     // Two sizes, as in "120×24 is 72×9", are no equation.
     if (sign.text === 'is' && right.length > 1) return [];
     const end = last.start + last.text.length;
@@ -82,6 +82,10 @@ function equationsIn(passage: Passage, run: readonly Token[]): Candidate[] {
     const usesGlossary = [...left, ...right].some(({ kind }) => kind === 'constant');
     return [{ claim, outcome: test(), verifiers: usesGlossary ? ['gloss', 'nexus'] : ['nexus'] }];
   });
+}
+
+function isSum(side: readonly Token[]): boolean {
+  return side.filter(({ value }) => value !== undefined).length > 1;
 }
 
 function holds(exact: number, result: readonly Token[], sign: Token): boolean {

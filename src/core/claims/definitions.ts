@@ -221,8 +221,6 @@ export const DECLARED = {
   functions: String.raw`\b(?:function\*?|def|fn|func(?: \([^)]*\))?|fun|class) +(\w{10,})`,
   // Cobra, urfave/cli, Commander, yargs, argparse, Click and Typer; then their aliases.
   subcommands: String.raw`(?:\b(?:Use|Name): +|(?:\b\w+)?\.(?:command|group|add_parser)\((?:name=)?|\b\w+\.add_typer\([\w.]+, name=|\bnew Command\(|\bcommand: |[aA]lias(?:es)?(?:: *\[\]string\{|: *\[|=\[|\())(["'][a-z].{0,80})`,
-  // Where a program that does without those libraries may name one.
-  commandWords: String.raw`(?:\b(?:super|name|\w*[cC]ommand\w*)\((?:\w+ (?:\|\||\?\?) )?|\b(?:case|when) |===? |\b(?:name|command): )(["'][a-z][\w:-]*["'].{0,80})`,
 } as const;
 
 export function declaredIn(text: string, kind: keyof typeof DECLARED): string[] {

@@ -3,7 +3,7 @@ import { claimAt, finder, inCommit, oncePer, type Proof, quote, type Subject, un
 import { type Command, commandsIn } from './commands';
 import { isInUse, isProgram } from './definitions';
 import { entriesOn, isListing, LISTING_FILES } from './departures';
-import { type Departure, type Evidence, folderOf, isSample, lastPart, type Usage } from './evidence';
+import { type Departure, type Evidence, isSample, lastPart, type Usage } from './evidence';
 import type { Claim } from './model';
 import type { Passage } from './passages';
 import { asOf, excuse, stanceAt } from './stance';
@@ -152,7 +152,7 @@ async function isStillThere(key: string, { sort, name }: Departure, evidence: Ev
   const isHeir = (other: string) => other === key || (isTool ? other.startsWith(`@${key}`) : word.test(other));
   if (entries.some((it) => isHeir(it.key)) || word.test(tooling) || word.test(scripts)) return true;
   const namesakes = await Promise.all([key, `.${key}`, `.${key}rc`, `${key}.config`].map((it) => evidence.named(it)));
-  if (namesakes.flat().some((path) => !isSample(path) && (!isTool || folderOf(path) === ''))) return true;
+  if (namesakes.flat().some((path) => !isSample(path))) return true;
   if (isTool) return false;
   const packages = await Promise.all(
     [...new Set([name, key, key.replaceAll('-', '_')])].map((it) => evidence.usage(it)),

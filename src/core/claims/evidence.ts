@@ -35,15 +35,13 @@ export interface Evidence {
   usage(word: string): Promise<Usage | undefined>;
   /** A function or class of the code whose name is nearly this word. */
   similar(word: string): Promise<string | undefined>;
-  /** Where the code declares a subcommand to one of the usual libraries, or has a word that it may take as one. */
-  subcommands(list: CommandList): Promise<readonly CodeLine[]>;
+  /** Where the code declares a subcommand to one of the usual libraries. */
+  subcommands(): Promise<readonly CodeLine[]>;
   /** What history shows leaving a manifest. It may have come back since. */
   departures(): Promise<readonly Departure[]>;
   /** When the code lost its definition of a word. */
   removal(word: string): Promise<Removal | undefined>;
 }
-
-export type CommandList = 'subcommands' | 'commandWords';
 
 export interface Gone {
   readonly path: string;

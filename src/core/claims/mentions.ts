@@ -201,9 +201,10 @@ export function isSourceFile(path: string): boolean {
 }
 
 const PLACEHOLDER = /(?:^|[/_.-])(?:xxx+|my|your|some|example|name|filename|path\/to|yyyy|nn+)(?:$|[/_.-])/i;
-const CAMEL_PLACEHOLDER = /(?:^|\/|use)(?:[Mm]y|[Yy]our|[Ss]ome|Example)[A-Z]|[a-z]Name\b|YYYY|XX|\[[^\]]{0,40}\][^/]/;
+const CAMEL_PLACEHOLDER =
+  /(?:^|\/|use)(?:[Mm]y|[Yy]our|[Ss]ome|Example)[A-Z]|[a-z]Name\b|(?:snake_|kebab-|camel|Pascal)[Cc]ase|YYYY|XX|\[[^\]]{0,40}\][^/]/;
 const STAND_IN =
-  /(?:^|[/_.-])(?:foo|bar|baz|xyz|abc|sample|x|n|new)(?:$|[/_.-])|\/(?:New|Foo)[A-Z]|\/(?:file|module|feature|component)\d?\.\w+$|\/[a-z]+-\d\.\w+$/;
+  /(?:^|[/_.-])(?:foo|bar|baz|xyz|abc|sample|x|n|new)(?:$|[/_.-])|\/(?:New|Foo)[A-Z]|\/[A-Z]\.|\/(?:file|module|feature|component)\d?\.\w+$|\/[a-z]+-\d\.\w+$/;
 
 export function isPlaceholder(name: string): boolean {
   return PLACEHOLDER.test(name) || CAMEL_PLACEHOLDER.test(name);

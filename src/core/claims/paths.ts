@@ -4,13 +4,13 @@ import { isProgram, isSpelled } from './definitions';
 import { type Evidence, folderOf, type Gone, isSample, lastPart, NoAnswer } from './evidence';
 import { bareOf, drawsAnotherProject, foldersOfPeers, withPeers } from './lists';
 import { endingOf, endsWith, enteredBefore, exactPaths, locate, nameOf } from './locate';
-import { asImport, isPlaceholder, isShell, type Mention, mentionsIn } from './mentions';
+import { asImport, isPlaceholder, isShell, isSourceFile, type Mention, mentionsIn } from './mentions';
 import type { Fix, Unknown } from './model';
 import { namesFolder } from './passages';
 import { asOf, excuse, stanceAt } from './stance';
 import { treesIn } from './trees';
 import { isPointedAt, judgeStrayLink, judgeUnseen, type Missing } from './unseen';
-import { mayTellOfIt, whenWritten } from './written';
+import { isListed, mayTellOfIt, whenWritten } from './written';
 
 /** Files and folders: in code spans, prose, links, imports, commands and tree diagrams. */
 export const findPaths = finder(
@@ -92,7 +92,9 @@ async function judgeInList(mention: Mention, subject: Subject, evidence: Evidenc
     return undefined;
   // A word or a route holds wherever its folder is. A name that is written as a path holds if the same file still has it.
   const namesakes = await evidence.named(nameOf(path));
-  if (shape === 'vague' ? namesakes.length > 0 : namesakes.includes((await evidence.movedTo(gone)) ?? ''))
+  // What most packages have is meant as each one's own.
+  const isUsual = !path.includes('/') && namesakes.filter((each) => lastPart(each) === path).length > 2 * MANY;
+  if (isUsual || (shape === 'vague' ? namesakes.length > 0 : namesakes.includes((await evidence.movedTo(gone)) ?? '')))
     return undefined;
   return describeGone({ mention: { ...mention, isPart: true }, exact, stance, subject, evidence }, gone);
 }
@@ -116,6 +118,7 @@ async function namesakeMeant(mention: Mention, found: readonly string[], subject
   const baseOf = (path: string) => ending.split('/').reduce((at, part) => (part ? folderOf(at) : at), path);
   const [first] = found;
   if (first === undefined || subject.genre === 'guide') return first;
+  if (await hasBecomeTypeScript(mention, found, subject, evidence)) return undefined;
   const named = found.find((path) => namesFolder(mention.passage, baseOf(path)));
   if (named !== undefined) return named;
 
@@ -137,6 +140,17 @@ async function namesakeMeant(mention: Mention, found: readonly string[], subject
     ),
   );
   return isDisplaced ? undefined : (inside[0] ?? first);
+}
+
+/** An import says `x.js` for `x.ts`. Any other line from the time when there was an `x.js` means that file. */
+async function hasBecomeTypeScript(mention: Mention, found: readonly string[], subject: Subject, evidence: Evidence) {
+  const isSpelledSo = (path: string) => `/${path}`.endsWith(`/${mention.path}`);
+  if (!/^\w.*\.[cm]?jsx?$/.test(mention.path) || found.some(isSpelledSo)) return false;
+  const stemOf = (path: string) => path.replace(/\.\w+$/, '');
+  const gone = (await evidence.gone(nameOf(mention.path))).find(
+    ({ path }) => isSpelledSo(path) && found.some((each) => stemOf(each) === stemOf(path)),
+  );
+  return gone !== undefined && (await whenWritten(mention, gone.commit, subject, evidence)) !== 'since';
 }
 
 /** A text in an ignored folder would make every path ignored, when counted from beside it. */
@@ -161,6 +175,9 @@ const TOOLING = /^(?:[^/]+\/)?(?:scripts?|rakelib|tasks|\.github)\//;
 function runtimeNames({ path, place, passage }: Mention, evidence: Evidence): string[] {
   if (place === 'link') return [];
   const [top = '', next] = path.split('/');
+  // Code that uses a place deep in a tool's folder spells more of it than a name such as `SKILL.md`.
+  if (top.startsWith('.') && evidence.entry(top) && path.split('/').length > 3)
+    return [bareOf(path).split('/').slice(-2).join('/')];
   const file = RUNTIME_FILE.test(path) ? [lastPart(path)] : [];
   if (next === undefined || isProgram(path) || USUAL_TOP.test(path) || !/^\.?\w/.test(top)) return file;
   if (top.startsWith('.')) return path.endsWith('/') || !evidence.entry(top) ? [top, ...file] : file;
@@ -226,11 +243,11 @@ async function findGone({ mention, exact, subject, stance, evidence }: Missing):
   const isAtHome = ({ path }: Gone) => path.startsWith(home);
   const own = all.find((gone) => isAmong(gone.path, exact) && (isAtHome(gone) || !isBare || shape === 'file'));
   const isLoose = shape !== 'file' && (isBare || written.startsWith('/'));
-  // A heading alone does not make a name of several words a made-up one.
-  const isListed = stance.example === 'under-examples' && /\w[_-]\w/.test(written);
+  // A heading alone does not make a source file, or a name of several words, a made-up one.
+  const isNamed = stance.example === 'under-examples' && (/\w[_-]\w/.test(written) || isSourceFile(written));
   // "In `cli.rs`" means a source file of this project, however common its name is.
   const isSeen = isProgram(written) && isPointedAt(mention);
-  const isAnyFile = subject.genre === 'guide' || (stance.example !== undefined && !isSeen && !isListed);
+  const isAnyFile = subject.genre === 'guide' || (stance.example !== undefined && !isSeen && !isNamed);
   if (own || ending === undefined || isLoose || (isBare && isAnyFile)) return own;
   const others = all.filter(({ path }) => endsWith(path, ending) && !isSample(path.slice(0, -ending.length)));
   const isCommonName = isBare && subject.genre === 'context' && /^\.?[a-z]+\.\w+$/.test(ending) && !isSeen;
@@ -265,16 +282,23 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
   // Its going proves nothing against a later line, unless that plainly states the very path of a file that is nowhere now.
   const { place, passage } = mention;
   const isStated = isExact && place !== 'tree' && subject.genre !== 'guide';
+  const isPutForward =
+    subject.genre === 'context' && isListed(mention) && /\w\/\w/.test(mention.path) && !stance.example;
   const age = known === undefined && isStated ? undefined : await whenWritten(mention, gone.commit, subject, evidence);
-  const unseen = age === 'since' ? await judgeUnseen(missing, isExact) : mismatch;
+  const unseen = age === 'since' && !isPutForward ? await judgeUnseen(missing, isExact) : mismatch;
   const isStory = place !== 'link' && (await mayTellOfIt(mention, gone.commit, subject, evidence));
   const isSketch =
     place === 'tree' && (subject.genre === 'guide' || (await drawsAnotherProject(mention, isExact, evidence)));
   // A sample still shows how to write such a file when its model is deleted, but not when the place has changed.
-  const isModel = known === undefined && place === 'argument' && passage.code !== undefined && !isShell(passage);
+  const isSampled = stance.example === 'given-as-an-example' || (passage.code !== undefined && !isShell(passage));
+  const isModel = known === undefined && place === 'argument' && isSampled;
   const info = mismatch.info || isStory || isSketch || isModel || unseen?.kind !== 'mismatch' || unseen.info;
-  if (known === undefined)
-    return { ...mismatch, info, rule: 'deleted', evidence: `${name} was deleted ${inCommit(gone.commit)}.` };
+  if (known === undefined) {
+    const folder = gone.path.replace(/\.\w+$/, '');
+    const heir =
+      isProgram(gone.path) && evidence.entry(folder) === 'folder' ? `; there is a folder ${quote(`${folder}/`)}` : '';
+    return { ...mismatch, info, rule: 'deleted', evidence: `${name} was deleted ${inCommit(gone.commit)}${heir}.` };
+  }
 
   const rivals = (await evidence.gone(nameOf(mention.path))).filter(({ path }) => endsWith(path, mention.path));
   const isSure = isExact || (rivals.length === 1 && mention.shape === 'file');

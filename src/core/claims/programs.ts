@@ -2,7 +2,7 @@ import { isRecord, parseJson } from '../data';
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, oncePer, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Command, commandsIn, type Word } from './commands';
-import { declaredIn, isProgram, isSpelled } from './definitions';
+import { declaredIn, isInUse, isProgram, isSpelled } from './definitions';
 import { type CodeLine, type Evidence, folderOf, isSample, isVendored, lastPart } from './evidence';
 import { isPlaceholder, isStandIn } from './mentions';
 import type { Claim } from './model';
@@ -123,7 +123,7 @@ function declarationsIn({ path, text }: CodeLine) {
   });
 }
 
-const declarations = oncePer(async (evidence) => (await evidence.subcommands('subcommands')).flatMap(declarationsIn));
+const declarations = oncePer(async (evidence) => (await evidence.subcommands()).flatMap(declarationsIn));
 
 /** With so many of a text's subcommands declared, the program declares them in a way that is recognised. */
 const LEAST_DECLARED = { count: 3, share: 0.7 };
@@ -177,13 +177,17 @@ async function fateOf({ claim, command, commands }: Use, evidence: Evidence): Pr
     : undefined;
 }
 
-/** A program may declare some subcommands in another way than the rest, or name them after a file or a function. */
+/** A program may declare a subcommand in any way that has its name as a string, or name it after a file or a function. */
 async function mayBeSubcommand(word: string, evidence: Evidence): Promise<boolean> {
   const snake = word.replaceAll('-', '_');
   const files = await Promise.all([word, snake, `${word}.command`, `${snake}_cmd`].map((it) => evidence.named(it)));
   if (files.flat().some(isCommandFile)) return true;
-  if ((await evidence.subcommands('commandWords')).some(({ text }) => declaredIn(text, 'commandWords').includes(word)))
-    return true;
+  for (const text of [`"${word}"`, `'${word}'`]) {
+    const usage = await evidence.usage(text);
+    const lines = usage && isInUse(usage) ? ((await evidence.read(usage.path)) ?? text).split('\n') : [];
+    // Go names a flag without its dashes.
+    if (lines.some((line) => line.includes(text) && !line.includes('Flags().'))) return true;
+  }
   const definitions = (await evidence.usage(snake))?.definitions ?? [];
   return definitions.some(({ path, text }) => isCommandFile(path) && /^(?:async )?def /.test(text));
 }

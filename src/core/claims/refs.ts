@@ -11,11 +11,13 @@ import {
   unknown,
 } from './candidate';
 import { commandsIn } from './commands';
+import { isInUse } from './definitions';
 import type { Evidence } from './evidence';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
 import type { Passage } from './passages';
 import { excuse, excuseAmong, excuseForUnseen, stanceAt } from './stance';
+import { COMPOUND } from './symbols';
 import { BRANCH_WORDING, ID_WORDING } from './wording/refs';
 import { readWording } from './wording/rule';
 
@@ -159,6 +161,8 @@ async function judgeBranch({ passage, claim, cue }: Branch, mayBePast: boolean, 
   const isWorkedOn = !isEither && (says.unmerged ?? says.atWork ?? says.current);
   if (cue === 'possible' || (!isWorkedOn && (LONG_LIVED.test(name) || !/[/-]/.test(name))))
     return doubt(unknown('This clone does not have that branch.'));
+  // Code has branches too, which go by the name in their condition.
+  if (/^\w+$/.test(name) && COMPOUND.test(name) && isInUse(await evidence.usage(name))) return undefined;
   return {
     kind: 'mismatch',
     rule: 'no-such-branch',

@@ -240,6 +240,8 @@ async function judgeRemoved(
   // Only a line from the time when the code had the name shows that it is meant, and is no plan to make it.
   const isWeak = it.isFaint === true || removal.isMinor === true || stance.created !== undefined;
   if (isWeak && (written !== 'before' || subject.genre !== 'context')) return undefined;
+  // The samples in a file of rules make up fields and variables, which any code may once have had.
+  if (subject.mayBeBorrowed && it.isGuess && /^[a-z]/.test(name)) return undefined;
   if (removal.isMinor && (usage || it.passage.code)) return undefined;
   // A later line may tell of the name's going, or mean a library's. A guide or a sample may mean its reader's.
   const isPlain = subject.genre !== 'guide' && (isListed(it) || (written === 'touched' && isEntry(it)));
@@ -300,13 +302,16 @@ function isHead({ passage, claim }: Name): boolean {
   return /^\s*(?:[-*+|]|\d+\.) +[*`]+$/.test(passage.text.slice(0, claim.span.start - passage.start));
 }
 
-/** The file that stands in brackets after a name, or that has the name in brackets after it. */
-function fileBeside({ passage, claim }: Name): string | undefined {
+/** The file that stands in brackets after a name, has the name in brackets after it, or heads a function's row. */
+function fileBeside({ passage, claim, isCalled }: Name): string | undefined {
   const isPaired = (from: number, to: number) =>
     from < to && /^(?:\(\))?`\** \(`$/.test(passage.text.slice(from - passage.start, to - passage.start));
   return mentionsIn(passage).find(
-    ({ shape, claim: { span } }) =>
-      shape === 'file' && (isPaired(claim.span.end, span.start) || isPaired(span.end, claim.span.start)),
+    ({ shape, claim: file }) =>
+      shape === 'file' &&
+      (isPaired(claim.span.end, file.span.start) ||
+        isPaired(file.span.end, claim.span.start) ||
+        (isCalled && isHead({ passage, claim: file }))),
   )?.path;
 }
 

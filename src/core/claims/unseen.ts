@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { kindByName } from '../document/classify';
 import { lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
 import { isProgram, isTest } from './definitions';
-import { type Evidence, folderOf, lastPart } from './evidence';
+import { type Evidence, folderOf, isSample, lastPart } from './evidence';
 import { foldersOfPeers } from './lists';
 import { nameOf } from './locate';
 import { isPlaceholder, isSourceFile, isStandIn, type Mention, mentionsIn } from './mentions';
@@ -21,7 +21,7 @@ export interface Missing {
 }
 
 const OUTPUT =
-  /(?:^|\/)(?:dist|build|out|output|target|coverage|tmp|temp|logs?|generated|node_modules|\.git|\.handshake|\.?venv)\//;
+  /(?:^|\/)(?:dist|build|out|output|target|coverage|tmp|temp|logs?|_?generated|node_modules|\.git|\.handshake|\.?venv)\//;
 const CONVENTIONAL = /^(?:\.?\/)?(?:src|lib|app|docs?|tests?|scripts|packages|config)\//;
 
 /** The verdict on a missing path that history never had. It is a mismatch only when it can hardly mean anything else. */
@@ -29,7 +29,9 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   const { mention, stance, subject, evidence } = missing;
   const { path, shape, place } = mention;
   const unproved = lackOfHistory(evidence) ?? unknown('The project does not have it, and never had.', 'never-there');
-  const mismatch = (rule: string, known: string | undefined, isLikely = subject.genre === 'guide'): Proof => ({
+  // Rules are copied between projects as guides are, with the files that their examples make up.
+  const isBorrowed = subject.genre === 'guide' || (subject.mayBeBorrowed === true && place !== 'link');
+  const mismatch = (rule: string, known: string | undefined, isLikely = isBorrowed): Proof => ({
     kind: 'mismatch',
     rule,
     known,
@@ -37,7 +39,8 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
     info: asOf(stance).info || isLikely,
     evidence: `${quote(place === 'tree' ? path : mention.claim.text)} does not exist.${known ? ` Did you mean ${quote(known)}?` : ''}`,
   });
-  if (OUTPUT.test(path) || isPlaceholder(path)) return unproved;
+  // `[slug]` may be a real folder's name, or stand for any.
+  if (OUTPUT.test(path) || isPlaceholder(path) || /\[\w+\]/.test(path)) return unproved;
   // Commands are full of made-up arguments, but the script that one runs has to be there, under "Examples" too.
   const isScript = place === 'argument' && isRunFromRealFolder(missing);
   // So has an example in a list whose other examples are real.
@@ -58,14 +61,19 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   if (shape === 'vague') return judgeStrayLink(mention, subject) ?? unproved;
   if (place === 'tree') return isAmongRealEntries(missing, wasThere) ? mismatch('not-there', undefined) : unproved;
   const meant = await likelyMeant(missing);
+  if (meant !== undefined && isMisplaced(missing, meant)) return mismatch('not-there', meant);
   const isOwn = isScript || belongsHere(missing, meant) || (await isOwnModule(missing)) || (await isOddOneOut(missing));
   if (!isOwn) return unproved;
   if (place === 'link') return mismatch('dead-link', meant);
   // A sentence makes up names to show a convention: of tests and documents above all, and without a folder.
   const isStated = isPointedAt(mention) || (isEntry(mention) && isProgram(path) && /\/./.test(path));
+  const isDeep = isProgram(path) && path.split('/').length > 2 && isInRealFolder(mention, missing.exact, evidence);
   const isPlain =
-    isListed(mention) || isScript || (isStated && !isTest(path)) || (meant && isExact && hasFoldersOf(path, meant));
-  return mismatch('not-there', meant, subject.genre === 'guide' || (subject.genre === 'context' && !isPlain));
+    isListed(mention) ||
+    isScript ||
+    ((isStated || isDeep) && !isTest(path)) ||
+    (meant && isExact && hasFoldersOf(path, meant));
+  return mismatch('not-there', meant, isBorrowed || (subject.genre === 'context' && !isPlain));
 }
 
 export function isPointedAt({ passage, claim }: Mention): boolean {
@@ -165,8 +173,12 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
   if (isBare) return place === 'code' && /^\.?\/[A-Z][A-Z_-]+\.md$/.test(path);
   if (subject.genre === 'handshake') return hasTop || (CONVENTIONAL.test(path) && mention.shape === 'file');
   if (isStandIn(path)) return false;
-  // A folder is often made by a program, so it counts only where a step of its path is plainly left out.
-  if (mention.shape === 'folder') return hasTop && meant !== undefined && hasFoldersOf(path, meant);
+  // A folder is often made by a program, so it counts only among the sources, or where a step of its path is left out.
+  if (mention.shape === 'folder')
+    return (
+      (hasTop && meant !== undefined && hasFoldersOf(path, meant)) ||
+      (subject.genre === 'context' && isListed(mention) && /^(?:src|apps|packages)\//.test(path))
+    );
   if (!isSourceFile(path) && !path.startsWith('.github/workflows/')) return false;
   return (
     isInRealFolder(mention, exact, evidence) ||
@@ -175,11 +187,22 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
   );
 }
 
+/** A name of several words that one source file has means that file, so its folder or its letter case is wrong. */
+function isMisplaced({ mention, exact, stance, subject, evidence }: Missing, meant: string): boolean {
+  const { path, place } = mention;
+  if (subject.genre !== 'context' || stance.past || path.startsWith('/') || isStandIn(path) || isSample(meant))
+    return false;
+  if (!isSourceFile(path) || !/[a-z\d][_-]+[a-z]|[a-z][A-Z]/.test(lastPart(path))) return false;
+  return place === 'argument' ? isInRealFolder(mention, exact, evidence) : isListed(mention);
+}
+
 /** A source file with a name of several words is hardly a library's or a stand-in, unless the code names it too. */
 async function isOwnModule({ mention, stance, subject, evidence }: Missing): Promise<boolean> {
   const { path, place, passage } = mention;
   if (mentionsIn(passage).some((other) => evidence.entry(other.path) === 'opaque')) return false;
   const name = (place === 'argument' ? /^\.\/(.*\.sh)$/.exec(path)?.[1] : path) ?? '';
+  // "LangChain.js" is a product.
+  if (place === 'prose' && /^[A-Z].*\.js$/.test(name)) return false;
   if (subject.genre !== 'context' || evidence.history !== 'full' || stance.past || isStandIn(name)) return false;
   if (!/^[a-z]+(?:[_-][a-z]+|[A-Z][a-z]+)+\.[\w.]+$/i.test(name) || !/[_-]|[a-z][A-Z]/.test(name) || !isProgram(name))
     return false;
@@ -193,7 +216,7 @@ async function isOddOneOut({ mention, subject, evidence }: Missing): Promise<boo
   // A list that fits several folders gives a convention, which not each of them need follow.
   const [folder, other] = await foldersOfPeers(mention, evidence);
   if (folder === undefined || other !== undefined) return false;
-  return shape === 'folder' ? CONVENTIONAL.test(folder + path) : isProgram(path);
+  return shape === 'folder' ? CONVENTIONAL.test(folder + path) || CONVENTIONAL.test(path) : isProgram(path);
 }
 
 function isInRealFolder({ path }: Mention, exact: readonly string[], evidence: Evidence): boolean {

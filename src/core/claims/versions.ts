@@ -61,7 +61,11 @@ function statementsIn(passage: Passage): Statement[] {
       return [];
     const start = index - gap.length - name.length;
     const claim = claimAt('version', passage, start, text.slice(start, index + whole.length));
-    const keys = [...(first ? [keyOf(first + name)] : []), keyOf(name), keyOf(name.replace(/\.?js$/i, ''))];
+    const keys = [
+      keyOf(first ? first + name : name + (/SDK/.exec(gap)?.[0] ?? '')),
+      keyOf(name),
+      keyOf(name.replace(/\.?js$/i, '')),
+    ];
     return [
       {
         passage,
@@ -85,7 +89,7 @@ function listsVersions({ lead, section }: Passage): boolean {
 
 /** A standard or a server, whose version is not that of the package named after it. */
 const NAMESAKES =
-  /^(?:uuid|https?|oauth|openapi|swagger|json|yaml|toml|tls|sqlite|redis|mongodb|mysql|postgres(?:ql)?|pg|elasticsearch|neo4j|docker|kubernetes|wasm|sha|base|cookie|path|step|test|level|stage|version|api)$/;
+  /^(?:uuid|https?|oauth|openapi|swagger|json|yaml|toml|tls|sqlite|redis|\w+db|\w+sql|postgres|pg|elasticsearch|neo4j|docker|kubernetes|wasm|sha|base|cookie|path|step|test|level|stage|version|api)$/;
 
 const ALIASES: Readonly<Record<string, string>> = {
   tailwind: 'tailwindcss',
@@ -161,7 +165,9 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const rivals = least
     ? comparable.filter(({ path, isLeast }) => isLeast && folderOf(path) === folderOf(least.path))
     : comparable;
-  const agreeing = rivals.find(({ range }) => intersects(range, isFloor && !least ? `>=${version}` : stated));
+  const agreeing = rivals.find(({ range }) =>
+    intersects(range.replace(/(?<=\d)-[a-z][\w.]*/gi, ''), isFloor && !least ? `>=${version}` : stated),
+  );
   const describe = ({ path, name, declared }: Declaration) => `${quote(path)} has ${name} ${quote(declared)}`;
   if (agreeing) return { kind: 'match', evidence: `${describe(agreeing)}.`, path: agreeing.path };
 
@@ -178,9 +184,11 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const inUse = /\..*\./.test(known) ? known : claim.text.replace(version, known);
   if (known !== version && holdsWord(passage.text, inUse))
     return unknown('The text compares it with the version in use.', 'compared');
-  // Running text may speak of another package, and an image is only one of the machines that a project runs on.
+  // An aside or running text may speak of another package, or of the version in which a feature came. An image is only
+  // one of the machines that a project runs on.
   const isOnlyImages = !isImage && comparable.every(({ path }) => lastPart(path) === 'Dockerfile');
-  const isLoose = !least && subject.genre === 'context' && (isOnlyImages || !isEntry(statement));
+  const isAside = passage.text.includes(`(${claim.text})`) && !claim.text.includes(':');
+  const isLoose = subject.genre === 'context' && (isOnlyImages || isAside || !isEntry(statement));
   const isLikely = isLoose ? !(await wasTrue(statement, first, subject, evidence)) : subject.genre === 'guide';
   const lead = statement.first && declarations.has(keys[0] ?? '') ? `${statement.first} ` : '';
   return {

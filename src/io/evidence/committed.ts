@@ -34,7 +34,7 @@ export async function committedEvidence({ ask, history }: Setting, today: Eviden
     usage: (word) => history.usage.get(word),
     removal: (word) => history.removalOf(word, false),
     similar: (word) => history.similar.get(word),
-    subcommands: (list) => history.subcommands(list),
+    subcommands: () => history.subcommands(),
     departures: () => history.departures(),
     children: (folder) =>
       [...files, ...folders].filter((path) => path !== '' && folderOf(path) === folder).map(lastPart),

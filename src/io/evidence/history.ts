@@ -3,7 +3,6 @@ import { anyOf, declaredIn, isProgram, removalsIn, weightOf } from '../../core/c
 import { departuresIn, isListing, LISTING_FILES } from '../../core/claims/departures';
 import {
   type CodeLine,
-  type CommandList,
   type Departure,
   folderOf,
   isVendored,
@@ -74,7 +73,7 @@ export class History {
     );
     this.commands = this.table(
       'subcommands',
-      oneByOne((list) => findDeclared(ask, list === 'subcommands' ? list : 'commandWords', head)),
+      oneByOne(() => findDeclared(ask, 'subcommands', head)),
     );
     this.renamed = this.table('renamed', (keys) => this.findRenames(keys), true);
     this.lines = this.table('lines', (keys) => findLines(ask, keys, (file) => this.formerHomes(file)), true);
@@ -121,8 +120,8 @@ export class History {
     return this.lines.get([commit ? `${commit}^` : this.head, file, words].join('\n'));
   }
 
-  async subcommands(list: CommandList): Promise<readonly CodeLine[]> {
-    return (await this.commands.get(list)) ?? [];
+  async subcommands(): Promise<readonly CodeLine[]> {
+    return (await this.commands.get(ALL)) ?? [];
   }
 
   get isChanged(): boolean {

@@ -137,12 +137,12 @@ export function workingSource(setting: Setting, quick: boolean): Source {
         ((await history.usage.get(word)) && uncommittedRemoval.get(word)),
       similar: (word) => history.similar.get(word),
       departures: () => history.departures(),
-      async subcommands(list) {
+      async subcommands() {
         const changed = (await changedCode()).slice(0, MOST_READ);
         const fresh = changed.flatMap((path) =>
-          matchesIn(disk.read(path) ?? '', new RegExp(DECLARED[list], 'g')).map(([text]) => ({ path, text })),
+          matchesIn(disk.read(path) ?? '', new RegExp(DECLARED.subcommands, 'g')).map(([text]) => ({ path, text })),
         );
-        return [...(await history.subcommands(list)).filter(({ path }) => !changed.includes(path)), ...fresh];
+        return [...(await history.subcommands()).filter(({ path }) => !changed.includes(path)), ...fresh];
       },
     };
   }

@@ -35,6 +35,8 @@ const MESSAGE_BUDGET = 20_000;
 const CACHE = 'history';
 /** Commits. */
 const LEFT_BEHIND = 50;
+/** The files of a memory bank that are only ever added to. */
+const BANK_LOG = /(?:^|\/)memory-bank\/(?:decisionLog|progress)\.md$/;
 
 /** Judges claims against one project, and keeps what git has said, so that judging again is fast. */
 export class ClaimJudge {
@@ -178,7 +180,7 @@ export class ClaimJudge {
       genre: isHandshake ? 'handshake' : isGuide ? 'guide' : 'context',
       mayBeBorrowed:
         !isHandshake && (isGuide || assistantFileKind(path) === 'rules' || path.endsWith('.instructions.md')),
-      isRecord: isFiledAsRecord(path) || (!isHandshake && (await this.isLeftBehind(path))),
+      isRecord: isFiledAsRecord(path) || BANK_LOG.test(path) || (!isHandshake && (await this.isLeftBehind(path))),
       known,
     };
   }

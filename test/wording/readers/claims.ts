@@ -154,7 +154,7 @@ export function entry(text) {
 export const declaresKind = mayDeclareKind;
 export const isWatched = matters;
 export const isHiddenText = (text) => hiddenFindings(parseDocument(text)).length > 0;
-export const isReported = (text) => secretFindings(findSecrets(text), 'context').length > 0;
+export const isReported = (text) => secretFindings(findSecrets(text), 'context', text).length > 0;
 
 /** The numbers of the lines on which a comment silences findings. */
 export function silenced(text) {
