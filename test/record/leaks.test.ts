@@ -117,6 +117,36 @@ describe('what the record never holds', () => {
     assert.doesNotMatch((await stored()) + project.read(), /zebulon/);
   });
 
+  it('is a password that was named once, and is then repeated alone', async () => {
+    const call = claudeRows.tool(
+      '1',
+      'Bash',
+      { command: './load --password quist42' },
+      'Exit code 1\nError: quist42 was refused',
+      {
+        is_error: true,
+      },
+    );
+    await transcribed(project, 'a').turn(
+      'The password is Zebulon77, or else DB_PASSWORD=postgres. Load the fares.',
+      'I reached postgres using Zebulon77, and not quist42.',
+      ...call,
+    );
+    const all = await stored();
+    assert.match(all, /I reached postgres using/);
+    assert.doesNotMatch(all, /Zebulon77|quist42/);
+  });
+
+  it("is a password given to a tool's question, which the turn's report repeats", async () => {
+    const question = 'What is the password?';
+    const [call, result] = claudeRows.tool('1', 'AskUserQuestion', { questions: [{ question }] }, 'Answered.');
+    const answered = { ...result, toolUseResult: { answers: { [question]: 'zebulon' } } };
+    await transcribed(project, 'a').turn('Load the fares', 'I loaded them with zebulon.', call, answered);
+    const all = await stored();
+    assert.match(all, /I loaded them with/);
+    assert.doesNotMatch(all, /zebulon/);
+  });
+
   it('is a password from a turn that a fork repeats', async () => {
     const [first, fork] = ['a', 'b'].map((id) => transcribed(project, id));
     await first.turn('Load the fares', 'What is the password?');

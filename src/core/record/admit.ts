@@ -2,7 +2,15 @@ import { resolve } from 'node:path';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
 import { type Command, type Deed, KEPT, type StoredAct, type Where } from './acts';
-import { asksForSecret, cleanText, type Exchange, noteAnswer, noteReply, withoutPassphrase } from './exchange';
+import {
+  asksForSecret,
+  cleanText,
+  type Exchange,
+  noteAnswer,
+  notePasswords,
+  noteReply,
+  withoutPassphrase,
+} from './exchange';
 import { errorLines } from './failure';
 import { markEdit } from './marks';
 import type { Observed, Ran } from './observed';
@@ -36,9 +44,10 @@ export function admit(observed: Observed, id: string, exchange: Exchange, around
   }));
 }
 
-/** Learns from a message which words are secret, also where it is not kept. Gives what a user's message was asked for. */
+/** Learns from a message or a command which words are secret, also where it is not kept. Gives what a user's message was asked for. */
 export function overhear(observed: Observed, exchange: Exchange): Exchange['asksSecret'] {
   if (observed.kind === 'replied' || observed.kind === 'asked') noteReply(exchange, observed.text);
+  if (observed.kind === 'ran') notePasswords(exchange, observed.command);
   if (observed.kind !== 'said') return undefined;
   const asked = observed.answers === undefined ? exchange.asksSecret : asksForSecret(observed.answers);
   noteAnswer(exchange, observed.text, asked);

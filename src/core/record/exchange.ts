@@ -1,7 +1,7 @@
 import { shortHash } from '../text/hash';
 import { mayHoldSecret } from '../text/secret-hint';
-import { redact, redactUnder } from '../text/secrets';
-import { isOnlyPassword, isPlainlyPassword } from '../text/secret-values';
+import { findSecrets, redact, redactUnder } from '../text/secrets';
+import { isOnlyPassword, isPasswordLike, isPlainlyPassword } from '../text/secret-values';
 import { withoutColours } from '../text/words';
 
 /** What one message of a conversation means for the secrets in the next. It holds no text. */
@@ -106,14 +106,25 @@ export function noteAnswer(exchange: Exchange, answer: string, asked: Exchange['
       ? words.filter(asked && words.length === 1 ? isPlainlyPassword : isOnlyPassword)
       : [];
   const values = isAsked ? valuesIn(answer) : [];
-  const marks = [
-    ...privateWords(answer),
-    ...plain,
-    ...values,
-    ...values.flatMap((value) => /^\w+:(.{4,})/.exec(value)?.[1] ?? []),
-  ].map(secretMark);
-  if (marks.length > 0) exchange.secrets = [...new Set([...(exchange.secrets ?? []), ...marks])].slice(-MOST_SECRETS);
+  const halves = values.flatMap((value) => /^\w+:(.{4,})/.exec(value)?.[1] ?? []);
+  mark(exchange, [...privateWords(answer), ...plain, ...values, ...halves]);
+  notePasswords(exchange, answer);
   exchange.isPending = isAsked || /password/i.test(answer.slice(0, BRIEF)) || undefined;
+}
+
+/** Notes the passwords that their name or place shows, since a later text may repeat one alone. `postgres` is a word too. */
+export function notePasswords(exchange: Exchange, text: string): void {
+  const start = text.slice(0, ANSWER);
+  const found = mayHoldSecret(start) ? findSecrets(start).filter(({ kind }) => kind === 'password') : [];
+  mark(
+    exchange,
+    found.map(({ span }) => start.slice(span.start, span.end)).filter((value) => isPasswordLike(value)),
+  );
+}
+
+function mark(exchange: Exchange, words: readonly string[]): void {
+  if (words.length > 0)
+    exchange.secrets = [...new Set([...(exchange.secrets ?? []), ...words.map(secretMark)])].slice(-MOST_SECRETS);
 }
 
 /** An answer without a passphrase. Its words are ordinary ones, so they are taken out of this message alone. */

@@ -20,12 +20,15 @@ import { currentHead } from '../../io/repository';
 import { latestTime } from '../../io/threads/cards';
 import type { Context } from '../operation';
 import type { ToolUse } from '../tool-use';
-import { readInto } from './read';
+import { isBehind, readInto } from './read';
 
 /** A file's time comes from a coarser clock than ours. */
 const CLOCK_SLACK = 20;
 /** A clock that is further behind than this was wrong before, and not now. */
 const MOST_SET_BACK = 7 * DAY;
+
+/** Milliseconds. A report whose transcript takes longer to read is left for that transcript to bring. */
+const READING = 2000;
 
 /** Adds an event to its session's log, and gives the head as it found it. Undefined for an event that has come before. */
 export function recordEvent(
@@ -38,20 +41,24 @@ export function recordEvent(
   const { kind: moment, session, agent: by, transcript, folder = context.cwd } = event;
   const now = context.now();
   const off = !capturesSessions(context.variables);
-  // The transcript must be read first where it knows what these words answer, or whether their turn is this project's.
+  // The transcript must be read first where it knows what these words answer, which secrets they may repeat, or
+  // whether their turn is this project's.
   const isAnswer = event.kind === 'prompt' && log.head.busy && valuesIn(event.text).length > 0;
   const isUnheard = event.kind === 'turn-end' && !log.head.prompted;
-  if (isAnswer || isUnheard || (log.head.off && !off)) {
+  const isReport = event.kind === 'turn-end' && Boolean(event.report);
+  const deadline = isReport ? performance.now() + READING : Infinity;
+  if (isAnswer || isUnheard || isReport || (log.head.off && !off)) {
     const source = { session, by, transcript: transcript ?? log.head.transcript, worktree: location.root };
-    if (!off || log.head.off) readInto(log, location, now, { source });
+    if (!off || log.head.off) readInto(log, location, now, { source, deadline });
   }
+  const isUnsure = performance.now() > deadline && isBehind(log.head);
   const { head } = log;
   const around = surroundingsOf(location);
   const exchange = { ...head.exchange, asksSecret: head.exchange.asksSecret ?? head.reading.asksSecret };
   // The report of a turn that ran during a pause tells of what happened in it.
   const unpaused = moment === 'prompt' || use ? '' : (readBarrier(location).pauses.at(-1)?.until ?? '');
   const ranInPause = (head.asked ?? head.booted?.at ?? '') < unpaused;
-  const observed = off || ranInPause || (isUnheard && head.reading.away) ? [] : observedIn(event, head);
+  const observed = off || ranInPause || isUnsure || (isUnheard && head.reading.away) ? [] : observedIn(event, head);
   const acts = observed.flatMap((each, index) =>
     admit({ cwd: folder, ...each }, index === 0 ? id : `${id}-${index}`, exchange, around),
   );

@@ -24,7 +24,7 @@ import { LINES } from '../why/view';
 const VIEWS: readonly View[] = [THREADS, SAID, LESSONS, LINES];
 
 /** Milliseconds. A hook has twelve seconds in all, and the next event goes on where this one stops. */
-const BUDGET = { reading: 6000, view: 1000 };
+const BUDGET = { reading: 4000, view: 1000 };
 const MOST_FILES = 100;
 /** A file system's clock may lag the process's by a tick. */
 const CLOCK_TICK = 10;
