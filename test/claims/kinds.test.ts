@@ -276,6 +276,14 @@ describe('the proof that an alarm needs', () => {
     assert.deepEqual(await found(repo, text), ['mismatch src/index.ts', 'mismatch order_total', 'mismatch OrderQueue']);
   });
 
+  it('takes a file that never was for one to write in a handoff, and a remark in a tree for none', async () => {
+    const repo = new Repo(filesNamed('src/a.ts', 'src/b.ts', 'src/c.ts'));
+    assert.deepEqual(await found(repo, '- `src/till.ts`', 'HANDOFF.md'), ['info src/till.ts']);
+    const tree = (last) => block('', 'src/', '├── a.ts', '├── b.ts', '├── c.ts', `└── ${last}`);
+    await repo.silent(tree('(till/ is a crate)'));
+    assert.deepEqual(await found(repo, tree('till/')), ['mismatch till/']);
+  });
+
   it("takes a memory bank's logs for records", async () => {
     const repo = without(filesNamed('src/a.ts', 'src/b.ts'), 'src/b.ts');
     assert.deepEqual(await found(repo, '- `src/b.ts`', 'memory-bank/decisionLog.md'), ['info src/b.ts']);

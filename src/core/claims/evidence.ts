@@ -116,6 +116,11 @@ export function isVendored(path: string): boolean {
   );
 }
 
+/** The files of a memory bank that are only ever added to. */
+export function isBankLog(path: string): boolean {
+  return /(?:^|\/)memory-bank\/(?:decisionLog|progress)\.md$/.test(path);
+}
+
 /** Templates, examples and fixtures, which stand for other projects. */
 export function isSample(path: string): boolean {
   return /(?:^|\/)_*(?:templates?|examples?|samples?|fixtures?|testdata|playgrounds?)[\w-]*\//i.test(path);

@@ -35,7 +35,7 @@ function entriesOf(lines: readonly Passage[]): Mention[] {
   const peers: Mention[] = [];
   return lines.flatMap((passage) => {
     const [, indent = '', name = ''] = ENTRY.exec(passage.text) ?? [];
-    if (name === '' || /^(?:#|\/\/)/.test(name)) return [];
+    if (name === '' || /^(?:#|\/\/|\([^)]*$)/.test(name)) return [];
     while ((open.at(-1)?.depth ?? -1) >= indent.length) open.pop();
     const parent = open.at(-1)?.path ?? '';
     const path = (parent + name.replace(/^\.?\/|^\.$/, '')).slice(0, 400);

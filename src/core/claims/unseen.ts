@@ -29,9 +29,11 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   const { mention, stance, subject, evidence } = missing;
   const { path, shape, place } = mention;
   const unproved = lackOfHistory(evidence) ?? unknown('The project does not have it, and never had.', 'never-there');
-  // Rules are copied between projects as guides are, with the files that their examples make up.
-  const isBorrowed = subject.genre === 'guide' || (subject.mayBeBorrowed === true && place !== 'link');
-  const mismatch = (rule: string, known: string | undefined, isLikely = isBorrowed): Proof => ({
+  // Rules are copied between projects with the files that their examples make up, and a handoff names those still to write.
+  const mayBeUnmade =
+    subject.mayBeBorrowed === true || (subject.genre === 'context' && /handoff/i.test(lastPart(subject.path)));
+  const isUnsure = subject.genre === 'guide' || (mayBeUnmade && place !== 'link');
+  const mismatch = (rule: string, known: string | undefined, isLikely = isUnsure): Proof => ({
     kind: 'mismatch',
     rule,
     known,
@@ -73,7 +75,7 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
     isScript ||
     ((isStated || isDeep) && !isTest(path)) ||
     (meant && isExact && hasFoldersOf(path, meant));
-  return mismatch('not-there', meant, isBorrowed || (subject.genre === 'context' && !isPlain));
+  return mismatch('not-there', meant, isUnsure || (subject.genre === 'context' && !isPlain));
 }
 
 export function isPointedAt({ passage, claim }: Mention): boolean {

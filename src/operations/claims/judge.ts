@@ -1,5 +1,5 @@
 import type { Subject } from '../../core/claims/candidate';
-import { type Evidence, folderOf, isSample } from '../../core/claims/evidence';
+import { type Evidence, folderOf, isBankLog, isSample } from '../../core/claims/evidence';
 import { type Known, readKnown } from '../../core/claims/known';
 import type { Judged, JudgedMessage } from '../../core/claims/model';
 import { type Passage, passagesOf, passagesOfMessage } from '../../core/claims/passages';
@@ -35,8 +35,6 @@ const MESSAGE_BUDGET = 20_000;
 const CACHE = 'history';
 /** Commits. */
 const LEFT_BEHIND = 50;
-/** The files of a memory bank that are only ever added to. */
-const BANK_LOG = /(?:^|\/)memory-bank\/(?:decisionLog|progress)\.md$/;
 
 /** Judges claims against one project, and keeps what git has said, so that judging again is fast. */
 export class ClaimJudge {
@@ -180,7 +178,7 @@ export class ClaimJudge {
       genre: isHandshake ? 'handshake' : isGuide ? 'guide' : 'context',
       mayBeBorrowed:
         !isHandshake && (isGuide || assistantFileKind(path) === 'rules' || path.endsWith('.instructions.md')),
-      isRecord: isFiledAsRecord(path) || BANK_LOG.test(path) || (!isHandshake && (await this.isLeftBehind(path))),
+      isRecord: isFiledAsRecord(path) || isBankLog(path) || (!isHandshake && (await this.isLeftBehind(path))),
       known,
     };
   }

@@ -5,7 +5,7 @@ import { silencer } from '../../../src/core/check/silence';
 import { declaredIn, isCode, isTest, removalsIn, usagesIn } from '../../../src/core/claims/definitions';
 import { departuresIn, entriesOn } from '../../../src/core/claims/departures';
 import { MANIFESTS } from '../../../src/core/claims/dependencies';
-import { folderOf, isSample, isVendored, lastPart, namesOf } from '../../../src/core/claims/evidence';
+import { folderOf, isBankLog, isSample, isVendored, lastPart, namesOf } from '../../../src/core/claims/evidence';
 import { importsOf } from '../../../src/core/claims/imports';
 import { readKnown } from '../../../src/core/claims/known';
 import { isPlaceholder, isStandIn, mentionsIn } from '../../../src/core/claims/mentions';
@@ -120,6 +120,7 @@ export const placeholder = isPlaceholder;
 export const standIn = isStandIn;
 export const sortOfPath = (path) =>
   isVendored(path) ? 'vendored' : isSample(path) ? 'sample' : isTest(path) ? 'test' : '';
+export const bankLog = isBankLog;
 export const isTestPath = isTest;
 export const lastInTree = (text) => [...treesIn(passages(text)).values()].flat().at(-1)?.path;
 export const namesApi = (text) => namesFolder(passages(text)[0], 'packages/api/');
