@@ -1,7 +1,7 @@
 import { itemKey } from '../document/items';
 import type { Document, Item } from '../document/model';
 import { isOpen, openQuestions, readTasks, type TaskList } from '../document/tasks';
-import { rowsOf, sourceOf } from '../history/past';
+import { rowsOf } from '../history/past';
 import { excerpt } from '../text/secrets';
 import { count } from '../text/words';
 
