@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { HANDSHAKE } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
+import { driven } from '../threads/support';
 import { storedIn, transcribed } from './support';
 import { claudeRows } from './transcripts';
 
@@ -145,6 +146,20 @@ describe('what the record never holds', () => {
     const all = await stored();
     assert.match(all, /I loaded them with/);
     assert.doesNotMatch(all, /zebulon/);
+  });
+
+  it('is a password in a command that only a hook brought', async () => {
+    const session = driven(project, 'a', { by: 'cursor' });
+    await session.prompt('Load the fares');
+    await session.send({
+      kind: 'tool',
+      files: [],
+      keepsRun: true,
+      ran: { command: './load --password quist42', output: '' },
+    });
+    await session.stop('I loaded them with quist42.');
+    assert.match(storedIn(project), /I loaded them with/);
+    assert.doesNotMatch(storedIn(project), /quist42/);
   });
 
   it('is a password from a turn that a fork repeats', async () => {

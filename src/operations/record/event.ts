@@ -90,7 +90,7 @@ export function recordEvent(
     pid: boots ? process.pid : undefined,
     commit: moment === 'prompt' && location.repository ? currentHead(location.repository) : undefined,
     acts: acts.length > 0 ? acts : undefined,
-    exchange: isWords ? exchange : undefined,
+    exchange: isWords || exchange.secrets !== head.exchange.secrets ? exchange : undefined,
     touches: touches.length > 0 ? touches : undefined,
     headless: event.headless,
     off: off || undefined,
