@@ -284,6 +284,19 @@ describe('the proof that an alarm needs', () => {
     assert.deepEqual(await found(repo, tree('till/')), ['mismatch till/']);
   });
 
+  it("leaves alone a sample's own key, a setting's value before a sum, and a branch in a file of rules", async () => {
+    const notes = (sample) => `${sample}\n\n1. Look for \`willContinue: false\``;
+    const sample = block('ts', 'log({', '  willContinue: true,', '});');
+    const code = { 'src/a.ts': 'log({\n  willContinue: true,\n});\n', ...filesNamed('src/b.ts', 'src/c.ts') };
+    const repo = without({ ...code, 'CLAUDE.md': notes(sample) }, 'src/a.ts');
+    await repo.silent(notes(sample));
+    assert.deepEqual(await found(repo, notes('')), ['mismatch willContinue']);
+    await repo.silent('A tier with `minQty=3` = 3+1 wins.');
+    const branch = 'See `src/b.ts` and `src/c.ts`. Work on branch `fix/tax-rates`.';
+    assert.deepEqual(await found(repo, branch, '.claude/rules/tax.md'), ['info fix/tax-rates']);
+    assert.deepEqual(await found(repo, branch), ['mismatch fix/tax-rates']);
+  });
+
   it("takes a memory bank's logs for records", async () => {
     const repo = without(filesNamed('src/a.ts', 'src/b.ts'), 'src/b.ts');
     assert.deepEqual(await found(repo, '- `src/b.ts`', 'memory-bank/decisionLog.md'), ['info src/b.ts']);

@@ -52,6 +52,8 @@ function equationsIn(passage: Passage, run: readonly Token[]): Candidate[] {
     if (!first || !last || a === undefined || b === undefined || !(isSum(left) || isSum(right))) return [];
     // Two sizes, as in "120×24 is 72×9", are no equation.
     if (sign.text === 'is' && right.length > 1) return [];
+    // In "`size=3` = 2 + 2", the first number is the value of a setting.
+    if (!isSum(left) && /\w=$/.test(passage.text.slice(Math.max(0, first.start - 2), first.start))) return [];
     const end = last.start + last.text.length;
     const text = passage.text.slice(first.start, end);
     if (!standsAlone(passage.text, first.start, end) || isNotation(text, sign)) return [];

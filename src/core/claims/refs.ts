@@ -22,7 +22,7 @@ import { BRANCH_WORDING, ID_WORDING } from './wording/refs';
 import { readWording } from './wording/rule';
 
 /** Branches, tags and commits. */
-export const findRefs: Finder = (passages, { genre }) => {
+export const findRefs: Finder = (passages, { genre, mayBeBorrowed }) => {
   // A guide's branches and ids are examples.
   if (genre === 'guide') return [];
   const prose = passages.filter(({ code }) => !code);
@@ -34,7 +34,9 @@ export const findRefs: Finder = (passages, { genre }) => {
   });
   const branches = prose.flatMap(branchesIn);
   // Notes give today's branch first, and further down the ones that earlier work was done on.
-  const isEarlier = ({ claim }: Branch) => genre === 'context' && claim.text !== branches[0]?.claim.text;
+  // A file of rules has no work of today.
+  const isEarlier = ({ claim }: Branch) =>
+    genre === 'context' && (mayBeBorrowed === true || claim.text !== branches[0]?.claim.text);
   const tests = [...branches, ...checkouts].map((it) => ({
     claim: it.claim,
     test: (evidence: Evidence) => judgeBranch(it, !checkouts.includes(it) && isEarlier(it), evidence),

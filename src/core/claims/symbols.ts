@@ -146,7 +146,7 @@ function isCodeSample({ code }: Passage): boolean {
 }
 
 const SAMPLE = /^(?:[jt]sx?|javascript|typescript|py|python|go|rust|rs|ruby|rb|java|kotlin|kt|php|csharp|cs|swift)$/;
-const DECLARED_NAME = new RegExp(String.raw`${DECLARATION}(\w+)|(?<!: )\b(\w+) ?:?=[^=]`, 'g');
+const DECLARED_NAME = new RegExp(String.raw`${DECLARATION}(\w+)|(?<!: )\b(\w+) ?:?=[^=]|^\s+(\w+): `, 'g');
 /** A sample stands in no folder, so the file beside it is as made up as itself. */
 const FROM_BESIDE = /^import \{([^}]*)\} from ["']\.\//;
 const WARNING =
@@ -157,7 +157,7 @@ function ownNamesOfSamples(passages: readonly Passage[]): Set<string | Passage> 
   const own = new Set<string | Passage>();
   let warned: CodeBlock | undefined;
   for (const passage of passages.filter(isCodeSample)) {
-    for (const match of matchesIn(passage.text, DECLARED_NAME)) own.add(match[1] ?? match[2] ?? '');
+    for (const match of matchesIn(passage.text, DECLARED_NAME)) own.add(match[1] ?? match[2] ?? match[3] ?? '');
     for (const name of FROM_BESIDE.exec(passage.text)?.[1]?.match(/\w+/g) ?? []) own.add(name);
     if (WARNING.test(passage.text)) warned = passage.code;
     else if (/^\s*(?:\/\/|#).*(?:\b(?:correct|good|after|right|instead)\b|✅)/i.test(passage.text)) warned = undefined;
