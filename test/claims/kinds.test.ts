@@ -192,14 +192,6 @@ describe('the proof that an alarm needs', () => {
     await repo.silent('Call `addTax()` before `src/cart.ts` loads.');
   });
 
-  it('is, for a version in an aside, that the manifest had it', async () => {
-    const manifest = (python) => `[project]\nrequires-python = ">=${python}"\ndependencies = ["surrealdb==2.0.2"]\n`;
-    const text = 'Write `X | None` (Python 3.10+).\n\nInstall it first (Python 3.11+).\n\nWe run SurrealDB v3.0.';
-    const repo = new Repo({ 'pyproject.toml': manifest('3.11'), 'CLAUDE.md': text });
-    repo.commit('Raise', { 'pyproject.toml': manifest('3.12') });
-    assert.deepEqual(await found(repo, text), ['info Python 3.10+', 'mismatch Python 3.11+']);
-  });
-
   it("takes a prerelease for its version, and finds an SDK in Gradle's catalog", async () => {
     const repo = new Repo({
       'package.json': '{"dependencies":{"svelte":"3.0.0-next.23"}}',

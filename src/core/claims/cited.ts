@@ -21,6 +21,7 @@ export interface Citation {
 }
 
 const NEAR = 120;
+const MOST_VALUES = 2;
 
 /** The files named in a claim's sentence, in brackets right after it, or by its parent item; the nearest first. */
 export function citedFiles(passage: Passage, span: Span): Mention[] {
@@ -96,7 +97,8 @@ async function judgeCited(
     name === 'port' &&
     (REACHES_OUT.test(sentenceAround(passage, claim.span).before) ||
       differing.values.some((port) => new RegExp(String.raw`(?:port\W{1,4}|:)${port}\b`, 'i').test(passage.text)));
-  if (denied || created || example || isScaled || isAnothers || (planned && isOrder))
+  const isRange = /^ ?[-–] ?\d/.test(rest);
+  if (denied || created || example || isScaled || isRange || isAnothers || (planned && isOrder))
     return unknown('The text does not say that the file has this value.');
   const known = listSome(differing.values, 4, ' or ');
   return {
@@ -104,7 +106,8 @@ async function judgeCited(
     rule: 'cited-file',
     known,
     source: differing.path,
-    info: past !== undefined,
+    // A file with the ports of many services may well leave one out.
+    info: past !== undefined || (subject.genre !== 'message' && differing.values.length > MOST_VALUES),
     evidence: `${quote(claim.text.replace(/\*\*|`/g, ''))} is wrong: ${quote(differing.path)} has ${name} ${known}.`,
     fix: differing.values.length === 1 ? { span: value.span, text: known, safe: false } : undefined,
   };

@@ -60,7 +60,8 @@ function asScript(line: string): string {
 }
 
 function split(passage: Passage, line: string, offset: number, shell: { folder?: string }): Command[] {
-  if (!line.includes(' ')) return [];
+  // `make([]T, 0)` is a call in some language.
+  if (!line.includes(' ') || /^\w+\(/.test(line)) return [];
   let isPlaced = false;
   return writtenWords(asScript(line)).flatMap((spans) => {
     const all = spans.map(({ start, end }) => ({ text: line.slice(start, end), offset: offset + start }));

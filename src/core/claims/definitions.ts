@@ -137,7 +137,7 @@ export function removalsIn(patches: string, words: readonly string[]): Map<strin
       for (const { 0: word, index: at } of matchesIn(line, wanted)) {
         const [before, after] = [line.slice(1, at), line.slice(at + word.length)];
         const earlier = removals.get(word);
-        if ((earlier && weightOf(earlier) === HEAVIEST) || COMMENT.test(before) || isSample(path)) continue;
+        if ((earlier && weightOf(earlier) === HEAVIEST) || COMMENT.test(before) || isBorrowed(path)) continue;
         const removal = { path, commit, isMinor: !isOwnName(before, word, after, path) };
         if (removal.isMinor && !isMinorName(before, after)) continue;
         if (earlier && weightOf(earlier) >= weightOf(removal)) continue;
@@ -146,6 +146,11 @@ export function removalsIn(patches: string, words: readonly string[]): Map<strin
     }
   }
   return removals;
+}
+
+/** A sample, or a bundle with its hash in its name, holds other people's names. */
+function isBorrowed(path: string): boolean {
+  return isSample(path) || /[-.](?=\w*[A-Z\d]\w*[A-Z\d]\w*[A-Z\d])\w{8}\.js$/.test(path);
 }
 
 const HEAVIEST = 3;

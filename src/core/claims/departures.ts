@@ -16,7 +16,8 @@ const LISTINGS: readonly Listing[] = [
     files: ['package.json', 'composer.json'],
     lines: {
       member: /^(?: {2}| {4}|\t)"name": "([^"]+)"/,
-      dependency: /^\s*"(?!version")([^"]+)": "(?:[\^~>=]*\d|workspace:|catalog:|latest")/,
+      dependency:
+        /^\s*"(?!version")([^"]+)": "(?:[\^~>=]*\d|workspace:|catalog:|npm:|github:|git\+|file:|link:|latest")/,
     },
   },
   {

@@ -89,6 +89,16 @@ export async function drawsAnotherProject(
   return madeUp.length * (isExact ? 2 : 3) + copied.length * 3 > peers.length;
 }
 
+const LEAST_LISTED = 3;
+
+/** A list of bare names, none of which the project ever had, is of some other place's files. */
+export async function listsAnotherProject({ peers = [] }: Mention, evidence: Evidence): Promise<boolean> {
+  if (peers.length < LEAST_LISTED || peers.some(({ path }) => path.includes('/'))) return false;
+  const names = peers.map(({ path }) => path.toLowerCase());
+  const known = await Promise.all(names.flatMap((name) => [evidence.named(name), evidence.gone(name)]));
+  return known.every(({ length }) => length === 0);
+}
+
 export function bareOf(path: string): string {
   return path.replace(/^\.?\/|\/$/g, '');
 }

@@ -115,9 +115,13 @@ function inBraces(passage: Passage, offset: number, word: string): Mention[] {
 
 const WORD = new RegExp(String.raw`[^\s"'\x60,;|=${BLANK}“”‘’—–→、。，：（）「」]+`, 'g');
 
+/** What a search looks for, often to show that it is gone. */
+const SOUGHT = /\b(?:rg|grep)(?: -[\w-]+)* (["']).*?\1/g;
+
 function wordsIn(passage: Passage, text: string, offset: number, place: Mention['place']): Mention[] {
   if (!/[./]\S/.test(text)) return [];
-  return matchesIn(text, WORD).flatMap(({ index, 0: word }) => {
+  const unsought = text.replace(SOUGHT, (pattern) => ' '.repeat(pattern.length));
+  return matchesIn(unsought, WORD).flatMap(({ index, 0: word }) => {
     if (word.length > LONGEST_PATH || !/[./]./.test(word)) return [];
     const lead = /^[(*[]*(?:_(?=.*_\W*$))?/.exec(word)?.[0] ?? '';
     let bare = word.slice(lead.length).replace(lead.endsWith('_') ? /[_.:!?*)\]]{1,8}$/ : /[.:!?*)\]]{1,8}$/, '');

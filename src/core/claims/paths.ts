@@ -7,10 +7,11 @@ import { endingOf, endsWith, enteredBefore, exactPaths, locate, nameOf } from '.
 import { asImport, isPlaceholder, isShell, isSourceFile, type Mention, mentionsIn } from './mentions';
 import type { Fix, Unknown } from './model';
 import { namesFolder } from './passages';
-import { asOf, excuse, stanceAt } from './stance';
+import { isInputOfOwnProgram } from './programs';
+import { asOf, excuse, isUnderExamples, stanceAt } from './stance';
 import { treesIn } from './trees';
-import { isPointedAt, judgeStrayLink, judgeUnseen, type Missing } from './unseen';
-import { isListed, mayTellOfIt, whenWritten } from './written';
+import { judgeStrayLink, judgeUnseen, type Missing } from './unseen';
+import { isIllustration, isListed, isPointedAt, mayTellOfIt, whenWritten } from './written';
 
 /** Files and folders: in code spans, prose, links, imports, commands and tree diagrams. */
 export const findPaths = finder(
@@ -87,7 +88,8 @@ async function judgeInList(mention: Mention, subject: Subject, evidence: Evidenc
   if (exact.length === 0 || subject.genre === 'guide' || exact.some((each) => evidence.entry(each))) return undefined;
   const gone = (await evidence.gone(nameOf(path))).find((each) => isAmong(each.path, exact));
   const stance = stanceAt(passage, claim.span);
-  const isMadeUp = stance.example === 'given-as-an-example';
+  // Fixtures are named after whatever they are about, so any list of plain words may fit them.
+  const isMadeUp = stance.example === 'given-as-an-example' || (mention.place === 'list' && exact.some(isSample));
   if (!gone || excuse(stance) || isMadeUp || PRIVATE.test(path) || (await evidence.isIgnored(gone.path)))
     return undefined;
   // A word or a route holds wherever its folder is. A name that is written as a path holds if the same file still has it.
@@ -166,7 +168,7 @@ async function isIgnored({ exact, subject: { folder }, evidence }: Missing, gone
 }
 
 /** What a program reads or writes where it runs, rather than a file of its own repository. */
-const RUNTIME_FILE = /^(?:\.[\w-]+\/.*|[^/]+)\.(?:md|jsonl?|ya?ml|toml|txt|db|lock|ini)$/;
+const RUNTIME_FILE = /^(?:\.[\w-]+\/.*|[^/]+)\.(?:md|jsonl?|ya?ml|toml|txt|db|lock|ini)$|^\.\w+$/;
 
 const USUAL_TOP = /^(?:docs?|src|lib|tests?|spec|scripts|examples|apps?|packages|config|tools|bin|\.github|\.claude)\//;
 const TOOLING = /^(?:[^/]+\/)?(?:scripts?|rakelib|tasks|\.github)\//;
@@ -244,7 +246,7 @@ async function findGone({ mention, exact, subject, stance, evidence }: Missing):
   const own = all.find((gone) => isAmong(gone.path, exact) && (isAtHome(gone) || !isBare || shape === 'file'));
   const isLoose = shape !== 'file' && (isBare || written.startsWith('/'));
   // A heading alone does not make a source file, or a name of several words, a made-up one.
-  const isNamed = stance.example === 'under-examples' && (/\w[_-]\w/.test(written) || isSourceFile(written));
+  const isNamed = isUnderExamples(stance) && (/\w[_-]\w/.test(written) || isSourceFile(written));
   // "In `cli.rs`" means a source file of this project, however common its name is.
   const isSeen = isProgram(written) && isPointedAt(mention);
   const isAnyFile = subject.genre === 'guide' || (stance.example !== undefined && !isSeen && !isNamed);
@@ -286,12 +288,18 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
     subject.genre === 'context' && isListed(mention) && /\w\/\w/.test(mention.path) && !stance.example;
   const age = known === undefined && isStated ? undefined : await whenWritten(mention, gone.commit, subject, evidence);
   const unseen = age === 'since' && !isPutForward ? await judgeUnseen(missing, isExact) : mismatch;
-  const isStory = place !== 'link' && (await mayTellOfIt(mention, gone.commit, subject, evidence));
+  const isStory =
+    place !== 'link' &&
+    (isIllustration(mention, stance, subject) || (await mayTellOfIt(mention, gone.commit, subject, evidence)));
   const isSketch =
     place === 'tree' && (subject.genre === 'guide' || (await drawsAnotherProject(mention, isExact, evidence)));
   // A sample still shows how to write such a file when its model is deleted, but not when the place has changed.
-  const isSampled = stance.example === 'given-as-an-example' || (passage.code !== undefined && !isShell(passage));
-  const isModel = known === undefined && place === 'argument' && isSampled;
+  const isSampled = known === undefined && place === 'argument' && passage.code !== undefined && !isShell(passage);
+  // A guide's pattern says where such files go in any project.
+  const isPattern = subject.genre === 'guide' && passage.text[mention.claim.span.end - passage.start] === '*';
+  // And it has its reader write a document, which is deleted once the work is done.
+  const isDraft = subject.genre === 'guide' && known === undefined && place !== 'link' && gone.path.endsWith('.md');
+  const isModel = isSampled || isPattern || isDraft || (await isInputOfOwnProgram(mention, evidence));
   const info = mismatch.info || isStory || isSketch || isModel || unseen?.kind !== 'mismatch' || unseen.info;
   if (known === undefined) {
     const folder = gone.path.replace(/\.\w+$/, '');

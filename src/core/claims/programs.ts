@@ -4,7 +4,7 @@ import { claimAt, finder, oncePer, type Proof, quote, type Subject, unknown } fr
 import { type Command, commandsIn, type Word } from './commands';
 import { declaredIn, isInUse, isProgram, isSpelled } from './definitions';
 import { type CodeLine, type Evidence, folderOf, isSample, isVendored, lastPart } from './evidence';
-import { isPlaceholder, isStandIn } from './mentions';
+import { isPlaceholder, isStandIn, type Mention } from './mentions';
 import type { Claim } from './model';
 import { asOf, excuseForUnseen, stanceAt } from './stance';
 
@@ -76,6 +76,14 @@ const ownPrograms = oncePer(async (evidence) => {
   });
   return new Set((await Promise.all(names)).flat(2));
 });
+
+/** A bare name that is given to the project's own program stands for any file of its user's. */
+export async function isInputOfOwnProgram({ passage, path, place }: Mention, evidence: Evidence): Promise<boolean> {
+  if (place !== 'argument' || path.includes('/')) return false;
+  const takers = commandsIn([passage]).filter(({ words }) => words.slice(1).some(({ text }) => text === path));
+  const own = takers.length > 0 ? await ownPrograms(evidence) : undefined;
+  return takers.some(({ words }) => own?.has(programOf(words)));
+}
 
 async function judgeWord({ claim, command, commands }: Use, subject: Subject, evidence: Evidence): Promise<Proof> {
   const program = programOf(command.words);

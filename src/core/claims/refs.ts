@@ -199,8 +199,9 @@ async function judgeTag(passage: Passage, claim: Claim, evidence: Evidence): Pro
   const order = isCommand ? 'told-to-tag' : readWording(ID_WORDING, passage, claim.span).order;
   const excused = excuseForUnseen({ ...stance, planned: stance.planned ?? order });
   if (excused ?? !complete) return excused ?? unknown('This clone does not fetch every tag.');
-  // `v1` is a label of many things. It is meant as a tag of this project only if that has tags like it.
-  if (/^v\d+$/.test(claim.text) && ![...tags].some((tag) => /^v\d+$/.test(tag)))
+  // `v1` or a word is a label of many things. It is meant as a tag of this project only if that has tags like it.
+  const form = [/^v\d+$/, /^\D+$/].find((each) => each.test(claim.text));
+  if (form && ![...tags].some((tag) => form.test(tag)))
     return unknown('The project has no tags of this form.', 'unlike-the-tags');
   return (
     lackOfHistory(evidence) ?? {

@@ -17,7 +17,7 @@ import { type Manifest, manifestsOf, RUNNERS } from './manifests';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
 import { asOf, excuse, type Stance, stanceAt } from './stance';
-import { mayTellOfIt, whenWritten } from './written';
+import { isIllustration, mayTellOfIt, whenWritten } from './written';
 
 /** Package scripts, make targets and just recipes. */
 export const findScripts = finder(
@@ -95,7 +95,7 @@ async function judgeScript(it: Case): Promise<Proof> {
   const isLikely = former
     ? await mayTellOfIt({ ...command, claim }, former.commit, subject, it.evidence)
     : subject.genre === 'guide';
-  return isLikely ? { ...missing, info: true } : missing;
+  return isLikely || isIllustration({ ...command, claim }, stance, subject) ? { ...missing, info: true } : missing;
 }
 
 /** Names that no dependency is likely to install a program under. */

@@ -48,6 +48,11 @@ export function excuseAmong(stance: Stance, meanings: readonly (keyof typeof REA
   return meaning && unknown(REASONS[meaning], stance[meaning]);
 }
 
+/** Only its heading makes it an example, and many a list under such a heading is of real things. */
+export function isUnderExamples({ example }: Stance): boolean {
+  return example === 'under-examples' || example === 'under-naming';
+}
+
 /** The part of a mismatch that a record of the past changes: it may mislead, but it was true. */
 export function asOf({ past }: Stance): { info: boolean } {
   return { info: past !== undefined };

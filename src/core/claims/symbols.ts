@@ -9,7 +9,7 @@ import type { Claim } from './model';
 import type { Passage } from './passages';
 import { countArguments, judgeArguments } from './signatures';
 import { asOf, excuse, excuseAmong, excuseForUnseen, type Stance, stanceAt } from './stance';
-import { isEntry, isListed, whenWritten } from './written';
+import { isEntry, isIllustration, isListed, whenWritten } from './written';
 
 /** Functions, types and environment variables. Only one that the code defined, and has lost, is a mismatch. */
 export const findSymbols = finder(
@@ -221,7 +221,9 @@ async function judgeSymbol(it: Name, subject: Subject, evidence: Evidence): Prom
   const isLikely =
     subject.genre === 'guide' &&
     (sample !== undefined || usage !== undefined || !COMPOUND.test(name) || !/[a-z]/.test(name));
-  return isLikely || stance.example === 'sample-of-a-name' ? { ...proof, info: true } : proof;
+  return isLikely || stance.example === 'sample-of-a-name' || isIllustration(it, stance, subject)
+    ? { ...proof, info: true }
+    : proof;
 }
 
 async function judgeRemoved(
@@ -240,15 +242,19 @@ async function judgeRemoved(
   // Only a line from the time when the code had the name shows that it is meant, and is no plan to make it.
   const isWeak = it.isFaint === true || removal.isMinor === true || stance.created !== undefined;
   if (isWeak && (written !== 'before' || subject.genre !== 'context')) return undefined;
-  // The samples in a file of rules make up fields and variables, which any code may once have had.
-  if (subject.mayBeBorrowed && it.isGuess && /^[a-z]/.test(name)) return undefined;
+  // Samples and files of rules make up fields and variables, which any code may once have had.
+  const mayBeMadeUp = subject.mayBeBorrowed === true || (it.isFaint === true && it.passage.code !== undefined);
+  if (mayBeMadeUp && it.isGuess && /^[a-z]/.test(name)) return undefined;
   if (removal.isMinor && (usage || it.passage.code)) return undefined;
   // A later line may tell of the name's going, or mean a library's. A guide or a sample may mean its reader's.
   const isPlain = subject.genre !== 'guide' && (isListed(it) || (written === 'touched' && isEntry(it)));
   const isLater = (written === 'since' || written === 'touched') && subject.genre !== 'handshake' && !isPlain;
   // A key, a test's helper, a plain word or one that the code still spells may as well be meant in another sense.
   const isVague = removal.isMinor === true || isTest(removal.path) || !COMPOUND.test(name) || isSpelled(usage);
-  const isLoose = (isVague && !isEntry(it)) || (usage !== undefined && !COMPOUND.test(name));
+  const isLoose =
+    (isVague && !isEntry(it)) ||
+    (subject.mayBeBorrowed === true && (removal.isMinor === true || sample !== undefined)) ||
+    (usage !== undefined && !COMPOUND.test(name));
   const isLikely = isLater || isLoose;
   const [namesake] = await evidence.named(name.toLowerCase());
   if (namesake !== undefined) return unknown(`It may mean ${quote(namesake)}.`, 'name-of-a-path');

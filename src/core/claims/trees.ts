@@ -44,7 +44,9 @@ function entriesOf(lines: readonly Passage[]): Mention[] {
       depth: indent.length,
       path: path === '' || path.endsWith('/') ? path : `${path.replace(/\.(?:rs|py|rb|go|ts)$/, '')}/`,
     });
-    if (/[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
+    // "`queue.ts` (v2/)" is not where it is drawn.
+    const isElsewhere = /^ +\([\w./-]+\/\)/.test(passage.text.slice(indent.length + name.length));
+    if (isElsewhere || /[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
     const entry = mentionAt(passage, indent.length, name, 'tree').map((mention) => ({
       ...mention,
       path,

@@ -1,14 +1,15 @@
+import { posix } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { kindByName } from '../document/classify';
 import { lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
 import { isProgram, isTest } from './definitions';
 import { type Evidence, folderOf, isSample, lastPart } from './evidence';
-import { foldersOfPeers } from './lists';
+import { foldersOfPeers, listsAnotherProject } from './lists';
 import { nameOf } from './locate';
 import { isPlaceholder, isSourceFile, isStandIn, type Mention, mentionsIn } from './mentions';
-import { asOf, excuseForUnseen, type Stance } from './stance';
+import { asOf, excuseForUnseen, isUnderExamples, type Stance } from './stance';
 import { sentenceAround } from './wording/rule';
-import { isEntry, isListed } from './written';
+import { isBesideTheProject, isEntry, isListed, isPointedAt } from './written';
 
 /** A path that is not in the project. */
 export interface Missing {
@@ -30,25 +31,27 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   const { path, shape, place } = mention;
   const unproved = lackOfHistory(evidence) ?? unknown('The project does not have it, and never had.', 'never-there');
   // Rules are copied between projects with the files that their examples make up, and a handoff names those still to write.
-  const mayBeUnmade =
-    subject.mayBeBorrowed === true || (subject.genre === 'context' && /handoff/i.test(lastPart(subject.path)));
-  const isUnsure = subject.genre === 'guide' || (mayBeUnmade && place !== 'link');
+  const isUnsure = subject.genre === 'guide' || (isBesideTheProject(subject) && place !== 'link');
+  // A link or an import counts from its own file, which is easy to overlook when the root has such a path.
+  const base =
+    place === 'link' && subject.folder !== '' && !/^[./]*\//.test(path) ? ` in ${quote(subject.folder)}` : '';
+  const asWritten = (known: string) => (base ? posix.relative(`/${subject.folder}`, `/${known}`) : known);
+  const lacks = `${quote(place === 'tree' ? path : mention.claim.text)} does not exist${base}.`;
   const mismatch = (rule: string, known: string | undefined, isLikely = isUnsure): Proof => ({
     kind: 'mismatch',
     rule,
     known,
     source: "the project's files",
     info: asOf(stance).info || isLikely,
-    evidence: `${quote(place === 'tree' ? path : mention.claim.text)} does not exist.${known ? ` Did you mean ${quote(known)}?` : ''}`,
+    evidence: known ? `${lacks} Did you mean ${quote(asWritten(known))}?` : lacks,
   });
   // `[slug]` may be a real folder's name, or stand for any.
-  if (OUTPUT.test(path) || isPlaceholder(path) || /\[\w+\]/.test(path)) return unproved;
+  if (OUTPUT.test(path) || isPlaceholder(path) || /\[[\w-]+\]/.test(path)) return unproved;
   // Commands are full of made-up arguments, but the script that one runs has to be there, under "Examples" too.
   const isScript = place === 'argument' && isRunFromRealFolder(missing);
   // So has an example in a list whose other examples are real.
   const isReal =
-    stance.example === 'under-examples' &&
-    (isScript || (place === 'code' && (await foldersOfPeers(mention, evidence)).length > 0));
+    isUnderExamples(stance) && (isScript || (place === 'code' && (await foldersOfPeers(mention, evidence)).length > 0));
   const example = isReal ? undefined : stance.example;
   const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example } : { ...stance, example });
   const isExact = place === 'link' || isSpelledOut(path);
@@ -67,6 +70,7 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   const isOwn = isScript || belongsHere(missing, meant) || (await isOwnModule(missing)) || (await isOddOneOut(missing));
   if (!isOwn) return unproved;
   if (place === 'link') return mismatch('dead-link', meant);
+  if (subject.genre === 'context' && (await listsAnotherProject(mention, evidence))) return unproved;
   // A sentence makes up names to show a convention: of tests and documents above all, and without a folder.
   const isStated = isPointedAt(mention) || (isEntry(mention) && isProgram(path) && /\/./.test(path));
   const isDeep = isProgram(path) && path.split('/').length > 2 && isInRealFolder(mention, missing.exact, evidence);
@@ -76,10 +80,6 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
     ((isStated || isDeep) && !isTest(path)) ||
     (meant && isExact && hasFoldersOf(path, meant));
   return mismatch('not-there', meant, isUnsure || (subject.genre === 'context' && !isPlain));
-}
-
-export function isPointedAt({ passage, claim }: Mention): boolean {
-  return /\b(?:in|see|read|edit):? ?$/.test(sentenceAround(passage, claim.span).before);
 }
 
 function isSpelledOut(path: string): boolean {

@@ -184,12 +184,13 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const inUse = /\..*\./.test(known) ? known : claim.text.replace(version, known);
   if (known !== version && holdsWord(passage.text, inUse))
     return unknown('The text compares it with the version in use.', 'compared');
-  // An aside or running text may speak of another package, or of the version in which a feature came. An image is only
-  // one of the machines that a project runs on.
+  // Running text may speak of another package. An image is only one of the machines that a project runs on.
   const isOnlyImages = !isImage && comparable.every(({ path }) => lastPart(path) === 'Dockerfile');
-  const isAside = passage.text.includes(`(${claim.text})`) && !claim.text.includes(':');
-  const isLoose = subject.genre === 'context' && (isOnlyImages || isAside || !isEntry(statement));
-  const isLikely = isLoose ? !(await wasTrue(statement, first, subject, evidence)) : subject.genre === 'guide';
+  const isLoose = subject.genre === 'context' && (isOnlyImages || !isEntry(statement));
+  const isLikely =
+    subject.genre === 'guide' ||
+    (subject.genre === 'context' && isOfAFeature(statement)) ||
+    (isLoose && !(await wasTrue(statement, first, subject, evidence)));
   const lead = statement.first && declarations.has(keys[0] ?? '') ? `${statement.first} ` : '';
   return {
     kind: 'mismatch',
@@ -200,6 +201,15 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
     evidence: `${quote(lead + claim.text.replace(/[`*"]/g, ''))} is wrong: ${describe(first)}.`,
     fix: parts.length > 0 ? { span: spanAt(passage, offset, version), text: known, safe: false } : undefined,
   };
+}
+
+/** A version in a heading, a link or an aside says when a feature came, and one under a file's name what that file needs. */
+function isOfAFeature({ passage: { text, section }, claim }: Statement): boolean {
+  const isAside = text.includes(`(${claim.text})`) && !claim.text.includes(':');
+  const isLabel = matchesIn(text, /\[[^\]]*\]\(/g).some(
+    ([label]) => label.includes(claim.text) && label !== `[${claim.text}](`,
+  );
+  return isAside || isLabel || text.startsWith('#') || /^\S+\.(?:py|sh)$/.test(section?.title ?? '');
 }
 
 /** Whether the manifest had the stated version when the line was written. */

@@ -1,9 +1,12 @@
 import { distance } from 'fastest-levenshtein';
+import { isHandoff } from '../document/classify';
 import { matchesIn } from '../text/matches';
 import type { Subject } from './candidate';
 import type { Evidence } from './evidence';
 import type { Claim } from './model';
 import type { Passage } from './passages';
+import type { Stance } from './stance';
+import { sentenceAround } from './wording/rule';
 
 interface Placed {
   readonly passage: Passage;
@@ -42,6 +45,24 @@ export async function whenWritten(
 export async function mayTellOfIt(it: Placed, commit: string | undefined, subject: Subject, evidence: Evidence) {
   if (subject.genre === 'handshake' || (subject.genre !== 'guide' && isEntry(it))) return false;
   return (await whenWritten(it, commit, subject, evidence)) === 'since';
+}
+
+/** Whether a text is a guide, a file of rules or a handoff. None of them sets out to describe the project. */
+export function isBesideTheProject({ mayBeBorrowed, genre, path }: Subject): boolean {
+  return mayBeBorrowed === true || (genre === 'context' && isHandoff(path));
+}
+
+const SHOWN = ['given-as-an-example', 'under-naming'];
+
+/** Whether a claim serves to make a point that holds without it: as an example, or in the running text of such a file. */
+export function isIllustration(it: Placed, { example }: Stance, subject: Subject): boolean {
+  if (subject.genre === 'handshake' || subject.genre === 'message') return false;
+  return (SHOWN.includes(example ?? '') && !isPointedAt(it)) || (isBesideTheProject(subject) && !isEntry(it));
+}
+
+/** Whether the reader is sent to it. */
+export function isPointedAt({ passage, claim }: Placed): boolean {
+  return /\b(?:in|see|read|edit):? ?$/.test(sentenceAround(passage, claim.span).before);
 }
 
 /** Whether a claim heads an item, a row or a paragraph, follows its title, or is one of a list in brackets. */

@@ -41,6 +41,11 @@ export function kindByName(path: string): DocumentKind {
   return INSTRUCTIONS.test(name) || HANDOFF.test(name) || isBanked ? 'context' : 'other';
 }
 
+/** Whether a file is read for the word "handoff" in its path alone, as a memory bank or an AGENTS.md is not. */
+export function isHandoff(path: string): boolean {
+  return kindByName(path) === 'context' && kindByName(path.replace(/hand/gi, '')) !== 'context';
+}
+
 /**
  * The other files that assistants load. Rules hold for this project. A guide (a skill, subagent, command or prompt) is
  * often copied from elsewhere, and may be about any project.

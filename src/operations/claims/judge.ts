@@ -5,7 +5,7 @@ import type { Judged, JudgedMessage } from '../../core/claims/model';
 import { type Passage, passagesOf, passagesOfMessage } from '../../core/claims/passages';
 import { findCandidates, judge, sumUp } from '../../core/claims/verdicts';
 import { CONFIG_PATH } from '../../core/config/model';
-import { assistantFileKind, classify, isFiledAsRecord, kindByName } from '../../core/document/classify';
+import { assistantFileKind, classify, isFiledAsRecord, isHandoff } from '../../core/document/classify';
 import type { Document } from '../../core/document/model';
 import { parseDocument } from '../../core/document/parse';
 import { HandshakeError } from '../../core/errors';
@@ -185,9 +185,7 @@ export class ClaimJudge {
 
   /** A handoff in some folder is for one piece of work. Once the project has gone far past it, nobody starts from it. */
   private async isLeftBehind(path: string): Promise<boolean> {
-    // A handoff is read for that word in its path alone, as a memory bank or an AGENTS.md is not.
-    const isHandoff = kindByName(path) === 'context' && kindByName(path.replace(/hand/gi, '')) !== 'context';
-    const commits = isHandoff && path.includes('/') ? this.commits() : undefined;
+    const commits = isHandoff(path) && path.includes('/') ? this.commits() : undefined;
     const last = await commits?.lastChange.get(path).catch(() => undefined);
     return last !== undefined && ((await commits?.commitsAfter.get(`${last.id}\n`).catch(() => 0)) ?? 0) > LEFT_BEHIND;
   }

@@ -105,7 +105,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     },
     {
       id: 'gone-in-another-language',
-      near: /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|삭제|제거|entfernt|gelöscht|umbenannt|verwijderd|\bkeine?\b|eliminad|eliminó|borrad|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/,
+      near: /削除|廃止|不要|旧|删除|移除|废弃|刪除|不存在|没有|삭제|제거|entfernt|gelöscht|umbenannt|verwijderd|\bkeine?\b|eliminad|eliminó|borrad|no tiene|no existe|não existe|supprim|removid|rimoss|удал[еёи]|usunię|đã xóa/,
       example: '`X` wurde entfernt.',
       counter: '`X` enthält den Warenkorb.',
     },
@@ -134,6 +134,18 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
       ),
       example: 'Use `b.ts` instead of `X`.',
       counter: 'Instead of guessing, look in `X`.',
+    },
+    {
+      id: 'forbidden-source',
+      before: words("(?:not|never|don't) (?:import from|depend on)", RIGHT_BEFORE),
+      example: 'The core must not import from `X`.',
+      counter: 'The core may import from `X`.',
+    },
+    {
+      id: 'less-preferred',
+      before: /\bprefer\b.*\bover\b[^;:—]*$/,
+      example: 'Prefer `b.ts` over `X`.',
+      counter: 'Prefer `X` over `b.ts`.',
     },
     {
       id: 'former-place',
@@ -187,7 +199,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     },
     {
       id: 'listed-as-wrong',
-      label: /^\W*(?:before|old|bad|wrong|don't|do not|never|anti-?patterns?)\W*$/,
+      label: /^\W*(?:before|old|bad|wrong|avoid|don't|do not|never|anti-?patterns?)\W*$/,
       example: '## Wrong\n\n- `X`',
       counter: '## Before you push\n\n- `X`',
     },

@@ -117,7 +117,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     id: 'written-to',
     says: 'created',
     before: words(
-      'writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?|export(?:s|ed)?|cop(?:y|ies)|mov(?:e|es)|rename|extract|split|logs?|generated|emitted|dumps?',
+      'writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?|export(?:s|ed)?|cop(?:y|ies)|mov(?:e|es)|rename|extract|split|logs?|generated|emitted|dumps?|publish(?:es)?',
       String.raw`.{0,60}\b(?:to|into|as) (?:\w+ ){0,3}$`,
     ),
     unless: PAST,
@@ -160,7 +160,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     id: 'listed-to-create',
     says: 'created',
     label:
-      /\bto (?:be )?(?:created?|add(?:ed)?|write|generate)(?:\W+(?:or|and|modify|update))*\W*$|^[^a-z]*(?:create(?: these| the following)?(?: files)?|outputs?|generated files)\W*$/,
+      /\bto (?:be )?(?:created?|add(?:ed)?|write|generate)(?:\W+(?:or|and|modify|update))*\W*$|^[^a-z]*(?:create(?: these| the following)?(?: files)?|outputs?|(?:\w+ )?generated files)\W*$/,
     example: '## Files to create\n\n- `X`',
     counter: '## How to create an order\n\n- `X`',
   },
@@ -238,10 +238,17 @@ const EXAMPLES: readonly Rule<'example'>[] = [
     counter: '```\ncat X\n```',
   },
   {
+    id: 'under-naming',
+    says: 'example',
+    label: words('naming'),
+    example: '## Naming\n\n- `X`',
+    counter: '## Layout\n\n- `X`',
+  },
+  {
     id: 'under-examples',
     says: 'example',
-    label: words('examples?|templates?|naming|formats?|patterns?|e\\.g|adding|creating|to add|create'),
-    example: '## Naming\n\n- `X`',
+    label: words('examples?|templates?|formats?|patterns?|e\\.g|adding|creating|to add|create'),
+    example: '## Examples\n\n- `X`',
     counter: '## Layout\n\n- `X`',
   },
 ];

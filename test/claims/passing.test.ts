@@ -1,0 +1,144 @@
+import assert from 'node:assert/strict';
+import { filesNamed, Repo } from './support';
+
+describe('what a text names only in passing', () => {
+  const block = (language, ...lines) => ['```' + language, ...lines, '```'].join('\n');
+  const KEPT = filesNamed('src/cart.ts', 'src/tax.ts');
+  const ANCHORS = 'See `src/cart.ts` and `src/tax.ts`.\n\n';
+
+  /** The findings in a text that was written while the project had the files that are `gone`. */
+  async function found(text, gone, { path = 'CLAUDE.md', kept = {}, later = {} } = {}) {
+    const repo = new Repo({ ...KEPT, ...kept, ...gone, [path]: text });
+    repo.git('rm', '-q', ...Object.keys(gone));
+    repo.commit('Rework', later);
+    return (await repo.verdicts(text, path)).filter((it) => /^(mismatch|info)/.test(it));
+  }
+
+  it('is an example, unless the reader is sent to it', async () => {
+    const gone = filesNamed('src/queue.ts');
+    assert.deepEqual(await found('Keep files small, such as `src/queue.ts`.', gone), ['info src/queue.ts']);
+    assert.deepEqual(await found('## Naming\n\n- `src/queue.ts`', gone), ['info src/queue.ts']);
+    assert.deepEqual(await found('For an example, see `src/queue.ts`.', gone), ['mismatch src/queue.ts']);
+  });
+
+  it('is an example of a name or a script', async () => {
+    const manifest = (scripts) => ({ 'package.json': JSON.stringify({ scripts }, null, 2) });
+    const text = 'Use pnpm, e.g. `pnpm run build`.\n\nName classes well, e.g. `OrderQueue`.\n\nRun `pnpm run build`.';
+    const change = { kept: manifest({ build: 'tsc' }), later: manifest({}) };
+    assert.deepEqual(await found(text, { 'src/queue.ts': 'export class OrderQueue {}\n' }, change), [
+      'info pnpm run build',
+      'info OrderQueue',
+      'mismatch pnpm run build',
+    ]);
+  });
+
+  it('is a story in a file of rules, a skill or a handoff', async () => {
+    const story =
+      'A test that sleeps will fail on a busy machine sooner or later, as we measured once in `src/queue.ts`.';
+    const text = `${ANCHORS}${story}\n\n- \`src/queue.ts\`: the queue`;
+    for (const path of ['.claude/rules/tests.md', '.claude/skills/test/SKILL.md', 'handoffs/queue.md'])
+      assert.deepEqual(await found(text, filesNamed('src/queue.ts'), { path }), [
+        'info src/queue.ts',
+        'mismatch src/queue.ts',
+      ]);
+  });
+
+  it("is a skill's pattern, or the document that it has its reader write", async () => {
+    const text = `${ANCHORS}- \`ci/hooks/*.json\`\n- \`docs/tasks.md\`\n- \`src/queue.ts\``;
+    const gone = filesNamed('ci/hooks/lint.json', 'docs/tasks.md', 'src/queue.ts');
+    assert.deepEqual(await found(text, gone, { path: '.claude/skills/plan/SKILL.md' }), [
+      'info ci/hooks/',
+      'info docs/tasks.md',
+      'mismatch src/queue.ts',
+    ]);
+  });
+
+  it("is a name in a rule's sample, a sample's own variable, or a name that only a bundle had", async () => {
+    const gone = { 'src/posts.ts': 'export function getAllPosts() {}\nexport const onRowChange = () => {};\n' };
+    const sample = block('ts', 'await getAllPosts();');
+    assert.deepEqual(await found(ANCHORS + sample, gone, { path: '.claude/rules/tests.md' }), ['info getAllPosts']);
+    assert.deepEqual(await found(sample, gone), ['mismatch getAllPosts']);
+    assert.deepEqual(await found(block('svelte', '<Row update={onRowChange} />'), gone), []);
+    const bundle = (path) => found('Call `useMediaQuery`.', { [path]: 'function useMediaQuery() {}\n' });
+    assert.deepEqual(await bundle('site/chunk-GHHMWP3C.js'), []);
+    assert.deepEqual(await bundle('site/media-playback.js'), ['mismatch useMediaQuery']);
+  });
+
+  it("is what a search looks for, or what is given to the project's own program", async () => {
+    const text = block('sh', 'rg -n "todo|docs/old.md" src', 'shop plan.md', 'cat docs/old.md');
+    const kept = { 'package.json': '{"bin":{"shop":"cli.js"}}' };
+    assert.deepEqual(await found(text, filesNamed('docs/old.md', 'plan.md'), { kept }), [
+      'info plan.md',
+      'mismatch docs/old.md',
+    ]);
+  });
+
+  it('is a hidden file that the code still reads, or a call that looks like a command', async () => {
+    const gone = { '.shopconfig': '{}', Makefile: 'test:\n\ttrue\n' };
+    const text = 'Settings are in `.shopconfig`.\n\nSize slices with `make([]T, 0, size)`.';
+    assert.deepEqual(await found(text, gone, { kept: { 'src/read.ts': "read('.shopconfig');\n" } }), []);
+    assert.deepEqual(await found(text, gone), ['mismatch .shopconfig']);
+  });
+
+  it('is a list of files none of which the project ever had, or of words that fixtures are named after', async () => {
+    const list = (...names) => names.map((name) => `- \`${name}\`: a suite`).join('\n');
+    const gone = filesNamed('src/queue.ts');
+    assert.deepEqual(await found(list('slow-start.js', 'hot-reload.js', 'bad-input.js'), gone), []);
+    assert.deepEqual(await found(list('slow-start.js', 'cart.ts', 'queue.ts'), gone), [
+      'mismatch slow-start.js',
+      'mismatch queue.ts',
+    ]);
+    const words = (folder) =>
+      found('- Objects (tables, views, triggers)', filesNamed(`${folder}/triggers/a.sql`), {
+        kept: filesNamed(`${folder}/tables/a.sql`, `${folder}/views/a.sql`),
+      });
+    assert.deepEqual(await words('testdata'), []);
+    assert.deepEqual(await words('schema'), ['mismatch triggers']);
+  });
+
+  it("is a tree's placeholder, or its entry that a remark puts elsewhere", async () => {
+    const tree = (entry) => block('', 'src/', '├── cart.ts', '├── tax.ts', '├── till.ts', `└── ${entry}`);
+    const inTree = (entry) =>
+      found(tree(entry), filesNamed('old.txt'), { kept: filesNamed('src/till.ts', 'src/v2/lease.ts') });
+    assert.deepEqual([await inTree('[any-tool]/'), await inTree('lease.ts (v2/)')], [[], []]);
+    assert.deepEqual(await inTree('lease.ts'), ['mismatch lease.ts']);
+  });
+
+  it('is the version in which a feature came, or that one script needs', async () => {
+    const text = [
+      '## Go 1.25 features',
+      'Label tests (Go 1.25).',
+      'Read the [Go 1.25 release notes](https://go.dev/doc/go1.25).',
+      '## seed.sh',
+      '- Go 1.25+',
+      '## Stack',
+      '- Go 1.25+',
+    ].join('\n\n');
+    const change = { kept: { 'go.mod': 'go 1.25\n' }, later: { 'go.mod': 'go 1.26\n' } };
+    assert.deepEqual(await found(text, filesNamed('old.txt'), change), [
+      ...Array(3).fill('info Go 1.25'),
+      'info Go 1.25+',
+      'mismatch Go 1.25+',
+    ]);
+  });
+
+  it("is a range's end, another service's port, or a word that is no tag", async () => {
+    const repo = new Repo({
+      'src/trade.py': 'max_share = 0.04\n',
+      'ports.yaml': 'port: 8080\ndb_port: 3306\ncache_port: 6379\n',
+    });
+    await repo.silent('`src/trade.py` has max_share (0.01–0.10).\n\nDiagrams are blocks tagged `mermaid`.');
+    assert.equal((await repo.rot('`src/trade.py` has max_share (0.01).')).info, false);
+    assert.equal((await repo.rot('With `ports.yaml` the app is on port 3000.')).info, true);
+  });
+});
+
+describe('an import from a nested file', () => {
+  it('is told the folder that it counts from', async () => {
+    const repo = new Repo(filesNamed('docs/style.md'));
+    assert.equal(
+      (await repo.rot('@docs/style.md', '.claude/CLAUDE.md')).evidence,
+      '`docs/style.md` does not exist in `.claude/`. Did you mean `../docs/style.md`?',
+    );
+  });
+});
