@@ -43,12 +43,12 @@ describe('what a text names only in passing', () => {
       ]);
   });
 
-  it("is a skill's pattern, or the document that it has its reader write", async () => {
-    const text = `${ANCHORS}- \`ci/hooks/*.json\`\n- \`docs/tasks.md\`\n- \`src/queue.ts\``;
-    const gone = filesNamed('ci/hooks/lint.json', 'docs/tasks.md', 'src/queue.ts');
+  it('is what the steps of a skill may make, unless it is listed as a source', async () => {
+    const steps = 'Then run `./ci/watch.sh`.';
+    const text = `${ANCHORS}${steps}\n\n- \`ci/hooks/*.json\`\n- \`docs/tasks.md\`\n- \`src/queue.ts\``;
+    const gone = filesNamed('ci/watch.sh', 'ci/hooks/lint.json', 'docs/tasks.md', 'src/queue.ts');
     assert.deepEqual(await found(text, gone, { path: '.claude/skills/plan/SKILL.md' }), [
-      'info ci/hooks/',
-      'info docs/tasks.md',
+      ...['./ci/watch.sh', 'ci/hooks/', 'docs/tasks.md'].map((it) => `info ${it}`),
       'mismatch src/queue.ts',
     ]);
   });
@@ -130,6 +130,21 @@ describe('what a text names only in passing', () => {
     await repo.silent('`src/trade.py` has max_share (0.01–0.10).\n\nDiagrams are blocks tagged `mermaid`.');
     assert.equal((await repo.rot('`src/trade.py` has max_share (0.01).')).info, false);
     assert.equal((await repo.rot('With `ports.yaml` the app is on port 3000.')).info, true);
+  });
+});
+
+describe('a claim among other words', () => {
+  it('is found after a variable, a bar, or "new" said of something else', async () => {
+    const manifest = (version) => ({ 'package.json': JSON.stringify({ version }, null, 2) });
+    const text = [
+      'Last change: May | Project version: 1.2.0',
+      'It runs on new issues via `ci/triage.yml`.',
+      'Ship with `MODE=live uv run python src/ship.py`.',
+    ].join('\n\n');
+    const repo = new Repo({ ...manifest('1.2.0'), ...filesNamed('ci/triage.yml', 'src/a.py'), 'CLAUDE.md': text });
+    repo.remove('ci');
+    repo.commit('Release', manifest('1.3.0'));
+    assert.deepEqual(await repo.verdicts(text), ['mismatch 1.2.0', 'mismatch ci/triage.yml', 'mismatch src/ship.py']);
   });
 });
 

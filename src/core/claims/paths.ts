@@ -295,11 +295,13 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
     place === 'tree' && (subject.genre === 'guide' || (await drawsAnotherProject(mention, isExact, evidence)));
   // A sample still shows how to write such a file when its model is deleted, but not when the place has changed.
   const isSampled = known === undefined && place === 'argument' && passage.code !== undefined && !isShell(passage);
-  // A guide's pattern says where such files go in any project.
-  const isPattern = subject.genre === 'guide' && passage.text[mention.claim.span.end - passage.start] === '*';
-  // And it has its reader write a document, which is deleted once the work is done.
-  const isDraft = subject.genre === 'guide' && known === undefined && place !== 'link' && gone.path.endsWith('.md');
-  const isModel = isSampled || isPattern || isDraft || (await isInputOfOwnProgram(mention, evidence));
+  // A guide's steps make files, and its documents are deleted once the work is done. Its lists and links are of the project.
+  const mayBeMade =
+    subject.genre === 'guide' &&
+    known === undefined &&
+    place !== 'link' &&
+    (!isListed(mention) || mention.shape === 'vague' || gone.path.endsWith('.md'));
+  const isModel = isSampled || mayBeMade || (await isInputOfOwnProgram(mention, evidence));
   const info = mismatch.info || isStory || isSketch || isModel || unseen?.kind !== 'mismatch' || unseen.info;
   if (known === undefined) {
     const folder = gone.path.replace(/\.\w+$/, '');

@@ -6,7 +6,7 @@ import { asOf, stanceAt } from './stance';
 import { whenWritten } from './written';
 
 const STATED =
-  /(?:(?:^|·)[^a-z\n]{0,8}(?:project |package )?|\b(?:current|latest) )version(?: is)?\W{1,8}v?(\d+\.\d+\.(?:\d+|x))(?![\w-]|\.\d)/im;
+  /(?:(?:^|[·|])[^a-z\n]{0,8}(?:project |package )?|\b(?:current|latest) )version(?: is)?\W{1,8}v?(\d+\.\d+\.(?:\d+|x))(?![\w-]|\.\d)/im;
 
 /** The project's own version: "Current version: 2.1.0". */
 export const findOwnVersion = finder(

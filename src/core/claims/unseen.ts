@@ -226,7 +226,8 @@ function isInRealFolder({ path }: Mention, exact: readonly string[], evidence: E
   return written !== '' && exact.some((each) => each.includes(written) && evidence.entry(folderOf(each)) === 'folder');
 }
 
-const RUNNER = /(?:^|`|&& )\s*(?:\$ )?((?:node|(?:npx )?tsx|bun|python3?|bash|sh|ruby|php|(?:uv|go|deno) run) )?$/;
+const RUNNER =
+  /(?:^|`|&& )\s*(?:\$ )?(?:[A-Z_]+=\S+ )*((?:node|(?:npx )?tsx|bun|(?:uv run )?python3?|bash|sh|ruby|php|(?:uv|go|deno) run) )?$/;
 
 function isRunFromRealFolder({ mention, exact, stance, evidence }: Missing): boolean {
   const { passage, claim, path } = mention;

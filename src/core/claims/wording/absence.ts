@@ -3,7 +3,7 @@ import { type Around, type Condition, pattern, type Rule, words } from './rule';
 /** Up to the name, with no preposition between that would make the name a place or a result. */
 export const AS_OBJECT = String.raw`[\s|]*(?:(?!\b(?:loads|reads|calls|uses|to|into|in|with|by|from|for|at|on|of|under|inside|alongside|beside|then|run|via|through|using|use|see|now|but|add|added|created|updated|keep|kept|without|that)\b|, (?:also |first |just )?(?:edit|extend|modify|change|check|update|call|read|open|look|follow|register)\b|→|->|—|–|\|| - ).){0,120}$`;
 /** At most two words, and other names of a list, stand before the name. */
-export const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:(?!(?:to|in|into|from|on|at|of|for|by|and|but|see) )[\w'-]+ ){0,2}[("'[]?(?:§(?:, | or | and |, or |, and | ?\/ ?))*$`;
+export const RIGHT_BEFORE = String.raw`[\s:("'[]*(?:(?!(?:to|in|into|from|on|at|of|for|by|via|and|but|see) )[\w'-]+ ){0,2}[("'[]?(?:§(?:, | or | and |, or |, and | ?\/ ?))*$`;
 /** From the name to its verb: the rest of a list, an aside, and a few words that start no new clause. */
 const AS_SUBJECT = String.raw`^(?:(?:,|,? and|,? or| ?[+/])? ?(?:the )?§)*\)?(?: \([^)]{0,60}\))?(?:,? which|, [^,]{1,60},)?(?: (?:in|from|under|at) §| (?!(?:when|if|unless|once|after|before|because|while|until|that|where|whether|and|but|to|with|for|the|an?)\b)[\w-]+){0,4}? `;
 
@@ -26,7 +26,7 @@ const PRESUPPOSED: Condition = {
 /** In "Create a release: `make release`", the words say what the command is for, and nothing about the command. */
 export const PURPOSE: Condition = {
   before:
-    /^[^a-z]*(?:create|add|generate|write|remove|delete|drop|rename|move|replace) (?!.*\b(?:script|target|recipe|command|task)\b)\w.*(?:[:(] ?| (?:with|via|using) )$/,
+    /^[^a-z]*(?:create|add|generate|write|remove|delete|drop|rename|move|replace) (?!.*\b(?:script|target|recipe|command|task)\b)\w.*(?:[:(] ?| (?:with|using) )$/,
   rawFrom: /^`(?:\.\/\S+\.sh|[\w./-]+ [^`]+)`/,
 };
 

@@ -164,6 +164,13 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     example: '## Files to create\n\n- `X`',
     counter: '## How to create an order\n\n- `X`',
   },
+  {
+    id: 'brought-by-a-step',
+    says: 'created',
+    label: /\b(?:merges in|brings in|adds|creates|generates|installs)(?: these| the following)?(?: files)?:$/,
+    example: 'This merges in:\n\n- `X`',
+    counter: 'This merges two lists:\n\n- `X`',
+  },
 ];
 
 const PLAN = words(
