@@ -45,10 +45,16 @@ describe('what a text names only in passing', () => {
 
   it('is what the steps of a skill may make, unless it is listed as a source', async () => {
     const steps = 'Then run `./ci/watch.sh`.';
-    const text = `${ANCHORS}${steps}\n\n- \`ci/hooks/*.json\`\n- \`docs/tasks.md\`\n- \`src/queue.ts\``;
-    const gone = filesNamed('ci/watch.sh', 'ci/hooks/lint.json', 'docs/tasks.md', 'src/queue.ts');
+    const text = `${ANCHORS}${steps}\n\n- \`ci/hooks/*.json\`\n- \`docs/tasks.md\`\n- \`.claude/rules/\`\n- \`src/queue.ts\``;
+    const gone = filesNamed(
+      'ci/watch.sh',
+      'ci/hooks/lint.json',
+      'docs/tasks.md',
+      '.claude/rules/a.txt',
+      'src/queue.ts',
+    );
     assert.deepEqual(await found(text, gone, { path: '.claude/skills/plan/SKILL.md' }), [
-      ...['./ci/watch.sh', 'ci/hooks/', 'docs/tasks.md'].map((it) => `info ${it}`),
+      ...['./ci/watch.sh', 'ci/hooks/', 'docs/tasks.md', '.claude/rules/'].map((it) => `info ${it}`),
       'mismatch src/queue.ts',
     ]);
   });
@@ -128,6 +134,7 @@ describe('what a text names only in passing', () => {
       'ports.yaml': 'port: 8080\ndb_port: 3306\ncache_port: 6379\n',
     });
     await repo.silent('`src/trade.py` has max_share (0.01–0.10).\n\nDiagrams are blocks tagged `mermaid`.');
+    await repo.silent('`src/trade.py` overrides `max_share = 0.01` with `max_share = 0.04`.');
     assert.equal((await repo.rot('`src/trade.py` has max_share (0.01).')).info, false);
     assert.equal((await repo.rot('With `ports.yaml` the app is on port 3000.')).info, true);
   });

@@ -92,11 +92,11 @@ async function judgeCited(
   const isOrder = /\b(?:set|use|try|pass|override|change)\b[^.]{0,20}$/i.test(
     passage.text.slice(0, claim.span.start - passage.start).slice(-40),
   );
-  // A text that gives the file's own port too cites it for that one.
+  // A text that gives the file's own value too cites it for that one.
+  const lead = name === 'port' ? String.raw`(?:port\W{1,4}|:)` : String.raw`${name}\W{1,4}`;
+  const isGiven = (found: string) => new RegExp(String.raw`${lead}${found}\b`, 'i').test(passage.text);
   const isAnothers =
-    name === 'port' &&
-    (REACHES_OUT.test(sentenceAround(passage, claim.span).before) ||
-      differing.values.some((port) => new RegExp(String.raw`(?:port\W{1,4}|:)${port}\b`, 'i').test(passage.text)));
+    differing.values.some(isGiven) || (name === 'port' && REACHES_OUT.test(sentenceAround(passage, claim.span).before));
   const isRange = /^ ?[-–] ?\d/.test(rest);
   if (denied || created || example || isScaled || isRange || isAnothers || (planned && isOrder))
     return unknown('The text does not say that the file has this value.');

@@ -295,12 +295,12 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
     place === 'tree' && (subject.genre === 'guide' || (await drawsAnotherProject(mention, isExact, evidence)));
   // A sample still shows how to write such a file when its model is deleted, but not when the place has changed.
   const isSampled = known === undefined && place === 'argument' && passage.code !== undefined && !isShell(passage);
-  // A guide's steps make files, and its documents are deleted once the work is done. Its lists and links are of the project.
+  // A guide's steps make files, and any project may have a tool's hidden folder. A source that it lists or links is this project's.
   const mayBeMade =
     subject.genre === 'guide' &&
     known === undefined &&
     place !== 'link' &&
-    (!isListed(mention) || mention.shape === 'vague' || gone.path.endsWith('.md'));
+    (!isListed(mention) || mention.shape === 'vague' || gone.path.startsWith('.') || gone.path.endsWith('.md'));
   const isModel = isSampled || mayBeMade || (await isInputOfOwnProgram(mention, evidence));
   const info = mismatch.info || isStory || isSketch || isModel || unseen?.kind !== 'mismatch' || unseen.info;
   if (known === undefined) {

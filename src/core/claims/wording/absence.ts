@@ -92,7 +92,8 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     },
     {
       id: 'if-present',
-      after: /^.{0,60}\b(?:if|when|where) (?:it |one |they )?(?:is |are )?(?:exists?|present|available|any)\b/,
+      after:
+        /^.{0,60}\b(?:if|when|where) (?:it |one |they )?(?:is |are )?(?:exists?|present|available|any)\b|^ \([^)]*\bif missing\b/,
       example: 'Read `X` if it exists.',
       counter: 'Read `X` if the build fails.',
     },

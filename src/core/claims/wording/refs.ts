@@ -56,6 +56,13 @@ export const BRANCH_WORDING: readonly Rule<'unmerged' | 'merged' | 'atWork' | 'c
     counter: 'Push it to the `X` branch.',
   },
   {
+    id: 'branch-of-a-condition',
+    says: 'convention',
+    before: /^\W*(?:if|when)\b[^,]*$/,
+    example: 'If the current branch is `X`, do not commit.',
+    counter: 'If it fails, go on in the branch `X`.',
+  },
+  {
     id: 'naming-convention',
     says: 'convention',
     anywhere: NAMING,

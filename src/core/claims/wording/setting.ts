@@ -78,6 +78,14 @@ const ELSEWHERE: readonly Rule<'foreign' | 'perhapsForeign'>[] = [
     counter: "It reads the user's name from `X`.",
   },
   {
+    id: 'export-of-a-package',
+    says: 'foreign',
+    before: /\b(?:exports?|subpath) $/,
+    rawFrom: /^`\.\/[\w/-]+`/,
+    example: 'The package exports `./X`.',
+    counter: 'The package exports `X`.',
+  },
+  {
     id: 'under-a-site',
     says: 'perhapsForeign',
     rawBefore: /^\W*(?:[a-z\d-]+\.)+(?:com|org|io|dev)[`*]* ?[:—–-]/,
