@@ -5,7 +5,7 @@ import { type Guard, listOf } from './guard';
 
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 
-/** Short forms, each with the long ones that it stands for. One that is given a value ends in `=`. */
+/** Options, each with the long ones that it stands for. One that is given a value ends in `=`. */
 const LONG_FORMS: Readonly<Record<string, string>> = {
   '-f': '--force',
   '-r': '--recursive',
@@ -18,6 +18,7 @@ const LONG_FORMS: Readonly<Record<string, string>> = {
   'git add -A': '--all',
   'git push -n': '--dry-run',
   'git push -d': '--delete',
+  'git push --mirror': '--mirror --force',
   'git clean -n': '--dry-run',
   'git branch -d': '--delete',
   'git branch -D': '--delete --force',
@@ -179,6 +180,9 @@ function wordsOf(name: string, given: readonly string[], isExact: boolean): Word
     if (/^run(?:-script)?$/.test(operands[0] ?? '') && operands.length > 1) [leading] = [1, operands.shift()];
     if (operands[0] === 'i' || (program === 'npm' && operands[0] === 'add')) operands[0] = 'install';
   }
+  // `terraform destroy` is short for this.
+  if (operands[0] === 'apply' && program === 'terraform' && args.includes('-destroy'))
+    leading = operands.unshift('destroy');
   const options = read.options.flatMap(([option, value]) => {
     const short = value === '' ? option : `${option}=`;
     const names = (LONG_FORMS[`${program} ${operands[0]} ${short}`] ?? LONG_FORMS[short] ?? option).split(' ');

@@ -76,9 +76,10 @@ function visitCommand(command: Command, scope: Scope, flow: Flow): void {
   }
   const words = given.map((word) => (word.type === 'Word' ? valueOf(word, scope) : word.text));
   const call = callOf(words, scope.folder);
+  const input = inputOf(command.redirects, scope) ?? echoedBy(scope.found.at(-1));
   add(call, command.redirects, scope, flow);
   if (call.program === 'set') noteOptions(call.args, scope.state);
-  const script = scriptOf(call, inputOf(command.redirects, scope));
+  const script = scriptOf(call, input);
   if (script !== undefined && scope.depth < MOST_DEPTH)
     visit(parse(script), { ...subshell(scope), folder: call.folder, depth: scope.depth + 1 }, flow);
   if (!['cd', 'pushd', 'popd'].includes(call.program)) return;
@@ -106,6 +107,11 @@ function inputOf(redirects: readonly Redirection[], scope: Scope): string | unde
     if (each.operator === '<<<' && each.target) return valueOf(each.target, scope);
   }
   return undefined;
+}
+
+/** What an `echo` hands to the next command of its pipe. */
+function echoedBy(source: SimpleCommand | undefined): string | undefined {
+  return source?.program === 'echo' && source.flow.then === '|' ? source.args.join(' ') : undefined;
 }
 
 function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: Flow): void {

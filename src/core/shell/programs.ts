@@ -14,6 +14,8 @@ interface Program {
   readonly starts?: string;
   /** It starts the command that follows one of these words, wherever that stands, in a subcommand that `starts` has. */
   readonly after?: string;
+  /** How many operands of its own stand before that command. */
+  readonly skips?: number;
   /** Each operand is a subcommand of its own, as in `make build clean`. */
   readonly hasGoals?: true;
   /** It only passes the command on, and has no say in which copy of the program runs. */
@@ -37,6 +39,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   'cross-env': passes(),
   dotenv: passes('-e -v -f', { starts: 'run *' }),
   direnv: passes('', { starts: 'exec' }),
+  flock: passes('-w --timeout -E', { skips: 1 }),
   dotenvx: VAULT,
   doppler: VAULT,
   infisical: VAULT,
@@ -52,6 +55,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   gtimeout: passes('-s -k --signal --kill-after'),
   ionice: passes('-c -n'),
   setsid: passes(),
+  watch: passes('-n --interval'),
   caffeinate: passes('-t -w'),
   'xvfb-run': passes('-s -n --server-args'),
   stdbuf: passes('-i -o -e'),
@@ -214,7 +218,7 @@ export function unwrap(words: readonly string[]): Unwrapped {
 
 /** The index of the argument that names the program which this one starts. */
 function commandStart(name: string, args: readonly string[]): number | undefined {
-  const { starts, after } = known(name);
+  const { starts, after, skips = 0 } = known(name);
   const mark = args.slice(0, -1).findIndex((arg) => listed(after).includes(arg));
   const leads = listed(starts);
   // After `mise run test --` come the task's own arguments.
@@ -223,7 +227,9 @@ function commandStart(name: string, args: readonly string[]): number | undefined
   if (leads.length === 0 || (name === 'command' && /^-v$/i.test(args[0] ?? ''))) return undefined;
   const { operands, at } = argumentsOf(name, args);
   const isLed = leads.includes(operands[0] ?? '') && operands.length > 1;
-  const first = operands.findIndex((word, index) => index >= Number(isLed) && !/^\w+=|^[\d.]+[smhd]?$/.test(word));
+  const first = operands.findIndex(
+    (word, index) => index >= Number(isLed) + skips && !/^\w+=|^[\d.]+[smhd]?$/.test(word),
+  );
   const start = at[first];
   const isAfterOption = first === 0 && leads.includes(args[(start ?? 0) - 1] ?? '');
   return isLed || isAfterOption || leads.includes('*') ? start : undefined;

@@ -53,6 +53,7 @@ function isOutdated(run: Run, later: Run): boolean {
   if (run.suite !== later.suite && !isWider) return false;
   // A green run of a few tests is soon no news, and one of many does not hold beside a red one.
   if (run.passed !== false && (later.passed === false || was.names.length + was.paths.length > 0)) return true;
+  if (!optionsThatTestMore(run).every((option) => optionsThatTestMore(later).includes(option))) return false;
   if (!is.parts.every((part) => was.parts.includes(part))) return false;
   if (
     covers(is.paths, was.paths) &&
@@ -66,6 +67,11 @@ function isOutdated(run: Run, later: Run): boolean {
     isListed &&
     run.failing.every((test) => isNamed(test, is.names.length > 0 ? is.names : is.paths))
   );
+}
+
+/** What fails only with these, a run without them does not show. */
+function optionsThatTestMore({ command }: Run): string[] {
+  return command.match(/(?<= )(?:-race|--all-features|--features[= ]\S+)(?!\S)/g) ?? [];
 }
 
 /** A scope's words by what they choose. */

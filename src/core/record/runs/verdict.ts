@@ -19,6 +19,8 @@ interface Called {
 const HARMLESS = /^(?:|cd|pushd|popd|echo|printf|export|unset|set|true|sleep|pwd|date|tail|head|tee)$/;
 /** These run several suites and go on after one has failed, so the last summary speaks for the last alone. */
 const GOES_ON = /^(?:npm .*(?:--workspaces|-ws)|pnpm .*--no-bail|make .*-k)(?: |$)/;
+/** This succeeds whatever its recipes do. */
+const IGNORES_ERRORS = /^make(?: .*)? (?:-i|--ignore-errors)(?: |$)/;
 /** The statuses of a command that timed out or was killed. */
 const STOPPED = [124, ...KILLED];
 
@@ -53,6 +55,7 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     if (call.flow.isBackground || (called === onlyTest && shown.tests === 'none')) return undefined;
     // It succeeds in silence where there is no such script.
     if (call.args.includes('--if-present') && shown.isSilent) return undefined;
+    if (IGNORES_ERRORS.test(called.check.command)) return shown.passed === false ? false : undefined;
     // A script may swallow its runner's status.
     if (!open.includes(called)) return !(called === onlyTest && shown.endsRed && open.length === 0);
     if (shown.isStopped) return undefined;
