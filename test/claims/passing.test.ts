@@ -136,6 +136,8 @@ describe('what a text names only in passing', () => {
     await repo.silent('`src/trade.py` has max_share (0.01–0.10).\n\nDiagrams are blocks tagged `mermaid`.');
     await repo.silent('`src/trade.py` overrides `max_share = 0.01` with `max_share = 0.04`.');
     assert.equal((await repo.rot('`src/trade.py` has max_share (0.01).')).info, false);
+    repo.write({ 'src/wait.py': 'max_wait = 0\n' });
+    assert.equal((await repo.rot('`src/wait.py` has max_wait = 0.5.')).known, '0');
     assert.equal((await repo.rot('With `ports.yaml` the app is on port 3000.')).info, true);
   });
 });

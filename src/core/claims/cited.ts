@@ -94,7 +94,7 @@ async function judgeCited(
   );
   // A text that gives the file's own value too cites it for that one.
   const lead = name === 'port' ? String.raw`(?:port\W{1,4}|:)` : String.raw`${name}\W{1,4}`;
-  const isGiven = (found: string) => new RegExp(String.raw`${lead}${found}\b`, 'i').test(passage.text);
+  const isGiven = (found: string) => new RegExp(String.raw`${lead}${found}(?!\.?\d)`, 'i').test(passage.text);
   const isAnothers =
     differing.values.some(isGiven) || (name === 'port' && REACHES_OUT.test(sentenceAround(passage, claim.span).before));
   const isRange = /^ ?[-–] ?\d/.test(rest);

@@ -17,7 +17,7 @@ const LISTINGS: readonly Listing[] = [
     lines: {
       member: /^(?: {2}| {4}|\t)"name": "([^"]+)"/,
       dependency:
-        /^\s*"(?!version")([^"]+)": "(?:[\^~>=]*\d|workspace:|catalog:|npm:|github:|git\+|file:|link:|latest")/,
+        /^\s*"(?!(?:version|url|repository)")([^"]+)": "(?:[\^~>=]*\d|workspace:|catalog:|npm:|github:|git\+|file:|link:|latest")/,
     },
   },
   {

@@ -295,13 +295,10 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
     place === 'tree' && (subject.genre === 'guide' || (await drawsAnotherProject(mention, isExact, evidence)));
   // A sample still shows how to write such a file when its model is deleted, but not when the place has changed.
   const isSampled = known === undefined && place === 'argument' && passage.code !== undefined && !isShell(passage);
-  // A guide's steps make files, and any project may have a tool's hidden folder. A source that it lists or links is this project's.
-  const mayBeMade =
-    subject.genre === 'guide' &&
-    known === undefined &&
-    place !== 'link' &&
-    (!isListed(mention) || mention.shape === 'vague' || gone.path.startsWith('.') || gone.path.endsWith('.md'));
-  const isModel = isSampled || mayBeMade || (await isInputOfOwnProgram(mention, evidence));
+  const isModel =
+    isSampled ||
+    (known === undefined && mayBeMadeByGuide(missing, gone)) ||
+    (await isInputOfOwnProgram(mention, evidence));
   const info = mismatch.info || isStory || isSketch || isModel || unseen?.kind !== 'mismatch' || unseen.info;
   if (known === undefined) {
     const folder = gone.path.replace(/\.\w+$/, '');
@@ -320,6 +317,12 @@ async function describeGone(missing: Missing, gone: Gone): Promise<Proof> {
     known,
     evidence: `${name} was moved ${inCommit(gone.commit)}; it is now ${quote(known)}.`,
   };
+}
+
+/** A guide's steps make files, and any project may have a tool's hidden folder. A source that it lists or links is this project's. */
+function mayBeMadeByGuide({ mention, subject }: Missing, { path }: Gone): boolean {
+  const isSource = mention.shape !== 'vague' && !path.startsWith('.') && !path.endsWith('.md');
+  return subject.genre === 'guide' && mention.place !== 'link' && !(isSource && isListed(mention));
 }
 
 /** The new path, written as the old one was. */

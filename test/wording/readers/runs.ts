@@ -36,7 +36,7 @@ export const switched = (text) => outcome(text).switched;
 /** Whether a failed run still stands after one that passed. */
 export function stands(text) {
   const [red, green] = text.split(' → ');
-  const runs = [...outcome(`${red} ⇒ ⇒ 1`).runs, ...outcome(green).runs];
+  const runs = [...outcome(`${red} ⇒ oops ⇒ 1`).runs, ...outcome(green).runs];
   return runs.length === 2 && runs.reduce(withRun, []).length === 2 ? 'stands' : `${runs.length - 1} replaced`;
 }
 

@@ -144,7 +144,7 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
     },
     {
       id: 'less-preferred',
-      before: /\bprefer\b.*\bover\b[^;:—]*$/,
+      before: words(String.raw`prefer\b.*\bover`, RIGHT_BEFORE),
       example: 'Prefer `b.ts` over `X`.',
       counter: 'Prefer `X` over `b.ts`.',
     },

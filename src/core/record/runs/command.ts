@@ -62,8 +62,8 @@ const SUITES = [
 const USUAL_LINTER = /^(?:eslint|biome|ruff|golangci-lint|rubocop|standardrb|ktlint)$/;
 
 /** The test, build or linter that a call runs, if it runs one. */
-export function checkOf({ launcher, program, args, folder }: Call): Check | undefined {
-  if (args.some((word) => NO_CHECK_OPTION.test(word))) return undefined;
+export function checkOf({ wrappers, launcher, program, args, folder }: Call): Check | undefined {
+  if (wrappers.includes('watch') || args.some((word) => NO_CHECK_OPTION.test(word))) return undefined;
   const found = classify(program, args);
   if (!found || (found.kind === 'test' && ONLY_BUILDS.test([program, ...args].join(' ')))) return undefined;
   const { name, rest, task } = found;

@@ -53,7 +53,8 @@ function isOutdated(run: Run, later: Run): boolean {
   if (run.suite !== later.suite && !isWider) return false;
   // A green run of a few tests is soon no news, and one of many does not hold beside a red one.
   if (run.passed !== false && (later.passed === false || was.names.length + was.paths.length > 0)) return true;
-  if (!optionsThatTestMore(run).every((option) => optionsThatTestMore(later).includes(option))) return false;
+  const isPlainer = optionsThatTestMore(run).some((option) => !optionsThatTestMore(later).includes(option));
+  if (run.passed === false && isPlainer) return false;
   if (!is.parts.every((part) => was.parts.includes(part))) return false;
   if (
     covers(is.paths, was.paths) &&
