@@ -71,6 +71,10 @@ describe('what the record never holds', () => {
   for (const turns of [
     ['Log in', 'What is the password?', 'one moment, please', 'Take your time.', 'Zebulon-77!'],
     ['Log in', 'What is the password?', 'swordfish', 'Authentication failed.', 'zebulon'],
+    ['Log in', 'What is the password?', 'zebulon.rules', 'I am in with zebulon.rules.'],
+    ['Log in', 'What is the password?', 'ZEBULON_RULES'],
+    ['Log in', 'What is the password?', '/zebulon'],
+    ['Log in with DB_PASSWORD=zebulon', 'I am in with zebulon.'],
     ['Log in', 'Which user and password?', 'ana\nzebulon'],
     ['Log in', 'sudo needs your password.', 'it is zebulon, and always use the staging server'],
     ['I will send the password next', 'Go ahead.', 'Zebulon-77!'],

@@ -1,7 +1,7 @@
 import { shortHash } from '../text/hash';
 import { mayHoldSecret } from '../text/secret-hint';
 import { findSecrets, redact, redactUnder } from '../text/secrets';
-import { isOnlyPassword, isPasswordLike, isPlainlyPassword } from '../text/secret-values';
+import { isOnlyPassword, isPlainlyPassword } from '../text/secret-values';
 import { withoutColours } from '../text/words';
 
 /** What one message of a conversation means for the secrets in the next. It holds no text. */
@@ -27,6 +27,8 @@ const ASKS = /[?？]|\b(?:give|send|tell) me\b|\b(?:provide|paste|enter|share|su
 const ENDS_ASKING =
   /\b(?:what is|what['’]s|enter|provide|tell me) (?:[\w'’-]+ ){1,3}pass(?:word|phrase)(?: (?:of|for) [^.?\n]{1,40})?[.?]?\s*$/i;
 const REFUSED = /\b(?:wrong|incorrect|invalid|failed|denied|rejected|again)\b/i;
+/** What services are shipped with. Elsewhere in a session these are names, and no secret. */
+const STOCK_PASSWORDS = 'postgres mysql mariadb redis mongo neo4j rabbitmq minioadmin admin root guest user'.split(' ');
 const WORD = /[^\s"'`“”「」：。，]+/g;
 
 /** What may be kept of a text: nothing private or secret, and of a long one its start and its end. */
@@ -105,20 +107,20 @@ export function noteAnswer(exchange: Exchange, answer: string, asked: Exchange['
     isAsked || words.length <= SHORT
       ? words.filter(asked && words.length === 1 ? isPlainlyPassword : isOnlyPassword)
       : [];
-  const values = isAsked ? valuesIn(answer) : [];
+  const values = isAsked ? valuesIn(answer, asked === 'plainly') : [];
   const halves = values.flatMap((value) => /^\w+:(.{4,})/.exec(value)?.[1] ?? []);
   mark(exchange, [...privateWords(answer), ...plain, ...values, ...halves]);
   notePasswords(exchange, answer);
   exchange.isPending = isAsked || /password/i.test(answer.slice(0, BRIEF)) || undefined;
 }
 
-/** Notes the passwords that their name or place shows, since a later text may repeat one alone. `postgres` is a word too. */
+/** Notes the passwords that their name or place shows, since a later text may repeat one alone. */
 export function notePasswords(exchange: Exchange, text: string): void {
   const start = text.slice(0, ANSWER);
   const found = mayHoldSecret(start) ? findSecrets(start).filter(({ kind }) => kind === 'password') : [];
   mark(
     exchange,
-    found.map(({ span }) => start.slice(span.start, span.end)).filter((value) => isPasswordLike(value)),
+    found.map(({ span }) => start.slice(span.start, span.end)).filter((value) => !STOCK_PASSWORDS.includes(value)),
   );
 }
 
@@ -133,8 +135,11 @@ export function withoutPassphrase(answer: string): string {
   return phrase ? answer.replace(phrase, () => redactUnder('passphrase', phrase)) : answer;
 }
 
-/** The words of an answer that may be a secret's value: a lone word, one that is pointed at, or one that is no word. */
-export function valuesIn(answer: string): string[] {
+/**
+ * The words of an answer that may be a secret's value: a lone word, one that is pointed at, or one that is no word.
+ * After a plain question, a lone word counts also when it has the form of a file's or a variable's name.
+ */
+export function valuesIn(answer: string, isPlainlyAsked = false): string[] {
   const text = answer.slice(0, 600).trim();
   const words = wordsIn(text);
   const [clause = ''] = text.split(/[,;.] /);
@@ -145,12 +150,8 @@ export function valuesIn(answer: string): string[] {
   const isAlone = words.length === 1 || (words.length === 2 && text.includes('\n'));
   const isPlain = /^(?:continue|proceed|cancel|skip|none|nope|yeah|sure|okay|done|later|unknown|empty|thanks|stop)$/i;
   return words.filter((word) => {
-    if (
-      word.length < 4 ||
-      isPlain.test(word) ||
-      /^(?:[~.]{0,2}\/|https?:|\$?[A-Z]+_[A-Z_]+$)|^[\w/.-]*\.[a-z]{1,5}$/.test(word)
-    )
-      return false;
+    const isName = /^(?:\/|\$?[A-Z]+_[A-Z_]+$)|^[\w/.-]*\.[a-z]{1,5}$/.test(word) && !(isPlainlyAsked && isAlone);
+    if (word.length < 4 || isPlain.test(word) || isName || /^(?:[~.]{1,2}\/|https?:|\.env)/.test(word)) return false;
     const isOdd = word.length >= 6 && /\d|\w[!#$%&*+=@^]|[a-z][A-Z].*[A-Z]|-\w+-\w+-/.test(word);
     return isOdd || isAlone || shown.includes(word);
   });

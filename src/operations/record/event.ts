@@ -43,7 +43,7 @@ export function recordEvent(
   const off = !capturesSessions(context.variables);
   // The transcript must be read first where it knows what these words answer, which secrets they may repeat, or
   // whether their turn is this project's.
-  const isAnswer = event.kind === 'prompt' && log.head.busy && valuesIn(event.text).length > 0;
+  const isAnswer = event.kind === 'prompt' && log.head.busy && valuesIn(event.text, true).length > 0;
   const isUnheard = event.kind === 'turn-end' && !log.head.prompted;
   const isReport = event.kind === 'turn-end' && Boolean(event.report);
   const deadline = isReport ? performance.now() + READING : Infinity;
