@@ -88,6 +88,7 @@ const OTHER_PROGRAM = wording`\x60<wordProgram>.*\x60<wordProgram>|\b<program>`;
 const COMMAND_END = wording`(?<! )[.,;:!?)](?:\s|$)| [(–—]| - | <emphasis|reason|limit|except|insteadOf|english>|$`;
 const WHOLE = wording`^(?:<whole|folder> )*`;
 const PART_OF_FOLDER = wording`^(?:(?!<except|insteadOf>)\w+ ){1,3}(?:in|under|inside) `;
+const FILES = wording`^(?:files?|migrations?)$`;
 const FOLDER = wording`^ <folder>`;
 const ON_BRANCH = wording`^(?: <emphasis>)* (?:to|on|onto|into) (?:the )?`;
 const BRANCH = wording`^(?:\x60[\w./-]+\x60|<branch>)(?: branch)?`;
@@ -172,9 +173,11 @@ function editsIn(words: string, exists: Exists): Found | undefined {
   const rest = words.slice(verb.length);
   const whole = pathsIn(rest, exists);
   if (whole || !has(PART_OF_FOLDER, rest) || /^writ/i.test(verb)) return limited(whole, has(REMOVE_VERB, verb));
-  // "the old migrations in db/" is a part of a folder; "the port in config.ts" is no file at all.
+  // "the old migrations in db/" are some of a folder's files; "the comments in src/" and "the port in config.ts" are no files at all.
   const part = pathsIn(after(PART_OF_FOLDER, rest), exists);
-  return part?.edit?.every((glob) => glob.endsWith('/**')) ? { ...part, asks: true, existing: true } : undefined;
+  const noun = at(PART_OF_FOLDER, rest)?.split(' ').at(-3) ?? '';
+  const areFiles = (glob: string) => glob.endsWith('/**') && (has(FILES, noun) || glob.includes(noun.toLowerCase()));
+  return part?.edit?.every(areFiles) ? { ...part, asks: true, existing: true } : undefined;
 }
 
 function pathsIn(words: string, exists: Exists): Found | undefined {
