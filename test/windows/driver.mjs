@@ -217,6 +217,23 @@ await check('a note is written while another program holds the handshake for a m
   assert.match(fs.readFileSync(join(root, 'HANDSHAKE.md'), 'utf8'), /Oil the hinges/);
 });
 
+await check('a guard holds for the paths of PowerShell and of Git Bash', () => {
+  handshake(['rule', 'add', 'Never edit src/gen/']);
+  const decision = (tool_name, command) => {
+    const event = start({ hook_event_name: 'PreToolUse', tool_name, tool_input: { command } });
+    return JSON.parse(handshake(['hook', 'claude'], sending(event)) || '{}').hookSpecificOutput?.permissionDecision;
+  };
+  const inGitBash = `/c${root.slice(2).replaceAll('\\', '/')}`;
+  assert.deepEqual(
+    [
+      decision('PowerShell', `cd '${root}\\src'; Set-Content gen\\a.ts x`),
+      decision('PowerShell', 'cd C:\\tools; Set-Content src\\gen\\a.ts x'),
+      decision('Bash', `cd "${inGitBash}/src" && echo x > gen/a.ts`),
+    ],
+    ['deny', undefined, 'deny'],
+  );
+});
+
 await check('the hooks follow OBI_HOME', () => {
   fs.rmSync(join(profile, '.obi'), { recursive: true });
   const moved = { OBI_HOME: 'C:\\private' };

@@ -136,7 +136,7 @@ export function checksOut(
 }
 
 /** The words of a command as it stands, from each of its wrappers on, and of what it may start in turn. */
-function readings({ program, args, wrappers, launcher }: Call): (readonly string[])[] {
+function readings({ program, args, wrappers, launcher, cmdlet }: Call): (readonly string[])[] {
   const { operands, at } = argumentsOf(program, args);
   const from = (operand: number) => args.slice(at[operand] ?? args.length).filter((arg) => arg !== '--');
   const inner: string[][] = [];
@@ -158,7 +158,7 @@ function readings({ program, args, wrappers, launcher }: Call): (readonly string
     const start = launcher.findIndex((word) => programName(word) === wrapper);
     return [...(start < 0 ? [wrapper] : launcher.slice(start)), program, ...args];
   });
-  return [[program, ...args], ...outer, ...inner];
+  return [[program, ...args], ...outer, ...inner, ...(cmdlet ? [cmdlet] : [])];
 }
 
 function wordsOf(name: string, given: readonly string[], isExact: boolean): Words {

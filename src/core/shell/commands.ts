@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type WordPart } from 'unbash';
 import { flowOf, type FlowState, noteOptions, WHOLE_LINE } from './flow';
 import type { Call, Flow, ShellPlace, SimpleCommand } from './model';
+import { parseLine } from './powershell';
 import { callOf } from './programs';
 import { writtenBy, writtenFrom } from './writes';
 
@@ -22,13 +23,13 @@ interface Scope {
 }
 
 /**
- * The simple commands that a Bash command line would run, in order, those in substitutions and in `sh -c` too. Quoted
+ * The simple commands that a line of Bash or PowerShell would run, in order, those in substitutions and in `sh -c` too. Quoted
  * text is data, and so is a here-document unless a shell reads it. A word whose value only the shell knows keeps its `$`. Never throws.
  */
 export function simpleCommands(line: string, { folder, home }: ShellPlace): SimpleCommand[] {
   const found: SimpleCommand[] = [];
   visit(
-    parse(line),
+    parseLine(line),
     { folder, home, depth: 0, variables: new Map([['HOME', home]]), found, state: { statements: 0 } },
     WHOLE_LINE,
   );
@@ -77,11 +78,11 @@ function visitCommand(command: Command, scope: Scope, flow: Flow): void {
   const words = given.map((word) => (word.type === 'Word' ? valueOf(word, scope) : word.text));
   const call = callOf(words, scope.folder);
   const input = inputOf(command.redirects, scope) ?? echoedBy(scope.found.at(-1));
-  add(call, command.redirects, scope, flow);
+  add(call, command.redirects, scope, flow, input);
   if (call.program === 'set') noteOptions(call.args, scope.state);
   const script = scriptOf(call, input);
   if (script !== undefined && scope.depth < MOST_DEPTH)
-    visit(parse(script), { ...subshell(scope), folder: call.folder, depth: scope.depth + 1 }, flow);
+    visit(parseLine(script), { ...subshell(scope), folder: call.folder, depth: scope.depth + 1 }, flow);
   if (!['cd', 'pushd', 'popd'].includes(call.program)) return;
   const isBack = call.program === 'popd' || call.args[0] === '-';
   const target = isBack
@@ -94,6 +95,10 @@ function visitCommand(command: Command, scope: Scope, flow: Flow): void {
 /** The script that a command hands to another shell. */
 function scriptOf({ program, args }: Call, input: string | undefined): string | undefined {
   if (program === 'eval') return args.join(' ');
+  const start = /^(?:pwsh|powershell|cmd)$/i.test(program)
+    ? args.findIndex((arg) => /^[-/]c(?:ommand)?$/i.test(arg))
+    : -1;
+  if (start >= 0) return args.slice(start + 1).join(' ');
   if (!/^(?:ba|z|da|k)?sh$/.test(program)) return undefined;
   const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
   if (flag >= 0) return args[flag + 1];
@@ -114,7 +119,7 @@ function echoedBy(source: SimpleCommand | undefined): string | undefined {
   return source?.program === 'echo' && source.flow.then === '|' ? source.args.join(' ') : undefined;
 }
 
-function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: Flow): void {
+function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: Flow, input?: string): void {
   const { program, args, folder } = call;
   const redirected = redirects.flatMap((each) =>
     each.type === 'Redirect' && each.target && WRITES.has(each.operator) ? [valueOf(each.target, scope)] : [],
@@ -127,9 +132,7 @@ function add(call: Call, redirects: readonly Redirection[], scope: Scope, flow: 
     writes = [],
     removes = [],
     rewrites = [],
-  } = call.wrappers.includes('xargs') && source
-    ? writtenFrom(source, program, args)
-    : writtenBy(program, args, inputOf(redirects, scope));
+  } = call.wrappers.includes('xargs') && source ? writtenFrom(source, program, args) : writtenBy(program, args, input);
   const absolute = (paths: readonly string[], from = folder) =>
     paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => resolve(from, path));
   const written = [...absolute(redirected, scope.folder), ...absolute([...writes, ...removes])];
@@ -156,5 +159,7 @@ function valueOf(word: { text: string; value: string; parts?: readonly WordPart[
     return name === 'PWD' ? scope.folder : (scope.variables.get(name) ?? part.text);
   };
   const value = word.parts?.map(partValue).join('') ?? word.value;
-  return /^~(?:\/|$)/.test(word.text) ? scope.home + value.slice(1) : value;
+  if (/^~(?:\/|$)/.test(word.text)) return scope.home + value.slice(1);
+  // Git Bash calls a drive `/c`.
+  return scope.home[1] === ':' ? value.replace(/^\/([a-z])\//i, '$1:/') : value;
 }

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { type Arguments, readArguments } from './arguments';
+import { twinOf } from './cmdlets';
 import type { Call } from './model';
 
 /** What is known of a program's words. Each field is a list with spaces between. */
@@ -150,6 +151,8 @@ export function argumentsOf(
 
 /** The call that a command's words make, in a shell that stands in `from`. */
 export function callOf(words: readonly string[], from: string): Call {
+  const twin = twinOf(words[0] ?? '', words.slice(1));
+  if (twin) return { ...callOf(twin, from), cmdlet: words };
   const { wrappers, folders, ...at } = unwrap(words);
   const [name = '', ...args] = words.slice(at.program);
   const program = programName(name);
@@ -179,7 +182,7 @@ export function hasGoals(name: string): boolean {
 
 /** Without its folder, `.exe`, or the version in `prisma@latest`. */
 export function programName(word: string): string {
-  return word.replace(/(?<=.)@[^/]*$/, '').replace(/^.*\/|\.(?:exe|cmd)$/gis, '');
+  return word.replace(/(?<=.)@[^/]*$/, '').replace(/^.*[\\/]|\.(?:exe|cmd|bat)$/gis, '');
 }
 
 /** The name that a program's versions and wrapper scripts share. */

@@ -1,4 +1,6 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { twinOf } from './cmdlets';
+import { WINDOWS_PATH } from './powershell';
 import { argumentsOf, programName, unwrap } from './programs';
 
 /** A word as it was typed, and without its quotes. */
@@ -46,7 +48,7 @@ export function stepsOf(line: string): Step[] {
 function wordsOf(command: Command): Omit<Step, 'isFed' | 'isHidden'> {
   const word = (node: { text: string; value?: unknown }) => ({
     text: node.text,
-    value: typeof node.value === 'string' ? node.value : node.text,
+    value: typeof node.value === 'string' && !WINDOWS_PATH.test(node.text) ? node.value : node.text,
   });
   const words = [...(command.name ? [command.name] : []), ...command.args].map(word);
   const at = unwrap(words.map(({ value }) => value)).program;
@@ -54,7 +56,7 @@ function wordsOf(command: Command): Omit<Step, 'isFed' | 'isHidden'> {
   return {
     lead: [...command.prefix.filter((each) => each.type === 'Assignment').map(word), ...words.slice(0, at)],
     name,
-    program: programName(name),
+    program: twinOf(name, ['.'])?.[0] ?? programName(name),
     args: words.slice(at + 1),
     isMuted: command.redirects.some(
       (each) =>

@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { readArguments } from './arguments';
+import { mayHaveTwin } from './cmdlets';
 import type { Call } from './model';
 
 interface Written {
@@ -11,7 +12,11 @@ interface Written {
 /** False only when a command line writes nothing that `writtenBy` or a redirection shows, so it need not be parsed. */
 export function mayWrite(line: string): boolean {
   // To compile one pattern of all the names would take longer than the parser does.
-  return />(?!&\d| ?\/dev\/null)/.test(line) || SIGNS.some((name) => line.includes(name) && hasWord(line, name));
+  return (
+    />(?!&\d| ?\/dev\/null)/.test(line) ||
+    SIGNS.some((name) => line.includes(name) && hasWord(line, name)) ||
+    mayHaveTwin(line)
+  );
 }
 
 function hasWord(line: string, name: string): boolean {

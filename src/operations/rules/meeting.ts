@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { checksOut, meets, reaches } from '../../core/rules/match';
+import { mayHaveTwin } from '../../core/shell/cmdlets';
 import type { SimpleCommand } from '../../core/shell/model';
 import { mayWrite } from '../../core/shell/writes';
 import { rootHolding } from '../../io/crew/worktrees';
@@ -14,7 +15,10 @@ import type { CompiledGlob, CompiledGuard } from './compile';
 /** The guards that a tool call meets. A command line is parsed only if it has the words of a guarded command or may write. */
 export function guardsMet(guards: readonly CompiledGuard[], use: ToolUse, location: Location): CompiledGuard[] {
   const line = use.line ?? '';
-  const named = guards.filter(({ needs }) => needs.some((words) => words.every((word) => line.includes(word))));
+  const hasTwin = mayHaveTwin(line);
+  const named = guards.filter(({ needs }) =>
+    needs.some((words) => hasTwin || words.every((word) => line.includes(word))),
+  );
   const guardsEdits = guards.some(({ edits }) => edits.length > 0);
   const commands = named.length > 0 || (guardsEdits && mayWrite(line)) ? use.commands() : [];
   const removed = new Set(commands.flatMap(({ removes }) => removes));

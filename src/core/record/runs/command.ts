@@ -101,7 +101,7 @@ interface Classified {
 }
 
 function classify(program: string, args: readonly string[]): Classified | undefined {
-  const name = program.replace(/^.*\\|\.bat$/g, '').toLowerCase();
+  const name = program.toLowerCase();
   const [first = ''] = args;
   const kind = kindOf(PROGRAMS, name);
   if (kind && (NO_CHECK_VERB.test(first) || NO_CHECK_CALL.test([name, ...args].join(' ')))) return undefined;

@@ -55,7 +55,8 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     if (call.flow.isBackground || (called === onlyTest && shown.tests === 'none')) return undefined;
     // It succeeds in silence where there is no such script.
     if (call.args.includes('--if-present') && shown.isSilent) return undefined;
-    if (IGNORES_ERRORS.test(called.check.command)) return shown.passed === false ? false : undefined;
+    if (IGNORES_ERRORS.test(called.check.command))
+      return shown.passed === false && !shown.isStopped ? false : undefined;
     // A script may swallow its runner's status.
     if (!open.includes(called)) return !(called === onlyTest && shown.endsRed && open.length === 0);
     if (shown.isStopped) return undefined;
@@ -184,7 +185,7 @@ function isWhole(call: SimpleCommand, commands: readonly SimpleCommand[], ran: R
       return lines < Number(/\d+/.exec(args.join(' '))?.[0] ?? 10);
     if (/^(?:e?grep|rg)$/.test(program))
       return args.some((arg) => /fail/i.test(arg)) !== args.some((arg) => /^-\w*v/.test(arg));
-    return /^(?:cat|select-object|out-string)$/i.test(program) || HARMLESS.test(program);
+    return program === 'cat' || HARMLESS.test(program);
   });
 }
 
