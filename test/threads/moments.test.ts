@@ -48,6 +48,27 @@ describe('the moment at which a thread is told', () => {
     assert.doesNotMatch(start, /favicon/);
   });
 
+  for (const request of ['Can you continue?', 'Claude has hit its limit. Please pick up where it left off.'])
+    it(`is ${JSON.stringify(request)}, which is no goal`, async () => {
+      await work('a', FARES);
+      const next = driven(project, 'b', { by: 'codex' });
+      assert.match(await next.prompt(request), /since the bank does so/);
+      await next.stop('The fares are rounded.');
+      assert.deepEqual(
+        (await threads()).map(({ goal }) => goal),
+        [FARES[0]],
+      );
+    });
+
+  it('names an approved plan by its title, and a pasted link once', async () => {
+    const link = 'https://example.com/issues/7';
+    await work('a', [
+      `Implement the following plan:\n\n# Plan: Round fares\n\nSee [${link}](${link})`,
+      ...FARES.slice(1),
+    ]);
+    assert.equal((await threads())[0].goal, `Implement the plan "Round fares". See ${link}`);
+  });
+
   it('keeps a remark in its thread when the answer speaks of the same things', async () => {
     const session = await work('a', FARES);
     await session.prompt('Looked myself, seems alright tonight');

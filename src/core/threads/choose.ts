@@ -41,7 +41,7 @@ export function choose(request: string, cards: readonly Card[], { here, isTrunk 
   if (fits(REQUEST_CUES.greeting, line)) return { goesOn: false, maybe: [] };
   const named = cards.find(({ id }) => request.includes(id));
   const kind = requestKind(line);
-  const saysGoOn = kind === 'go-on' || kind === 'assent' || kind === 'routine';
+  const saysGoOn = (kind !== 'task' && kind !== 'complaint') || fits(REQUEST_CUES.resumes, line);
   if (named) return { goesOn: saysGoOn, clear: named, maybe: [] };
   const terms = subjectOf(request).filter((term) => !saysGoOn || !GOING_ON.test(term));
   const latest = here.find(({ done }) => !done);

@@ -131,11 +131,23 @@ export const REQUEST_CUES = {
   /** Asks to go on with the work that was handed over. */
   goOn: {
     pattern: new RegExp(
-      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status)|weiter|mach weiter|contin[uú]a|sigue|继续|繼續|続け|続き|계속|продолж)`,
+      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]?s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status)|weiter|mach weiter|contin[uú]a|sigue|继续|繼續|続け|続き|계속|продолж)`,
       'i',
     ),
     example: 'Please continue where we left off',
     counter: 'Add a continue button',
+  },
+  /** Asks the same in one clause of a short request, whose others say why the work stopped, or what to mind. */
+  resumes: {
+    pattern: new RegExp(
+      String.raw`^(?=.{0,160}$)(?:.*(?:[.,!?;] | and ))?(?:(?:please|just|so|then|let['’]?s|(?:can|could) (?:you|we)) )*` +
+        String.raw`(?:(?:continue|carry on|go on|keep going|keep working|pick (?:it )?up|take over|(?<!and |, )resume|finish(?= w))` +
+        String.raw`(?: (?:on it|from \w+|the work(?: from \w+)?|(?:from )?where \w+ (?:left|stopped)(?: \w+)?|what \w+ \w+ doing))?` +
+        String.raw`|where (?:are we|were we|did we \w+ off)|what (?:were we|was I) (?:doing|working on)(?: last time)?|catch me up)(?:[.,!?]+(?: |$)|$)`,
+      'i',
+    ),
+    example: 'The limit is reset, so continue where you left off',
+    counter: 'Before we continue, add a button to resume a download',
   },
   /** Says that nothing of the plan is left to do. A condition, a question or an exception does not. */
   endsPlan: {

@@ -125,13 +125,13 @@ function isTask({ kind }: Round): boolean {
 /** The first request that says what is wanted, and is no answer. In a long line of work, also the first such since work was last committed. */
 function goalsOf(placed: readonly Placed[]): { origin?: Placed; current?: Placed } {
   const tasks = placed.filter(({ turn }) => isTask(turn) && !turn.midTurn);
-  const { reaction, correction, pointsBack, wrapsUp } = REQUEST_CUES;
+  const { reaction, correction, resumes, pointsBack, wrapsUp } = REQUEST_CUES;
   const isApart = (cues: readonly Cue[], { turn: { request } }: Placed) => !cues.some((cue) => fits(cue, request));
   const answers = ({ age }: Placed) =>
     questionsIn(placed[placed.length - age - 2]?.turn).some((text) => !fits(REPLY_CUES.offer, text));
   // Whether a request answers takes the reply before it apart, so that is asked last, and of few.
   const tells = (task: Placed) =>
-    termsOf(task.turn.request).length >= 3 && isApart([reaction, correction], task) && !answers(task);
+    termsOf(task.turn.request).length >= 3 && isApart([reaction, correction, resumes], task) && !answers(task);
   const wants = (task: Placed) =>
     (task.turn.request.length > 150 || isApart([pointsBack, wrapsUp], task)) && tells(task);
   const orders = (task: Placed) => {

@@ -6,13 +6,21 @@ import type { Round } from './work';
 
 const LENGTH = { head: 800, tail: 200, proposal: 360, directions: 300 };
 
+/** How Claude Code begins a session with a plan that the user has approved. Its title says what is wanted. */
+const APPROVED_PLAN = /^Implement the following plan:\s+#+ (?:Plan: )?(.*)/;
+
 /** What is kept of a request. `asked` is the question that it answers, where a tool put that. */
 export function describeRequest(
   text: string,
   asked: string | undefined,
   before: Round | undefined,
 ): Pick<Round, 'request' | 'answers' | 'kind' | 'directions' | 'unanswered'> {
-  const flat = flatten(text.replace(/\*\*|^#+ |^```\w*$/gm, ''));
+  const flat = flatten(
+    text
+      .replace(APPROVED_PLAN, 'Implement the plan "$1".')
+      .replace(/\[(https?:[^\]\s]+)\]\(\1\)/g, '$1')
+      .replace(/\*\*|^#+ |^```\w*$/gm, ''),
+  );
   const kind = asked ? 'assent' : requestKind(flat);
   // "Okay, now the docs" only changes the subject, unless something was asked.
   const isAnswer =

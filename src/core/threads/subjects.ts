@@ -41,6 +41,9 @@ export function leavesSubject(request: string, isKnown: (term: string) => boolea
   if (terms.length < 3 || terms.filter(isKnown).length > share * terms.length) return false;
   const line = request.slice(0, 300).replace(/\s+/g, ' ');
   const kind = requestKind(line);
-  const { pointsBack, correction, wrapsUp } = REQUEST_CUES;
-  return (kind === 'task' || kind === 'complaint') && ![pointsBack, correction, wrapsUp].some((cue) => fits(cue, line));
+  const { pointsBack, correction, wrapsUp, resumes } = REQUEST_CUES;
+  return (
+    (kind === 'task' || kind === 'complaint') &&
+    ![pointsBack, correction, wrapsUp, resumes].some((cue) => fits(cue, line))
+  );
 }
