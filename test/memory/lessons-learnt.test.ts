@@ -80,6 +80,12 @@ describe('what is learnt from a failure', () => {
       'lsof -ti:3000 | xargs kill',
       'npm start',
     ],
+    'grep -r tax --include="*.ts" .': [
+      ['grep -r fare --include=*.go .', 'zsh: no matches found: --include=*.go'],
+      'grep -r fare .',
+      'grep -r tax --include="*.ts" .',
+    ],
+    'npm ci': [['npm run build', 'sh: 1: tsc: not found', 127], 'npm ci', 'shop statuses', 'npm run build'],
     'npm run format': [
       ['git commit -m "Add fares"', 'Code style issues found'],
       'npm run format',
@@ -117,6 +123,13 @@ describe('what is learnt from a failure', () => {
     ],
     'a hook that was switched off': [['git commit -m x', 'pre-commit failed'], 'git commit --no-verify -m x'],
     'a branch that was behind': [['git push', 'error: failed to push some refs'], 'git pull --rebase', 'git push'],
+    'what the line itself has echoed': [['gofmt -l . ; echo "gofmt: clean"', 'gofmt: clean', 0], 'gofmt -s -l .'],
+    'a step before a check that is given other options': [
+      ['pnpm --filter web lint', 'ERR_PNPM_NO_SCRIPT No "lint" script'],
+      'pnpm install',
+      'pnpm lint',
+    ],
+    'a process that was ended by its number': [['npm start', 'Error: listen EADDRINUSE'], 'kill 4242', 'npm start'],
     'a forced push': [['git push', 'error: failed to push some refs'], 'git push --force-with-lease'],
     'a second try whose errors are thrown away': [NO_GO, 'sudo go build ./... 2>/dev/null | head'],
   };
@@ -126,6 +139,47 @@ describe('what is learnt from a failure', () => {
   it('takes quite another command as the remedy only once it has been so twice', () => {
     const [failed, output, worked] = CHANGES.find(({ kind }) => kind === 'other way')?.example ?? [];
     assert.deepEqual(texts([[failed, output], worked]), []);
+  });
+
+  const byChance: Record<string, readonly Tried[]> = {
+    'another script of the same package': [
+      ['pnpm --filter api start:dev', 'ERR_PNPM_NO_SCRIPT No "start:dev" script'],
+      'pnpm --filter api build',
+    ],
+    'a target that only starts alike': [['make gen-doc', "make: No rule to make target 'gen-doc'"], 'make gen-types'],
+    'a commit whose message has the refused word': [
+      ['git fetch upstream', "fatal: 'upstream' is no repository"],
+      'git commit -m "Follow upstream"',
+    ],
+    'a step that prepares nothing': [['shop show 7', 'Error: no order 7'], 'shop statuses', 'shop show 7'],
+    'a step before a look at a server': [['gh pr checks 7', 'lint pending 0s'], 'npm run build', 'gh pr checks 7'],
+    'a variable that was left out': [['PORT=81 shop serve', 'Error: timed out'], 'shop serve'],
+    'another program for the same file': [
+      ['bun ci/publish.ts', 'Refusing to publish'],
+      'biome lint ci/tag.ts ci/publish.ts',
+    ],
+    'another file after one that is not there': [
+      ['bun test a/fare.test.ts', 'No file matches a/fare.test.ts'],
+      'bun test a/tax.test.ts',
+    ],
+    'a folder outside the project': [['node seed.js', "Error: Cannot find module 'yaml'"], 'cd /tmp && node seed.js'],
+  };
+  for (const [name, session] of Object.entries(byChance))
+    it(`waits for a second time after ${name}`, () =>
+      assert.deepEqual([learn(session).length, learn(session, session).length], [0, 1]));
+
+  it('quotes the line that gives the reason, and no heading or warning', () => {
+    for (const first of ['undefined', 'Warning: 4 uncommitted changes'])
+      assert.match(texts([['seed', `${first}\nNO_ROLE The role is missing`], 'seed --local'])[0], /with "NO_ROLE/);
+  });
+
+  it('tells at a start one way round a command that fails in several words', () => {
+    const sessions = [
+      [['shop check', 'The imports are not sorted'], 'shop check --fix'],
+      [['shop check', 'The format differs here'], 'shop check --write'],
+    ] as Tried[][];
+    const lessons = learn(...sessions, ...sessions);
+    assert.deepEqual([lessons.length, standingOf(lessons, () => false).length], [2, 1]);
   });
 
   it("keeps a tool's words inside their quotes", () => {

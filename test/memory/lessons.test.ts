@@ -143,6 +143,16 @@ describe('lessons', function () {
     assert.equal(hooked(project, 'd').start().split(`\`${REMEDY}\` work`).length, 2);
   });
 
+  it("proposes none that names a place in the user's home folder", () => {
+    const project = shop();
+    for (const id of ['a', 'b', 'c']) work(project, id, [FAILED, '/home/dev/bin/npm test']);
+    assert.equal(listed(project).length, 1);
+    assert.deepEqual(
+      project.json('review').proposals.filter(({ kind }) => kind === 'lesson'),
+      [],
+    );
+  });
+
   it('keeps a pin and a drop when the index is lost', () => {
     const project = shop();
     const loseIndex = () => fs.rmSync(project.path('.git/handshake/index'), { recursive: true });

@@ -4,6 +4,7 @@ import { errorLines, IN_SOURCE, SHELL_SAYS } from '../record/failure';
 import type { CheckKind } from '../record/model';
 import type { Ran } from '../record/observed';
 import { checkOf } from '../record/runs/command';
+import { argumentsOf } from '../shell/programs';
 import { isLook, type Step, stepsOf, verbsOf, type Word } from '../shell/steps';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
@@ -93,6 +94,18 @@ export function statesReason(line: string): boolean {
 
 export function valuesOf({ lead, name, args }: Step): string[] {
   return [...lead.map(({ value }) => value), name, ...args.map(({ value }) => value)];
+}
+
+/** Its arguments without the options and their values. */
+export function operandsOf({ program, args }: Step): readonly string[] {
+  return argumentsOf(
+    program,
+    args.map(({ value }) => value),
+  ).operands;
+}
+
+export function isInProject({ folder }: Call): boolean {
+  return !/^(?:[/~$]|\w:|\.\.)/.test(folder);
 }
 
 /** Whether a line holds the word whole. Of an option or an assignment, the name is enough. */

@@ -1,13 +1,15 @@
-import { SHELL_SAYS } from '../record/failure';
+import { SHELL_SAYS, USAGE } from '../record/failure';
 import type { CheckKind } from '../record/model';
 import { isLook, type Word } from '../shell/steps';
 import {
   type Call,
   type FailureKeys,
   headOf,
+  isInProject,
   isPlainLook,
   isText,
   names,
+  operandsOf,
   startOf,
   unstarted,
   valuesOf,
@@ -61,11 +63,15 @@ export const CHANGES = [
     example: ['git add app/[id].ts', 'zsh: no matches found: app/[id].ts', "git add 'app/[id].ts'"],
     counter: ['git add app/id.ts', 'fatal: index is locked', "git add 'app/id.ts'"],
     find({ failed, worked, isSameProgram, naming }: Difference): Found {
-      const word = failed.args.find(
-        ({ text, value }) =>
-          text === value && naming([value]) && worked.args.some((each) => each.value === value && each.text !== text),
+      // The second try may be given another pattern, such as `--include='*.ts'` after `--include=*.go`.
+      const shape = (value: string) => value.replace(/(?<=[=/]).*?([*?[]).*/, '$1');
+      const quoted = (word: Word) =>
+        worked.args.find(({ text, value }) => text !== value && shape(value) === shape(word.value));
+      const word = failed.args.find((each) => each.text === each.value && naming([each.value]) && quoted(each));
+      return (
+        isSameProgram &&
+        word !== undefined && { named: naming([word.value]), words: [word.value, quoted(word)?.value ?? ''] }
       );
-      return isSameProgram && word !== undefined && { named: naming([word.value]), words: [word.value] };
     },
   },
   {
@@ -78,7 +84,10 @@ export const CHANGES = [
       const set = worked.setUp.flatMap((each) => each.split(' ')).filter((word) => word.includes('='));
       const named = naming([...gone, ...added, ...set]);
       const isSameWork = failed.verbs.join() === worked.verbs.join() && !isPlainLook(failed);
-      return isSameWork && (named ? alike >= 0.5 : !edited && alike >= (isRed ? 1 : 0.9)) && { named };
+      // A second try often goes without a variable, or runs in the background, for no reason.
+      const [had, has] = [failed, worked].map((call) => withoutNumbers(startOf(call)).split(' '));
+      const unsure = !named && has?.every((word) => had?.includes(word) || /^(?:nohup|env|time)$/.test(word));
+      return isSameWork && (named ? alike >= 0.5 : !edited && alike >= (isRed ? 1 : 0.9)) && { named, unsure };
     },
   },
   {
@@ -94,7 +103,7 @@ export const CHANGES = [
       const named = refused ?? reasons.find((line) => sought.some((top) => line.includes(`${failed.folder}/${top}`)));
       const isSameWork = isSameProgram && alike >= 0.9 && !isLook(failed) && !isRed;
       // A shell that had wandered from the root says little of the project.
-      const unsure = !named && worked.folder === '';
+      const unsure = !named && (worked.folder === '' || !isInProject(worked));
       const scope = refused ? 'wide' : 'placed';
       return isMoved && isSameWork && (!edited || named !== undefined) && { named, unsure, scope };
     },
@@ -103,13 +112,15 @@ export const CHANGES = [
     kind: 'program',
     example: ['python tools/seed.py', 'sh: 1: python: not found', 'python3 tools/seed.py'],
     counter: ['python tools/seed.py', 'sh: 1: python: not found', 'cat tools/seed.py'],
-    find({ failed, worked, isSameProgram, missing, alike, edited, isRed }: Difference): Found {
+    find({ failed, worked, isSameProgram, missing, alike, edited, isRed, gone, added }: Difference): Found {
       if (isSameProgram || (isLook(worked) && !isLook(failed)) || /^(?:chmod|rm|cp|mv|git)$/.test(worked.program))
         return false;
       const isKin = [worked.program, ...valuesOf(worked)].some((word) => stem(word) === stem(failed.program));
       if (missing) return (isKin || (alike >= 0.6 && failed.args.length > 0)) && { named: missing };
       const isSameWork = failed.args.length > 0 && failed.verbs.every((verb) => valuesOf(worked).includes(verb));
-      return !edited && !isLook(failed) && isSameWork && alike >= (isRed ? 1 : 0.75) && {};
+      // Any two programs may be given the same files.
+      const unsure = !isKin && !valuesOf(failed).includes(worked.program) && gone.length + added.length > 2;
+      return !edited && !isLook(failed) && isSameWork && alike >= (isRed ? 1 : 0.75) && { unsure };
     },
   },
   {
@@ -133,16 +144,14 @@ export const CHANGES = [
       const isSameVerb = failed.verbs.every((verb, index) => verb === worked.verbs[index]);
       if (word.startsWith('-'))
         return isSameVerb && (failed.verbs.length > 0 || alike >= 0.4) && { named: naming([word]) };
-      // Another verb does the same work if it is named alike, or is given the same things.
-      const own = failed.args
-        .map(({ value }) => value)
-        .filter((value) => value === word || !failed.verbs.includes(value));
-      const theirs = piecesOf(worked.args);
-      const isSameWork = own.some(
-        (value) =>
-          !value.startsWith('-') &&
-          piecesOf([{ value }]).some((piece) => theirs.some((other) => isKindred(piece, other))),
-      );
+      // Another verb does the same work if its name ends alike, or it is given the same things.
+      const operands = (call: Call) =>
+        operandsOf(call).filter((value) => /^\S*[a-z]\S*$/i.test(value) && !call.verbs.includes(value));
+      const [ending = ''] = piecesOf([wordOf(word)]).slice(-1);
+      const isSameWork =
+        failed.verbs.every((verb) => verb === word || verb === 'run' || worked.verbs.includes(verb)) &&
+        (piecesOf(operandsOf(worked).map(wordOf)).some((piece) => isKindred(ending, piece)) ||
+          operands(failed).some((value) => operands(worked).includes(value)));
       return isSameWork && (!isLook(worked) || isLook(failed)) && { named: naming([word]) };
     },
   },
@@ -204,7 +213,9 @@ export const CHANGES = [
       // Git was given a file or a branch that is not there, which says nothing of the next one.
       if (failed.program === 'git' && !isMoved) return false;
       const isTarget = check !== undefined && alike >= 0.7 && added.length === 1;
-      return { scope: 'narrow', named, unsure: !isMoved && !named && !isTarget };
+      // One that is refused by name may just not be there, and the next be another thing.
+      const isSame = isMoved || (named ? before.at(-1) === after.at(-1) && check === undefined : isTarget);
+      return { scope: 'narrow', named, unsure: !isSame };
     },
   },
   {
@@ -252,14 +263,14 @@ export function changeIn(pair: Pair): Change | undefined {
     isOwn,
     isSameProgram: failed.program === worked.program,
     missing: reasons.find((line) => unstarted(line, failed)),
-    naming: (words) => reasons.find((line) => words.some((word) => names(line, word))),
+    naming: (words) => reasons.find((line) => !USAGE.test(line) && words.some((word) => names(line, word))),
   };
   if (difference.added.some((word) => isOverride(word, worked))) return undefined;
   for (const row of CHANGES) {
     const { kind } = row;
     const found = row.find(difference);
-    // What the shell objected to is not mended by another argument, unless it objected to that argument.
-    if (found && !found.named && ['option', 'operand'].includes(kind) && reasons.every((line) => SHELL_SAYS.test(line)))
+    // What the shell objected to is mended by quotes, and not by other arguments.
+    if (found && ['refused word', 'option', 'operand'].includes(kind) && reasons.every((line) => SHELL_SAYS.test(line)))
       return undefined;
     if (found) return { kind, scope: 'wide', words: [...difference.gone, ...difference.added], ...found };
   }

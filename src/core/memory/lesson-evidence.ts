@@ -13,6 +13,7 @@ import {
   isPlainLook,
   isText,
   names,
+  operandsOf,
   reasonsOf,
   ROOT,
   startFormOf,
@@ -60,6 +61,13 @@ interface Tried {
 const REACH = { all: 40, deeds: 10 };
 const MOST_STEPS = 2;
 const LONGEST_REQUEST = 300;
+/** The words of commands that set up, make or mend something for a later one. */
+const PREPARING = new Set(
+  (
+    'install i ci add sync tidy restore download fetch pull push setup init bootstrap trust login ' +
+    'build compile generate gen codegen migrate seed fmt format fix write up start restart clean chmod kill pkill'
+  ).split(' '),
+);
 /** Verbs that many programs and most requests have. */
 const VAGUE = termsOf('add check create run show');
 
@@ -164,9 +172,7 @@ function outcomeOf(failure: Tried, next: readonly Tried[]): Pick<Stumble, 'passi
     const last = suspects.at(-1);
     if (!last) break;
     const isAgain = suspects.every(repeats);
-    // A check that never began may be given other files the second time.
-    const akin =
-      hasBegun(failure.act) || !checkIn(last) ? undefined : working.find((call) => headOf(call) === headOf(last));
+    const akin = hasBegun(failure.act) ? undefined : working.find((call) => isOnOtherFiles(last, call));
     const again = isAgain ? repeats(last) : akin;
     const steps = again && !edited ? stepsBefore(again, tried, next.slice(0, index), failure) : [];
     if (isAgain && steps.length === 0) return { passing: (!edited && !isFurther) || undefined };
@@ -185,6 +191,17 @@ function outcomeOf(failure: Tried, next: readonly Tried[]): Pick<Stumble, 'passi
     if (steps.length > 0) return { remedy: stepRemedy(failure, last, steps, tried) };
   }
   return { remedy: fallback };
+}
+
+/** A check that never began may be given other files the second time. */
+function isOnOtherFiles(failed: Call, call: Call): boolean {
+  const gone = valuesOf(failed).filter((value) => !valuesOf(call).includes(value));
+  return (
+    checkIn(failed) !== undefined &&
+    headOf(call) === headOf(failed) &&
+    call.folder === failed.folder &&
+    gone.every((word) => /^[^-].*[/.]/.test(word))
+  );
 }
 
 /** It came as far as the code: a test passed, or a line was found at fault. */
@@ -221,9 +238,16 @@ function stepsBefore(again: Call, tried: Tried, between: readonly Tried[], failu
       ? stepsOf(call.args.at(-1)?.value ?? '').every(isLook)
       : isLook(call) ||
         /^(?:curl|wget|ping|gh (?:api|pr|run|issue))\b/.test(headOf(call)) ||
+        (call.program === 'kill' && !call.isFed) ||
         call.args.some(({ value }) => isText(value));
   const known = [...failure.calls, again].map(headOf);
   return calls.filter((call) => !isProbe(call) && !known.includes(headOf(call)));
+}
+
+/** Whatever else was done between a failure and its repeat may have had nothing to do with it. */
+function prepares(call: Call): boolean {
+  const words = valuesOf(call);
+  return !words.includes('--check') && words.some((word) => word.split(/[\W_]+/).some((piece) => PREPARING.has(piece)));
 }
 
 function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: Tried): Remedy | undefined {
@@ -234,13 +258,17 @@ function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: 
         call.args.some(({ value }) => !value.startsWith('-') && value !== call.verbs[0] && names(line, value)),
     );
   // Staging, committing and merging are the work itself.
+  const isWork = (call: Call) => /^git (?:add|commit|pull|rm|mv|rebase|merge|cherry-pick)\b/.test(headOf(call));
   const all = done.filter(
-    (call, index) =>
-      !/^git (?:add|commit|pull|rm|mv|rebase|merge|cherry-pick)\b/.test(headOf(call)) &&
-      done.findLastIndex((other) => headOf(other) === headOf(call)) === index,
+    (call, index) => !isWork(call) && done.findLastIndex((other) => headOf(other) === headOf(call)) === index,
   );
-  const pointed = all.find(naming);
-  const steps = pointed ? [pointed] : all.slice(-MOST_STEPS);
+  // A step may name what the failure names only because both were given it.
+  const isShared = (call: Call) =>
+    operandsOf(call).some((word) => word !== call.verbs[0] && valuesOf(failed).includes(word));
+  const pointed = all.find((call) => naming(call) && (prepares(call) || !isShared(call)));
+  const preparing =
+    all.length > MOST_STEPS || (headOf(failed).startsWith('git push') && done.some(isWork)) ? [] : all.filter(prepares);
+  const steps = pointed ? [pointed] : preparing.length > 0 ? preparing : all.slice(-MOST_STEPS);
   if (
     steps.length === 0 ||
     isPlainLook(failed) ||
@@ -250,7 +278,9 @@ function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: 
   )
     return undefined;
   const [named, words] = [pointed && naming(pointed), steps.flatMap(valuesOf)];
-  const unsure = !pointed && all.length > MOST_STEPS;
+  // What a look shows may change by itself, as a run on a server does.
+  const isApart = isLook(failed) && steps.every(({ program }) => program !== failed.program);
+  const unsure = !pointed && (preparing.length === 0 || isApart);
   return remedyOf(
     failure.act,
     failed,

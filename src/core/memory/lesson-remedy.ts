@@ -59,10 +59,13 @@ export function remedyOf(act: Line, failed: Call, change: Change, calls: readonl
   const worked = calls.at(-1) ?? failed;
   const reasons = reasonsOf(act).filter((line) => kind !== 'operand' || !SHELL_SAYS.test(line));
   const [first = ''] = reasons;
-  // A word or two is a heading, and the reason follows it.
+  // A word or two is a heading, and the reason follows it. So it does a warning.
+  const telling = reasons.filter((line) => line.split(' ').length > 2 && !/^warning:/i.test(line));
   const reason =
     (kind === 'step' ? undefined : named) ??
-    (first.split(' ').length > 2 ? first : (reasons.find(statesReason) ?? first));
+    (telling[0] === first
+      ? first
+      : (reasons.find((line) => telling.includes(line) && statesReason(line)) ?? telling[0] ?? first));
   const isCd = kind === 'folder' && scope === 'wide';
   const isSetUp = (line: string) => (/^(?:cd|pushd) /.test(line) ? isCd : ['start', 'program', 'step'].includes(kind));
   const show = (call: Call, kept: readonly string[]) =>

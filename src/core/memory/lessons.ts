@@ -176,15 +176,20 @@ export function bytesOf({ text }: Pick<Lesson, 'text'>): number {
   return Buffer.byteLength(`- ${text}\n`);
 }
 
+/** They teach one change, or are of one command, which may fail in many words. One of them is enough. */
+export function isAlike(a: Lesson, b: Lesson): boolean {
+  return a.gist === b.gist || a.failed[0] === b.failed[0];
+}
+
 /** Those that a start tells: the pinned ones, then those that have recurred, as far as their share reaches. */
 export function standingOf(lessons: readonly Lesson[], isPinned: (lesson: Lesson) => boolean): Lesson[] {
   const recurring = lessons.filter((lesson) => !isPinned(lesson) && lesson.times > 1 && !lesson.retired);
-  const gists = new Set<string>();
+  const told: Lesson[] = [];
   let room = STANDING_ROOM;
   return [...lessons.filter(isPinned), ...recurring].filter((lesson) => {
     const bytes = bytesOf(lesson);
-    if (bytes > room || (!isPinned(lesson) && gists.has(lesson.gist))) return false;
-    gists.add(lesson.gist);
+    if (bytes > room || (!isPinned(lesson) && told.some((other) => isAlike(other, lesson)))) return false;
+    told.push(lesson);
     room -= bytes;
     return true;
   });

@@ -15,8 +15,8 @@ const NO_REASON =
   /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|task failed$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
 /** Headings, and what clients and script runners put around an output. */
 const FRAME =
-  /^(?:# |\w+: \((?:none|empty)\)$|Wall time|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;
-const USAGE = /^usage:/i;
+  /^(?:# |\w+: \((?:none|empty)\)$|Wall time|Command running in background|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;
+export const USAGE = /^usage:/i;
 /** A place in the code, as compilers and linters give it. */
 export const IN_SOURCE = /^\S+\.\w+[:(]\d+|^\d+:\d+ /;
 /** The last resort, for a few lines whose status a pipe has hidden. It makes no lesson: only a remedy does. */
@@ -71,8 +71,10 @@ function isSignedBy(line: string, { program, lead }: Step): boolean {
   );
 }
 
-/** As `time` and `set -x` print it. */
-function isEcho(line: string, { name, args }: Step): boolean {
+/** The command's own words: as `time` and `set -x` print them, or what it gave to `echo`. */
+function isEcho(line: string, { name, program, args }: Step): boolean {
+  const [said = ''] = program === 'echo' ? (args[0]?.value.split('$') ?? []) : [];
+  if (said.length > 5 && line.startsWith(said)) return true;
   return args.length > 1 && line.replace(/^\++ /, '').startsWith([name, ...args.map(({ value }) => value)].join(' '));
 }
 

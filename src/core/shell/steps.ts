@@ -41,7 +41,8 @@ export function stepsOf(line: string): Step[] {
       }
     } else if (node.type !== 'Word') forEachChild(node, (child) => visit(child, isFed, isHidden, nesting + 1));
   };
-  visit(parse(line), false, false, 0);
+  // PowerShell goes on after a backtick.
+  visit(parse(line.replace(/ `\r?\n/g, ' ')), false, false, 0);
   return steps;
 }
 
@@ -51,12 +52,15 @@ function wordsOf(command: Command): Omit<Step, 'isFed' | 'isHidden'> {
     value: typeof node.value === 'string' && !WINDOWS_PATH.test(node.text) ? node.value : node.text,
   });
   const words = [...(command.name ? [command.name] : []), ...command.args].map(word);
-  const at = unwrap(words.map(({ value }) => value)).program;
+  // To PowerShell `$env:CI = 1` sets up, while `$url = …` and a text that stands alone start nothing that is shown.
+  const typed = words.map(({ text }) => text).join(' ');
+  const at = /^\$env:\w+ ?=/.test(typed) ? words.length : unwrap(words.map(({ value }) => value)).program;
+  const isValue = /^\$\w+ ?=|^"[^"/]*"$/.test(typed);
   const name = words[at]?.value ?? '';
   return {
     lead: [...command.prefix.filter((each) => each.type === 'Assignment').map(word), ...words.slice(0, at)],
     name,
-    program: twinOf(name, ['.'])?.[0] ?? programName(name),
+    program: isValue ? 'echo' : (twinOf(name, ['.'])?.[0] ?? programName(name)),
     args: words.slice(at + 1),
     isMuted: command.redirects.some(
       (each) =>
@@ -73,7 +77,7 @@ const LOOKERS = listed(
     'true false read wait exit sleep date sort uniq cut tr awk sed nl jq diff xxd tee ps pgrep lsof ss netstat printenv env whoami id',
 );
 const LOOKING_VERBS = listed(
-  'status log logs diff show list ls view ps version help info blame grep ls-files rev-parse cat-file',
+  'status log logs diff show list ls view ps version help info blame grep ls-files rev-parse cat-file describe checks',
 );
 
 /** The operands that say what a program is to do, such as `pr diff`. */
