@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { claudeRows } from '../record/transcripts';
+import { Sandbox } from '../support/sandbox';
 import { Sessions } from './sessions';
 
 const { user, reply, tool } = claudeRows;
@@ -23,6 +24,14 @@ async function exported() {
 }
 
 describe('memory export and import', () => {
+  it("carry the default branch's work to a clone that is made afterwards", async () => {
+    const { shop, file } = await exported();
+    const clone = new Sandbox({}, { git: false });
+    clone.git('clone', '-q', shop.root, '.');
+    await clone.call('memory import', { file });
+    assert.match((await clone.call('handover')).context, /The stops are teal/);
+  });
+
   it('carry threads to a clone with another root, once', async () => {
     const { shop, id, file, contents, text } = await exported();
     assert.deepEqual([contents.sessions, contents.threads, contents.requests], [1, 1, 1]);

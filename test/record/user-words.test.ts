@@ -18,6 +18,8 @@ describe("the user's own words", () => {
       '<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>now</command-args>',
       '/ship now',
     ],
+    ["a command of the client's own", '<command-name>/voice</command-name>\n<command-args></command-args>', ''],
+    ['the tags of a goal', '<command-name>/goal</command-name>\n<command-args>Add tax</command-args>', '/goal Add tax'],
     ["Codex's newer heading", '# Context from my IDE setup:\n\n## Open tabs:\n\n## My request:\nAlign it', 'Align it'],
     [
       "Conductor's instructions",

@@ -16,7 +16,7 @@ const PASTE = /<pasted_content\b([^>]*)>\n?([^]*?)\n?(?:<\/pasted_content(?:\1)?
 
 /** Commands that work the client itself. */
 const CLIENT_COMMAND =
-  /^\/(?:clear|compact|compress|config|context|cost|doctor|effort|exit|fast|help|hooks|ide|login|logout|mcp|memory|model|new|permissions|plugin|quit|rename|resume|rewind|stats|status|theme|usage)(?:\s|$)/;
+  /^\/(?:clear|compact|compress|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|new|permissions|plugin|quit|rename|resume|rewind|stats|status|theme|usage)(?:\s|$)/;
 
 /** A prompt without what the client added, and with each paste in a code fence. Empty when none of it is the user's. */
 export function userWords(prompt: string): string {
@@ -65,5 +65,7 @@ function unwrapped(prompt: string): string {
     )
     .trim();
   const tag = (name: string) => new RegExp(`<command-${name}>([^]*?)</command-${name}>`).exec(text)?.[1] ?? '';
+  // Claude Code writes the name first for a command of its own, and the message first for one that is a prompt.
+  if (text.startsWith('<command-name>') && tag('args').trim() === '') return '';
   return text.startsWith('<command-') ? `${tag('name')} ${tag('args')}`.trim() : text;
 }

@@ -17,7 +17,7 @@ export class BranchNames {
     const { repository } = this;
     if (!repository || branch === '') return undefined;
     const log = this.logOf(branch);
-    const created = /^0+ .* (\d+) [-+]\d+\t(?:branch: Created|clone:)/.exec(log)?.[1];
+    const created = /^0+ .* (\d+) [-+]\d+\tbranch: Created/.exec(log)?.[1];
     const isLater = created !== undefined && Number(created) * 1000 > Date.parse(at) + SLACK;
     // Within one second, a branch that never stood where the thread began is another one.
     const isOther =
