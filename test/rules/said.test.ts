@@ -22,6 +22,16 @@ function remarksOf(sessions: string[][]) {
 }
 
 describe('what remarks add up to', () => {
+  it("has no choice among the assistant's options, and no word to go on after a stop", () => {
+    const edited = { kind: 'edited' };
+    const stopped = { at: '1', who: 'user', acts: [edited, { kind: 'ended', ending: 'interrupted' }] };
+    const why = (request) =>
+      remarksIn({ turns: [stopped, { at: '2', who: 'user', request, acts: [edited] }] }, 's')[0]?.why;
+    assert.equal(why({ text: 'Append an errata section' }), 'stopping');
+    assert.equal(why({ text: 'Append an errata section', answers: 'How shall I correct it?' }), undefined);
+    assert.equal(why({ text: 'Reload the files and continue' }), 'follow-up');
+  });
+
   it('is the same in any order, and without one that is said not to matter', () => {
     let skipped = 0;
     fc.assert(

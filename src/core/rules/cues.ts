@@ -107,6 +107,7 @@ export const DOUBTS: Wordings = {
   '今回は gen/ を編集しないでください。': '(?<key>今回|今は|まだ|とりあえず|这次|這次|暂时|暫時|先不)',
   'Find the cause, but do not edit any files.': raw`\b${DONT} (?:\w+ or )?(?:edit|write|change|modify|fix|touch|make)(?: any| the)?(?: project)? (?:files|code|changes|edits)\b(?! (?:in|to|under|inside|that|with|without|unless|comments|outside|i)\b)`,
   'The guide says, never use floats.': raw`(?<!\bi |\bi already )\b(?<key>says|say|said|wrote|suggests|told me|according to)\b.{0,30}\b(?:never|always|dont|do not|use|should|must)\b`,
+  'Put the memo into a file for future reference.': '^(?:put|capture|make note) .{10,} (?<key>for future reference)',
   'Tests should pass now.': raw`\b(?<key>should)(?: all)? (?:pass|work|be (?:green|fine|fixed|ok|good|done))(?: now| again| after th\w+)?${END}`,
 };
 

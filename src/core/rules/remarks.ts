@@ -4,7 +4,7 @@ import { FORGOTTEN } from '../record/barrier';
 import type { Session } from '../record/weave';
 import { shortHash } from '../text/hash';
 import { flatten } from '../text/words';
-import { isInstruction, leansBack, type Sentence, sentencesIn, standsAlone } from './instructions';
+import { isInstruction, isOfItsTask, leansBack, type Sentence, sentencesIn, standsAlone } from './instructions';
 import { type Lift, liftOf, likeness, type Meaning, meaningOf } from './meaning';
 
 /** A sentence of the user's that may last, with what happened around it. */
@@ -33,9 +33,11 @@ export interface Remark extends Meaning {
 
 /** Terms that only move the work on, or hand it in. To repeat them asks for nothing that should last. */
 const ROUTINE =
-  'ahead|amend|apply|better|branch|carry|commit|continue|create|current|draft|edit|everything|fine|fix|force|git|gh|github|hub|ignore|idea|implement|implementation|instead|issue|main|merge|open|opinion|plan|pr|proceed|push|rebase|rest|retry|task|work|write'
+  'ahead|amend|apply|better|branch|carry|commit|continue|create|current|draft|edit|everything|fine|fix|force|git|gh|github|hub|ignore|idea|implement|implementation|instead|issue|main|merge|open|opinion|plan|pr|proceed|push|rebase|rest|retry|task|work|write|back|great|leave|left|make|nice|perfect|phase|pick|sense|start|step|yeap'
     .split('|')
     .map(stemOf);
+/** A line of some program's, which comes again with each paste: a prompt's or a banner's signs, a status, an error, figures. */
+const PRINTED = /[\u2500-\u259f\ue000-\uf8ff]|^===|^exit status \d|^\w+ failed: |(?:\b\d+\b\D+){4}/;
 /** Characters. A longer message after a stop is a new task. */
 const LONGEST = { plain: 200, correction: 120 };
 
@@ -96,11 +98,17 @@ function reasonFor(
   turn: Turn,
   { stopped, hasWorked }: { stopped?: boolean; hasWorked: boolean },
 ): Remark['why'] | undefined {
-  if (form === 'firm' || form === 'likely') return form;
+  if (form === 'firm') return form;
+  if (PRINTED.test(text)) return undefined;
+  if (form === 'likely' && !isOfItsTask(text)) return form;
   if (text.length > LONGEST.plain || !hasSubject(meaning) || isChore(turn, meaning)) return undefined;
+  // When a slash command is run is the user's to say each time, too.
+  if (/^(?:\w+ ){0,3}\/[\w:-]+$/.test(text)) return undefined;
+  // A choice among the assistant's options is in its words, and means nothing without the question.
+  if (turn.request?.answers !== undefined) return undefined;
   if (form === 'question') return hasWorked && turn.acts.some(isWork) ? 'follow-up' : undefined;
-  if (form !== 'plain') return undefined;
-  if (stopped && standsAlone(text)) return 'stopping';
+  if (form !== 'plain' && form !== 'likely') return undefined;
+  if (stopped && standsAlone(text) && !meaning.terms.includes(stemOf('continue'))) return 'stopping';
   return hasWorked ? 'follow-up' : standsAlone(text) ? 'task' : undefined;
 }
 

@@ -60,10 +60,12 @@ export function answer(text) {
   return said && (said.isAll ? said.kind : `${said.kind} and more`);
 }
 
-/** How many remarks a request gives, once the session has done some work. */
-export function remarks(text) {
-  const turn = (request) => ({ at: '1', who: 'user', request, acts: [{ kind: 'edited' }] });
-  return remarksIn({ turns: [turn(undefined), turn({ text })] }, 's').length;
-}
-
 export const terms = (text) => meaningOf(text).terms.join(' ');
+
+export const remarks = (text) => Number(why(text) !== undefined);
+
+/** Why a request is kept, once the session has done some work. */
+export function why(text) {
+  const turn = (request) => ({ at: '1', who: 'user', request, acts: [{ kind: 'edited' }] });
+  return remarksIn({ turns: [turn(undefined), turn({ text })] }, 's')[0]?.why;
+}
