@@ -85,6 +85,7 @@ describe('what is learnt from a failure', () => {
       'grep -r fare .',
       'grep -r tax --include="*.ts" .',
     ],
+    'gh api pulls/7/reviews': [['gh pr reviews 7', 'unknown command "reviews"'], 'gh api pulls/7/reviews'],
     'npm ci': [['npm run build', 'sh: 1: tsc: not found', 127], 'npm ci', 'shop statuses', 'npm run build'],
     'npm run format': [
       ['git commit -m "Add fares"', 'Code style issues found'],

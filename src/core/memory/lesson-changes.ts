@@ -149,9 +149,12 @@ export const CHANGES = [
         operandsOf(call).filter((value) => /^\S*[a-z]\S*$/i.test(value) && !call.verbs.includes(value));
       const [ending = ''] = piecesOf([wordOf(word)]).slice(-1);
       const isSameWork =
-        failed.verbs.every((verb) => verb === word || verb === 'run' || worked.verbs.includes(verb)) &&
-        (piecesOf(operandsOf(worked).map(wordOf)).some((piece) => isKindred(ending, piece)) ||
-          operands(failed).some((value) => operands(worked).includes(value)));
+        piecesOf(
+          operandsOf(worked)
+            .filter((value) => !isText(value))
+            .map(wordOf),
+        ).some((piece) => isKindred(ending, piece)) ||
+        operands(failed).some((value) => operands(worked).includes(value));
       return isSameWork && (!isLook(worked) || isLook(failed)) && { named: naming([word]) };
     },
   },
