@@ -131,6 +131,10 @@ describe('what is learnt from a failure', () => {
       'pnpm lint',
     ],
     'a process that was ended by its number': [['npm start', 'Error: listen EADDRINUSE'], 'kill 4242', 'npm start'],
+    "the shell's own variables": [['A=1; python3 - <<E\nx\nE', 'NameError: no x here'], 'B=2; python3 - <<E\n1\nE'],
+    'another script for the same folder': [['python3 scan.py src', 'Found 3 faults'], 'uv run scan-links.py src'],
+    'a shell that was in the folder already': [['cd api && make', 'bash: cd: api: No such file or directory'], 'make'],
+    'a removal that was forced': [['git rm -q a.ts', 'error: use -f to force removal'], 'git rm -qf a.ts'],
     'a forced push': [['git push', 'error: failed to push some refs'], 'git push --force-with-lease'],
     'a second try whose errors are thrown away': [NO_GO, 'sudo go build ./... 2>/dev/null | head'],
   };
@@ -163,6 +167,7 @@ describe('what is learnt from a failure', () => {
       ['bun test a/fare.test.ts', 'No file matches a/fare.test.ts'],
       'bun test a/tax.test.ts',
     ],
+    'a folder on another drive': [['node seed.js', "Error: Cannot find module 'yaml'"], 'cd D:/tools && node seed.js'],
     'a folder outside the project': [['node seed.js', "Error: Cannot find module 'yaml'"], 'cd /tmp && node seed.js'],
   };
   for (const [name, session] of Object.entries(byChance))

@@ -90,8 +90,10 @@ describe('a line for PowerShell', () => {
 
   it('gives a lesson the folder that it went to, and the words that were typed', () => {
     const worktree = raw`C:\shop`;
-    const [call] = callsOf({ command: raw`Set-Location C:\shop\web; .\run.ps1`, worktree, branch: 'main' });
-    assert.deepEqual([call.folder, call.name], ['web', raw`.\run.ps1`]);
+    for (const move of [raw`Set-Location C:\shop\web\app`, 'cd C:/shop/web/app', 'cd /c/shop/web/app']) {
+      const [call] = callsOf({ command: raw`${move}; .\run.ps1`, worktree, branch: 'main' });
+      assert.deepEqual([call.folder, call.name], ['web/app', raw`.\run.ps1`]);
+    }
   });
 
   it('is not taken for one where Bash only holds such text', () => {

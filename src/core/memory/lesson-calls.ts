@@ -4,7 +4,7 @@ import { errorLines, IN_SOURCE, SHELL_SAYS } from '../record/failure';
 import type { CheckKind } from '../record/model';
 import type { Ran } from '../record/observed';
 import { checkOf } from '../record/runs/command';
-import { argumentsOf } from '../shell/programs';
+import { argumentsOf, isInterpreter, programName } from '../shell/programs';
 import { isLook, type Step, stepsOf, verbsOf, type Word } from '../shell/steps';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
@@ -73,14 +73,20 @@ export function callsOf({ command, folder: from = '', worktree }: Line): Call[] 
 
 /** Some clients note the folder after the command, when the `cd` has already happened. */
 function moved(folder: string, to: string): string {
-  const path = to.replace(/\/$/, '');
+  const path = to.replaceAll('\\', '/').replace(/\/$/, '');
   if (path.startsWith(ROOT)) return path.slice(ROOT.length + 1);
   if (`/${folder}`.endsWith(`/${path}`)) return folder;
-  return /^[/~$]/.test(path) ? path : posix.join(folder, path).replace(/^\.$/, '');
+  return /^(?:[/~$]|\w:)/.test(path) ? path : posix.join(folder, path).replace(/^\.$/, '');
 }
 
 function fromRoot(text: string, worktree: string): string {
-  return text.split(worktree).reduce((done, rest) => done + (/^[\w.-]/.test(rest) ? worktree : ROOT) + rest);
+  // On Windows a folder is also spelled with slashes, and by Git Bash as `/c/shop`.
+  const slashed = worktree.replaceAll('\\', '/');
+  const inGitBash = slashed.replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`);
+  return [...new Set([worktree, slashed, inGitBash])].reduce(
+    (whole, root) => whole.split(root).reduce((done, rest) => done + (/^[\w.-]/.test(rest) ? root : ROOT) + rest),
+    text,
+  );
 }
 
 /** A failure's lines as a lesson quotes them. */
@@ -102,6 +108,12 @@ export function operandsOf({ program, args }: Step): readonly string[] {
     program,
     args.map(({ value }) => value),
   ).operands;
+}
+
+/** The name of the script that a call runs, by itself or through an interpreter. */
+export function scriptOf(call: Step): string | undefined {
+  const path = isInterpreter(call.program) ? (operandsOf(call)[0] ?? '') : call.name;
+  return /[\w-]+\.\w{2,3}$/.exec(programName(path))?.[0];
 }
 
 export function isInProject({ folder }: Call): boolean {
@@ -215,9 +227,13 @@ export function isPlainLook(call: Call): boolean {
   return isLook(call) && call.verbs.length === 0;
 }
 
-/** How a call was started: all that comes before its arguments, but for the way to its folder. */
+/** How a call was started: all that comes before its arguments, but for the way to its folder and the shell's own variables. */
 export function startOf({ setUp, lead, name }: Call): string {
-  return [...setUp.filter((each) => !/^(?:cd|pushd) /.test(each)), ...lead.map(({ value }) => value), name].join(' ');
+  return [
+    ...setUp.filter((each) => !/^(?:cd |pushd |(?!PATH=)\w+=)/.test(each)),
+    ...lead.map(({ value }) => value),
+    name,
+  ].join(' ');
 }
 
 /** Names a call as it was typed, whatever its numbers and messages were. */

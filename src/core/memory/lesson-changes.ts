@@ -10,6 +10,7 @@ import {
   isText,
   names,
   operandsOf,
+  scriptOf,
   startOf,
   unstarted,
   valuesOf,
@@ -81,7 +82,9 @@ export const CHANGES = [
     find({ failed, worked, isSameProgram, missing, alike, edited, isRed, gone, added, naming }: Difference): Found {
       if (!isSameProgram || startOf(failed) === startOf(worked)) return false;
       if (missing) return { named: missing };
-      const set = worked.setUp.flatMap((each) => each.split(' ')).filter((word) => word.includes('='));
+      const set = startOf(worked)
+        .split(' ')
+        .filter((word) => word.includes('='));
       const named = naming([...gone, ...added, ...set]);
       const isSameWork = failed.verbs.join() === worked.verbs.join() && !isPlainLook(failed);
       // A second try often goes without a variable, or runs in the background, for no reason.
@@ -97,7 +100,9 @@ export const CHANGES = [
     find({ failed, worked, isSameProgram, alike, edited, isRed, reasons }: Difference): Found {
       const target = failed.setUp.findLast((each) => each.startsWith('cd '))?.slice(3) ?? '';
       const refused = reasons.find((line) => /\bcd:/.test(line) && names(line, target));
-      const isMoved = refused ? failed.setUp.join() !== worked.setUp.join() : failed.folder !== worked.folder;
+      // Without any `cd`, it worked only because the shell was there already.
+      const isLed = worked.setUp.some((each) => each.startsWith('cd ')) && failed.setUp.join() !== worked.setUp.join();
+      const isMoved = refused ? isLed : failed.folder !== worked.folder;
       // The program shows that it looked for an operand under the wrong folder.
       const sought = failed.folder ? failed.args.flatMap(({ value }) => /^[\w.-]+\//.exec(value) ?? []) : [];
       const named = refused ?? reasons.find((line) => sought.some((top) => line.includes(`${failed.folder}/${top}`)));
@@ -116,7 +121,7 @@ export const CHANGES = [
       if (isSameProgram || (isLook(worked) && !isLook(failed)) || /^(?:chmod|rm|cp|mv|git)$/.test(worked.program))
         return false;
       const isKin = [worked.program, ...valuesOf(worked)].some((word) => stem(word) === stem(failed.program));
-      if (missing) return (isKin || (alike >= 0.6 && failed.args.length > 0)) && { named: missing };
+      if (missing) return (isKin || (alike >= 0.6 && operandsOf(failed).length > 0)) && { named: missing };
       const isSameWork = failed.args.length > 0 && failed.verbs.every((verb) => valuesOf(worked).includes(verb));
       // Any two programs may be given the same files.
       const unsure = !isKin && !valuesOf(failed).includes(worked.program) && gone.length + added.length > 2;
@@ -248,6 +253,8 @@ export const CHANGES = [
 
 export function changeIn(pair: Pair): Change | undefined {
   const { failed, worked, reasons } = pair;
+  // Two scripts do two things, whatever they are given.
+  if (new Set([failed, worked].flatMap((call) => scriptOf(call) ?? [])).size > 1) return undefined;
   const [before, after] = [valuesOf(failed), valuesOf(worked)];
   const lacking = (words: string[], others: string[]) =>
     words.filter((word) => !others.some((other) => withoutNumbers(other) === withoutNumbers(word)));
@@ -286,7 +293,7 @@ export function isOverride(word: string, { program, verbs }: Call): boolean {
     /^--(?:no-verify|force|insecure|admin|hard|break-system-packages|no-gpg-sign|dangerously)|^(?:HUSKY|LEFTHOOK|SKIP)=/.test(
       word,
     ) ||
-    (program === 'git' && /^-[fnD]$/.test(word) && verbs[0] !== 'add')
+    (program === 'git' && /^-q?[fnD]$/.test(word) && verbs[0] !== 'add')
   );
 }
 

@@ -54,7 +54,13 @@ export interface Need {
 const LONGEST = { whole: 72, shown: 150, error: 100 };
 
 /** A failure and the calls that mended it, in the words that a lesson quotes. */
-export function remedyOf(act: Line, failed: Call, change: Change, calls: readonly Call[], at: string): Remedy {
+export function remedyOf(
+  act: Line,
+  failed: Call,
+  change: Change,
+  calls: readonly Call[],
+  at: string,
+): Remedy | undefined {
   const { kind, scope, named, words, unsure } = change;
   const worked = calls.at(-1) ?? failed;
   const reasons = reasonsOf(act).filter((line) => kind !== 'operand' || !SHELL_SAYS.test(line));
@@ -74,6 +80,13 @@ export function remedyOf(act: Line, failed: Call, change: Change, calls: readonl
       kept,
       call.program === 'ssh' && ['remote line', 'step'].includes(kind),
     );
+  const [before, after] = [
+    show(failed, kind === 'quoting' ? [] : words),
+    calls.map((call) => show(call, words)).join(' && '),
+  ];
+  const folders = failed.folder === worked.folder || isCd ? undefined : ([failed.folder, worked.folder] as const);
+  // What made the difference is too far into a long line to be shown.
+  if (before === after && !folders) return undefined;
   const added = valuesOf(worked).filter((word) => words.includes(word) && !isText(word));
   const gists: Partial<Record<Change['kind'], string>> = {
     quoting: '',
@@ -90,10 +103,10 @@ export function remedyOf(act: Line, failed: Call, change: Change, calls: readonl
     key: keys[scope],
     hint: keys.hint,
     gist: withoutNumbers(`${kind} ${gists[kind] ?? `${headOf(worked)} ${added.join(' ')}`}`),
-    failed: show(failed, kind === 'quoting' ? [] : words),
+    failed: before,
     error: quoted(reason),
-    worked: calls.map((call) => show(call, words)).join(' && '),
-    folders: failed.folder === worked.folder || isCd ? undefined : [failed.folder, worked.folder],
+    worked: after,
+    folders,
     at,
     named: named !== undefined || undefined,
     unsure: unsure || undefined,
