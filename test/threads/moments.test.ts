@@ -69,6 +69,27 @@ describe('the moment at which a thread is told', () => {
     assert.equal((await threads())[0].goal, `Implement the plan "Round fares". See ${link}`);
   });
 
+  it('keeps a plan of its own, and a slash command that is run again, out of open work on the same things', async () => {
+    const steps = Array.from({ length: 60 }, (_, index) => `case${'abcdefgh'[index % 8]}${'ijklmnop'[index >> 3]}x`);
+    await (await work('a', [FARES[0], FARES[1], steps.join(' ')])).end();
+    const plan = await work('b', [`${FARES[0]} for refunds too. ${FARES[2]} ${steps.join(' ')}`, 'refund.js', 'Done.']);
+    assert.match(plan.told, /Earlier work on this/);
+    await plan.end();
+    for (const id of ['c', 'd']) await (await work(id, ['/weekly-ledger-audit', `${id}.js`, 'Audited.'])).end();
+    assert.equal((await threads()).length, 4);
+  });
+
+  for (const [branch, threadCount] of [
+    ['feat/cents', 1],
+    ['develop', 2],
+  ] as const)
+    it(`takes a short request on ${branch} for ${threadCount > 1 ? 'new' : "that branch's"} work`, async () => {
+      project.git('checkout', '-qb', branch);
+      await (await work('a', FARES)).end();
+      await work('b', ICON);
+      assert.equal((await threads()).length, threadCount);
+    });
+
   it('keeps a remark in its thread when the answer speaks of the same things', async () => {
     const session = await work('a', FARES);
     await session.prompt('Looked myself, seems alright tonight');

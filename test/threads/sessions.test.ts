@@ -264,6 +264,26 @@ describe('the handover, in a project', () => {
     assert.deepEqual(states, { [sessions.answered[0]]: 'done', [sessions.killed[0]]: 'open' });
   });
 
+  it('takes a Stop hook for the end of a turn, and edits that may have been committed by hand for finished work', () => {
+    const folder = join(project.home, '.claude', 'projects', project.root.replace(/[^a-z0-9]/gi, '-'));
+    fs.mkdirSync(folder, { recursive: true });
+    for (const [day, what] of ['cents', 'cents in refunds'].entries()) {
+      const rows = [
+        claudeRows.user(`Round every stored fare to whole ${what}`),
+        ...claudeRows.tool('1', 'Write', { file_path: project.path('fare.go'), content: what }),
+        claudeRows.reply('Next, I will wait for your review.'),
+        { type: 'progress', data: { type: 'hook_progress', hookEvent: 'Stop' } },
+      ];
+      const stamp = { cwd: project.root, gitBranch: 'main', timestamp: new Date(Date.now() - (2 - day) * 86_400_000) };
+      fs.writeFileSync(join(folder, `s${day}.jsonl`), jsonLines(rows.map((row) => ({ ...row, ...stamp }))));
+    }
+    project.json('connect', 'claude');
+    assert.deepEqual(
+      project.json('threads', '--all').threads.map(({ open }) => open),
+      [[], []],
+    );
+  });
+
   it('is forgotten everywhere, one session at a time, with what an earlier release journalled', async () => {
     const old = {
       v: 1,

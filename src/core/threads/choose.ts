@@ -9,6 +9,8 @@ export interface Choice {
   readonly goesOn: boolean;
   /** The thread that it is clearly about. */
   readonly clear?: Card;
+  /** It is a whole task, as a plan or a bare slash command is, so it may follow from `clear` but does not carry it on. */
+  readonly isApart?: boolean;
   /** Others that it may be about, the likeliest first. */
   readonly maybe: readonly Card[];
 }
@@ -31,12 +33,16 @@ const BONUS = { latest: 0.04, side: 0.1 };
 /** How much a word counts in each of a card's classes. */
 const CLASSES = [1, 0.8, 0.55];
 /** In words: a request this short may lean on its branch, and a long one needs a smaller share of them. */
-const WORDS = { leaning: 6, short: 10, long: 25, most: 150 };
+const WORDS = { leaning: 6, short: 10, long: 25, whole: 60, most: 150 };
+/** A branch that has had so many threads, or has such a name, is worked on as the default one is. */
+const LASTING = { threads: 6, names: ['dev', 'develop', 'development'] };
 /** The words of going on, which name no subject. */
 const GOING_ON = /^(?:continu|carry|keep|resum|pick|finish|left|rest|work|statu)$/;
 
 /** `cards` are the latest first. */
-export function choose(request: string, cards: readonly Card[], { here, isTrunk }: Standpoint): Choice {
+export function choose(request: string, cards: readonly Card[], standpoint: Standpoint): Choice {
+  const { here } = standpoint;
+  const isTrunk = standpoint.isTrunk || here.length >= LASTING.threads || LASTING.names.includes(here[0]?.branch ?? '');
   const line = flatten(request.slice(0, 600));
   if (fits(REQUEST_CUES.greeting, line)) return { goesOn: false, maybe: [] };
   const named = cards.find(({ id }) => request.includes(id));
@@ -73,7 +79,8 @@ export function choose(request: string, cards: readonly Card[], { here, isTrunk 
   }
   // A few words on a side branch, such as "answer the review", are about that branch's work.
   const clear = isClear ? best.card : !isTrunk && terms.length <= WORDS.short ? latest : undefined;
-  return { goesOn: false, clear, maybe: maybe.filter((card) => card !== clear).slice(0, clear ? 2 : 3) };
+  const isApart = isTrunk && (terms.length >= WORDS.whole ? Boolean(clear?.files.length) : /^\/\S+$/.test(line));
+  return { goesOn: false, clear, isApart, maybe: maybe.filter((card) => card !== clear).slice(0, clear ? 2 : 3) };
 }
 
 /** How much of a request's weight each thread has. A word weighs more, the fewer threads have it. */
@@ -103,6 +110,11 @@ function rank(terms: readonly string[], cards: readonly Card[]) {
 }
 
 /** Whether a request that is clearly about a thread carries it on, and is not new work that follows from it. */
-export function isUnfinished({ ending, question, red, next, committed, files, done }: Card): boolean {
-  return !done && (ending !== 'finished' || Boolean(question ?? red ?? next) || (files.length > 0 && !committed));
+export function isUnfinished(
+  { ending, question, red, next, committed, files, done, seen }: Card,
+  commit?: string,
+): boolean {
+  // The user may have committed its edits by hand, unless the same commit is still checked out.
+  const isUncommitted = files.length > 0 && !committed && commit !== undefined && commit === seen;
+  return !done && (ending !== 'finished' || Boolean(question ?? red ?? next) || isUncommitted);
 }

@@ -113,9 +113,9 @@ class Shelf {
     const cards = this.cards().filter(({ began }) => began <= at);
     const here = cards.filter((card) => card.branch === branch && (branch !== '' || card.worktree === worktree));
     const isTrunk = branch === '' || branch === (this.trunk ?? branch);
-    const { clear, goesOn } =
+    const { clear, goesOn, isApart } =
       turn.who === 'script' ? { goesOn: false } : choose(request?.text ?? '', cards, { here, isTrunk });
-    const carriesOn = clear && here.includes(clear) && (goesOn || isUnfinished(clear));
+    const carriesOn = clear && here.includes(clear) && (goesOn || (!isApart && isUnfinished(clear, turn.commit)));
     if (carriesOn && (own.size === 0 || clear.id !== [...own].at(-1))) return clear.id;
     return newThreadId(this.store, turn.id, (id) => own.has(id) || this.changed.has(id));
   }

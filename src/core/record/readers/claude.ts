@@ -67,7 +67,7 @@ function read(row: Row, { busy }: Memory): Recorded[] {
     case 'attachment':
       return endedJob(row);
     case 'progress':
-      return fromSubagent(valueAt(row, 'data', 'message'));
+      return field(row.data, 'hookEvent') === 'Stop' ? [FINISHED] : fromSubagent(valueAt(row, 'data', 'message'));
     default:
       return [];
   }
