@@ -86,6 +86,7 @@ describe('what is learnt from a failure', () => {
       'grep -r tax --include="*.ts" .',
     ],
     'gh api pulls/7/reviews': [['gh pr reviews 7', 'unknown command "reviews"'], 'gh api pulls/7/reviews'],
+    'gh api pulls/7/comments': [['gh pr reviews 7', 'unknown command "reviews"'], 'gh api pulls/7/comments'],
     'npm ci': [['npm run build', 'sh: 1: tsc: not found', 127], 'npm ci', 'shop statuses', 'npm run build'],
     'npm run format': [
       ['git commit -m "Add fares"', 'Code style issues found'],

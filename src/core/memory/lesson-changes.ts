@@ -150,16 +150,22 @@ export const CHANGES = [
       if (word.startsWith('-'))
         return isSameVerb && (failed.verbs.length > 0 || alike >= 0.4) && { named: naming([word]) };
       // Another verb does the same work if its name ends alike, or it is given the same things.
-      const operands = (call: Call) =>
-        operandsOf(call).filter((value) => /^\S*[a-z]\S*$/i.test(value) && !call.verbs.includes(value));
+      const theirs = piecesOf(
+        operandsOf(worked)
+          .filter((value) => !isText(value))
+          .map(wordOf),
+      );
+      const given = piecesOf(
+        failed.args.filter(
+          ({ value }, index) =>
+            !failed.verbs.includes(value) &&
+            ![value, failed.args[index - 1]?.value].some((each) => each?.startsWith('-')),
+        ),
+      );
       const [ending = ''] = piecesOf([wordOf(word)]).slice(-1);
       const isSameWork =
-        piecesOf(
-          operandsOf(worked)
-            .filter((value) => !isText(value))
-            .map(wordOf),
-        ).some((piece) => isKindred(ending, piece)) ||
-        operands(failed).some((value) => operands(worked).includes(value));
+        theirs.some((piece) => isKindred(ending, piece)) ||
+        (given.length > 0 && given.every((piece) => theirs.includes(piece)));
       return isSameWork && (!isLook(worked) || isLook(failed)) && { named: naming([word]) };
     },
   },
