@@ -142,6 +142,16 @@ describe('what the record never holds', () => {
     assert.doesNotMatch(all, /Zebulon77|quist42/);
   });
 
+  it("is not the project's name, where that serves as a password too", async () => {
+    const call = claudeRows.tool('1', 'Bash', { command: 'PGPASSWORD=tramway make migrate' });
+    await transcribed(project, 'a').turn(
+      'Use DB_USER=ferry and DB_PASSWORD=ferry',
+      'I migrated ferry and tramway.',
+      ...call,
+    );
+    assert.match(await stored(), /I migrated ferry and tramway/);
+  });
+
   it("is a password given to a tool's question, which the turn's report repeats", async () => {
     const question = 'What is the password?';
     const [call, result] = claudeRows.tool('1', 'AskUserQuestion', { questions: [{ question }] }, 'Answered.');

@@ -101,6 +101,8 @@ describe('a line for PowerShell', () => {
       `cat > a.ps1 <<'EOF'\nRemove-Item web\\a.ts\nEOF`,
       raw`echo 'Remove-Item web\a.ts' \; > a.ps1`,
       raw`grep -r a\|b . > a.ps1`,
+      raw`if grep a\b x; then touch a.ps1; fi`,
+      raw`LC_ALL=C sed -i s/a\b/c/ a.ps1`,
     ])
       assert.deepEqual(
         parsed(line).flatMap(({ writes }) => writes.map(inShop)),

@@ -62,12 +62,8 @@ const REACH = { all: 40, deeds: 10 };
 const MOST_STEPS = 2;
 const LONGEST_REQUEST = 300;
 /** The words of commands that set up, make or mend something for a later one. */
-const PREPARING = new Set(
-  (
-    'install i ci add sync tidy restore download fetch pull push setup init bootstrap trust login ' +
-    'build compile generate gen codegen migrate seed fmt format fix write up start restart clean chmod kill pkill'
-  ).split(' '),
-);
+const PREPARING =
+  /(?:^|[\W_])(?:install|i|ci|add|sync|tidy|restore|download|fetch|pull|push|setup|init|bootstrap|trust|login|build|compile|generate|gen|codegen|migrate|seed|fmt|format|fix|write|up|start|restart|clean|chmod|kill|pkill)(?![a-z])/;
 /** Verbs that many programs and most requests have. */
 const VAGUE = termsOf('add check create run show');
 
@@ -247,7 +243,7 @@ function stepsBefore(again: Call, tried: Tried, between: readonly Tried[], failu
 /** Whatever else was done between a failure and its repeat may have had nothing to do with it. */
 function prepares(call: Call): boolean {
   const words = valuesOf(call);
-  return !words.includes('--check') && words.some((word) => word.split(/[\W_]+/).some((piece) => PREPARING.has(piece)));
+  return !words.includes('--check') && words.some((word) => PREPARING.test(word));
 }
 
 function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: Tried): Remedy | undefined {

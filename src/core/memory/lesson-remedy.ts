@@ -65,7 +65,7 @@ export function remedyOf(
   const worked = calls.at(-1) ?? failed;
   const reasons = reasonsOf(act).filter((line) => kind !== 'operand' || !SHELL_SAYS.test(line));
   const [first = ''] = reasons;
-  // A word or two is a heading, and the reason follows it. So it does a warning.
+  // The reason comes after a warning, or a heading of a word or two.
   const telling = reasons.filter((line) => line.split(' ').length > 2 && !/^warning:/i.test(line));
   const reason =
     (kind === 'step' ? undefined : named) ??

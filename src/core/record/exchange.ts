@@ -1,7 +1,7 @@
 import { shortHash } from '../text/hash';
 import { mayHoldSecret } from '../text/secret-hint';
 import { findSecrets, redact, redactUnder } from '../text/secrets';
-import { isOnlyPassword, isPlainlyPassword } from '../text/secret-values';
+import { isOnlyPassword, isPasswordLike, isPlainlyPassword } from '../text/secret-values';
 import { withoutColours } from '../text/words';
 
 /** What one message of a conversation means for the secrets in the next. It holds no text. */
@@ -110,17 +110,23 @@ export function noteAnswer(exchange: Exchange, answer: string, asked: Exchange['
   const values = isAsked ? valuesIn(answer, asked === 'plainly') : [];
   const halves = values.flatMap((value) => /^\w+:(.{4,})/.exec(value)?.[1] ?? []);
   mark(exchange, [...privateWords(answer), ...plain, ...values, ...halves]);
-  notePasswords(exchange, answer);
+  notePasswords(exchange, answer, true);
   exchange.isPending = isAsked || /password/i.test(answer.slice(0, BRIEF)) || undefined;
 }
 
-/** Notes the passwords that their name or place shows, since a later text may repeat one alone. */
-export function notePasswords(exchange: Exchange, text: string): void {
+/**
+ * Notes the passwords that their name or place shows, since a later text may repeat one alone. A plain word is often the
+ * project's or a service's name too, so it counts only where the user typed it, and for nothing else.
+ */
+export function notePasswords(exchange: Exchange, text: string, isTyped = false): void {
   const start = text.slice(0, ANSWER);
   const found = mayHoldSecret(start) ? findSecrets(start).filter(({ kind }) => kind === 'password') : [];
+  const isOwnWord = (value: string) => isTyped && !STOCK_PASSWORDS.includes(value) && start.split(value).length === 2;
   mark(
     exchange,
-    found.map(({ span }) => start.slice(span.start, span.end)).filter((value) => !STOCK_PASSWORDS.includes(value)),
+    found
+      .map(({ span }) => start.slice(span.start, span.end))
+      .filter((value) => isPasswordLike(value) || isOwnWord(value)),
   );
 }
 

@@ -51,7 +51,7 @@ const TWINS: Readonly<Record<string, Twin>> = {
   'pop-location': naming('popd'),
   'remove-item del erase rd': removing,
   'copy-item copy': transferring('cp'),
-  'move-item move': transferring('mv'),
+  'move-item': transferring('mv'),
   'rename-item ren': renaming,
   'new-item': creating,
   'set-content add-content clear-content out-file tee-object export-csv': naming('tee'),
@@ -65,7 +65,7 @@ const TWINS: Readonly<Record<string, Twin>> = {
   'select-string': (given, args) => ['grep', ...(given.has('notmatch') ? ['-v'] : []), ...args.filter(isOperand)],
   'write-host write-output': renamed('echo'),
   'start-sleep': renamed('sleep'),
-  'invoke-expression iex': renamed('eval'),
+  'invoke-expression': renamed('eval'),
 };
 const NAMES = new Map(Object.entries(TWINS).flatMap(([names, twin]) => names.split(' ').map((name) => [name, twin])));
 

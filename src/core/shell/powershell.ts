@@ -13,8 +13,8 @@ export function parseLine(line: string): SyntaxNode {
   const script = parse(line);
   const signs = new Set<'bash' | 'powershell'>();
   const look = (node: SyntaxNode, nesting: number): void => {
-    if (node.type === 'HereDoc') signs.add('bash');
-    if (node.type === 'Command' && isPowerShells(node)) signs.add('powershell');
+    if (node.type === 'HereDoc' || (!script.errors?.length && isOfBash(node))) signs.add('bash');
+    if (node.type === 'Command' && isOfPowerShell(node)) signs.add('powershell');
     if (node.type === 'Redirect' && (node.target?.text === '$null' || WINDOWS_PATH.test(node.target?.text ?? '')))
       signs.add('powershell');
     if (nesting < MOST_NESTING) forEachChild(node, (child) => look(child, nesting + 1));
@@ -27,7 +27,14 @@ export function parseLine(line: string): SyntaxNode {
 /** Syntax at which the Bash parser gives up: a call operator, a block after its head, a type, a bracket as an argument. */
 const BEYOND_BASH = /(?:^|[;\n])\s*(?:& |\[\w|\$[\w:]+ ?=|\()|\) ?\{| @?\(|\\["']/;
 
-function isPowerShells({ name, args }: Command): boolean {
+function isOfBash(node: SyntaxNode): boolean {
+  return (
+    ['If', 'For', 'While', 'Case'].includes(node.type) ||
+    (node.type === 'Command' && node.prefix.some(({ type }) => type === 'Assignment') && node.name !== undefined)
+  );
+}
+
+function isOfPowerShell({ name, args }: Command): boolean {
   const words = [name, ...args].map((word) => word?.text ?? '');
   return (
     isCmdlet(words[0] ?? '') ||

@@ -18,6 +18,9 @@ export const needs = (text) => remedyIn(text)?.needs.map(({ path, script }) => s
 /** Whether this command, between a failure and its repeat, is taken for the cure. */
 export const cures = (command) => teaches(`deploy ⇒ Error: connection refused → ${command} → deploy`);
 
+/** Whether it is so after one session. */
+export const prepares = (command) => learn([['deploy', 'Error: connection refused'], command, 'deploy']).length > 0;
+
 const callIn = (command) => callsOf({ command, worktree: '/work/shop', branch: 'main' })[0];
 const keys = (line) => keysOf(line, callIn('deploy'), 'main');
 
