@@ -87,9 +87,7 @@ export function standsAlone(text: string): boolean {
 
 /** Its wording may be a rule's, but it is one of a list of changes, or its subject or object was named before. */
 export function isOfItsTask(text: string): boolean {
-  return /^(?:it|firstly|secondly|then|\d+)\b(?! has to stay)|\bthat\W*$|\b(?:lets|can (?:we|you)) /.test(
-    plainOf(text),
-  );
+  return /^(?:it|firstly|secondly|then|\d+)\b(?! has to stay)|\bthat\W*$|\bcan (?:we|you) /.test(plainOf(text));
 }
 
 /** "No, never push" is kept as "Never push". */
