@@ -18,8 +18,11 @@ describe('threads and memory in a real editor', function () {
   const inDiff = (side, text) => editor.page.locator(`.monaco-diff-editor .editor.${side}`).getByText(text).first();
   const dialog = (name) => editor.page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true });
   const open = async (goal) => {
-    await (await editor.scrollTo('Work', goal)).click();
-    await editor.webview.getByRole('heading', { name: goal }).waitFor();
+    // A click is lost when the list scrolls on under the pointer.
+    await editor.until(async () => {
+      await (await editor.scrollTo('Work', goal)).click();
+      return editor.appears(editor.webview.getByRole('heading', { name: goal }));
+    }, `the page of ${goal}`);
   };
   const type = async (prompt, text) => {
     await editor.page.locator('.quick-input-widget').getByText(prompt).waitFor();
