@@ -4,8 +4,8 @@ import { errorLines, IN_SOURCE, SHELL_SAYS } from '../record/failure';
 import type { CheckKind } from '../record/model';
 import type { Ran } from '../record/observed';
 import { checkOf } from '../record/runs/command';
-import { argumentsOf, isInterpreter, programName } from '../shell/programs';
-import { isLook, type Step, stepsOf, verbsOf, type Word } from '../shell/steps';
+import { isInterpreter, programName } from '../shell/programs';
+import { isLook, operandsOf, type Step, stepsOf, verbsOf, type Word } from '../shell/steps';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
 
@@ -100,14 +100,6 @@ export function statesReason(line: string): boolean {
 
 export function valuesOf({ lead, name, args }: Step): string[] {
   return [...lead.map(({ value }) => value), name, ...args.map(({ value }) => value)];
-}
-
-/** Its arguments without the options and their values. */
-export function operandsOf({ program, args }: Step): readonly string[] {
-  return argumentsOf(
-    program,
-    args.map(({ value }) => value),
-  ).operands;
 }
 
 /** The name of the script that a call runs, by itself or through an interpreter. */

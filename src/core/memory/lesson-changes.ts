@@ -1,6 +1,6 @@
 import { SHELL_SAYS, USAGE } from '../record/failure';
 import type { CheckKind } from '../record/model';
-import { isLook, type Word } from '../shell/steps';
+import { isLook, operandsOf, type Word } from '../shell/steps';
 import {
   type Call,
   type FailureKeys,
@@ -9,7 +9,6 @@ import {
   isPlainLook,
   isText,
   names,
-  operandsOf,
   scriptOf,
   startOf,
   unstarted,

@@ -2,7 +2,7 @@ import { termsOf } from '../language/terms';
 import type { Act, Command } from '../record/acts';
 import { IN_SOURCE } from '../record/failure';
 import type { Session } from '../record/weave';
-import { isLook, stepsOf } from '../shell/steps';
+import { isLook, operandsOf, stepsOf } from '../shell/steps';
 import {
   allKeysOf,
   type Call,
@@ -13,7 +13,6 @@ import {
   isPlainLook,
   isText,
   names,
-  operandsOf,
   reasonsOf,
   ROOT,
   startFormOf,
@@ -191,13 +190,9 @@ function outcomeOf(failure: Tried, next: readonly Tried[]): Pick<Stumble, 'passi
 
 /** A check that never began may be given other files the second time. */
 function isOnOtherFiles(failed: Call, call: Call): boolean {
-  const gone = valuesOf(failed).filter((value) => !valuesOf(call).includes(value));
-  return (
-    checkIn(failed) !== undefined &&
-    headOf(call) === headOf(failed) &&
-    call.folder === failed.folder &&
-    gone.every((word) => /^[^-].*[/.]/.test(word))
-  );
+  if (headOf(call) !== headOf(failed) || call.folder !== failed.folder || !checkIn(failed)) return false;
+  const kept = valuesOf(call);
+  return valuesOf(failed).every((word) => kept.includes(word) || /^[^-].*[/.]/.test(word));
 }
 
 /** It came as far as the code: a test passed, or a line was found at fault. */

@@ -69,9 +69,7 @@ export function remedyOf(
   const telling = reasons.filter((line) => line.split(' ').length > 2 && !/^warning:/i.test(line));
   const reason =
     (kind === 'step' ? undefined : named) ??
-    (telling[0] === first
-      ? first
-      : (reasons.find((line) => telling.includes(line) && statesReason(line)) ?? telling[0] ?? first));
+    (telling[0] === first ? first : (telling.find(statesReason) ?? telling[0] ?? first));
   const isCd = kind === 'folder' && scope === 'wide';
   const isSetUp = (line: string) => (/^(?:cd|pushd) /.test(line) ? isCd : ['start', 'program', 'step'].includes(kind));
   const show = (call: Call, kept: readonly string[]) =>

@@ -16,11 +16,6 @@ const VALUED =
   'include exclude erroraction ea inputobject delimiter width first last skip tail totalcount pattern uri variable';
 
 const ownPaths = ({ paths }: Given) => paths('path', 'literalpath', 'filepath');
-/** Without a path, it takes those that the pipe brings. */
-const onPaths = (paths: readonly string[], ...words: string[]) => [
-  ...(paths.length > 0 ? words : ['xargs', ...words]),
-  ...paths,
-];
 const naming =
   (program: string): Twin =>
   (given) => [program, ...ownPaths(given)];
@@ -30,8 +25,12 @@ const renamed =
 const transferring =
   (program: string): Twin =>
   (given) => [program, ...ownPaths(given), ...given.paths('destination')];
-const removing: Twin = (given) =>
-  onPaths(ownPaths(given), 'rm', ...(given.has('recurse') ? ['-r'] : []), ...(given.has('force') ? ['-f'] : []));
+const removing: Twin = (given) => {
+  const paths = ownPaths(given);
+  const options = [...(given.has('recurse') ? ['-r'] : []), ...(given.has('force') ? ['-f'] : [])];
+  // Without a path, it takes those that the pipe brings.
+  return paths.length > 0 ? ['rm', ...options, ...paths] : ['xargs', 'rm', ...options];
+};
 const renaming: Twin = (given) => {
   const [[from = ''], [to = '']] = [ownPaths(given), given.paths('newname')];
   return ['mv', from, posix.join(posix.dirname(from), posix.basename(to))];

@@ -2,13 +2,12 @@ import { resolve } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type WordPart } from 'unbash';
 import { flowOf, type FlowState, noteOptions, WHOLE_LINE } from './flow';
 import type { Call, Flow, ShellPlace, SimpleCommand } from './model';
-import { parseLine } from './powershell';
+import { MOST_NESTING, parseLine } from './powershell';
 import { callOf } from './programs';
 import { writtenBy, writtenFrom } from './writes';
 
-/** How deep `sh -c` and `eval` are followed, and how deep one script's syntax, so that the stack holds. */
+/** How deep `sh -c` and `eval` are followed. */
 const MOST_DEPTH = 4;
-const MOST_NESTING = 200;
 const MOST_TURNS = 50;
 const WRITES = new Set(['>', '>>', '>|', '<>', '&>', '&>>']);
 

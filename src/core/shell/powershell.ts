@@ -1,9 +1,11 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { shellQuote } from '../text/quoting';
 import { isCmdlet } from './cmdlets';
 
 /** A backslash that parts two names, which to Bash would only be an escape that does nothing. */
 export const WINDOWS_PATH = /^[^'"`]*[\w.:~]\\[\w.*]/;
-const MOST_NESTING = 200;
+/** How deep one script's syntax is followed, so that the stack holds. */
+export const MOST_NESTING = 200;
 
 /**
  * The syntax of a command line. Codex calls its shell Bash on Windows too, so the line itself says which shell it is for.
@@ -77,7 +79,7 @@ function respelled(line: string): string {
     const { blank, block, plain, filled, method, open, close, joint, redirect, variable, word } = groups;
     const text = block ?? plain?.replaceAll("''", "'");
     if (blank !== undefined) bash += ' ';
-    else if (text !== undefined) add(quoted(text), true);
+    else if (text !== undefined) add(shellQuote(text), true);
     else if (filled !== undefined) add(withVariables(filled.replaceAll('""', '"')), true);
     else if (redirect !== undefined) bash += ` ${redirect.replace(/^\*(?=>&)/, '2').replace('*', '&')}`;
     else if (method !== undefined || open !== undefined) {
@@ -90,10 +92,6 @@ function respelled(line: string): string {
     else if (word !== undefined) add(withVariables(word.replaceAll('\\', '/')), NO_PROGRAM.test(word));
   }
   return bash + '\n)'.repeat(depth);
-}
-
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 /** Text in which only variables mean anything, and a backtick escapes. */

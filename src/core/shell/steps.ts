@@ -80,11 +80,16 @@ const LOOKING_VERBS = listed(
   'status log logs diff show list ls view ps version help info blame grep ls-files rev-parse cat-file describe checks',
 );
 
-/** The operands that say what a program is to do, such as `pr diff`. */
-export function verbsOf({ program, args }: Step): string[] {
-  if (LOOKERS.has(program)) return [];
+/** Its arguments without the options and their values. */
+export function operandsOf({ program, args }: Step): readonly string[] {
   const values = args.map(({ value }) => value);
-  const operands = argumentsOf(program, values).operands.slice(0, 2);
+  return argumentsOf(program, values).operands;
+}
+
+/** The operands that say what a program is to do, such as `pr diff`. */
+export function verbsOf(step: Step): string[] {
+  if (LOOKERS.has(step.program)) return [];
+  const operands = operandsOf(step).slice(0, 2);
   const end = operands.findIndex((word) => !/^[a-z][\w:-]*$/.test(word) || /^[\da-f]{7,}$/.test(word));
   return end < 0 ? operands : operands.slice(0, end);
 }
