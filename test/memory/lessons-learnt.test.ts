@@ -142,6 +142,18 @@ describe('what is learnt from a failure', () => {
   for (const [name, session] of Object.entries(none))
     it(`learns nothing from ${name}`, () => assert.deepEqual(texts(session, session), []));
 
+  it('learns nothing from a check that passes once it is given another package, or is told to find less', () => {
+    const other = [
+      ['pnpm --filter @shop/api-worker test', "Error: Cannot find module 'dist/lib'"],
+      green('pnpm --filter @shop/api test'),
+    ];
+    const lax = [
+      ['shellcheck setup.sh', 'In setup.sh line 31:\nrm $file'],
+      ['shellcheck -S error setup.sh', '', 0],
+    ];
+    for (const session of [other, lax]) assert.deepEqual(texts(session, session), []);
+  });
+
   it('takes quite another command as the remedy only once it has been so twice', () => {
     const [failed, output, worked] = CHANGES.find(({ kind }) => kind === 'other way')?.example ?? [];
     assert.deepEqual(texts([[failed, output], worked]), []);

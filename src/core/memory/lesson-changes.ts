@@ -182,7 +182,10 @@ export const CHANGES = [
       if (named && options.length > 0) return { named };
       // A red run turns green when it is given less to check, and with another option git does another thing.
       const isOther =
-        isRed || (check === 'test' && added.length > options.length) || /^git (?!push|pull)/.test(headOf(failed));
+        isRed ||
+        ((check === 'test' || (check === 'lint' && !/fix|write/.test(options.join()))) &&
+          added.length > options.length) ||
+        /^git (?!push|pull)/.test(headOf(failed));
       return options.length > 0 && (isOwn || !isOther) && { unsure: !isOwn && gone.length > 0 };
     },
   },
@@ -225,7 +228,9 @@ export const CHANGES = [
       if ((!isMoved && alike < 0.5 && !(named && isOwn)) || worked.args.length > failed.args.length + 2) return false;
       // Git was given a file or a branch that is not there, which says nothing of the next one.
       if (failed.program === 'git' && !isMoved) return false;
-      const isTarget = check !== undefined && alike >= 0.7 && added.length === 1;
+      // A check that passes on another package or folder says nothing of the one that failed.
+      if (check !== undefined && check !== 'build' && !isMoved && !named) return false;
+      const isTarget = check === 'build' && alike >= 0.7 && added.length === 1;
       // One that is refused by name may just not be there, and the next be another thing.
       const isSame = isMoved || (named ? before.at(-1) === after.at(-1) && check === undefined : isTarget);
       return { scope: 'narrow', named, unsure: !isSame };
