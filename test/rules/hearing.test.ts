@@ -183,6 +183,44 @@ describe('what the user said', () => {
     assert.deepEqual(await saidAtBoot(project), []);
   });
 
+  it('is no part of a long specification or a paste, though a last word after one is', async () => {
+    const project = shop();
+    const spec = (page) =>
+      `Build the ${page} page. Do not show the ${page === 'cart' ? 'zones' : 'prices'}. The ship went down. ${page.repeat(110)}.`;
+    for (const page of ['cart', 'fares']) await hear(project, `${spec(page)} Kommentare nur auf Englisch`, page);
+    assert.deepEqual(
+      (await saidAtBoot(project)).map((line) => line.split('"')[1]),
+      ['Kommentare nur auf Englisch'],
+    );
+  });
+
+  const chores = {
+    'a leave to push': () => ['Build it', 'push them, create a PR and merge when CI passes'],
+    'a whole task': () => ['validate the billing module'],
+    'a form with other numbers': (n) => [
+      `Execute the workflow for story ${n}. Repair all findings unasked. Read the checklist and the template before starting.`,
+    ],
+    'only alike in its Japanese endings': (n) => [
+      'Build it',
+      n === 1 ? '料金表を直してください' : '画像集を消してください',
+    ],
+  };
+  for (const [what, messages] of Object.entries(chores))
+    it(`does not last by being repeated when it is ${what}`, async () => {
+      const project = shop();
+      for (const n of [1, 2]) for (const text of messages(n)) await hear(project, text, `s${n}`);
+      assert.deepEqual(await saidAtBoot(project), []);
+    });
+
+  it('fills a start with what lasts, and adds only the latest three that may not', async () => {
+    const project = shop();
+    await hear(project, 'Never use lodash.');
+    for (const thing of ['padding', 'tooltips', 'shadows', 'borders', 'gradients'])
+      await hear(project, `I don't want any ${thing}.`);
+    const told = (await saidAtBoot(project)).map((line) => /(\w+)\."/.exec(line)[1]);
+    assert.deepEqual(told, ['lodash', 'gradients', 'borders', 'shadows']);
+  });
+
   it('is written down with the sentence that it leans on', async () => {
     const project = shop();
     await hear(project, 'Can a route have a title?');

@@ -6,10 +6,19 @@ know let lets like ll look make may me might more most much must my need next no
 our out over please re really same see shall she should since so some still such sure take than thanks that thats the their them
 then there these they thing think this those through to too try up us use ve very want was way we well were what when where
 whether which while who why will with would yes yet you your
-aber auch bitte das dem den der die ein eine fur ich ist kannst mit nicht und wie como con del las los para por puedes que una `.replaceAll(
+aber alle als auch auf aus bei bitte dann das dass dem den der des die diese dieser du ein eine einen es fur hier ich ist jetzt kann
+kannst mach mal mit nach nicht noch nur oder sich sie sind soll um und vom von wenn werden wie wir wird zu zum zur
+ahora al como con cuando de del el en esta este esto favor hay la las lo los mas para pero por puedes que quiero se si sin su tambien
+un una uno agora ao aos com da dos ela ele em essa esse eu foi isso isto mais na nao nas nos ou pela pelo pode precisa
+quando quero sem ser seu sua tambem tem uma vamos voce au aux avec ce ces cette dans est et faut il je le les maintenant mais ne pas
+peux plait pour qui sont sur te tu une vous adesso anche che dei della di gli nel nella puoi questo sono
+dat een het ik naar niet ook van voor zijn в все для же и из как мне мы на надо не нужно по пожалуиста с так теперь у что чтобы это я `.replaceAll(
     '\n',
     ' ',
   );
+
+/** Japanese endings and particles, and the Chinese characters that do their work. */
+const GRAMMAR = /[\u3041-\u309f的了是在我你这那个吗吧呢把请帮]+/g;
 
 /** Each word's term, or nothing for a common one. Words repeat, and stemming is most of the time that indexing takes. */
 const known = new Map<string, string>();
@@ -19,6 +28,11 @@ const MOST_KNOWN = 20_000;
 export function termsOf(text: string): string[] {
   if (known.size > MOST_KNOWN) known.clear();
   return wordsOf(text).map(termOf).filter(Boolean);
+}
+
+/** The terms by which two texts are about the same thing. A search also finds what is spelled in kana alone. */
+export function subjectTermsOf(text: string): string[] {
+  return termsOf(text.replace(GRAMMAR, ' '));
 }
 
 function termOf(word: string): string {

@@ -73,7 +73,7 @@ export const RULING_OUT: Wordings = {
 
 /** Wording that often gives a lasting instruction or fact, and sometimes one for the task at hand. */
 export const LIKELY: Wordings = {
-  'Every public function should have a test.': raw`^(?=.*\b(?:should(?:nt)?|must|(?<!would )needs?|has to|have to|make sure|id like|we want|lets use)\b|(?:keep|ensure) ).*\b(?<key>every|wherever|whenever|where possible|anywhere|always|never|consistent|throughout|only one|single source|our codebase|this codebase|each commit|each pr|any new|all new)(?!thing)`,
+  'Every public function should have a test.': raw`^(?=.*\b(?:should(?:nt)?|must|(?<!would )needs?|has to|(?<!dont )have to|make sure|id like|we want|lets use)\b|(?:keep|ensure) ).*\b(?<key>every|wherever|whenever|where possible|anywhere|always|never|consistent|throughout|only one|single source|our codebase|this codebase|each commit|each pr|any new|all new)(?!thing)`,
   'We should be using the typed ids.': raw`^(?:we|you) (?<key>should) (?:be using|only use|prefer|follow|stick)`,
   'We no longer support Node 18.': raw`^we (?<key>dont|do not|no longer|have to|need to|still) (?:support |(?<=t |longer )(?:use|allow|commit|push|(?:need|care about) .{0,20}(?:compat|legacy)|.{3,60} any ?more))`,
   'No need to start a server in unit tests.': raw`^(?<key>no need to) (?!\w+ ${THIS})\w+ \S+ \S`,
@@ -85,7 +85,7 @@ export const LIKELY: Wordings = {
   'We left the retries out on purpose.': raw`\b(?:we|i) (?=(?:\S+ ){4}).{0,80}\b(?<key>on purpose|by design|intentionally|deliberately|for a reason|explicitly cho|explicitly decid)`,
   'Tests go next to the source.': raw`^${KINDS} (?<key>should|follow|go in|goes in|go under|go next to|live in)(?:to)? `,
   'Put tests in test/.': raw`^(?<key>write|put|keep|less|fewer) (?:our |your )?(?:${KINDS}|functions|answers|lines)\b(?! you)`,
-  'User-facing text has to go through t().': raw`^(?:\S+ ){1,4}(?<key>belong in|belongs in|only through|go through)`,
+  'User-facing text has to go through t().': raw`^(?:\S+ ){1,4}(?<key>belong in|belongs in|only through|has to go through|should go through)`,
   'Named exports only.': raw`^(?:stdlib|(?:named|relative) \w+|\w+ in english|\w+ lives? in .{3,40})(?<key> only)\b`,
   'Dates are always UTC.': raw`^(?!(?:the|th[eo]se|this|that|my|its?|they|there|you|we)\b)(?:\w+ ){1,3}(?<key>is always|are always) (?!empty|null|undefined|zero|wrong|slow|broken|red|green|off|the same|\w+ing\b)`,
   'Use single quotes.': raw`^(?:use )?(?:the )?(?<key>single quotes|double quotes|british spelling|american spelling|us english|type hints)`,

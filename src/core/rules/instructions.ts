@@ -29,7 +29,7 @@ const QUESTION = new RegExp(
 );
 /** It means nothing without what was said before it. */
 const POINTS_BACK = new RegExp(
-  String.raw`^(?:\w+,? )?(?:ask(?: me)? first|(?:never|dont|do not|you cant)(?: ever)? [\w-]+ (?:it|that|this|them|those|anything (?:in )?there)(?: files?| folder| directory)?(?: ever)?(?: again| by hand| manually)?|stop(?: doing)?(?: it| that)?)(?:,? please)?${NO_LETTER}*$`,
+  String.raw`^(?:\w+,? )?(?:ask(?: me)? first|(?:never|dont|do not|you cant)(?: ever)? [\w-]+ (?:it|that|this|them|those|anything (?:in )?there)(?: files?| folder| directory)?(?: ever)?(?: again| by hand| manually)?(?: on your own)?|stop(?: doing)?(?: it| that)?)(?:,? please)?${NO_LETTER}*$`,
 );
 /** It goes on from what was said before: its subject is a pronoun or is left out, or it answers. */
 const CONTINUES =

@@ -1,4 +1,4 @@
-import { stemOf, termsOf } from '../language/terms';
+import { stemOf, subjectTermsOf } from '../language/terms';
 import { plainOf } from '../language/wordings';
 import { TOOLS } from './cues';
 import { deriveGuard } from './derive';
@@ -146,7 +146,9 @@ export function unsigned(term: string): string {
 function termsIn(text: string): string[] {
   const linkless = text.replace(/https?:\S+/g, ' ');
   const names = (linkless.match(NAME) ?? []).map((name) => name.toLowerCase().replace(/^@|[/.]+$/g, ''));
-  const words = termsOf(linkless.replace(NAME, ' ')).filter((term) => !FILLER.includes(term) && !/^\d+$/.test(term));
+  const words = subjectTermsOf(linkless.replace(NAME, ' ')).filter(
+    (term) => !FILLER.includes(term) && !/^\d+$/.test(term),
+  );
   return [...words.map((term) => (EDITS.includes(term) ? 'edit' : term === 'dep' ? 'dependency' : term)), ...names];
 }
 

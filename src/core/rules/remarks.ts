@@ -27,7 +27,7 @@ export interface Remark extends Meaning {
   readonly lift?: Lift;
   /** A digest of its message, if that is too long to have been typed twice by chance. */
   readonly request?: string;
-  /** The same for that message with the one before it. */
+  /** The same for that message with the one before it, or alone if it must have been copied. */
   readonly run?: string;
 }
 
@@ -36,10 +36,11 @@ const ROUTINE =
   'ahead|amend|apply|better|branch|carry|commit|continue|create|current|draft|edit|everything|fine|fix|force|git|gh|github|hub|ignore|idea|implement|implementation|instead|issue|main|merge|open|opinion|plan|pr|proceed|push|rebase|rest|retry|task|work|write|back|great|leave|left|make|nice|perfect|phase|pick|sense|start|step|yeap'
     .split('|')
     .map(stemOf);
+const PUBLISHING = ['push', 'merge'].map(stemOf);
 /** A line of some program's, which comes again with each paste: a prompt's or a banner's signs, a status, an error, figures. */
 const PRINTED = /[\u2500-\u259f\ue000-\uf8ff]|^===|^exit status \d|^\w+ failed: |(?:\b\d+\b\D+){4}/;
-/** Characters. A longer message after a stop is a new task. */
-const LONGEST = { plain: 200, correction: 120 };
+/** Characters. A longer message after a stop is a new task, and a longer one than `remark` specifies or pastes something. */
+const LONGEST = { plain: 200, correction: 120, retyped: 160, remark: 450 };
 
 /** `since`, or the session's start where a later sentence points back at an earlier one. */
 export function remarksChangeFrom({ turns }: Session, since: string): string {
@@ -68,7 +69,8 @@ export function remarksIn({ turns, heard = [] }: Session, session: string, since
     const message = turn.who === 'user' ? (turn.request?.text ?? '') : '';
     const sentences = sentencesIn(message);
     const stopped = (message.length <= LONGEST.correction && isStopping(message, turns[index - 1])) || undefined;
-    const [request, run] = [digestOf(message), digestOf(`${turns[index - 1]?.request?.text ?? ''} ${message}`)];
+    const before = message.length > LONGEST.retyped ? '' : (turns[index - 1]?.request?.text ?? '');
+    const [request, run] = [digestOf(message), digestOf(`${before} ${message}`)];
     for (const [place, sentence] of sentences.entries()) {
       const { text, form, plain } = sentence;
       const last = earlier.at(-1);
@@ -80,7 +82,9 @@ export function remarksIn({ turns, heard = [] }: Session, session: string, since
       earlier.push({ sentence, at });
       const [meaning, lift] = [meaningOf(text, isInstruction(sentence)), liftOf(sentence)];
       const isLeave = lift !== undefined && lift.kind !== 'wish';
-      const why = isLeave ? 'lift' : (reasonFor(sentence, meaning, turn, { stopped, hasWorked }) ?? (lift && 'lift'));
+      const isInBrief = message.length > LONGEST.remark && !message.trimEnd().endsWith(text);
+      const setting = { stopped, hasWorked, isInBrief, isAlone: sentences.length === 1 };
+      const why = isLeave ? 'lift' : (reasonFor(sentence, meaning, turn, setting) ?? (lift && 'lift'));
       const question = form === 'question' || undefined;
       if (why) remarks.push({ text, at, session, why, question, stopped, lift, request, run, ...meaning });
     }
@@ -88,28 +92,41 @@ export function remarksIn({ turns, heard = [] }: Session, session: string, since
   return remarks.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
 }
 
+/** A form that is filled in with other numbers is the same message. */
 function digestOf(text: string): string | undefined {
-  return text.length > 100 ? shortHash(flatten(text)).slice(-6) : undefined;
+  return text.length > 100 ? shortHash(flatten(text).replace(/\d+/g, '')).slice(-6) : undefined;
+}
+
+interface Setting {
+  readonly stopped?: boolean;
+  readonly hasWorked: boolean;
+  /** It is part of a long message, and not a last word after it. */
+  readonly isInBrief: boolean;
+  /** It is the whole message. */
+  readonly isAlone: boolean;
 }
 
 function reasonFor(
   { form, text }: Sentence,
   meaning: Meaning,
   turn: Turn,
-  { stopped, hasWorked }: { stopped?: boolean; hasWorked: boolean },
+  { stopped, hasWorked, isInBrief, isAlone }: Setting,
 ): Remark['why'] | undefined {
   if (form === 'firm') return form;
-  if (PRINTED.test(text)) return undefined;
-  if (form === 'likely' && !isOfItsTask(text)) return form;
+  if (PRINTED.test(text) || meaning.terms.length === 0) return undefined;
+  if (isInBrief && form !== 'likely') return undefined;
+  if (form === 'likely' && !isInBrief && !isOfItsTask(text)) return form;
   if (text.length > LONGEST.plain || !hasSubject(meaning) || isChore(turn, meaning)) return undefined;
   // When a slash command is run is the user's to say each time, too.
   if (/^(?:\w+ ){0,3}\/[\w:-]+$/.test(text)) return undefined;
   // A choice among the assistant's options is in its words, and means nothing without the question.
   if (turn.request?.answers !== undefined) return undefined;
-  if (form === 'question') return hasWorked && turn.acts.some(isWork) ? 'follow-up' : undefined;
+  if (form === 'question')
+    return hasWorked && turn.acts.some(({ kind }) => kind === 'edited') ? 'follow-up' : undefined;
   if (form !== 'plain' && form !== 'likely') return undefined;
   if (stopped && standsAlone(text) && !meaning.terms.includes(stemOf('continue'))) return 'stopping';
-  return hasWorked ? 'follow-up' : standsAlone(text) ? 'task' : undefined;
+  // What alone sets a session to work is its task. What comes with a task may be a habit.
+  return hasWorked ? 'follow-up' : standsAlone(text) && !(isAlone && turn.acts.some(isWork)) ? 'task' : undefined;
 }
 
 /** Whether the user refused a command or an edit, or interrupted one, to make this request. */
@@ -141,8 +158,10 @@ function withWhatItNeeds(sentences: readonly Sentence[]): string {
 
 /** A script without spaces gives a term for each character. */
 function hasSubject({ terms }: Meaning): boolean {
-  const size = terms.reduce((sum, term) => sum + (term.replace('!', '') > '\u0e00' ? 0.4 : 1), 0);
-  return size >= 2 && terms.some((term) => !ROUTINE.includes(term.replace('!', '')));
+  const size = terms.reduce((sum, term) => sum + (term.replace('!', '') > '\u0e00' ? 0.7 : 1), 0);
+  const own = terms.filter((term) => !ROUTINE.includes(term.replace('!', '')));
+  // Leave to push or merge is given each time, and would be misread at another session's start.
+  return size >= 2 && own.length > (terms.some((term) => PUBLISHING.includes(term)) ? terms.length / 2 : 0);
 }
 
 function isWork({ kind }: Act): boolean {

@@ -109,8 +109,9 @@ function summary(remarks: readonly Remark[]): Said {
     5,
     terms.filter((term) => remarks.some((it) => it.session !== lead.session && it.terms.includes(term))).length,
   );
+  const isAlike = sessions.length > 2 || (shared > 2 && remarks.every((it) => likeness(it, lead) >= 0.8));
   const isTask = remarks.every((it) => it.why === 'task');
-  const each = isWorded(lead) ? 2 : isTask ? shared / 4 : 0.75 * shared + (sessions.length > 2 ? 0.6 : 0);
+  const each = isWorded(lead) ? 2 : isTask ? shared / 2 : 0.75 * (shared + Number(isAlike));
   const first = sessions.length > 1 && !isWorded(lead) ? 0 : WEIGHT[why] + Number(isWorded(lead) && stopped === true);
   return {
     id: ruleId(text),

@@ -1,4 +1,4 @@
-import { toInline } from '../text/inline';
+import { toQuoted } from '../text/inline';
 import { DAY, dayOf } from '../text/words';
 import { standsAlone } from './instructions';
 import type { Meaning } from './meaning';
@@ -26,6 +26,8 @@ export const LASTING = 3;
 const LIFETIME = 7.5 * DAY;
 /** Bytes of a session's start. */
 const SHARE = 1000;
+/** Most of those that may not last belonged to one task, so a start has only so many, whatever room is left. */
+const DOUBTFUL = { once: 3, repeated: 2 };
 /** Of those that may not last, only enough are proposed to make up the smaller number. */
 const PROPOSED = { lasting: 7, all: 2 };
 
@@ -39,10 +41,12 @@ export function standing(all: readonly Said[], now: Date): Said[] {
 /** The lines for a session's start, within their share. */
 export function toTell(all: readonly Said[], bytes = SHARE): string[] {
   let room = Math.min(bytes, SHARE);
+  const left = { ...DOUBTFUL };
   return distinct(all)
+    .filter(({ weight, times }) => weight >= LASTING || left[times > 1 ? 'repeated' : 'once']-- > 0)
     .map(
       ({ text, times, last }) =>
-        `- "${toInline(text)}" (${times > 1 ? `${times} sessions, ` : ''}${dayOf(new Date(last))})`,
+        `- ${toQuoted(text)} (${times > 1 ? `${times} sessions, ` : ''}${dayOf(new Date(last))})`,
     )
     .filter((line) => Buffer.byteLength(line) < room && (room -= Buffer.byteLength(line) + 1) >= 0);
 }

@@ -18,6 +18,11 @@ export function toInline(text: string): string {
     .replace(/^(\d{1,9})([.)])(?= |$)/, '$1\\$2');
 }
 
+/** The same between quotation marks, where it starts no line. */
+export function toQuoted(text: string): string {
+  return toInline(`"${flatten(text)}"`);
+}
+
 const NAMED: Record<string, string> = { amp: '&', lt: '<', gt: '>', nbsp: ' ' };
 
 /** The inverse of `toInline`. Emphasis, links and code stay as they were written. */
