@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { HANDSHAKE, hook } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
-import { driven } from './support';
+import { driven, ENDED, ran } from './support';
 
 const FARES = [
   'Round every fare to whole cents before it is stored',
@@ -68,6 +68,37 @@ describe('the moment at which a thread is told', () => {
     ]);
     assert.equal((await threads())[0].goal, `Implement the plan "Round fares". See ${link}`);
   });
+
+  it('adds what a thread made, where its goal does not tell', async () => {
+    const commit = (subject) => ran('git commit -am x', `[main 1a2b3c4] ${subject}`);
+    const link = await work('a', ['look into https://example.com/issues/7', 'tax.js']);
+    await link.acts(commit('Round the tax down'), commit('Answer the review'), ENDED);
+    await (await work('b', ['/weekly-audit', 'ledger.js', 'Audited.'])).end();
+    await (await work('c', ['1. Add a favicon to the site', 'icon.svg'])).acts(commit('Add the site favicon'), ENDED);
+    assert.deepEqual(
+      (await threads()).map(({ made }) => made),
+      [undefined, 'edited `ledger.js`', 'made the commit "Round the tax down"'],
+    );
+    const start = await driven(project, 'd').start();
+    assert.match(start, /"\/weekly-audit", which edited `ledger\.js` \(/);
+    assert.match(start, /"1\. Add a favicon to the site" \(/);
+  });
+
+  for (const [language, first, second] of [
+    [
+      'Portuguese',
+      'Quero que você arredonde as tarifas na loja',
+      'Agora quero que você coloque um ícone na documentação',
+    ],
+    ['Japanese', '運賃の端数を丸めてください', '文書サイトにアイコンを追加してください'],
+  ])
+    it(`parts two tasks in ${language} that share only their grammar`, async () => {
+      const session = await work('a', [first, 'fare.js', 'OK.']);
+      await session.prompt(second);
+      await session.edit('icon.svg', '<svg>the blue square</svg>');
+      await session.stop('OK.');
+      assert.equal((await threads()).length, 2);
+    });
 
   it('keeps a plan of its own, and a slash command that is run again, out of open work on the same things', async () => {
     const steps = Array.from({ length: 60 }, (_, index) => `case${'abcdefgh'[index % 8]}${'ijklmnop'[index >> 3]}x`);

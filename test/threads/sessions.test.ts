@@ -165,6 +165,13 @@ describe('the handover, in a project', () => {
     assert.doesNotMatch(project.read('.handshake/local/CAPTAIN_BRIEF.md'), /refunds|TestRounds/);
   });
 
+  it('does not call stale what the project never had', async () => {
+    project.commit('Add', { 'go.mod': 'module shop\n\ngo 1.26\n', 'src/fares.go': '1' });
+    const cause = 'The cause is in `src/receive-pack.c` of the server, since commit `8ac0d38`. It needs `Go 1.20+`.';
+    await finish('a', said(GOAL), replied(cause));
+    assert.ok((await peek()).includes(`${cause}\n`));
+  });
+
   it('holds to a budget that the user set, and is a pointer for one who wants a fresh start', async () => {
     await turn(
       'a',

@@ -1,4 +1,4 @@
-import { toCodeSpan, toInline } from '../text/inline';
+import { toCodeSpan, toInline, toQuoted } from '../text/inline';
 import { ago, listSome, shorten } from '../text/words';
 import type { Conflict, Overlap } from './collisions';
 import type { Presence } from './presence';
@@ -38,7 +38,7 @@ export function overlapLines(overlaps: readonly Overlap[], now: Date): string[] 
 }
 
 export function conflictLine({ path, branch, subject, at }: Conflict, now: Date): string {
-  const last = `last commit ${since(at, now)}: "${toInline(shorten(subject, 80))}"`;
+  const last = `last commit ${since(at, now)}: ${toQuoted(shorten(subject, 80))}`;
   return `${toCodeSpan(path)} now conflicts with the unmerged branch ${toCodeSpan(branch)} (${last}).`;
 }
 
@@ -63,7 +63,7 @@ function placeOf({ branch, worktree: home }: Presence, worktree: string, here: s
 }
 
 function goalOf({ goal }: Presence, length = 140): string | undefined {
-  return goal && `Its goal: "${toInline(shorten(goal, length))}"`;
+  return goal && `Its goal: ${toQuoted(shorten(goal, length))}`;
 }
 
 function since(at: string, now: Date): string {

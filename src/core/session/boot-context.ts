@@ -4,7 +4,7 @@ import type { Change } from '../journal/records';
 import { type ClosedSession, type JournalState, latestUpdate, type Session } from '../journal/state';
 import { logEntry, STATE_BLOCK } from '../project/changes';
 import { contains } from '../text/edits';
-import { toCodeSpan, toInline } from '../text/inline';
+import { toCodeSpan, toInline, toQuoted } from '../text/inline';
 import { excerpt } from '../text/secrets';
 import { ago, count, dayOf, listSome, shorten } from '../text/words';
 import { countRot, partsOf, type Rot, type Topic } from './boot-parts';
@@ -193,7 +193,7 @@ function liveLines({ brief, tree, commits, crew }: BootFacts): string[] {
   if (commits.length > 0) {
     lines.push(
       `Committed since the last update: ${listSome(
-        commits.map((subject) => `"${toInline(excerpt(subject, 72))}"`),
+        commits.map((subject) => toQuoted(excerpt(subject, 72))),
         brief ? 2 : 5,
       )}.`,
     );
@@ -213,7 +213,7 @@ function unfinishedLine(session: Session | ClosedSession, now: Date): string {
 function queuedLine(change: Change, branch: string | undefined): string[] {
   const elsewhere = change.branch && change.branch !== branch ? ` (for branch ${toCodeSpan(change.branch)})` : '';
   if (change.type === 'task')
-    return [`${change.to ? `renamed to "${toInline(change.to)}"` : 'deleted'}: ${toInline(change.text)}${elsewhere}`];
+    return [`${change.to ? `renamed to ${toQuoted(change.to)}` : 'deleted'}: ${toInline(change.text)}${elsewhere}`];
   if (change.type === 'note') return [`${change.kind}: ${toInline(change.text)}${elsewhere}`];
   return change.type === 'close' && change.summary ? [logEntry(change, change.summary) + elsewhere] : [];
 }

@@ -12,6 +12,8 @@ export interface Rot {
   readonly message: string;
   /** It is in a record of the past: marked for the assistant, but not counted against the file. */
   readonly info?: boolean;
+  /** The rule that found it. */
+  readonly rule?: string;
 }
 
 export function countRot(rot: readonly Rot[]): number {

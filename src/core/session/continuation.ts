@@ -5,7 +5,7 @@ import type { Task, TaskList } from '../document/tasks';
 import { describeRun } from '../threads/lines';
 import type { PlanStep } from '../record/model';
 import type { Handover } from '../threads/model';
-import { toInline } from '../text/inline';
+import { toInline, toQuoted } from '../text/inline';
 import { shorten } from '../text/words';
 
 export interface Continuation {
@@ -54,8 +54,7 @@ export function writeContinuation({ at, by, branch, summary, tasks, critical, ha
 /** What a handover adds to each part, and the sessions that it quotes, so that `forget` finds the note. */
 function quotedParts(handover: Handover, now: Date) {
   const { goal, requests, remarks, report, plan, checks, questions } = handover;
-  const item = (lead: string, text: string | undefined) =>
-    text ? [`- ${lead}: "${toInline(shorten(text, 500))}"`] : [];
+  const item = (lead: string, text: string | undefined) => (text ? [`- ${lead}: ${toQuoted(shorten(text, 500))}`] : []);
   const steps = (wanted: PlanStep['state']) =>
     plan?.steps.filter(({ state }) => state === wanted).map(({ text }) => `- [ ] ${toInline(text)}`) ?? [];
   const latest = requests.at(-1)?.text;

@@ -4,7 +4,7 @@ import { fits, REPLY_CUES } from './cues';
 import type { Handover } from './model';
 import { openSteps } from './plans';
 import { tellingIn } from './subjects';
-import type { TouchedFile, Work } from './work';
+import type { Round, TouchedFile, Work } from './work';
 
 /** What is known of a thread without reading its sessions: enough to list it, to find it, and to ask git how it stands. */
 export interface Card {
@@ -24,6 +24,8 @@ export interface Card {
   readonly sessions: readonly string[];
   /** Newest first, with a few marks of each. */
   readonly files: readonly Omit<TouchedFile, 'at'>[];
+  /** The subject of a commit that was made for its goal. */
+  readonly subject?: string;
   /** It made a commit after its last edit. */
   readonly committed?: boolean;
   /** Some of it was done in another clone, so edits that are missing here need not be lost. */
@@ -52,6 +54,7 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
   const red = checks.findLast(({ passed }) => passed === false);
   const steps = openSteps(handover);
   const question = questions.findLast((text) => !fits(REPLY_CUES.offer, text));
+  const subject = subjectFor(handover.replacedGoal ?? goal, inOrder, rounds);
   return {
     id,
     goal: shorten(goal ?? requests.at(-1)?.text ?? '', 300),
@@ -67,6 +70,7 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
       const some = (marks: readonly string[]) => (index < MOST.marked ? spread(marks) : []);
       return { path, added: some(added), removed: added.length > 0 ? [] : some(removed), wasDirty };
     }),
+    subject: subject && shorten(subject, 80),
     committed:
       rounds.some(({ commits = '' }) => files.every((file) => commits > file.at) && commits !== '') || undefined,
     ending,
@@ -80,6 +84,15 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
     done: done || undefined,
     terms: termsFor(handover, works),
   };
+}
+
+/** The first commit says most. But in a long thread the goal moves on, and the first was made for an earlier one. */
+function subjectFor(goal: string | undefined, works: readonly Work[], rounds: readonly Round[]): string | undefined {
+  const subjects = works.flatMap(({ published }) => published.flatMap((it) => /^[\da-f]{7,} (.+)/.exec(it)?.[1] ?? []));
+  const from = rounds.findIndex(({ request }) => request === goal);
+  const hasCommitted = ({ commits }: Round) => commits !== undefined;
+  if (rounds.findIndex(hasCommitted) >= from) return subjects[0];
+  return rounds.findLastIndex(hasCommitted) >= from ? subjects.at(-1) : undefined;
 }
 
 /** The last mark, and others from all over. */

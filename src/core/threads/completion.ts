@@ -1,4 +1,4 @@
-import { toCodeSpan, toInline } from '../text/inline';
+import { toCodeSpan, toQuoted } from '../text/inline';
 import { count, listSome, shorten } from '../text/words';
 import { type CompletionClaim, findCompletionClaims } from './completion-claims';
 import type { CheckKind } from '../record/model';
@@ -53,7 +53,7 @@ export function judgeFinishedTask(task: string, evidence: CompletionEvidence): C
 
 /** For the handover and for the user: a report's claim, and what the record says instead. */
 export function describeContradiction({ claim, reason }: Completion): string {
-  return `"${toInline(claim)}". ${reason}`;
+  return `${toQuoted(claim)}. ${reason}`;
 }
 
 function judgeClaim(claim: CompletionClaim, evidence: CompletionEvidence, admitsFailure: boolean): Completion {

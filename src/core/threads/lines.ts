@@ -1,4 +1,4 @@
-import { toCodeSpan, toInline } from '../text/inline';
+import { toCodeSpan, toInline, toQuoted } from '../text/inline';
 import { ago, count, DAY, dayOf, HOUR, listSome, shorten } from '../text/words';
 import { fits, REPLY_CUES } from './cues';
 import type { CheckRun, Handover, Remark, Request } from './model';
@@ -116,8 +116,8 @@ function quote(
   const start = shorten(text, length - end.length);
   const isQuoted = (sentence: string) => start.includes(sentence.slice(0, 40)) || end.includes(sentence.slice(-25));
   const between = directions?.split(' … ').filter((sentence) => !isQuoted(sentence)) ?? [];
-  const quoted = `"${toInline([start, ...between, end].join(' ').trim())}"`;
-  return answers ? `${quoted}, in answer to the assistant's: "${toInline(answers)}"` : quoted;
+  const quoted = toQuoted([start, ...between, end].join(' ').trim());
+  return answers ? `${quoted}, in answer to the assistant's: ${toQuoted(answers)}` : quoted;
 }
 
 /** What was said on another day gets its date. */
@@ -137,8 +137,7 @@ function planLines(handover: Handover, { state }: Thread): Line[] {
     (source === 'todo' ? 0.85 : 0.75) ** requestsSince;
   const named = { todo: 'To-do list', plan: 'Written plan', reply: "Left to do, in the assistant's words" }[source];
   const facts = [
-    [named, title && `"${toInline(title)}"`, file && `in ${toCodeSpan(file)}`].filter(Boolean).join(' ') +
-      dated(at, handover),
+    [named, title && toQuoted(title), file && `in ${toCodeSpan(file)}`].filter(Boolean).join(' ') + dated(at, handover),
     isRejected && 'the user REJECTED it',
     isSpent && 'it has been worked on',
     progress === 'unknown' && !isSpent && !isRejected && 'which steps are done is not recorded',

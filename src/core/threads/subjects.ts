@@ -1,4 +1,4 @@
-import { termsOf } from '../language/terms';
+import { subjectTermsOf } from '../language/terms';
 import { answerIn } from '../language/answers';
 import { fits, REQUEST_CUES } from './cues';
 
@@ -28,7 +28,10 @@ export function tellingIn(whole: string): string[] {
   const text = whole.replace(/https?:\/\/\S*\/(?=\w)/g, '');
   const names = text.match(/[A-Za-z][A-Za-z\d]*(?:[-_.][A-Za-z\d]+)+|\b[A-Za-z][a-z]+[A-Z]\w+/g) ?? [];
   return [
-    ...new Set([...termsOf(text), ...names.map((name) => name.toLowerCase().replace(/[-_.]/g, '').slice(0, 24))]),
+    ...new Set([
+      ...subjectTermsOf(text),
+      ...names.map((name) => name.toLowerCase().replace(/[-_.]/g, '').slice(0, 24)),
+    ]),
   ];
 }
 

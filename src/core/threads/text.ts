@@ -1,4 +1,5 @@
-import { toCodeSpan, toInline } from '../text/inline';
+import { posix } from 'node:path';
+import { toCodeSpan, toInline, toQuoted } from '../text/inline';
 import { ago, count, listSome, shorten } from '../text/words';
 import { fitLines } from './fit';
 import { type Line, linesOf } from './lines';
@@ -14,19 +15,30 @@ export function openWork(thread: Thread): string[] {
   const failing = red?.failing.length ? ` (${listSome(red.failing.map(toCodeSpan), 2)})` : '';
   return [
     ending !== 'finished' && 'the last turn did not finish',
-    question && `asked "${toInline(shorten(question, 120))}"`,
+    question && `asked ${toQuoted(shorten(question, 120))}`,
     red && `${toCodeSpan(red.command)} failed${failing}`,
-    next && `${count(next.steps, 'open step')}, next "${toInline(next.text)}"`,
+    next && `${count(next.steps, 'open step')}, next ${toQuoted(next.text)}`,
     (fate.is === 'uncommitted' || fate.is === 'stashed') && describeFate(fate),
   ].flatMap((text) => text || []);
+}
+
+/** What a thread has made, in Markdown, where the first `length` characters of its goal do not tell: "fix this", a link, a paste, a form. */
+export function madeBy({ goal, subject, files }: Thread, length: number): string | undefined {
+  const named = new Set(tellingIn(shorten(goal, length)));
+  const shared = (text: string) => tellingIn(text).filter((term) => named.has(term)).length;
+  if (subject) return shared(subject) < 2 ? `made the commit ${toQuoted(subject)}` : undefined;
+  const names = [...new Set(files.map(({ path }) => posix.basename(path)))];
+  const isNamed = names.some((name) => shared(posix.parse(name).name) > 0);
+  return names.length === 0 || isNamed ? undefined : `edited ${listSome(names.map(toCodeSpan), 2)}`;
 }
 
 /** One line: the id, the goal, how it stands, who worked last and when. With `detail`, also what is open. */
 export function oneLine(thread: Thread, now: Date, { detail = false, length = 110 } = {}): string {
   const { id, goal, state } = thread;
   const open = detail ? openWork(thread) : [];
-  const what = goal ? ` "${toInline(shorten(goal, length))}"` : '';
-  return `${id}${what} (${state}; ${whoAndWhen(thread, now)})${open.length > 0 ? `: ${open.join('; ')}` : ''}.`;
+  const what = goal ? ` ${toQuoted(shorten(goal, length))}` : '';
+  const made = madeBy(thread, length);
+  return `${id}${what}${made ? `, which ${made}` : ''} (${state}; ${whoAndWhen(thread, now)})${open.length > 0 ? `: ${open.join('; ')}` : ''}.`;
 }
 
 const ENDINGS = {

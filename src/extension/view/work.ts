@@ -97,7 +97,7 @@ function lookOf(thread: ListedThread, isLive: boolean): Look {
 }
 
 function threadRow(thread: ListedThread, look: Look, sessions: readonly LiveSession[], work: Work): Row {
-  const { id, goal, by, lastActive, question, red, next, edits, files, here, worktree } = thread;
+  const { id, goal, made, by, lastActive, question, red, next, edits, files, here, worktree } = thread;
   const { root, now } = work;
   const { says, icon, color } = LOOKS[look];
   const acts = threadActs(thread);
@@ -140,6 +140,7 @@ function threadRow(thread: ListedThread, look: Look, sessions: readonly LiveSess
     description: [since(lastActive, now), titleOf(by), place].filter(Boolean).join(' · '),
     tooltip: [
       shorten(goal, 300),
+      ...(made ? [`It ${unmarked(made)}`] : []),
       '',
       `${id}: ${says}${edits && edits !== says ? `; edits ${edits}` : ''}`,
       `${titleOf(by)}, ${since(lastActive, now)}${place && `, on ${place}`}`,

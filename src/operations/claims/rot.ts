@@ -39,12 +39,13 @@ async function rotOf(claims: readonly Judged[], { config }: Project, document: L
   ]);
   const secrets = findSecrets(document.text);
   const findings = asShown(claimFindings(claims, secrets), { document, secrets, config });
-  return findings.map(({ span, message, severity }) => ({ span, message, info: severity === 'info' }));
+  return findings.map(({ span, message, severity, rule }) => ({ span, message, rule, info: severity === 'info' }));
 }
 
 function isRot(value: unknown): value is Rot[] {
   const isSpan = (span: unknown) => isRecord(span) && Number.isInteger(span.start) && Number.isInteger(span.end);
   return (
-    Array.isArray(value) && value.every((rot) => isRecord(rot) && isSpan(rot.span) && typeof rot.message === 'string')
+    Array.isArray(value) &&
+    value.every((rot) => isRecord(rot) && isSpan(rot.span) && typeof rot.message === 'string' && 'rule' in rot)
   );
 }

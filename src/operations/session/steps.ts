@@ -11,7 +11,7 @@ import { fitToBudget } from '../../core/session/budget';
 import { continuationText } from '../../core/session/continuation';
 import { onlyNamesThread, summarise } from '../../core/session/summary';
 import { shortHash } from '../../core/text/hash';
-import { toCodeSpan, toInline } from '../../core/text/inline';
+import { toCodeSpan, toQuoted } from '../../core/text/inline';
 import { redact } from '../../core/text/secrets';
 import { flatten, shorten } from '../../core/text/words';
 import { noteDelivery } from '../../io/agent-state';
@@ -85,7 +85,7 @@ export async function briefSubagent({ event, context }: Call): Promise<Answer> {
   const card = findCard(project, logOf(project, event.session).head.thread ?? '');
   const own = [...(await ruleParts(project, DEFAULTS.budget.tokens)), (await lessonPart(project)).part];
   const document = tryLoadDocument(project, project.file).loaded?.document;
-  const goal = listPart('The work that this is part of', card?.goal ? [`${card.id}: "${toInline(card.goal)}"`] : []);
+  const goal = listPart('The work that this is part of', card?.goal ? [`${card.id}: ${toQuoted(card.goal)}`] : []);
   const parts = [goal, ...(document ? [partsOf(document).rules, partsOf(document).critical] : []), ...own];
   if (parts.every(({ units }) => units.length === 0)) return {};
   const { context: text } = fitToBudget('# Handshake: for a subagent', parts, SUBAGENT, project.file);

@@ -22,6 +22,8 @@ export const EXTENT = {
 };
 /** Room for what the repository says against the assistant's words. */
 const MARKS = { most: 3, length: 110 };
+/** The rules by which history shows that a thing has gone. What this project never had, a conversation may mean of another. */
+const SINCE_GONE = /deleted|moved|left|merged/;
 
 /** A thread as text. The assistant's words are held against the repository, like the claims of a handshake. */
 export async function deliver(
@@ -64,6 +66,7 @@ async function contradictions(project: Project, lines: readonly Line[]): Promise
   const rot = await findRot(project, { path: 'handover', document });
   return new Map(
     rot
+      .filter(({ rule = '' }) => SINCE_GONE.test(rule))
       .slice(-MARKS.most)
       .map(({ span, message }) => [
         claims[document.lines.indexOf(span.start)] ?? '',

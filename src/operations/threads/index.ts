@@ -99,13 +99,14 @@ const rename = defineOperation({
 export const THREAD_OPERATIONS: readonly Operation[] = [threads, handover, done, rename];
 
 export function renderThreads({ now, threads: all }: ThreadList, format: Format): string {
-  const line = ({ id, goal, state, branch, here, by, lastActive, open }: ListedThread) => {
+  const line = ({ id, goal, made, state, branch, here, by, lastActive, open }: ListedThread) => {
     const facts = [
       state,
       branch && `on ${branch}${here ? ', checked out' : ''}`,
       `${by}, ${ago(Date.parse(now) - Date.parse(lastActive))}`,
     ];
-    const details = open.length > 0 ? `\n  ${format.text(fromInline(open.join('; ')))}` : '';
+    const more = [...(made ? [made] : []), ...open];
+    const details = more.length > 0 ? `\n  ${format.text(fromInline(more.join('; ')))}` : '';
     return `${format.code(id)} ${format.text(`${shorten(goal, 100)} (${facts.filter(Boolean).join('; ')})`)}${details}`;
   };
   const isOpen = ({ state }: ListedThread) => state === 'open' || state === 'waiting';

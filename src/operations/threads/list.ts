@@ -2,7 +2,7 @@ import { HandshakeError } from '../../core/errors';
 import { cleanText } from '../../core/record/exchange';
 import { DAY, flatten } from '../../core/text/words';
 import { describeFate, isOpen, type Thread, type ThreadState } from '../../core/threads/state';
-import { openWork } from '../../core/threads/text';
+import { madeBy, openWork } from '../../core/threads/text';
 import { logOf } from '../../io/record/log';
 import { listCards } from '../../io/threads/cards';
 import type { Context } from '../operation';
@@ -12,6 +12,8 @@ import { Threads } from './current';
 export interface ListedThread {
   readonly id: string;
   readonly goal: string;
+  /** Its first commit's subject, or its files, where the goal does not tell what the work was. */
+  readonly made?: string;
   readonly state: ThreadState;
   readonly branch: string | null;
   readonly worktree: string;
@@ -88,6 +90,7 @@ function listed(thread: Thread, here: boolean): ListedThread {
   return {
     id,
     goal,
+    made: madeBy(thread, 80),
     state,
     branch: branchNow ?? (branch || null),
     worktree,

@@ -1,6 +1,6 @@
 import type { Offer } from '../../core/record/entries';
 import { markOf, marksOf } from '../../core/record/marks';
-import { toCodeSpan, toInline } from '../../core/text/inline';
+import { toCodeSpan, toQuoted } from '../../core/text/inline';
 import { ago, shorten } from '../../core/text/words';
 import { type Story, storyOf } from '../../core/why/story';
 import type { Difference, Undoing } from '../../core/why/undoing';
@@ -66,7 +66,7 @@ async function onlyHere(project: Project, path: string, lines: readonly string[]
 
 /** The model reads it with the edit's result, so it speaks of an edit that has been made. */
 function warningOf({ change, kind }: Undoing, lines: readonly string[], story: Story, now: Date): string {
-  const quote = (text: string) => `"${toInline(shorten(text, QUOTED))}"`;
+  const quote = (text: string) => toQuoted(shorten(text, QUOTED));
   const line = toCodeSpan(shorten(lines[0] ?? '', 100)) + (lines.length > 1 ? ' and more' : '');
   const [does, did] = kind === 'puts-back' ? ['puts back', 'removed'] : ['takes out', 'added as a fix'];
   const when = ago(now.getTime() - Date.parse(change.at));
