@@ -251,7 +251,8 @@ export const CHANGES = [
     kind: 'other way',
     example: ['gh pr edit 12 --title Fares', 'GraphQL: Projects are gone', 'gh api pulls/12 -f title=Fares'],
     counter: ['gh pr edit 12 --title Fares', 'GraphQL: Projects are gone', 'npm run lint'],
-    find({ failed, worked, edited, isRed, alike, check, missing }: Difference): Found {
+    find({ failed, worked, isSameProgram, gone, edited, isRed, alike, check, missing }: Difference): Found {
+      if (isSameProgram && gone.length === 0 && check !== undefined) return false;
       if (edited || isRed || worked.isFed || (isLook(worked) && !isLook(failed)) || (isLook(failed) && !missing))
         return false;
       return (
