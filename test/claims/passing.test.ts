@@ -166,3 +166,19 @@ describe('an import from a nested file', () => {
     );
   });
 });
+
+describe('a path or a name that the project never had', () => {
+  it('is no alarm as shorthand without `src`, or as the C original of a port', async () => {
+    const repo = new Repo(filesNamed('shared/src/com.rs', 'shared/Cargo.toml', 'native/glue.c'));
+    assert.deepEqual(await repo.verdicts('The numbers come from `shared/com.rs`.'), ['info shared/com.rs']);
+    assert.deepEqual(await repo.verdicts('- `shared/com.rs`: the numbers'), ['mismatch shared/com.rs']);
+    await repo.silent('- `shared/proc.c`: the scheduler');
+    assert.deepEqual(await repo.verdicts('- `native/proc.c`: the scheduler'), ['mismatch native/proc.c']);
+  });
+
+  it('is corrected where a type differs only in letter case', async () => {
+    const repo = new Repo({ 'src/state.ts': 'export class IoRedisAdapter {}\nexport interface FareTables {}\n' });
+    assert.equal((await repo.rot('State is kept by `IORedisAdapter`.')).fixed, 'State is kept by `IoRedisAdapter`.');
+    await repo.silent('Pass a `FareTable` in `ioRedisAdapter`.');
+  });
+});

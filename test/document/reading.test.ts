@@ -117,6 +117,12 @@ describe('problems of structure', () => {
     it(`names ${name}`, () => assert.match(problems(text)[0] ?? '', message));
   }
 
+  it('sees no conflict in a code block that introduces one, and sees one in any other', () => {
+    const block = (lead) => `\`\`\`\n${lead}\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> tax\nWhich?\n\`\`\`\n`;
+    const codes = (lead) => parseDocument(block(lead)).problems.map(({ code }) => code);
+    assert.deepEqual([codes('I found a conflict:'), codes('npm test')], [[], ['merge-conflict']]);
+  });
+
   it('sees none in a conflict or marker that is quoted as an example, or in two rules', () => {
     assert.deepEqual(problems(`# A\n\n\`\`\`\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n\`\`\`\n\n~~~\n${begin}~~~\n`), []);
     assert.deepEqual(problems('# A\n\n---\n\nNote: this is prose: really\n\n---\n'), []);

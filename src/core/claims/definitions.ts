@@ -223,7 +223,7 @@ function successorIn(following: readonly string[], before: string, after: string
 
 /** What can be listed from all of the code at once. Each pattern's first group is the name. */
 export const DECLARED = {
-  functions: String.raw`\b(?:function\*?|def|fn|func(?: \([^)]*\))?|fun|class) +(\w{10,})`,
+  functions: String.raw`\b(?:function\*?|def|fn|func(?: \([^)]*\))?|fun|class|interface|struct|enum|trait|type) +(\w{9,})`,
   // Cobra, urfave/cli, Commander, yargs, argparse, Click and Typer; then their aliases.
   subcommands: String.raw`(?:\b(?:Use|Name): +|(?:\b\w+)?\.(?:command|group|add_parser)\((?:name=)?|\b\w+\.add_typer\([\w.]+, name=|\bnew Command\(|\bcommand: |[aA]lias(?:es)?(?:: *\[\]string\{|: *\[|=\[|\())(["'][a-z].{0,80})`,
 } as const;

@@ -284,15 +284,20 @@ async function judgeUnseen(
 ): Promise<Proof> {
   const { claim, isCalled, isGuess, sample } = it;
   const name = claim.text;
-  if (usage || sample || isGuess || isPlaceholder(name) || excuseForUnseen(stance)) return undefined;
+  if (usage || sample || (isGuess && !isInTree(it.passage)) || isPlaceholder(name) || excuseForUnseen(stance))
+    return undefined;
   const isLong = name.length >= 10 && name.split(/_|(?=[A-Z])/).length >= 3;
-  const known = isCalled && isLong ? await evidence.similar(name) : undefined;
+  const isType = subject.genre !== 'guide' && /^[A-Z].*[a-z]/.test(name) && name.length >= 9;
+  const near = (isCalled && isLong) || isType ? await evidence.similar(name) : undefined;
+  const isRecased = near?.toLowerCase() === name.toLowerCase() && near.startsWith(name.charAt(0));
+  const known = (isCalled && isLong) || isRecased ? near : undefined;
   const mismatch = { kind: 'mismatch', known, source: "the project's code", ...asOf(stance) } as const;
   const lacks = `${quote(name)} is not in the code`;
   if (known !== undefined) {
     const fix = { span: claim.span, text: known, safe: false };
     return { ...mismatch, rule: 'near-miss', evidence: `${lacks}. Did you mean ${quote(known)}?`, fix };
   }
+  if (isGuess) return undefined;
   const mayBeOwn =
     subject.genre !== 'guide' && evidence.history === 'full' && COMPOUND.test(name) && !/^[^a-z]+$|Xx|__/.test(name);
   const peer = mayBeOwn ? await ownPeer(it, evidence) : undefined;

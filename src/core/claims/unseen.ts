@@ -70,6 +70,7 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   const isOwn = isScript || belongsHere(missing, meant) || (await isOwnModule(missing)) || (await isOddOneOut(missing));
   if (!isOwn) return unproved;
   if (place === 'link') return mismatch('dead-link', meant);
+  if (subject.genre === 'context' && meant === undefined && !isScript && isForeignToItsFolder(missing)) return unproved;
   if (subject.genre === 'context' && (await listsAnotherProject(mention, evidence))) return unproved;
   // A sentence makes up names to show a convention: of tests and documents above all, and without a folder.
   const isStated = isPointedAt(mention) || (isEntry(mention) && isProgram(path) && /\/./.test(path));
@@ -79,7 +80,9 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
     isScript ||
     ((isStated || isDeep) && !isTest(path)) ||
     (meant && isExact && hasFoldersOf(path, meant));
-  return mismatch('not-there', meant, isUnsure || (subject.genre === 'context' && !isPlain));
+  const isShort =
+    meant !== undefined && !isListed(mention) && !isScript && `/${meant}`.replaceAll('/src/', '/').endsWith(`/${path}`);
+  return mismatch('not-there', meant, isUnsure || (subject.genre === 'context' && (!isPlain || isShort)));
 }
 
 function isSpelledOut(path: string): boolean {
@@ -219,6 +222,12 @@ async function isOddOneOut({ mention, subject, evidence }: Missing): Promise<boo
   const [folder, other] = await foldersOfPeers(mention, evidence);
   if (folder === undefined || other !== undefined) return false;
   return shape === 'folder' ? CONVENTIONAL.test(folder + path) || CONVENTIONAL.test(path) : isProgram(path);
+}
+
+/** C in a folder that has none: a port or a binding names the files of its original. */
+function isForeignToItsFolder({ mention: { path }, exact, evidence }: Missing): boolean {
+  const isNative = (name: string) => /\.(?:c|h|cpp)$/.test(name);
+  return isNative(path) && !exact.some((each) => evidence.children(folderOf(each)).some(isNative));
 }
 
 function isInRealFolder({ path }: Mention, exact: readonly string[], evidence: Evidence): boolean {

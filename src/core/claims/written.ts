@@ -52,7 +52,7 @@ export function isBesideTheProject({ mayBeBorrowed, genre, path }: Subject): boo
   return mayBeBorrowed === true || (genre === 'context' && isHandoff(path));
 }
 
-const SHOWN = ['given-as-an-example', 'under-naming'];
+const SHOWN = ['given-as-an-example', 'under-naming', 'sample-of-a-name'];
 
 /** Whether a claim serves to make a point that holds without it: as an example, or in the running text of such a file. */
 export function isIllustration(it: Placed, { example }: Stance, subject: Subject): boolean {

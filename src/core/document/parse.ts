@@ -37,7 +37,7 @@ export function parseDocument(text: string): Document {
   const content = readContent(text, lines, tokens, sections);
   const markers = readMarkers(lines, content.code);
   const quotedInCode = (span: Span) =>
-    content.code.some(({ body }) => body.start <= span.start && span.end <= body.end && isExample(text, span));
+    content.code.some(({ body }) => body.start <= span.start && span.end <= body.end && isExample(text, span, body));
 
   const problems: Problem[] = conflicts
     .filter(({ span }) => !quotedInCode(span))
@@ -77,8 +77,9 @@ function tokenize(source: string): Token[] {
   return parser.parse(source, {});
 }
 
-/** A conflict that fills its code block is there to be looked at. */
-function isExample(text: string, span: Span): boolean {
+/** A conflict that fills its code block, or that the block has just called one, is there to be looked at. */
+function isExample(text: string, span: Span, body: Span): boolean {
+  if (text.slice(Math.max(body.start, span.start - 200), span.start).includes('conflict')) return true;
   return (
     /^\s*(?:```|~~~)/.test(text.slice(span.end, span.end + 20)) &&
     /(?:```|~~~)\w*\s*$/.test(text.slice(Math.max(0, span.start - 30), span.start))

@@ -70,7 +70,7 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
       const some = (marks: readonly string[]) => (index < MOST.marked ? spread(marks) : []);
       return { path, added: some(added), removed: added.length > 0 ? [] : some(removed), wasDirty };
     }),
-    subject: subject && shorten(subject, 80),
+    subject: subject && shorten(subject, 64),
     committed:
       rounds.some(({ commits = '' }) => files.every((file) => commits > file.at) && commits !== '') || undefined,
     ending,

@@ -36,8 +36,8 @@ export function madeBy({ goal, subject, files }: Thread, length: number): string
 export function oneLine(thread: Thread, now: Date, { detail = false, length = 110 } = {}): string {
   const { id, goal, state } = thread;
   const open = detail ? openWork(thread) : [];
-  const what = goal ? ` ${toQuoted(shorten(goal, length))}` : '';
   const made = madeBy(thread, length);
+  const what = goal ? ` ${toQuoted(shorten(goal, made ? length * 0.6 : length))}` : '';
   return `${id}${what}${made ? `, which ${made}` : ''} (${state}; ${whoAndWhen(thread, now)})${open.length > 0 ? `: ${open.join('; ')}` : ''}.`;
 }
 

@@ -223,7 +223,8 @@ export class History {
         (await findDeclared(this.ask, 'functions', this.head)).flatMap(({ text }) => declaredIn(text, 'functions')),
       ),
     ]);
-    const near = names.filter((name) => Math.abs(name.length - word.length) <= 1 && distance(name, word) === 1);
+    const isNear = (name: string) => distance(name, word) === 1 || name.toLowerCase() === word.toLowerCase();
+    const near = names.filter((name) => Math.abs(name.length - word.length) <= 1 && isNear(name));
     return near.length === 1 ? near[0] : undefined;
   }
 
