@@ -176,6 +176,13 @@ describe('a path or a name that the project never had', () => {
     assert.deepEqual(await repo.verdicts('- `native/proc.c`: the scheduler'), ['mismatch native/proc.c']);
   });
 
+  it('is an alarm beside a type of its family, or when a command runs it from the wrong folder', async () => {
+    const repo = new Repo({ 'src/build.ts': 'export class AppBuilder {}\n', 'book/02_tax/round_fares.py': '' });
+    const list = '- app: bundles (`AppBuilder`)\n- docker: images (`DockerBuilder`)\n- web: pages (`NextResponse`)';
+    assert.equal((await repo.rot(list)).text, 'DockerBuilder');
+    assert.equal((await repo.rot('```sh\npython book/01_tax/round_fares.py\n```')).known, 'book/02_tax/round_fares.py');
+  });
+
   it('is corrected where a type differs only in letter case', async () => {
     const repo = new Repo({ 'src/state.ts': 'export class IoRedisAdapter {}\nexport interface FareTables {}\n' });
     assert.equal((await repo.rot('State is kept by `IORedisAdapter`.')).fixed, 'State is kept by `IoRedisAdapter`.');

@@ -343,6 +343,8 @@ async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined
   // Tools, events and keys are named by strings.
   const spelled = names.filter((name, index) => COMPOUND.test(name) && usages[index]?.as === 'string');
   if (!run && own.length + spelled.length >= Math.max(3, names.length * 0.6)) return own[0] ?? spelled[0];
+  const kin = await definedKin(it, evidence);
+  if (kin !== undefined) return kin;
   const isDeclared =
     (isCalled && isHead(it)) ||
     /^`?\** (?:class|interface|struct|trait)\b/.test(passage.text.slice(claim.span.end - passage.start));
@@ -351,4 +353,14 @@ async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined
     (isDeclared ? /[\w./-]+(?:\/|\.\w{1,4})(?!\w)/.exec(passage.section?.title ?? '')?.[0] : undefined);
   const paths = place === undefined ? [] : await evidence.named(lastPart(place).toLowerCase());
   return paths.find((path) => path.endsWith(place ?? '') && (isProgram(path) || path.endsWith('/')));
+}
+
+/** A type that the code defines, in the same list and with the same last word: `DockerBuilder` is one more like `AppBuilder`. */
+async function definedKin(it: Name, evidence: Evidence): Promise<string | undefined> {
+  const familyOf = ({ claim }: Name) => /^[A-Z]\w*[a-z]([A-Z][a-z]{2,})$/.exec(claim.text)?.[1];
+  const family = isEntry(it) ? familyOf(it) : undefined;
+  const kin = (it.peers ?? []).filter((other) => other.passage.lead === it.passage.lead && familyOf(other) === family);
+  for (const { claim } of family ? kin : [])
+    if ((await evidence.usage(claim.text))?.as === 'definition') return claim.text;
+  return undefined;
 }

@@ -198,7 +198,8 @@ function isMisplaced({ mention, exact, stance, subject, evidence }: Missing, mea
   if (subject.genre !== 'context' || stance.past || path.startsWith('/') || isStandIn(path) || isSample(meant))
     return false;
   if (!isSourceFile(path) || !/[a-z\d][_-]+[a-z]|[a-z][A-Z]/.test(lastPart(path))) return false;
-  return place === 'argument' ? isInRealFolder(mention, exact, evidence) : isListed(mention);
+  if (place !== 'argument') return isListed(mention);
+  return isInRealFolder(mention, exact, evidence) || (path.includes('/') && meant.split('/')[0] === path.split('/')[0]);
 }
 
 /** A source file with a name of several words is hardly a library's or a stand-in, unless the code names it too. */
