@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { HANDSHAKE, hook } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
-import { driven, ENDED, ran } from './support';
+import { driven, ENDED, ran, RED } from './support';
 
 const FARES = [
   'Round every fare to whole cents before it is stored',
@@ -99,6 +99,15 @@ describe('the moment at which a thread is told', () => {
       await session.stop('OK.');
       assert.equal((await threads()).length, 2);
     });
+
+  it("says in a thread's line when its red check is older than its edits", async () => {
+    const session = await work('a', FARES.slice(0, 2));
+    await session.acts(ran('go test ./...', RED, 1), ENDED);
+    assert.deepEqual((await threads())[0].open[0], '`go test ./...` failed (`TestRounds`)');
+    project.advance(1);
+    await work('a', ['Try rounding the fare half up', 'fare.js', 'Changed.']);
+    assert.deepEqual((await threads())[0].open[0], '`go test ./...` failed before its last edits (`TestRounds`)');
+  });
 
   it('keeps a plan of its own, and a slash command that is run again, out of open work on the same things', async () => {
     const steps = Array.from({ length: 60 }, (_, index) => `case${'abcdefgh'[index % 8]}${'ijklmnop'[index >> 3]}x`);

@@ -33,8 +33,8 @@ export interface Card {
   readonly ending: TurnEnding;
   /** What waits for the user. An offer to do the next chore does not. */
   readonly question?: string;
-  /** The last check that is red. */
-  readonly red?: { readonly command: string; readonly failing: readonly string[] };
+  /** The last check that is red, and whether the thread has edited since. */
+  readonly red?: { readonly command: string; readonly failing: readonly string[]; readonly isOutdated?: boolean };
   /** The first open step, and how many there are. */
   readonly next?: { readonly text: string; readonly steps: number };
   /** The user has closed it. */
@@ -78,6 +78,7 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
     red: red && {
       command: shorten(red.command, 60),
       failing: red.failing.slice(0, 3).map((name) => shorten(name, 80)),
+      isOutdated: red.changedSince || undefined,
     },
     next: steps[0] && { text: shorten(steps[0].text, 80), steps: steps.length },
     imported: works.some(({ imported }) => imported) || undefined,

@@ -11,12 +11,13 @@ import { LEAST_WEIGHT } from './weigh';
 /** What is unfinished, in a few words each. */
 export function openWork(thread: Thread): string[] {
   const { ending, red, question, next, fate } = thread;
-  if (!isOpen(thread)) return red && thread.state === 'committed' ? [`${toCodeSpan(red.command)} failed`] : [];
+  const failed = red && `${toCodeSpan(red.command)} failed${red.isOutdated ? ' before its last edits' : ''}`;
+  if (!isOpen(thread)) return failed && thread.state === 'committed' ? [failed] : [];
   const failing = red?.failing.length ? ` (${listSome(red.failing.map(toCodeSpan), 2)})` : '';
   return [
     ending !== 'finished' && 'the last turn did not finish',
     question && `asked ${toQuoted(shorten(question, 120))}`,
-    red && `${toCodeSpan(red.command)} failed${failing}`,
+    failed && failed + failing,
     next && `${count(next.steps, 'open step')}, next ${toQuoted(next.text)}`,
     (fate.is === 'uncommitted' || fate.is === 'stashed') && describeFate(fate),
   ].flatMap((text) => text || []);
