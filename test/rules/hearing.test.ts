@@ -215,10 +215,11 @@ describe('what the user said', () => {
   it('fills a start with what lasts, and adds only the latest three that may not', async () => {
     const project = shop();
     await hear(project, 'Never use lodash.');
+    await hear(project, 'Docker runs on the host.');
     for (const thing of ['padding', 'tooltips', 'shadows', 'borders', 'gradients'])
       await hear(project, `I don't want any ${thing}.`);
     const told = (await saidAtBoot(project)).map((line) => /(\w+)\."/.exec(line)[1]);
-    assert.deepEqual(told, ['lodash', 'gradients', 'borders', 'shadows']);
+    assert.deepEqual(told, ['lodash', 'gradients', 'borders', 'shadows', 'host']);
   });
 
   it('is written down with the sentence that it leans on', async () => {

@@ -227,7 +227,7 @@ async function isOddOneOut({ mention, subject, evidence }: Missing): Promise<boo
 
 /** C in a folder that has none: a port or a binding names the files of its original. */
 function isForeignToItsFolder({ mention: { path }, exact, evidence }: Missing): boolean {
-  const isNative = (name: string) => /\.(?:c|h|cpp)$/.test(name);
+  const isNative = (name: string) => ['.c', '.h', '.cpp'].includes(posix.extname(name));
   return isNative(path) && !exact.some((each) => evidence.children(folderOf(each)).some(isNative));
 }
 

@@ -71,6 +71,13 @@ export const RULING_OUT: Wordings = {
   'Use the logger instead of print.': raw`^(?:we )?(?:use|run) (?!${THIS})[^,;]{1,50}(?<key> instead of| rather than| and not|, no |, not )`,
 };
 
+/** Likely wording that tells how things are here, which no task's end changes. */
+export const FACTS: Wordings = {
+  'Remember that staging is shared.': raw`^(?<key>remember|keep in mind|bear in mind|in general)\b(?! (?:when|what|how|why|me|it|the|this|i|we)\b)[ ,:]+\S`,
+  'Docker runs on the host.': raw`^(?!it|this|that|they)(?:\S+ ){1,4}(?:only )?(?<key>runs|run|running|installed|lives|available|hosted|deployed)(?<=s|s run|only run|(?:is|are)(?:nt| not| only)? \w+)(?: only)? (?:on|in|inside|at|under|via) (?:the |a |my |our |this )?(?:host|container|docker|devcontainer|vm|wsl|server|remote|port|machine|~?/)`,
+  "I'm on Windows.": raw`^(?:im|i am|were|we are|this machine is) (?:on|using|running) (?:a )?(?<key>windows|macos|mac|linux|wsl|ubuntu|nixos|powershell|fish)\b`,
+};
+
 /** Wording that often gives a lasting instruction or fact, and sometimes one for the task at hand. */
 export const LIKELY: Wordings = {
   'Every public function should have a test.': raw`^(?=.*\b(?:should(?:nt)?|must|(?<!would )needs?|has to|(?<!dont )have to|make sure|id like|we want|lets use)\b|(?:keep|ensure) ).*\b(?<key>every|wherever|whenever|where possible|anywhere|always|never|consistent|throughout|only one|single source|our codebase|this codebase|each commit|each pr|any new|all new)(?!thing)`,
@@ -85,7 +92,7 @@ export const LIKELY: Wordings = {
   'We left the retries out on purpose.': raw`\b(?:we|i) (?=(?:\S+ ){4}).{0,80}\b(?<key>on purpose|by design|intentionally|deliberately|for a reason|explicitly cho|explicitly decid)`,
   'Tests go next to the source.': raw`^${KINDS} (?<key>should|follow|go in|goes in|go under|go next to|live in)(?:to)? `,
   'Put tests in test/.': raw`^(?<key>write|put|keep|less|fewer) (?:our |your )?(?:${KINDS}|functions|answers|lines)\b(?! you)`,
-  'User-facing text has to go through t().': raw`^(?:\S+ ){1,4}(?<key>belong in|belongs in|only through|has to go through|should go through)`,
+  'User-facing text has to go through t().': raw`^(?:\S+ ){1,4}(?<!\bi )(?<!want to )(?<!you to )(?<key>belong in|belongs in|only through|go through)`,
   'Named exports only.': raw`^(?:stdlib|(?:named|relative) \w+|\w+ in english|\w+ lives? in .{3,40})(?<key> only)\b`,
   'Dates are always UTC.': raw`^(?!(?:the|th[eo]se|this|that|my|its?|they|there|you|we)\b)(?:\w+ ){1,3}(?<key>is always|are always) (?!empty|null|undefined|zero|wrong|slow|broken|red|green|off|the same|\w+ing\b)`,
   'Use single quotes.': raw`^(?:use )?(?:the )?(?<key>single quotes|double quotes|british spelling|american spelling|us english|type hints)`,
@@ -93,10 +100,8 @@ export const LIKELY: Wordings = {
   'Keep the API compatible.': raw`^(?:we )?(?<key>keep) (?:our |.{3,40}\b(?:compatible|stable|in sync|up to date|dependency.free))`,
   'If you change the API, update docs/api.md too.': raw`^(?<key>if you|when you|after) (?:chang|add|touch|edit|modify|renam|writ|creat)\w* (?!${THIS})[^,]{3,60}, (?:please |also )?(?:update|add|run|re\w+|document|bump|write|use|keep)\b`,
   'Run codegen after changing the schema.': raw`^(?:you (?:need|have) to )?(?:re-?)?run .{1,40} (?<key>after) (?:changing|editing|you (?:change|edit|touch)) (?!${THIS})`,
-  'Remember that staging is shared.': raw`^(?<key>remember|keep in mind|bear in mind|in general)\b(?! (?:when|what|how|why|me|it|the|this|i|we)\b)[ ,:]+\S`,
   'Make sure to reuse the helpers.': raw`^(?<key>make sure) (?:to|we|you) (?:only|re-?use|use|follow|dont)`,
-  'Docker runs on the host.': raw`^(?!it|this|that|they)(?:\S+ ){1,4}(?:only )?(?<key>runs|run|running|installed|lives|available|hosted|deployed)(?<=s|s run|only run|(?:is|are)(?:nt| not| only)? \w+)(?: only)? (?:on|in|inside|at|under|via) (?:the |a |my |our |this )?(?:host|container|docker|devcontainer|vm|wsl|server|remote|port|machine|~?/)`,
-  "I'm on Windows.": raw`^(?:im|i am|were|we are|this machine is) (?:on|using|running) (?:a )?(?<key>windows|macos|mac|linux|wsl|ubuntu|nixos|powershell|fish)\b`,
+  ...FACTS,
   'gen/ は編集しないでください。': '(?<key>ないでください|ないで下さい|ないこと)',
   '不要修改 gen/。': '^[请請]?(?<key>不要|不许|不許|不准)',
 };

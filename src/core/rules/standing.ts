@@ -1,5 +1,7 @@
+import { fits, plainOf } from '../language/wordings';
 import { toQuoted } from '../text/inline';
 import { DAY, dayOf } from '../text/words';
+import { FACTS } from './cues';
 import { standsAlone } from './instructions';
 import type { Meaning } from './meaning';
 import type { Remark } from './remarks';
@@ -43,7 +45,10 @@ export function toTell(all: readonly Said[], bytes = SHARE): string[] {
   let room = Math.min(bytes, SHARE);
   const left = { ...DOUBTFUL };
   return distinct(all)
-    .filter(({ weight, times }) => weight >= LASTING || left[times > 1 ? 'repeated' : 'once']-- > 0)
+    .filter(
+      ({ weight, times, text }) =>
+        weight >= LASTING || fits(FACTS, plainOf(text)) || left[times > 1 ? 'repeated' : 'once']-- > 0,
+    )
     .map(
       ({ text, times, last }) =>
         `- ${toQuoted(text)} (${times > 1 ? `${times} sessions, ` : ''}${dayOf(new Date(last))})`,
