@@ -106,7 +106,7 @@ describe('the moment at which a thread is told', () => {
     assert.deepEqual((await threads())[0].open[0], '`go test ./...` failed (`TestRounds`)');
     project.advance(1);
     await work('a', ['Try rounding the fare half up', 'fare.js', 'Changed.']);
-    assert.deepEqual((await threads())[0].open[0], '`go test ./...` failed before its last edits (`TestRounds`)');
+    assert.deepEqual((await threads())[0].open[0], '`go test ./...` failed before later changes (`TestRounds`)');
   });
 
   it('keeps a plan of its own, and a slash command that is run again, out of open work on the same things', async () => {

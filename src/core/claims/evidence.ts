@@ -121,7 +121,7 @@ export function isBankLog(path: string): boolean {
   return /(?:^|\/)memory-bank\/(?:decisionLog|progress)\.md$/.test(path);
 }
 
-/** Templates, examples, fixtures and copies from upstream, which stand for other projects. */
+/** Templates, examples, fixtures and copies that are filed under a commit's id, which stand for other projects. */
 export function isSample(path: string): boolean {
-  return /(?:^|\/)_*(?:templates?|examples?|samples?|fixtures?|testdata|playgrounds?|upstream)[\w-]*\//i.test(path);
+  return /(?:^|\/)_*(?:templates?|examples?|samples?|fixtures?|testdata|playgrounds?|[\da-f]{40})[\w-]*\//i.test(path);
 }

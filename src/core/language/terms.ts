@@ -6,16 +6,20 @@ know let lets like ll look make may me might more most much must my need next no
 our out over please re really same see shall she should since so some still such sure take than thanks that thats the their them
 then there these they thing think this those through to too try up us use ve very want was way we well were what when where
 whether which while who why will with would yes yet you your
-aber alle als auch auf aus bei bitte dann das dass dem den der des die diese dieser du ein eine einen es fur hier ich ist jetzt kann
-kannst mach mal mit nach nicht noch nur oder sich sie sind soll um und vom von wenn werden wie wir wird zu zum zur
-ahora al como con cuando de del el en esta este esto favor hay la las lo los mas para pero por puedes que quiero se si sin su tambien
-un una uno agora ao aos com da dos ela ele em essa esse eu foi isso isto mais na nao nas nos ou pela pelo pode precisa
-quando quero sem ser seu sua tambem tem uma vamos voce au aux avec ce ces cette dans est et faut il je le les maintenant mais ne pas
-peux plait pour qui sont sur te tu une vous adesso anche che dei della di gli nel nella puoi questo sono
-dat een het ik naar niet ook van voor zijn в все для же и из как мне мы на надо не нужно по пожалуиста с так теперь у что чтобы это я `.replaceAll(
+aber auch bitte das dem den der die ein eine fur ich ist kannst mit nicht und wie como con del las los para por puedes que una `.replaceAll(
     '\n',
     ' ',
   );
+
+/** More such words of other languages. A search keeps them, since `eu`, `dos` and `sin` mean something in English. */
+const FOREIGN =
+  ` alle als auf aus bei dann dass des diese dieser du einen es hier jetzt kann mach mal nach noch nur oder sich sie sind
+soll um vom von wenn werden wir wird zu zum zur ahora al cuando de el en esta este esto favor hay la lo mas pero quiero
+se si sin su tambien un uno agora ao aos com da dos ela ele em essa esse eu foi isso isto mais na nao nas nos ou pela
+pelo pode precisa quando quero sem ser seu sua tambem tem uma vamos voce au aux avec ce ces cette dans est et faut il je
+le les maintenant mais ne pas peux plait pour qui sont sur te tu une vous adesso anche che dei della di gli nel nella
+puoi questo sono dat een het ik naar niet ook van voor zijn в все для же и из как мне мы на надо не нужно по пожалуиста
+с так теперь у что чтобы это я `.replaceAll('\n', ' ');
 
 /** Japanese endings and particles, and the Chinese characters that do their work. */
 const GRAMMAR = /[\u3041-\u309f的了是在我你这那个吗吧呢把请帮]+/g;
@@ -26,13 +30,17 @@ const MOST_KNOWN = 20_000;
 
 /** The stems of the words that say what a text is about, in their order. An identifier gives each of its words. */
 export function termsOf(text: string): string[] {
-  if (known.size > MOST_KNOWN) known.clear();
-  return wordsOf(text).map(termOf).filter(Boolean);
+  return termsAmong(wordsOf(text));
 }
 
 /** The terms by which two texts are about the same thing. A search also finds what is spelled in kana alone. */
 export function subjectTermsOf(text: string): string[] {
-  return termsOf(text.replace(GRAMMAR, ' '));
+  return termsAmong(wordsOf(text.replace(GRAMMAR, ' ')).filter((word) => !FOREIGN.includes(` ${word} `)));
+}
+
+function termsAmong(words: readonly string[]): string[] {
+  if (known.size > MOST_KNOWN) known.clear();
+  return words.map(termOf).filter(Boolean);
 }
 
 function termOf(word: string): string {

@@ -73,7 +73,7 @@ export const RULING_OUT: Wordings = {
 
 /** Likely wording that tells how things are here, which no task's end changes. */
 export const FACTS: Wordings = {
-  'Remember that staging is shared.': raw`^(?<key>remember|keep in mind|bear in mind|in general)\b(?! (?:when|what|how|why|me|it|the|this|i|we)\b)[ ,:]+\S`,
+  'Remember that staging is shared.': raw`^(?<key>remember|keep in mind|bear in mind)\b(?! (?:when|what|how|why|me|it|the|this|i|we)\b)[ ,:]+\S`,
   'Docker runs on the host.': raw`^(?!it|this|that|they)(?:\S+ ){1,4}(?:only )?(?<key>runs|run|running|installed|lives|available|hosted|deployed)(?<=s|s run|only run|(?:is|are)(?:nt| not| only)? \w+)(?: only)? (?:on|in|inside|at|under|via) (?:the |a |my |our |this )?(?:host|container|docker|devcontainer|vm|wsl|server|remote|port|machine|~?/)`,
   "I'm on Windows.": raw`^(?:im|i am|were|we are|this machine is) (?:on|using|running) (?:a )?(?<key>windows|macos|mac|linux|wsl|ubuntu|nixos|powershell|fish)\b`,
 };
@@ -101,6 +101,7 @@ export const LIKELY: Wordings = {
   'If you change the API, update docs/api.md too.': raw`^(?<key>if you|when you|after) (?:chang|add|touch|edit|modify|renam|writ|creat)\w* (?!${THIS})[^,]{3,60}, (?:please |also )?(?:update|add|run|re\w+|document|bump|write|use|keep)\b`,
   'Run codegen after changing the schema.': raw`^(?:you (?:need|have) to )?(?:re-?)?run .{1,40} (?<key>after) (?:changing|editing|you (?:change|edit|touch)) (?!${THIS})`,
   'Make sure to reuse the helpers.': raw`^(?<key>make sure) (?:to|we|you) (?:only|re-?use|use|follow|dont)`,
+  'In general, small commits.': raw`^(?<key>in general),? (?!this )\S`,
   ...FACTS,
   'gen/ は編集しないでください。': '(?<key>ないでください|ないで下さい|ないこと)',
   '不要修改 gen/。': '^[请請]?(?<key>不要|不许|不許|不准)',

@@ -1,9 +1,11 @@
 import { stemOf } from '../language/terms';
+import { fits } from '../language/wordings';
 import type { Act, Turn } from '../record/acts';
 import { FORGOTTEN } from '../record/barrier';
 import type { Session } from '../record/weave';
 import { shortHash } from '../text/hash';
 import { flatten } from '../text/words';
+import { FACTS } from './cues';
 import { isInstruction, isOfItsTask, leansBack, type Sentence, sentencesIn, standsAlone } from './instructions';
 import { type Lift, liftOf, likeness, type Meaning, meaningOf } from './meaning';
 
@@ -82,7 +84,7 @@ export function remarksIn({ turns, heard = [] }: Session, session: string, since
       earlier.push({ sentence, at });
       const [meaning, lift] = [meaningOf(text, isInstruction(sentence)), liftOf(sentence)];
       const isLeave = lift !== undefined && lift.kind !== 'wish';
-      const isInBrief = message.length > LONGEST.remark && !message.trimEnd().endsWith(text);
+      const isInBrief = message.length > LONGEST.remark && !message.trimEnd().endsWith(text) && !fits(FACTS, plain);
       const setting = { stopped, hasWorked, isInBrief, isAlone: sentences.length === 1 };
       const why = isLeave ? 'lift' : (reasonFor(sentence, meaning, turn, setting) ?? (lift && 'lift'));
       const question = form === 'question' || undefined;
@@ -100,7 +102,7 @@ function digestOf(text: string): string | undefined {
 interface Setting {
   readonly stopped?: boolean;
   readonly hasWorked: boolean;
-  /** It is part of a long message, and not a last word after it. */
+  /** It is part of a long message, and neither a last word after it nor a fact about the machine. */
   readonly isInBrief: boolean;
   /** It is the whole message. */
   readonly isAlone: boolean;

@@ -33,7 +33,7 @@ export interface Card {
   readonly ending: TurnEnding;
   /** What waits for the user. An offer to do the next chore does not. */
   readonly question?: string;
-  /** The last check that is red, and whether the thread has edited since. */
+  /** The last check that is red, and whether the code has changed since. */
   readonly red?: { readonly command: string; readonly failing: readonly string[]; readonly isOutdated?: boolean };
   /** The first open step, and how many there are. */
   readonly next?: { readonly text: string; readonly steps: number };

@@ -11,7 +11,7 @@ import { LEAST_WEIGHT } from './weigh';
 /** What is unfinished, in a few words each. */
 export function openWork(thread: Thread): string[] {
   const { ending, red, question, next, fate } = thread;
-  const failed = red && `${toCodeSpan(red.command)} failed${red.isOutdated ? ' before its last edits' : ''}`;
+  const failed = red && `${toCodeSpan(red.command)} failed${red.isOutdated ? ' before later changes' : ''}`;
   if (!isOpen(thread)) return failed && thread.state === 'committed' ? [failed] : [];
   const failing = red?.failing.length ? ` (${listSome(red.failing.map(toCodeSpan), 2)})` : '';
   return [

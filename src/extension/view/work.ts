@@ -106,7 +106,7 @@ function threadRow(thread: ListedThread, look: Look, sessions: readonly LiveSess
   const terminals = assistants.filter((assistant) => assistant !== 'chat');
   const offered = terminals.length > CONTINUE_ROWS ? [undefined, ...assistants.slice(terminals.length)] : assistants;
   const latest = { ...thread, assistant: by, session: thread.sessions.at(-1) ?? '' };
-  const failed = red && `${flatten(red.command)} failed${red.isOutdated ? ' before its last edits' : ''}`;
+  const failed = red && `${flatten(red.command)} failed${red.isOutdated ? ' before later changes' : ''}`;
   const details: (Row | false | undefined)[] = [
     question !== undefined && { key: 'question', label: unmarked(question), icon: 'comment', color: WARNING },
     red && {

@@ -9,7 +9,7 @@ import { viewFile } from '../record/views';
 import type { StateFile } from '../store/state';
 
 /** Raise it when pages, terms or segments change. */
-export const INDEX_FORMAT = 3;
+export const INDEX_FORMAT = 2;
 /** Past this many bytes of pages a segment takes no more, so that no merge is slow. */
 const FULL = 8 * 2 ** 20;
 
