@@ -286,11 +286,11 @@ async function judgeUnseen(
   const name = claim.text;
   if (usage || sample || (isGuess && !isInTree(it.passage)) || isPlaceholder(name) || excuseForUnseen(stance))
     return undefined;
-  const isLong = name.length >= 10 && name.split(/_|(?=[A-Z])/).length >= 3;
+  const isLongCall = isCalled === true && name.length >= 10 && name.split(/_|(?=[A-Z])/).length >= 3;
   const isType = subject.genre !== 'guide' && /^[A-Z].*[a-z]/.test(name) && name.length >= 9;
-  const near = (isCalled && isLong) || isType ? await evidence.similar(name) : undefined;
+  const near = isLongCall || isType ? await evidence.similar(name) : undefined;
   const isRecased = near?.toLowerCase() === name.toLowerCase() && near.startsWith(name.charAt(0));
-  const known = (isCalled && isLong) || isRecased ? near : undefined;
+  const known = isLongCall || isRecased ? near : undefined;
   const mismatch = { kind: 'mismatch', known, source: "the project's code", ...asOf(stance) } as const;
   const lacks = `${quote(name)} is not in the code`;
   if (known !== undefined) {
@@ -359,8 +359,8 @@ async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined
 async function definedKin(it: Name, evidence: Evidence): Promise<string | undefined> {
   const familyOf = ({ claim }: Name) => /^[A-Z]\w*[a-z]([A-Z][a-z]{2,})$/.exec(claim.text)?.[1];
   const family = isEntry(it) ? familyOf(it) : undefined;
+  if (family === undefined) return undefined;
   const kin = (it.peers ?? []).filter((other) => other.passage.lead === it.passage.lead && familyOf(other) === family);
-  for (const { claim } of family ? kin : [])
-    if ((await evidence.usage(claim.text))?.as === 'definition') return claim.text;
+  for (const { claim } of kin) if ((await evidence.usage(claim.text))?.as === 'definition') return claim.text;
   return undefined;
 }

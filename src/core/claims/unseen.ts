@@ -75,14 +75,10 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   // A sentence makes up names to show a convention: of tests and documents above all, and without a folder.
   const isStated = isPointedAt(mention) || (isEntry(mention) && isProgram(path) && /\/./.test(path));
   const isDeep = isProgram(path) && path.split('/').length > 2 && isInRealFolder(mention, missing.exact, evidence);
-  const isPlain =
-    isListed(mention) ||
-    isScript ||
-    ((isStated || isDeep) && !isTest(path)) ||
-    (meant && isExact && hasFoldersOf(path, meant));
-  const isShort =
-    meant !== undefined && !isListed(mention) && !isScript && `/${meant}`.replaceAll('/src/', '/').endsWith(`/${path}`);
-  return mismatch('not-there', meant, isUnsure || (subject.genre === 'context' && (!isPlain || isShort)));
+  const isShort = meant !== undefined && `/${meant}`.replaceAll('/src/', '/').endsWith(`/${path}`);
+  const isSpecific = ((isStated || isDeep) && !isTest(path)) || (meant && isExact && hasFoldersOf(path, meant));
+  const isPlain = isListed(mention) || isScript || (isSpecific && !isShort);
+  return mismatch('not-there', meant, isUnsure || (subject.genre === 'context' && !isPlain));
 }
 
 function isSpelledOut(path: string): boolean {

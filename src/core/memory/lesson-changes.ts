@@ -181,11 +181,9 @@ export const CHANGES = [
       const named = naming([...options, ...added.flatMap((word) => /(?<=\/)\w+\.\w+$/.exec(word) ?? [])]);
       if (named && options.length > 0) return { named };
       // A red run turns green when it is given less to check, and with another option git does another thing.
+      const onlyChecks = check === 'test' || (check === 'lint' && !/fix|write/.test(options.join()));
       const isOther =
-        isRed ||
-        ((check === 'test' || (check === 'lint' && !/fix|write/.test(options.join()))) &&
-          added.length > options.length) ||
-        /^git (?!push|pull)/.test(headOf(failed));
+        isRed || (onlyChecks && added.length > options.length) || /^git (?!push|pull)/.test(headOf(failed));
       return options.length > 0 && (isOwn || !isOther) && { unsure: !isOwn && gone.length > 0 };
     },
   },

@@ -7,7 +7,7 @@ import { shortHash } from '../text/hash';
 import { flatten } from '../text/words';
 import { FACTS } from './cues';
 import { isInstruction, isOfItsTask, leansBack, type Sentence, sentencesIn, standsAlone } from './instructions';
-import { type Lift, liftOf, likeness, type Meaning, meaningOf } from './meaning';
+import { type Lift, liftOf, likeness, type Meaning, meaningOf, unsigned } from './meaning';
 
 /** A sentence of the user's that may last, with what happened around it. */
 export interface Remark extends Meaning {
@@ -160,8 +160,8 @@ function withWhatItNeeds(sentences: readonly Sentence[]): string {
 
 /** A script without spaces gives a term for each character. */
 function hasSubject({ terms }: Meaning): boolean {
-  const size = terms.reduce((sum, term) => sum + (term.replace('!', '') > '\u0e00' ? 0.7 : 1), 0);
-  const own = terms.filter((term) => !ROUTINE.includes(term.replace('!', '')));
+  const size = terms.reduce((sum, term) => sum + (unsigned(term) > '\u0e00' ? 0.7 : 1), 0);
+  const own = terms.filter((term) => !ROUTINE.includes(unsigned(term)));
   // Leave to push or merge is given each time, and would be misread at another session's start.
   return size >= 2 && own.length > (terms.some((term) => PUBLISHING.includes(term)) ? terms.length / 2 : 0);
 }

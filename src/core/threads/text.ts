@@ -8,10 +8,18 @@ import { describeFate, isOpen, type Thread } from './state';
 import { subjectOf, tellingIn } from './subjects';
 import { LEAST_WEIGHT } from './weigh';
 
+/** `show` writes the command for its reader. */
+export function describeRed(
+  { command, isOutdated }: NonNullable<Thread['red']>,
+  show: (command: string) => string,
+): string {
+  return `${show(command)} failed${isOutdated ? ' before later changes' : ''}`;
+}
+
 /** What is unfinished, in a few words each. */
 export function openWork(thread: Thread): string[] {
   const { ending, red, question, next, fate } = thread;
-  const failed = red && `${toCodeSpan(red.command)} failed${red.isOutdated ? ' before later changes' : ''}`;
+  const failed = red && describeRed(red, toCodeSpan);
   if (!isOpen(thread)) return failed && thread.state === 'committed' ? [failed] : [];
   const failing = red?.failing.length ? ` (${listSome(red.failing.map(toCodeSpan), 2)})` : '';
   return [

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { titleOf } from '../../core/assistants/names';
 import { isOpen } from '../../core/threads/state';
 import { count, flatten, shorten } from '../../core/text/words';
+import { describeRed } from '../../core/threads/text';
 import { RECENT } from '../../io/threads/cards';
 import type { LiveSession } from '../../operations/crew/crew';
 import type { ListedThread } from '../../operations/threads/list';
@@ -106,7 +107,7 @@ function threadRow(thread: ListedThread, look: Look, sessions: readonly LiveSess
   const terminals = assistants.filter((assistant) => assistant !== 'chat');
   const offered = terminals.length > CONTINUE_ROWS ? [undefined, ...assistants.slice(terminals.length)] : assistants;
   const latest = { ...thread, assistant: by, session: thread.sessions.at(-1) ?? '' };
-  const failed = red && `${flatten(red.command)} failed${red.isOutdated ? ' before later changes' : ''}`;
+  const failed = red && describeRed(red, flatten);
   const details: (Row | false | undefined)[] = [
     question !== undefined && { key: 'question', label: unmarked(question), icon: 'comment', color: WARNING },
     red && {

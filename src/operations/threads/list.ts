@@ -12,7 +12,7 @@ import { Threads } from './current';
 export interface ListedThread {
   readonly id: string;
   readonly goal: string;
-  /** Its first commit's subject, or its files, where the goal does not tell what the work was. */
+  /** A commit's subject, or its files, where the goal does not tell what the work was. */
   readonly made?: string;
   readonly state: ThreadState;
   readonly branch: string | null;
