@@ -88,3 +88,49 @@ describe('paths that are there, though not on disk as written', () => {
     );
   });
 });
+
+describe('a thing that history never had', () => {
+  const VARIABLES = '- `SHOP_PORT`: the port\n- `SHOP_HOST`: the host\n- `SHOP_LOG_LEVEL`: how much is logged\n';
+  const READS = 'listen(process.env.SHOP_PORT, process.env.SHOP_HOST);\n';
+
+  it('is an alarm as a variable, where the code spells out the others of its prefix', async () => {
+    assert.equal((await new Repo({ 'src/main.ts': READS }).rot(VARIABLES)).text, 'SHOP_LOG_LEVEL');
+    await new Repo({ 'src/main.ts': `${READS}log(settings.log_level);\n` }).silent(VARIABLES);
+    await new Repo({ 'compose.yml': 'SHOP_PORT: 1\nSHOP_HOST: a\n' }).silent(VARIABLES);
+  });
+
+  it('is an alarm as a listed program in a folder that is missing from a real one', async () => {
+    const repo = new Repo(filesNamed('worker/agents/core/run.ts'));
+    assert.deepEqual(await repo.verdicts('- **State**: `worker/agents/codegen/state.ts`'), [
+      'mismatch worker/agents/codegen/state.ts',
+    ]);
+    await repo.silent('- **State**: `worker/codegen/phases/state.ts`');
+  });
+});
+
+describe('a deleted path whose name lives on', () => {
+  it('is no alarm where a dependency has that name', async () => {
+    const text = 'The bot connects through discord.js.';
+    const deleted = (dependencies) => {
+      const manifest = JSON.stringify({ dependencies }, undefined, 2);
+      const repo = new Repo({ ...filesNamed('discord.js'), 'package.json': manifest, 'CLAUDE.md': text });
+      repo.remove('discord.js');
+      repo.commit('Delete', {});
+      return repo;
+    };
+    await deleted({ 'discord.js': '^14.0.0' }).silent(text);
+    assert.equal((await deleted({ zod: '^4.0.0' }).rot(text)).rule, 'deleted');
+  });
+
+  it('is an alarm where the code names only a folder above it', async () => {
+    const text = '- Networking: `internal/sandbox/network/`';
+    const repo = new Repo({
+      ...filesNamed('host/internal/sandbox/network/slot.go'),
+      'api/main.go': 'import "shop/api/internal/sandbox"\n',
+      'CLAUDE.md': text,
+    });
+    repo.remove('host');
+    repo.commit('Delete', {});
+    assert.equal((await repo.rot(text)).rule, 'deleted');
+  });
+});

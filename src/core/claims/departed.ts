@@ -113,6 +113,10 @@ const readListings = oncePer(async (evidence) => {
   };
 });
 
+export async function isDependency(name: string, evidence: Evidence): Promise<boolean> {
+  return (await readListings(evidence)).entries.some(({ key, sort }) => sort === 'dependency' && key === keyOf(name));
+}
+
 async function judgeName({ passage, claim, sorts }: Named, subject: Subject, evidence: Evidence): Promise<Proof> {
   const key = keyOf(claim.text);
   const departure = (await departuresByKey(evidence)).get(key);

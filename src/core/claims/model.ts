@@ -54,6 +54,22 @@ export interface Mismatch {
   readonly info?: boolean;
 }
 
+/** The rules by which history shows that the project has lost a thing, and not just that it lacks it. */
+export const LOSSES: ReadonlySet<string> = new Set([
+  'deleted',
+  'moved',
+  'perhaps-moved',
+  'left-the-file',
+  'definition-removed',
+  'name-removed',
+  'script-removed',
+  'dependency-left',
+  'member-left',
+  'submodule-left',
+  'already-merged',
+  'merged-and-gone',
+]);
+
 export interface Fix extends TextEdit {
   /** Proved, so that it may be applied without a look. */
   readonly safe: boolean;

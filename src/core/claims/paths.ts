@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { finder, inCommit, type Proof, quote, type Subject, unknown } from './candidate';
 import { isProgram, isSpelled } from './definitions';
+import { isDependency } from './departed';
 import { type Evidence, folderOf, type Gone, isSample, lastPart, NoAnswer } from './evidence';
 import { bareOf, drawsAnotherProject, foldersOfPeers, withPeers } from './lists';
 import { endingOf, endsWith, enteredBefore, exactPaths, locate, nameOf } from './locate';
@@ -185,12 +186,14 @@ function runtimeNames({ path, place, passage }: Mention, evidence: Evidence): st
   if (top.startsWith('.')) return path.endsWith('/') || !evidence.entry(top) ? [top, ...file] : file;
   // A tree, or a list that describes one folder in each item, is a map of this project.
   const isInMap = place === 'tree' || passage.item?.text.replace(/^[*`]+/, '').startsWith(path);
-  return evidence.entry(top) || (isInMap && !next) ? [] : [next ? `${top}/${next}` : top];
+  return evidence.entry(top) || (isInMap && !next) ? [] : [bareOf(path).split('/').slice(0, 3).join('/')];
 }
 
-/** The code may still spell the name: as a file of its users' projects, or in a script that the text quotes. */
+/** The code may still spell the name: as a package, as a file of its users' projects, or in a script that the text quotes. */
 async function withOtherUses(proof: Proof & { kind: 'mismatch' }, { mention, evidence }: Missing): Promise<Proof> {
   const { path, place } = mention;
+  if (/^[\w-]+\.js$/.test(path) && place !== 'link' && (await isDependency(path, evidence)))
+    return unknown('A dependency has that name.', 'name-of-a-package');
   for (const name of runtimeNames(mention, evidence)) {
     const usage = await evidence.usage(name);
     // A workflow may fill or clear a hidden folder, which is no part of the sources.

@@ -299,8 +299,8 @@ async function judgeUnseen(
   }
   if (isGuess) return undefined;
   const mayBeOwn =
-    subject.genre !== 'guide' && evidence.history === 'full' && COMPOUND.test(name) && !/^[^a-z]+$|Xx|__/.test(name);
-  const peer = mayBeOwn ? await ownPeer(it, evidence) : undefined;
+    subject.genre !== 'guide' && evidence.history === 'full' && COMPOUND.test(name) && !/Xx|__/.test(name);
+  const peer = mayBeOwn ? await (/[a-z]/.test(name) ? ownPeer : ownVariable)(it, evidence) : undefined;
   return peer === undefined
     ? undefined
     : { ...mismatch, rule: 'not-among-its-peers', evidence: `${lacks}, though ${quote(peer)} beside it is.` };
@@ -326,23 +326,29 @@ function fileBeside({ passage, claim, isCalled }: Name): string | undefined {
   )?.path;
 }
 
-/** What shows that a name is given as the project's own: others of its list that the code defines, or its file. */
-async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined> {
-  const { passage, claim, isCalled, peers = [] } = it;
+/** The other names of its run between commas, or else those that head the other items of its list. */
+function listedBeside(it: Name): { names: string[]; isRun: boolean } {
+  const { passage, claim, peers = [] } = it;
   const within = ({ claim: { span } }: Name, { index, 0: text }: RegExpExecArray) =>
     span.start > passage.start + index && span.start < passage.start + index + text.length;
   const run = matchesIn(passage.text, RUN).find((each) => within(it, each));
   const isBeside = (other: Name) =>
     run ? within(other, run) : isHead(it) && isHead(other) && other.passage.lead === passage.lead;
-  const names = [...new Set(peers.filter(isBeside).map((other) => other.claim.text))].filter(
-    (name) => name !== claim.text,
-  );
+  const names = new Set(peers.filter(isBeside).map((other) => other.claim.text));
+  names.delete(claim.text);
+  return { names: [...names], isRun: run !== undefined };
+}
+
+/** What shows that a name is given as the project's own: others of its list that the code defines, or its file. */
+async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined> {
+  const { passage, claim, isCalled } = it;
+  const { names, isRun } = listedBeside(it);
   const usages = await Promise.all(names.map((name) => evidence.usage(name)));
   const own = names.filter((name, index) => COMPOUND.test(name) && usages[index]?.as === 'definition');
   if (own.length >= (isCalled ? Math.max(1, names.length / 4) : Math.max(2, names.length / 2))) return own[0];
   // Tools, events and keys are named by strings.
   const spelled = names.filter((name, index) => COMPOUND.test(name) && usages[index]?.as === 'string');
-  if (!run && own.length + spelled.length >= Math.max(3, names.length * 0.6)) return own[0] ?? spelled[0];
+  if (!isRun && own.length + spelled.length >= Math.max(3, names.length * 0.6)) return own[0] ?? spelled[0];
   const kin = await definedKin(it, evidence);
   if (kin !== undefined) return kin;
   const isDeclared =
@@ -353,6 +359,22 @@ async function ownPeer(it: Name, evidence: Evidence): Promise<string | undefined
     (isDeclared ? /[\w./-]+(?:\/|\.\w{1,4})(?!\w)/.exec(passage.section?.title ?? '')?.[0] : undefined);
   const paths = place === undefined ? [] : await evidence.named(lastPart(place).toLowerCase());
   return paths.find((path) => path.endsWith(place ?? '') && (isProgram(path) || path.endsWith('/')));
+}
+
+/**
+ * A variable of the same list and prefix that the code reads. Where it spells out most of those, it would spell this one
+ * too; unless it puts the prefix and a setting's name together.
+ */
+async function ownVariable(it: Name, evidence: Evidence): Promise<string | undefined> {
+  const name = it.claim.text;
+  const prefix = name.slice(0, name.indexOf('_') + 1);
+  const kin = isHead(it) ? listedBeside(it).names.filter((other) => other.startsWith(prefix)) : [];
+  const usages = await Promise.all(kin.map((other) => evidence.usage(other)));
+  const read = kin.filter((_, index) => isInUse(usages[index]) || usages[index]?.as === 'string');
+  if (read.length < Math.max(2, kin.length / 2)) return undefined;
+  const setting = name.slice(prefix.length);
+  const parts = await Promise.all([setting, setting.toLowerCase(), name.toLowerCase()].map((it) => evidence.usage(it)));
+  return parts.some(isInUse) ? undefined : read[0];
 }
 
 /** A type that the code defines, in the same list and with the same last word: `DockerBuilder` is one more like `AppBuilder`. */

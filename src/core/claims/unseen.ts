@@ -183,6 +183,7 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
   if (!isSourceFile(path) && !path.startsWith('.github/workflows/')) return false;
   return (
     isInRealFolder(mention, exact, evidence) ||
+    (subject.genre === 'context' && isListed(mention) && isBelowSources(mention, exact, evidence)) ||
     (subject.genre === 'context' &&
       (CONVENTIONAL.test(path) ? hasTop || meant !== undefined : path.startsWith('../') && meant !== undefined))
   );
@@ -230,6 +231,16 @@ function isForeignToItsFolder({ mention: { path }, exact, evidence }: Missing): 
 function isInRealFolder({ path }: Mention, exact: readonly string[], evidence: Evidence): boolean {
   const written = folderOf(path).replace(/^\.?\//, '');
   return written !== '' && exact.some((each) => each.includes(written) && evidence.entry(folderOf(each)) === 'folder');
+}
+
+/** A program in a folder that is missing from a real one, which the path spells out too. */
+function isBelowSources(mention: Mention, exact: readonly string[], evidence: Evidence): boolean {
+  const folder = { ...mention, path: folderOf(mention.path) };
+  return (
+    isProgram(mention.path) &&
+    isSpelledOut(folderOf(folder.path)) &&
+    isInRealFolder(folder, exact.map(folderOf), evidence)
+  );
 }
 
 const RUNNER =

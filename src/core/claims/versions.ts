@@ -37,7 +37,8 @@ const VERSION =
 const NAME_BEFORE =
   /(?<![\w@./-])(?:([A-Z][\w.]{0,20}) )?(?![Vv]ersion\b|SDK\b|is )(\.NET|@?[A-Za-z][\w./-]{0,60})((?: (?:[Vv]ersion|SDK))?[`*"]{0,3}(?:@| {0,20}[:|(]? {0,3}\(?)[`*" ]{0,4}(?:(?:is )?(?:at |on |pinned (?:at|to) )|is |[Vv]ersion:? )?`?)$/;
 const COUNTS =
-  /^ (?!(?:as|is|plus|uses|has|was|requires|needs|features|docs|apis?|hooks|components|apps?|types|bindings)\b)[a-z]+s\b|^ ?(?:s|[kmg]b|px|x)\b/;
+  /^ (?!(?:as|is|plus|uses|has|was|requires|needs|features|docs|apis?|hooks|components|apps?|types|bindings)\b)[a-z]+s\b/;
+const UNIT = /^ ?(?:m?s|[kmg]i?b|px|x)\b/i;
 
 function statementsIn(passage: Passage): Statement[] {
   const { text } = passage;
@@ -48,15 +49,17 @@ function statementsIn(passage: Passage): Statement[] {
     const [, first, name = '', gap = ''] = named;
     // `sdk/v2` is a path in the package, and `pnpm why zod@3` asks about any version.
     if (name.endsWith('/') || /`(?:npm|pnpm|yarn|bun) [^`]*$/.test(text.slice(from, index))) return [];
-    // A bare whole number is a version only straight after a product's name.
-    const isBare = sign === '' && !version.includes('.') && !/@|version/i.test(gap);
+    const after = text.slice(index + whole.length, index + whole.length + 30);
+    if (UNIT.test(after)) return [];
+    // A bare whole number is a version only straight after a product's name. A tilde may mean "about".
+    const isBare = (sign === '' || sign === '~') && !version.includes('.') && !/@|version/i.test(gap);
     if (
       isBare &&
       (version.length > 2 ||
         (/[:|(]/.test(gap) && !listsVersions(passage)) ||
         (/^(?:node|go)$/i.test(name) && version.length < 2) ||
         !(/^\.?[A-Z]/.test(name) || gap.startsWith('`')) ||
-        COUNTS.test(text.slice(index + whole.length, index + whole.length + 30)))
+        COUNTS.test(after))
     )
       return [];
     const start = index - gap.length - name.length;

@@ -45,7 +45,6 @@ async function rotOf(claims: readonly Judged[], { config }: Project, document: L
 function isRot(value: unknown): value is Rot[] {
   const isSpan = (span: unknown) => isRecord(span) && Number.isInteger(span.start) && Number.isInteger(span.end);
   return (
-    Array.isArray(value) &&
-    value.every((rot) => isRecord(rot) && isSpan(rot.span) && typeof rot.message === 'string' && 'rule' in rot)
+    Array.isArray(value) && value.every((rot) => isRecord(rot) && isSpan(rot.span) && typeof rot.message === 'string')
   );
 }

@@ -1,3 +1,4 @@
+import { LOSSES } from '../../core/claims/model';
 import { parseDocument } from '../../core/document/parse';
 import { toInline } from '../../core/text/inline';
 import { shorten } from '../../core/text/words';
@@ -22,8 +23,6 @@ export const EXTENT = {
 };
 /** Room for what the repository says against the assistant's words. */
 const MARKS = { most: 3, length: 110 };
-/** The rules by which history shows that a thing has gone. What this project never had, a conversation may mean of another. */
-const SINCE_GONE = /deleted|moved|left|merged/;
 
 /** A thread as text. The assistant's words are held against the repository, like the claims of a handshake. */
 export async function deliver(
@@ -66,7 +65,8 @@ async function contradictions(project: Project, lines: readonly Line[]): Promise
   const rot = await findRot(project, { path: 'handover', document });
   return new Map(
     rot
-      .filter(({ rule = '' }) => SINCE_GONE.test(rule))
+      // What this project never had, a conversation may mean of another.
+      .filter(({ rule = '' }) => LOSSES.has(rule))
       .slice(-MARKS.most)
       .map(({ span, message }) => [
         claims[document.lines.indexOf(span.start)] ?? '',

@@ -125,7 +125,7 @@ const TO_BE_MADE: readonly Rule<'created'>[] = [
     id: 'written-to',
     says: 'created',
     before: words(
-      'writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?|export(?:s|ed)?|cop(?:y|ies)|mov(?:e|es)|rename|extract|split|logs?|generated|emitted|dumps?|publish(?:es)?',
+      'writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?|export(?:s|ed)?|cop(?:y|ies)|mov(?:e|es)|rename|extract|split|logs?|generated|emitted|downloaded|dumps?|publish(?:es)?',
       String.raw`.{0,60}\b(?:to|into|as) (?:\w+ ){0,3}$`,
     ),
     unless: PAST,
