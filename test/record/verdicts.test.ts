@@ -15,6 +15,7 @@ const GO = 'ok  \tshop/cart\t0.01s';
 const GO_RED = '--- FAIL: TestRounds (0.00s)\nFAIL\nFAIL\tshop/cart\t0.01s';
 const CARGO = 'test result: ok. 4 passed; 0 failed; 0 ignored';
 const TSC_RED = 'src/a.ts(3,1): error TS2304: Cannot find name';
+const BIOME_RED = '× This variable is unused.\nFound 1 error.\n× Some errors were emitted while running checks.';
 const ESLINT_RED = '  3:1  error  no-undef\n\n✖ 1 problem (1 error, 0 warnings)';
 
 describe("a command line's verdicts", () => {
@@ -55,6 +56,18 @@ describe("a command line's verdicts", () => {
     ['npm test > t.log 2>&1 &', '', 0, 'unknown'],
     ['nohup npm run build & sleep 5', '', 0, 'unknown'],
     ['npm test\ngit status', 'clean', 0, 'unknown'],
+    // A linter's cross is no test's.
+    ['npm run lint 2>&1 | tail', BIOME_RED, 0, 'failed'],
+    ['npm run lint && npm test | tail -3', BIOME_RED, 1, 'failed unknown'],
+    ['npm run lint | tail; npm test | tail', `${BIOME_RED}\n${JEST}`, 0, 'failed passed'],
+    ['npx oxlint && npm test', '× eslint(no-debugger): `debugger` statement is not allowed', 1, 'failed'],
+    ['npm run build 2>&1 | tail', '✗ Build failed in 1.25s', 0, 'failed'],
+    ['go vet ./... 2>&1 | tail', 'vet: ./fare_test.go:25:9: undefined: exec', 0, 'failed'],
+    ['pnpm --filter shp test', 'No projects matched the filters in "/shop"', 0, ''],
+    ['npm run lint && npx vitest run | grep ×', '× rounds fares 12ms', 0, 'passed failed'],
+    ['golangci-lint run | tail -3 && go test ./... | tail', `0 issues.\n${GO}`, 0, 'passed passed'],
+    ['cargo clippy | tail -3; cargo test | tail', `Finished test target(s) in 0.5s\n${CARGO}`, 0, 'unknown passed'],
+    ['npm test', '\u001b[31mNo test files found, exiting with code 1\u001b[39m', 1, ''],
     // Through a pipe.
     ['npx jest 2>&1 | tail -5', JEST, 0, 'passed'],
     ['npx jest | tail -5', 'Test Suites: 1 failed, 1 passed, 2 total\nTests: 1 passed, 1 total', 0, 'failed'],
@@ -151,6 +164,12 @@ describe("a command line's verdicts", () => {
   it('are unknown while it runs, unless a test has failed', () => {
     const verdict = (output) => outcome('go test ./...', output, undefined, { running: true }).runs[0].passed;
     assert.deepEqual([verdict(GO), verdict(GO_RED)], [undefined, false]);
+  });
+
+  it("give a failure its own last words, and not the next command's", () => {
+    const output = `2 files need formatting\nerror: script "lint" exited with code 1\n${JEST}`;
+    const [lint] = outcome('bun run lint | tail; bun run test | tail', output, 0).runs;
+    assert.deepEqual([lint.passed, lint.errors], [false, ['2 files need formatting']]);
   });
 
   it('are each of the folder where the check ran', () => {

@@ -3,6 +3,7 @@ import { isLook, type Step, stepsOf } from '../shell/steps';
 import { withoutColours } from '../text/words';
 import type { Ran } from './observed';
 import { KILLED, readOutput } from './runs/output';
+import { mayExplain } from './runs/reasons';
 
 /** How a shell begins a complaint of its own: `bash: line 1: `, `/bin/sh: 1: `, `zsh:cd:1: `, `(eval):1: `. */
 export const SHELL_SAYS =
@@ -10,12 +11,6 @@ export const SHELL_SAYS =
 /** A line that labels itself: `fatal: `, `npm error `, `KeyError: `, `ERR_PNPM_NO_SCRIPT `. */
 const LABELLED =
   /^(?:(?:[\w.]*(?:error|exception)|fatal|panic)(?:\[\w+\]| \[\w+\])?: |(?:[a-z]+ )?(?:ERR[_!]\w*|ERROR) )/i;
-/** It passes on another program's status, or says where the log is. */
-const NO_REASON =
-  /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|task failed$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
-/** Headings, and what clients and script runners put around an output. */
-const FRAME =
-  /^(?:# |\w+: \((?:none|empty)\)$|Wall time|Command running in background|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;
 export const USAGE = /^usage:/i;
 /** A place in the code, as compilers and linters give it. */
 export const IN_SOURCE = /^\S+\.\w+[:(]\d+|^\d+:\d+ /;
@@ -35,7 +30,7 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
   const kept = output.length > 2 * READ ? `${output.slice(0, READ)}\n${output.slice(-READ)}` : output;
   const lines = [...new Set(withoutColours(kept).split(/[\r\n]+/))]
     .map((line) => line.replace(/^Output: /, '').trim())
-    .filter((line) => /\p{L}{2}/u.test(line) && line.length < 1000 && !FRAME.test(line) && !NO_REASON.test(line))
+    .filter((line) => line.length < 1000 && mayExplain(line))
     .filter((line) => !steps.some((step) => isEcho(line, step)));
   const complaints = lines.filter((line) => SHELL_SAYS.test(line) || steps.some((step) => isSignedBy(line, step)));
   const usage = lines.findIndex((line) => USAGE.test(line));

@@ -3,6 +3,7 @@ import type { ShellPlace, SimpleCommand } from '../../shell/model';
 import { argumentsOf } from '../../shell/programs';
 import type { Run } from '../model';
 import type { Ran } from '../observed';
+import { isUnstarted } from './unstarted';
 import { judge, maySkip } from './verdict';
 
 /** What a command line did, as far as its words, its status and its output show. Nothing in it is redacted or cut. */
@@ -22,12 +23,6 @@ export interface Outcome {
   readonly switched?: string;
 }
 
-/** The shell or a task runner found nothing to start, so nothing was checked. */
-const NOT_STARTED =
-  /^(?:\S*sh|\(eval\)): ?(?:(?:line )?\d+: )?cd:|^cd: .*[Nn]o such file|^.*: (?:command )?not found\s*$|: command not found: |^(?:npm (?:ERR!|error)|.*ERR_PNPM_NO_SCRIPT.) +Missing script|^error:? (?:Script not found|Command ".*" not found)|^Error: no test specified|^make: \*\*\* No rule to make target [`'][\w-]+'\. |^\S*python\S*: No module named/m;
-/** The runner refused its arguments, or found nothing that they name. */
-const REFUSED =
-  /^.?ERR_PNPM_RECURSIVE_(?:RUN_NO_SCRIPT|EXEC_FIRST_FAIL. +Command ".*" not found)|^error: (?:unrecognized subcommand|unexpected argument|no such command|no library targets)|^\W*ERROR\W+Unknown option|^Error: No tests found|^No test files found|^The following filters did not match|: no matches found: |: The term '.*' is not recognized/m;
 const NO_CODE =
   /\.(?:mdx?|rst|txt|log|out|bak|tmp)$|[\\/](?:node_modules|dist|build|target|coverage|\.git|\.cache|__pycache__)(?:[\\/]|$)/;
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var)\/|[\\/]Temp[\\/]/;
@@ -54,8 +49,7 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
     !(stashes.findLast((stash) => at(stash.call) < at(call))?.isBack ?? !stashes[0]?.isBack) ||
     (switches.some((each) => at(each) > at(call)) &&
       (switched !== undefined || switches.some((each) => at(each) < at(call))));
-  const isNotStarted = exitCode === 127 || (output.length < 1000 && (NOT_STARTED.test(output) || REFUSED.test(output)));
-  const checks = judge(commands, ran).filter(({ call, run }) => !isOfOtherCode(call) && (!isNotStarted || run.tally));
+  const checks = judge(commands, ran).filter(({ call, run }) => !isOfOtherCode(call) && !isUnstarted(run, ran));
 
   const writers = done.filter(({ writes }) => writes.length > 0);
   const isLog = (call: SimpleCommand) =>

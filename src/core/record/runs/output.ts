@@ -1,5 +1,6 @@
 import { flatten, withoutColours } from '../../text/words';
 import type { Run } from '../model';
+import { errorsAmong, lastWords } from './reasons';
 
 /** What a runner printed. A pipe to `tail` hides the exit status, so the output has to tell. */
 export interface CheckOutput extends Pick<Run, 'passed' | 'tally' | 'failing' | 'errors'> {
@@ -17,6 +18,8 @@ export interface CheckOutput extends Pick<Run, 'passed' | 'tally' | 'failing' | 
   readonly hasErrors: boolean;
   /** A build or a linter says that it succeeded. */
   readonly isBuilt: boolean;
+  /** It does so in words that only a linter uses. */
+  readonly isLinted: boolean;
   /** The run was stopped before its end, and had shown no failure. */
   readonly isStopped: boolean;
   /** It holds no more than a task runner's echo of its script. */
@@ -76,14 +79,13 @@ export const FAILING_TEST = [
   { runner: 'Pester', line: /^\[-\] (.+?) \d+m?s\b/, example: '[-] Fare.rounds 12ms' },
 ] as const;
 
-/** A line that says why a test, a compiler or a linter failed. */
-const ERROR =
-  /^(?:\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!note|.*\bwarning\b)\S|\d+:\d+ +error |(?:\w*Error|error|panic|fatal)(?:\[\w+\]| \w+\d+)?: \S|E {2,}\w|e: |\[ERROR\] \S+\.\w+:|(?:Expected|Received|left|right): |assertion .*failed|Failure\/Error: |Type error: |CONFLICT \()/;
+/** Linters and bundlers put a cross before their findings too. A test's has its time after it. */
+const BARE_CROSS = /^[✖✕×✗✘] (?!.*(?<! in [\d.]*)\d ?m?s\)?$)/;
 /** A line that only a failed test run prints; one of a compiler or a linter; and one of any task that failed. */
 const RED_TESTS =
   /^(?:FAIL(?:$|\t| +\S+\.\w+(?: |$)| +\S+ +(?:[\d.]+s|\[\w+ failed\]))|--- FAIL: |FAILED \(|FAILURES!|Failed! |test result: FAILED|error: test (?:run )?failed|Errors +\d+ errors?$|Jest: .*threshold|(?:ERROR: Coverage|FAIL Required test coverage) |\*\* TEST FAILED|Test Suite '.*' failed at |\S+ +Test run with .* failed after |\d\d?% tests passed, [1-9]|.*: Some tests failed\.$)/;
 const RED_CODE =
-  /^(?:Failed to compile|error: could not compile|error\[E\d+\]|(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|\S+\.go:\d+:\d+: |\d+:\d+ +error |ESLint found too many)/;
+  /^(?:Failed to compile|error: could not compile|error\[E\d+\]|(?:\S+\.\w+[:(]\d+\S* (?:- )?)?error (?:TS|CS)\d+|(?:vet\S*: )?\S+\.go:\d+:\d+: |\d+:\d+ +error |ESLint found too many|× Some \w+ were emitted)/;
 const RED_TASK =
   /^(?:npm (?:ERR!|error) |.*\bBUILD FAIL|Build FAILED|make(?:\[\d\])?: \*\*\*|.*\b(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+)\b|.*ERROR +(?:task|run) failed|\S+ \S+: Exited with code [1-9]|error:? (?:script|"\S+" exited|Command failed|[Rr]ecipe .* failed)|panic: )/;
 /** Go and Cargo say so of each package, and add a line at the very end if any failed. */
@@ -91,7 +93,8 @@ const GREEN_PACKAGE = /^(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run
 const GREEN_TESTS =
   /^(?:OK(?: \(.*\))?$|Passed! |.*\bBUILD SUCCESS|100% tests passed|\*\* TEST SUCCEEDED|(?:\S+ ){0,3}All tests passed!$)/;
 const BUILT =
-  /^(?:.*\bBUILD SUCCESS|Build succeeded|All checks passed|Success: no issues|.*[Cc]ompiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|0 issues|Checked \d+ files? in |Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
+  /^(?:.*\bBUILD SUCCESS|Build succeeded|.*[Cc]ompiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
+const LINTED = /^(?:All checks passed|Success: no issues|0 issues|Checked \d+ files? in )/;
 const NO_TESTS =
   /no tests? (?:to run|ran|(?:were )?found|files|executed)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches/i;
 /** The statuses of a program that was interrupted or killed, as shells, Python and Windows give them. */
@@ -122,6 +125,7 @@ const STOPPED: CheckOutput = {
   needsStart: false,
   hasErrors: false,
   isBuilt: false,
+  isLinted: false,
   isStopped: true,
   isSilent: false,
 };
@@ -132,7 +136,9 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
     .split(/[\r\n]+/)
     .filter((line) => line.length < 2000)
     // Task runners put the task's name before each line.
-    .map((line) => line.replace(/^\[[a-z][\w:-]*\] (?!›)|^[\w@/-]+:(?:test|build|lint)[\w:]*: /, '').trim());
+    .map((line) =>
+      line.replace(/^\[[a-z][\w:-]*\] (?!›)|^[\w@/-]+:(?:test|build|lint|check|type)[\w:-]*: /, '').trim(),
+    );
   const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
   const counts = lines.filter((line) => TALLY_LINE.test(line));
   const ofTests = counts.filter((line) => OF_TESTS.test(line));
@@ -152,9 +158,12 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
     (KILLED.includes(exitCode ?? 0) || has(INTERRUPTED)) && !hadFailed(lines, Math.max(failed ?? 0, named.length));
   if (isStopped) return STOPPED;
   // A test that passes may print what looks like a failure, so a name counts only where no summary says otherwise.
-  const isRedTests = Boolean(total(ofTests, COUNTS.failed)) || has(RED_TESTS) || (named.length > 0 && !isFinal);
+  const isNamed = named.length > 0 && !isFinal;
+  const isNamedAsTest =
+    isNamed && named.length > unique(lines.filter((line) => BARE_CROSS.test(line)).flatMap(failedTest)).length;
+  const isRedTests = Boolean(total(ofTests, COUNTS.failed)) || has(RED_TESTS) || isNamedAsTest;
   const hasErrors = has(RED_CODE) || Boolean(failed && !isRedTests);
-  const isRed = isRedTests || hasErrors || has(RED_TASK);
+  const isRed = isRedTests || hasErrors || isNamed || has(RED_TASK);
   const isSourceless = has(/^> Task \S*:test NO-SOURCE/) && !has(/^> Task \S*[tT]est(?! NO-SOURCE)\b/);
   const isNone = (has(NO_TESTS) || isSourceless) && !passed && !has(GREEN_PACKAGE) && !isRed;
   const tally = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(', ') || undefined;
@@ -167,7 +176,8 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
     needsStart: has(/^Passed! /) || /^\d+ passed \(/.test(lines[0] ?? ''),
     isStopped,
     hasErrors,
-    isBuilt: has(BUILT) && !isRed,
+    isBuilt: (has(BUILT) || has(LINTED)) && !isRed,
+    isLinted: has(LINTED) && !isRed,
     isSilent: lines.every((line) => ECHOED_SCRIPT.test(line)),
     tally,
   } as const;
@@ -178,18 +188,17 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
       failing: [],
       errors: [],
     };
-  const failing = isRedTests ? named : [];
-  const errors = unique(
-    lines.filter((line) => ERROR.test(line) && !/^error: (?:script |"\S+" exited)| \+0x\w+$/.test(line)),
-  );
-  // Go logs what passed in the same form as what failed, and the failure comes last.
-  const logs = errors.filter((line) => /^\w+\.go:\d+: /.test(line));
-  const reasons = errors.filter((line) => !logs.slice(0, -2).includes(line));
-  const last =
-    failing.length + reasons.length > 0 || tally
-      ? []
-      : lines.filter((line) => line && !/^(?:Exit code|Wall time|Output:|<shellId)/i.test(line)).slice(-2);
-  return { ...signs, passed: false, failing, errors: [...reasons, ...last] };
+  const failing = isRedTests || (isNamed && !hasErrors) ? named : [];
+  const errors = errorsAmong(lines);
+  const isExplained = errors.length > 0 || (isRedTests && (failing.length > 0 || tally !== undefined));
+  // What follows the last sign of a failure may be the next command's.
+  const end = lines.findLastIndex((line) => [RED_TESTS, RED_CODE, RED_TASK].some((sign) => sign.test(line))) + 1;
+  return {
+    ...signs,
+    passed: false,
+    failing,
+    errors: isExplained ? errors : lastWords(lines.slice(0, end || undefined)),
+  };
 }
 
 /** Runners report the tests that a signal cut short as failures too, and then the run as a whole. */

@@ -66,7 +66,9 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     if (!isWhole(call, commands, ran, shown)) return undefined;
     if (isTest(called)) return (called === onlyTest && shown.tests === 'green' && !isDoubted) || undefined;
     const isSilent = shown.isSilent && ran.exitCode === 0 && isShownWhole(call, commands);
-    return isSilent || (shown.isBuilt && checks.length === 1 && !hasRival) || undefined;
+    const isOnlyLinter = checks.every((each) => (each.check.kind === 'lint') === (each === called));
+    const isSaid = (shown.isBuilt && checks.length === 1) || (shown.isLinted && isOnlyLinter);
+    return isSilent || (isSaid && !hasRival) || undefined;
   };
   const judged = checks.map((each) => ({ call: each.call, run: runOf(each.check, verdictOf(each), shown, ran) }));
   // One output does not say which of several checks failed, so they have failed as one.
