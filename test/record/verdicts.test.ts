@@ -62,6 +62,13 @@ describe("a command line's verdicts", () => {
     ['npm run lint | tail; npm test | tail', `${BIOME_RED}\n${JEST}`, 0, 'failed passed'],
     ['npx oxlint && npm test', '× eslint(no-debugger): `debugger` statement is not allowed', 1, 'failed'],
     ['npm run build 2>&1 | tail', '✗ Build failed in 1.25s', 0, 'failed'],
+    [
+      'npm run build | tail',
+      '○  (Static)  prerendered as static content\n●  (SSG)  prerendered as static HTML',
+      0,
+      'passed',
+    ],
+    ['npm run verify | tail', '●  (SSG)  prerendered as static HTML', 0, 'unknown'],
     ['go vet ./... 2>&1 | tail', 'vet: ./fare_test.go:25:9: undefined: exec', 0, 'failed'],
     ['pnpm --filter shp test', 'No projects matched the filters in "/shop"', 0, ''],
     ['npm run lint && npx vitest run | grep ×', '× rounds fares 12ms', 0, 'passed failed'],

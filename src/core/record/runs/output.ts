@@ -30,7 +30,7 @@ export interface CheckOutput extends Pick<Run, 'passed' | 'tally' | 'failing' | 
 export const FAILING_TEST = [
   { runner: 'Go', line: /^--- FAIL: (\S+)/, example: '--- FAIL: TestFare (0.01s)' },
   { runner: 'Bun', line: /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/, example: '(fail) fares > rounds [0.2ms]' },
-  { runner: 'Jest', line: /^● (?!Console$|Validation|Deprecation)(.+)/, example: '● fares › rounds' },
+  { runner: 'Jest', line: /^● (?!Console$|Validation|Deprecation)(\S.*)/, example: '● fares › rounds' },
   { runner: 'Vitest', line: /^FAIL +(?:\|\S+\| +)?(\S+ > .+)/, example: 'FAIL  fare.test.ts > fares > rounds' },
   { runner: 'TAP', line: /^not ok \d+ (?:- )?(?!.*# TODO)(.+)/, example: 'not ok 1 - rounds fares' },
   {
@@ -93,7 +93,7 @@ const GREEN_PACKAGE = /^(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run
 const GREEN_TESTS =
   /^(?:OK(?: \(.*\))?$|Passed! |.*\bBUILD SUCCESS|100% tests passed|\*\* TEST SUCCEEDED|(?:\S+ ){0,3}All tests passed!$)/;
 const BUILT =
-  /^(?:.*\bBUILD SUCCESS|Build succeeded|.*[Cc]ompiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
+  /^(?:.*\bBUILD SUCCESS|Build succeeded|.*[Cc]ompiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|○ +\(Static\) +prerendered|Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
 const LINTED = /^(?:All checks passed|Success: no issues|0 issues|Checked \d+ files? in )/;
 const NO_TESTS =
   /no tests? (?:to run|ran|(?:were )?found|files|executed)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches/i;
