@@ -67,6 +67,7 @@ describe('the guard in a rule', () => {
     ['Never run `npx prisma generate`, we use pnpm', 'denies npx prisma generate'],
     ['Never commit directly to main or `release`', 'denies git commit on main, release'],
     ['Never run `bun i`, `bun test`, builds or evals unless it is needed', 'asks before bun i, bun test'],
+    ['Never run `pnpm install <package>`', 'denies pnpm install *'],
     ['Use `bun <file>` instead of `node <file>`', 'denies node'],
     ['Do not edit `.snap` files', 'denies edits to *.snap'],
     ['Tests are fast, no Docker needed'],

@@ -204,7 +204,9 @@ function pathAt(text: string, exists: Exists): Item {
 
 function commandAt(text: string): { command: string; isMarked: boolean; length: number } {
   const [span, marked] = /^[`"“]([^`"”]+)[`"”]/.exec(text) ?? [];
-  const command = marked?.replace(/ <[\w -]+>/g, '') ?? text.slice(0, text.search(COMMAND_END()));
+  // Without a package, `install` is another command.
+  const filled = marked?.replace(/(?<= install) <[\w -]+>/, ' *');
+  const command = filled?.replace(/ <[\w -]+>/g, '') ?? text.slice(0, text.search(COMMAND_END()));
   return {
     command: command.replace(PROGRAM(), (name) => (name.includes('/') ? name : name.toLowerCase())),
     isMarked: span?.startsWith('`') ?? false,

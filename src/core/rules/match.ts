@@ -31,6 +31,12 @@ const LONG_FORMS: Readonly<Record<string, string>> = {
 /** With these, git only looks, or backs out of what it had begun. */
 const HARMLESS_GIT = ['--help', '--dry-run', '--abort', '--quit'];
 
+/** Given alone, these make any program only tell of itself. */
+const ABOUT_ITSELF = ['--version', '--help'];
+
+/** Bun has a test runner and a bundler of its own, so these are not short for its `run`. */
+const BUNS_OWN = ['test', 'build'];
+
 interface Words {
   readonly program: string;
   readonly operands: readonly string[];
@@ -44,8 +50,10 @@ interface Words {
 export function meets({ run, except }: Pick<Guard, 'run' | 'except'>, command: Call): boolean {
   // Where the rule sets `python3` against `python`, they are two programs.
   const isExact = (spared: string) => listOf(run).some((each) => programOf(each) === programOf(spared));
+  const [asked = '', ...more] = command.args;
+  const onlyAsks = (each: string) => ABOUT_ITSELF.includes(asked) && more.length === 0 && !each.includes(asked);
   return (
-    listOf(run).some((each) => runs(essenceOf(each).join(' '), command)) &&
+    listOf(run).some((each) => !onlyAsks(each) && runs(essenceOf(each).join(' '), command)) &&
     !listOf(except).some((each) => runs(each, command, isExact(each)))
   );
 }
@@ -81,6 +89,8 @@ export function runs(run: string, command: Call, isExact = false): boolean {
       (first === undefined || verb >= 0) &&
       others.every((word) => operands.slice(verb + 1).some((operand) => fits(word, operand))) &&
       [...wanted.options].every((option) => options.has(option)) &&
+      // `git checkout --` discards files, which no other checkout does.
+      (args.at(-1) !== '--' || rest.includes('--')) &&
       !(program === 'git' && isHarmless)
     );
   });
@@ -177,7 +187,9 @@ function wordsOf(name: string, given: readonly string[], isExact: boolean): Word
   let leading = hasGoals(own) ? operands.length : read.at.findIndex(isPlain) + 1 || operands.length;
   if (PACKAGE_MANAGER.test(program)) {
     if (operands[0] === 'workspace') operands.splice(0, 2);
-    if (/^run(?:-script)?$/.test(operands[0] ?? '') && operands.length > 1) [leading] = [1, operands.shift()];
+    const isRunNeeded = program === 'bun' && BUNS_OWN.includes(operands[1] ?? '');
+    if (/^run(?:-script)?$/.test(operands[0] ?? '') && operands.length > 1 && !isRunNeeded)
+      [leading] = [1, operands.shift()];
     if (operands[0] === 'i' || (program === 'npm' && operands[0] === 'add')) operands[0] = 'install';
   }
   // `terraform destroy` is short for this.

@@ -13,10 +13,14 @@ export interface Arguments {
   readonly value: (...options: string[]) => string | undefined;
 }
 
-/** `valued` says which options take a value, given the operands that have been read so far. */
+/**
+ * `valued` says which options take a value, given the operands that have been read so far. Where a program has no
+ * bundles, `-race` is one option, and is given as `--race`.
+ */
 export function readArguments(
   args: readonly string[],
   valued: readonly string[] | ((operands: readonly string[]) => readonly string[]) = [],
+  hasBundles = true,
 ): Arguments {
   const options: [string, string][] = [];
   const operands: string[] = [];
@@ -34,6 +38,7 @@ export function readArguments(
     if (arg === '--') beforeDashes = operands.length;
     else if (/^-(?:\w{2,})?-/.test(name) || takes.includes(name))
       options.push([name, attached ?? (takes.includes(name) ? (args[++index] ?? '') : '')]);
+    else if (!hasBundles && name.length > 2) options.push([`-${name}`, attached ?? '']);
     else {
       // In a bundle such as -um, what follows an option that takes a value is that value.
       const letters = Array.from(name.slice(1), (letter) => `-${letter}`);

@@ -19,6 +19,8 @@ interface Program {
   readonly skips?: number;
   /** Each operand is a subcommand of its own, as in `make build clean`. */
   readonly hasGoals?: true;
+  /** Its long options have one dash, so it has no bundles such as `-rf`. */
+  readonly isUnbundled?: true;
   /** It only passes the command on, and has no say in which copy of the program runs. */
   readonly isPlain?: true;
 }
@@ -61,6 +63,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   'xvfb-run': passes('-s -n --server-args'),
   stdbuf: passes('-i -o -e'),
   xargs: passes('-I -n -P -d -L'),
+  wsl: { valued: '-d --distribution -u --user', folder: '--cd', starts: '*' },
   corepack: { starts: '*' },
   rtk: passes('', { starts: 'proxy err test summary *' }),
   npx: FETCHES,
@@ -105,7 +108,10 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   nix: { after: '-c --command' },
   just: { valued: '-f --justfile', folder: '-d --working-directory', hasGoals: true },
   mise: { folder: '-C --cd', starts: 'exec x', after: '--' },
-  go: { folder: '-C' },
+  go: { folder: '-C', isUnbundled: true },
+  find: { isUnbundled: true },
+  java: { isUnbundled: true },
+  xcodebuild: { isUnbundled: true },
   cargo: { valued: '--manifest-path --config --color', workspace: '-p --package' },
   git: { valued: '-c --git-dir --work-tree --namespace --config-env', folder: '-C' },
   handshake: { folder: '-C' },
@@ -114,7 +120,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   helm: CLUSTER,
   docker: { valued: '-H --host --context' },
   'docker-compose': { valued: COMPOSE },
-  terraform: { folder: '-chdir' },
+  terraform: { folder: '-chdir', isUnbundled: true },
   aws: { valued: '--profile --region --endpoint-url --output' },
   gcloud: { valued: '--project --account --configuration' },
   alembic: { valued: '-c --config -n --name -x' },
@@ -139,12 +145,13 @@ export function argumentsOf(
   name: string,
   args: readonly string[],
 ): Arguments & { folder?: string; workspace?: string } {
-  const { valued, folder, workspace } = known(name);
+  const { valued, folder, workspace, isUnbundled } = known(name);
   const own = listed(valued, folder, workspace);
-  const given = readArguments(args, ([verb]) => {
+  const valuedAfter = ([verb]: readonly string[]) => {
     const after = SUBCOMMANDS[`${name} ${verb}`];
     return verb !== undefined && (after !== undefined || name === 'git') ? listed(after) : own;
-  });
+  };
+  const given = readArguments(args, valuedAfter, !isUnbundled);
   const picked = (options?: string) => (name === 'git' ? undefined : given.value(...listed(options)));
   return { ...given, folder: picked(folder), workspace: picked(workspace) };
 }

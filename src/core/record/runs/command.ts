@@ -68,9 +68,9 @@ export function checkOf({ wrappers, launcher, program, args, folder }: Call): Ch
   if (!found || (found.kind === 'test' && ONLY_BUILDS.test([program, ...args].join(' ')))) return undefined;
   const { name, rest, task } = found;
   const given = readArguments(
-    // Go has no bundles: `-race` is one option.
-    rest.filter((word) => word !== '--').map((word) => (name === 'go' && isLongForGo(word) ? `-${word}` : word)),
+    rest.filter((word) => word !== '--'),
     VALUED.filter((option) => !isFlag(name, option)),
+    name !== 'go',
   );
   const picked = argumentsOf(launcher[0] ?? '', launcher.slice(1)).workspace ?? argumentsOf(program, args).workspace;
   const chosen = given.options.flatMap(([option, value]) => {
@@ -133,10 +133,6 @@ function classify(program: string, args: readonly string[]): Classified | undefi
     index === found.index || (hasGoals(name) && places.includes(index) && !/[./=]/.test(args[index] ?? ''));
   const rest = args.filter((word, index) => !isOther(index) && !isRun(word));
   return NO_CHECK_VERB.test(rest[0] ?? '') && found.task === 'nextest' ? undefined : { ...found, rest };
-}
-
-function isLongForGo(word: string): boolean {
-  return /^-\w\w/.test(word) && !VALUED.includes(word.replace(/=.*/, ''));
 }
 
 /** Options that take no value in this program, though they do in others. */
