@@ -9,20 +9,20 @@ export type Check = Pick<Run, 'kind' | 'command' | 'scope' | 'suite' | 'folder'>
 /** Programs that run one kind of check, whatever follows. */
 const PROGRAMS: Readonly<Record<CheckKind, RegExp>> = {
   test: /^(?:jest|vitest|mocha|ava|tap|pytest|py\.test|unittest|tox|nox|rspec|phpunit|pest|gotestsum|ctest|bats|invoke-pester)$|(?:^|[_-])tests?(?:[_-](?:all|unit|e2e|integration))?\.(?:sh|ps1)$/,
-  lint: /^(?:eslint|biome|oxlint|stylelint|ruff|flake8|pylint|mypy|pyright|golangci-lint|staticcheck|rubocop|standardrb|shellcheck|ktlint|phpstan|svelte-check)$/,
+  lint: /^(?:eslint|biome|oxlint|stylelint|ruff|flake8|pylint|mypy|pyright|golangci-lint|staticcheck|rubocop|standardrb|shellcheck|ktlint|phpstan|svelte-check|ultracite|(?:markdown|text|action|yaml|hado)lint(?:-cli2?)?)$/,
   build: /^(?:tsc|vue-tsc|tsgo|webpack|javac|msbuild|xcodebuild)$/,
 };
 
 /** Programs whose next word names a task. */
 export const TASK_RUNNER =
-  /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise|rake|rails|go|cargo|mvnw?|gradlew?|sbt|dotnet|mix|swift|composer|playwright|cypress|next|vite|ng|flutter|dart|bazel|hatch|manage\.py|artisan)$/;
+  /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise|rake|rails|go|cargo|mvnw?|gradlew?|sbt|dotnet|mix|swift|composer|playwright|cypress|next|vite|astro|ng|flutter|dart|bazel|hatch|manage\.py|artisan)$/;
 
 const TASKS: Readonly<Record<CheckKind, RegExp>> = {
   build: /(?:^|[:_-])(?:build|compile|assemble|package|type-?check|check[-:]types|tsc)(?:$|[:_-]|(?=[A-Z]))/,
   lint: /(?:^|[:_-])(?:lint|clippy|vet|check|analyze)(?:$|[:_-])/,
   test: /(?:^|[:_-])(?:tests?|e2e|spec|nextest|verify|validate|ci)(?:$|[:_-]|(?=[A-Z]))|[a-z]Test$/,
 };
-const NO_CHECK_TASK = /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db)(?:$|[:_-])|^db:|Classes$/;
+const NO_CHECK_TASK = /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db|up|down)(?:$|[:_-])|^db:|Classes$/;
 const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help|cache|config|rule)$/;
 const NO_CHECK_OPTION =
   /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|setup-plan|noCheck|exit-zero|show-only|dry(?:-run)?(?:=.*)?|init|showConfig|print-config|clearCache)|-h|-version|-list(?:=.*)?)$/;
