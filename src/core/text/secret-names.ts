@@ -171,6 +171,7 @@ function isSecret(name: Name, join: Join, { text: value, quote }: Value, after: 
   if (name.sort === 'credential') {
     const isChosen = /secret/i.test(name.text) || isVariable;
     if (isSetting && !isFlag) return value.length >= 8 && !/^\d{1,11}$/.test(value) && isPhrase(value);
+    if (isString && /secret$/i.test(name.text) && join !== 'argument' && isChosenWords(value)) return true;
     return (
       isChosen &&
       join !== 'sentence' &&
@@ -199,6 +200,11 @@ function isSecret(name: Name, join: Join, { text: value, quote }: Value, after: 
   return (
     isField && endsHere && !/^[,;)]/.test(after) && /^[\p{Ll}\p{Lo}\d-]+$/u.test(value) && !/^\w+-\w+$/.test(value)
   );
+}
+
+/** Four words or more in one piece. The name of a stored secret is shorter, or ends in what it is. */
+function isChosenWords(value: string): boolean {
+  return /^[a-z\d]+(?:[-_][a-z\d]+){3,}$/.test(value) && !/[-_](?:secrets?|tls|credentials|v?\d+)$/.test(value);
 }
 
 /** A commit or a record's id, where the name alone leaves it open. */
