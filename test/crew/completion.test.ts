@@ -131,3 +131,17 @@ describe('claims of completion', () => {
     assert.equal(verdict('Committed and pushed.'), 'unverified,unverified');
   });
 });
+
+describe('a claim beside a red run that it may not speak of', () => {
+  it('is about the green run whose count it gives', () => {
+    const checks = [RED, run({ command: 'npm test -- core', scope: ['core'], tally: '12 passed' })];
+    assert.equal(verdict('All 12 tests pass.', { checks }), 'unverified');
+    assert.equal(verdict('All 40 tests pass.', { checks }), 'contradicted');
+  });
+
+  it('is not contradicted by a run that took other packages too', () => {
+    const red = (...scope) => [run({ command: `go test ${scope.join(' ')}`, scope, passed: false })];
+    assert.equal(verdict('`go test ./cart` passed.', { checks: red('./cart', './till') }), 'unverified');
+    assert.equal(verdict('`go test ./cart` passed.', { checks: red('./cart') }), 'contradicted');
+  });
+});

@@ -231,6 +231,10 @@ describe('a red run', () => {
     ['npm run typecheck', TSC_RED, 'npm run build', '', true],
     ['npm run build', TSC_RED, 'npm test', JEST, true],
     ['npm test', JEST_RED, 'npm test | head -1', '> test', true],
+    ['npx jest web/cart.test.ts', JEST_RED, 'cd web && npx jest', JEST, false],
+    ['npx jest web/cart.test.ts', JEST_RED, 'cd web && npx jest till.test.ts', JEST, true],
+    ['npx jest web/cart.test.ts api/a.test.ts', JEST_RED, 'cd web && npx jest', JEST, true],
+    ['npx jest webshop/cart.test.ts', JEST_RED, 'cd web && npx jest', JEST, true],
   ]) {
     it(`of ${first} ${stays ? 'stays after' : 'is replaced by'} ${second}`, () => {
       const runs = [...outcome(first, red, 1).runs, ...outcome(second, green, 0).runs];

@@ -84,7 +84,9 @@ function judgeCheck(
   const last = named.at(-1) ?? runs.at(-1);
   if (!last) return unverified(`No ${NAMES[kind]} is recorded on this branch.`);
 
-  const red = last.passed === false ? last : named.findLast(({ passed }) => passed === false);
+  // "All 40 tests pass" after a run of 40 is about that run.
+  const isCounted = last.passed === true && last.tally === `${claim.count} passed`;
+  const red = isCounted ? undefined : last.passed === false ? last : named.findLast(({ passed }) => passed === false);
   if (red) {
     const failing =
       red.failing.length > 0
@@ -95,7 +97,7 @@ function judgeCheck(
         : '';
     const failed = `The last run of ${toCodeSpan(shorten(red.command, 80))} failed${tallyOf(red)}${failing}`;
     if (red.changedSince) return unverified(`${failed}. Files have changed since, and it was not run again.`);
-    const isMeant = named.includes(red) && (red === last || claim.isTotal) && !admitsFailure;
+    const isMeant = named.includes(red) && (red === last || claim.isTotal) && !admitsFailure && !isWider(red, claim);
     return (isMeant ? contradicted : unverified)(`${failed}.`);
   }
   const command = toCodeSpan(shorten(last.command, 80));
@@ -119,6 +121,13 @@ function judgeCheck(
 function isAbout({ about }: CompletionClaim, { command, failing }: CheckRun): boolean {
   const run = [command, ...failing].join('\n').toLowerCase();
   return about.every((word) => run.includes(word.toLowerCase()));
+}
+
+/** The run also took paths that the claim does not name, and the failure may be theirs. */
+function isWider({ scope, failing }: CheckRun, claim: CompletionClaim): boolean {
+  const names = (text: string) => claim.about.some((word) => word.includes(text) || text.includes(word));
+  const paths = scope.filter((word) => !word.startsWith('-'));
+  return paths.some(names) && !paths.every(names) && !failing.some(names);
 }
 
 function tallyOf({ tally }: CheckRun): string {

@@ -73,7 +73,7 @@ export const claimWords = (text) => findCompletionClaims(text)[0]?.text;
 
 export const total = (text) => findCompletionClaims(text)[0]?.isTotal;
 
-const failed = { kind: 'test', command: 'npm test', passed: false, failing: [] };
+const failed = { scope: [], kind: 'test', command: 'npm test', passed: false, failing: [] };
 export const afterFailure = (text) => judgeCompletion(text, { checks: [failed] })[0]?.verdict;
 export const taskClaims = (text) => judgeFinishedTask(text, { checks: [] })[0]?.kind;
 

@@ -1,3 +1,4 @@
+import { relative, resolve } from 'node:path';
 import type { Run } from '../model';
 import { BY_NAME, BY_PACKAGE } from './command';
 
@@ -18,8 +19,20 @@ export function withRun<R extends Run>(runs: readonly R[], later: R): R[] {
   const isSame = (run: R) => isHere(run) && run.command === later.command;
   // A run whose end was not seen leaves the last known result standing.
   if (later.passed === undefined) return runs.some(isSame) ? [...runs] : [...runs, later];
-  const isReplaced = (run: R) => (isSame(run) || (isHere(run) && isOutdated(run, later))) && !ranFewer(run, later);
+  const isReplaced = (run: R) => {
+    const here = isHere(run) ? run : seenFrom(later.folder, run);
+    return (isSame(run) || (here !== undefined && isOutdated(here, later))) && !ranFewer(run, later);
+  };
   return [...runs.filter((run) => !isReplaced(run)), later];
+}
+
+/** A run whose paths all lie in a folder below its own, as if it had been started there. */
+function seenFrom(folder: string | undefined, run: Run): Run | undefined {
+  const below = `${relative(resolve('/', run.folder ?? ''), resolve('/', folder ?? '')).replaceAll('\\', '/')}/`;
+  const { paths } = partsOf(run);
+  if (paths.length === 0 || !paths.every((path) => `${path}/`.startsWith(below))) return undefined;
+  const inside = paths.map((path) => path.slice(below.length)).filter(Boolean);
+  return { ...run, folder, scope: [...run.scope.filter((word) => word.startsWith('-')), ...inside] };
 }
 
 /**
