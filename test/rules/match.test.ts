@@ -43,6 +43,8 @@ describe("a guard's command", () => {
     [{ run: 'bun run build' }, ['bun run build'], ['bun build a.ts']],
     [{ run: 'pnpm install *' }, ['pnpm install zod', 'pnpm i -D zod'], ['pnpm install', 'pnpm i --frozen-lockfile']],
     [{ run: 'npm' }, ['npm', 'npm test', 'npm test --help'], ['npm --version', 'npm --help']],
+    [{ run: './deploy.sh' }, ['./deploy.sh --help'], ['cat deploy.sh']],
+    [{ run: 'sudo' }, ['sudo npm --version'], ['npm --version']],
     [{ run: 'poetry' }, ['poetry run pytest'], ['uv run pytest']],
     [{ run: 'python2' }, ['python2.7 a.py'], ['python3 a.py', 'python a.py']],
     [{ run: 'python', except: 'python3' }, ['python a.py', 'python -m venv v'], ['python3.12 a.py', 'python3 -m pip']],

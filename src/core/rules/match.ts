@@ -31,9 +31,6 @@ const LONG_FORMS: Readonly<Record<string, string>> = {
 /** With these, git only looks, or backs out of what it had begun. */
 const HARMLESS_GIT = ['--help', '--dry-run', '--abort', '--quit'];
 
-/** Given alone, these make any program only tell of itself. */
-const ABOUT_ITSELF = ['--version', '--help'];
-
 /** Bun has a test runner and a bundler of its own, so these are not short for its `run`. */
 const BUNS_OWN = ['test', 'build'];
 
@@ -50,12 +47,15 @@ interface Words {
 export function meets({ run, except }: Pick<Guard, 'run' | 'except'>, command: Call): boolean {
   // Where the rule sets `python3` against `python`, they are two programs.
   const isExact = (spared: string) => listOf(run).some((each) => programOf(each) === programOf(spared));
-  const [asked = '', ...more] = command.args;
-  const onlyAsks = (each: string) => ABOUT_ITSELF.includes(asked) && more.length === 0 && !each.includes(asked);
   return (
-    listOf(run).some((each) => !onlyAsks(each) && runs(essenceOf(each).join(' '), command)) &&
+    listOf(run).some((each) => !onlyAsks(each, command) && runs(essenceOf(each).join(' '), command)) &&
     !listOf(except).some((each) => runs(each, command, isExact(each)))
   );
+}
+
+/** A package manager only tells of itself. Any other program may be a script that ignores its arguments. */
+function onlyAsks(run: string, { program, args }: Call): boolean {
+  return run === program && PACKAGE_MANAGER.test(program) && ['--version', '--help'].includes(args.join(' '));
 }
 
 /** `meets`, for a line of plain words. */
