@@ -27,6 +27,7 @@ const REFUSALS = [
   /^Error: No tests found|^No test files found|^The following filters did not match|^ERROR: file or directory not found: /m,
   /^pattern \S+: (?:directory prefix|lstat) |^go: .* matched no packages|^main module .* does not contain package |: no go files to analyze/m,
   /^FAIL\t\.\S* \[setup failed\]|^named files must be \.go files/m,
+  /No files were processed in the specified paths|These paths were provided but ignored/,
   /No package found with name .* in workspace|Can't find a root directory while resolving a config/,
   // A sandbox or the machine kept it from starting.
   /\b(?:operation not permitted|read-only file system|exec format error)\b/i,
