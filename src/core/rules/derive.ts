@@ -13,6 +13,8 @@ interface Found {
   readonly branch?: readonly string[];
   /** The words limit it in a way that a guard cannot check, so the user decides each time. */
   readonly asks: boolean;
+  /** The sentence says "bare" of its commands. */
+  readonly isBare?: boolean;
   readonly existing?: true;
   /** How much of the sentence follows it. */
   readonly left: number;
@@ -40,13 +42,16 @@ export function deriveGuard(text: string, exists: Exists): Guard | undefined {
   const [edit, run] = [kept('edit'), kept('run')];
   if (edit.length + run.length === 0) return undefined;
   const addsFiles = edit.some((glob) => glob.endsWith('/**')) && has(CREATES, others);
+  const except = [...new Set(met.filter((each) => !isForbidden(each)).map(({ name }) => name))];
+  // "Bare" may mean without arguments, unless the sentence shows the way that it wants.
+  const isInDoubt = first.isBare === true && except.length === 0 && !named.some(({ isWanted }) => isWanted);
   const guard: Guard = {
     edit: oneOrMore(edit),
     run: oneOrMore(named.some(({ name }) => startsWithProgram(name)) ? run : run.map(withoutLauncher)),
-    except: oneOrMore([...new Set(met.filter((each) => !isForbidden(each)).map(({ name }) => name))]),
+    except: oneOrMore(except),
     existing: addsFiles || first.existing,
     branch: oneOrMore(first.branch ?? []),
-    action: first.asks ? 'ask' : 'deny',
+    action: first.asks || isInDoubt ? 'ask' : 'deny',
   };
   // A guard cannot tell `CI=1 npm test` from `npm test`.
   return met.some(({ name, isWanted }) => isWanted && stopsCommand(guard, name)) ? undefined : guard;
@@ -65,7 +70,7 @@ export function stoppedAgainstRule(text: string, guard: Guard): string | undefin
 
 const FORBIDS = wording`\b(?:<forbids>(?:,? ever,?)?|(?<!<forbids> )(?:stop(?= \S+ing\b)|<avoids>(?! <run|use|edit> |.*\b(?:is|are|was|were|needed)\b))) `;
 /** What makes the words after it no prohibition for the assistant: "Tests must not …", "CI never runs …", "if you don't …". */
-const OF_ANOTHER = wording`\b(?!<bound>)\w+ (?=(?:must|should|may|can)(?:n?['’]?t| not| never) |never \w+s )|(?:^|[.,;:!?] )(?:(?:the|our) (?!<bound>)\w+|(?!<bound>)\w{3,}s) |\b(?:if|when|because) \w+ (?=do)|\bI (?=can)`;
+const OF_ANOTHER = wording`\b(?!<bound>)\w+ (?=(?:must|should|may|can)(?:n?['’]?t| not| never) |never \w+[^s\W]s\b)|\band (?=never \w+[^s\W]s\b)|(?:^|[.,;:!?] )(?:(?:the|our) (?!<bound>)\w+|(?!<bound>)\w{3,}s) |\b(?:if|when|because) \w+ (?=do)|\bI (?=can)`;
 const ASKS_BEFORE = wording`\b(?:<asks>(?: \S+){0,3} before(?: you)?|only(?= .*\b(?:when|if|after) <asker>)) `;
 /** "Use pnpm, not npm". */
 const INSTEAD = wording`(?:(?<=\b<chooses>.{1,60}|^(?:<program>|\x60[^\x60]+\x60),? )\b<insteadOf>|(?<=\bprefer .{1,60})\bover) `;
@@ -74,6 +79,9 @@ const KEEP_OUT = wording`\b(?:<keepOut>|leave(?= (?:the )?\S+(?: <folder>)? <alo
 const IS_FIXED = wording`\b(?:(?:is|are) <fixed>|(?:must|should)(?: not|n['’]t| never) be <edited>)`;
 const KEEP_OFF_IT = wording`\b<forbids>(?: ever)? <edit> <pronoun>(?: <folder>)?`;
 const SUBJECT = wording`(?:\byou (?:<edited>|<edit>) |^|[.,;:!?] )(?:(?:the|our) (?!<whole>)\w+ (?:in|of) )?`;
+const OPENING = wording`(?:^\W*|[.:;!?] |\b(?:<bound>|please),? )$`;
+const AS_OBJECT = wording`\w $`;
+const CHOICE = wording`\b<chooses>|^(?:<program>|\x60[^\x60]+\x60)(?: only)?, $`;
 const CONDITION = wording`(?:^|[.;!?] )(?!<emphasis>|for now)<limit> [^.;!?]*$`;
 const NEGATED = wording`\b(?:<forbids|avoids|insteadOf>)(?:(?![,;:.!?] |[–—]| - ).)*$`;
 const FORBIDS_SOMETHING = wording`\b<forbids|avoids|insteadOf|fixed>`;
@@ -96,6 +104,7 @@ const IF_ASKED = wording`^ (?:without (?:first )?<leave>|(?:unless|until|when|if
 const EMPHASIS = wording`^(?: <emphasis|folder|alone>)*`;
 const CLAUSE_END = wording`^(?:\s*(?:[.,;:!?](?!\w)|[()–—]|$)| --? | <reason|insteadOf>)`;
 const LIMIT = wording`^(?: <limit>|,? <except>| without \x60?-|,[^.;]* unless )`;
+const ASIDE = wording`^ \([^)]*\)|^,? or any other \w+(?: (?!<limit>)\w+)?`;
 const EXCEPTION = wording`^, (?:except|unless)\b`;
 const ASKED_FOR = wording`(?<!\byou )\b<run|use|edit|recommends|creates> (?:<whole> )*$`;
 const LEFT_OUT = wording`\b(?:<except>|without|<forbids> stop) (?:<whole> )*$`;
@@ -115,7 +124,11 @@ function read(text: string, exists: Exists): { found: Found[]; others: string } 
   const commands = (rest: string) => commandsIn(rest, () => has(OTHER_PROGRAM, text));
   const forbidden = (rest: string) => editsIn(rest, exists) ?? commands(rest) ?? gitVerbsIn(rest);
   const leads: [Wording, (rest: string, before: string) => Found | undefined][] = [
-    [FORBIDS, (rest, before) => (isOfAnother(text, before.length) ? undefined : forbidden(rest))],
+    [
+      FORBIDS,
+      (rest, before) =>
+        isOfAnother(text, before.length) || onlyLacks(before, text.slice(before.length)) ? undefined : forbidden(rest),
+    ],
     [ASKS_BEFORE, (rest) => limited(forbidden(rest), true)],
     // "Don't use yarn instead of npm" forbids yarn alone.
     [INSTEAD, (rest, before) => (has(NEGATED, before) ? undefined : commands(rest))],
@@ -144,6 +157,14 @@ function isOfAnother(text: string, start: number): boolean {
   );
 }
 
+/** "The root has no eslint config" and "(no Docker required)" tell how things are. "Use pnpm, no npm" forbids. */
+function onlyLacks(before: string, words: string): boolean {
+  if (!/^no /i.test(words) || has(OPENING, before)) return false;
+  const { command, isMarked } = commandAt(words.replace(/^no (?:more )?/i, ''));
+  const isChoice = has(CHOICE, before) && !command.includes(' ');
+  return has(AS_OBJECT, before) || (!isMarked && startsWithProgram(command) && !isChoice);
+}
+
 function limited(found: Found | undefined, asks: boolean): Found | undefined {
   return found && { ...found, asks: found.asks || asks };
 }
@@ -151,7 +172,9 @@ function limited(found: Found | undefined, asks: boolean): Found | undefined {
 /** What is forbidden, given the words after it. Undefined where those make it something else: "`node` as a name". */
 function followedBy(what: Omit<Found, 'asks' | 'left'>, rest: string, limit?: Wording): Found | undefined {
   const tail = after(EMPHASIS, rest);
-  const asks = has(IF_ASKED, tail) || (limit !== undefined && has(limit, tail));
+  const isLimited = (words: string) => has(IF_ASKED, words) || (limit !== undefined && has(limit, words));
+  // The limit may stand after an aside, or after the rest of a list.
+  const asks = isLimited(tail) || isLimited(after(ASIDE, tail));
   return asks || has(CLAUSE_END, tail) ? { ...what, asks, left: rest.length } : undefined;
 }
 
@@ -172,6 +195,9 @@ function editsIn(words: string, exists: Exists): Found | undefined {
   if (verb === undefined) return undefined;
   const rest = words.slice(verb.length);
   const whole = pathsIn(rest, exists);
+  // What is written is most often a text, as in "Never write tests", and not the place for one.
+  if (/^writ\w+ $/i.test(verb) && !at(WHOLE, rest) && !whole?.edit?.every((glob) => /\*|\.\w+$/.test(glob)))
+    return undefined;
   if (whole || !has(PART_OF_FOLDER, rest) || /^writ/i.test(verb)) return limited(whole, has(REMOVE_VERB, verb));
   // "the old migrations in db/" are some of a folder's files; "the comments in src/" and "the port in config.ts" are no files at all.
   const part = pathsIn(after(PART_OF_FOLDER, rest), exists);
@@ -193,7 +219,7 @@ function pathAt(text: string, exists: Exists): Item {
   const [taken = '', quoted, bare] = /^(?:[`"'“‘]([^`"'”’]+)[`"'”’]|(\S*[^\s.,;:!?)]))/.exec(words) ?? [];
   const path = (quoted ?? bare ?? '').replaceAll('\\', '/').replace(/^@|^\.\//, '');
   const as = (glob: string) => ({ values: [glob], length: text.length - words.length + taken.length });
-  if (path === '' || /:\/\/|\(\)|^and\/or$/.test(path)) return undefined;
+  if (path === '' || /:\/\/|\(\)|^and\/or$|^[(<]/.test(path)) return undefined;
   if (path.endsWith('/') || has(FOLDER, words.slice(taken.length))) {
     const folder = path.replace(/\/$/, '');
     return as(folder.includes('/') || exists(folder) ? `${folder}/**` : `**/${folder}/**`);
@@ -233,7 +259,8 @@ function commandsIn(words: string, isAboutTools: () => boolean): Found | undefin
   const verbs = items.slice(1).filter((item) => /^\w+$/.test(item) && !startsWithProgram(item));
   if (stem) items.push(...verbs.map((verb) => stem + verb));
   const { branch, tail } = items.every((item) => item.startsWith('git ')) ? branchesIn(rest, items) : { tail: rest };
-  return followedBy({ run: items, branch }, tail, LIMIT);
+  const found = followedBy({ run: items, branch }, tail, LIMIT);
+  return found && { ...found, isBare: / bare $/i.test(at(USE_VERB, words) ?? '') };
 }
 
 function gitVerbsIn(words: string): Found | undefined {
