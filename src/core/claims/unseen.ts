@@ -181,12 +181,10 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
       (subject.genre === 'context' && isListed(mention) && /^(?:src|apps|packages)\//.test(path))
     );
   if (!isSourceFile(path) && !path.startsWith('.github/workflows/')) return false;
-  return (
-    isInRealFolder(mention, exact, evidence) ||
-    (subject.genre === 'context' && isListed(mention) && isBelowSources(mention, exact, evidence)) ||
-    (subject.genre === 'context' &&
-      (CONVENTIONAL.test(path) ? hasTop || meant !== undefined : path.startsWith('../') && meant !== undefined))
-  );
+  if (isInRealFolder(mention, exact, evidence)) return true;
+  if (subject.genre !== 'context') return false;
+  if (isListed(mention) && isBelowSources(mention, exact, evidence)) return true;
+  return CONVENTIONAL.test(path) ? hasTop || meant !== undefined : path.startsWith('../') && meant !== undefined;
 }
 
 /** A name of several words that one source file has means that file, so its folder or its letter case is wrong. */

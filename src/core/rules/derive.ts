@@ -42,13 +42,12 @@ export function deriveGuard(text: string, exists: Exists): Guard | undefined {
   const [edit, run] = [kept('edit'), kept('run')];
   if (edit.length + run.length === 0) return undefined;
   const addsFiles = edit.some((glob) => glob.endsWith('/**')) && has(CREATES, others);
-  const except = [...new Set(met.filter((each) => !isForbidden(each)).map(({ name }) => name))];
   // "Bare" may mean without arguments, unless the sentence shows the way that it wants.
-  const isInDoubt = first.isBare === true && except.length === 0 && !named.some(({ isWanted }) => isWanted);
+  const isInDoubt = first.isBare === true && !named.some(({ isWanted }) => isWanted);
   const guard: Guard = {
     edit: oneOrMore(edit),
     run: oneOrMore(named.some(({ name }) => startsWithProgram(name)) ? run : run.map(withoutLauncher)),
-    except: oneOrMore(except),
+    except: oneOrMore([...new Set(met.filter((each) => !isForbidden(each)).map(({ name }) => name))]),
     existing: addsFiles || first.existing,
     branch: oneOrMore(first.branch ?? []),
     action: first.asks || isInDoubt ? 'ask' : 'deny',

@@ -168,6 +168,7 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
   const isNone = (has(NO_TESTS) || isSourceless) && !passed && !has(GREEN_PACKAGE) && !isRed;
   const tally = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(', ') || undefined;
   const isSummary = (line: string) => [TALLY_LINE, GREEN_TESTS, GREEN_PACKAGE].some((pattern) => pattern.test(line));
+  const isLinted = has(LINTED) && !isRed;
   const signs = {
     tests: isRedTests ? 'red' : isNone ? 'none' : isGreen ? 'green' : undefined,
     endsRed: Boolean(total(ofTests.slice(-1), COUNTS.failed)) || lines.findLast(Boolean) === 'FAIL',
@@ -176,8 +177,8 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
     needsStart: has(/^Passed! /) || /^\d+ passed \(/.test(lines[0] ?? ''),
     isStopped,
     hasErrors,
-    isBuilt: (has(BUILT) || has(LINTED)) && !isRed,
-    isLinted: has(LINTED) && !isRed,
+    isBuilt: isLinted || (has(BUILT) && !isRed),
+    isLinted,
     isSilent: lines.every((line) => ECHOED_SCRIPT.test(line)),
     tally,
   } as const;
@@ -191,14 +192,13 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
   const failing = isRedTests || (isNamed && !hasErrors) ? named : [];
   const errors = errorsAmong(lines);
   const isExplained = errors.length > 0 || (isRedTests && (failing.length > 0 || tally !== undefined));
-  // What follows the last sign of a failure may be the next command's.
-  const end = lines.findLastIndex((line) => [RED_TESTS, RED_CODE, RED_TASK].some((sign) => sign.test(line))) + 1;
-  return {
-    ...signs,
-    passed: false,
-    failing,
-    errors: isExplained ? errors : lastWords(lines.slice(0, end || undefined)),
-  };
+  return { ...signs, passed: false, failing, errors: isExplained ? errors : lastWords(upToFailure(lines)) };
+}
+
+/** What follows the last sign of a failure may be the next command's. */
+function upToFailure(lines: readonly string[]): readonly string[] {
+  const last = lines.findLastIndex((line) => [RED_TESTS, RED_CODE, RED_TASK].some((sign) => sign.test(line)));
+  return last < 0 ? lines : lines.slice(0, last + 1);
 }
 
 /** Runners report the tests that a signal cut short as failures too, and then the run as a whole. */

@@ -28,9 +28,10 @@ export function withRun<R extends Run>(runs: readonly R[], later: R): R[] {
 
 /** A run whose paths all lie in a folder below its own, as if it had been started there. */
 function seenFrom(folder: string | undefined, run: Run): Run | undefined {
-  const below = `${relative(resolve('/', run.folder ?? ''), resolve('/', folder ?? '')).replaceAll('\\', '/')}/`;
   const { paths } = partsOf(run);
-  if (paths.length === 0 || !paths.every((path) => `${path}/`.startsWith(below))) return undefined;
+  if (paths.length === 0) return undefined;
+  const below = `${relative(resolve('/', run.folder ?? ''), resolve('/', folder ?? '')).replaceAll('\\', '/')}/`;
+  if (!paths.every((path) => `${path}/`.startsWith(below))) return undefined;
   const inside = paths.map((path) => path.slice(below.length)).filter(Boolean);
   return { ...run, folder, scope: [...run.scope.filter((word) => word.startsWith('-')), ...inside] };
 }

@@ -38,6 +38,8 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
   const isTest = ({ check }: Called) => check.kind === 'test';
   const tests = checks.filter(isTest);
   const [onlyTest] = tests.length === 1 ? tests : [];
+  const linters = checks.filter(({ check }) => check.kind === 'lint');
+  const [onlyLinter] = linters.length === 1 ? linters : [];
   // Once the tests have run, what had to succeed before them did.
   const hasPassed = ({ call }: Called) =>
     statusOf(call, commands, ran) === 0 || (shown.tests && onlyTest && isNeededBy(call, onlyTest.call, commands));
@@ -66,8 +68,7 @@ export function judge(commands: readonly SimpleCommand[], ran: Ran): Judged[] {
     if (!isWhole(call, commands, ran, shown)) return undefined;
     if (isTest(called)) return (called === onlyTest && shown.tests === 'green' && !isDoubted) || undefined;
     const isSilent = shown.isSilent && ran.exitCode === 0 && isShownWhole(call, commands);
-    const isOnlyLinter = checks.every((each) => (each.check.kind === 'lint') === (each === called));
-    const isSaid = (shown.isBuilt && checks.length === 1) || (shown.isLinted && isOnlyLinter);
+    const isSaid = (shown.isBuilt && checks.length === 1) || (shown.isLinted && called === onlyLinter);
     return isSilent || (isSaid && !hasRival) || undefined;
   };
   const judged = checks.map((each) => ({ call: each.call, run: runOf(each.check, verdictOf(each), shown, ran) }));
