@@ -69,7 +69,7 @@ export function stoppedAgainstRule(text: string, guard: Guard): string | undefin
 
 const FORBIDS = wording`\b(?:<forbids>(?:,? ever,?)?|(?<!<forbids> )(?:stop(?= \S+ing\b)|<avoids>(?! <run|use|edit> |.*\b(?:is|are|was|were|needed)\b))) `;
 /** What makes the words after it no prohibition for the assistant: "Tests must not …", "CI never runs …", "if you don't …". */
-const OF_ANOTHER = wording`\b(?!<bound>)\w+ (?=(?:must|should|may|can)(?:n?['’]?t| not| never) |never \w+[^s\W]s\b)|\band (?=never \w+[^s\W]s\b)|(?:^|[.,;:!?] )(?:(?:the|our) (?!<bound>)\w+|(?!<bound>)\w{3,}s) |\b(?:if|when|because) \w+ (?=do)|\bI (?=can)`;
+const OF_ANOTHER = wording`\b(?!<bound>)\w+ (?=(?:must|should|may|can)(?:n?['’]?t| not| never) |never \w+[^s\W]s\b)|\band (?=never \w+[^s\W]s\b)|(?:^|[.,;:!?] )(?:(?:the|our) (?!<bound>)\w+|(?!<bound>)\w{3,}s) |\b(?:if|when|because) \w+ (?=do)|\b(?!<bound>)\w{3,}s (?=do)|\bI (?=can)`;
 const ASKS_BEFORE = wording`\b(?:<asks>(?: \S+){0,3} before(?: you)?|only(?= .*\b(?:when|if|after) <asker>)) `;
 /** "Use pnpm, not npm". */
 const INSTEAD = wording`(?:(?<=\b<chooses>.{1,60}|^(?:<program>|\x60[^\x60]+\x60),? )\b<insteadOf>|(?<=\bprefer .{1,60})\bover) `;
@@ -82,6 +82,12 @@ const OPENING = wording`(?:^\W*|[.:;!?] |\b(?:<bound>|please),? )$`;
 const AS_OBJECT = wording`\w $`;
 const CHOICE = wording`\b<chooses>|^(?:<program>|\x60[^\x60]+\x60)(?: only)?, $`;
 const CONDITION = wording`(?:^|[.;!?] )(?!<emphasis>|for now)<limit> [^.;!?]*$`;
+/** What a choice is made for: "Use yarn in the app, not npm", "Run evals with …", "The frontend uses …". */
+const OCCASIONS = [
+  wording`\b<chooses> \S+(?: \S+)? (?!<emphasis>|with)<limit> (?:the )?(?!<whole>)(\w+)`,
+  wording`\brun (?:the )?(?!<whole>)(\w+) (?:\w+ )?with `,
+  wording`^\W*(?!(?:\w+ )?<bound|project|recommends>)(\w+) (?:\S+ ){0,3}?(?:uses|must be run|(?<=s )run)\b`,
+];
 const NEGATED = wording`\b(?:<forbids|avoids|insteadOf>)(?:(?![,;:.!?] |[–—]| - ).)*$`;
 const FORBIDS_SOMETHING = wording`\b<forbids|avoids|insteadOf|fixed>`;
 
@@ -139,13 +145,26 @@ function read(text: string, exists: Exists): { found: Found[]; others: string } 
     [...text.matchAll(lead())].flatMap(({ index, 0: words }) => {
       const [before, start] = [text.slice(0, index), index + words.length];
       const plain = reader(text.slice(start), before);
-      const each = plain && limited(plain, has(CONDITION, before));
+      const isForOneUse = !has(USE_VERB, text.slice(start)) && hasOccasion(before, plain?.run ?? []);
+      const each = plain && limited(plain, has(CONDITION, before) || isForOneUse);
       const end = each ? text.length - each.left : start;
       others = others.slice(0, start) + '#'.repeat(end - start) + others.slice(end);
       return each ?? [];
     }),
   );
   return { found, others };
+}
+
+/** Whether a command is turned down for one purpose only. "Run tests with …, not `bun test`" names the command's own. */
+function hasOccasion(before: string, commands: readonly string[]): boolean {
+  const clause =
+    before
+      .replace(/`[^`]*`/g, '`…`')
+      .split(/[.:;!?] | [–—-] /)
+      .at(-1) ?? '';
+  const occasions = OCCASIONS.flatMap((pattern) => [...clause.matchAll(pattern())]);
+  const isOwn = (word = '') => commands.every((run) => run.split(' ').includes(word.toLowerCase().replace(/s$/, '')));
+  return occasions.some(([, word]) => !isOwn(word));
 }
 
 /** Whether the prohibition that starts at an offset has a subject of its own. */

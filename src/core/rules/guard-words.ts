@@ -9,6 +9,7 @@ const GUARD_WORDS = {
     "never|don't|do not|must not|mustn't|should not|shouldn't|may not|can't|not to|not allowed to|not supposed to|nobody|no one|you not|you not to",
   /** Who, or what small word, may stand before a prohibition that holds for the assistant. */
   bound: 'you|we|I|agent|agents|assistant|assistants|ai|claude|codex|copilot|gemini|and|but|so',
+  project: 'project|repo|repository|codebase',
   avoids: 'avoid|no|no more',
   asks: 'ask|check with|confirm with|wait for|let me',
   chooses: "use|uses|using|run|prefer|it's|we're on|we are on",
