@@ -21,6 +21,36 @@ describe('what a text names only in passing', () => {
     assert.deepEqual(await found('For an example, see `src/queue.ts`.', gone), ['mismatch src/queue.ts']);
   });
 
+  it('is put forward beside the head of an item, and in the brackets of a heading', async () => {
+    const gone = filesNamed('src/queue.ts');
+    const about = 'which between them take each order from the shop and hand it to the warehouse in turn';
+    const path = '.claude/rules/orders.md';
+    for (const text of [`- \`src/cart.ts\` / \`src/queue.ts\`, ${about}`, `### Orders, ${about} (\`src/queue.ts\`)`])
+      assert.deepEqual(await found(ANCHORS + text, gone, { path }), ['mismatch src/queue.ts'], text);
+  });
+
+  it('is no example under "Adding …" when the reader is sent to it', async () => {
+    const repo = new Repo(KEPT);
+    const text = '## Adding a route\n\n1. Register it in `src/routes.ts`\n2. Copy `src/orders.ts`';
+    assert.deepEqual(await repo.verdicts(text), ['mismatch src/routes.ts', 'unknown src/orders.ts']);
+  });
+
+  it("may be a page's address, a pattern of versions or a folder of ignored files", async () => {
+    const repo = new Repo(filesNamed('docs/a.md', 'site/docs/start/intro/a.md', 'old/version-v1.0.0/a.md'));
+    assert.deepEqual(await repo.verdicts('The README is published at `/docs/intro/`.'), ['info /docs/intro/']);
+    await repo.silent('- `old/version-vX.Y.Z/` holds each release.');
+    assert.deepEqual(await found('The build leaves gitignored pages in `src/made/`.', filesNamed('src/made/a.ts')), []);
+  });
+
+  it('is a branch of some other clone in standing instructions, and the work in a handoff', async () => {
+    const repo = new Repo(KEPT);
+    const text = 'Deploy from the local `space-main` branch after each merge.';
+    assert.deepEqual(await repo.verdicts(text, 'AGENTS.md'), ['info space-main']);
+    const stamp = '**Generated:** 2026-02-09 | **Branch:** fix/tax-rates';
+    assert.deepEqual(await repo.verdicts(stamp, 'AGENTS.md'), ['info fix/tax-rates']);
+    assert.deepEqual(await repo.verdicts(text, 'HANDOFF.md'), ['mismatch space-main']);
+  });
+
   it('is an example of a name or a script', async () => {
     const manifest = (scripts) => ({ 'package.json': JSON.stringify({ scripts }, null, 2) });
     const text = 'Use pnpm, e.g. `pnpm run build`.\n\nName classes well, e.g. `OrderQueue`.\n\nRun `pnpm run build`.';

@@ -206,7 +206,7 @@ export function isSourceFile(path: string): boolean {
 
 const PLACEHOLDER = /(?:^|[/_.-])(?:xxx+|my|your|some|example|name|filename|path\/to|yyyy|nn+)(?:$|[/_.-])/i;
 const CAMEL_PLACEHOLDER =
-  /(?:^|\/|use)(?:[Mm]y|[Yy]our|[Ss]ome|Example)[A-Z]|[a-z]Name\b|(?:snake_|kebab-|camel|Pascal)[Cc]ase|YYYY|XX|\[[^\]]{0,40}\][^/]/;
+  /(?:^|\/|use)(?:[Mm]y|[Yy]our|[Ss]ome|Example)[A-Z]|[a-z]Name\b|(?:snake_|kebab-|camel|Pascal)[Cc]ase|YYYY|XX|X\.Y|\[[^\]]{0,40}\][^/]/;
 const STAND_IN =
   /(?:^|[/_.-])(?:foo|bar|baz|xyz|abc|sample|x|n|new)(?:$|[/_.-])|\/(?:New|Foo)[A-Z]|\/[A-Z]\.|\/(?:file|module|feature|component)\d?\.\w+$|\/[a-z]+-\d\.\w+$/;
 

@@ -1,3 +1,4 @@
+import { isHandoff } from '../document/classify';
 import { matchesIn } from '../text/matches';
 import {
   type Candidate,
@@ -22,7 +23,7 @@ import { BRANCH_WORDING, ID_WORDING } from './wording/refs';
 import { readWording } from './wording/rule';
 
 /** Branches, tags and commits. */
-export const findRefs: Finder = (passages, { genre, mayBeBorrowed }) => {
+export const findRefs: Finder = (passages, { genre, mayBeBorrowed, path }) => {
   // A guide's branches and ids are examples.
   if (genre === 'guide') return [];
   const prose = passages.filter(({ code }) => !code);
@@ -35,8 +36,11 @@ export const findRefs: Finder = (passages, { genre, mayBeBorrowed }) => {
   const branches = prose.flatMap(branchesIn);
   // Notes give today's branch first, and further down the ones that earlier work was done on.
   // A file of rules has no work of today.
-  const isEarlier = ({ claim }: Branch) =>
-    genre === 'context' && (mayBeBorrowed === true || claim.text !== branches[0]?.claim.text);
+  // Standing instructions may name a branch of someone's own clone, or the one that they were written on.
+  const isToday = ({ passage, claim }: Branch) =>
+    isHandoff(path) || readWording(BRANCH_WORDING, passage, claim.span).atWork !== undefined;
+  const isEarlier = (it: Branch) =>
+    genre === 'context' && (mayBeBorrowed === true || it.claim.text !== branches[0]?.claim.text || !isToday(it));
   const tests = [...branches, ...checkouts].map((it) => ({
     claim: it.claim,
     test: (evidence: Evidence) => judgeBranch(it, !checkouts.includes(it) && isEarlier(it), evidence),

@@ -49,9 +49,10 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   if (OUTPUT.test(path) || isPlaceholder(path) || /\[[\w-]+\]/.test(path)) return unproved;
   // Commands are full of made-up arguments, but the script that one runs has to be there, under "Examples" too.
   const isScript = place === 'argument' && isRunFromRealFolder(missing);
-  // So has an example in a list whose other examples are real.
+  // So has what the reader is sent to, and an example in a list whose other examples are real.
   const isReal =
-    isUnderExamples(stance) && (isScript || (place === 'code' && (await foldersOfPeers(mention, evidence)).length > 0));
+    isUnderExamples(stance) &&
+    (isScript || isPointedAt(mention) || (place === 'code' && (await foldersOfPeers(mention, evidence)).length > 0));
   const example = isReal ? undefined : stance.example;
   const excused = excuseForUnseen(place === 'link' ? { created: stance.created, example } : { ...stance, example });
   const isExact = place === 'link' || isSpelledOut(path);
@@ -77,7 +78,9 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   const isDeep = isProgram(path) && path.split('/').length > 2 && isInRealFolder(mention, missing.exact, evidence);
   const isShort = meant !== undefined && `/${meant}`.replaceAll('/src/', '/').endsWith(`/${path}`);
   const isSpecific = ((isStated || isDeep) && !isTest(path)) || (meant && isExact && hasFoldersOf(path, meant));
-  const isPlain = isListed(mention) || isScript || (isSpecific && !isShort);
+  // `/docs/intro/` is as often a page's address.
+  const mayBeRoute = shape === 'folder' && path.startsWith('/');
+  const isPlain = isListed(mention) || isScript || (isSpecific && !isShort && !mayBeRoute);
   return mismatch('not-there', meant, isUnsure || (subject.genre === 'context' && !isPlain));
 }
 

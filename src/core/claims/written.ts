@@ -62,14 +62,16 @@ export function isIllustration(it: Placed, { example }: Stance, subject: Subject
 
 /** Whether the reader is sent to it. */
 export function isPointedAt({ passage, claim }: Placed): boolean {
-  return /\b(?:in|see|read|edit):? ?$/.test(sentenceAround(passage, claim.span).before);
+  return /\b(?:in|see|read|edit|consult|via|using):? ?$/.test(sentenceAround(passage, claim.span).before);
 }
 
-/** Whether a claim heads an item, a row or a paragraph, follows its title, or is one of a list in brackets. */
+/** Whether a claim heads an item, a row or a paragraph, alone or with others, follows its title, or is one of a list in brackets. */
 export function isListed({ passage: { text, start }, claim }: Placed): boolean {
+  const [before, after] = [text.slice(0, claim.span.start - start), text.slice(claim.span.end - start)];
   return (
-    (/^[*`]*$/.test(text.slice(0, claim.span.start - start)) && /^[*`]*:/.test(text.slice(claim.span.end - start))) ||
-    /^\s*(?:[-*+|]|\d+\.) +(?:\*\*[^*`]+\*\*\W+)?[*`]*$/.test(text.slice(0, claim.span.start - start)) ||
+    (/^[*`]*$/.test(before) && /^[*`]*:/.test(after)) ||
+    /^\s*(?:[-*+|]|\d+\.) +(?:\*\*[^*`]+\*\*\W+|(?:`[^`]+`(?:,| [/+]) )+)?[*`]*$/.test(before) ||
+    /^#+ [^`(]+\(`$/.test(before) ||
     matchesIn(text, /\((?:`[^`]+`, ){2,}`[^`]+`\)/g).some(([list]) => list.includes(claim.text))
   );
 }

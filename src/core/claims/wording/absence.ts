@@ -69,6 +69,12 @@ export const ABSENCE: readonly Rule<'denied'>[] = (
       counter: '`X` lists the files that are untracked.',
     },
     {
+      id: 'holds-what-git-ignores',
+      before: /\bgit-?ignored (?:\w+ ){0,3}$/,
+      example: 'It puts gitignored files in `X`.',
+      counter: 'What is gitignored, and why, is set out in `X`.',
+    },
+    {
       id: 'marked-as-gone',
       after: pattern(
         String.raw`^(?:[^a-z]{0,12}| \w+ )[(\[]?(?:${GONE}|optional|missing|no longer \w+)(?: ?[^a-z §]|$| (?:in|on|to|by|with|as|because|since|after|from the)\b)`,
