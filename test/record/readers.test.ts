@@ -173,6 +173,17 @@ describe("the reader of Codex's rollouts", () => {
     );
   });
 
+  it('takes a status that the script prints itself, unless that word and a number come twice', () => {
+    const text = 'const r = await tools.exec_command({cmd:"tsc"}); text(r.output); text(`exit=${r.exit_code}`)';
+    const read = (parts, ...acts) => check('codex', [script(text), printed('s', DONE, ...parts)], acts);
+    read(['', 'exit=0'], ran('tsc', 0));
+    read(['a.ts: error', 'exit=2'], ran('tsc', 2));
+    read(['exit=0', 'exit=2'], ran('tsc', undefined));
+    read(['exit=0', 'exit=undefined'], ran('tsc', undefined));
+    const two = `${text}; const s = await tools.exec_command({cmd:"make"}); text(s.output); text("exit=" + s.exit_code)`;
+    check('codex', [script(two), printed('s', DONE, '', 'exit=0', 'no', 'exit=1')], [ran('tsc', 0), ran('make', 1)]);
+  });
+
   it('follows a script that outlasts its call', () => {
     const rows = [
       script('text(await tools.exec_command({cmd:"make"}))'),

@@ -14,6 +14,9 @@ const MESSAGE = /^\s*<(?:(?:teammate|agent|cross-session)-message|heartbeat)[ >]
 
 const PASTE = /<pasted_content\b([^>]*)>\n?([^]*?)\n?(?:<\/pasted_content(?:\1)?>|$)/g;
 
+/** OpenCode sends a skill's text as the prompt, and after it what the user typed behind the skill's name. */
+const SKILL = /\nBase directory for this skill: .*[\\/]([^\\/\n]+)\nRelative paths in this skill.*/;
+
 /** Commands that work the client itself. */
 const CLIENT_COMMAND =
   /^\/(?:clear|compact|compress|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|new|permissions|plugin|quit|rename|resume|rewind|stats|status|theme|usage)(?:\s|$)/;
@@ -22,12 +25,20 @@ const CLIENT_COMMAND =
 export function userWords(prompt: string): string {
   if (WAKES.test(prompt)) return '';
   // Compiling the patterns for tags is a good part of a hook's time.
-  const words = /<|## My request|--- Content from|exiting plan mode/.test(prompt) ? withPastes(prompt) : prompt.trim();
+  const typed = prompt.includes('\nBase directory for this skill') ? asCommand(prompt) : prompt;
+  const words = /<|## My request|--- Content from|exiting plan mode/.test(typed) ? withPastes(typed) : typed.trim();
   return NOT_THE_USER.test(words) || (words.startsWith('/') && CLIENT_COMMAND.test(words)) ? '' : words;
 }
 
 export function isByClient(prompt: string): boolean {
   return WAKES.test(prompt) || MESSAGE.test(prompt);
+}
+
+/** With nothing after the skill's text, the user's words may have been put into it, so it is kept as a paste. */
+function asCommand(prompt: string): string {
+  const [skill = '', name, rest = ''] = prompt.split(SKILL);
+  if (name === undefined) return prompt;
+  return rest.trim() ? `/${name} ${rest.trim()}` : `/${name}<pasted_content>${skill.trim()}</pasted_content>`;
 }
 
 /** A paste is set aside first, since what it holds is no tag or heading of the client's. */

@@ -1,7 +1,7 @@
 import { adapterFor, readEvent } from '../../../src/core/assistants/adapters';
 import { actorOfClient, connectableFor } from '../../../src/core/assistants/names';
 import { readRows } from '../../../src/core/record/readers';
-import { inScript, outcome } from '../../../src/core/record/readers/codex-script';
+import { inScript, outcome, scriptResults } from '../../../src/core/record/readers/codex-script';
 import { toolCall } from '../../../src/core/record/tool-call';
 import { joinCalls } from '../../../src/core/record/tools';
 
@@ -39,6 +39,13 @@ export const inCode = (code) => kinds(inScript('1', code, {}));
 export const commandIn = (code) => inScript('1', code, {})[0].input.cmd;
 export const codexOutput = (text) => outcome([text]).output;
 export const codexStatus = (text) => outcome([text]).exitCode ?? (outcome([text]).failed && 'failed');
+
+export function scriptStatus(text) {
+  const [code, ...parts] = text.split(' ⇒ ');
+  const memory = {};
+  inScript('1', `const r = await tools.exec_command({ cmd: "ls" }); ${code}`, memory);
+  return scriptResults('1', ['Script completed', ...parts], memory)[0].exitCode;
+}
 
 export function geminiStatus(output) {
   const result = [{ functionResponse: { response: { output } } }];

@@ -8,11 +8,13 @@ const CALL = new RegExp(
   'g',
 );
 const STEP = new RegExp(String.raw`\{(?:${LITERAL}|[^{}"'\x60])*\}`, 'g');
+/** The word that a script prints before a command's status: `exit=${r.exit_code}`, or `"exit: " + r.exit_code`. */
+const STATUS_LABEL = /(?<![\\a-z])(?:\\n)?([a-z]{1,20})[ =:]{1,2}(?:\$\{|["'] ?\+ ?)[\w.[\]]{1,40}\.exit_code\b/i;
 const DEFAULT_WAIT = 10_000;
 
 /**
  * In code mode the model calls its tools from a script, and only what stands there as a literal can be read. Until
- * the result comes, `memory` has the script's id, how many commands it ran, and how long it waited for them.
+ * the result comes, `memory` has the script's id, how many commands it ran, how long it waited for them, and its word for a status.
  */
 export function inScript(id: string, script: string, memory: Memory): Recorded[] {
   const sites = [...script.matchAll(CALL)].filter(([, tool]) => tool);
@@ -23,7 +25,8 @@ export function inScript(id: string, script: string, memory: Memory): Recorded[]
     return { tool, input, waits: Number(given('yield_time_ms') ?? DEFAULT_WAIT) };
   });
   const commands = calls.filter(({ tool }) => tool !== 'update_plan');
-  if (commands.length > 0) memory[id] = `${id} ${commands.length} ${Math.min(...commands.map(({ waits }) => waits))}`;
+  const waits = Math.min(...commands.map((command) => command.waits));
+  if (commands.length > 0) memory[id] = [id, commands.length, waits, STATUS_LABEL.exec(script)?.[1] ?? ''].join(' ');
   const plan = (commands.length < calls.length ? (script.match(STEP) ?? []) : [])
     .map((text) => ({ step: valueIn(text, 'step'), status: valueIn(text, 'status') }))
     .filter(({ step, status }) => step && status);
@@ -35,21 +38,33 @@ export function inScript(id: string, script: string, memory: Memory): Recorded[]
   ];
 }
 
-/** A script prints what it likes. Several commands are told apart only if it printed one part for each. */
+/** A script prints what it likes. Several commands are told apart only if it printed one part for each, or that and its status. */
 export function scriptResults(id: string, [heading = '', ...rest]: readonly string[], memory: Memory): Recorded[] {
   const noted = String(memory[id]);
-  const [script = '', count, waits] = noted.split(' ');
+  const [script = '', count, waits, label] = noted.split(' ');
   for (const key of Object.keys(memory)) if (memory[key] === noted) Reflect.deleteProperty(memory, key);
   const cell = /^Script running with cell ID (\w+)/.exec(heading)?.[1];
   if (cell) memory[`cell ${cell}`] = noted;
   if (cell) return [];
   const parts = rest.length > 0 ? rest : [heading.replace(/^Script [^]*?^Output:\n/m, '')];
   const hasWaited = id !== script || Number(/^Wall time ([\d.]+)/m.exec(heading)?.[1]) * 1000 >= Number(waits);
+  const each = parts.length / Number(count);
+  const isEven = count === '1' || each === 1 || (each === 2 && Boolean(label));
   return Array.from({ length: Number(count) }, (_, index) => {
-    const result = outcome(count === '1' ? parts : parts.length === Number(count) ? parts.slice(index, index + 1) : []);
+    const result = withStatus(outcome(isEven ? parts.slice(index * each, (index + 1) * each) : []), label);
     const job = result.job ?? (hasWaited && result.exitCode === undefined ? '' : undefined);
     return { kind: 'result', id: `${script}#${index}`, ...result, job };
   });
+}
+
+/** The status that the script printed, unless a loop or the command itself printed that word too. */
+function withStatus(result: ReturnType<typeof outcome>, label: string | undefined): ReturnType<typeof outcome> {
+  if (!label || result.exitCode !== undefined || result.job !== undefined) return result;
+  const [status, other] = result.output.matchAll(new RegExp(String.raw`\b${label}[ =:]{1,2}(\d+|undefined)\b`, 'g'));
+  const exitCode = Number(status?.[1]);
+  if (!status || other || Number.isNaN(exitCode)) return result;
+  const output = result.output.slice(0, status.index) + result.output.slice(status.index + status[0].length);
+  return { ...result, output, exitCode, failed: exitCode !== 0 };
 }
 
 /** Each part is text with a heading, or JSON. A long one has a warning before it, and its middle cut out. */
