@@ -51,6 +51,42 @@ describe('what a text names only in passing', () => {
     assert.deepEqual(await repo.verdicts(text, 'HANDOFF.md'), ['mismatch space-main']);
   });
 
+  it('is no example after the brackets that hold one', async () => {
+    const text = 'Orders (e.g. refunds) go to `src/queue.ts`.';
+    assert.deepEqual(await found(text, filesNamed('src/queue.ts')), ['mismatch src/queue.ts']);
+  });
+
+  it('may be a program that the code loads from each plugin', async () => {
+    const [text, gone] = ['- `register_hooks.py` starts a plugin.', filesNamed('plugins/tax/register_hooks.py')];
+    assert.deepEqual(await found(text, gone), ['mismatch register_hooks.py']);
+    assert.deepEqual(await found(text, gone, { kept: { 'src/load.py': 'load(folder / "register_hooks.py")\n' } }), []);
+  });
+
+  it('may be a tool that a kit brings, or a task of an included file', async () => {
+    const after = async (text, before, later) => {
+      const repo = new Repo({ ...KEPT, ...before, 'CLAUDE.md': text });
+      repo.commit('Rework', later);
+      return (await repo.mismatches(text)).map(({ claim }) => claim.text);
+    };
+    const manifest = (name) => ({ 'package.json': JSON.stringify({ devDependencies: { [name]: '1.0.0' } }, null, 2) });
+    assert.deepEqual(await after('- Test with Vitest.', manifest('vitest'), manifest('ava')), ['Vitest']);
+    assert.deepEqual(await after('- Test with Vitest.', manifest('vitest'), manifest('vite-plus')), []);
+    const [text, task] = ['- `mise run rebuild`', { 'mise.toml': '[tasks.rebuild]\nrun = "make"\n' }];
+    const including = { 'mise.toml': '[task_config]\nincludes = ["jobs/*.toml"]\n' };
+    assert.equal((await after(text, task, including)).length, 1);
+    assert.deepEqual(await after(text, task, { ...including, 'jobs/a.toml': '["rebuild"]\nrun = "make"\n' }), []);
+  });
+
+  it('is a version in a quoted manifest, which counts once the project had it', async () => {
+    const manifest = (react) => ({ 'package.json': JSON.stringify({ dependencies: { react } }, null, 2) });
+    const text = block('json', '{', '  "react": "^18.2.0"', '}');
+    const kinds = async (repo) => (await repo.verdicts(text)).map((it) => it.split(' ')[0]);
+    assert.deepEqual(await kinds(new Repo({ ...manifest('^19.0.0'), 'CLAUDE.md': text })), ['info']);
+    const repo = new Repo({ ...manifest('^18.2.0'), 'CLAUDE.md': text });
+    repo.commit('Upgrade', manifest('^19.0.0'));
+    assert.deepEqual(await kinds(repo), ['mismatch']);
+  });
+
   it('is an example of a name or a script', async () => {
     const manifest = (scripts) => ({ 'package.json': JSON.stringify({ scripts }, null, 2) });
     const text = 'Use pnpm, e.g. `pnpm run build`.\n\nName classes well, e.g. `OrderQueue`.\n\nRun `pnpm run build`.';

@@ -27,6 +27,11 @@ interface Named {
 /** These are run and not imported, so the manifest and their own config are the only signs of them. */
 const TOOLS =
   /^(?:prettier|eslint|tslint|biome|oxlint|stylelint|jest|mocha|vitest|cypress|karma|webpack|rollup|babel|tsup|lerna|husky|storybook|black|isort|flake8|pylint|mypy|pyright|ruff|tox|rubocop|ktlint|detekt)$/i;
+/** Packages that bring such tools with them. */
+const KITS: Readonly<Record<string, readonly string[]>> = {
+  'vite-plus': ['vitest', 'oxlint'],
+  'react-scripts': ['jest', 'eslint', 'webpack', 'babel'],
+};
 const PACKAGE = /^(?:@[\w-]+\/)?[a-z][\w-]{2,60}$|^:?[a-z][\w-]*(?::[\w-]+)+$|^:[a-z][\w-]+$/i;
 /** A product's name where a text says what something is done with. */
 const PRODUCT =
@@ -153,7 +158,9 @@ async function isStillThere(key: string, { sort, name }: Departure, evidence: Ev
   // A product may go on under a longer name, as `@babel/core` or `psycopg-binary`.
   const word = new RegExp(String.raw`(?<![a-z\d])${key}(?![a-z])`);
   const isTool = TOOLS.test(key);
-  const isHeir = (other: string) => other === key || (isTool ? other.startsWith(`@${key}`) : word.test(other));
+  const isKit = (other: string) => Object.hasOwn(KITS, other) && KITS[other]?.includes(key) === true;
+  const isHeir = (other: string) =>
+    other === key || isKit(other) || (isTool ? other.startsWith(`@${key}`) : word.test(other));
   if (entries.some((it) => isHeir(it.key)) || word.test(tooling) || word.test(scripts)) return true;
   const namesakes = await Promise.all([key, `.${key}`, `.${key}rc`, `${key}.config`].map((it) => evidence.named(it)));
   if (namesakes.flat().some((path) => !isSample(path))) return true;

@@ -181,7 +181,8 @@ function runtimeNames({ path, place, passage }: Mention, evidence: Evidence): st
   // Code that uses a place deep in a tool's folder spells more of it than a name such as `SKILL.md`.
   if (top.startsWith('.') && evidence.entry(top) && path.split('/').length > 3)
     return [bareOf(path).split('/').slice(-2).join('/')];
-  const file = RUNTIME_FILE.test(path) ? [lastPart(path)] : [];
+  // A loader looks for a program of one name in each plugin's folder.
+  const file = RUNTIME_FILE.test(path) || (next === undefined && isProgram(path)) ? [lastPart(path)] : [];
   if (next === undefined || isProgram(path) || USUAL_TOP.test(path) || !/^\.?\w/.test(top)) return file;
   if (top.startsWith('.')) return path.endsWith('/') || !evidence.entry(top) ? [top, ...file] : file;
   // A tree, or a list that describes one folder in each item, is a map of this project.

@@ -1,6 +1,6 @@
 import { claimAt, finder, inCommit, type Proof, quote, type Subject } from './candidate';
 import { type Command, commandsIn } from './commands';
-import { holdsWord } from './definitions';
+import { holdsWord, isSpelled } from './definitions';
 import type { Evidence } from './evidence';
 import type { Claim } from './model';
 import { asOf, excuse, excuseForUnseen, stanceAt } from './stance';
@@ -51,10 +51,12 @@ async function judgeTask({ claim, command, files }: Call, subject: Subject, evid
   for (const path of paths) {
     const former = await evidence.before(path, name);
     if (!former || !declared.test(former.text)) continue;
-    // It may have moved to a file of its own, or to one that is included under the first part of its name.
+    // It may have moved to a file of its own, or to one that is included, perhaps under the first part of its name.
     const last = name.split(':').at(-1) ?? '';
     const homes = await Promise.all([last, ...files].map((each) => evidence.named(each.toLowerCase())));
     if (homes.flat().some((home) => !paths.includes(home) && /task/i.test(home))) return undefined;
+    if (texts.some((text = '') => /^includes *=/m.test(text)) && isSpelled(await evidence.usage(name)))
+      return undefined;
     const stance = stanceAt(command.passage, claim.span);
     const problem = `${quote(path)} has no task ${quote(name)}; it was removed ${inCommit(former.commit)}.`;
     const info = asOf(stance).info || (await mayTellOfIt({ ...command, claim }, former.commit, subject, evidence));

@@ -13,7 +13,7 @@ import { isEntry, whenWritten } from './written';
 
 /** A dependency's version, against the manifests: "React 18", `zod@3.22.4`, "| vite | ^5.1 |". */
 export const findVersions = finder(
-  (passages) => passages.filter(({ code, text }) => !code && /\d/.test(text)).flatMap(statementsIn),
+  (passages) => passages.filter((it) => (it.code ? isQuotedManifest(it) : /\d/.test(it.text))).flatMap(statementsIn),
   judgeVersion,
 );
 
@@ -84,6 +84,11 @@ function statementsIn(passage: Passage): Statement[] {
       },
     ];
   });
+}
+
+/** A line of a package.json in a code block. */
+function isQuotedManifest({ code, text }: Passage): boolean {
+  return code?.language === 'json' && /^\s*"[\w@./-]+": "[\^~]?\d+\.[\d.]+",?\s*$/.test(text);
 }
 
 function listsVersions({ lead, section }: Passage): boolean {
@@ -187,9 +192,9 @@ async function judgeVersion(statement: Statement, subject: Subject, evidence: Ev
   const inUse = /\..*\./.test(known) ? known : claim.text.replace(version, known);
   if (known !== version && holdsWord(passage.text, inUse))
     return unknown('The text compares it with the version in use.', 'compared');
-  // Running text may speak of another package. An image is only one of the machines that a project runs on.
+  // Running text may speak of another package, and a sample of another project. An image is only one of the machines that a project runs on.
   const isOnlyImages = !isImage && comparable.every(({ path }) => lastPart(path) === 'Dockerfile');
-  const isLoose = subject.genre === 'context' && (isOnlyImages || !isEntry(statement));
+  const isLoose = subject.genre === 'context' && (isOnlyImages || !isEntry(statement) || passage.code !== undefined);
   const isLikely =
     subject.genre === 'guide' ||
     (subject.genre === 'context' && isOfAFeature(statement)) ||

@@ -68,9 +68,11 @@ export function isPointedAt({ passage, claim }: Placed): boolean {
 /** Whether a claim heads an item, a row or a paragraph, alone or with others, follows its title, or is one of a list in brackets. */
 export function isListed({ passage: { text, start }, claim }: Placed): boolean {
   const [before, after] = [text.slice(0, claim.span.start - start), text.slice(claim.span.end - start)];
+  // Markdown takes a list that is indented under a plain line for more of that line.
+  const line = before.slice(before.lastIndexOf('\n') + 1);
   return (
     (/^[*`]*$/.test(before) && /^[*`]*:/.test(after)) ||
-    /^\s*(?:[-*+|]|\d+\.) +(?:\*\*[^*`]+\*\*\W+|(?:`[^`]+`(?:,| [/+]) )+)?[*`]*$/.test(before) ||
+    /^\s*(?:[-*+|]|\d+\.) +(?:\*\*[^*`]+\*\*\W+|(?:`[^`]+`(?:,| [/+]) )+)?[*`]*$/.test(line) ||
     /^#+ [^`(]+\(`$/.test(before) ||
     matchesIn(text, /\((?:`[^`]+`, ){2,}`[^`]+`\)/g).some(([list]) => list.includes(claim.text))
   );

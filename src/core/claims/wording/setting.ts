@@ -219,7 +219,7 @@ const EXAMPLES: readonly Rule<'example'>[] = [
   {
     id: 'given-as-an-example',
     says: 'example',
-    before: /\b(?:e\.g|for instance|examples?\b|such as|like\b|say\b|i\.e)|例/,
+    before: /\b(?:e\.g|for instance|examples?\b|such as|like\b|say\b|i\.e)(?![^(]*\))|例/,
     example: 'Tests sit beside the code, e.g. `X`.',
     counter: 'Tests sit in `X`.',
   },
