@@ -84,10 +84,12 @@ const CHOICE = wording`\b<chooses>|^(?:<program>|\x60[^\x60]+\x60)(?: only)?, $`
 const CONDITION = wording`(?:^|[.;!?] )(?!<emphasis>|for now)<limit> [^.;!?]*$`;
 /** What a choice is made for: "Use yarn in the app, not npm", "Run evals with …", "The frontend uses …". */
 const OCCASIONS = [
-  wording`\b<chooses> \S+(?: \S+)? (?!<emphasis>|with)<limit> (?:the )?(?!<whole>)(\w+)`,
+  wording`\b<chooses> \S+(?: \S+)? (?!<emphasis>|with)<limit> (?:the )?(?!<whole|packages>)(\w+)`,
   wording`\brun (?:the )?(?!<whole>)(\w+) (?:\w+ )?with `,
   wording`^\W*(?!(?:\w+ )?<bound|project|recommends>)(\w+) (?:\S+ ){0,3}?(?:uses|must be run|(?<=s )run)\b`,
 ];
+/** A title says so too: "Standalone mode: use …". */
+const TITLE = wording`(?:^|[.;!?] )\W*(?!<notice|packages|bound>)(\w+)[^\s:]*(?: [^\s:]+){0,2}: [^.;:!?]*$`;
 const NEGATED = wording`\b(?:<forbids|avoids|insteadOf>)(?:(?![,;:.!?] |[–—]| - ).)*$`;
 const FORBIDS_SOMETHING = wording`\b<forbids|avoids|insteadOf|fixed>`;
 
@@ -108,11 +110,15 @@ const BRANCH = wording`^(?:\x60[\w./-]+\x60|<branch>)(?: branch)?`;
 const IF_ASKED = wording`^ (?:without (?:first )?<leave>|(?:unless|until|when|if|after) <asker>)`;
 const EMPHASIS = wording`^(?: <emphasis|folder|alone>)*`;
 const CLAUSE_END = wording`^(?:\s*(?:[.,;:!?](?!\w)|[()–—]|$)| --? | <reason|insteadOf>)`;
-const LIMIT = wording`^(?: <limit>|,? <except>| without \x60?-|,[^.;]* unless )`;
+const LIMIT = wording`^(?: <limit>| \((?:the )?(?:full|whole)\b|,? <except>| without \x60?-|,[^.;]* unless )`;
 const ASIDE = wording`^ \([^)]*\)|^,? or any other \w+(?: (?!<limit>)\w+)?`;
 const EXCEPTION = wording`^, (?:except|unless)\b`;
 const ASKED_FOR = wording`(?<!\byou )\b<run|use|edit|recommends|creates> (?:<whole> )*$`;
 const LEFT_OUT = wording`\b(?:<except>|without|<forbids> stop) (?:<whole> )*$`;
+/** "Never merge, drop or reorder the claims" is about the claims. */
+const MORE_VERBS = wording`^(?:, \w+)+,? or \w+ \w`;
+/** In "`TODO(0)`: never merge", the title is what is not merged. */
+const MARKED_TITLE = wording`\x60: $`;
 const JOINT = wording`^,? (?:or|and|nor|not even) |^, `;
 const APPROVED = wording`^ <approves>`;
 const CREATES = wording`(?<!<forbids> |or )\b<creates> (?:an? )?new\b`;
@@ -127,14 +133,17 @@ const startsWithProgram = (text: string) => has(PROGRAM, text) || has(WORD_PROGR
 function read(text: string, exists: Exists): { found: Found[]; others: string } {
   if (text.length > LONGEST) return { found: [], others: '' };
   const commands = (rest: string) => commandsIn(rest, () => has(OTHER_PROGRAM, text));
-  const forbidden = (rest: string) => editsIn(rest, exists) ?? commands(rest) ?? gitVerbsIn(rest);
+  const forbidden = (rest: string, before: string) =>
+    editsIn(rest, exists) ?? commands(rest) ?? gitVerbsIn(rest, before);
   const leads: [Wording, (rest: string, before: string) => Found | undefined][] = [
     [
       FORBIDS,
       (rest, before) =>
-        isOfAnother(text, before.length) || onlyLacks(before, text.slice(before.length)) ? undefined : forbidden(rest),
+        isOfAnother(text, before.length) || onlyLacks(before, text.slice(before.length))
+          ? undefined
+          : forbidden(rest, before),
     ],
-    [ASKS_BEFORE, (rest) => limited(forbidden(rest), true)],
+    [ASKS_BEFORE, (rest, before) => limited(forbidden(rest, before), true)],
     // "Don't use yarn instead of npm" forbids yarn alone.
     [INSTEAD, (rest, before) => (has(NEGATED, before) ? undefined : commands(rest))],
     [KEEP_OUT, (rest) => pathsIn(rest, exists)],
@@ -157,12 +166,10 @@ function read(text: string, exists: Exists): { found: Found[]; others: string } 
 
 /** Whether a command is turned down for one purpose only. "Run tests with …, not `bun test`" names the command's own. */
 function hasOccasion(before: string, commands: readonly string[]): boolean {
-  const clause =
-    before
-      .replace(/`[^`]*`/g, '`…`')
-      .split(/[.:;!?] | [–—-] /)
-      .at(-1) ?? '';
-  const occasions = OCCASIONS.flatMap((pattern) => [...clause.matchAll(pattern())]);
+  const words = before.replace(/`[^`]*`(?!:)/g, '`…`');
+  const clause = words.split(/[.:;!?] | [–—-] /).at(-1) ?? '';
+  const titles = has(CHOICE, clause) ? words.matchAll(TITLE()) : [];
+  const occasions = [...titles, ...OCCASIONS.flatMap((pattern) => [...clause.matchAll(pattern())])];
   const isOwn = (word = '') => commands.every((run) => run.split(' ').includes(word.toLowerCase().replace(/s$/, '')));
   return occasions.some(([, word]) => !isOwn(word));
 }
@@ -180,7 +187,8 @@ function onlyLacks(before: string, words: string): boolean {
   if (!/^no /i.test(words) || has(OPENING, before)) return false;
   const { command, isMarked } = commandAt(words.replace(/^no (?:more )?/i, ''));
   const isChoice = has(CHOICE, before) && !command.includes(' ');
-  return has(AS_OBJECT, before) || (!isMarked && startsWithProgram(command) && !isChoice);
+  const isRemark = startsWithProgram(command) ? !isChoice : before.endsWith('(');
+  return has(AS_OBJECT, before) || (!isMarked && isRemark);
 }
 
 function limited(found: Found | undefined, asks: boolean): Found | undefined {
@@ -281,7 +289,7 @@ function commandsIn(words: string, isAboutTools: () => boolean): Found | undefin
   return found && { ...found, isBare: / bare $/i.test(at(USE_VERB, words) ?? '') };
 }
 
-function gitVerbsIn(words: string): Found | undefined {
+function gitVerbsIn(words: string, before: string): Found | undefined {
   const { items, rest } = series(words, (text) => {
     for (const [verbs, ...values] of GIT_VERBS) {
       const verb = at(() => new RegExp(`^${anyOf(verbs, true)}`, 'i'), text);
@@ -291,7 +299,8 @@ function gitVerbsIn(words: string): Found | undefined {
   });
   const { branch, tail } = branchesIn(rest, items);
   // "Never commit secrets" is about what is committed.
-  return items.length > 0 ? followedBy({ run: items, branch }, tail, EXCEPTION) : undefined;
+  const hasObject = has(MORE_VERBS, tail) || (branch === undefined && has(MARKED_TITLE, before));
+  return items.length > 0 && !hasObject ? followedBy({ run: items, branch }, tail, EXCEPTION) : undefined;
 }
 
 function branchesIn(words: string, commands: readonly string[]): { branch?: string[]; tail: string } {

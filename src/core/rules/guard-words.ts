@@ -10,6 +10,10 @@ const GUARD_WORDS = {
   /** Who, or what small word, may stand before a prohibition that holds for the assistant. */
   bound: 'you|we|I|agent|agents|assistant|assistants|ai|claude|codex|copilot|gemini|and|but|so',
   project: 'project|repo|repository|codebase',
+  /** A title that says nothing of when a rule holds. */
+  notice: 'important|critical|note|rule|remember|reminder|warning|again|tooling|tools',
+  /** All that a package manager is for, so a choice that is made for these has no limit. */
+  packages: 'package|packages|dependency|dependencies',
   avoids: 'avoid|no|no more',
   asks: 'ask|check with|confirm with|wait for|let me',
   chooses: "use|uses|using|run|prefer|it's|we're on|we are on",

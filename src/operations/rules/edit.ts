@@ -39,7 +39,10 @@ export interface Added {
   readonly faults: readonly string[];
 }
 
-/** Writes a rule under Rules and its guard into the config, or keeps both personal. Adding it again replaces its guard. */
+/**
+ * Writes a rule under Rules and its guard into the config, or keeps both personal. A known rule keeps its guard, unless
+ * that is faulty or the input gives another.
+ */
 export async function addRule(input: RuleInput, context: Context): Promise<Added> {
   const text = cleanText(input.text, context);
   const id = ruleId(text);
