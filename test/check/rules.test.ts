@@ -141,6 +141,15 @@ describe('secrets', () => {
     }
   });
 
+  it('does not blank a word in a message because it is the development password too', async () => {
+    const text = 'Connect with `psql password=postgres`.\n\nRoles are in `src/postgres.ts`.\n';
+    const project = new Sandbox({ 'src/postgres.ts': 'export {};', 'CLAUDE.md': text });
+    project.git('rm', '-q', 'src/postgres.ts');
+    project.git('commit', '-qm', 'Drop roles');
+    const [{ message }] = await diagnostics(project);
+    assert.match(message, /^`src\/postgres\.ts` was deleted/);
+  });
+
   it("lets a context file give a development password, but not an issuer's key", async () => {
     const local = 'Local database: `postgres://app:devpass@localhost/app`, password: `devpass`\n';
     assert.deepEqual(await codes({ 'CLAUDE.md': local }), []);

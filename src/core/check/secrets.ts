@@ -1,4 +1,5 @@
 import type { DocumentKind } from '../document/model';
+import { applyEdits } from '../text/edits';
 import { REDACTED, type Secret } from '../text/secrets';
 import { type Finding, finding } from './finding';
 
@@ -21,9 +22,19 @@ function isSpecimen({ span: { start, end } }: Secret, text: string): boolean {
   return /(?:\.{3}|…)$/.test(word) || (word.startsWith('eyJ') && /^[\w-]+\.[\w-]+\.[\w-]{0,20}$/.test(word));
 }
 
-/** Takes every secret of a text out of a message about that text. */
+/**
+ * Takes every secret of a text out of a message about that text. A password such as `postgres`, which the text also
+ * uses as a word, stays: to blank the word would spoil the message and give the password away.
+ */
 export function concealer(text: string, secrets: readonly Secret[]): (message: string) => string {
-  const values = [...new Set(secrets.map(({ span }) => text.slice(span.start, span.end)))];
+  const open = applyEdits(
+    text,
+    secrets.map(({ span }) => ({ span, text: ' ' })),
+  );
+  const words = new Set(secrets.length > 0 ? open.match(/[a-z]+/g) : []);
+  const values = [...new Set(secrets.map(({ span }) => text.slice(span.start, span.end)))].filter(
+    (it) => !words.has(it),
+  );
   // A file full of secrets has as many findings, nearly all in the same words.
   const done = new Map<string, string>();
   return (message) => {
