@@ -135,6 +135,29 @@ describe('the handover', () => {
     assert.deepEqual(steps(handover), ['done Store cents', 'open Migrate']);
   });
 
+  it('drops a decision or a direction once the user has done away with what it chose', () => {
+    const chores = Array.from({ length: 14 }, (_, n) => [
+      said(`Add a fare table for zone ${n}`),
+      replied('Added.'),
+      ENDED,
+    ]);
+    const told = (choice, request) =>
+      after([[said(GOAL), ...choice, ENDED, said(request), edited('icons.go'), ENDED, ...chores.flat()]]).text;
+    const decision = [replied('We decided to draw the icons as SVG rather than PNG.')];
+    for (const request of [
+      'Remove the svgs',
+      'Actually, get rid of the SVG icons, they blur',
+      'Could you replace SVG with a font?',
+      'Use a font instead of SVG',
+    ])
+      assert.doesNotMatch(told(decision, request), /We decided/, request);
+    for (const request of ['Remove the PNGs', 'Do not remove the svgs', 'Remove the SVG logo', 'Should we drop SVG?'])
+      assert.match(told(decision, request), /We decided/, request);
+    const direction = [ENDED, said('Keep the old column')];
+    assert.match(told(direction, 'Drop the old index'), /Keep the old column/);
+    assert.doesNotMatch(told(direction, 'Now drop the old column'), /Keep the old column/);
+  });
+
   it('keeps a question until somebody speaks to it', () => {
     const first = [said(GOAL), edited('fare.go'), replied('Should refunds round toward zero?'), ENDED];
     assert.deepEqual(after([first, [said('Name the column cents')]]).questions, ['Should refunds round toward zero?']);

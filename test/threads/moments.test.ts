@@ -37,6 +37,16 @@ describe('the moment at which a thread is told', () => {
     assert.doesNotMatch((await project.call('handover')).context, /fare/i);
   });
 
+  for (const request of ['Implement a cache for avatars', 'Fix 404 on the login page', 'Next.js 16 upgrade'])
+    it(`is not ${JSON.stringify(request)}, which only starts as an answer does`, async () => {
+      await work('a', FARES);
+      assert.doesNotMatch((await work('b', [request, 'site.js', 'It is in place.'])).told, /since the bank does so/);
+      assert.deepEqual(
+        (await threads()).map(({ goal }) => goal),
+        [request, FARES[0]],
+      );
+    });
+
   it('is not a start a week after a prompt that was never answered, unless it left edits', async () => {
     await work('a', FARES.slice(0, 2));
     await driven(project, 'b').prompt(ICON[0]);

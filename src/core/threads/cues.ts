@@ -118,11 +118,14 @@ export const REPLY_CUES = {
   },
 } as const satisfies Record<string, Cue>;
 
+/** What follows the label of an option. In "implement a cache" and "use 2 spaces" there is no label. */
+const AFTER_LABEL = String.raw`(?= ?(?:$|[,.;:!?)&+–—-](?![a-z])|\b(?:and|or|but|then|please|too|first|only|for|with|one|two|option|issue)\b))`;
+
 export const REQUEST_CUES = {
   /** Means nothing without the reply before it. */
   assent: {
     pattern: new RegExp(
-      String.raw`^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct|lgtm|sounds good|go ahead|go for it|do (?:that|both|them|all)|please do|let['’]s do that|proceed|ja|oui|sí|да)(?![\wÀ-ӿ])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:#?\d|[A-D]\b|first|second|last|it\b|th(?:at|is|em|ose|ese)${NO_LETTER}*$|all${NO_LETTER}*$)|#?\d${NO_LETTER}*$)`,
+      String.raw`^(?:(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|no(?:pe)?|both|all (?:\w+|of them)$|agreed?|correct(?! \w)|lgtm|sounds good|go ahead|go for it|do (?:that|both|them|all(?! \w+s\b))|please do|let['’]s do that|proceed|ja|oui|sí|да)(?![\wÀ-ӿ])|好|はい|(?:(?:please|just|let['’]s) )?(?:fix|do|implement|apply|go with|use|option|take) (?:(?:option|all|only|the) )*(?:(?:#?\d\d?|[A-D]|first|second|last)${AFTER_LABEL}|(?<=option )[\dA-D]\b|#\d\b|it\b|th(?:at|is|em|ose|ese)${NO_LETTER}*$|all${NO_LETTER}*$)|#?\d${NO_LETTER}*$)`,
       'i',
     ),
     example: 'fix 1-3',
@@ -131,7 +134,7 @@ export const REQUEST_CUES = {
   /** Asks to go on with the work that was handed over. */
   goOn: {
     pattern: new RegExp(
-      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]?s|now)\b[,.!]? *)*(?:$|continue|carry on|go on|keep going|resume|pick up|next\b|finish (?:it|up|the (?:work|rest))|where (?:were|are|did) we|what(?:['’]s| is) (?:next|left|the status)|weiter|mach weiter|contin[uú]a|sigue|继续|繼續|続け|続き|계속|продолж)`,
+      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]?s|now)\b[,.!]? *)*(?:$|(?:continue|carry on|go on|keep going|(?:resume|pick up)(?=[,.!]| from | where |(?: \S+){0,3}$)|next(?=(?: (?:step|task|one|please|\d+))*\W*$)|finish (?:it|up|the (?:work|rest))|where (?:were|are) we(?! \w+ing)|where did we (?:stop|leave)|what(?:['’]s| is) (?:next|left|the status(?! code))|weiter(?:machen)?|mach weiter|contin[uú]ar?|sigue)\b|继续|繼續|続け|続き|계속|продолж)`,
       'i',
     ),
     example: 'Please continue where we left off',
@@ -155,6 +158,13 @@ export const REQUEST_CUES = {
       /(?:^|[.!] )(?:(?:no|ok(?:ay)?|actually|btw|fyi|please)\b[,.:!]? )*(?:(?:th(?:at|is|e|ose|ese)|our|your|all(?: of)?(?: th(?:e|ose|ese))?) (?:old |whole )?(?:plan|to-?do list|to-?dos|steps) (?:is|are|was|were|ha(?:s|ve) been) (?:all |already |now |long )*(?:finished|done|completed?|over|obsolete|cancell?ed|dropped)|(?:(?:we|I)(?:['’]ve| have)? (?:already )?(?:finished|completed|dropped)|forget|drop|scrap|cancel) (?:about )?th(?:at|is|e) (?:old |whole )?(?:plan|to-?do list))(?: already| now)?(?:$|[.!;:]|,(?! (?:but|except|apart|right)\b))/i,
     example: 'That plan is finished.',
     counter: 'Tell me when the plan is finished',
+  },
+  /** Does away with what it goes on to name. */
+  dismisses: {
+    pattern:
+      /(?:^|[.,;:!] )(?:(?:please|now|actually|just|let['’]s|(?:can|could) you) )*(?:remove|delete|drop|get rid of|replace|stop using|(?:don['’]t|do not) use|use [^.,;?]{1,40} instead of) /i,
+    example: 'Actually, remove the old column',
+    counter: 'Do not remove the old column',
   },
   /** Opens a conversation, and asks for nothing yet. */
   greeting: {
@@ -189,7 +199,7 @@ export const REQUEST_CUES = {
   /** A chore, which says nothing of what the work is for. */
   routine: {
     pattern: new RegExp(
-      String.raw`^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|did you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push)|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again|rebase|merge(?= it| that| the (?:PR|branch)|${NO_LETTER}*$)|(?:update|sync|merge) (?:from|with) (?:\w+ ){0,2}(?:main|master|upstream|branch \S+))\b.{0,30}$`,
+      String.raw`^(?:(?:please|ok(?:ay)?|yes|now|good|great|then|and|let['’]s|can you|could you|did you|go ahead and)\b[,.!]? *)*(?:\/?(?:git )?(?:commit|push(?! notif))|git \w+|(?:re-?)?run (?:the |all )?(?:tests?|lint)|(?:create|open|draft|make) (?:a |the )?(?:draft )?(?:PR|pull request)|thanks?|try again|rebase|merge(?= it| that| the (?:PR|branch)|${NO_LETTER}*$)|(?:update|sync|merge) (?:from|with) (?:\w+ ){0,2}(?:main|master|upstream|branch \S+))\b.{0,30}$`,
       'i',
     ),
     example: 'ok, commit and push',

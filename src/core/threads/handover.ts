@@ -3,6 +3,7 @@ import { withRun } from '../record/runs/standing';
 import { type Cue, fits, REPLY_CUES, REQUEST_CUES } from './cues';
 import { describeAction } from './lines';
 import type { CheckRun, Handover } from './model';
+import { type Dismissed, dismissedIn } from './overruled';
 import { mergeSteps, tickByWords } from './plans';
 import { proposalIn, questionsIn } from './requests';
 import { type Settled, withoutSettled } from './settled';
@@ -106,12 +107,15 @@ function place(works: readonly Work[], end: string): Placed[] {
   const all = works.flatMap(({ session, rounds }) => rounds.map((turn) => ({ session, turn })));
   const placed: Placed[] = [];
   let [distance, isActedOn] = [0, false];
+  let dismissed: Dismissed[] = [];
   for (const [index, { session, turn }] of [...all.entries()].reverse()) {
     const answers =
       turn.answers ?? (turn.kind === 'assent' ? proposalIn(all[index - 1]?.turn, turn.request) : undefined);
     const gap = Date.parse(end) - Date.parse(turn.at);
     const isAgreed = placed[0]?.turn.kind === 'assent';
-    placed.unshift({ turn: { ...turn, answers }, session, age: placed.length, gap, distance, isActedOn, isAgreed });
+    const age = placed.length;
+    placed.unshift({ turn: { ...turn, answers }, session, age, gap, distance, isActedOn, isAgreed, dismissed });
+    dismissed = [...dismissed, ...dismissedIn(turn.request)];
     isActedOn ||= turn.edits === true && turn.ending === 'finished';
     distance += isTask(turn) && !turn.midTurn ? 1 : 0.4;
   }

@@ -1,5 +1,6 @@
 import { DAY } from '../text/words';
 import type { CheckRun, Exchange, Remark, Request } from './model';
+import { type Dismissed, isOverruled } from './overruled';
 import type { Passage } from './passages';
 import type { Round } from './work';
 
@@ -16,6 +17,8 @@ export interface Placed {
   readonly isActedOn: boolean;
   /** The next request takes up what it proposed. */
   readonly isAgreed: boolean;
+  /** What later requests did away with. */
+  readonly dismissed: readonly Dismissed[];
 }
 
 /** A lighter piece is more likely to mislead than to help, however much room there is. */
@@ -39,7 +42,9 @@ const WORTH: Readonly<Record<Passage['kind'], { now: number; lasting: number }>>
 /** The request that began the thread never fades. */
 export function weighRequest(placed: Placed, isOrigin: boolean): Request[] {
   const { turn, session, age, distance } = placed;
-  const { request, answers, directions, at } = turn;
+  const { request, answers, at } = turn;
+  const standing = turn.directions?.split(' … ').filter((each) => !isOverruled(each, placed.dismissed));
+  const directions = standing?.length ? standing.join(' … ') : undefined;
   if (request === '' || (age > 0 && turn.kind === 'go-on')) return [];
   if (age === 0) return [{ text: request, directions, answers, at, session, age, weight: 1 }];
   // A fault that was reported and then worked on is no longer a fact.
@@ -75,7 +80,7 @@ export function exchangeOf({ turn: { replies, ending }, age, distance }: Placed)
   return telling ? [{ age, outcome: telling.text }] : [];
 }
 
-/** The passages of a turn's replies, without those that a later run has outdated or a later request has answered. */
+/** The passages of a turn's replies, without those that a later run has outdated or a later request has answered or overruled. */
 export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remark[] {
   const { turn, session, age, distance } = placed;
   return turn.replies.flatMap(({ at, passages }, index) => {
@@ -95,6 +100,7 @@ export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remar
     return passages.flatMap((passage, position): Remark[] => {
       const { text, kind } = passage;
       if (isOutdated(passage) || (kind === 'question' && age > 0)) return [];
+      if (kind === 'decision' && isOverruled(text, placed.dismissed)) return [];
       // What the assistant was about to do matters only until it does the next thing.
       const isAnnounced = kind === 'narration' || kind === 'aside';
       if (kind === 'narration' && (back > (turn.ending === 'finished' ? 0 : 1) || (age > 0 && !isReport))) return [];

@@ -4,6 +4,7 @@ import { choose } from '../../../src/core/threads/choose';
 import { findCompletionClaims } from '../../../src/core/threads/completion-claims';
 import { judgeCompletion, judgeFinishedTask } from '../../../src/core/threads/completion';
 import { fits, REPLY_CUES, REQUEST_CUES } from '../../../src/core/threads/cues';
+import { dismissedIn, isOverruled } from '../../../src/core/threads/overruled';
 import { passagesOf } from '../../../src/core/threads/passages';
 import { isPastedPlan, readPlan, remainingIn, tickByWords } from '../../../src/core/threads/plans';
 import { branchIn, isNamedBy, isSameWork, isTaskOf, keepsakesOf } from '../../../src/core/threads/proposals';
@@ -32,6 +33,8 @@ export function goesOnWith(text) {
 
 /** For the cues that several callers ask directly. */
 export const cue = (text, name) => fits({ ...REPLY_CUES, ...REQUEST_CUES, guess: GUESS }[name], text);
+
+export const overrules = (text) => isOverruled(text.split(' ⇒ ')[0], dismissedIn(text.split(' ⇒ ')[1]));
 
 export const why = (text, name) => fits(WHY_CUES[name], text);
 
