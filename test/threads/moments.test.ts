@@ -37,7 +37,13 @@ describe('the moment at which a thread is told', () => {
     assert.doesNotMatch((await project.call('handover')).context, /fare/i);
   });
 
-  for (const request of ['Implement a cache for avatars', 'Fix 404 on the login page', 'Next.js 16 upgrade'])
+  for (const request of [
+    'Implement a cache for avatars',
+    'Fix 404 on the login page',
+    'Next.js 16 upgrade',
+    'No results page is blank',
+    'Add a dark mode and make it the default',
+  ])
     it(`is not ${JSON.stringify(request)}, which only starts as an answer does`, async () => {
       await work('a', FARES);
       assert.doesNotMatch((await work('b', [request, 'site.js', 'It is in place.'])).told, /since the bank does so/);
@@ -58,7 +64,12 @@ describe('the moment at which a thread is told', () => {
     assert.doesNotMatch(start, /favicon/);
   });
 
-  for (const request of ['Can you continue?', 'Claude has hit its limit. Please pick up where it left off.'])
+  for (const request of [
+    'Can you continue?',
+    'Yes, and round the old stored fares too',
+    'Yes, go ahead',
+    'Claude has hit its limit. Please pick up where it left off.',
+  ])
     it(`is ${JSON.stringify(request)}, which is no goal`, async () => {
       await work('a', FARES);
       const next = driven(project, 'b', { by: 'codex' });

@@ -20,6 +20,8 @@ export interface Standpoint {
   readonly here: readonly Card[];
   /** On the default branch one task follows another, while a side branch is mostly about one thing. */
   readonly isTrunk: boolean;
+  /** The request follows a reply in its own session, so what sounds like a reaction is one. */
+  readonly followsReply?: boolean;
 }
 
 /** Scores run from 0 to about 1. A thread is clear when it reaches a `score`, and is `lead` times as good as the next. */
@@ -32,8 +34,8 @@ const MAYBE = 0.13;
 const BONUS = { latest: 0.04, side: 0.1 };
 /** How much a word counts in each of a card's classes. */
 const CLASSES = [1, 0.8, 0.55];
-/** In words: a request this short may lean on its branch, and a long one needs a smaller share of them. */
-const WORDS = { leaning: 6, short: 10, long: 25, whole: 60, most: 150 };
+/** In words: a few make a subject, a short request may lean on its branch, and a long one needs a smaller share. */
+const WORDS = { own: 3, leaning: 6, short: 10, long: 25, whole: 60, most: 150 };
 /** A branch that has had so many threads, or has such a name, is worked on as the default one is. */
 const LASTING = { threads: 6, names: ['dev', 'develop', 'development'] };
 /** The words of going on, which name no subject. */
@@ -47,10 +49,16 @@ export function choose(request: string, cards: readonly Card[], standpoint: Stan
   if (fits(REQUEST_CUES.greeting, line)) return { goesOn: false, maybe: [] };
   const named = cards.find(({ id }) => request.includes(id));
   const kind = requestKind(line);
-  const saysGoOn = (kind !== 'task' && kind !== 'complaint') || fits(REQUEST_CUES.resumes, line);
-  if (named) return { goesOn: saysGoOn, clear: named, maybe: [] };
-  const terms = subjectOf(request).filter((term) => !saysGoOn || !GOING_ON.test(term));
+  const resumes = kind === 'go-on' || kind === 'routine' || fits(REQUEST_CUES.resumes, line);
+  if (named) return { goesOn: resumes || kind === 'assent', clear: named, maybe: [] };
+  const terms = subjectOf(request).filter((term) => !(resumes || kind === 'assent') || !GOING_ON.test(term));
   const latest = here.find(({ done }) => !done);
+  // "No results page is blank" only sounds like a reaction to the latest work, which has none of its words.
+  const isOwnSubject =
+    isTrunk &&
+    !standpoint.followsReply &&
+    terms.length >= WORDS.own &&
+    !terms.some((term) => latest?.terms.includes(` ${term} `));
 
   const ranked = rank(terms, cards)
     .map(({ card, score, shared }) => {
@@ -73,7 +81,7 @@ export function choose(request: string, cards: readonly Card[], standpoint: Stan
     .map(({ card }) => card);
   const leans =
     terms.length <= WORDS.leaning && (fits(REQUEST_CUES.pointsBack, line) || fits(REQUEST_CUES.correction, line));
-  if (saysGoOn || leans) {
+  if (resumes || ((kind === 'assent' || leans) && !isOwnSubject)) {
     const isNamed = best && kind !== 'routine' && (isClear || (kind === 'go-on' && best.shared * 2 > terms.length));
     return { goesOn: true, clear: isNamed ? best.card : latest, maybe: [] };
   }

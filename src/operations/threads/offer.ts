@@ -51,7 +51,7 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
   const choice = choose(
     request,
     cards.filter(({ id }) => id !== before.thread),
-    { here, isTrunk },
+    { here, isTrunk, followsReply: !isFirst },
   );
   if (isFirst && choice.goesOn && choice.clear && fits(REQUEST_CUES.endsPlan, request)) {
     // The words belong to that thread, and its handover would only list the steps again.
