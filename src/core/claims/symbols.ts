@@ -1,3 +1,4 @@
+import type { CodeBlock } from '../document/model';
 import { matchesIn } from '../text/matches';
 import { claimAt, finder, inCommit, lackOfHistory, type Proof, quote, type Subject, unknown } from './candidate';
 import { type Command, commandsIn } from './commands';
@@ -154,12 +155,13 @@ const WARNING =
 /** The names that a text's samples define themselves, and the samples that show what not to do. */
 function ownNamesOfSamples(passages: readonly Passage[]): Set<string | Passage> {
   const own = new Set<string | Passage>();
-  const samples = passages.filter(isCodeSample);
-  const contrasts = new Set(samples.filter(({ text }) => WARNING.test(text)).map(({ code }) => code));
-  for (const passage of samples) {
+  let warned: CodeBlock | undefined;
+  for (const passage of passages.filter(isCodeSample)) {
     for (const match of matchesIn(passage.text, DECLARED_NAME)) own.add(match[1] ?? match[2] ?? match[3] ?? '');
     for (const name of FROM_BESIDE.exec(passage.text)?.[1]?.match(/\w+/g) ?? []) own.add(name);
-    if (contrasts.has(passage.code)) own.add(passage);
+    if (WARNING.test(passage.text)) warned = passage.code;
+    else if (/^\s*(?:\/\/|#).*(?:\b(?:correct|good|after|right|instead)\b|✅)/i.test(passage.text)) warned = undefined;
+    if (warned === passage.code) own.add(passage);
   }
   return own;
 }
