@@ -27,11 +27,12 @@ function isSpecimen({ span: { start, end } }: Secret, text: string): boolean {
  * uses as a word, stays: to blank the word would spoil the message and give the password away.
  */
 export function concealer(text: string, secrets: readonly Secret[]): (message: string) => string {
+  if (secrets.length === 0) return (message) => message;
   const open = applyEdits(
     text,
     secrets.map(({ span }) => ({ span, text: ' ' })),
   );
-  const words = new Set(secrets.length > 0 ? open.match(/[a-z]+/g) : []);
+  const words = new Set(open.match(/[a-z]+/g));
   const values = [...new Set(secrets.map(({ span }) => text.slice(span.start, span.end)))].filter(
     (it) => !words.has(it),
   );

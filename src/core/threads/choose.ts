@@ -1,7 +1,7 @@
 import { flatten } from '../text/words';
 import type { Card } from './card';
 import { fits, REQUEST_CUES } from './cues';
-import { requestKind, subjectOf } from './subjects';
+import { isOtherSubject, requestKind, subjectOf } from './subjects';
 
 /** What a request has to do with earlier work. */
 export interface Choice {
@@ -34,8 +34,8 @@ const MAYBE = 0.13;
 const BONUS = { latest: 0.04, side: 0.1 };
 /** How much a word counts in each of a card's classes. */
 const CLASSES = [1, 0.8, 0.55];
-/** In words: a few make a subject, a short request may lean on its branch, and a long one needs a smaller share. */
-const WORDS = { own: 3, leaning: 6, short: 10, long: 25, whole: 60, most: 150 };
+/** In words: a request this short may lean on its branch, and a long one needs a smaller share of them. */
+const WORDS = { leaning: 6, short: 10, long: 25, whole: 60, most: 150 };
 /** A branch that has had so many threads, or has such a name, is worked on as the default one is. */
 const LASTING = { threads: 6, names: ['dev', 'develop', 'development'] };
 /** The words of going on, which name no subject. */
@@ -50,15 +50,13 @@ export function choose(request: string, cards: readonly Card[], standpoint: Stan
   const named = cards.find(({ id }) => request.includes(id));
   const kind = requestKind(line);
   const resumes = kind === 'go-on' || kind === 'routine' || fits(REQUEST_CUES.resumes, line);
-  if (named) return { goesOn: resumes || kind === 'assent', clear: named, maybe: [] };
-  const terms = subjectOf(request).filter((term) => !(resumes || kind === 'assent') || !GOING_ON.test(term));
+  const saysGoOn = resumes || kind === 'assent';
+  if (named) return { goesOn: saysGoOn, clear: named, maybe: [] };
+  const terms = subjectOf(request).filter((term) => !saysGoOn || !GOING_ON.test(term));
   const latest = here.find(({ done }) => !done);
   // "No results page is blank" only sounds like a reaction to the latest work, which has none of its words.
-  const isOwnSubject =
-    isTrunk &&
-    !standpoint.followsReply &&
-    terms.length >= WORDS.own &&
-    !terms.some((term) => latest?.terms.includes(` ${term} `));
+  const isKnown = (term: string) => latest?.terms.includes(` ${term} `) === true;
+  const isOwnSubject = isTrunk && !standpoint.followsReply && isOtherSubject(terms, isKnown, 0);
 
   const ranked = rank(terms, cards)
     .map(({ card, score, shared }) => {

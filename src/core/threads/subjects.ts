@@ -35,13 +35,17 @@ export function tellingIn(whole: string): string[] {
   ];
 }
 
+/** Whether these words are enough for a subject, and at most `share` of them are a thread's. */
+export function isOtherSubject(terms: readonly string[], isKnown: (term: string) => boolean, share: number): boolean {
+  return terms.length >= 3 && terms.filter(isKnown).length <= share * terms.length;
+}
+
 /**
  * Whether a request may be about something else than a thread that has these words: it can stand alone, and at most
  * `share` of its own words are among them. In doubt it stays, since cutting one piece of work in two loses more.
  */
 export function leavesSubject(request: string, isKnown: (term: string) => boolean, share: number): boolean {
-  const terms = subjectOf(request);
-  if (terms.length < 3 || terms.filter(isKnown).length > share * terms.length) return false;
+  if (!isOtherSubject(subjectOf(request), isKnown, share)) return false;
   const line = request.slice(0, 300).replace(/\s+/g, ' ');
   const kind = requestKind(line);
   const { pointsBack, correction, wrapsUp, resumes } = REQUEST_CUES;

@@ -43,9 +43,9 @@ const WORTH: Readonly<Record<Passage['kind'], { now: number; lasting: number }>>
 export function weighRequest(placed: Placed, isOrigin: boolean): Request[] {
   const { turn, session, age, distance } = placed;
   const { request, answers, at } = turn;
+  if (request === '' || (age > 0 && turn.kind === 'go-on')) return [];
   const standing = turn.directions?.split(' … ').filter((each) => !isOverruled(each, placed.dismissed));
   const directions = standing?.length ? standing.join(' … ') : undefined;
-  if (request === '' || (age > 0 && turn.kind === 'go-on')) return [];
   if (age === 0) return [{ text: request, directions, answers, at, session, age, weight: 1 }];
   // A fault that was reported and then worked on is no longer a fact.
   const isMended =
