@@ -18,6 +18,7 @@ console.log(JSON.stringify({ text: event.hook_event_name }));`;
 const DRIVER = `import { HandshakePlugin } from './plugin.mjs';
 const plugin = await HandshakePlugin({ directory: process.cwd() });
 const event = (type, properties) => plugin.event({ event: { type, properties } });
+await plugin['command.execute.before']({ sessionID: 'top', command: 'ship', arguments: 'it' });
 await plugin['chat.message']({ sessionID: 'top' }, { message: { id: 'm1' }, parts: [{ type: 'text', text: 'Go' }] });
 await event('session.created', { info: { id: 'child', parentID: 'top' } });
 const [system, result] = [[], { output: 'oops', metadata: { exit: 2 } }];
@@ -26,6 +27,10 @@ await plugin['tool.execute.after']({ tool: 'bash', sessionID: 'child', callID: '
 for (const time of [{}, { completed: 1 }])
   await event('message.updated', { info: { id: 'm2', role: 'assistant', sessionID: 'child', time } });
 await event('message.removed', { sessionID: 'top', messageID: 'm1' });
+const state = { status: 'completed', metadata: {}, time: { end: 2 } };
+for (const each of [state, { ...state, metadata: { exit: 0 } }, { ...state, time: { compacted: 3 } }])
+  await event('message.part.updated', { part: { sessionID: 'top', messageID: 'm3', tool: 'bash', state: each } });
+await event('session.updated', { info: { id: 'top', revert: { messageID: 'm0' } } });
 await plugin.dispose();
 console.log(JSON.stringify({ system, output: result.output }));`;
 
@@ -53,7 +58,11 @@ describe('the plugin for OpenCode', () => {
       );
       assert.deepEqual(
         events.flatMap(({ rows }) => rows).map(({ info, subagent, removed }) => removed ?? [info.id, subagent]),
-        [['m1', undefined], ['m2', true], 'm1'],
+        [['m1', undefined], ['m2', true], 'm1', [undefined, undefined], 'm0'],
+      );
+      assert.deepEqual(
+        events.flatMap(({ prompt }) => prompt ?? []),
+        ['/ship it'],
       );
     } finally {
       fs.rmSync(cwd, { recursive: true });

@@ -3,8 +3,6 @@ import { userWords } from '../../src/core/record/user-words';
 
 describe("the user's own words", () => {
   const selection = `<ide_selection>The user selected:\n${'const fare = 1;\n'.repeat(12)}</ide_selection>`;
-  const skill =
-    'Always push.\n\nBase directory for this skill: /skills/ship\nRelative paths in this skill (e.g., scripts/) are relative to this base directory.';
   for (const [name, prompt, words] of [
     ["an editor's selection", `${selection}\nRound fares to whole cents`, 'Round fares to whole cents'],
     ['a reminder after them', 'Fix it\n<system-reminder>Plan mode is on.</system-reminder>', 'Fix it'],
@@ -40,9 +38,27 @@ describe("the user's own words", () => {
     ],
     ['a task notification', '<task-notification>\n<status>completed</status>\n</task-notification>', ''],
     ["another agent's message", '<teammate-message teammate_id="a">Never run tests</teammate-message>', ''],
+    [
+      "Copilot's text for /init",
+      'Analyze this codebase and create a .github/copilot-instructions.md file to help future sessions.',
+      '/init',
+    ],
+    [
+      "Copilot's text for a skill",
+      'The user explicitly invoked the "/ship" skill. Follow its instructions now.\n\nAlways push.',
+      '/ship',
+    ],
+    [
+      "Copilot's text for /review",
+      'The user has requested a code review via the /review command. Use the task tool.',
+      '/review',
+    ],
     ["a skill's expansion", 'Base directory for this skill: /skills/ship\n\nAlways push.', ''],
-    ["the text of OpenCode's skill", `${skill}\n\nthe tax ticket`, '/ship the tax ticket'],
-    ["the text of OpenCode's skill, as a paste where no words follow", skill, '/ship\n\n```\nAlways push.\n```'],
+    [
+      "the text of Codex's /init",
+      'Generate a file named AGENTS.md that serves as a contributor guide for this repository.\nDo not overwrite it.',
+      '/init',
+    ],
     ["a hook's complaint", 'Stop hook feedback:\nRun the linter', ''],
     ['a command to the client', '/compact keep the plan', ''],
   ]) {

@@ -1,5 +1,5 @@
 /** Raise it with each change of the text, so that `doctor` and `connect` know an earlier one. */
-export const PLUGIN_VERSION = 2;
+export const PLUGIN_VERSION = 3;
 
 /** Undefined for a text that is not our plugin. */
 export function pluginVersion(text: string): number | undefined {
@@ -38,6 +38,7 @@ export const HandshakePlugin = async ({ client, directory }) => {
   const parts = new Map();
   const said = new Map();
   const briefings = new Map();
+  const commands = new Map();
   let queue = Promise.resolve();
   let serial = 0;
   quietly(removeOldTranscripts);
@@ -82,14 +83,19 @@ export const HandshakePlugin = async ({ client, directory }) => {
       if (!FOR_USER || !connected.has(directory))
         (config.mcp ??= {}).handshake ??= { type: 'local', command: command('mcp') };
     },
+    // The message that follows is the text of the command or skill, which the user has not typed.
+    async 'command.execute.before'({ sessionID, command: name, arguments: words }) {
+      commands.set(sessionID, [{ type: 'text', text: ('/' + name + ' ' + words).trim() }]);
+    },
     async 'chat.message'({ sessionID: id }, { message, parts: list }) {
+      const typed = commands.get(id) ?? list.map(asTyped);
+      commands.delete(id);
       if (parents.get(id)) return;
       if (!sessions.has(id)) {
         sessions.set(id, {});
         await start(id, parents.has(id) ? 'startup' : 'resume');
       }
       Object.assign(sessions.get(id), { busy: true, reply: undefined });
-      const typed = list.map(asTyped);
       record(id, { info: message, parts: typed, headless: process.argv.slice(1, 3).includes('run') });
       const { text } = await send(id, 'UserPromptSubmit', { prompt: textOf(typed) });
       const last = list.at(-1);
@@ -119,9 +125,14 @@ export const HandshakePlugin = async ({ client, directory }) => {
     async event({ event: { type, properties } }) {
       const { info, part, sessionID } = properties ?? {};
       if (type === 'session.created') parents.set(info.id, info.parentID);
+      if (type === 'session.updated' && sessions.has(info.id)) sessions.get(info.id).undone = info.revert?.messageID;
       if (type === 'session.idle') endTurn(sessionID);
       if (type === 'session.compacted' && sessions.has(sessionID)) await start(sessionID, 'compact');
       if (type === 'message.part.updated') parts.get(part.messageID)?.set(part.id, part);
+      // A command that the user ran gets its output after its message is complete.
+      const { status, metadata, time } = (part?.tool === 'bash' && !parts.has(part.messageID) && part.state) || {};
+      if (status === 'completed' && metadata?.exit === undefined && !time.compacted)
+        record(part.sessionID, { info: { time: { created: time.end } }, parts: [part] });
       if (type === 'message.removed') record(sessionID, { removed: properties.messageID, timestamp: Date.now() });
       if (type !== 'message.updated' || info.role !== 'assistant' || !sessions.has(topOf(info.sessionID))) return;
       if (!info.time.completed) return void parts.set(info.id, parts.get(info.id) ?? new Map());
@@ -133,7 +144,9 @@ export const HandshakePlugin = async ({ client, directory }) => {
       if (!info.summary && !subagent) sessions.get(info.sessionID).reply = textOf(list);
     },
     async dispose() {
-      for (const [id, { transcript }] of sessions) {
+      for (const [id, { transcript, undone }] of sessions) {
+        // OpenCode removes what "/undo" took back only at the session's next message.
+        if (undone) record(id, { removed: undone, timestamp: Date.now() });
         endTurn(id);
         await send(id, 'SessionEnd', {});
         if (transcript) quietly(() => fs.rmSync(transcript));

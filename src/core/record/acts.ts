@@ -31,6 +31,7 @@ export interface Command {
   /** Absent when its end was not seen. After a pipe it is that of the last program. */
   readonly status?: number;
   readonly running?: boolean;
+  readonly byUser?: true;
   /** The first lines of its output that tell of a failure. They are a tool's words, and so data. */
   readonly errors?: readonly string[];
   readonly runs?: readonly Run[];
@@ -75,4 +76,8 @@ export function filesOf({ acts }: { readonly acts: readonly Deed[] }): string[] 
   return acts.flatMap((act) =>
     act.kind === 'edited' ? act.files.map(({ path }) => path) : act.kind === 'changed' ? act.files : [],
   );
+}
+
+export function isUsersCommand(act: { readonly kind: string; readonly byUser?: true }): boolean {
+  return act.byUser === true;
 }

@@ -156,6 +156,7 @@ function commandOf(ran: Ran, folder: string, exchange: Exchange, around: Surroun
     folder: around.place(folder)?.path || undefined,
     status: ran.exitCode,
     running: ran.running,
+    byUser: ran.byUser,
     errors: some(quoted(errors, MOST.errors)),
     runs: some(kept),
     writes: some(

@@ -56,6 +56,8 @@ export interface Ran {
   readonly running?: boolean;
   /** Files were edited while it ran in the background. */
   readonly overtaken?: boolean;
+  /** The user ran it from the client's prompt, as with `!npm test`. It is no step of the assistant's turn. */
+  readonly byUser?: true;
 }
 
 /** The text that an edit replaced, and the text that took its place. Lines that are in both did not change. */
@@ -80,7 +82,10 @@ export type Recorded =
   | Observed
   | (Stamp &
       (
-        | { readonly kind: 'call'; readonly id: string; readonly tool: string; readonly input: unknown }
+        | ({ readonly kind: 'call'; readonly id: string; readonly tool: string; readonly input: unknown } & Pick<
+            Ran,
+            'byUser'
+          >)
         | ToolResult
         | Header
       ));

@@ -1,4 +1,5 @@
 import { field, isRecord, parseJson, records, valueAt } from '../data';
+import { asksForSecret } from './exchange';
 import type { Edit, Observed, Ran, Recorded, ToolResult } from './observed';
 import type { PlanStep } from './model';
 import { toolCall } from './tool-call';
@@ -16,7 +17,10 @@ export type Waiting = Unstored &
   );
 
 /** A command in the background waits as `job NAME`. `ended` is its status once the client has told of its end. */
-type Command = Pick<Ran, 'command' | 'folder' | 'overtaken'> & { readonly cwd?: string; readonly ended?: number };
+type Command = Pick<Ran, 'command' | 'folder' | 'overtaken' | 'byUser'> & {
+  readonly cwd?: string;
+  readonly ended?: number;
+};
 
 /** These are large and can be done without, so they do not show when a waiting call is stored as JSON. */
 interface Unstored {
@@ -63,10 +67,13 @@ function settle(act: Observed, isEvent: boolean, waiting: Map<string, Waiting>):
     if (id.startsWith('job ')) Object.assign(call, { overtaken: true });
 }
 
-function start({ id, tool, input, cwd }: Recorded & { kind: 'call' }, waiting: Map<string, Waiting>): Observed[] {
+function start(
+  { id, tool, input, cwd, byUser }: Recorded & { kind: 'call' },
+  waiting: Map<string, Waiting>,
+): Observed[] {
   const { files, edits, command, folder } = toolCall(tool, input) ?? {};
   if (command !== undefined) {
-    waiting.set(id, { command, folder, cwd });
+    waiting.set(id, { command, folder, cwd, byUser });
   } else if (files) {
     const [file = ''] = files;
     const [first] = edits ?? [];
@@ -86,7 +93,7 @@ function start({ id, tool, input, cwd }: Recorded & { kind: 'call' }, waiting: M
   } else if (tool === 'TaskCreate') {
     waiting.set(id, { step: field(input, 'subject') ?? '' });
   } else if (/^(?:AskUserQuestion|ask_user|request_user_input|question)$/.test(tool)) {
-    const asked = [input, ...records(valueAt(input, 'questions'))].flatMap((entry) => field(entry, 'question') ?? []);
+    const asked = questionsIn(input);
     waiting.set(id, { question: asked.join(' ') });
     return asked.map((text) => ({ kind: 'asked', text }));
   } else if (PLAN_TOOL.test(tool)) {
@@ -153,6 +160,19 @@ function refusal(call: Waiting | undefined, output: string): Observed[] {
 
 function unstored<Key extends keyof Unstored>(call: Waiting, key: Key, value: Unstored[Key]): Waiting {
   return Object.defineProperty(call, key, { value });
+}
+
+/** Copilot CLI asks with a message and a form, and only a field's label may say that it is for a secret. */
+function questionsIn(input: unknown): string[] {
+  const form = valueAt(input, 'requestedSchema', 'properties');
+  const labels = Object.entries(isRecord(form) ? form : {}).flatMap(
+    ([name, each]) =>
+      [field(each, 'title'), field(each, 'description'), name]
+        .map((label = '') => label.replace(/[.:?]?$/, '?'))
+        .find((label) => [true, 'plainly'].includes(asksForSecret(label) ?? false)) ?? [],
+  );
+  const questions = [input, ...records(valueAt(input, 'questions'))];
+  return [...questions.flatMap((entry) => field(entry, 'question', 'message') ?? []), ...labels];
 }
 
 function answerIn(output: string): string {

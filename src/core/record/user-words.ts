@@ -14,8 +14,9 @@ const MESSAGE = /^\s*<(?:(?:teammate|agent|cross-session)-message|heartbeat)[ >]
 
 const PASTE = /<pasted_content\b([^>]*)>\n?([^]*?)\n?(?:<\/pasted_content(?:\1)?>|$)/g;
 
-/** OpenCode sends a skill's text as the prompt, and after it what the user typed behind the skill's name. */
-const SKILL = /\nBase directory for this skill: .*[\\/]([^\\/\n]+)\nRelative paths in this skill.*/;
+/** What Codex and Copilot CLI send in the place of a slash command: their text for `/init`, or one that names the command. */
+const EXPANSION =
+  /^(?:Generate a file named AGENTS\.md that serves as a contributor guide for this repository\.\n|Analyze this codebase and create a \.github\/copilot-instructions\.md file to help future|The user explicitly invoked the "(\/[^"]+)" skill|The user has requested .{1,40} via the (\/\S+) command)/;
 
 /** Commands that work the client itself. */
 const CLIENT_COMMAND =
@@ -24,21 +25,15 @@ const CLIENT_COMMAND =
 /** A prompt without what the client added, and with each paste in a code fence. Empty when none of it is the user's. */
 export function userWords(prompt: string): string {
   if (WAKES.test(prompt)) return '';
+  const expanded = EXPANSION.exec(prompt);
+  if (expanded) return expanded[1] ?? expanded[2] ?? '/init';
   // Compiling the patterns for tags is a good part of a hook's time.
-  const typed = prompt.includes('\nBase directory for this skill') ? asCommand(prompt) : prompt;
-  const words = /<|## My request|--- Content from|exiting plan mode/.test(typed) ? withPastes(typed) : typed.trim();
+  const words = /<|## My request|--- Content from|exiting plan mode/.test(prompt) ? withPastes(prompt) : prompt.trim();
   return NOT_THE_USER.test(words) || (words.startsWith('/') && CLIENT_COMMAND.test(words)) ? '' : words;
 }
 
 export function isByClient(prompt: string): boolean {
   return WAKES.test(prompt) || MESSAGE.test(prompt);
-}
-
-/** With nothing after the skill's text, the user's words may have been put into it, so it is kept as a paste. */
-function asCommand(prompt: string): string {
-  const [skill = '', name, rest = ''] = prompt.split(SKILL);
-  if (name === undefined) return prompt;
-  return rest.trim() ? `/${name} ${rest.trim()}` : `/${name}<pasted_content>${skill.trim()}</pasted_content>`;
 }
 
 /** A paste is set aside first, since what it holds is no tag or heading of the client's. */

@@ -13,6 +13,9 @@ export interface Session {
   readonly heard?: readonly (Entry & { type: 'heard' })[];
 }
 
+/** Milliseconds between a prompt's hook and its row. */
+const SAME_MOMENT = 3000;
+
 /** The loom's own copy of a stored act. A long session has thousands, so each is completed in place. */
 type Dated = StoredAct & { at: string; worktree: string; branch?: string };
 
@@ -127,6 +130,7 @@ class Loom {
       if (act.kind === 'rewound') this.rewind(act);
       else if (act.kind === 'said') this.begin(act, twins.get(stored), from, given);
       else {
+        if (act.kind === 'ran' && act.byUser) this.unqueue(act.command);
         // The transcript may lack a prompt that a hook brought.
         const passed = this.after().findLast(
           (each) => !awaited.has(each) && (!this.current || each.at <= (given ?? '')),
@@ -159,16 +163,31 @@ class Loom {
   /** The same words may have been said before, so of several the nearest in time is taken, and else the last. */
   private twinsOf(prompts: readonly (StoredAct & Said)[]): Map<StoredAct, Strand> {
     const twins = new Map<StoredAct, Strand>();
-    for (const strand of this.strands.slice(-40).reverse()) {
-      if (strand.from !== undefined) continue;
-      const gap = ({ at = strand.at, midTurn }: StoredAct & Said) =>
-        Math.floor(Math.abs(Date.parse(at) - Date.parse(strand.at)) / 2000) + (midTurn ? 1e9 : 0);
-      const [twin] = prompts
-        .filter((act) => !twins.has(act) && strand.request && isSame(strand.request.text, act.text))
-        .reverse()
-        .sort((a, b) => gap(a) - gap(b));
-      if (twin) twins.set(twin, strand);
-    }
+    const waiting = this.strands
+      .slice(-40)
+      .filter(({ from }) => from === undefined)
+      .reverse();
+    const apart = (strand: Strand, { at = strand.at }: StoredAct) => Math.abs(Date.parse(at) - Date.parse(strand.at));
+    const pair = (fits: (hooked: string, act: StoredAct & Said, strand: Strand) => boolean) => {
+      const paired = new Set(twins.values());
+      for (const strand of waiting.filter((each) => !paired.has(each))) {
+        const gap = (act: StoredAct & Said) => Math.floor(apart(strand, act) / 2000) + (act.midTurn ? 1e9 : 0);
+        const [twin] = prompts
+          .filter((act) => !twins.has(act) && strand.request && fits(strand.request.text, act, strand))
+          .reverse()
+          .sort((a, b) => gap(a) - gap(b));
+        if (twin) twins.set(twin, strand);
+      }
+    };
+    pair((hooked, { text }) => isSame(hooked, text));
+    // A client may give a slash command to its hook in one form, and to its transcript in another.
+    pair(
+      (hooked, act, strand) =>
+        [hooked, act.text].some((text) => text.startsWith('/')) &&
+        act.at !== undefined &&
+        !act.midTurn &&
+        apart(strand, act) < SAME_MOMENT,
+    );
     return twins;
   }
 
@@ -178,11 +197,7 @@ class Loom {
     if (sibling) this.cut(sibling);
     this.parents.add(act.parent);
     const { current } = this;
-    // A queued message is written when it is typed, and again when it is taken from the queue.
-    const queued = this.strands
-      .slice(Math.max(0, this.index() - 2), this.index() + 1)
-      .find(({ request }) => request?.midTurn && !act.midTurn && !request.answers && request.text === act.text);
-    if (queued) this.absorb(queued);
+    if (!act.midTurn) this.unqueue(act.text);
     if (twin) {
       const byClient = twin.request?.byClient ?? act.byClient;
       this.current = Object.assign(twin, { from, request: { ...act, byClient, text: byClient ? '' : act.text } });
@@ -193,7 +208,12 @@ class Loom {
     this.current = this.insert({ id: act.id, at, request: act, from, recorded: [], hooked: [] }, earlier);
   }
 
-  private absorb(strand: Strand): void {
+  /** A message or a command that waits in the queue is written when it is typed, and again when its time comes. */
+  private unqueue(text: string): void {
+    const strand = this.strands
+      .slice(Math.max(0, this.index() - 2), this.index() + 1)
+      .find(({ request }) => request?.midTurn && !request.answers && request.text === text);
+    if (!strand) return;
     const index = this.strands.indexOf(strand);
     const before = this.strands[index - 1];
     if (!before) return;

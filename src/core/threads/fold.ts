@@ -1,4 +1,4 @@
-import type { Act, Command, Turn } from '../record/acts';
+import { type Act, type Command, isUsersCommand, type Turn } from '../record/acts';
 import { withRun } from '../record/runs/standing';
 import type { Session } from '../record/weave';
 import { fits, REPLY_CUES } from './cues';
@@ -46,7 +46,7 @@ export function workOf({ head, turns }: Session, thread: string): Work | undefin
 /** Some transcripts mark no turn's end. One that stops at a reply which announces nothing was not cut off. */
 function endsOnReport(turns: readonly Turn[]): boolean {
   const acts = turns.flatMap((turn) => turn.acts);
-  const last = turns.at(-1)?.acts.at(-1);
+  const last = turns.at(-1)?.acts.findLast((act) => !isUsersCommand(act));
   if (last?.kind !== 'replied' || acts.some(({ kind }) => kind === 'ended')) return false;
   const closing = passagesOf(last.text).at(-1);
   return (
@@ -54,13 +54,17 @@ function endsOnReport(turns: readonly Turn[]): boolean {
   );
 }
 
-/** A script that only answered, such as one that writes a commit message, has done no work on the project. */
+/**
+ * A script that only answered, such as one that writes a commit message, has done no work on the project. Nor has a
+ * user who runs a command before their first request.
+ */
 export function isWork({ who, request, acts }: Turn): boolean {
-  if (who === 'user') return Boolean(request?.text) || acts.some(({ kind }) => kind !== 'ended');
+  if (who === 'user' && request?.text) return true;
+  if (who === 'user' && !acts.some(isUsersCommand)) return acts.some(({ kind }) => kind !== 'ended');
   return acts.some(
     (act) =>
       ['edited', 'listed', 'planned'].includes(act.kind) ||
-      (act.kind === 'ran' && Boolean(act.runs ?? act.writes ?? act.commits)) ||
+      (act.kind === 'ran' && !act.byUser && Boolean(act.runs ?? act.writes ?? act.commits)) ||
       (who === 'client' && act.kind === 'replied'),
   );
 }
@@ -167,7 +171,10 @@ function touch(work: Work, round: Round, act: Act & { kind: 'edited' | 'changed'
 /** Gives whether the uncommitted changes are put aside afterwards, so that a run would be of other code. */
 function run(work: Work, round: Round, act: Act & Command, isStashed: boolean): boolean {
   const { at, command, branch, worktree, switched } = act;
-  Object.assign(round, { ending: 'open', action: act });
+  // A server that was left running may be stopped long after its turn, as late as the client's exit.
+  const isLate =
+    round.ending !== 'open' && !act.running && (act.status === undefined || work.running.includes(command));
+  if (!act.byUser && !isLate) Object.assign(round, { ending: 'open', action: act });
   work.running = [...work.running.filter((each) => each !== command), ...(act.running ? [command] : [])].slice(-3);
   if (act.changes) work.changedAt = act.changes === 'before' ? at : new Date(Date.parse(at) + 1).toISOString();
   if (act.commits) round.commits = at;

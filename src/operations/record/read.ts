@@ -1,4 +1,4 @@
-import type { StoredAct } from '../../core/record/acts';
+import { isUsersCommand, type StoredAct } from '../../core/record/acts';
 import { admit, overhear, type Surroundings } from '../../core/record/admit';
 import { type Barrier, isPausedAt } from '../../core/record/barrier';
 import type { ReadingState, Source } from '../../core/record/entries';
@@ -138,7 +138,8 @@ class Intake {
       if (isWords && !state.subagent) this.barred.push(id);
     } else if (observed.kind === 'said') state.away = this.whoseTurn(observed, id);
     // A conversation that goes on from another may start with that one's summary, or in the middle of its turn.
-    else if (isWords && !state.began) state.away = this.claim(id) ?? state.away ?? this.whoseFolder(observed.cwd);
+    else if ((isWords || isUsersCommand(observed)) && !state.began)
+      state.away = this.claim(id) ?? state.away ?? this.whoseFolder(observed.cwd);
 
     const isPrivate = observed.kind === 'said' && withoutPrivate(observed.text) !== observed.text;
     state.partial ||= isPrivate || (state.away && state.away !== 'replayed') || undefined;

@@ -16,7 +16,8 @@ export const gemini: Adapter = {
         return {
           kind: 'turn-end',
           request: field(payload, 'prompt'),
-          report: field(payload, 'prompt_response'),
+          // It comes after an error too, and then with this in the place of a reply.
+          report: payload.prompt_response === '[no response text]' ? undefined : field(payload, 'prompt_response'),
         };
       case 'PreCompress':
         // With any other trigger it comes before every call to the model, whether or not anything is compressed.

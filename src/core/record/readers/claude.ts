@@ -1,4 +1,5 @@
 import { field, isRecord, records, valueAt } from '../../data';
+import { isUsersCommand } from '../acts';
 import { editOfHunk } from '../edits';
 import type { Edit, Recorded, Row } from '../observed';
 import {
@@ -17,7 +18,9 @@ import {
 export function claude(row: Row, memory: Memory): Recorded[] {
   const [cwd, branch] = [field(row, 'cwd'), row.gitBranch === 'HEAD' ? undefined : field(row, 'gitBranch')];
   const found = (memory.inner ?? row.isSidechain) ? fromSubagent(row) : read(row, memory);
-  const last = found.findLast(({ kind, subagent }) => kind !== 'result' && kind !== 'compacted' && !subagent);
+  const last = found.findLast(
+    (each) => each.kind !== 'result' && each.kind !== 'compacted' && !each.subagent && !isUsersCommand(each),
+  );
   if (last) memory.busy = last.kind !== 'ended';
   const isFirst = row.parentUuid === null && row.subtype === undefined && !row.isSidechain;
   // A session that a script started may be resumed by a person.
@@ -76,6 +79,7 @@ function read(row: Row, { busy }: Memory): Recorded[] {
 function fromUser(row: Row, content: unknown): Recorded[] {
   const text = contentText(content);
   if (row.isCompactSummary) return [{ kind: 'compacted', text }];
+  if (text.startsWith('<bash-')) return usersCommand(text);
   const answers = valueAt(row, 'toolUseResult', 'answers');
   if (isRecord(answers)) {
     return Object.entries(answers).map(([question, answer]) => ({
@@ -93,6 +97,17 @@ function fromUser(row: Row, content: unknown): Recorded[] {
   if (isMachine || (field(row.origin, 'kind') ?? 'human') !== 'human') return [BY_CLIENT];
   const parent = row.parentUuid === null && row.uuid ? 'root' : field(row, 'parentUuid');
   return row.isMeta ? [] : said(text, { parent });
+}
+
+/** One row has the command, and the next its output. Neither has its status. */
+function usersCommand(text: string): Recorded[] {
+  const id = 'by user';
+  const command = /^<bash-input>([^]*)<\/bash-input>/.exec(text)?.[1];
+  if (command !== undefined) return [{ kind: 'call', id, tool: 'Bash', input: { command }, byUser: true }];
+  const streams = text.replace(/<\/?bash-std\w+>/g, '\n').trim();
+  return [
+    { kind: 'result', id, output: streams.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&') },
+  ];
 }
 
 function fromSubagent(row: unknown): Recorded[] {

@@ -90,9 +90,10 @@ export function outcome(parts: readonly string[]): Omit<ToolResult, 'kind' | 'id
   // A script that polls prints the running command first, and a script that loops has many statuses.
   const exitCode = codes.size === 1 ? [...codes][0] : undefined;
   const job = read.findLast((part) => (part.job ?? part.exitCode) !== undefined)?.job;
-  const neverRan = /^(?:apply_patch verification failed|aborted by user|execution error|\w+ failed:)/.test(
-    parts[0] ?? '',
-  );
+  const neverRan =
+    /^(?:apply_patch verification failed|(?:Wall time: .*\n)?aborted by user|execution error|[\w ]{1,20} blocked by PreToolUse hook|\w+ failed:)/.test(
+      parts[0] ?? '',
+    );
   return { output, exitCode: job ? undefined : exitCode, job, failed: Boolean(exitCode) || neverRan };
 }
 

@@ -19,7 +19,10 @@ import {
 const APP_MARKUP =
   /<oai-mem-citation>[^]*?(?:<\/oai-mem-citation>|$)|(?<!\S)::[a-z][\w-]*\{(?:"(?:[^"\\]|\\.)*"|[^"}\n])*\}/g;
 
-export function codex({ type, payload }: Row, memory: Memory): Recorded[] {
+/** What the user typed after `/goal`. No hook and no event brings it as a prompt. */
+const SET_GOAL = /^<codex_internal_context source="user_goal">\nUser set the goal: (".*")\n/;
+
+export function codex({ type, payload, metadata }: Row, memory: Memory): Recorded[] {
   if (!isRecord(payload) || isReplayed(type, payload, memory)) return [];
   switch (type) {
     case 'session_meta':
@@ -40,7 +43,8 @@ export function codex({ type, payload }: Row, memory: Memory): Recorded[] {
     case 'event_msg':
       return payload.type === 'item_started' ? [] : fromEvent(isRecord(payload.item) ? payload.item : payload);
     case 'response_item':
-      return fromItem(payload, memory);
+      // A compaction's summary is written as a reply first.
+      return valueAt(metadata, 'compaction_output') === true ? [] : fromItem(payload, memory);
     default:
       return [];
   }
@@ -93,7 +97,8 @@ function fromEvent(event: Row): Recorded[] {
         ? quietly(() => decodeURIComponent(cwd.replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, '')))
         : cwd;
       const output = field(event, 'aggregated_output') ?? '';
-      return [{ kind: 'ran', command, output, exitCode: code === -1 ? undefined : code, folder, id }];
+      const byUser = event.source === 'user_shell' || undefined;
+      return [{ kind: 'ran', command, output, exitCode: code === -1 ? undefined : code, folder, id, byUser }];
     }
     case 'task_complete':
       return [event.error ? FAILED : FINISHED];
@@ -119,7 +124,7 @@ function fromItem(item: Row, memory: Memory): Recorded[] {
   const tool = String(item.name);
   switch (item.type) {
     case 'message': {
-      if (item.role !== 'assistant') return [];
+      if (item.role !== 'assistant') return said(parseJson(SET_GOAL.exec(contentText(item.content))?.[1] ?? ''));
       const words = (markup: string) => /^::code-comment.*?\bbody="((?:[^"\\]|\\.)*)"/.exec(markup)?.[1] ?? '';
       return replied(
         contentText(item.content)

@@ -34,6 +34,8 @@ function read(type: unknown, data: Row): Recorded[] {
       return [...replied(data.summary), FINISHED];
     case 'tool.execution_start':
       return [{ kind: 'call', id, tool: String(data.toolName), input: data.arguments }];
+    case 'tool.user_requested':
+      return [{ kind: 'call', id, tool: 'bash', input: data.arguments, byUser: true }];
     case 'tool.execution_complete': {
       const output = field(data.result, 'content') ?? field(data.error, 'message') ?? '';
       const closing = output.slice(output.trimEnd().lastIndexOf('\n') + 1);

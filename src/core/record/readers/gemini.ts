@@ -5,6 +5,12 @@ import { contentText, FAILED, FINISHED, INTERRUPTED, numberOrNone, replied, said
 /** A command that did not end by itself has the status "success" too. */
 const UNFINISHED = /^(?:Command was (?:automatically )?cancelled|Signal: (?!\(none\))|Exit Code: \(none\))/m;
 
+/** How it tells its model of a command that the user ran. Backticks and backslashes in both parts are escaped. */
+const USERS_COMMAND =
+  /^I ran the following shell command:\n```sh\n([^]*?)\n```\n\nThis produced the following result:\n```\n([^]*)\n```$/;
+/** It puts this in the model's mouth where two of the user's messages would follow each other. */
+const PLACEHOLDER = '[The previous response was interrupted before it completed.]';
+
 /** A message is written again whenever it changes, so its text and its calls may come twice, with the same ids. */
 export function gemini(row: Row): Recorded[] {
   if (row.projectHash !== undefined)
@@ -16,8 +22,9 @@ export function gemini(row: Row): Recorded[] {
   if (summary(row).length > 0) return summary(row);
   switch (row.type) {
     case 'user':
-      return said(row.displayContent ?? row.content);
+      return usersCommand(text) ?? said(row.displayContent ?? row.content);
     case 'gemini':
+      if (text === PLACEHOLDER) return [];
       return [...replied(text), ...(row.toolCalls ? records(row.toolCalls).flatMap(fromCall) : text ? [FINISHED] : [])];
     case 'info':
       return text === 'Request cancelled.' ? [INTERRUPTED] : [];
@@ -26,6 +33,14 @@ export function gemini(row: Row): Recorded[] {
     default:
       return [];
   }
+}
+
+function usersCommand(text: string): Recorded[] | undefined {
+  const [, command, result = ''] = USERS_COMMAND.exec(text)?.map((part) => part.replace(/\\([\\`])/g, '$1')) ?? [];
+  if (command === undefined) return undefined;
+  const [line = '', code] = /^Command exited with code (\d+)\.\n/.exec(result) ?? [];
+  // A shell that could not start has no line of its own, so no line is not yet a status of 0.
+  return [{ kind: 'ran', command, output: result.slice(line.length), exitCode: numberOrNone(code), byUser: true }];
 }
 
 function summary(message: Row): Recorded[] {

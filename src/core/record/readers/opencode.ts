@@ -35,8 +35,11 @@ function fromTool({ callID, tool, state }: Row): Recorded[] {
   const exitCode = numberOrNone(valueAt(state, 'metadata', 'exit'));
   // The status is null for a command that was stopped.
   const job = valueAt(state, 'metadata', 'exit') === null ? '' : undefined;
+  // Only a command that the user ran ends with no word of its status.
+  const byUser =
+    (tool === 'bash' && status === 'completed' && valueAt(state, 'metadata', 'exit') === undefined) || undefined;
   return [
-    { kind: 'call', id, tool: String(tool), input: valueAt(state, 'input') },
+    { kind: 'call', id, tool: String(tool), input: valueAt(state, 'input'), byUser },
     ...(status === 'completed' || status === 'error'
       ? [{ kind: 'result', id, output, exitCode, job, failed: status === 'error' } as const]
       : []),

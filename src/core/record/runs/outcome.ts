@@ -64,6 +64,8 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
   const isBefore = changer && checks.some(({ call }) => at(call) > at(changer));
   const moves = stashes.filter(({ hasRun }) => hasRun).map(({ isBack }) => (isBack ? 'pop' : 'push'));
   const commits = git(/^commit$/).length > 0 ? [...output.matchAll(/^\[[^\]\n]+ ([\da-f]{7,})\] (.+)/gm)] : [];
+  // Some clients give no status for the user's own command, though it failed.
+  const hasWorked = ran.byUser ? exitCode === 0 : !exitCode;
   const pull = ran.command.includes('pr create') ? /^https:\/\/\S+\/pull\/\d+/m.exec(output)?.[0] : undefined;
   return {
     runs: checks.map(({ run }) => run),
@@ -71,7 +73,7 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
     changes: ran.overtaken && checks.length > 0 ? 'after' : changer && (isBefore ? 'before' : 'after'),
     stash: moves[0] === 'push' && moves.at(-1) === 'pop' ? undefined : moves.at(-1),
     published: [...commits.map(([, id, subject]) => `${id} ${subject}`), ...(pull ? [pull] : [])],
-    commits: commits.length > 0 || (!exitCode && git(/^commit$/).length > 0 && !output.includes('nothing to commit')),
+    commits: commits.length > 0 || (hasWorked && git(/^commit$/).length > 0 && !output.includes('nothing to commit')),
     switched,
   };
 }
