@@ -165,12 +165,13 @@ describe('a slash command', () => {
     [
       'is what the user typed, where Gemini CLI gives its hook the text',
       [
-        ['one', '/polish cart.js', 1],
-        ['two', 'Hi', 0],
+        ['one', '/polish cart.js', 9],
+        ['two', 'Hi', 5],
       ],
       '/polish cart.js',
     ],
-    ["is not another session's", [['two', '/polish cart.js', 1]], TEMPLATE],
+    ["is not another session's", [['two', '/polish cart.js', 5]], TEMPLATE],
+    ['is the one just typed, in a session that was resumed', [['two', '/polish cart.js', 0.2]], '/polish cart.js'],
     [
       'is not one that a later prompt has followed',
       [
@@ -184,7 +185,8 @@ describe('a slash command', () => {
   ])
     it(name, () => {
       const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
-      const ago = (seconds) => new Date(Date.now() - seconds * 1000).toISOString();
+      const now = Date.now();
+      const ago = (seconds) => new Date(now - seconds * 1000).toISOString();
       const logged = entries.map(([sessionId, message, seconds]) => ({ sessionId, message, timestamp: ago(seconds) }));
       fs.writeFileSync(join(project.folder, 'logs.json'), JSON.stringify(logged, null, 2));
       const transcript_path = join(project.folder, 'chats', 'session.jsonl');
@@ -318,5 +320,68 @@ describe("Copilot CLI's question with a form", () => {
       ['Some details.', { value: { title: 'API key' }, host: {} }, 'value=tulipgarden, host=db'],
     ])
       assert.doesNotMatch(answered(message, properties, answer).text, /tulipgarden/, JSON.stringify(properties));
+  });
+
+  it('keeps no password that a command uses before the transcript is known', () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    const used = (tool_name, tool_input, text_result_for_llm) =>
+      hook(project, 'copilot', {
+        hook_event_name: 'PostToolUse',
+        tool_name,
+        tool_input,
+        tool_result: { text_result_for_llm },
+      });
+    used('ask_user', { message: 'What is the password?' }, 'User responded: tulipgarden');
+    used('bash', { command: 'npm test -- tulipgarden' }, 'ok');
+    assert.match(storedIn(project), /npm test -- \[redacted\]/);
+    assert.doesNotMatch(storedIn(project), /tulipgarden/);
+  });
+});
+
+describe("Gemini CLI's plan", () => {
+  it('is read from the file that the call wrote, which is not in the project', () => {
+    const filePath = '/home/.gemini/tmp/shop/plans/coupons.md';
+    const result = [{ functionResponse: { response: { output: 'Written' } } }];
+    const call = {
+      id: 'c',
+      name: 'write_file',
+      args: { file_path: 'coupons.md', content: '1. Add it' },
+      status: 'success',
+      result,
+      resultDisplay: { filePath },
+    };
+    assert.deepEqual(
+      read('gemini', [{ type: 'gemini', toolCalls: [call] }]).map(({ kind, files, text }) => [kind, files ?? text]),
+      [
+        ['edited', [filePath]],
+        ['planned', '1. Add it'],
+      ],
+    );
+  });
+});
+
+describe("a subagent of Codex's", () => {
+  it("leaves its parent's session whole, and adds its checks", () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    const rollout = (name, ...rows) => {
+      fs.writeFileSync(join(project.folder, name), jsonLines(rows));
+      return { transcript_path: join(project.folder, name) };
+    };
+    const prompt = 'Round the fares';
+    const own = rollout('own.jsonl', { type: 'event_msg', payload: { type: 'user_message', message: prompt } });
+    const header = { type: 'session_meta', payload: { id: 'two', source: { subagent: {} } } };
+    const other = { agent_id: 'two', ...rollout('other.jsonl', header) };
+    hook(project, 'codex', { hook_event_name: 'UserPromptSubmit', prompt, ...own });
+    hook(project, 'codex', { hook_event_name: 'SubagentStart', ...other });
+    hook(project, 'codex', {
+      hook_event_name: 'PostToolUse',
+      tool_name: 'Bash',
+      tool_input: { command: 'go test ./...' },
+      tool_response: RED,
+      ...other,
+    });
+    project.cli(['threads']);
+    hook(project, 'codex', { hook_event_name: 'Stop', last_assistant_message: 'It fails.', ...own });
+    assert.match(project.cli(['handover']).stdout, /Round the fares.*`go test \.\/\.\.\.` FAILED/s);
   });
 });

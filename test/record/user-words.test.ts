@@ -53,6 +53,21 @@ describe("the user's own words", () => {
       'The user has requested a code review via the /review command. Use the task tool.',
       '/review',
     ],
+    [
+      "Copilot's text for /plan",
+      '[[PLAN]] I want to create an implementation plan. Please:\n1. Ask\n\nMy request: Add coupons',
+      'Add coupons',
+    ],
+    [
+      "Copilot's nudge in autopilot",
+      'You have not yet marked the task as complete using the task_complete tool. Never stop.',
+      '',
+    ],
+    [
+      "Codex's path of an approved plan",
+      'Read the approved plan at /my home/approved-plan.md and implement it.',
+      'Implement the plan.',
+    ],
     ["a skill's expansion", 'Base directory for this skill: /skills/ship\n\nAlways push.', ''],
     [
       "the text of Codex's /init",

@@ -30,7 +30,7 @@ export function installClients() {
 }
 
 /**
- * How to run each client headless against the scripted model at `url`. The switches that skip trust and approval are
+ * How to run each client, headless or in a terminal, against the scripted model at `url`. The switches that skip trust and approval are
  * for this throwaway folder: Handshake itself sets none of them.
  */
 export function clients({ modules, home, root, url }) {
@@ -69,10 +69,22 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
       },
     }),
   );
+  write(
+    join(home, '.claude.json'),
+    JSON.stringify({
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ['none'] },
+      projects: { [root]: { hasTrustDialogAccepted: true, enabledMcpjsonServers: ['handshake'] } },
+    }),
+  );
   return {
     claude: {
       command: join(modules, '@anthropic-ai', `claude-code-linux-${process.arch}`, 'claude'),
       args: (prompt) => ['-p', prompt, '--allowedTools', 'mcp__handshake__note'],
+      interactive: {
+        args: ['--permission-mode', 'default', '--allowedTools', 'Bash'],
+        ready: /for shortcuts|for agents/,
+      },
       env: {
         ANTHROPIC_BASE_URL: url,
         ANTHROPIC_API_KEY: 'none',
@@ -84,16 +96,22 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
     codex: {
       command: bin('codex'),
       args: (prompt) => ['exec', '-s', 'workspace-write', '--dangerously-bypass-hook-trust', prompt],
+      interactive: { args: ['-s', 'workspace-write', '--dangerously-bypass-hook-trust'], ready: /scripted default/ },
       env: { SCRIPTED_KEY: 'none' },
     },
     gemini: {
       command: bin('gemini'),
       args: (prompt) => ['-m', 'gemini-2.5-flash', '--approval-mode', 'yolo', '-p', prompt],
+      interactive: {
+        args: ['-m', 'gemini-2.5-flash', '--approval-mode', 'yolo'],
+        ready: /1 MCP server.*Type your message/s,
+      },
       env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'none', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     },
     copilot: {
       command: bin('copilot'),
       args: (prompt) => ['-p', prompt],
+      interactive: { args: [], ready: /\/ commands/ },
       env: {
         COPILOT_OFFLINE: 'true',
         COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
@@ -105,6 +123,7 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
     opencode: {
       command: join(modules, `opencode-linux-${process.arch}`, 'bin', 'opencode'),
       args: (prompt) => ['run', prompt],
+      interactive: { args: [], ready: /Build · scripted/ },
       env: {
         OPENCODE_DISABLE_AUTOUPDATE: '1',
         OPENCODE_DISABLE_MODELS_FETCH: '1',

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { clients } from './clients.mjs';
 import { ScriptedModel } from './model.mjs';
+import { Terminal } from './terminal.mjs';
 
 const CLI = join(import.meta.dirname, '..', '..', 'dist', 'cli.js');
 const PATIENCE = 240_000;
@@ -69,6 +70,14 @@ function setUp(folder, modules, model, url) {
     run,
     start,
     session,
+    /** Starts a client as a person does, and waits for its prompt. */
+    async inTerminal(name) {
+      const { command, env: own, interactive } = table[name];
+      const options = { cwd: root, env: { ...env, ...own, TERM: 'xterm-256color' } };
+      const terminal = new Terminal(join(folder, `${name}.tmux`), [command, ...interactive.args], options);
+      await terminal.until(interactive.ready);
+      return terminal;
+    },
     /** Runs one of a client's own commands, such as `plugin install`. */
     manage(name, ...args) {
       const { command, env: own } = table[name];

@@ -19,6 +19,8 @@ export type Happening =
       readonly ran?: Ran;
       /** The transcript lacks that outcome, or is written late, so the record takes it from here. */
       readonly keepsRun?: boolean;
+      /** What the user told a tool that asked. The transcript brings the words, but a command may use them before that. */
+      readonly answer?: Observed;
       /** What a host without a transcript has seen itself. */
       readonly observed?: readonly Observed[];
     }
@@ -68,6 +70,8 @@ export interface Adapter {
   readonly tellsLateOn?: string;
   /** Its transcript lacks a command's result, or is written late. */
   readonly lacksResults?: true;
+  /** A subagent's event has its parent's session, but its own transcript, which is not that session's. */
+  readonly namesSubagentsTranscript?: boolean;
   /** Whether a hook can make it ask the user before a tool runs. */
   readonly asks: boolean;
   /** Run without a user, it waits for ever on such a question, where the others take it as a denial. */

@@ -1,4 +1,4 @@
-import { field, parseJson, valueAt } from '../data';
+import { field, isRecord, parseJson, valueAt } from '../data';
 import { patchedFiles } from '../shell/writes';
 import { editsInPatch, editsOf } from './edits';
 import type { Edit } from './observed';
@@ -36,4 +36,10 @@ export function toolCall(name: string, given: unknown): ToolCall | undefined {
   const files = [...new Set([...edits.map(({ path }) => path), ...(patch ? patchedFiles(patch) : [])])];
   const known = [...edits, ...(patch ? editsInPatch(patch) : [])].filter(({ before, after }) => before || after);
   return known.length > 0 ? { files, edits: known } : { files };
+}
+
+/** A call of Gemini CLI's, with the file that its result names. In plan mode a relative path is not in the project. */
+export function asWritten(input: unknown, display: unknown): unknown {
+  const path = field(display, 'filePath');
+  return path && isRecord(input) ? { ...input, file_path: path } : input;
 }

@@ -1,7 +1,7 @@
-import { field, isRecord, parseJson, records, valueAt } from '../data';
-import { asksForSecret } from './exchange';
+import { field, isRecord, valueAt } from '../data';
 import type { Edit, Observed, Ran, Recorded, ToolResult } from './observed';
 import type { PlanStep } from './model';
+import { answerIn, asksUser, questionsIn } from './questions';
 import { toolCall } from './tool-call';
 import { userWords } from './user-words';
 
@@ -92,7 +92,7 @@ function start(
     waiting.set(id, { polls: `job ${job}`, isFile: true });
   } else if (tool === 'TaskCreate') {
     waiting.set(id, { step: field(input, 'subject') ?? '' });
-  } else if (/^(?:AskUserQuestion|ask_user|request_user_input|question)$/.test(tool)) {
+  } else if (asksUser(tool)) {
     const asked = questionsIn(input);
     waiting.set(id, { question: asked.join(' ') });
     return asked.map((text) => ({ kind: 'asked', text }));
@@ -160,29 +160,6 @@ function refusal(call: Waiting | undefined, output: string): Observed[] {
 
 function unstored<Key extends keyof Unstored>(call: Waiting, key: Key, value: Unstored[Key]): Waiting {
   return Object.defineProperty(call, key, { value });
-}
-
-/** Copilot CLI asks with a message and a form, and only a field's label may say that it is for a secret. */
-function questionsIn(input: unknown): string[] {
-  const form = valueAt(input, 'requestedSchema', 'properties');
-  const labels = Object.entries(isRecord(form) ? form : {}).flatMap(
-    ([name, each]) =>
-      [field(each, 'title'), field(each, 'description'), name]
-        .map((label = '') => label.replace(/[.:?]?$/, '?'))
-        .find((label) => [true, 'plainly'].includes(asksForSecret(label) ?? false)) ?? [],
-  );
-  const questions = [input, ...records(valueAt(input, 'questions'))];
-  return [...questions.flatMap((entry) => field(entry, 'question', 'message') ?? []), ...labels];
-}
-
-function answerIn(output: string): string {
-  const answers = valueAt(parseJson(output), 'answers');
-  if (isRecord(answers))
-    return Object.values(answers)
-      .flatMap((answer) => valueAt(answer, 'answers') ?? answer)
-      .join('; ');
-  const quoted = [...output.matchAll(/"="([^"]*)"/g)].map(([, answer]) => answer).join('; ');
-  return quoted || (/^User (?:selected|responded): (?!The user is not available)([^]+)/.exec(output)?.[1] ?? '');
 }
 
 function listing(tool: string, input: unknown): Observed[] {

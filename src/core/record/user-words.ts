@@ -8,7 +8,7 @@ const CLIENT_TAG =
 
 /** A prompt that starts so begins a turn, though the user typed none of it: a timer, a plugin or another sender did. */
 const WAKES =
-  /^\s*(?:<(?:[a-z]+[-_]notification>|scheduled-task |channel source=|github-webhook-activity>|codex_internal_context|user_action>)|\[SYSTEM (?:NOTIFICATION|DIRECTIVE)|Another Claude session sent)/;
+  /^\s*(?:<(?:[a-z]+[-_]notification>|scheduled-task |channel source=|github-webhook-activity>|codex_internal_context|user_action>)|\[SYSTEM (?:NOTIFICATION|DIRECTIVE)|Another Claude session sent|You have not yet marked the task as complete using)/;
 /** So does one that is only such an element. */
 const MESSAGE = /^\s*<(?:(?:teammate|agent|cross-session)-message|heartbeat)[ >]/;
 
@@ -17,6 +17,10 @@ const PASTE = /<pasted_content\b([^>]*)>\n?([^]*?)\n?(?:<\/pasted_content(?:\1)?
 /** What Codex and Copilot CLI send in the place of a slash command: their text for `/init`, or one that names the command. */
 const EXPANSION =
   /^(?:Generate a file named AGENTS\.md that serves as a contributor guide for this repository\.\n|Analyze this codebase and create a \.github\/copilot-instructions\.md file to help future|The user explicitly invoked the "(\/[^"]+)" skill|The user has requested .{1,40} via the (\/\S+) command)/;
+
+/** What Codex sends to a new session when the user approves a plan, and what Copilot CLI puts before a request for one. */
+const APPROVED = /^Read the approved plan at .+ and implement it\.$/;
+const PLANNING = /^\[\[PLAN\]\] (?:I want to create an implementation plan\.[^]*?\nMy request: )?/;
 
 /** Commands that work the client itself. */
 const CLIENT_COMMAND =
@@ -27,8 +31,10 @@ export function userWords(prompt: string): string {
   if (WAKES.test(prompt)) return '';
   const expanded = EXPANSION.exec(prompt);
   if (expanded) return expanded[1] ?? expanded[2] ?? '/init';
+  if (APPROVED.test(prompt)) return 'Implement the plan.';
+  const typed = prompt.replace(PLANNING, '');
   // Compiling the patterns for tags is a good part of a hook's time.
-  const words = /<|## My request|--- Content from|exiting plan mode/.test(prompt) ? withPastes(prompt) : prompt.trim();
+  const words = /<|## My request|--- Content from|exiting plan mode/.test(typed) ? withPastes(typed) : typed.trim();
   return NOT_THE_USER.test(words) || (words.startsWith('/') && CLIENT_COMMAND.test(words)) ? '' : words;
 }
 

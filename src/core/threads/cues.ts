@@ -134,7 +134,7 @@ export const REQUEST_CUES = {
   /** Asks to go on with the work that was handed over. */
   goOn: {
     pattern: new RegExp(
-      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]?s|now)\b[,.!]? *)*(?:$|(?:continue|carry on|go on|keep going|(?:resume|pick up)(?=[,.!]| from | where |(?: \S+){0,3}$)|next(?=(?: (?:step|task|one|please|\d+))*\W*$)|finish (?:it|up|the (?:work|rest))|where (?:were|are) we(?! \w+ing)|where did we (?:stop|leave)|what(?:['’]s| is) (?:next|left|the status(?! code))|weiter(?:machen)?|mach weiter|contin[uú]ar?|sigue)\b|继续|繼續|続け|続き|계속|продолж)`,
+      String.raw`^(?:(?:please|ok(?:ay)?|hi|hello|hey|let['’]?s|now)\b[,.!]? *)*(?:$|(?:continue|carry on|go on|keep going|(?:resume|pick up)(?=[,.!]| from | where |(?: \S+){0,3}$)|next(?=(?: (?:step|task|one|please|\d+))*\W*$)|finish (?:it|up|the (?:work|rest))|implement the plan(?=\W*$)|where (?:were|are) we(?! \w+ing)|where did we (?:stop|leave)|what(?:['’]s| is) (?:next|left|the status(?! code))|weiter(?:machen)?|mach weiter|contin[uú]ar?|sigue)\b|继续|繼續|続け|続き|계속|продолж)`,
       'i',
     ),
     example: 'Please continue where we left off',

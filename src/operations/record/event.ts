@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { SessionEvent } from '../../core/assistants/event';
 import { quietly } from '../../core/errors';
-import { admit } from '../../core/record/admit';
+import { admit, overhear } from '../../core/record/admit';
 import type { Change, EventEntry } from '../../core/record/entries';
 import { valuesIn, withoutPrivate } from '../../core/record/exchange';
 import type { Head } from '../../core/record/head';
@@ -55,6 +55,7 @@ export function recordEvent(
   const { head } = log;
   const around = surroundingsOf(location);
   const exchange = { ...head.exchange, asksSecret: head.exchange.asksSecret ?? head.reading.asksSecret };
+  if (event.kind === 'tool' && event.answer && !off) overhear(event.answer, exchange);
   // The report of a turn that ran during a pause tells of what happened in it.
   const unpaused = moment === 'prompt' || use ? '' : (readBarrier(location).pauses.at(-1)?.until ?? '');
   const ranInPause = (head.asked ?? head.booted?.at ?? '') < unpaused;

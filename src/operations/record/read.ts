@@ -40,7 +40,9 @@ export function readInto(
   const state = () => intake.state;
   const known = log.head.reading;
   const isSameFile = known.transcript === transcript;
-  intake.begin(isSameFile ? known : { ...known, cursor: undefined, waiting: undefined, transcript });
+  intake.begin(
+    isSameFile ? known : { ...known, cursor: undefined, waiting: undefined, subagent: undefined, transcript },
+  );
 
   let restarted = false;
   const commit = () => {

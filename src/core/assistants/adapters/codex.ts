@@ -8,6 +8,7 @@ export const codex: Adapter = {
   beforeTool: 'PreToolUse',
   // It takes "ask" for a fault in the hook, and runs the tool.
   asks: false,
+  namesSubagentsTranscript: true,
   showsUserLine: true,
   answer: nested,
 };

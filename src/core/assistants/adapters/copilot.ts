@@ -1,11 +1,12 @@
-import { field } from '../../data';
-import type { Adapter, Payload } from '../event';
+import { field, parseJson } from '../../data';
+import { answerIn, asksUser, questionsIn } from '../../record/questions';
+import type { Adapter, Happening, Payload } from '../event';
 import { commonEvent, eventName, injectsAtStartAndPrompt, nested } from './fields';
 
 /** Copilot CLI in both of its payload styles, and VS Code. */
 export const copilot: Adapter = {
   agent: 'copilot',
-  read: (payload) => commonEvent(eventName(payload) ?? unnamedEvent(payload), payload),
+  read: (payload) => commonEvent(eventName(payload) ?? unnamedEvent(payload), payload) ?? answered(payload),
   injects: injectsAtStartAndPrompt,
   beforeTool: 'PreToolUse',
   lacksResults: true,
@@ -25,6 +26,14 @@ export const copilot: Adapter = {
     return { ...(!isEditor && { additionalContext: text }), ...nested(isCommandLine ? { userLine } : reply, payload) };
   },
 };
+
+function answered(payload: Payload): Happening | undefined {
+  const result = field(payload.tool_result ?? payload.toolResult, 'text_result_for_llm', 'textResultForLlm');
+  if (!result || !asksUser(field(payload, 'tool_name', 'toolName') ?? '')) return undefined;
+  const input = payload.tool_input ?? payload.toolArgs;
+  const answers = questionsIn(typeof input === 'string' ? parseJson(input) : input).join(' ');
+  return { kind: 'tool', files: [], answer: { kind: 'said', text: answerIn(result), answers, midTurn: true } };
+}
 
 /** The camel-case style names no event, but each has a field of its own. */
 const EVENT_OF_FIELD = {

@@ -1,4 +1,5 @@
-import { field } from '../../data';
+import { field, valueAt } from '../../data';
+import { asWritten } from '../../record/tool-call';
 import type { Adapter } from '../event';
 import { edited, eventName, injectsAtStartAndPrompt, nested, ran, started } from './fields';
 
@@ -11,7 +12,13 @@ export const gemini: Adapter = {
       case 'BeforeAgent':
         return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
       case 'AfterTool':
-        return edited(payload) ?? ran(payload) ?? { kind: 'tool', files: [] };
+        return (
+          edited({
+            ...payload,
+            tool_input: asWritten(payload.tool_input, valueAt(payload, 'tool_response', 'returnDisplay')),
+          }) ??
+          ran(payload) ?? { kind: 'tool', files: [] }
+        );
       case 'AfterAgent':
         return {
           kind: 'turn-end',

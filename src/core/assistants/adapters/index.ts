@@ -47,7 +47,8 @@ export function readEvent(
   // One turn may hold several compactions, so its id does not identify those.
   const turn =
     kind === 'prompt' || kind === 'turn-end' ? field(payload, 'prompt_id', 'turn_id', 'generation_id') : undefined;
-  const transcript = field(payload, 'transcript_path', 'transcriptPath');
+  const isOfOther = adapter.namesSubagentsTranscript && 'agent_id' in payload;
+  const transcript = isOfOther ? undefined : field(payload, 'transcript_path', 'transcriptPath');
   const ran = kind === 'tool' ? happening.ran : undefined;
   const isHeadless =
     adapter.agent === 'claude' && (payload.source === 'sdk' || variables?.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli');

@@ -1,5 +1,6 @@
 import { field, records, valueAt } from '../../data';
 import type { Recorded, Row } from '../observed';
+import { asWritten } from '../tool-call';
 import { contentText, FAILED, FINISHED, INTERRUPTED, numberOrNone, replied, said, timeOf } from './content';
 
 /** A command that did not end by itself has the status "success" too. */
@@ -50,7 +51,8 @@ function summary(message: Row): Recorded[] {
 
 function fromCall({ id: given, name, args, status, result, resultDisplay }: Row): Recorded[] {
   const id = String(given);
-  const call = { kind: 'call', id, tool: String(name), input: args } as const;
+  const input = asWritten(args, resultDisplay);
+  const call = { kind: 'call', id, tool: String(name), input } as const;
   if (!result) return [call];
   const output = records(result)
     .map((part) => field(valueAt(part, 'functionResponse', 'response'), 'output', 'error') ?? '')
@@ -60,7 +62,7 @@ function fromCall({ id: given, name, args, status, result, resultDisplay }: Row)
   const code = numberOrNone([...output.matchAll(/^Exit Code: (\d+)/gm)].at(-1)?.[1]);
   const isKnown = !failed && name === 'run_shell_command' && !UNFINISHED.test(output);
   const isRunning = !failed && (valueAt(args, 'is_background') === true || /^Command .*background/m.test(output));
-  const [path, before] = [field(args, 'file_path'), field(resultDisplay, 'originalContent')];
+  const [path, before] = [field(input, 'file_path'), field(resultDisplay, 'originalContent')];
   return [
     call,
     {
