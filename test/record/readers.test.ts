@@ -282,6 +282,16 @@ describe('the other readers', () => {
     ],
   });
 
+  it("read Copilot's to-do list by the names of its columns", () => {
+    const query =
+      "INSERT INTO todos (id, status, title) VALUES ('a', 'done', 'Add it (tax; VAT)'), ('b','pending','It''s next');";
+    const steps = [
+      { id: 'a', text: 'Add it (tax; VAT)', state: 'done' },
+      { id: 'b', text: "It's next", state: 'open' },
+    ];
+    check('copilot', [{ type: 'tool.execution_start', data: { toolName: 'sql', arguments: { query } } }], [{ steps }]);
+  });
+
   it('give no status to a command that Gemini CLI did not see end', () => {
     const outputs = [
       'Command was automatically cancelled',

@@ -164,6 +164,7 @@ describe('what the user said', () => {
   it('does not last where a stop only brought the next step, or words that lean on the conversation', async () => {
     for (const text of [
       'merge the tax branch first',
+      'Build the cart coupons',
       'not as a table, but as a list',
       'we want a new flag for taxes',
     ]) {

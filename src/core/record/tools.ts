@@ -191,11 +191,18 @@ function stateOf(status = ''): PlanStep['state'] {
 
 /** Copilot CLI keeps its to-do list in a table, which the model writes with SQL. */
 function todosInSql(query: string): Observed[] {
-  const inserted = /insert into todos ?\(id, ?title/i.test(query)
-    ? [...query.matchAll(/\(\s*'([^']+)',\s*'((?:[^']|'')+)'(?:,\s*'(?:[^']|'')*',\s*'(\w+)')?/g)].map(
-        ([, id, text = '', status]) => ({ id, text: text.replaceAll("''", "'"), state: stateOf(status) }),
-      )
-    : [];
+  const inserted = [...query.matchAll(/into todos ?\(([\w\s,]+)\)\s*values((?:[^';]|'[^']*')+)/gi)].flatMap(
+    ([, names = '', rows = '']) => {
+      const columns = names.toLowerCase().match(/\w+/g) ?? [];
+      return (rows.match(/\((?:[^')]|'[^']*')+/g) ?? []).flatMap((row) => {
+        const values = row.slice(1).match(/(?:'[^']*')+|[^\s,']+/g) ?? [];
+        const [id, text, status] = ['id', 'title', 'status'].map((name) =>
+          values[columns.findIndex((each) => each === name)]?.replace(/^'|'$/g, '').replaceAll("''", "'"),
+        );
+        return text ? [{ id, text, state: stateOf(status) }] : [];
+      });
+    },
+  );
   const updated = [...query.matchAll(/update todos set status ?= ?'(\w+)'[^;]*?where id ([^;]+)/gi)].flatMap(
     ([, status, ids = '']) =>
       [...ids.matchAll(/'([^']+)'/g)].map(([, id]) => ({ id, text: '', state: stateOf(status) })),

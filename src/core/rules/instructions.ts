@@ -132,3 +132,8 @@ function formOf(typed: string): Sentence['form'] {
   if (plain.length <= LONGEST_LIKELY && (fits(RULING_OUT, plain) || fits(LIKELY, plain))) return 'likely';
   return fits(REPORTS, plain) ? 'report' : 'plain';
 }
+
+/** Whether a sentence gives the next piece of work or names a ticket's branch, and does not say how work is done instead. */
+export function movesOn(text: string): boolean {
+  return /^(?:create|add|build|implement|fix|merge) (?!.*\b(?:instead|not|only)\b)|\/[a-z]+-\d+-/i.test(text);
+}

@@ -6,7 +6,15 @@ import type { Session } from '../record/weave';
 import { shortHash } from '../text/hash';
 import { flatten } from '../text/words';
 import { FACTS } from './cues';
-import { isInstruction, isOfItsTask, leansBack, type Sentence, sentencesIn, standsAlone } from './instructions';
+import {
+  isInstruction,
+  isOfItsTask,
+  leansBack,
+  movesOn,
+  type Sentence,
+  sentencesIn,
+  standsAlone,
+} from './instructions';
 import { type Lift, liftOf, likeness, type Meaning, meaningOf, unsigned } from './meaning';
 
 /** A sentence of the user's that may last, with what happened around it. */
@@ -126,7 +134,7 @@ function reasonFor(
   if (form === 'question')
     return hasWorked && turn.acts.some(({ kind }) => kind === 'edited') ? 'follow-up' : undefined;
   if (form !== 'plain' && form !== 'likely') return undefined;
-  if (stopped && standsAlone(text) && !meaning.terms.includes(stemOf('continue'))) return 'stopping';
+  if (stopped && standsAlone(text) && !movesOn(text) && !meaning.terms.includes(stemOf('continue'))) return 'stopping';
   // What alone sets a session to work is its task. What comes with a task may be a habit.
   return hasWorked ? 'follow-up' : standsAlone(text) && !(isAlone && turn.acts.some(isWork)) ? 'task' : undefined;
 }

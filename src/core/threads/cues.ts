@@ -205,6 +205,13 @@ export const REQUEST_CUES = {
     example: 'ok, commit and push',
     counter: 'Commit hooks should skip merges, since they rewrite the message',
   },
+  /** Says something of a thing whose name begins with the word for a chore or an answer. */
+  namesThing: {
+    pattern:
+      /^(?:commit|push|rebase|git \w+|thanks|continue|ok|try again)(?: (?!(?:and|but|so|if|when|what|it|th\w+|now|\w+ing)\b)[a-z]+){1,2} (?:is|are|does|should|needs|\w+[^s]s (?:a|its))\b/i,
+    example: 'Commit dialog loses its text',
+    counter: 'commit what is staged',
+  },
   /** Reacts to the reply before it, so it does not say by itself what the work is for. */
   reaction: {
     pattern:

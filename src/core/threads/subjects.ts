@@ -9,11 +9,16 @@ const LENGTH = { short: 120, read: 3000 };
 
 /** `text` is on one line. */
 export function requestKind(text: string): RequestKind {
+  const kind = shortKind(text);
+  if (kind && !fits(REQUEST_CUES.namesThing, text)) return kind;
+  return fits(REQUEST_CUES.complaint, text.slice(0, 250)) && !/^implement\b/i.test(text) ? 'complaint' : 'task';
+}
+
+function shortKind(text: string): RequestKind | undefined {
   if (fits(REQUEST_CUES.routine, text) || (text.length < LENGTH.short / 2 && fits(REQUEST_CUES.endsPlan, text)))
     return 'routine';
   if (text.length < LENGTH.short && (fits(REQUEST_CUES.goOn, text) || answerIn(text)?.isAll)) return 'go-on';
-  if (text.length < LENGTH.short / 2 && fits(REQUEST_CUES.assent, text)) return 'assent';
-  return fits(REQUEST_CUES.complaint, text.slice(0, 250)) && !/^implement\b/i.test(text) ? 'complaint' : 'task';
+  return text.length < LENGTH.short / 2 && fits(REQUEST_CUES.assent, text) ? 'assent' : undefined;
 }
 
 /** The different words that say what a request is about. Of a long one, the start and the end say that. */

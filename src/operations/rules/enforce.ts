@@ -51,7 +51,7 @@ function replyTo(holding: readonly CompiledGuard[], use: ToolUse): Reply {
       userLine: `Handshake: this goes against ${quote(holding, 'your')}`,
     };
   if (first.action === 'ask' && use.asks())
-    return { stop: { action: 'ask', reason: `This meets ${quote(stopping, "the user's")}` } };
+    return { stop: { action: 'ask', reason: `This falls under ${quote(stopping, "the user's")}` } };
   const once = `reply "allow once"${first.listed ? `, or run \`handshake rule allow ${first.id}\`` : ''}`;
   return {
     stop: {

@@ -69,3 +69,9 @@ export function why(text) {
   const turn = (request) => ({ at: '1', who: 'user', request, acts: [{ kind: 'edited' }] });
   return remarksIn({ turns: [turn(undefined), turn({ text })] }, 's')[0]?.why;
 }
+
+/** Why a request is kept that follows a refusal. */
+export function afterStop(text) {
+  const turn = (request, kind) => ({ at: '1', who: 'user', request, acts: [{ kind }] });
+  return remarksIn({ turns: [turn(undefined, 'refused'), turn({ text }, 'edited')] }, 's')[0]?.why;
+}
