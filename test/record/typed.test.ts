@@ -279,6 +279,42 @@ describe('what a client writes itself', () => {
   });
 });
 
+describe('a prompt that the model has scheduled', () => {
+  it('is no request, and cannot answer for the user', () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    project.cli(['rule', 'add', 'Never use yarn']);
+    const send = (hook_event_name, fields) => hook(project, 'claude', { hook_event_name, ...fields }).stdout;
+    const isDenied = () => send('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'yarn' } }).includes('deny');
+    const answered = (session_crons, prompt_id) => {
+      send('Stop', { last_assistant_message: `Reply ${prompt_id}.`, session_crons, prompt_id });
+      send('UserPromptSubmit', { prompt: 'allow once', prompt_id });
+      return isDenied();
+    };
+    send('UserPromptSubmit', { prompt: 'Install the packages' });
+    assert.deepEqual([isDenied(), answered([{ prompt: 'allow once' }], '1'), answered([], '2')], [true, true, false]);
+    assert.deepEqual(
+      turnsOf(project, 'one').map(({ who }) => who),
+      ['user', 'client', 'user'],
+    );
+  });
+
+  it('is known by its row, where no hook has told of its timer', async () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    project.clock = new Date();
+    const session = transcribed(project, 'one');
+    await session.prompt('Never use sudo here');
+    session.add(
+      claudeRows.user('Never use sudo here', { isMeta: true, promptSource: 'system' }),
+      claudeRows.reply('No.'),
+    );
+    await session.stop('No.');
+    assert.deepEqual(
+      turnsOf(project, 'one').map(({ who, request }) => [who, request.text]),
+      [['client', '']],
+    );
+  });
+});
+
 describe('a server that was left running', () => {
   it('does not open its turn again when it is stopped', () => {
     const serve = (exitCode, more = {}) => ({ ...ran('npm run dev', ''), exitCode, ...more });

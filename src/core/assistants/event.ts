@@ -25,7 +25,14 @@ export type Happening =
       readonly observed?: readonly Observed[];
     }
   | { readonly kind: 'subagent' }
-  | { readonly kind: 'turn-end'; readonly request?: string; readonly report?: string; readonly ending?: TurnEnding }
+  | {
+      readonly kind: 'turn-end';
+      readonly request?: string;
+      readonly report?: string;
+      readonly ending?: TurnEnding;
+      /** The prompts that the client's timers will send. */
+      readonly wakeups?: readonly string[];
+    }
   | { readonly kind: 'compaction' }
   | { readonly kind: 'end' };
 

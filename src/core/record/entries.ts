@@ -53,6 +53,8 @@ export interface EventEntry extends Source, Where {
   /** The files that a tool has written or is about to. */
   readonly touches?: readonly (Omit<Change, 'at'> & Partial<Change>)[];
   readonly headless?: boolean;
+  /** At a turn's end: marks of the prompts that the client's timers will send. */
+  readonly wakeups?: readonly string[];
   /** Capture is off, so no words of the session are kept. */
   readonly off?: boolean;
   /** The latest time in the project's record, where the clock has been set back behind it. */

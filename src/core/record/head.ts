@@ -28,6 +28,8 @@ export interface Head extends Writable<Source & Where> {
   asked?: string;
   /** Marks of the prompts that a hook has brought and the transcript has not yet. */
   awaited: string[];
+  /** Marks of the prompts that the client's timers will send. Their hook cannot tell them from the user's. */
+  wakeups?: readonly string[];
   thread?: string;
   /** Newest first. */
   changes: Change[];
@@ -125,6 +127,8 @@ function foldEvent(head: Head, event: EventEntry & Entry): void {
   head.transcript = event.transcript ?? head.transcript;
   head.headless = moment === 'start' ? event.headless : (head.headless ?? event.headless);
   if (event.exchange) head.exchange = joinExchanges(head.exchange, event.exchange);
+  // The end of a turn that failed, or that Handshake adds itself, does not list the timers.
+  if (event.wakeups ?? acts.some(({ kind }) => kind === 'replied')) head.wakeups = event.wakeups;
   // Some clients send a turn's end after the session's.
   if (moment !== 'turn-end') Object.assign(head, { ended: moment === 'end' || undefined, retired: undefined });
   if (acts.length > 0 || moment === 'end' || (wasClosed && !head.ended)) head.revision++;

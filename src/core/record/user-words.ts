@@ -4,7 +4,7 @@ const NOT_THE_USER =
 
 /** Elements that clients put around or beside what the user typed. Other tags are the user's own text. */
 const CLIENT_TAG =
-  /<(ide_\w+|[a-z]+[-_]notification|system[-_](?:reminder|instruction)|heartbeat|hook_\w+|[a-z-]+-hook|local-command-\w+|bash-(?:input|stdout|stderr)|(?:teammate|agent|cross-session)-message|skill(?:[-_]\w+)?|environment_context|user_(?:instructions|info|shell_command)|turn_aborted|session_context|current_datetime|timestamp|attached_files|open_and_recently_viewed_files|code_selection|image_files|additional_data|editorContext|reminderInstructions|attachments)(?: [^>]*)?>[^]*?(?:<\/\1>|$)/g;
+  /<(ide_\w+|[a-z]+[-_]notification|system[-_](?:reminder|instruction|note)|heartbeat|hook_\w+|[a-z-]+-hook|local-command-\w+|bash-(?:input|stdout|stderr)|(?:teammate|agent|cross-session)-message|skill(?:[-_]\w+)?|environment_context|user_(?:instructions|info|shell_command)|turn_aborted|session_context|current_datetime|timestamp|attached_files|open_and_recently_viewed_files|code_selection|image_files|additional_data|editorContext|reminderInstructions|attachments)(?: [^>]*)?>[^]*?(?:<\/\1>|$)/g;
 
 /** A prompt that starts so begins a turn, though the user typed none of it: a timer, a plugin or another sender did. */
 const WAKES =

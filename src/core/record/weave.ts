@@ -180,14 +180,8 @@ class Loom {
       }
     };
     pair((hooked, { text }) => isSame(hooked, text));
-    // A client may give a slash command to its hook in one form, and to its transcript in another.
-    pair(
-      (hooked, act, strand) =>
-        [hooked, act.text].some((text) => text.startsWith('/')) &&
-        act.at !== undefined &&
-        !act.midTurn &&
-        apart(strand, act) < SAME_MOMENT,
-    );
+    // A command or a timer's prompt may reach the hook in one form, and the transcript in another.
+    pair((_, act, strand) => act.at !== undefined && !act.midTurn && apart(strand, act) < SAME_MOMENT);
     return twins;
   }
 

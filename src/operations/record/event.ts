@@ -5,8 +5,9 @@ import { quietly } from '../../core/errors';
 import { admit, overhear } from '../../core/record/admit';
 import type { Change, EventEntry } from '../../core/record/entries';
 import { valuesIn, withoutPrivate } from '../../core/record/exchange';
-import type { Head } from '../../core/record/head';
+import { type Head, promptMark } from '../../core/record/head';
 import type { Observed } from '../../core/record/observed';
+import { userWords } from '../../core/record/user-words';
 import { mayWrite } from '../../core/shell/writes';
 import { shortHash } from '../../core/text/hash';
 import { DAY } from '../../core/text/words';
@@ -94,6 +95,7 @@ export function recordEvent(
     exchange: isWords || exchange.secrets !== head.exchange.secrets ? exchange : undefined,
     touches: touches.length > 0 ? touches : undefined,
     headless: event.headless,
+    wakeups: event.kind === 'turn-end' ? event.wakeups?.map((prompt) => promptMark(userWords(prompt))) : undefined,
     off: off || undefined,
     after: isSetBack ? new Date(Date.parse(latest) + 1).toISOString() : undefined,
   });

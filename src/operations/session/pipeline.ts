@@ -3,7 +3,7 @@ import { causeOf, errorCode } from '../../core/errors';
 import { isPausedAt, scrub } from '../../core/record/barrier';
 import type { Offer } from '../../core/record/entries';
 import { withoutPrivate } from '../../core/record/exchange';
-import { emptyHead, hasHad, type Head } from '../../core/record/head';
+import { emptyHead, hasHad, type Head, promptMark } from '../../core/record/head';
 import { uniqueName } from '../../io/files';
 import type { Location } from '../../io/location';
 import { isAlive } from '../../io/lock';
@@ -51,6 +51,8 @@ export async function handle(
   if (event.session === '' || !barrier || isPaused) return checked;
   if (event.kind === 'prompt' || event.kind === 'turn-end') event = scrub(event, barrier.texts);
   const log = logOf(location, event.session);
+  if (event.kind === 'prompt' && log.head.wakeups?.includes(promptMark(event.text)))
+    event = { ...event, byClient: true };
   const at = () => context.now().toISOString();
   if (checked.stop) {
     const told = checked.stop.action === 'deny' ? [{ text: checked.stop.reason, reason: 'a call was stopped' }] : [];

@@ -1,4 +1,4 @@
-import { field, isRecord, parseJson, valueAt } from '../../data';
+import { field, isRecord, parseJson, records, valueAt } from '../../data';
 import type { ToolCall } from '../../record/tool-call';
 import { toolCall } from '../../record/tool-call';
 import type { Happening, Payload, Reply } from '../event';
@@ -32,8 +32,14 @@ export function commonEvent(name: string | undefined, payload: Payload): Happeni
       return ran(payload);
     case 'SubagentStart':
       return { kind: 'subagent' };
-    case 'Stop':
-      return { kind: 'turn-end', report: field(payload, 'last_assistant_message') };
+    case 'Stop': {
+      const wakeups = records(payload.session_crons).flatMap((timer) => field(timer, 'prompt') ?? []);
+      return {
+        kind: 'turn-end',
+        report: field(payload, 'last_assistant_message'),
+        ...(wakeups.length > 0 && { wakeups }),
+      };
+    }
     case 'StopFailure':
       return { kind: 'turn-end', ending: 'error' };
     case 'PreCompact':
