@@ -1,4 +1,4 @@
-import { field, isRecord, valueAt } from '../data';
+import { field, isRecord } from '../data';
 import type { Edit, Observed, Ran, Recorded, ToolResult } from './observed';
 import type { PlanStep } from './model';
 import { answerIn, asksUser, questionsIn } from './questions';
