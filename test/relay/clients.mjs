@@ -69,14 +69,6 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
       },
     }),
   );
-  write(
-    join(home, '.claude.json'),
-    JSON.stringify({
-      hasCompletedOnboarding: true,
-      customApiKeyResponses: { approved: ['none'] },
-      projects: { [root]: { hasTrustDialogAccepted: true, enabledMcpjsonServers: ['handshake'] } },
-    }),
-  );
   return {
     claude: {
       command: join(modules, '@anthropic-ai', `claude-code-linux-${process.arch}`, 'claude'),
@@ -84,6 +76,16 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
       interactive: {
         args: ['--permission-mode', 'default', '--allowedTools', 'Bash'],
         ready: /for shortcuts|for agents/,
+        // Claude Code moves the server's approval into the project's `.claude/`, which a headless run must not get.
+        prepare: () =>
+          write(
+            join(home, '.claude.json'),
+            JSON.stringify({
+              hasCompletedOnboarding: true,
+              customApiKeyResponses: { approved: ['none'] },
+              projects: { [root]: { hasTrustDialogAccepted: true, enabledMcpjsonServers: ['handshake'] } },
+            }),
+          ),
       },
       env: {
         ANTHROPIC_BASE_URL: url,

@@ -73,6 +73,7 @@ function setUp(folder, modules, model, url) {
     /** Starts a client as a person does, and waits for its prompt. */
     async inTerminal(name) {
       const { command, env: own, interactive } = table[name];
+      interactive.prepare?.();
       const options = { cwd: root, env: { ...env, ...own, TERM: 'xterm-256color' } };
       const terminal = new Terminal(join(folder, `${name}.tmux`), [command, ...interactive.args], options);
       await terminal.until(interactive.ready);
