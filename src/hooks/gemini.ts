@@ -20,9 +20,8 @@ export function withTypedPrompt(payload: Payload): Payload {
   const entries = readTail(join(transcript, '..', '..', 'logs.json')).match(/^ {2}\{$[^]*?^ {2}\}/gm) ?? [];
   const timeOf = (row: unknown) => Date.parse(field(row, 'timestamp') ?? '');
   const ageOf = (row: unknown) => timeOf(payload) - timeOf(row);
-  const last = entries
-    .map((entry) => parseJson(entry))
-    .findLast((row) => field(row, 'sessionId') === payload.session_id || ageOf(row) < AGE.any);
+  const isCandidate = (row: unknown) => field(row, 'sessionId') === payload.session_id || ageOf(row) < AGE.any;
+  const last = parseJson(entries.findLast((entry) => isCandidate(parseJson(entry))) ?? '');
   const typed = field(last, 'message') ?? '';
   const isCommand = typed.startsWith('/') && userWords(typed) !== '' && ageOf(last) < AGE.own;
   return isCommand ? { ...payload, prompt: typed } : payload;

@@ -51,8 +51,6 @@ export async function handle(
   if (event.session === '' || !barrier || isPaused) return checked;
   if (event.kind === 'prompt' || event.kind === 'turn-end') event = scrub(event, barrier.texts);
   const log = logOf(location, event.session);
-  if (event.kind === 'prompt' && log.head.wakeups?.includes(promptMark(event.text)))
-    event = { ...event, byClient: true };
   const at = () => context.now().toISOString();
   if (checked.stop) {
     const told = checked.stop.action === 'deny' ? [{ text: checked.stop.reason, reason: 'a call was stopped' }] : [];
@@ -64,6 +62,8 @@ export async function handle(
   const id = uniqueName();
   let before: Head | undefined;
   try {
+    if (event.kind === 'prompt' && log.head.wakeups?.includes(promptMark(event.text)))
+      event = { ...event, byClient: true };
     before = recordEvent(log, event, { id, use, boots: client.boots && !client.isChat }, location, context);
     if (!before) return {};
   } catch (error) {

@@ -11,14 +11,10 @@ export const gemini: Adapter = {
         return started(payload);
       case 'BeforeAgent':
         return { kind: 'prompt', text: field(payload, 'prompt') ?? '' };
-      case 'AfterTool':
-        return (
-          edited({
-            ...payload,
-            tool_input: asWritten(payload.tool_input, valueAt(payload, 'tool_response', 'returnDisplay')),
-          }) ??
-          ran(payload) ?? { kind: 'tool', files: [] }
-        );
+      case 'AfterTool': {
+        const input = asWritten(payload.tool_input, valueAt(payload, 'tool_response', 'returnDisplay'));
+        return edited({ ...payload, tool_input: input }) ?? ran(payload) ?? { kind: 'tool', files: [] };
+      }
       case 'AfterAgent':
         return {
           kind: 'turn-end',
