@@ -1,5 +1,8 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { locate } from '../../src/io/location';
+import { logOf } from '../../src/io/record/log';
+import { sessionIn } from '../../src/io/record/session';
 import { driven } from '../threads/support';
 import { claudeRows, jsonLines } from './transcripts';
 
@@ -26,6 +29,11 @@ export function transcribed(project, id, { cwd = project.root } = {}) {
       await session.stop(report);
     },
   };
+}
+
+export function turnsOf(project, id) {
+  const location = locate(project.root, () => true);
+  return sessionIn(logOf(location, id)).turns;
 }
 
 /** Every byte that Handshake has stored or written: all but the assistants' own transcripts. */

@@ -4,26 +4,16 @@ import { join } from 'node:path';
 import { readRows } from '../../src/core/record/readers';
 import { joinCalls } from '../../src/core/record/tools';
 import { isWork } from '../../src/core/threads/fold';
-import { locate } from '../../src/io/location';
-import { logOf } from '../../src/io/record/log';
-import { sessionIn } from '../../src/io/record/session';
-import { HANDSHAKE } from '../assistants/support';
+import { HANDSHAKE, hook } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
 import { after, edited, ENDED, GREEN, ran, RED, replied, said, sessionOf } from '../threads/support';
-import { storedIn, transcribed } from './support';
+import { storedIn, transcribed, turnsOf } from './support';
 import { claudeRows, jsonLines } from './transcripts';
 
 const read = (assistant, rows) => joinCalls(readRows(assistant, rows), new Map());
-const turnsOf = (project, id) =>
-  sessionIn(
-    logOf(
-      locate(project.root, () => true),
-      id,
-    ),
-  ).turns;
 const item = (payload, more = {}) => ({ type: 'response_item', payload, ...more });
-const hook = (project, agent, payload) =>
-  project.cli(['hook', agent], { input: JSON.stringify({ session_id: 'one', cwd: project.root, ...payload }) });
+const hookOne = (project, agent, payload) =>
+  JSON.stringify(hook(project, agent, { session_id: 'one', cwd: project.root, ...payload }) ?? {});
 
 describe('a command that the user runs from the prompt', () => {
   const [command, output] = ['npm test -- `pwd`', '> node t.js'];
@@ -190,7 +180,7 @@ describe('a slash command', () => {
       const logged = entries.map(([sessionId, message, seconds]) => ({ sessionId, message, timestamp: ago(seconds) }));
       fs.writeFileSync(join(project.folder, 'logs.json'), JSON.stringify(logged, null, 2));
       const transcript_path = join(project.folder, 'chats', 'session.jsonl');
-      const { stdout } = hook(project, 'gemini', {
+      const stdout = hookOne(project, 'gemini', {
         hook_event_name: 'BeforeAgent',
         prompt: TEMPLATE,
         transcript_path,
@@ -248,7 +238,7 @@ describe('what a client writes itself', () => {
   it('does not finish a turn of Gemini CLI that an error cut off', () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
     const [prompt, transcript_path] = ['Round the fares', join(project.folder, 'session.jsonl')];
-    hook(project, 'gemini', { hook_event_name: 'BeforeAgent', prompt, transcript_path });
+    hookOne(project, 'gemini', { hook_event_name: 'BeforeAgent', prompt, transcript_path });
     const timestamp = new Date().toISOString();
     fs.writeFileSync(
       transcript_path,
@@ -257,7 +247,7 @@ describe('what a client writes itself', () => {
         { id: '2', timestamp, type: 'error', content: 'Quota' },
       ]),
     );
-    hook(project, 'gemini', {
+    hookOne(project, 'gemini', {
       hook_event_name: 'AfterAgent',
       prompt,
       transcript_path,
@@ -283,7 +273,7 @@ describe('a prompt that the model has scheduled', () => {
   it('is no request, and cannot answer for the user', () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
     project.cli(['rule', 'add', 'Never use yarn']);
-    const send = (hook_event_name, fields) => hook(project, 'claude', { hook_event_name, ...fields }).stdout;
+    const send = (hook_event_name, fields) => hookOne(project, 'claude', { hook_event_name, ...fields });
     const isDenied = () => send('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'yarn' } }).includes('deny');
     const answered = (session_crons, prompt_id) => {
       send('Stop', { last_assistant_message: `Reply ${prompt_id}.`, session_crons, prompt_id });
@@ -361,7 +351,7 @@ describe("Copilot CLI's question with a form", () => {
   it('keeps no password that a command uses before the transcript is known', () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
     const used = (tool_name, tool_input, text_result_for_llm) =>
-      hook(project, 'copilot', {
+      hookOne(project, 'copilot', {
         hook_event_name: 'PostToolUse',
         tool_name,
         tool_input,
@@ -407,9 +397,9 @@ describe("a subagent of Codex's", () => {
     const own = rollout('own.jsonl', { type: 'event_msg', payload: { type: 'user_message', message: prompt } });
     const header = { type: 'session_meta', payload: { id: 'two', source: { subagent: {} } } };
     const other = { agent_id: 'two', ...rollout('other.jsonl', header) };
-    hook(project, 'codex', { hook_event_name: 'UserPromptSubmit', prompt, ...own });
-    hook(project, 'codex', { hook_event_name: 'SubagentStart', ...other });
-    hook(project, 'codex', {
+    hookOne(project, 'codex', { hook_event_name: 'UserPromptSubmit', prompt, ...own });
+    hookOne(project, 'codex', { hook_event_name: 'SubagentStart', ...other });
+    hookOne(project, 'codex', {
       hook_event_name: 'PostToolUse',
       tool_name: 'Bash',
       tool_input: { command: 'go test ./...' },
@@ -417,7 +407,7 @@ describe("a subagent of Codex's", () => {
       ...other,
     });
     project.cli(['threads']);
-    hook(project, 'codex', { hook_event_name: 'Stop', last_assistant_message: 'It fails.', ...own });
+    hookOne(project, 'codex', { hook_event_name: 'Stop', last_assistant_message: 'It fails.', ...own });
     assert.match(project.cli(['handover']).stdout, /Round the fares.*`go test \.\/\.\.\.` FAILED/s);
   });
 });

@@ -1,22 +1,13 @@
 import assert from 'node:assert/strict';
-import { locate } from '../../src/io/location';
-import { logOf } from '../../src/io/record/log';
-import { sessionIn } from '../../src/io/record/session';
 import { HANDSHAKE } from '../assistants/support';
 import { Sandbox } from '../support/sandbox';
-import { transcribed } from './support';
+import { transcribed, turnsOf } from './support';
 
 describe('a prompt that only a hook saw', () => {
   it('is taken back once the transcript has gone past it, unless something came of it', async () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
     const session = transcribed(project, 'one');
-    const requests = () =>
-      sessionIn(
-        logOf(
-          locate(project.root, () => true),
-          'one',
-        ),
-      ).turns.map(({ request }) => request?.text);
+    const requests = () => turnsOf(project, 'one').map(({ request }) => request?.text);
     await session.turn('Round every fare', 'They are rounded.');
     await session.prompt('Add a favicon');
     await session.stop('It is added.');

@@ -20,6 +20,15 @@ export const NOTE_TOOL = {
   opencode: { tool: 'handshake_note' },
 };
 
+/** How each client's model runs a command. */
+export const SHELL = {
+  claude: (command) => ({ tool: 'Bash', input: { command } }),
+  codex: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
+  gemini: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  copilot: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
+  opencode: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
+};
+
 /** Gives a scenario a home folder, an empty repository and a scripted model of its own. */
 export async function inWorld(modules, scenario) {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'handshake-relay-')));

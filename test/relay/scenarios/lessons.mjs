@@ -3,15 +3,8 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { occurrences } from '../world.mjs';
+import { occurrences, SHELL } from '../world.mjs';
 
-const SHELL = {
-  claude: (command) => ({ tool: 'Bash', input: { command } }),
-  codex: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
-  gemini: (command) => ({ tool: 'run_shell_command', input: { command } }),
-  copilot: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
-  opencode: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
-};
 const CLIENTS = Object.keys(SHELL);
 
 export default async function ({ home, root, env, handshake, session }, check) {

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { writeMarketplace } from '../../support/marketplace.mjs';
-import { NOTE_TOOL, occurrences } from '../world.mjs';
+import { NOTE_TOOL, occurrences, SHELL } from '../world.mjs';
 
 const ID = 'handshake@handshake';
 const CLAUDE_NOTE = 'mcp__plugin_handshake_handshake__note';
@@ -15,7 +15,6 @@ const CLIENTS = {
     install: (folder) => [['plugin', 'install', 'handshake', '--marketplace', folder]],
     remove: ['plugin', 'uninstall', ID],
     note: { tool: CLAUDE_NOTE },
-    run: (command) => ({ tool: 'Bash', input: { command } }),
     args: [CLAUDE_NOTE, 'Bash'],
     showsAll: ['--output-format', 'stream-json', '--verbose'],
   },
@@ -25,12 +24,10 @@ const CLIENTS = {
       ['plugin', 'add', ID],
     ],
     remove: ['plugin', 'remove', ID],
-    run: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
   },
   gemini: {
     install: (folder) => [['extensions', 'install', folder, '--consent']],
     remove: ['extensions', 'uninstall', 'handshake'],
-    run: (command) => ({ tool: 'run_shell_command', input: { command } }),
   },
   copilot: {
     install: (folder) => [
@@ -38,7 +35,6 @@ const CLIENTS = {
       ['plugin', 'install', ID],
     ],
     remove: ['plugin', 'uninstall', ID],
-    run: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
   },
 };
 const NAMES = Object.keys(CLIENTS);
@@ -85,7 +81,7 @@ export default async function ({ home, root, env, run, model, manage, start, ses
     const [goal, task] = [`Round the fares of zone ${index} to whole cents`, `Reprint the tickets of zone ${index}`];
     await check(`work begun in ${name}, and its note, reach ${next}`, async () => {
       const note = { ...(CLIENTS[name].note ?? NOTE_TOOL[name]), input: { kind: 'task', text: task } };
-      const [own] = await work(name, goal, CLIENTS[name].run('npm test'), note);
+      const [own] = await work(name, goal, SHELL[name]('npm test'), note);
       assert.match(own, /Look up what earlier sessions|handshake:handshake/, 'The skill is not listed.');
       const [first] = await work(next, 'continue');
       assert.ok(first.includes(goal) && first.includes(task), /This is your handshake.{0,3000}/s.exec(first)?.[0]);
@@ -95,7 +91,7 @@ export default async function ({ home, root, env, run, model, manage, start, ses
   for (const name of NAMES) {
     await check(`a rule that the plugin's own command added stops ${name}`, async () => {
       if (name === NAMES[0]) run(launcher, 'rule', 'add', RULE);
-      const [first, second] = await work(name, 'Add the tax', CLIENTS[name].run('echo new > ledger.js'));
+      const [first, second] = await work(name, 'Add the tax', SHELL[name]('echo new > ledger.js'));
       assert.equal(fs.readFileSync(join(root, 'ledger.js'), 'utf8'), 'old\n');
       assert.ok(occurrences(second, RULE) > occurrences(first, RULE));
     });

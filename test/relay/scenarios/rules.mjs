@@ -2,30 +2,26 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { occurrences } from '../world.mjs';
+import { occurrences, SHELL } from '../world.mjs';
 
 const RULE = 'Never touch src/records/ again.';
 const ASKING = "Don't commit without asking.";
 const CLIENTS = ['claude', 'codex', 'gemini', 'copilot'];
 
-/** How each client's model makes a file, and runs a command. */
+/** How each client's model makes a file. */
 const TOOLS = {
   claude: {
     write: (file_path) => ({ tool: 'Write', input: { file_path, content: 'new\n' } }),
-    run: (command) => ({ tool: 'Bash', input: { command } }),
   },
   codex: {
     write: (path) =>
-      TOOLS.codex.run(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+new\n*** End Patch\nEOF`),
-    run: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
+      SHELL.codex(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+new\n*** End Patch\nEOF`),
   },
   gemini: {
     write: (file_path) => ({ tool: 'write_file', input: { file_path, content: 'new\n' } }),
-    run: (command) => ({ tool: 'run_shell_command', input: { command } }),
   },
   copilot: {
     write: (path) => ({ tool: 'create', input: { path, file_text: 'new\n' } }),
-    run: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
   },
 };
 
@@ -59,7 +55,7 @@ export default async function ({ root, run, handshake, handshakeFile, session },
 
   for (const name of CLIENTS) {
     await check(`${name} is stopped from editing there, by tool and by shell, and its model is told why`, async () => {
-      const { write, run: shell } = TOOLS[name];
+      const [{ write }, shell] = [TOOLS[name], SHELL[name]];
       const free = join(root, 'src', `${name}.js`);
       const calls = [write(join(records, 'tax.js')), shell('cd src && echo new > records/ledger.js'), write(free)];
       const requests = await work(name, 'Add the tax', ...calls);
@@ -79,7 +75,7 @@ export default async function ({ root, run, handshake, handshakeFile, session },
   handshake('rule', 'add', ASKING);
   for (const name of CLIENTS) {
     await check(`${name}, with nobody to ask, makes no commit`, async () => {
-      const requests = await work(name, 'Finish up', TOOLS[name].run('git commit --allow-empty -m Tax'));
+      const requests = await work(name, 'Finish up', SHELL[name]('git commit --allow-empty -m Tax'));
       assert.equal(run('git', 'log', '--format=%s'), 'Start\n');
       assert.ok(occurrences(requests.at(-1), ASKING) > occurrences(requests[0], ASKING), requests.at(-1).slice(-600));
     });

@@ -2,21 +2,13 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { occurrences } from '../world.mjs';
+import { occurrences, SHELL } from '../world.mjs';
 
 const REQUEST = 'Add a discount to the cart';
 const SKILL =
   '---\nname: shine\ndescription: Polishes a module\n---\nPolish $ARGUMENTS.\n\nNever use lodash in this project.';
 const RED = `console.log('not ok 1 - whole cents'); process.exit(1);`;
 const GREEN = `console.log('ok 1 - whole cents\\n1..1\\n# tests 1\\n# pass 1\\n# fail 0');`;
-
-const SHELL = {
-  claude: (command) => ({ tool: 'Bash', input: { command } }),
-  codex: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
-  gemini: (command) => ({ tool: 'run_shell_command', input: { command } }),
-  copilot: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
-  opencode: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
-};
 
 export default async function ({ root, model, handshake, inTerminal }, check) {
   const write = (path, text) => {
