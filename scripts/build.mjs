@@ -77,7 +77,7 @@ function deferring(kept) {
       builder.onLoad({ filter: /\.ts$/ }, ({ path }) => {
         const [bundle, part] = homes.get(path) ?? [];
         if (!bundle || kept.some((each) => join(root, each) === path)) return undefined;
-        const names = fs.readFileSync(path, 'utf8').match(/(?<=^export (?:async )?function )\w+/gm) ?? [];
+        const names = fs.readFileSync(path, 'utf8').match(/(?<=^export (?:async )?function\*? )\w+/gm) ?? [];
         const stub = (name) =>
           `export const ${name} = (...all) => loadPart(__dirname, '${bundle}', '${part}', '${name}').${name}(...all);`;
         return { contents: [`import { loadPart } from ${loader};`, ...names.map(stub)].join('\n') };

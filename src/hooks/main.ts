@@ -20,7 +20,7 @@ import type { Context } from '../operations/operation';
 import { handle } from '../operations/session/pipeline';
 import { takesPart } from '../operations/session/steps';
 import { droppedText, extendedPrompt, progressLine, transformedPrompt } from './copilot';
-import { withTypedPrompt } from './gemini';
+import { corrected } from './gemini';
 import { forConsole, serialise } from './output';
 import { readPayload } from './stdin';
 import { isJudgedElsewhere, mayHaveHandshake, type Registration } from './user-level';
@@ -82,7 +82,7 @@ async function replyTo(
   { named, folders, user }: Registration & { folders: readonly [string, ...string[]] },
   given: Context,
 ): Promise<Reply> {
-  const typed = adapter.agent === 'gemini' ? withTypedPrompt(payload) : payload;
+  const typed = adapter.agent === 'gemini' ? corrected(payload) : payload;
   const event = readEvent(adapter, typed, { named, user, variables: given.variables });
   // In a workspace of several roots, an edit belongs to the one that holds its file.
   const [file] = event?.kind === 'tool' ? event.files : event?.kind === 'before-tool' ? event.call.files : [];

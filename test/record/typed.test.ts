@@ -222,6 +222,21 @@ describe('a slash command', () => {
   });
 });
 
+describe('a session of Gemini CLI that falls back on another model', () => {
+  it('stays one session, though its hooks get a new id', () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE });
+    const [first, second] = ['3fa2391d', 'aeb5401c'].map((start) => `${start}-2a26-4dcb-938b-6262174af891`);
+    const transcript_path = join(project.folder, 'session-2026-03-02T09-46-3fa2391d.jsonl');
+    fs.writeFileSync(transcript_path, jsonLines([{ sessionId: first, projectHash: 'p', kind: 'main' }]));
+    const prompt = (session_id, text) =>
+      hookOne(project, 'gemini', { hook_event_name: 'BeforeAgent', session_id, prompt: text, transcript_path });
+    assert.match(prompt(first, 'Round the fares <private>of Acmezilla</private>'), /# Handshake/);
+    assert.doesNotMatch(prompt(second, 'And those of Acmezilla Rail'), /# Handshake/);
+    assert.equal(turnsOf(project, first).length, 2);
+    assert.doesNotMatch(storedIn(project), /Acmezilla|aeb5401c/);
+  });
+});
+
 describe('what a client writes itself', () => {
   it("is no reply: Codex's summary, and Gemini CLI's placeholder", () => {
     const summary = { type: 'message', role: 'assistant', content: [{ text: 'So far: fares.' }] };
