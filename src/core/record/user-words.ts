@@ -8,7 +8,7 @@ const CLIENT_TAG =
 
 /** A prompt that starts so begins a turn, though the user typed none of it: a timer, a plugin or another sender did. */
 const WAKES =
-  /^\s*(?:<(?:[a-z]+[-_]notification>|scheduled-task |channel source=|github-webhook-activity>|codex_internal_context|user_action>)|\[SYSTEM (?:NOTIFICATION|DIRECTIVE)|Another Claude session sent|You have not yet marked the task as complete using)/;
+  /^\s*(?:<(?:[a-z]+[-_]notification>|scheduled-task |channel source=|github-webhook-activity>|codex_internal_context|user_action>)|\[SYSTEM (?:NOTIFICATION|DIRECTIVE)|\[Scheduled prompt #|Another Claude session sent|You have not yet marked the task as complete using)/;
 /** So does one that is only such an element. */
 const MESSAGE = /^\s*<(?:(?:teammate|agent|cross-session)-message|heartbeat)[ >]/;
 
