@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { type Command, KEPT, type Where } from '../record/acts';
-import { errorLines, IN_SOURCE, SHELL_SAYS } from '../record/failure';
+import { errorLines, isMarked, SHELL_SAYS } from '../record/failure';
 import type { CheckKind } from '../record/model';
 import type { Ran } from '../record/observed';
 import { checkOf } from '../record/runs/command';
+import { IN_SOURCE, mayExplain } from '../record/runs/reasons';
 import { isInterpreter, programName } from '../shell/programs';
 import { isLook, operandsOf, type Step, stepsOf, verbsOf, type Word } from '../shell/steps';
 import { shortHash } from '../text/hash';
@@ -91,7 +92,16 @@ function fromRoot(text: string, worktree: string): string {
 
 /** A failure's lines as a lesson quotes them. */
 export function reasonsOf({ errors = [], worktree }: Line): string[] {
-  return errors.map((line) => fromRoot(line, worktree));
+  return errors.filter(mayExplain).map((line) => fromRoot(line, worktree));
+}
+
+/**
+ * What makes another failure the same one. An error that quotes what it is about does so alone. Any other may stand for
+ * many causes, as "No solution found" does, so all the lines must come again, and no others.
+ */
+export function signOf(reason: string, reasons: readonly string[], call: Call): string {
+  const isParticular = SHELL_SAYS.test(reason) || (isMarked(reason, call) && /(['"`])\S+\1/.test(reason));
+  return isParticular ? reason : `[ ${reasons.filter((line) => !SHELL_SAYS.test(line)).join(' ')} ]`;
 }
 
 export function statesReason(line: string): boolean {
@@ -188,10 +198,12 @@ export function keysOf(line: string, call: Call, branch: string): FailureKeys & 
 export function allKeysOf(line: Line, calls: readonly Call[] = callsOf(line)): string[] {
   const reasons = reasonsOf(line);
   const keys = reasons.flatMap((reason) =>
-    [...new Set([...suspectsOf(calls, reasons), ...suspectsOf(calls, [reason])])].flatMap((call) => {
-      const { loose, wide, placed, narrow } = keysOf(reason, call, line.branch);
-      return [loose, wide, placed, narrow];
-    }),
+    [...new Set([...suspectsOf(calls, reasons), ...suspectsOf(calls, [reason])])].flatMap((call) =>
+      [...new Set([reason, signOf(reason, reasons, call)])].flatMap((sign) => {
+        const { loose, wide, placed, narrow } = keysOf(sign, call, line.branch);
+        return [loose, wide, placed, narrow];
+      }),
+    ),
   );
   return [...new Set(keys)];
 }

@@ -1,5 +1,6 @@
 import { SHELL_SAYS, USAGE } from '../record/failure';
 import type { CheckKind } from '../record/model';
+import { programName } from '../shell/programs';
 import { isLook, operandsOf, type Word } from '../shell/steps';
 import {
   type Call,
@@ -119,6 +120,12 @@ export const CHANGES = [
     find({ failed, worked, isSameProgram, missing, alike, edited, isRed, gone, added }: Difference): Found {
       if (isSameProgram || (isLook(worked) && !isLook(failed)) || /^(?:chmod|rm|cp|mv|git)$/.test(worked.program))
         return false;
+      if (
+        scriptOf(failed) !== undefined &&
+        scriptOf(failed) === scriptOf(worked) &&
+        givenTo(failed) === givenTo(worked)
+      )
+        return (missing !== undefined || !edited) && { named: missing };
       const isKin = [worked.program, ...valuesOf(worked)].some((word) => stem(word) === stem(failed.program));
       if (missing) return (isKin || (alike >= 0.6 && operandsOf(failed).length > 0)) && { named: missing };
       const isSameWork = failed.args.length > 0 && failed.verbs.every((verb) => valuesOf(worked).includes(verb));
@@ -304,6 +311,11 @@ export function isOverride(word: string, { program, verbs }: Call): boolean {
     ) ||
     (program === 'git' && /^-q?[fnD]$/.test(word) && verbs[0] !== 'add')
   );
+}
+
+/** What a script is given, whether it is started by itself or through an interpreter. */
+function givenTo(call: Call): string {
+  return call.args.flatMap(({ value }) => (programName(value) === scriptOf(call) ? [] : [value])).join(' ');
 }
 
 function wordOf(value: string): Pick<Word, 'value'> {

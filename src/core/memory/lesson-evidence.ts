@@ -1,6 +1,6 @@
 import { termsOf } from '../language/terms';
 import type { Act, Command } from '../record/acts';
-import { IN_SOURCE } from '../record/failure';
+import { IN_SOURCE } from '../record/runs/reasons';
 import type { Session } from '../record/weave';
 import { isLook, operandsOf, stepsOf } from '../shell/steps';
 import {

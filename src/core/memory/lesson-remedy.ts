@@ -12,6 +12,7 @@ import {
   type Line,
   reasonsOf,
   ROOT,
+  signOf,
   startFormOf,
   startOf,
   statesReason,
@@ -65,8 +66,10 @@ export function remedyOf(
   const worked = calls.at(-1) ?? failed;
   const reasons = reasonsOf(act).filter((line) => kind !== 'operand' || !SHELL_SAYS.test(line));
   const [first = ''] = reasons;
-  // The reason comes after a warning, or a heading of a word or two.
-  const telling = reasons.filter((line) => line.split(' ').length > 2 && !/^warning:/i.test(line));
+  // The reason comes after a warning, or a heading.
+  const isHeading = (line: string, next = '') =>
+    !/ .* |\wError: /.test(line) || (line.endsWith(':') && next.length > line.length);
+  const telling = reasons.filter((line, index) => !isHeading(line, reasons[index + 1]) && !/^warning:/i.test(line));
   const reason =
     (kind === 'step' ? undefined : named) ??
     (telling[0] === first ? first : (telling.find(statesReason) ?? telling[0] ?? first));
@@ -95,7 +98,12 @@ export function remedyOf(
     'remote line': reason,
     step: headOf(worked),
   };
-  const keys = keysOf(scope === 'placed' ? first : reason, failed, act.branch);
+  const line = scope === 'placed' ? first : reason;
+  const keys = keysOf(
+    line === named || scope === 'narrow' ? line : signOf(line, reasonsOf(act), failed),
+    failed,
+    act.branch,
+  );
   return {
     kind,
     key: keys[scope],
@@ -116,7 +124,11 @@ export function remedyOf(
 
 /** A tool's words, which can neither close the quotes around them nor open a tag. */
 function quoted(reason: string): string {
-  const own = reason.replace(SHELL_SAYS, '').replaceAll(`${ROOT}/`, '').replaceAll(ROOT, '.');
+  const own = reason
+    .replace(SHELL_SAYS, '')
+    .replaceAll(`${ROOT}/`, '')
+    .replaceAll(ROOT, '.')
+    .replace(/^\/\S{30,}\//, '…/');
   return shorten(own.replaceAll('"', "'").replace(/<(?=[!?/a-z])/gi, '‹'), LONGEST.error);
 }
 

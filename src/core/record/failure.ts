@@ -1,19 +1,13 @@
 import { programName } from '../shell/programs';
 import { isLook, type Step, stepsOf } from '../shell/steps';
-import { withoutColours } from '../text/words';
 import type { Ran } from './observed';
 import { KILLED, readOutput } from './runs/output';
-import { mayExplain } from './runs/reasons';
+import { causeAmong, IN_SOURCE, LABELLED, linesOf, mayExplain } from './runs/reasons';
 
 /** How a shell begins a complaint of its own: `bash: line 1: `, `/bin/sh: 1: `, `zsh:cd:1: `, `(eval):1: `. */
 export const SHELL_SAYS =
   /^(?:-?(?:\/\S*\/)?(?:ba|z|da|k)?sh|\(eval\))(?::(?: ?(?:eval|-c|line \d+|\d+)|[a-z]+(?=:\d)))*: /;
-/** A line that labels itself: `fatal: `, `npm error `, `KeyError: `, `ERR_PNPM_NO_SCRIPT `. */
-const LABELLED =
-  /^(?:(?:[\w.]*(?:error|exception)|fatal|panic)(?:\[\w+\]| \[\w+\])?: |(?:[a-z]+ )?(?:ERR[_!]\w*|ERROR) )/i;
 export const USAGE = /^usage:/i;
-/** A place in the code, as compilers and linters give it. */
-export const IN_SOURCE = /^\S+\.\w+[:(]\d+|^\d+:\d+ /;
 /** The last resort, for a few lines whose status a pipe has hidden. It makes no lesson: only a remedy does. */
 const DENIES = /^[^{["]*\b(?:cannot|could not|does not|unable to|not found|no such|denied|refused|unknown|invalid)\b/i;
 const TERSE = 6;
@@ -28,9 +22,11 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
   const steps = stepsOf(command);
   if (exitCode === 0 && !steps.some(({ isHidden }) => isHidden)) return [];
   const kept = output.length > 2 * READ ? `${output.slice(0, READ)}\n${output.slice(-READ)}` : output;
-  const lines = [...new Set(withoutColours(kept).split(/[\r\n]+/))]
-    .map((line) => line.replace(/^Output: /, '').trim())
-    .filter((line) => line.length < 1000 && mayExplain(line))
+  const printed = linesOf(kept)
+    .filter((line) => line.length < 1000)
+    .map((line) => line.replace(/^Output: /, ''));
+  const lines = [...new Set(printed.map((line) => line.trim()))]
+    .filter(mayExplain)
     .filter((line) => !steps.some((step) => isEcho(line, step)));
   const complaints = lines.filter((line) => SHELL_SAYS.test(line) || steps.some((step) => isSignedBy(line, step)));
   const usage = lines.findIndex((line) => USAGE.test(line));
@@ -49,18 +45,27 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
   const labelled = run.passed ? [] : lines.filter((line) => LABELLED.test(line));
   const isCounted = run.tally !== undefined || run.failing.length > 0;
   const found = run.errors.filter((line) => lines.includes(line) && (isCounted || IN_SOURCE.test(line)));
-  const reasons = [...complaints, ...labelled, ...misuse, ...found, ...run.failing.slice(0, 1)];
+  const cause = run.passed ? undefined : causeAmong(printed);
+  const stated = [...complaints, ...(cause ? [cause] : []), ...labelled, ...misuse, ...found];
+  const reasons = [...stated, ...run.failing.slice(0, 1)];
   const isTerse = lines.length <= TERSE;
   const [first = ''] = lines;
   const isFailure = Boolean(exitCode) || run.passed === false || (isTerse && !run.passed && DENIES.test(first));
-  // With nothing to go by, the reason is the whole of a short output and the end of a long one.
-  const rest = !isFailure || isCounted ? [] : isTerse ? lines : reasons.length === 0 ? lines.slice(-2) : [];
+  // With nothing to go by, the reason is the whole of a short output and the end of a long one, whose last lines may be a footer.
+  const end = reasons.length === 0 ? [...lines.slice(-2), ...lines.slice(-4, -2)] : [];
+  const rest =
+    !isFailure || isCounted || cause ? [] : isTerse ? [...lines.filter((line) => DENIES.test(line)), ...lines] : end;
   return [...new Set([...reasons, ...rest])];
+}
+
+/** Whether a line has the form of an error. Any other was taken for its place, and may be mere progress. */
+export function isMarked(line: string, step: Step): boolean {
+  return [SHELL_SAYS, LABELLED, IN_SOURCE, DENIES].some((form) => form.test(line)) || isSignedBy(line, step);
 }
 
 /** By custom a program puts its name before a complaint. Go does so before its progress too. */
 function isSignedBy(line: string, { program, lead }: Step): boolean {
-  const signer = /^([^\s:]+) ?: (?!downloading|added|upgraded|finding|warning)/i.exec(line)?.[1];
+  const signer = /^([^\s:]+) ?: (?!downloading|added|upgraded|finding|warning|.* \.\.\.$)/i.exec(line)?.[1];
   return (
     signer !== undefined && [program, ...lead.map(({ value }) => programName(value))].includes(programName(signer))
   );

@@ -12,6 +12,7 @@ function remedyIn(text) {
 }
 
 export const taught = (text) => remedyIn(text)?.evidence[0].worked;
+export const error = (text) => remedyIn(text)?.text.split(/[":]/)[1];
 export const teaches = (text) => remedyIn(text) !== undefined;
 export const needs = (text) => remedyIn(text)?.needs.map(({ path, script }) => script ?? path);
 

@@ -26,7 +26,7 @@ export const tally = ofRuns((run) => run.tally);
 export const failing = ofRuns((run) => run.failing.join(', '));
 
 /** Whether a line is picked as the reason from the middle of a failed run's output. */
-export const reason = (line) => errors(`${line}\none\ntwo\nFAIL`) === line.replace(/ +/g, ' ');
+export const reason = (line) => errors(`ERROR in a log\n${line}\none\ntwo\nFAIL`) === line.replace(/ +/g, ' ');
 export const errors = (text) => outcome(`make test ⇒ ${text} ⇒ 1`).runs[0].errors.join(' / ');
 
 export const changes = (text) => outcome(text).changes;

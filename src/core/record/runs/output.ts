@@ -1,6 +1,6 @@
-import { flatten, withoutColours } from '../../text/words';
+import { flatten } from '../../text/words';
 import type { Run } from '../model';
-import { errorsAmong, lastWords } from './reasons';
+import { causeAmong, errorsAmong, lastWords, linesOf } from './reasons';
 
 /** What a runner printed. A pipe to `tail` hides the exit status, so the output has to tell. */
 export interface CheckOutput extends Pick<Run, 'passed' | 'tally' | 'failing' | 'errors'> {
@@ -132,13 +132,11 @@ const STOPPED: CheckOutput = {
 
 export function readOutput(output: string, exitCode: number | undefined): CheckOutput {
   const kept = output.length > 200_000 ? `${output.slice(0, 50_000)}\n${output.slice(-150_000)}` : output;
-  const lines = withoutColours(kept)
-    .split(/[\r\n]+/)
+  const printed = linesOf(kept)
     .filter((line) => line.length < 2000)
     // Task runners put the task's name before each line.
-    .map((line) =>
-      line.replace(/^\[[a-z][\w:-]*\] (?!›)|^[\w@/-]+:(?:test|build|lint|check|type)[\w:-]*: /, '').trim(),
-    );
+    .map((line) => line.replace(/^\[[a-z][\w:-]*\] (?!›)|^[\w@/-]+:(?:test|build|lint|check|type)[\w:-]*: /, ''));
+  const lines = printed.map((line) => line.trim());
   const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
   const counts = lines.filter((line) => TALLY_LINE.test(line));
   const ofTests = counts.filter((line) => OF_TESTS.test(line));
@@ -190,14 +188,17 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
       errors: [],
     };
   const failing = isRedTests || (isNamed && !hasErrors) ? named : [];
-  const errors = errorsAmong(lines);
+  const cause = isRedTests ? undefined : causeAmong(printed);
+  const errors = unique([...(cause ? [cause] : []), ...errorsAmong(lines)]);
   const isExplained = errors.length > 0 || (isRedTests && (failing.length > 0 || tally !== undefined));
   return { ...signs, passed: false, failing, errors: isExplained ? errors : lastWords(upToFailure(lines)) };
 }
 
 /** What follows the last sign of a failure may be the next command's. */
 function upToFailure(lines: readonly string[]): readonly string[] {
-  const last = lines.findLastIndex((line) => [RED_TESTS, RED_CODE, RED_TASK].some((sign) => sign.test(line)));
+  const last = lines.findLastIndex((line) =>
+    [RED_TESTS, RED_CODE, RED_TASK, /^\[ERROR\] /].some((sign) => sign.test(line)),
+  );
   return last < 0 ? lines : lines.slice(0, last + 1);
 }
 
