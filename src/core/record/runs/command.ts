@@ -8,14 +8,14 @@ export type Check = Pick<Run, 'kind' | 'command' | 'scope' | 'suite' | 'folder'>
 
 /** Programs that run one kind of check, whatever follows. */
 const PROGRAMS: Readonly<Record<CheckKind, RegExp>> = {
-  test: /^(?:jest|vitest|mocha|ava|tap|pytest|py\.test|unittest|tox|nox|rspec|phpunit|pest|gotestsum|ctest|bats|invoke-pester)$|(?:^|[_-])tests?(?:[_-](?:all|unit|e2e|integration))?\.(?:sh|ps1)$/,
+  test: /^(?:jest|vitest|mocha|ava|tap|pytest|py\.test|unittest|tox|nox|rspec|phpunit|pest|gotestsum|ctest|bats|jasmine|prove|invoke-pester)$|(?:^|[_-])tests?(?:[_-](?:all|unit|e2e|integration))?\.(?:sh|ps1)$/,
   lint: /^(?:eslint|biome|oxlint|stylelint|ruff|flake8|pylint|mypy|pyright|golangci-lint|staticcheck|rubocop|standardrb|shellcheck|ktlint|phpstan|svelte-check|ultracite|(?:markdown|text|action|yaml|hado)lint(?:-cli2?)?)$/,
   build: /^(?:tsc|vue-tsc|tsgo|webpack|javac|msbuild|xcodebuild)$/,
 };
 
 /** Programs whose next word names a task. */
 export const TASK_RUNNER =
-  /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise|rake|rails|go|cargo|mvnw?|gradlew?|sbt|dotnet|mix|swift|composer|playwright|cypress|next|vite|astro|ng|flutter|dart|bazel|hatch|manage\.py|artisan)$/;
+  /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise|rake|rails|go|cargo|mvnw?|gradlew?|sbt|dotnet|mix|swift|composer|playwright|cypress|next|vite|astro|ng|flutter|dart|bazel|meson|zig|hatch|manage\.py|django-admin|artisan)$/;
 
 const TASKS: Readonly<Record<CheckKind, RegExp>> = {
   build: /(?:^|[:_-])(?:build|compile|assemble|package|type-?check|check[-:]types|tsc)(?:$|[:_-]|(?=[A-Z]))/,
@@ -108,6 +108,8 @@ function classify(program: string, args: readonly string[]): Classified | undefi
   if (kind && (NO_CHECK_VERB.test(first) || NO_CHECK_CALL.test([name, ...args].join(' ')))) return undefined;
   if (kind) return { kind: name === 'xcodebuild' && args.includes('test') ? 'test' : kind, name, rest: args };
   if (name === 'node' && args.includes('--test')) return { kind: 'test', name, rest: args };
+  if (name === 'ruby' && args.some((word) => word.endsWith('_test.rb'))) return { kind: 'test', name, rest: args };
+  if (name === 'zig' && first === 'build' && args[1] === 'test') return classify(name, args.slice(1));
   if (isInterpreter(name)) return classify(programName(first), args.slice(1));
   if (name === 'docker' && args.slice(0, 2).includes('build')) return { kind: 'build', name, task: name, rest: [] };
   if (!TASK_RUNNER.test(name) || (name === 'make' && args.includes('-n'))) return undefined;

@@ -70,6 +70,10 @@ export const FAILING_TEST = [
     line: /^([A-Z][\w:]*#test_\S+?)(?: \[.*\])?:$/,
     example: 'FareTest#test_rounds [test/fare_test.rb:6]:',
   },
+  { runner: 'PHPUnit', line: /^\d+\) ([\w\\]+::\w+)/, example: '1) FareTest::testRounds' },
+  { runner: 'ExUnit', line: /^\d+\) test (.+) \([A-Z][\w.]*\)$/, example: '1) test rounds (FareTest)' },
+  { runner: 'Deno', line: /^(.+?) \.\.\. FAILED \(\d+m?s\)$/, example: 'rounds ... FAILED (1ms)' },
+  { runner: 'GoogleTest', line: /^\[ {2}FAILED {2}\] (\S+\.[^\s,]+)/, example: '[  FAILED  ] Fare.Rounds (0 ms)' },
   { runner: 'CTest', line: /^\d+ - (.+) \(Failed\)/, example: '2 - rounds (Failed)' },
   {
     runner: 'XCTest',
@@ -96,7 +100,7 @@ const BUILT =
   /^(?:.*\bBUILD SUCCESS|Build succeeded|.*[Cc]ompiled successfully|.*\bbuilt in \d|Finished .*target.* in [\d.]+|○ +\(Static\) +prerendered|Time: .*FULL TURBO|Tasks: +(\d+) successful, \1 total)/;
 const LINTED = /^(?:All checks passed|Success: no issues|0 issues|Checked \d+ files? in )/;
 const NO_TESTS =
-  /no tests? (?:to run|ran|(?:were )?found|files|executed)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches/i;
+  /no tests? (?:to run|ran|(?:were )?found|files|executed)|^Tests are skipped|^Ran 0 tests|^0 (?:passing|examples|runs)|^[#ℹ] pass 0|^test result: ok\. 0 passed|^Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$|^[= ]*\d+ (?:deselected|skipped) in |^No test matches|^No tests defined|^1\.\.0$|^ok \| 0 passed|^All 0 tests/i;
 /** The statuses of a program that was interrupted or killed, as shells, Python and Windows give them. */
 export const KILLED = [129, 130, 137, 141, 143, -2, -9, -15, 0xc000013a, 0xc000013a - 2 ** 32];
 /** Many runners catch the signal, and end with the status of a failure. */
@@ -187,7 +191,9 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
       failing: [],
       errors: [],
     };
-  const failing = isRedTests || (isNamed && !hasErrors) ? named : [];
+  // Vitest names a test in its list, and again with its file.
+  const distinct = named.filter((name) => !named.some((other) => other.endsWith(` > ${name}`)));
+  const failing = isRedTests || (isNamed && !hasErrors) ? distinct : [];
   const cause = isRedTests ? undefined : causeAmong(printed);
   const errors = unique([...(cause ? [cause] : []), ...errorsAmong(lines)]);
   const isExplained = errors.length > 0 || (isRedTests && (failing.length > 0 || tally !== undefined));

@@ -57,17 +57,15 @@ export const LABELLED =
 
 /** A line that says why a test, a compiler or a linter failed. */
 const ERROR =
-  /^(?:\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!note|.*\bwarning\b)\S|(?:at )?\S+\.\w+ (?:format|organizeImports) ━|\d+:\d+ +error |(?:\w*Error|error|panic|fatal)(?: ?\[\w+\]| \w+\d+)?: \S|E {2,}\w|e: |\[ERROR\] \S+\.\w+:|(?:Expected|Received|left|right): |assertion .*failed|Failure\/Error: |Type error: |CONFLICT \()/;
+  /^(?:\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!note|.*\bwarning\b)\S|(?:at )?\S+\.\w+ (?:format|organizeImports) ━|\d+:\d+ +error |(?:\w*Error|error|panic|fatal)(?: ?\[\w+\]| \w+\d+)?: \S|E {2,}\w|e: |\[ERROR\] \S+\.\w+:|(?:Expected|Received|left|right): |assertion .*failed|Failure\/Error: |Type error: |CONFLICT \(|\^-*\^? SC\d+ )/;
 
 /** The lines that have the form of an error. */
 export function errorsAmong(lines: readonly string[]): string[] {
-  const found = lines.filter(
-    (line) =>
-      ERROR.test(line) &&
-      !VERDICT.test(line) &&
-      !CALLER.test(line) &&
-      !/^error: (?:script |"\S+" exited)| \+0x\w+$/.test(line),
-  );
+  // Ruff gives the place in the line after the finding.
+  const isPlaced = (line: string, next = '') => /^[A-Z]+\d+ /.test(line) && next.startsWith('--> ');
+  const found = lines
+    .filter((line, index) => ERROR.test(line) || isPlaced(line, lines[index + 1]))
+    .filter((line) => ![VERDICT, CALLER, /^error: (?:script |"\S+" exited)| \+0x\w+$/].some((form) => form.test(line)));
   const errors = [...new Set(found.map((line) => flatten(line.replace(/━+$/, ''))))];
   // Go logs what passed in the same form as what failed, and the failure comes last.
   const logs = errors.filter((line) => /^\w+\.go:\d+: /.test(line));
