@@ -19,6 +19,15 @@ describe('doctor', () => {
     assert.equal(project.cli(['doctor']).status, 0);
   });
 
+  it("says in a subfolder that Gemini CLI would find no hooks there, unless they are the user's", () => {
+    const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, 'web/index.html': '' });
+    const warns = (folder) => /finds no hooks/.test(project.cli(['-C', folder, 'doctor']).stdout);
+    project.cli(['connect', 'gemini']);
+    assert.deepEqual([warns('.'), warns('web')], [false, true]);
+    project.cli(['connect', 'gemini', '--user']);
+    assert.equal(warns('web'), false);
+  });
+
   it('says when a transcript has yielded nothing', async () => {
     const project = new Sandbox({ 'HANDSHAKE.md': HANDSHAKE, '../home/a.jsonl': '{"new":"format"}\n'.repeat(5) });
     const session = hooked(project, 'a', 'codex');

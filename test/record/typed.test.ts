@@ -272,6 +272,13 @@ describe('what a client writes itself', () => {
     assert.doesNotMatch(storedIn(project), /no response text/);
   });
 
+  it('does not cut off a finished turn of Gemini CLI, where a later command of the client fails', () => {
+    const [asked, answered, failed] = ['user', 'gemini', 'error'].map((type) => ({ type, content: 'Fares' }));
+    const endings = (...rows) => read('gemini', rows).flatMap(({ ending }) => ending ?? []);
+    assert.deepEqual(endings(asked, answered, failed), ['finished']);
+    assert.deepEqual(endings(asked, answered, asked, failed), ['finished', 'error']);
+  });
+
   it("is no run: Codex's word that a hook or the user stopped a command", () => {
     const call = item({
       type: 'function_call',

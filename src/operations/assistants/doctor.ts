@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { AGENT_TITLES, AGENTS } from '../../core/assistants/names';
 import { explain } from '../../core/errors';
 import { count, DAY, listSome } from '../../core/text/words';
@@ -37,7 +37,7 @@ export interface Diagnosis {
 }
 
 type Found = Omit<SetupCheck, 'name'> | undefined;
-type Check = (project: Project) => Found | Promise<Found>;
+type Check = (project: Project, context: Context) => Found | Promise<Found>;
 
 const CHECKS: Readonly<Record<string, Check>> = {
   async Git(project) {
@@ -89,6 +89,13 @@ const CHECKS: Readonly<Record<string, Check>> = {
     if (existsSync(target.script)) return { state: 'ok', detail: `${launcherPath(home)} starts ${target.script}` };
     return { state: isNeeded ? 'broken' : 'off', detail: `It starts ${target.script}, which is gone.`, remedy };
   },
+  Folder(project, { cwd }) {
+    if (realpathSync(cwd) === realpathSync(project.root) || sourcesOf(project, 'gemini').join() !== 'project')
+      return undefined;
+    const detail =
+      'Gemini CLI finds no hooks when it is started in this folder, so it gets no handshake and no guards.';
+    return { state: 'off', detail, remedy: `Start it in ${project.root}, or run \`handshake connect gemini --user\`.` };
+  },
   Paused: (project) =>
     isPaused(project)
       ? { state: 'off', detail: 'Nothing is captured or told; guards hold.', remedy: 'Run `handshake unpause`.' }
@@ -138,7 +145,7 @@ export async function doctor(context: Context): Promise<Diagnosis> {
   const checks: SetupCheck[] = [];
   for (const [name, check] of Object.entries({ ...CHECKS, 'Hook log': readErrors })) {
     try {
-      const found = await check(project);
+      const found = await check(project, context);
       if (found) checks.push({ name, ...found });
     } catch (error) {
       const { problem, remedy } = explain(error);

@@ -1,7 +1,17 @@
 import { field, records, valueAt } from '../../data';
 import type { Recorded, Row } from '../observed';
 import { asWritten } from '../tool-call';
-import { contentText, FAILED, FINISHED, INTERRUPTED, numberOrNone, replied, said, timeOf } from './content';
+import {
+  contentText,
+  FAILED,
+  FINISHED,
+  INTERRUPTED,
+  type Memory,
+  numberOrNone,
+  replied,
+  said,
+  timeOf,
+} from './content';
 
 /** A command that did not end by itself has the status "success" too. */
 const UNFINISHED = /^(?:Command was (?:automatically )?cancelled|Signal: (?!\(none\))|Exit Code: \(none\))/m;
@@ -13,7 +23,15 @@ const USERS_COMMAND =
 const PLACEHOLDER = '[The previous response was interrupted before it completed.]';
 
 /** A message is written again whenever it changes, so its text and its calls may come twice, with the same ids. */
-export function gemini(row: Row): Recorded[] {
+export function gemini(row: Row, memory: Memory): Recorded[] {
+  const found = read(row);
+  // A slash command that fails between two turns writes an error too.
+  if (memory.isAnswered && found.includes(FAILED)) return [];
+  if (found.length > 0 && row.$set === undefined) memory.isAnswered = found.includes(FINISHED);
+  return found;
+}
+
+function read(row: Row): Recorded[] {
   if (row.projectHash !== undefined)
     return [{ kind: 'header', session: field(row, 'sessionId'), isSubagent: row.kind === 'subagent' }];
   if (row.$rewindTo !== undefined) return [{ kind: 'rewound', from: field(row, '$rewindTo') }];
