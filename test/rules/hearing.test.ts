@@ -60,6 +60,18 @@ describe('a correction', () => {
     assert.equal(before(project, 'claude', 'Write', { file_path: 'db/migrations/1.sql' }).decision, undefined);
   });
 
+  it('is not quoted as earlier work with the prompt that holds it', async () => {
+    const project = shop();
+    assert.doesNotMatch(JSON.stringify(hooked(project, 's').prompt(`Add the tax. ${RULE}`)), /earlier work/);
+    assert.equal((await saidAtBoot(project)).length, 1);
+  });
+
+  it('never comes from what a timer is to do', async () => {
+    const project = shop();
+    say(project, `/loop 5m Check the deploy. ${RULE}`);
+    assert.deepEqual(await proposed(project), []);
+  });
+
   it("never comes from an assistant's words or a tool's output", async () => {
     const project = shop();
     const claude = hooked(project, 's');

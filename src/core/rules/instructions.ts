@@ -50,6 +50,8 @@ const LEAD_IN =
 
 /** The sentences of a message, without what the user pasted or quoted. */
 export function sentencesIn(message: string): Sentence[] {
+  // What a timer is to do holds for that timer alone.
+  if (message.startsWith('/loop ')) return [];
   const typed = readMessage(dropInvisible(message))
     .lines.flatMap(({ text, sure }) => sentencesOf(text.slice(0, sure)))
     .filter(({ length }) => length <= LONGEST_SENTENCE)

@@ -52,6 +52,8 @@ export interface BootInput {
   readonly onLessons?: (keys: readonly string[]) => void;
   /** `brief`: lines about the unfinished work, since the task is not known yet. `own`: this session's thread. Default: the latest thread. */
   readonly work?: 'brief' | 'own';
+  /** The prompt with which the model gets this context. */
+  readonly prompt?: string;
   /** How this host's model records a note. Default: the command line. */
   readonly guidance?: readonly string[];
   /** False for a host that gives the profile's directives itself, on every turn. */
@@ -110,7 +112,7 @@ export async function boot(input: BootInput, context: Context): Promise<Booted> 
   const { doubts, ...fromFile } = await readHandshake(call, state);
   const around = await readSurroundings(call);
   const chosen = input.budget ?? project.config.budget?.tokens;
-  const rules = (await faults.attempt(() => ruleParts(project, chosen ?? DEFAULTS.budget.tokens))) ?? [];
+  const rules = (await faults.attempt(() => ruleParts(project, chosen ?? DEFAULTS.budget.tokens, input.prompt))) ?? [];
   const lessons = await faults.attempt(() => lessonPart(project));
   const learnt = lessons ? [lessons.part] : [];
   const tree = await treeAsked;

@@ -70,8 +70,9 @@ export async function bootSession({ event, before, context }: Call, room: number
   const work = goesOn ? 'own' : 'brief';
   let passed: readonly string[] = [];
   const onLessons = (keys: readonly string[]) => void (passed = keys);
+  const prompt = event.kind === 'prompt' ? event.text : undefined;
   const booted = await boot(
-    { session: event.session, bytes, claim, work, onContinuations, onLessons, guidance: guidance(context) },
+    { session: event.session, prompt, bytes, claim, work, onContinuations, onLessons, guidance: guidance(context) },
     context,
   );
   quietly(() => noteDelivery(project, event.agent, context.now()));
