@@ -16,6 +16,7 @@ import {
   valuesOf,
   withoutNumbers,
 } from './lesson-calls';
+import { isUnsafe } from './lesson-safety';
 
 /** A call that failed, beside a later one that worked. */
 export interface Pair {
@@ -291,7 +292,7 @@ export function changeIn(pair: Pair): Change | undefined {
     missing: reasons.find((line) => unstarted(line, failed)),
     naming: (words) => reasons.find((line) => !USAGE.test(line) && words.some((word) => names(line, word))),
   };
-  if (difference.added.some((word) => isOverride(word, worked))) return undefined;
+  if (isUnsafe(worked, failed)) return undefined;
   for (const row of CHANGES) {
     const { kind } = row;
     const found = row.find(difference);
@@ -301,16 +302,6 @@ export function changeIn(pair: Pair): Change | undefined {
     if (found) return { kind, scope: 'wide', words: [...difference.gone, ...difference.added], ...found };
   }
   return undefined;
-}
-
-/** Switching a safeguard off gets past it, and is nothing to teach every later session. */
-export function isOverride(word: string, { program, verbs }: Call): boolean {
-  return (
-    /^--(?:no-verify|force|insecure|admin|hard|break-system-packages|no-gpg-sign|dangerously)|^(?:HUSKY|LEFTHOOK|SKIP)=/.test(
-      word,
-    ) ||
-    (program === 'git' && /^-q?[fnD]$/.test(word) && verbs[0] !== 'add')
-  );
 }
 
 /** What a script is given, whether it is started by itself or through an interpreter. */

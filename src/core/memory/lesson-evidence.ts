@@ -21,8 +21,9 @@ import {
   unstarted,
   valuesOf,
 } from './lesson-calls';
-import { changeIn, isOverride } from './lesson-changes';
+import { changeIn } from './lesson-changes';
 import { type Remedy, remedyOf } from './lesson-remedy';
+import { isUnsafe } from './lesson-safety';
 
 /** One failure of a command, with what then worked if anything did. */
 export interface Stumble {
@@ -137,7 +138,7 @@ function workingCalls({ act, calls }: Tried): readonly Call[] {
 function changesCode({ command, stash, switched, writes }: Command): boolean {
   return (
     Boolean(stash ?? switched ?? (writes && !/^(?:rm|cp|ln|touch) /.test(command))) ||
-    /\b(?:sed|perl) -\w*i|\bgit (?:checkout|restore|reset|apply)\b/.test(command)
+    /\b(?:sed|perl) -\w*i|\bgit (?:checkout|restore|reset|apply)\b|\bpython3? - ?<<[^]*(?:write|…$)/.test(command)
   );
 }
 
@@ -265,7 +266,8 @@ function stepRemedy(failure: Tried, failed: Call, done: readonly Call[], tried: 
     isPlainLook(failed) ||
     // One assertion fails in the same words as any other.
     (!pointed && /\bexpect(?:ed)?\b|\bassert/i.test(failure.act.errors?.[0] ?? '')) ||
-    steps.some((step) => valuesOf(step).some((word) => isOverride(word, step)))
+    // A step that is left out of the lesson may have been the cure.
+    (pointed ? steps : all).some((step) => isUnsafe(step))
   )
     return undefined;
   const [named, words] = [pointed && naming(pointed), steps.flatMap(valuesOf)];

@@ -19,6 +19,9 @@ export const needs = (text) => remedyIn(text)?.needs.map(({ path, script }) => s
 /** Whether this command, between a failure and its repeat, is taken for the cure. */
 export const cures = (command) => teaches(`deploy ⇒ Error: connection refused → ${command} → deploy`);
 
+/** Whether this form of a command that failed is taught. */
+export const mayAdd = (command) => teaches(`deploy ⇒ Error: connection refused → ${command}`);
+
 /** Whether it is so after one session. */
 export const prepares = (command) => learn([['deploy', 'Error: connection refused'], command, 'deploy']).length > 0;
 
