@@ -13,6 +13,10 @@ const TOOLCHAINS = [
   /^(?:bundle|rspec|rails|rubocop)\b/,
 ];
 
+/** The names of options that change how a check runs or reports, or make it wider. */
+const CHOOSES_NOTHING =
+  /^(?:[vqsxr]+|[nj]\d*|C|verbose|quiet|silent|reporter|format|json|colou?r|pretty|tb|nocapture|info|stacktrace|console|cover\w*|cov|(?:test)?[tT]imeout|count|race|bail|maxfail|fail-fast|runInBand|(?:max)?[wW]orkers|parallel|concurren\w+|test-threads|cache|force|offline|locked|daemon|run|watch|fix|write|noEmit|tags|features|all-\w+|workspaces?|cwd|prefix)$/;
+
 /** The runs that still say something once `later` has run, and `later` itself. */
 export function withRun<R extends Run>(runs: readonly R[], later: R): R[] {
   const isHere = (run: R) => run.folder === later.folder;
@@ -68,7 +72,7 @@ function isOutdated(run: Run, later: Run): boolean {
   // A green run of a few tests is soon no news, and one of many does not hold beside a red one.
   if (run.passed !== false && (later.passed === false || was.names.length + was.paths.length > 0)) return true;
   const isPlainer = optionsThatTestMore(run).some((option) => !optionsThatTestMore(later).includes(option));
-  if (run.passed === false && isPlainer) return false;
+  if (run.passed === false && (isPlainer || (later.passed === true && mayCheckLess(later, run)))) return false;
   if (!is.parts.every((part) => was.parts.includes(part))) return false;
   if (
     covers(is.paths, was.paths) &&
@@ -84,9 +88,20 @@ function isOutdated(run: Run, later: Run): boolean {
   );
 }
 
+/** Each runner has its own options for leaving things out, so one that is new and unknown may be such an option. */
+function mayCheckLess(later: Run, run: Run): boolean {
+  const chosen = [...BY_PACKAGE, '-w', ...later.scope.map((word) => word.replace(/ .*/, ''))];
+  const isKnown = (word: string) => run.command.split(' ').includes(word) || chosen.includes(word.replace(/=.*/, ''));
+  return later.command
+    .split(' ')
+    .some(
+      (word) => /^--?\w/.test(word) && !isKnown(word) && !CHOOSES_NOTHING.test(word.replace(/^-+(?:no-)?|[=…].*/g, '')),
+    );
+}
+
 /** What fails only with these, a run without them does not show. */
 function optionsThatTestMore({ command }: Run): string[] {
-  return command.match(/(?<= )(?:-race|--all-features|--features[= ]\S+)(?!\S)/g) ?? [];
+  return command.match(/(?<= )(?:-race|--all-features|--features[= ]\S+|-D warnings)(?!\S)/g) ?? [];
 }
 
 /** A scope's words by what they choose. */
