@@ -23,6 +23,7 @@ const DEFERRED = {
     'src/io/git.ts',
     'src/io/project.ts',
     'src/operations/crew/steps.ts',
+    'src/operations/memory/lesson-void.ts',
     'src/operations/record/read.ts',
     'src/operations/rules/compile.ts',
     'src/operations/rules/offer.ts',

@@ -51,6 +51,19 @@ describe('lessons', function () {
     assert.equal(fail(session), '');
   });
 
+  it('tells none whose remedy a guard stops', () => {
+    const project = shop();
+    for (const id of ['a', 'b']) work(project, id, [FAILED, 'yarn test']);
+    const isTold = (id) => {
+      const session = hooked(project, id);
+      return [session.start().includes('`yarn test` worked'), listed(project).length > 0];
+    };
+    assert.deepEqual(isTold('c'), [true, true]);
+    project.cli(['rule', 'add', 'Never use yarn']);
+    assert.deepEqual(isTold('d'), [false, false]);
+    assert.equal(fail(hooked(project, 'd')), '');
+  });
+
   it('tells it beforehand, once, to a request like the one that led to it', () => {
     const project = shop();
     work(project, 'a', [FAILED, REMEDY], 'first', 'Run the tests');

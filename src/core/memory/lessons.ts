@@ -15,6 +15,8 @@ export interface Lesson {
   readonly kind: Remedy['kind'];
   /** The commands that failed so, the one in `text` first. */
   readonly failed: readonly string[];
+  /** The remedy, as `text` shows it. */
+  readonly worked: string;
   /** What to do, without any of a tool's words: the form in which it goes into the handshake. */
   readonly advice: string;
   /** The same for lessons that teach the same change. */
@@ -109,6 +111,7 @@ function lessonOf(key: string, seen: readonly Seen[], worked: Experience['worked
     text: textOf(best),
     kind: best.kind,
     failed: [...new Set([best, ...remedies.toReversed()].map(({ failed }) => failed))].slice(0, EVIDENCE_KEPT),
+    worked: best.worked,
     advice: adviceOf(best),
     gist: best.kind === 'quoting' ? key : best.gist,
     sessions: new Set(seen.map(({ session }) => session)).size,

@@ -3,9 +3,11 @@ import { keysOfRun } from '../../core/memory/lesson-calls';
 import { isAhead, type Lesson } from '../../core/memory/lessons';
 import { subjectOf } from '../../core/threads/subjects';
 import { lessonDecisions, storedLessons } from '../../io/memory/lessons';
+import { openProject } from '../../io/project';
 import { surroundingsOf } from '../../io/record/surroundings';
 import type { Feature } from '../feature';
-import { isGone, toldKey, withPrescription } from './lessons-told';
+import { isVoid } from './lesson-void';
+import { toldKey, withPrescription } from './lessons-told';
 
 /** Tells the lesson that answers the failure of a command that has just run. */
 export const offerLesson: Feature = async ({ event, location, context }) => {
@@ -26,7 +28,7 @@ export const offerLesson: Feature = async ({ event, location, context }) => {
   const keys = keysOfRun({ ...ran, exitCode: ran.exitCode ?? 1 }, { folder, worktree, branch });
   const decisions = lessonDecisions(location);
   const lesson = lessons.find(({ id, key }) => keys.includes(key) && decisions[id] !== 'dropped');
-  if (!lesson || (await isGone({ ...location, environment: context }, lesson))) return undefined;
+  if (!lesson || (await isVoid(await openProject(context.cwd, context), lesson))) return undefined;
   const text = `Handshake has seen this failure before (the error is quoted tool output): ${withPrescription(location, lesson).text}`;
   return { offers: [{ text, keys: [toldKey(lesson)], reason: `a command failed as in lesson ${lesson.id}` }] };
 };
@@ -43,7 +45,7 @@ export const foreseeLesson: Feature = async ({ event, before, boots, location, c
   );
   const terms = untold.length > 0 ? subjectOf(event.text) : [];
   const lesson = untold.find((each) => isAhead(each, terms, context.now()) && !lessonDecisions(location)[each.id]);
-  if (!lesson || (await isGone({ ...location, environment: context }, lesson))) return undefined;
+  if (!lesson || (await isVoid(await openProject(context.cwd, context), lesson))) return undefined;
   const text = `After a request like this one (the error is quoted tool output): ${lesson.text}`;
   return {
     offers: [{ text, keys: [keyOf(lesson)], reason: `a like request led to the failure of lesson ${lesson.id}` }],

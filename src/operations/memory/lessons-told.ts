@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Lesson, prescribingLine, standingOf } from '../../core/memory/lessons';
 import { INSTRUCTION_FILES } from '../../core/document/model';
 import { toInline } from '../../core/text/inline';
 import { peekProjectFile } from '../../io/files';
-import { git, type Worktree } from '../../io/git';
 import type { Location } from '../../io/location';
 import { lessonDecisions, storedLessons } from '../../io/memory/lessons';
 import type { Project } from '../../io/project';
+import { isVoid } from './lesson-void';
 
 /** A line of the project's instructions that gives the command which fails. */
 export interface Prescription {
@@ -28,7 +26,7 @@ export async function standingLessons(project: Project): Promise<Lesson[]> {
     .map((lesson) => withPrescription(project, lesson));
   for (;;) {
     const standing = standingOf(lessons, isPinned);
-    const gone = await Promise.all(standing.map(async (each) => !isPinned(each) && (await isGone(project, each))));
+    const gone = await Promise.all(standing.map(async (each) => !isPinned(each) && (await isVoid(project, each))));
     if (!gone.includes(true)) return standing;
     lessons = lessons.filter((lesson) => !gone[standing.indexOf(lesson)]);
   }
@@ -51,21 +49,6 @@ export function withPrescription(location: Pick<Location, 'root'>, lesson: Lesso
   return found
     ? { ...lesson, text: `${lesson.text} ${found.file} line ${found.line} gives the form that fails.` }
     : lesson;
-}
-
-/** Whether a commit has removed what the remedy needs. Absence alone proves nothing: it may be built, or on another branch. */
-export async function isGone(project: Worktree, { needs = [], at }: Lesson): Promise<boolean> {
-  for (const { path, script } of needs) {
-    const name = script === undefined ? undefined : JSON.stringify(script);
-    const isThere = name ? peekProjectFile(project.root, path)?.includes(name) : existsSync(join(project.root, path));
-    if (isThere) continue;
-    const change = name ? [`-S${name}`] : ['--diff-filter=D', '--no-renames'];
-    const args = ['log', '-1', '--format=%h', `--since=${at}`, ...change, '--', `:(literal)${path}`];
-    if (!(await git(project, args, { timeout: 1000 }))) continue;
-    // That commit may be the one that added the script.
-    if (!name || !(await git(project, ['show', `HEAD:./${path}`], { timeout: 1000 }))?.includes(name)) return true;
-  }
-  return false;
 }
 
 /** By which a session is known to have been told a lesson. */

@@ -7,7 +7,8 @@ import type { Context } from '../operation';
 import { projectOf } from '../project/open';
 import { catchUp } from '../record/catch-up';
 import { LESSONS } from './lesson-view';
-import { isGone, type Prescription, prescriptionOf, standingLessons, withPrescription } from './lessons-told';
+import { isVoid } from './lesson-void';
+import { type Prescription, prescriptionOf, standingLessons, withPrescription } from './lessons-told';
 
 export interface ListedLesson extends Pick<Lesson, 'id' | 'text' | 'sessions' | 'evidence'> {
   /** It is told at every start, and not only when its failure happens. */
@@ -58,7 +59,7 @@ export async function currentLessons(project: Project): Promise<Lesson[]> {
   const current: Lesson[] = [];
   for (const lesson of await allLessons(project)) {
     const decision = decisions[lesson.id];
-    if (decision === 'pinned' || (decision !== 'dropped' && !lesson.retired && !(await isGone(project, lesson))))
+    if (decision === 'pinned' || (decision !== 'dropped' && !lesson.retired && !(await isVoid(project, lesson))))
       current.push(lesson);
   }
   return current;
