@@ -7,7 +7,7 @@ export const SECRET_STEMS =
 const SIGNS = [
   /passw|passphrase|passcode|passe\b|pwd|secret|contraseña|kennwort|[_-](?:pass|pw|token|key)|bearer |basic /i,
   new RegExp(String.raw`(?:${SECRET_STEMS.source})[^\n\d:="'\x60|>(]{0,80}[\d:="'\x60|>(]`, 'i'),
-  /:\/\/[^\s@]{0,400}@|:[^\s@]{3,200}@tcp\(|identified |sqlplus|impdp|expdp|log ?in|sign.?in|SecureString|connect(?:ion)?\(|sudo -S|add_user |net user |(?:admin|root) \/ |:\d{4,5}:|\/user:|\s-(?:[a-z]{0,4}[abknpuw]\b|[pu]\S|-(?:proxy-)?user\b)/i,
+  /:\/\/[^\s@]{0,400}@|:[^\s@]{3,200}@tcp\(|identified |signtool|-cli |kv put|encrypt_string|put-parameter|env add|sqlplus|impdp|expdp|log ?in|sign.?in|SecureString|connect(?:ion)?\(|sudo -S|add_user |net user |(?:admin|root) \/ |:\d{4,5}:|\/user:|\s-(?:[a-z]{0,4}[abknpuw]\b|[pu]\S|-(?:proxy-)?user\b)/i,
 ];
 
 /** False only when `findSecrets` would find nothing, so a caller in a hurry need not load the scanners. */

@@ -44,6 +44,9 @@ function fromBase64(text: string): string {
 const flagOf = (programs: string, flag: string) =>
   new RegExp(String.raw`\b(?:${programs})(?= )(?:[^\n|;&]|\\\n){0,300}? ${flag}`, 'g');
 
+/** The words of a command that stores secrets, whatever those are called. */
+const STORING = 'secrets? (?:set|put|create|add)|create[ -]secret|vault kv put|put-parameter|env add';
+
 /** Each ends where a password starts. */
 const ARGUMENTS = [
   flagOf(
@@ -61,10 +64,20 @@ const ARGUMENTS = [
   flagOf('lftp', String.raw`-u ?[^\s,]{1,60},`),
   flagOf('smbclient', String.raw`-U ?[^\s%]{1,60}%`),
   /\b(?:sqlplus|expdp|impdp)(?: -\w{1,8})? \w{1,30}\//g,
-  flagOf('secret set', '(?:-b|--body)[ =]'),
+  flagOf('signtool', '/p '),
+  flagOf('redis-cli|valkey-cli', '(?:AUTH|auth) '),
+  flagOf(STORING, '(?:-b|--body|--value|--secret-string)[ =]'),
+  // A command may set several.
+  new RegExp(
+    String.raw`(?:(?<= )["']?|--from-literal[ =]["']?)\w[\w.-]{0,60}=(?<=\b(?:${STORING}) (?:[^\n|;&\x60]|\\\n){0,600})`,
+    'g',
+  ),
+  new RegExp(
+    String.raw`\b(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?=\S{1,300} ?\|[^\n|]{0,200}(?:--password-stdin|--with-token|sudo -S|\b(?:${STORING})))`,
+    'g',
+  ),
   /\bsshpass -p ?|\bhtpasswd -\w{0,3}b\w{0,3} (?:\S{1,200} ){1,2}(?=\S{1,200}(?:$|[\n`]))/g,
   /\bidentified (?:with \w{1,40} )?by (?=["'])| -pass(?:in|out|word)? pass:/gi,
-  /\becho (?:-n )?(?=\S{1,300} ?\|[^\n|]{0,200}(?:--password-stdin|--with-token|sudo -S))/g,
   /\becho ["']?\w{1,32}:(?=\S{1,200} ?\| ?(?:sudo )?chpasswd)/g,
   /(?:\bauth ?= ?|BasicAuth)\(["'][^"'\n]{1,100}["'], ?(?=["'])|ConvertTo-SecureString (?:-String )?(?=["'])/g,
 ];
@@ -75,6 +88,11 @@ const AFTER_USER = [
   /(?:login|sign_?in|auth|authenticate|credentials?|connect(?:ion)?)\((?:(?:["'][^"'\n]{1,100}["']|[\w$]{1,30}), ?){1,2}(?=["'])/gi,
   /\b(?:login|log in|sign in)(?: with| as| is|:) [\w.@+-]{2,60}(?: ?[/:] ?| and )|\blogin: [\w.@+-]{2,60} /gi,
   /\b(?:admin|root) \/ |\b(?:add_user|change_password|net user) [\w.@-]{1,60} /g,
+  new RegExp(
+    String.raw`\b(?:${STORING}|set --secret) "?\w[\w.:-]{0,60}"? |\b(?:vault|cargo) login |\bencrypt_string `,
+    'g',
+  ),
+  /\b(?:set|config) "?\S{0,60}(?:secret|token|password)\S{0,30} |--(?:auth|private-)key /gi,
   // A line of .pgpass: host, port, database and user.
   /^[\w.*-]{1,100}:\d{4,5}:(?:[a-z][\w-]{0,60}:|\*:){2}(?=[^\s:]{1,100}$)/gm,
 ];
