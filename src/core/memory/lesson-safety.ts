@@ -1,4 +1,5 @@
 // What gets past a failure at a price is nothing to teach every later session.
+import { isInterpreter } from '../shell/programs';
 import { operandsOf } from '../shell/steps';
 import { type Call, isText, startOf } from './lesson-calls';
 
@@ -27,6 +28,8 @@ export function isUnsafe(call: Call, before?: Call): boolean {
     added.map(partsOf).some((parts) => OVERRIDES.test(parts) || (SWITCHES.test(parts) && !isHarmless(parts))) ||
     added.some((word) => OWN_OVERRIDE.test(`${call.program} ${call.verbs[0] ?? ''} ${word}`)) ||
     DESTROYS.test(partsOf(added.join(' '))) ||
+    // That ends every other program of the same language too.
+    (['pkill', 'killall'].includes(call.program) && operandsOf(call).some(isInterpreter)) ||
     (call.program === 'rm' && !operandsOf(call).every((path) => MADE_AGAIN.test(path)))
   );
 }

@@ -19,7 +19,7 @@ export function questionsIn(input: unknown): string[] {
   return [...questions.flatMap((entry) => field(entry, 'question', 'message') ?? []), ...labels];
 }
 
-export function answerIn(output: string): string {
+export function answerGivenIn(output: string): string {
   const answers = valueAt(parseJson(output), 'answers');
   if (isRecord(answers))
     return Object.values(answers)

@@ -1,7 +1,7 @@
 import { field, isRecord } from '../data';
 import type { Edit, Observed, Ran, Recorded, ToolResult } from './observed';
 import type { PlanStep } from './model';
-import { answerIn, asksUser, questionsIn } from './questions';
+import { answerGivenIn, asksUser, questionsIn } from './questions';
 import { toolCall } from './tool-call';
 import { userWords } from './user-words';
 
@@ -128,7 +128,7 @@ function finish(result: ToolResult, waiting: Map<string, Waiting>): Observed[] {
     return [
       { kind: 'listed', merge: true, steps: [{ id: /#(\w+)/.exec(output)?.[1], text: call.step, state: 'open' }] },
     ];
-  const text = 'question' in call && userWords(answerIn(output));
+  const text = 'question' in call && userWords(answerGivenIn(output));
   return text ? [{ kind: 'said', text, answers: call.question, midTurn: true }] : [];
 }
 

@@ -1,5 +1,5 @@
 import { field, parseJson } from '../../data';
-import { answerIn, asksUser, questionsIn } from '../../record/questions';
+import { answerGivenIn, asksUser, questionsIn } from '../../record/questions';
 import type { Adapter, Happening, Payload } from '../event';
 import { commonEvent, eventName, injectsAtStartAndPrompt, nested } from './fields';
 
@@ -32,7 +32,7 @@ function answered(payload: Payload): Happening | undefined {
   if (!result || !asksUser(field(payload, 'tool_name', 'toolName') ?? '')) return undefined;
   const input = payload.tool_input ?? payload.toolArgs;
   const answers = questionsIn(typeof input === 'string' ? parseJson(input) : input).join(' ');
-  return { kind: 'tool', files: [], answer: { kind: 'said', text: answerIn(result), answers, midTurn: true } };
+  return { kind: 'tool', files: [], answer: { kind: 'said', text: answerGivenIn(result), answers, midTurn: true } };
 }
 
 /** The camel-case style names no event, but each has a field of its own. */

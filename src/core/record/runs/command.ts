@@ -23,13 +23,13 @@ const TASKS: Readonly<Record<CheckKind, RegExp>> = {
   test: /(?:^|[:_-])(?:tests?|e2e|spec|nextest|verify|validate|ci)(?:$|[:_-]|(?=[A-Z]))|[a-z]Test$/,
 };
 const NO_CHECK_TASK =
-  /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db|up|down)(?:$|[:_-])|^db:|Classes$/;
+  /[:_-](?:prepare|setup|install|clean|watch|list|report|ui|seed|db|up|down|start|stop|open|reset|init)(?:$|[:_-])|^(?:create|generate|make|deploy|install|clean)(?![a-z]|$|[:_-]?[bB]uild)|^db:|Classes$/;
 const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help|cache|config|rule)$/;
 const NO_CHECK_OPTION =
-  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|setup-plan|noCheck|exit-zero|show-only|dry(?:-run)?(?:=.*)?|init|showConfig|print-config|clearCache)|-h|-version|-list(?:=.*)?)$/;
-/** Options that mean something else in other programs. */
+  /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|setup-plan|noCheck|exit-zero|show-only|dry(?:-run)?(?:=.*)?|init|showConfig|print-config|clearCache|notest|auto-gen-config)|-h|-version|-list(?:=.*)?)$/;
+/** Words that mean something else in other programs. */
 const NO_CHECK_CALL =
-  /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|(?:tox|nox) -l|tsc .*--clean|ruff clean)$/;
+  /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|(?:tox|nox) -l|tsc .*--clean|ruff clean|composer validate.*|swift package .*|gradlew? (?:help|dependencies) .*|xcodebuild(?: .*)? (?:clean|-show(?!BuildTiming).*|-resolve.*)|ruby -c .*)$/;
 /** With these the tests are built, and not run. */
 const ONLY_BUILDS =
   / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^(?:go .* -c|ctest(?: .*)? -N)(?: |$)/;
@@ -105,7 +105,7 @@ function classify(program: string, args: readonly string[]): Classified | undefi
   const name = program.toLowerCase();
   const [first = ''] = args;
   const kind = kindOf(PROGRAMS, name);
-  if (kind && (NO_CHECK_VERB.test(first) || NO_CHECK_CALL.test([name, ...args].join(' ')))) return undefined;
+  if ((kind && NO_CHECK_VERB.test(first)) || NO_CHECK_CALL.test([name, ...args].join(' '))) return undefined;
   if (kind) return { kind: name === 'xcodebuild' && args.includes('test') ? 'test' : kind, name, rest: args };
   if (name === 'node' && args.includes('--test')) return { kind: 'test', name, rest: args };
   if (name === 'ruby' && args.some((word) => word.endsWith('_test.rb'))) return { kind: 'test', name, rest: args };
