@@ -155,7 +155,10 @@ function readings({ program, args, wrappers, launcher, cmdlet }: Call): (readonl
   if (PACKAGE_MANAGER.test(program) && (program !== 'npm' || operands[0] === 'run'))
     inner.push(from(operands[0] === 'workspace' ? 2 : Number(operands[0] === 'run')));
   // After `run` stands a task of the project, or a program.
-  if (/^(?:hatch|pixi|rye|devbox)$/.test(program) && operands[0] === 'run') inner.push(from(1));
+  if (/^(?:hatch|pixi|rye|devbox)$/.test(program) && operands[0] === 'run')
+    inner.push(from(1), ...(isInterpreter(operands[1] ?? '') ? [from(2)] : []));
+  // Beside its own commands, Rails takes several tasks at once.
+  if (program === 'rails') inner.push(...operands.flatMap((task) => (task.includes(':') ? [[program, task]] : [])));
   const started = program === 'find' ? args.findIndex((arg) => arg.startsWith('-exec')) : -1;
   if (started >= 0) inner.push(args.slice(started + 1));
   if (program === 'git' && operands[1] === 'foreach') inner.push(from(2).flatMap((arg) => arg.split(' ')));

@@ -54,6 +54,7 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   nohup: passes(),
   time: passes('-f -o'),
   nice: passes('-n'),
+  arch: passes('-arch'),
   timeout: passes('-s -k --signal --kill-after'),
   gtimeout: passes('-s -k --signal --kill-after'),
   ionice: passes('-c -n'),
@@ -98,6 +99,13 @@ const PROGRAMS: Readonly<Record<string, Program>> = {
   python: { valued: '-W -X -c', starts: '-m' },
   bundle: { starts: 'exec' },
   sail: { starts: '*' },
+  ddev: { starts: 'exec *' },
+  herd: { starts: '*' },
+  php: { valued: '-d -c' },
+  fvm: { starts: '*' },
+  xcrun: { valued: '--sdk -sdk', starts: '*', isUnbundled: true },
+  microk8s: { starts: '*' },
+  rustup: { starts: 'run', skips: 1 },
   make: { valued: '-f --file --makefile -o', folder: '-C --directory', hasGoals: true },
   mvn: { valued: '-f --file -pl --projects -P --activate-profiles', hasGoals: true },
   gradle: { valued: '-x --exclude-task -p --project-dir --tests', hasGoals: true },
@@ -180,7 +188,7 @@ export function isLauncher(words: string): boolean {
 
 /** Whether a program runs the script that it is given. */
 export function isInterpreter(name: string): boolean {
-  return /^(?:(?:ba|z)?sh|node|php|python[\d.]*)$/.test(name);
+  return /^(?:(?:ba|z)?sh|node|(?:php|python)[\d.]*)$/.test(name);
 }
 
 export function hasGoals(name: string): boolean {
@@ -194,7 +202,7 @@ export function programName(word: string): string {
 
 /** The name that a program's versions and wrapper scripts share. */
 export function familyOf(name: string): string {
-  return name.replace(/(?<=^pip|^python)[\d.]+$|(?<=^mvn|^gradle)w$/, '');
+  return name.replace(/(?<=^pip|^python|^php)[\d.]+$|(?<=^mvn|^gradle)w$/, '');
 }
 
 /** A command, split into the programs that only start another and the one that they start. */
