@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { keyOf } from '../../src/io/record/log';
 import { hook } from '../assistants/support';
 import { atWork, twoWorktrees } from './support';
 
@@ -78,6 +80,26 @@ describe("the crew, from the assistants' hooks", () => {
       .finally(() => project.call('modemx stop'));
     assert.match(codex.run('ls'), /1 message for codex[^]*The cart is mine/);
     assert.deepEqual([codex.run('ls'), codex.prompt('Go on')], ['', '']);
+  });
+
+  it("keeps the thread that a prompt's hook chose, where another session's view chose one at the same moment", async () => {
+    const { project, pay } = twoWorktrees();
+    atWork(project, 'claude', 'a', pay).prompt('Build part number 1');
+    atWork(project, 'claude', 'b', pay).prompt('Build part number 2');
+    const log = project.path(`.git/handshake/record/root/${keyOf('b')}.jsonl`);
+    const rewrite = (text) => {
+      fs.writeFileSync(`${log}.new`, text);
+      fs.renameSync(`${log}.new`, log);
+      fs.rmSync(project.path('.git/handshake/index'), { recursive: true });
+    };
+    // The view reads the log before the hook's choice is in it, and writes after it.
+    const whole = fs.readFileSync(log, 'utf8');
+    rewrite(whole.replace(/^.*"type":"took"[^]*/m, ''));
+    await project.call('threads');
+    const [choice] = fs.readFileSync(log, 'utf8').match(/^.*"type":"took".*\n/m);
+    rewrite(whole + choice);
+    const { threads } = await project.call('threads');
+    assert.deepEqual(threads.map(({ goal }) => goal).sort(), ['Build part number 1', 'Build part number 2']);
   });
 
   it('loses no event of eight sessions at once, each with two tools side by side', async function () {

@@ -9,8 +9,8 @@ export type Entry = { readonly at: string } & (
   | ToldEntry
   /** Text that waits for an event which can carry it to the model. */
   | { readonly type: 'held'; readonly offers: readonly Offer[] }
-  /** From this turn on, the session's work is part of that thread. */
-  | { readonly type: 'took'; readonly turn: string; readonly thread: string }
+  /** From this turn on, the session's work is part of that thread. `byView`: no hook had chosen one when the log was read. */
+  | { readonly type: 'took'; readonly turn: string; readonly thread: string; readonly byView?: true }
   /** The user closed a thread, corrected its goal, or ticked or dropped the step or question with that mark. */
   | {
       readonly type: 'steered';

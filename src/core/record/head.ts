@@ -31,6 +31,8 @@ export interface Head extends Writable<Source & Where> {
   /** Marks of the prompts that the client's timers will send. Their hook cannot tell them from the user's. */
   wakeups?: readonly string[];
   thread?: string;
+  /** The last turn whose thread a hook has chosen. */
+  chosenFor?: string;
   /** Newest first. */
   changes: Change[];
   /** The keys of what the model has had since its context was last emptied. */
@@ -91,6 +93,9 @@ export function foldHead(head: Head, entry: Entry): boolean {
       head.held = head.held.slice(-KEPT.held);
       break;
     case 'took':
+      // Another session's view may read a prompt while its own hook is still choosing. The hook's choice stands.
+      if (entry.byView && entry.turn === head.chosenFor) return false;
+      if (!entry.byView) head.chosenFor = entry.turn;
       head.thread = entry.thread;
       head.revision++;
       break;

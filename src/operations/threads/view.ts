@@ -88,7 +88,7 @@ class Shelf {
     for (const turn of openings) {
       const thread = this.threadFor(turn, own);
       own.add(thread);
-      log.append({ type: 'took', at: turn.at, turn: turn.id, thread });
+      log.append({ type: 'took', at: turn.at, turn: turn.id, thread, byView: true });
     }
     const id = session.head.session;
     // Its turns in a thread may all have been taken back.
