@@ -46,15 +46,21 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
   const isCounted = run.tally !== undefined || run.failing.length > 0;
   const found = run.errors.filter((line) => lines.includes(line) && (isCounted || IN_SOURCE.test(line)));
   const cause = run.passed ? undefined : causeAmong(printed);
-  const stated = [...complaints, ...(cause ? [cause] : []), ...labelled, ...misuse, ...found];
-  const reasons = [...stated, ...run.failing.slice(0, 1)];
+  const reasons = [
+    ...complaints,
+    ...(cause ? [cause] : []),
+    ...labelled,
+    ...misuse,
+    ...found,
+    ...run.failing.slice(0, 1),
+  ];
   const isTerse = lines.length <= TERSE;
   const [first = ''] = lines;
   const isFailure = Boolean(exitCode) || run.passed === false || (isTerse && !run.passed && DENIES.test(first));
+  if (!isFailure || isCounted || cause) return [...new Set(reasons)];
   // With nothing to go by, the reason is the whole of a short output and the end of a long one, whose last lines may be a footer.
   const end = reasons.length === 0 ? [...lines.slice(-2), ...lines.slice(-4, -2)] : [];
-  const rest =
-    !isFailure || isCounted || cause ? [] : isTerse ? [...lines.filter((line) => DENIES.test(line)), ...lines] : end;
+  const rest = isTerse ? [...lines.filter((line) => DENIES.test(line)), ...lines] : end;
   return [...new Set([...reasons, ...rest])];
 }
 

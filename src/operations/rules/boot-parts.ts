@@ -20,7 +20,8 @@ export async function ruleParts(project: Project, budgetTokens: number, prompt =
       .filter((rule) => rule.line === undefined && rule.personal === personal)
       .map(({ text }) => ({ text: `- ${toInline(personal ? text : dropHidden(text))}` }));
   const all = await currentSaid(project, project.environment.now(), BUDGET);
-  const earlier = all.filter(({ times, text }) => times > 1 || !flatten(prompt).includes(text));
+  const asked = flatten(prompt);
+  const earlier = all.filter(({ times, text }) => times > 1 || !asked.includes(text));
   const said = toTell(beside(rules, earlier, project), budgetTokens * SAID_BYTES).map((text) => ({ text }));
   return [
     { title: "The user's further rules", tier: 1, units: others(true), source: 'handshake rule list' },

@@ -191,13 +191,17 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
       failing: [],
       errors: [],
     };
-  // Vitest names a test in its list, and again with its file.
-  const distinct = named.filter((name) => !named.some((other) => other.endsWith(` > ${name}`)));
-  const failing = isRedTests || (isNamed && !hasErrors) ? distinct : [];
+  const failing = isRedTests || (isNamed && !hasErrors) ? withoutShortForms(named) : [];
   const cause = isRedTests ? undefined : causeAmong(printed);
   const errors = unique([...(cause ? [cause] : []), ...errorsAmong(lines)]);
   const isExplained = errors.length > 0 || (isRedTests && (failing.length > 0 || tally !== undefined));
   return { ...signs, passed: false, failing, errors: isExplained ? errors : lastWords(upToFailure(lines)) };
+}
+
+/** Vitest names a test in its list, and again with its file. */
+function withoutShortForms(names: readonly string[]): string[] {
+  const ends = new Set(names.flatMap((name) => [...name.matchAll(/(?= > (.*))/gs)].map(([, end]) => end)));
+  return names.filter((name) => !ends.has(name));
 }
 
 /** What follows the last sign of a failure may be the next command's. */

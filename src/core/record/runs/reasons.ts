@@ -35,8 +35,6 @@ const LEADS_ON = /^(?:Caused by:|\[?cause\]?:|thread '.* panicked at \S+:$|CMake
  * many causes. The lines still have their indentation.
  */
 export function causeAmong(given: readonly string[]): string | undefined {
-  // A compiler's own error is the cause of all that follows.
-  if (errorsAmong(given).some((line) => IN_SOURCE.test(line))) return undefined;
   const lines = given.filter((line) => line.trim() !== '');
   const after = (start: number) => (start < 0 ? [] : lines.slice(start + 1));
   const lead = lines.findLastIndex((line) => LEADS_ON.test(line.trim()));
@@ -48,7 +46,9 @@ export function causeAmong(given: readonly string[]): string | undefined {
   const report = after(lines.indexOf('* What went wrong:'));
   const wrong = report.slice(0, report.indexOf('* Try:') + 1 || undefined);
   const deepest = wrong.findLast((line) => /^ *(?:>|error:) /.test(line))?.replace(/^ *>/, '') ?? wrong[0];
-  return [raised, deepest, led].map((line) => line?.trim()).find((line) => line && mayExplain(line));
+  const cause = [raised, deepest, led].map((line) => line?.trim()).find((line) => line && mayExplain(line));
+  // A compiler's own error is the cause of all that follows.
+  return cause && errorsAmong(given).some((line) => IN_SOURCE.test(line)) ? undefined : cause;
 }
 
 /** A line that labels itself: `fatal: `, `npm error `, `KeyError: `, `ERR_PNPM_NO_SCRIPT `, `[ERROR] `, `ld: error: `. */
