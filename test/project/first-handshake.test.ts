@@ -83,6 +83,29 @@ describe('the first handshake', () => {
         'Test: `mvn test` in `backend`',
       ],
     ],
+    'no framework that only the tests or an extra use': [
+      {
+        'pyproject.toml':
+          '[project]\ndependencies = ["flask"]\n\n[project.optional-dependencies]\nml = [\n  "torch",\n]\n[dependency-groups]\ndev = ["fastapi"]\n',
+        'requirements-dev.txt': 'django\n',
+      },
+      ['Built with Python, Flask.'],
+    ],
+    "nothing of the docs' site or the test runner's bundler, and no version that stands for none": [
+      {
+        'package.json': { version: '0.0.0', devDependencies: { typescript: '5', vite: '7' } },
+        'docs-site/package.json': { dependencies: { astro: '5' } },
+      },
+      ['Built with TypeScript.', 'Packages: `docs-site` (Astro)'],
+    ],
+    'no test command for a Swift or Dart package without tests': [
+      { 'Package.swift': '.target(name: "Shop")', 'pubspec.yaml': 'name: shop\n' },
+      ['Built with Swift, Dart.'],
+    ],
+    'the language of the sources, and not of the scripts': [
+      { 'src/a.c': '', 'src/b.c': '', 'scripts/a.sh': '', 'scripts/b.sh': '', 'scripts/c.sh': '' },
+      ['Built with C.'],
+    ],
     'what it can from broken manifests': [
       { 'package.json': '{', 'Cargo.toml': '[', 'pnpm-workspace.yaml': ': [' },
       ['Built with Rust.', 'Test: `cargo test`'],
@@ -105,6 +128,11 @@ describe('the first handshake', () => {
     ],
     ['# ⚠️ Deprecated!\n\nUse the new one instead.\n', 'books'],
     ['# Getting Started\n\n# License\n', 'books'],
+    [
+      '<p>Keeps the books in order.</p>\n\n## Sponsors\n\nThank you to the following people:\n',
+      'books. Keeps the books in order.',
+    ],
+    ['<img src="logo.png">\n\n## Why Books\n\nThey must be kept in order.\n', 'books. They must be kept in order.'],
     ['# Notes App\n', 'Notes App'],
     ['# We are hiring!\n', 'books'],
     ['# 🚧 Under construction 🚧\n', 'books'],

@@ -22,7 +22,10 @@ export function packagesOf(root: Folder, own: Stack): Package[] {
   const excluded = declared.filter((glob) => glob.startsWith('!')).flatMap((glob) => expand(root, glob.slice(1)));
   const paths = [...declared.filter((glob) => !glob.startsWith('!')), ...USUAL]
     .flatMap((glob) => expand(root, glob))
-    .filter((path) => !NO_PACKAGE.test(path) && !excluded.includes(path) && !/^(?:docs?|scripts|e2e)$/.test(path));
+    .filter(
+      (path) =>
+        !NO_PACKAGE.test(path) && !excluded.includes(path) && !/^(?:docs?|scripts|support|contrib|e2e)$/.test(path),
+    );
   const isApp = (path: string) => Number(path.startsWith('apps/'));
   const appsFirst = [...new Set(paths)].sort((a, b) => isApp(b) - isApp(a));
   const packages = appsFirst.slice(0, MOST_READ).flatMap((path) => {
@@ -35,6 +38,11 @@ export function packagesOf(root: Folder, own: Stack): Package[] {
   // One helper's folder in the project's own language makes no monorepo.
   const isHelper = packages.length === 1 && declared.length === 0 && packages[0]?.stack.frameworks.length === 0;
   return isHelper && own.languages[0] === packages[0]?.stack.languages[0] ? [] : packages;
+}
+
+/** A package that only shows or tests the product does not say what that is built with. */
+export function isProduct({ path }: Pick<Package, 'path'>): boolean {
+  return !/\b(?:docs?|website|e2e)\b/.test(path);
 }
 
 function workspaces(root: Folder): string[] {

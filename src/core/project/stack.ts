@@ -90,12 +90,17 @@ const ECOSYSTEMS: readonly Ecosystem[] = [
       /Tests?\b[\w.]*\.[cf]sproj|Microsoft\.NET\.Test\.Sdk/.test(declared) ? 'dotnet test' : undefined,
   },
   { language: 'Elixir', files: /^mix\.exs$/, frameworks: { Phoenix: /\{:phoenix,/ }, test: () => 'mix test' },
-  { language: 'Swift', files: /^Package\.swift$/, test: () => 'swift test' },
+  {
+    language: 'Swift',
+    files: /^Package\.swift$/,
+    test: (_, declared) => (declared.includes('testTarget') ? 'swift test' : undefined),
+  },
   {
     language: 'Dart',
     files: /^pubspec\.yaml$/,
     frameworks: { Flutter: /sdk: flutter/ },
-    test: (_, declared) => (declared.includes('sdk: flutter') ? 'flutter test' : 'dart test'),
+    test: ({ names }, declared) =>
+      names.includes('test') ? `${declared.includes('sdk: flutter') ? 'flutter' : 'dart'} test` : undefined,
   },
   { language: 'Deno', files: /^deno\.jsonc?$/, test: () => 'deno test' },
   {
@@ -110,14 +115,21 @@ const ECOSYSTEMS: readonly Ecosystem[] = [
   },
 ];
 
+/** A TOML table of what only the tests, the tools or an extra use. */
+const NOT_NEEDED = /^\[[^\]\n]*(?:dev|optional|group|tool\.(?!poetry))[^\]\n]*\].*(?:\r?\n(?!\[).*)*/gm;
+
 export function stackOf(folder: Folder): Stack {
   const found = ECOSYSTEMS.flatMap(({ language, files, frameworks = {}, test }) => {
     const names = folder.names.filter((name) => files.test(name));
     if (names.length === 0) return [];
     const declared = names.map((name) => folder.read(name)).join('\n');
+    const needed = names
+      .filter((name) => !/dev|test|doc|tox/.test(name))
+      .map((name) => folder.read(name)?.replace(NOT_NEEDED, ''))
+      .join('\n');
     return {
       languages: [typeof language === 'string' ? language : language(folder, declared)],
-      frameworks: Object.keys(frameworks).filter((name) => frameworks[name]?.test(declared)),
+      frameworks: Object.keys(frameworks).filter((name) => frameworks[name]?.test(needed)),
       tests: [test(folder, declared) ?? []].flat(),
     };
   });
@@ -148,7 +160,9 @@ const SOURCES: Readonly<Record<string, string>> = {
 
 /** For a project without a manifest: the language of most files near its root. */
 export function stackOfSources(folder: Folder): Stack {
-  const inner = folder.names.filter((name) => !name.includes('.') && name !== 'node_modules').slice(0, 30);
+  const inner = folder.names
+    .filter((name) => !/\.|^(?:node_modules|vendor|scripts|benchmarks)$/.test(name))
+    .slice(0, 30);
   const totals = new Map<string, number>();
   for (const name of [...folder.names, ...inner.flatMap((path) => folder.list(path))]) {
     const ending = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '';
@@ -203,7 +217,7 @@ function scriptStack(folder: Folder): Stack {
     frameworks: used
       .map(({ name }) => name)
       .filter((name) => !used.some(({ implies }) => implies === name))
-      .filter((name, index) => name !== 'Vite' || index === 0),
+      .filter((name, index) => name !== 'Vite' || (index === 0 && folder.names.includes('index.html'))),
     tests: [],
   };
 }

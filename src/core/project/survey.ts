@@ -7,7 +7,7 @@ import { excerpt, redact } from '../text/secrets';
 import { flatten, shorten } from '../text/words';
 import { type Command, commandsOf } from './commands';
 import { type Folder, readTable, record, text } from './folder';
-import { type Package, packagesOf } from './packages';
+import { isProduct, type Package, packagesOf } from './packages';
 import { isToolingOnly, type Stack, stackOf, stackOfSources } from './stack';
 
 /** A project's root folder. */
@@ -45,7 +45,7 @@ export function survey(top: TopLevel): Survey {
   const declared = stackOf(top);
   const packages = packagesOf(top, declared);
   const stack = declared.languages.length + packages.length > 0 ? declared : stackOfSources(top);
-  const stacks = [stack, ...packages.map((inner) => inner.stack)];
+  const stacks = [stack, ...packages.filter(isProduct).map((inner) => inner.stack)];
   return {
     name: text(manifest.name) ?? readme.title ?? top.folder,
     description: readme.lead,
@@ -104,7 +104,8 @@ export function readManifest(top: Pick<TopLevel, 'read'>): Record<string, unknow
 /** The line of Current State that gives a manifest's version. */
 export function versionLine(version: unknown): string[] {
   const stated = text(version);
-  return stated ? [`- Version: ${toInline(excerpt(stated, 40))}`] : [];
+  // A package that is never published, or gets its number when it is, has this one.
+  return stated && stated !== '0.0.0' ? [`- Version: ${toInline(excerpt(stated, 40))}`] : [];
 }
 
 const NO_DESCRIPTION =
@@ -124,7 +125,7 @@ function readReadme(markdown: string, stated: string | undefined, folder: string
       source
         .replace(/\[?!\[[^\]]*\][([][^)\]]*[)\]](?:\][([][^)\]]*[)\]])?/g, '')
         .replace(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])/g, '$1')
-        .replace(/<\/?(?:br|p|div|h\d)\b[^>]*>/gi, ' ')
+        .replace(/<\/?(?:br|p|div|h\d)\b[^>]*>|&nbsp;/gi, ' ')
         .replace(/<[^>]*>|^>|\*\*/gm, ''),
     );
   const titles = readme.sections.filter(({ level, title }) => level === 1 && !NOTICE.test(plain(title)));
@@ -137,7 +138,12 @@ function readReadme(markdown: string, stated: string | undefined, folder: string
     letters(title).includes(letters(folder)) ||
     letters(readme.text).split(letters(title)).length > 2 ||
     !/ \p{Ll}|[!?]\P{L}*$/u.test(title);
-  const opening = readme.blocks.filter(({ section }) => !section || section === first || section.role === 'identity');
+  // Under a banner in HTML, the first heading is that of any chapter.
+  const isTitle =
+    first?.level === 1 || readme.blocks[0]?.section || letters(first?.title ?? '').includes(letters(folder));
+  const opening = readme.blocks.filter(
+    ({ section }) => !section || (isTitle && section === first) || section.role === 'identity',
+  );
   const leadIn = (...kinds: string[]) =>
     opening
       .filter(({ kind }) => kinds.includes(kind))

@@ -1,7 +1,7 @@
 import { findLeaks } from '../../../src/core/customer/leaks';
 import { commandsOf } from '../../../src/core/project/commands';
-import { packagesOf } from '../../../src/core/project/packages';
-import { stackOf } from '../../../src/core/project/stack';
+import { isProduct, packagesOf } from '../../../src/core/project/packages';
+import { stackOf, stackOfSources } from '../../../src/core/project/stack';
 
 /** Files as `path` or `path = content`, joined by +. */
 function folderOf(text) {
@@ -15,6 +15,8 @@ function folderOf(text) {
 }
 
 export const languages = (text) => stackOf(folderOf(text)).languages.join(' ');
+export const sources = (text) => stackOfSources(folderOf(text)).languages.join(' ');
+export const product = (path) => isProduct({ path });
 export const frameworks = (text) => stackOf(folderOf(text)).frameworks.join(' ');
 export const commands = (text) => commandsOf(folderOf(text), stackOf(folderOf(text))).map(({ command }) => command);
 export const tests = (text) => commandsOf(folderOf(text), stackOf(folderOf(text))).find((each) => each.tests)?.command;
