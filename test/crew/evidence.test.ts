@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { serve, stopServices } from '../modemx/support';
@@ -23,14 +24,19 @@ function midTurn() {
   claude.send('UserPromptSubmit', { prompt: 'Round the prices half up', transcript_path });
   claude.edit('src/cart.ts');
   let serial = 0;
-  const test = (colour) => {
+  const ran = (command, content, is_error) => {
     const id = `call${++serial}`;
-    add('assistant', [{ type: 'tool_use', id, name: 'Bash', input: { command: 'npm test' } }]);
-    add('user', [{ type: 'tool_result', tool_use_id: id, content: OUTPUT[colour], is_error: colour === 'red' }]);
+    add('assistant', [{ type: 'tool_use', id, name: 'Bash', input: { command } }]);
+    add('user', [{ type: 'tool_result', tool_use_id: id, content, is_error }]);
+  };
+  const test = (colour) => ran('npm test', OUTPUT[colour], colour === 'red');
+  const run = (command) => {
+    const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { cwd: project.root, env: project.env });
+    ran(command, `${status ? `Exit code ${status}\n` : ''}${stdout}${stderr}`, status !== 0);
   };
   const report = (text) => claude.answer('Stop', { last_assistant_message: text, transcript_path })?.systemMessage;
   const content = async (text, cwd = project.root) => (await project.call('modemx verify', { text }, { cwd })).content;
-  return { project, pay, test, report, content };
+  return { project, pay, test, run, report, content };
 }
 
 describe('"done" needs evidence', () => {
@@ -83,6 +89,27 @@ describe('"done" needs evidence', () => {
     assert.deepEqual([await content('I committed it.'), await content('I pushed it.')], ['verified', 'contradicted']);
     project.git('push', '-q', 'origin', 'main');
     assert.equal(await content('Committed and pushed.'), 'verified');
+  });
+
+  for (const [push, isContradicted] of [
+    ['git push ../remote main', false],
+    ['git push -q origin HEAD:refs/for/main', false],
+    ['git remote set-branches origin trunk && git push origin main', false],
+    ['git push nowhere main 2>&1 | tail -9', true],
+    ['git push ../remote main && git commit --allow-empty -m More', true],
+    ['true', true],
+  ])
+    it(`${isContradicted ? 'contradicts' : 'lets pass'} "pushed" after a commit and ${push}`, () => {
+      const { project, run, report } = midTurn();
+      project.git('init', '-q', '--bare', '../remote');
+      project.git('remote', 'add', 'origin', '../remote');
+      run('git commit -am "Round half up"');
+      for (const command of push.split(' && ')) run(command);
+      assert.equal(/that no remote has/.test(report('Committed and pushed.') ?? ''), isContradicted);
+    });
+
+  it('does not hold "pushed" against work that has nothing to push', () => {
+    assert.equal(midTurn().report('First we pushed the name, and then the id.'), undefined);
   });
 
   it('records the evidence with a finished task', async () => {

@@ -41,6 +41,7 @@ export interface Command {
   readonly stash?: 'push' | 'pop';
   readonly published?: readonly string[];
   readonly commits?: boolean;
+  readonly pushed?: boolean;
   readonly switched?: string;
 }
 

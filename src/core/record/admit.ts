@@ -112,7 +112,7 @@ function deedsOf(observed: Observed, cwd: string, exchange: Exchange, around: Su
 
 /** A command, in the worktree where its checks ran. A check outside the project says nothing of it. */
 function commandOf(ran: Ran, folder: string, exchange: Exchange, around: Surroundings): Placed {
-  const { runs, writes, published, commits, ...outcome } = outcomeOf(ran, { folder, home: around.home });
+  const { runs, writes, published, commits, pushed, ...outcome } = outcomeOf(ran, { folder, home: around.home });
   const errors = errorLines(ran);
   // What is quoted from an output is judged with the lines around it, and a scope with its whole command.
   const safeCommand = cleanText(ran.command, LONGEST_MESSAGE, exchange);
@@ -157,6 +157,7 @@ function commandOf(ran: Ran, folder: string, exchange: Exchange, around: Surroun
     status: ran.exitCode,
     running: ran.running,
     byUser: ran.byUser,
+    pushed,
     errors: some(quoted(errors, MOST.errors)),
     runs: some(kept),
     writes: some(

@@ -35,7 +35,7 @@ const COMPILES =
   /\b(?:it|everything|project|code|app) (?:now |still )?(?:builds|compiles)(?: (?:cleanly|successfully|fine))?\b/gi;
 /** "Committed and pushed.", "I've pushed the fix", "The changes are committed". */
 const PUBLISHED =
-  /(?:(?<=^|[.!:;,—–-] |\n|\band )|\b(?:I|we)(?:['’]ve| have)? |\b(?:everything|all|changes?|work|fix(?:es)?|branch|commits?|it|this|that)(?:['’]s| is| are| was| were| ha(?:s|ve) been)? )(?:(?:now|all|just|also|already|successfully) )?(?:force[- ])?(committed|pushed)\b/gi;
+  /(?:(?<=^|[.!:;,—–-] |\n|\band )|\b(?:I|we)(?:['’]ve| have)? |\b(?:everything|all|changes?|work|fix(?:es)?|branch|commits?|(?:it|this|that)(?! pushed))(?:['’]s| is| are| was| were| ha(?:s|ve) been)? )(?:(?:now|all|just|also|already|successfully) )?(?:force[- ])?(committed|pushed)\b/gi;
 
 /** What comes before a claim that is a denial, a condition, a plan, a part or somebody else's. */
 const NOT_ASSERTED =
@@ -63,7 +63,7 @@ export function findCompletionClaims(raw: string): CompletionClaim[] {
     [...text.matchAll(pattern)]
       .map((match) => ({
         match,
-        before: /[^.!;:\n—–]*$/.exec(text.slice(Math.max(0, match.index - 80), match.index))?.[0] ?? '',
+        before: /[^.!;:\n—–]*$/.exec(text.slice(Math.max(0, match.index - 200), match.index))?.[0] ?? '',
         after: text.slice(match.index + match[0].length, match.index + match[0].length + 120),
       }))
       .filter(({ before, after }) => {

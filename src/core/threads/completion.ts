@@ -11,6 +11,8 @@ export interface CompletionEvidence {
   /** The files that were changed for the latest request, and when it was made. */
   readonly files: readonly string[];
   readonly asked?: string;
+  /** The record shows a push after the last commit. */
+  readonly isPushed?: boolean;
   readonly git?: GitEvidence;
 }
 
@@ -39,7 +41,7 @@ type Finding = Pick<Completion, 'verdict' | 'reason'>;
 
 /** Holds each "the tests pass", "the build is green", "committed" and "pushed" of a text against the evidence. */
 export function judgeCompletion(text: string, evidence: CompletionEvidence): Completion[] {
-  return findCompletionClaims(text).map((claim) => judgeClaim(claim, evidence, ADMITS_FAILURE.test(text)));
+  return findCompletionClaims(text).map((claim) => judgeClaim(claim, evidence, text));
 }
 
 /** Calling a task done claims what it asked for, such as "Make the tests pass", and that the checks which ran are green. */
@@ -47,7 +49,7 @@ export function judgeFinishedTask(task: string, evidence: CompletionEvidence): C
   const stated = judgeCompletion(task.replace(/\b(?:make sure|make|get|keep|ensure)\b/gi, ''), evidence);
   const implied = (['test', 'build', 'lint'] as const)
     .filter((kind) => evidence.checks.some((run) => run.kind === kind) && !stated.some((each) => each.kind === kind))
-    .map((kind) => judgeClaim({ kind, text: IMPLIED[kind], isTotal: false, about: [] }, evidence, false));
+    .map((kind) => judgeClaim({ kind, text: IMPLIED[kind], isTotal: false, about: [] }, evidence, ''));
   return [...stated, ...implied];
 }
 
@@ -56,17 +58,18 @@ export function describeContradiction({ claim, reason }: Completion): string {
   return `${toQuoted(claim)}. ${reason}`;
 }
 
-function judgeClaim(claim: CompletionClaim, evidence: CompletionEvidence, admitsFailure: boolean): Completion {
+function judgeClaim(claim: CompletionClaim, evidence: CompletionEvidence, report: string): Completion {
   const { kind, text } = claim;
   if (kind === 'commit') return { kind, claim: text, ...judgeCommit(claim, evidence) };
-  if (kind === 'push') return { kind, claim: text, ...judgePush(claim, evidence.git) };
-  return { kind, claim: text, ...judgeCheck(claim, kind, evidence.checks, admitsFailure) };
+  if (kind === 'push') return { kind, claim: text, ...judgePush(claim, evidence, ADMITS_UNPUSHED.test(report)) };
+  return { kind, claim: text, ...judgeCheck(claim, kind, evidence.checks, ADMITS_FAILURE.test(report)) };
 }
 
 const IMPLIED = { test: 'the tests pass', build: 'the build is green', lint: 'lint is clean' } as const;
 /** A report that names a failure which it leaves standing hides nothing, so its "tests pass" means the others. */
 const ADMITS_FAILURE =
-  /\bpre-?existing\b|\bunrelated\b[^.]*\b(?:fail|error)|\b(?:fail|error)[^.]*\bunrelated\b|\b(?:still|remaining|known) (?:\w+ )?fail|\bfail[^.]*\bflaky\b/i;
+  /\bpre-?existing\b|\bunrelated\b[^.]*\b(?:fail|error)|\b(?:fail|error)[^.]*\bunrelated\b|\b(?:still|remaining|known) (?:\w+ )?fail|\bfail[^.]*\bflaky\b|\b(?:errors?|failures?)\W? (?:is|are) (?:just|only|from|expected)\b|\bfails? as expected|\bexpected to fail/i;
+const ADMITS_UNPUSHED = /(?:\bnot|n['’]t) (?:yet |been )*pushed|\bunpushed|\bto push\b/i;
 const NAMES: Readonly<Record<CheckKind, string>> = { test: 'test run', build: 'build', lint: 'run of a linter' };
 
 const confirmed = (reason: string): Finding => ({ verdict: 'confirmed', reason });
@@ -150,12 +153,14 @@ function judgeCommit(claim: CompletionClaim, { git, files, asked }: CompletionEv
   return (asked === undefined && claim.isTotal ? contradicted : unverified)(`${list}.`);
 }
 
-function judgePush(claim: CompletionClaim, git: GitEvidence | undefined): Finding {
+function judgePush(claim: CompletionClaim, { git, isPushed }: CompletionEvidence, isAdmitted: boolean): Finding {
   if (!git) return unverified('Git has no commit here, or gave no answer.');
   if (isElsewhere(claim, git)) return unverified(`It names ${toCodeSpan(claim.about.join())}, and HEAD is elsewhere.`);
   if (git.unpushed === 0) return confirmed(`A remote has HEAD, ${git.commit.slice(0, 7)}.`);
+  // A push leaves no trace here if it went to an address, to a review's ref, or from a clone of one branch.
+  if (isPushed) return unverified('A push went through, and this clone does not track where it went.');
   const branch = git.branch === undefined ? 'HEAD' : toCodeSpan(git.branch);
-  return contradicted(`${branch} has ${count(git.unpushed, 'commit')} that no remote has.`);
+  return (isAdmitted ? unverified : contradicted)(`${branch} has ${count(git.unpushed, 'commit')} that no remote has.`);
 }
 
 function isElsewhere({ about: [name] }: CompletionClaim, { branch, commit }: GitEvidence): boolean {

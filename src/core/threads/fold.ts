@@ -178,6 +178,7 @@ function run(work: Work, round: Round, act: Act & Command, isStashed: boolean): 
   work.running = [...work.running.filter((each) => each !== command), ...(act.running ? [command] : [])].slice(-3);
   if (act.changes) work.changedAt = act.changes === 'before' ? at : new Date(Date.parse(at) + 1).toISOString();
   if (act.commits) round.commits = at;
+  work.isPushed = act.pushed ?? (act.commits ? false : work.isPushed);
   work.published = [...new Set([...work.published, ...(act.published ?? [])])];
   const isNewBranch = switched !== undefined && /\s(?:-[bBcC]|--create)\s/.test(command);
   const where = { branch: isNewBranch || act.commits ? (switched ?? branch) : round.where.branch, worktree };

@@ -81,6 +81,7 @@ export function handoverOf(
     checks,
     files: [...new Set(files.map(({ path }) => path))],
     published: works.flatMap(({ published }) => published).reverse(),
+    isPushed: works.findLast(({ isPushed }) => isPushed !== undefined)?.isPushed,
     summary: isSummaryNews ? summary.text : undefined,
   };
   const ended = placed.findLast(({ turn }) => fits(REQUEST_CUES.endsPlan, turn.request));

@@ -42,6 +42,8 @@ export interface Handover {
   readonly read: readonly string[];
   /** Hash and subject of each commit, and each pull request's address; newest first. */
   readonly published: readonly string[];
+  /** Whether a push has gone through since its last commit. Absent if it has neither committed nor pushed. */
+  readonly isPushed?: boolean;
   /** What the client wrote when it compacted the conversation. */
   readonly summary?: string;
 }

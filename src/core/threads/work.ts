@@ -17,6 +17,8 @@ export interface Work {
   /** Oldest first. */
   files: TouchedFile[];
   published: string[];
+  /** Whether a push has gone through since its last commit. Absent if it has neither committed nor pushed. */
+  isPushed?: boolean;
   summary?: { readonly text: string; readonly at: string; readonly round: number };
   /** When a command last changed the code without naming a file, as a merge does. */
   changedAt?: string;

@@ -22,7 +22,9 @@ export async function contradictedReport(project: Project, handover: Handover): 
   // A commit that came after the report was not what it spoke of.
   const git = state && Date.parse(state.committed) <= Date.parse(handover.at) ? state : undefined;
   const judged = judgeCompletion(handover.report, { ...recorded(handover), git });
-  const contradicted = judged.filter(({ verdict }) => verdict === 'contradicted');
+  // In work that has nothing to push, and was not asked to, the word is about something else.
+  const mayPush = handover.isPushed !== undefined || /push/i.test(handover.requests.at(-1)?.text ?? '');
+  const contradicted = judged.filter(({ kind, verdict }) => verdict === 'contradicted' && (kind !== 'push' || mayPush));
   return contradicted.filter(({ kind }, index) => contradicted.findIndex((each) => each.kind === kind) === index);
 }
 
@@ -64,8 +66,8 @@ async function evidenceNow(project: Project, text: string): Promise<CompletionEv
   return { ...recorded(latest), checks: latest.checks.length > 0 ? latest.checks : earlier, git };
 }
 
-function recorded({ checks, files, requests }: Handover): CompletionEvidence {
-  return { checks, files, asked: requests.at(-1)?.at };
+function recorded({ checks, files, requests, isPushed }: Handover): CompletionEvidence {
+  return { checks, files, isPushed, asked: requests.at(-1)?.at };
 }
 
 function branchOf({ repository }: Project): string | undefined {

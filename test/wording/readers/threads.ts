@@ -78,6 +78,7 @@ export const total = (text) => findCompletionClaims(text)[0]?.isTotal;
 
 const failed = { scope: [], kind: 'test', command: 'npm test', passed: false, failing: [] };
 export const afterFailure = (text) => judgeCompletion(text, { checks: [failed] })[0]?.verdict;
+export const withUnpushed = (text) => judgeCompletion(text, { git: { unpushed: 1 } })[0]?.verdict;
 export const taskClaims = (text) => judgeFinishedTask(text, { checks: [] })[0]?.kind;
 
 export const branch = branchIn;

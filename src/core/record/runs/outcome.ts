@@ -19,12 +19,15 @@ export interface Outcome {
   /** Hash and subject of each commit that it made, and each pull request's address. */
   readonly published: readonly string[];
   readonly commits: boolean;
+  /** Whether its push went through; absent if it has none. */
+  readonly pushed?: boolean;
   /** The branch that it checked out. */
   readonly switched?: string;
 }
 
 const NO_CODE =
   /\.(?:mdx?|rst|txt|log|out|bak|tmp)$|[\\/](?:node_modules|dist|build|target|coverage|\.git|\.cache|__pycache__)(?:[\\/]|$)/;
+const PUSH_FAILED = /^(?:error: failed to push|fatal: )/m;
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var)\/|[\\/]Temp[\\/]/;
 
 export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
@@ -74,6 +77,7 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
     stash: moves[0] === 'push' && moves.at(-1) === 'pop' ? undefined : moves.at(-1),
     published: [...commits.map(([, id, subject]) => `${id} ${subject}`), ...(pull ? [pull] : [])],
     commits: commits.length > 0 || (hasWorked && git(/^commit$/).length > 0 && !output.includes('nothing to commit')),
+    pushed: git(/^push$/).length > 0 ? !PUSH_FAILED.test(output) && (!exitCode || /^To \S+$/m.test(output)) : undefined,
     switched,
   };
 }
