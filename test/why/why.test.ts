@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { WHY_CUES } from '../../src/core/why/cues';
-import { driven, GREEN, ran, replied } from '../threads/support';
+import { driven, GREEN, ran, RED, replied } from '../threads/support';
 import { fares, FILE, GUARD, shop, work } from './support';
 
 const REQUEST = 'Checkout crashes for riders without an account';
@@ -34,6 +34,20 @@ describe('why', () => {
     assert.match(
       await project.show('why', { target: `${FILE}:4` }),
       /proposed: "[^\n]*Shall I refuse[^]*answered: "yes"[^]*dropped: "I tried a default[^]*`?go test \.\/\.\.\.`? passed[^]*"wip"/,
+    );
+  });
+
+  it('gives no check that ran while the line was stashed', async () => {
+    const project = shop();
+    const session = driven(project, 'one');
+    await session.prompt(REQUEST);
+    await session.edit(FILE, fares(GUARD));
+    await session.acts(ran('go test ./...', GREEN), ran('git stash', 'Saved working directory'));
+    await session.acts(ran('go test ./...', RED, 1), ran('git stash pop', 'Dropped refs/stash@{0}'));
+    await session.stop('Guests are refused now.');
+    assert.deepEqual(
+      project.json('why', `${FILE}:4`).threads[0].checks.map(({ passed }) => passed),
+      [true],
     );
   });
 

@@ -53,7 +53,8 @@ export function storyOf(session: Session, { turn: id, path }: LineChange, code: 
     .slice(-2)
     .flatMap(({ acts, thread }) => (thread === turn.thread ? acts : []))
     .flatMap((act) => (act.kind === 'refused' && act.what === 'edit' && act.text?.includes(path) ? [act] : []));
-  const runs = turn.acts.slice(edit + 1).flatMap((act) => (act.kind === 'ran' ? (act.runs ?? []) : []));
+  const since = { ...turn, acts: turn.acts.slice(Math.max(0, edit)) };
+  const { runs = [] } = workOf({ ...session, turns: [since] }, turn.thread) ?? {};
   const last = replies.at(-1);
   const report = last && last.position > edit ? passagesOf(last.text).filter(({ kind }) => kind !== 'aside') : [];
   return {
@@ -67,9 +68,7 @@ export function storyOf(session: Session, { turn: id, path }: LineChange, code: 
       ...all.flatMap(({ kind, text }) => (kind === 'failed' && text !== reason ? [shorten(text, 240)] : [])),
       ...refused.slice(0, 1).map(() => 'The user turned down an edit of this file.'),
     ].slice(-MOST.dropped),
-    checks: [
-      ...new Map(runs.map(({ command, passed, tally }) => [command, { command, passed, tally }])).values(),
-    ].slice(-MOST.checks),
+    checks: runs.slice(-MOST.checks).map(({ command, passed, tally }) => ({ command, passed, tally })),
   };
 }
 
