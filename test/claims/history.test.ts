@@ -159,3 +159,39 @@ describe('what the surroundings of a name show', () => {
         expected,
       ));
 });
+
+describe('a project whose folders have changed', () => {
+  const names = ['cart', 'fare', 'tax', 'till', 'user'];
+  const sources = (folderOf) => Object.fromEntries(names.map((name) => [`${folderOf(name)}/${name}.ts`, `// ${name}`]));
+  function movedTo(folderOf) {
+    const repo = new Repo({ ...sources(() => 'web/src/server'), 'tests/src/e2e/run_tests.py': '' });
+    repo.commit('Start');
+    repo.remove('web/src/server');
+    repo.write(sources(folderOf));
+    repo.commit('Move the server');
+    return repo;
+  }
+
+  it('follows a folder that lost one file, and not one that was split', async () => {
+    const known = async (...db) =>
+      (await movedTo((name) => `web/src/${db.includes(name) ? 'db' : 'core'}`).rot('- `web/src/server/`: all')).known;
+    assert.equal(await known('user'), 'web/src/core/');
+    assert.equal(await known('user', 'till'), undefined);
+  });
+
+  for (const [text, verdict] of [
+    ['- `/web/src/api/` - The endpoints', 'mismatch /web/src/api/'],
+    ['```sh\nuv run python tests/e2e/run_tests.py\n```', 'mismatch tests/e2e/run_tests.py'],
+    [
+      '```\nShop\n├── Core layer (/web/src/core/)\n│   ├── cart.ts\n│   ├── fare.ts\n│   ├── tax.ts\n│   └── refund.ts\n```',
+      'mismatch refund.ts',
+    ],
+  ])
+    it(`finds ${verdict}`, async () => {
+      const verdicts = await movedTo(() => 'web/src/core').verdicts(text);
+      assert.deepEqual(
+        verdicts.filter((each) => !each.startsWith('match')),
+        [verdict],
+      );
+    });
+});

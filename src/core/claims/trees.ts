@@ -38,7 +38,9 @@ function entriesOf(lines: readonly Passage[]): Mention[] {
     if (name === '' || /^(?:#|\/\/|\([^)]*$)/.test(name)) return [];
     while ((open.at(-1)?.depth ?? -1) >= indent.length) open.pop();
     const parent = open.at(-1)?.path ?? '';
-    const path = (parent + name.replace(/^\.?\/|^\.$/, '')).slice(0, 400);
+    // "Tools layer (/src/tools/)" is a label, with the folder that the entries under it are in.
+    const labelled = /^[A-Z][\w -]* \(\/?([\w./-]+\/)\)/.exec(passage.text.slice(indent.length))?.[1];
+    const path = (labelled ?? parent + name.replace(/^\.?\/|^\.$/, '')).slice(0, 400);
     // What is drawn under a module's file is in the folder of the same name.
     open.push({
       depth: indent.length,
@@ -46,7 +48,7 @@ function entriesOf(lines: readonly Passage[]): Mention[] {
     });
     // "`queue.ts` (v2/)" is not where it is drawn.
     const isElsewhere = /^ +\([\w./-]+\/\)/.test(passage.text.slice(indent.length + name.length));
-    if (isElsewhere || /[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
+    if (labelled || isElsewhere || /[*<{$]|\.\.\.(?!\w)/.test(path)) return [];
     const entry = mentionAt(passage, indent.length, name, 'tree').map((mention) => ({
       ...mention,
       path,

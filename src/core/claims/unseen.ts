@@ -76,7 +76,8 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
   // A sentence makes up names to show a convention: of tests and documents above all, and without a folder.
   const isStated = isPointedAt(mention) || (isEntry(mention) && isProgram(path) && /\/./.test(path));
   const isDeep = isProgram(path) && path.split('/').length > 2 && isInRealFolder(mention, missing.exact, evidence);
-  const isShort = meant !== undefined && `/${meant}`.replaceAll('/src/', '/').endsWith(`/${path}`);
+  const isShort =
+    place !== 'argument' && meant !== undefined && `/${meant}`.replaceAll('/src/', '/').endsWith(`/${path}`);
   const isSpecific = ((isStated || isDeep) && !isTest(path)) || (meant && isExact && hasFoldersOf(path, meant));
   // `/docs/intro/` is as often a page's address.
   const mayBeRoute = shape === 'folder' && path.startsWith('/');
@@ -181,7 +182,10 @@ function belongsHere({ mention, exact, stance, subject, evidence }: Missing, mea
   if (mention.shape === 'folder')
     return (
       (hasTop && meant !== undefined && hasFoldersOf(path, meant)) ||
-      (subject.genre === 'context' && isListed(mention) && /^(?:src|apps|packages)\//.test(path))
+      (subject.genre === 'context' &&
+        isListed(mention) &&
+        (/^(?:src|apps|packages)\//.test(path) ||
+          (/(?:^app|\/src)\//.test(path) && isInRealFolder(mention, exact, evidence))))
     );
   if (!isSourceFile(path) && !path.startsWith('.github/workflows/')) return false;
   if (isInRealFolder(mention, exact, evidence)) return true;

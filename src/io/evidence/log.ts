@@ -92,7 +92,7 @@ export function rowsOf(output: string): { commit: string; status: string; paths:
   return rows;
 }
 
-/** Where renames took a file; or a folder, when most of its files went to one place. */
+/** Where renames took a file; or a folder, when most of its files went to one place, and few to any other. */
 export function targetOf(path: string, changes: readonly (readonly string[])[]): string | undefined {
   if (!path.endsWith('/')) return changes.find(([from]) => from === path)?.[1];
   const inside = changes.filter(([from]) => from?.startsWith(path));
@@ -102,5 +102,7 @@ export function targetOf(path: string, changes: readonly (readonly string[])[]):
     const folder = to?.endsWith(rest) ? to.slice(0, 1 - rest.length) : '';
     if (lastPart(folder) !== '') votes.set(folder, (votes.get(folder) ?? 0) + 1);
   }
-  return [...votes].find(([, count]) => count > inside.length / 2)?.[0];
+  const [target] = [...votes].find(([, count]) => count > inside.length / 2) ?? [];
+  const strays = inside.filter(([, to]) => to !== undefined && !to.startsWith(target ?? ''));
+  return strays.length > inside.length / 5 ? undefined : target;
 }

@@ -1,7 +1,7 @@
 import type { CodeLine, Departure, Gone, Removal, Usage } from '../../core/claims/evidence';
 import { isRecord } from '../../core/data';
 
-export const CACHE_VERSION = 9;
+export const CACHE_VERSION = 10;
 
 /** The tables of `History`, with what each answers. */
 export interface Answer {
