@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { openSteps } from '../../src/core/threads/plans';
 import { after, edited, ENDED, GREEN, ran, RED, replied, said } from './support';
 
 const GOAL = 'Round every fare to whole cents before it is stored';
@@ -180,12 +181,15 @@ describe('the handover', () => {
     );
   });
 
-  it('says that a plan was rejected, what still runs, and what was done last', () => {
+  it('says that a plan was not approved, what still runs, and what was done last', () => {
     const planned = { kind: 'planned', text: '# Cents\n1. Drop the table\n2. Store them' };
     const { text } = after([
       [said(GOAL), planned, { kind: 'refused', what: 'plan' }, ran('make deploy', 'Error: no route', 2)],
     ]);
-    assert.match(text, /Last action: `make deploy`, exit status 2: `Error: no route`[^]*"Cents"; the user REJECTED it/);
+    assert.match(
+      text,
+      /Last action: `make deploy`, exit status 2: `Error: no route`[^]*"Cents"; no approval of it is recorded/,
+    );
     assert.doesNotMatch(text, /Drop the table/);
   });
 
@@ -248,7 +252,51 @@ describe('the handover', () => {
   });
 });
 
+describe('what is left to do', () => {
+  const LIST = '\n\n1. Parse the fares\n2. Store them';
+  const stepsAfter = (...acts) => openSteps(after([[said(GOAL), ...acts]])).map(({ text }) => text);
+  const left = [edited('fare.go'), replied(`Remaining work:${LIST}`)];
+
+  it("is a report's list, until a later turn changes files", () => {
+    assert.deepEqual(stepsAfter(...left, { kind: 'changed', files: ['go.sum'] }, ENDED), [
+      'Parse the fares',
+      'Store them',
+    ]);
+    const later = [
+      ...left,
+      ENDED,
+      said('Do the parsing of the fares'),
+      edited('parse.go'),
+      replied('It is in.'),
+      ENDED,
+    ];
+    assert.deepEqual(stepsAfter(...later), []);
+    assert.match(after([[said(GOAL), ...later]]).text, /which steps are done is not recorded.*\n- Parse the fares/);
+  });
+
+  it('is not the plan that a finished turn began with, nor what it called remaining on the way', () => {
+    const acts = [replied(`Here is my plan:${LIST}`), edited('fare.go'), replied('The index still needs a test.')];
+    const { text } = after([[said(GOAL), ...acts, edited('fare_test.go'), replied('Both are in.'), ENDED]]);
+    assert.doesNotMatch(text, /Left to do|still needs/);
+  });
+
+  it('takes no refusal of a plan for a no, since clients log one when they clear the context for it', () => {
+    const offered = [said(GOAL), { kind: 'planned', text: `# Cents${LIST}` }, { kind: 'refused', what: 'plan' }];
+    const stopped = [...offered, { kind: 'ended', ending: 'interrupted' }];
+    assert.doesNotMatch(after([stopped]).text, /refused|rejected/i);
+    assert.match(
+      after([[...stopped, edited('fare.go'), replied('Both are in.'), ENDED]]).text,
+      /"Cents"; it has been worked on/,
+    );
+  });
+});
+
 describe("a handover's wording", () => {
+  it('quotes once a request that was sent again with more words', () => {
+    const again = [said('Store the fares as cents'), said('Store the fares as cents, in the old table')];
+    assert.equal(after([[said(GOAL), replied('Started.'), ENDED, ...again]]).text.match(/fares as cents/g).length, 1);
+  });
+
   it('quotes each direction of a long request once', () => {
     const request = `Rework the fares. ${'The tariff has many zones and as many exceptions. '.repeat(25)}Make sure that lint passes before you stop.`;
     const { text } = after([[said(request), replied('Started.'), ENDED, said('Add the night tariff too')]]);

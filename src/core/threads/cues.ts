@@ -112,7 +112,7 @@ export const REPLY_CUES = {
   /** Introduces a list of what is left. */
   listsRemaining: {
     pattern:
-      /\b(?:remaining|next steps|still (?:to do|open|needed)|left to do|what(?:['’]s| is) left|to-?do|not done yet|(?:the|my) plan(?: is)?$|^plan$)/i,
+      /\b(?:remaining(?: (?:work|tasks|steps|items|issues)\b|:?$)|next steps|still (?:to do|open|needed)|left to do|what(?:['’]s| is) left:?$|to-?do|not done yet|(?<!from )(?:the|my) plan(?: is)?$|^plan$)/i,
     example: 'Remaining work',
     counter: 'What changed',
   },

@@ -112,8 +112,8 @@ function fold(work: Work, round: Round, act: Exclude<Act, Command>, isRecent: bo
     case 'listed':
       return list(work, round, act);
     case 'refused':
-      if (act.what === 'plan' && work.plan?.source === 'plan') work.plan = { ...work.plan, isRejected: true };
-      round.action = { kind: 'refused', text: act.what === 'plan' ? 'its plan' : (act.text ?? 'a call') };
+      if (act.what === 'plan' && work.plan?.source === 'plan') work.plan = { ...work.plan, isUnapproved: true };
+      round.action = act.what === 'plan' ? undefined : { kind: 'refused', text: act.text ?? 'a call' };
       return;
     case 'compacted':
       if (act.text) work.summary = { text: presentOf(act.text), at, round: round.number };
@@ -163,6 +163,11 @@ function touch(work: Work, round: Round, act: Act & { kind: 'edited' | 'changed'
     work.files = [...work.files.filter((each) => each !== old), file];
   }
   round.edits = true;
+  const { plan } = work;
+  // What git shows at a turn's end was changed before the report, and so before any list in it.
+  const isAfter = plan?.round === round.number && (act.kind === 'edited' || plan.source === 'plan');
+  if (isAfter && edits.some(({ path }) => path !== plan.file))
+    work.plan = { ...plan, isBegun: true, isUnapproved: undefined };
   round.where = { branch: act.branch, worktree: act.worktree };
   const path = edits.at(-1)?.path;
   if (act.kind === 'edited' && path) round.action = { kind: 'edited', path };

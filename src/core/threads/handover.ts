@@ -152,7 +152,10 @@ function goalsOf(placed: readonly Placed[]): { origin?: Placed; current?: Placed
 }
 
 /** A later session has no tool that ticks this plan, so its words and its edits of a plan file do. */
-function describePlan({ round, ...plan }: NonNullable<Work['plan']>, placed: readonly Placed[]): Handover['plan'] {
+function describePlan(
+  { round, isBegun, ...plan }: NonNullable<Work['plan']>,
+  placed: readonly Placed[],
+): Handover['plan'] {
   let written = placed.find(({ session, turn }) => session === plan.session && turn.number === round);
   let { steps } = plan;
   for (const later of placed.filter(({ session, turn: { at } }) => session !== plan.session && at > plan.at)) {
@@ -160,14 +163,18 @@ function describePlan({ round, ...plan }: NonNullable<Work['plan']>, placed: rea
     const next = tickByWords(mergeSteps(steps, ticked), later.turn.replies.map(({ text }) => text).join('\n'));
     if (next.some(({ state }, index) => state !== steps[index]?.state)) [steps, written] = [next, later];
   }
-  const since = placed.filter(({ age }) => age <= (written?.age ?? Infinity)).map(({ turn }) => turn);
-  // Nobody ticks a written plan, so once work on it has begun, which of its steps are open is not known.
-  const isUntracked = plan.source === 'plan' && steps.every(({ state }) => state === 'open');
-  const progress = !isUntracked
-    ? 'tracked'
-    : since.some(({ edits, ending }) => edits && ending === 'finished')
-      ? 'reported'
-      : 'unknown';
+  const work = placed.filter((each) =>
+    each === written ? isBegun : each.age < (written?.age ?? Infinity) && each.turn.edits,
+  );
+  // Nobody ticks a written plan or a reply's list, so once work has gone on, which of its steps are open is not known.
+  const isUntracked =
+    steps.every(({ state }) => state === 'open') &&
+    (plan.source === 'plan' || (plan.source === 'reply' && work.length > 0));
+  // A later request may take up one item of a list, or none.
+  const isReported = work.some(
+    (each) => each.turn.ending === 'finished' && (plan.source === 'plan' || each === written),
+  );
+  const progress = !isUntracked ? 'tracked' : isReported && !plan.isUnapproved ? 'reported' : 'unknown';
   return { ...plan, steps, progress, requestsSince: Math.floor(written?.distance ?? placed.length) };
 }
 

@@ -43,6 +43,8 @@ export function linesOf(handover: Handover, thread: Thread, now: Date): Line[] {
     text ? [{ heading, weight, text: `- ${text}` }] : [];
   const earlier = requests
     .filter(({ age, text }) => age > 0 && text !== goal && text !== handover.replacedGoal)
+    // People interrupt, and send the same words again with more after them.
+    .filter(({ age, text }) => !requests.some((next) => next.age === age - 1 && next.text.startsWith(text)))
     .map((request) => {
       const outcome = exchanges.find(({ age }) => age === request.age)?.outcome;
       return { request, outcome: outcome && outcome.length <= LENGTH.outcome ? outcome : undefined };
@@ -86,8 +88,7 @@ export function linesOf(handover: Handover, thread: Thread, now: Date): Line[] {
 export function describeAction(action: Round['action']): string | undefined {
   if (!action || (action.kind === 'ran' && (action.runs ?? action.running))) return undefined;
   if (action.kind === 'edited') return `edited ${toCodeSpan(action.path)}.`;
-  if (action.kind === 'refused')
-    return `the user refused ${action.text === 'its plan' ? action.text : commandSpan(action.text)}.`;
+  if (action.kind === 'refused') return `the user refused ${commandSpan(action.text)}.`;
   const { command, status, errors = [] } = action;
   const result = status === undefined ? 'no result seen' : `exit status ${status}`;
   return `${commandSpan(command)}, ${result}${errors.length > 0 ? `: ${errors.slice(0, 2).map(toCodeSpan).join(' ')}` : '.'}`;
@@ -127,10 +128,11 @@ function dated(at: string, handover: Handover): string {
 
 function planLines(handover: Handover, { state }: Thread): Line[] {
   if (!handover.plan) return [];
-  const { source, title, file, steps, at, requestsSince, progress, isRejected } = handover.plan;
+  const { source, title, file, steps, at, requestsSince, progress, isUnapproved } = handover.plan;
   const open = steps.filter((step) => step.state !== 'done');
   const done = steps.filter((step) => step.state === 'done');
   const isSpent = progress === 'reported' || (progress === 'unknown' && state === 'committed');
+  if (isSpent && source === 'reply') return [];
   // A list that nobody ticks is soon out of date.
   const weight =
     (open.length === 0 || isSpent ? 0.6 : source === 'todo' ? 1.6 : 1.1) *
@@ -138,13 +140,13 @@ function planLines(handover: Handover, { state }: Thread): Line[] {
   const named = { todo: 'To-do list', plan: 'Written plan', reply: "Left to do, in the assistant's words" }[source];
   const facts = [
     [named, title && toQuoted(title), file && `in ${toCodeSpan(file)}`].filter(Boolean).join(' ') + dated(at, handover),
-    isRejected && 'the user REJECTED it',
+    isUnapproved && 'no approval of it is recorded',
     isSpent && 'it has been worked on',
-    progress === 'unknown' && !isSpent && !isRejected && 'which steps are done is not recorded',
+    progress === 'unknown' && !isSpent && !isUnapproved && 'which steps are done is not recorded',
     (source === 'todo' || done.length > 0) && `${done.length} of ${steps.length} done`,
     requestsSince > 0 && open.length > 0 && !isSpent && `not updated for ${count(requestsSince, 'request')}`,
   ];
-  const listed = isSpent || isRejected ? [] : open;
+  const listed = isSpent || isUnapproved ? [] : open;
   const lines = [
     { text: `${facts.filter(Boolean).join('; ')}.`, weight: weight + 0.01 },
     ...(open.length > 0 ? done.slice(-2) : []).map(({ text }) => ({

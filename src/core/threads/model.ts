@@ -81,7 +81,8 @@ export interface Plan {
   readonly title?: string;
   readonly file?: string;
   readonly steps: readonly PlanStep[];
-  readonly isRejected?: boolean;
+  /** The client logged a refusal. Some do that too when the user accepts the plan, to begin it in a fresh context. */
+  readonly isUnapproved?: boolean;
   readonly at: string;
   readonly session: string;
 }

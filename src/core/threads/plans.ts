@@ -87,8 +87,8 @@ export function tickByWords(steps: readonly PlanStep[], reply: string): PlanStep
 
 /** The plan's open steps, the one in progress first. One that nobody ticks, or that several requests have passed by, has none. */
 export function openSteps({ plan }: Handover): PlanStep[] {
-  const isLive = plan && plan.requestsSince < 3 && plan.progress !== 'reported' && !plan.isRejected;
-  const steps = isLive ? plan.steps : [];
+  const isLive = plan && plan.requestsSince < 3 && plan.progress !== 'reported' && !plan.isUnapproved;
+  const steps = isLive && (plan.source !== 'reply' || plan.progress === 'tracked') ? plan.steps : [];
   return [...steps.filter(({ state }) => state === 'active'), ...steps.filter(({ state }) => state === 'open')];
 }
 

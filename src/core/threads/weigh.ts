@@ -101,6 +101,8 @@ export function weighReplies(placed: Placed, checks: readonly CheckRun[]): Remar
       const { text, kind } = passage;
       if (isOutdated(passage) || (kind === 'question' && age > 0)) return [];
       if (kind === 'decision' && isOverruled(text, placed.dismissed)) return [];
+      // What was left to do in mid-turn has been done, or is in the report.
+      if (kind === 'remaining' && back > 0 && turn.ending === 'finished') return [];
       // What the assistant was about to do matters only until it does the next thing.
       const isAnnounced = kind === 'narration' || kind === 'aside';
       if (kind === 'narration' && (back > (turn.ending === 'finished' ? 0 : 1) || (age > 0 && !isReport))) return [];

@@ -12,7 +12,8 @@ export interface Work {
   /** The time of its latest act. */
   at: string;
   rounds: Round[];
-  plan?: Plan & { readonly round: number };
+  /** `isBegun`: the round that wrote it went on to change files. */
+  plan?: Plan & { readonly round: number; readonly isBegun?: boolean };
   runs: DatedRun[];
   /** Oldest first. */
   files: TouchedFile[];
