@@ -292,6 +292,16 @@ describe('what is left to do', () => {
 });
 
 describe("a handover's wording", () => {
+  it('leaves out a run without a result once files have changed, and takes no account of a fault for a decision', () => {
+    const acts = [said(GOAL), ran('go test ./... | head -1', 'go: downloading')];
+    assert.match(after([acts]).text, /no result seen/);
+    assert.doesNotMatch(after([[...acts, { ...edited('fare.go'), at: '2027-01-02T00:00:00.000Z' }]]).text, /go test/);
+    assert.deepEqual(
+      after([[said(GOAL), replied('The loop was skipping the last fare of each zone.')]]).remarks[0].kind,
+      'other',
+    );
+  });
+
   it('quotes once a request that was sent again with more words', () => {
     const again = [said('Store the fares as cents'), said('Store the fares as cents, in the old table')];
     assert.equal(after([[said(GOAL), replied('Started.'), ENDED, ...again]]).text.match(/fares as cents/g).length, 1);

@@ -27,7 +27,7 @@ export const REMARK_CUES = {
   },
   decision: {
     pattern:
-      /\b(?:decided|decision(?=:| is| was)|(?<!you |they |users? )chose|opted|settled on|going with|go with|went with|(?:we|I)(?:['’]ll| will) (?:use|keep|stay|stick)|deliberate(?:ly)?|intentional(?:ly)?|on purpose|by design|the right (?:approach|call|choice)|skipping|out of scope|agreed (?:on|to|that))\b/i,
+      /\b(?:decided|decision(?=:| is| was)|(?<!you |they |users? )chose|opted|settled on|going with|go with|went with|(?:we|I)(?:['’]ll| will) (?:use|keep|stay|stick)|deliberate(?:ly)?|intentional(?:ly)?|on purpose|by design|the right (?:approach|call|choice)|(?<![\w,(-] ?)(?:I['’]m )?skipping|out of scope|agreed (?:on|to|that))\b/i,
     example: 'We decided to store fares as integers.',
     counter: 'The parser decodes each frame.',
   },

@@ -163,8 +163,10 @@ function planLines(handover: Handover, { state }: Thread): Line[] {
 
 function checkLines({ checks, at }: Handover, now: Date): Line[] {
   const red = checks.filter(({ passed }) => passed === false).slice(-3);
+  // A run without a result says nothing once the code has moved on.
+  const told = checks.filter(({ passed, changedSince }) => passed ?? !changedSince);
   const others = (['test', 'build', 'lint'] as const).flatMap(
-    (kind) => checks.findLast((run) => run.kind === kind && run.passed !== false) ?? [],
+    (kind) => told.findLast((run) => run.kind === kind) ?? [],
   );
   return checks
     .filter((run) => red.includes(run) || others.includes(run))

@@ -27,9 +27,9 @@ const NO_CHECK_TASK =
 const NO_CHECK_VERB = /^(?:format|fmt|list|linters|init|version|watch|serve|help|cache|config|rule)$/;
 const NO_CHECK_OPTION =
   /^(?:--(?:help|version|list|list-?[tT]ests|watch(?:All)?|co|collect-only|fixtures|markers|setup-plan|noCheck|exit-zero|show-only|dry(?:-run)?(?:=.*)?|init|showConfig|print-config|clearCache|notest|auto-gen-config)|-h|-version|-list(?:=.*)?)$/;
-/** Words that mean something else in other programs. */
+/** Words that mean something else in other programs. Given a file, `tsc` ignores the project's settings. */
 const NO_CHECK_CALL =
-  /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|(?:tox|nox) -l|tsc .*--clean|ruff clean|composer validate.*|swift package .*|gradlew? (?:help|dependencies) .*|xcodebuild(?: .*)? (?:clean|-show(?!BuildTiming).*|-resolve.*)|ruby -c .*)$/;
+  /^(?:(?:tsc|eslint|jest|vitest) -v|(?:pytest|mocha|mypy|ruff) -V|(?:tox|nox) -l|tsc .*--clean|tsc .*\.[cm]?tsx?(?: .*)?|ruff clean|composer validate.*|swift package .*|gradlew? (?:help|dependencies) .*|xcodebuild(?: .*)? (?:clean|-show(?!BuildTiming).*|-resolve.*)|ruby -c .*)$/;
 /** With these the tests are built, and not run. */
 const ONLY_BUILDS =
   / (?:--no-run|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)(?: |$)|^(?:go .* -c|ctest(?: .*)? -N)(?: |$)/;
