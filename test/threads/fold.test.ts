@@ -302,6 +302,14 @@ describe("a handover's wording", () => {
     );
   });
 
+  it('names no commit that was amended', () => {
+    const commit = (more, id) => ran(`git commit ${more}-m Round`, `[main ${id}] Round`);
+    const { published } = after([
+      [said(GOAL), commit('', '1111111'), commit('', '2222222'), commit('--amend ', '3333333')],
+    ]);
+    assert.deepEqual(published, ['3333333 Round', '1111111 Round']);
+  });
+
   it('quotes once a request that was sent again with more words', () => {
     const again = [said('Store the fares as cents'), said('Store the fares as cents, in the old table')];
     assert.equal(after([[said(GOAL), replied('Started.'), ENDED, ...again]]).text.match(/fares as cents/g).length, 1);

@@ -75,7 +75,8 @@ function visitCommand(command: Command, scope: Scope, flow: Flow): void {
       scope.variables.set(each.name, valueOf(each.value, scope));
   }
   const words = given.map((word) => (word.type === 'Word' ? valueOf(word, scope) : word.text));
-  const call = callOf(words, scope.folder);
+  const variables = command.prefix.flatMap((each) => (each.type === 'Assignment' ? each.text : []));
+  const call = { ...callOf(words, scope.folder), variables };
   const input = inputOf(command.redirects, scope) ?? echoedBy(scope.found.at(-1));
   add(call, command.redirects, scope, flow, input);
   if (call.program === 'set') noteOptions(call.args, scope.state);

@@ -16,6 +16,8 @@ export interface Call {
   readonly launcher: readonly string[];
   /** Absolute, after any `cd` before it, a wrapper's folder and `git -C`. Git's `args` start at its subcommand. */
   readonly folder: string;
+  /** The variables that are set for it alone, as `NAME=value`. */
+  readonly variables?: readonly string[];
   /** The words of a command of PowerShell's. The other fields are of the Unix command that does the same. */
   readonly cmdlet?: readonly string[];
 }

@@ -184,7 +184,9 @@ function run(work: Work, round: Round, act: Act & Command, isStashed: boolean): 
   if (act.changes) work.changedAt = act.changes === 'before' ? at : new Date(Date.parse(at) + 1).toISOString();
   if (act.commits) round.commits = at;
   work.isPushed = act.pushed ?? (act.commits ? false : work.isPushed);
-  work.published = [...new Set([...work.published, ...(act.published ?? [])])];
+  const amended =
+    act.published && command.includes('--amend') && work.published.findLast((it) => !it.startsWith('http'));
+  work.published = [...new Set([...work.published.filter((it) => it !== amended), ...(act.published ?? [])])];
   const isNewBranch = switched !== undefined && /\s(?:-[bBcC]|--create)\s/.test(command);
   const where = { branch: isNewBranch || act.commits ? (switched ?? branch) : round.where.branch, worktree };
   if (worktree === round.where.worktree && where.branch !== round.where.branch) {

@@ -46,6 +46,8 @@ const PART =
   /^--(?:lib|doc|bins|changed|changedSince|onlyChanged|onlyFailures|only-failures|lf|last-failed|affected|ignored|invert|new|new-from-rev|short|examples|benches|lastCommit|only-changed|testmon|stale|failed|rerun-failed|next-failure|dirty)$/;
 /** Options that choose a part in one program, and nothing in others. */
 const OWN_PART = /^(?:(?:mocha|bats) -f|rails -n|jest -o)$/;
+/** Variables through which a runner, or a usual makefile, is told what to run. */
+const BY_VARIABLE = /^(?:TESTS?|TESTOPTS|SPEC|PKG|PYTEST_ADDOPTS|TOXENV)=/;
 /** Options whose value chooses nothing. */
 const SETTINGS =
   '--exclude-task -n -j -o -r -D -W -A -count -timeout -tags -parallel -coverprofile -covermode -coverpkg --timeout --testTimeout --reporter --format --tb --maxfail --maxWorkers --workers --retries --cov --cov-report --max-warnings --pretty --color --target --features --test-threads --ext --loglevel --cwd --prefix --dir -C --cd -f';
@@ -63,7 +65,7 @@ const SUITES = [
 const USUAL_LINTER = /^(?:eslint|biome|ruff|golangci-lint|rubocop|standardrb|ktlint)$/;
 
 /** The test, build or linter that a call runs, if it runs one. */
-export function checkOf({ wrappers, launcher, program, args, folder }: Call): Check | undefined {
+export function checkOf({ wrappers, launcher, program, args, folder, variables = [] }: Call): Check | undefined {
   if (wrappers.includes('watch') || args.some((word) => NO_CHECK_OPTION.test(word))) return undefined;
   const found = classify(program, args);
   if (!found || (found.kind === 'test' && ONLY_BUILDS.test([program, ...args].join(' ')))) return undefined;
@@ -83,10 +85,17 @@ export function checkOf({ wrappers, launcher, program, args, folder }: Call): Ch
   // Without a path, Go takes only the package of its own folder.
   const isOnePackage = name === 'go' && given.operands.every((word) => /^\.\/?$/.test(word));
   const words = [...(picked ? [`--filter ${picked}`] : []), ...chosen, ...(name === 'docker' ? [] : given.operands)];
+  const set = variables.filter((each) => BY_VARIABLE.test(each));
   return {
     kind: found.kind,
-    command: [...launcher, program, ...args].map((word) => (/[\s|]/.test(word) ? `"${word}"` : word)).join(' '),
-    scope: [...words.filter((word) => word !== picked && !WHOLE_FOLDER.test(word)), ...(isOnePackage ? ['.'] : [])],
+    command: [...set, ...[...launcher, program, ...args].map((word) => (/[\s|]/.test(word) ? `"${word}"` : word))].join(
+      ' ',
+    ),
+    scope: [
+      ...set,
+      ...words.filter((word) => word !== picked && !WHOLE_FOLDER.test(word)),
+      ...(isOnePackage ? ['.'] : []),
+    ],
     suite: given.value('-tags') ?? suiteOf(name, task, found.kind),
     folder: resolve(folder, argumentsOf(program, args).folder ?? ''),
   };
