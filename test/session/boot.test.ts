@@ -50,7 +50,7 @@ describe('the first boot', () => {
       'package.json': '{"devDependencies":{"express":"5","vite":"7"}}',
     });
     await project.call('boot');
-    assert.match(project.read(), /Project: project\. A tiny HTTP client for browsers\n- Built with Node\.js, Vite\./);
+    assert.match(project.read(), /Project: project\. A tiny HTTP client for browsers\n- Built with Node\.js\./);
   });
 
   it('repeats nothing that AGENTS.md says', async () => {

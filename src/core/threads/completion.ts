@@ -158,7 +158,7 @@ function judgePush(claim: CompletionClaim, { git, isPushed }: CompletionEvidence
   if (isElsewhere(claim, git)) return unverified(`It names ${toCodeSpan(claim.about.join())}, and HEAD is elsewhere.`);
   if (git.unpushed === 0) return confirmed(`A remote has HEAD, ${git.commit.slice(0, 7)}.`);
   // A push leaves no trace here if it went to an address, to a review's ref, or from a clone of one branch.
-  if (isPushed) return unverified('A push went through, and this clone does not track where it went.');
+  if (isPushed) return unverified('A push went through, but no remote that this clone tracks has HEAD.');
   const branch = git.branch === undefined ? 'HEAD' : toCodeSpan(git.branch);
   return (isAdmitted ? unverified : contradicted)(`${branch} has ${count(git.unpushed, 'commit')} that no remote has.`);
 }
