@@ -95,11 +95,11 @@ describe("the crew, from the assistants' hooks", () => {
     // The view reads the log before the hook's choice is in it, and writes after it.
     const whole = fs.readFileSync(log, 'utf8');
     rewrite(whole.replace(/^.*"type":"took"[^]*/m, ''));
-    await project.call('threads');
+    const goals = async () => (await project.call('threads')).threads.map(({ goal }) => goal).sort();
+    assert.deepEqual(await goals(), ['Build part number 1', 'Build part number 2']);
     const [choice] = fs.readFileSync(log, 'utf8').match(/^.*"type":"took".*\n/m);
     rewrite(whole + choice);
-    const { threads } = await project.call('threads');
-    assert.deepEqual(threads.map(({ goal }) => goal).sort(), ['Build part number 1', 'Build part number 2']);
+    assert.deepEqual(await goals(), ['Build part number 1', 'Build part number 2']);
   });
 
   it('loses no event of eight sessions at once, each with two tools side by side', async function () {

@@ -86,7 +86,9 @@ class Shelf {
     const openings = openingsOf(session.turns, { trunk, isRenamed: (from, to) => names.renamed(from) === to }, since);
     const own = new Set(session.turns.flatMap(({ thread }) => thread ?? []));
     for (const turn of openings) {
-      const thread = this.threadFor(turn, own);
+      // The prompt's own hook may still be choosing. Until it has, the session is not told of as part of other work.
+      const isChoosing = session.head.hooked && own.size === 0 && turn.acts.length === 0;
+      const thread = this.threadFor(turn, own, isChoosing);
       own.add(thread);
       log.append({ type: 'took', at: turn.at, turn: turn.id, thread, byView: true });
     }
@@ -107,7 +109,7 @@ class Shelf {
   }
 
   /** No hook has decided it: the session was read from disk, or has changed its subject. */
-  private threadFor(turn: Turn, own: ReadonlySet<string>): string {
+  private threadFor(turn: Turn, own: ReadonlySet<string>, isChoosing = false): string {
     const { request, at } = turn;
     const { branch = '', worktree } = request ?? turn.acts[0] ?? {};
     const cards = this.cards().filter(({ began }) => began <= at);
@@ -115,7 +117,8 @@ class Shelf {
     const isTrunk = branch === '' || branch === (this.trunk ?? branch);
     const { clear, goesOn, isApart } =
       turn.who === 'script' ? { goesOn: false } : choose(request?.text ?? '', cards, { here, isTrunk });
-    const carriesOn = clear && here.includes(clear) && (goesOn || (!isApart && isUnfinished(clear, turn.commit)));
+    const carriesOn =
+      clear && here.includes(clear) && (goesOn || (!isApart && !isChoosing && isUnfinished(clear, turn.commit)));
     if (carriesOn && (own.size === 0 || clear.id !== [...own].at(-1))) return clear.id;
     return newThreadId(this.store, turn.id, (id) => own.has(id) || this.changed.has(id));
   }
