@@ -122,10 +122,11 @@ export function stackOf(folder: Folder): Stack {
   const found = ECOSYSTEMS.flatMap(({ language, files, frameworks = {}, test }) => {
     const names = folder.names.filter((name) => files.test(name));
     if (names.length === 0) return [];
-    const declared = names.map((name) => folder.read(name)).join('\n');
-    const needed = names
-      .filter((name) => !/dev|test|doc|tox/.test(name))
-      .map((name) => folder.read(name)?.replace(NOT_NEEDED, ''))
+    const manifests = names.map((name) => ({ name, text: folder.read(name) ?? '' }));
+    const declared = manifests.map(({ text }) => text).join('\n');
+    const needed = manifests
+      .filter(({ name }) => !/dev|test|doc|tox/.test(name))
+      .map(({ text }) => text.replace(NOT_NEEDED, ''))
       .join('\n');
     return {
       languages: [typeof language === 'string' ? language : language(folder, declared)],

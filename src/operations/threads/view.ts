@@ -86,9 +86,7 @@ class Shelf {
     const openings = openingsOf(session.turns, { trunk, isRenamed: (from, to) => names.renamed(from) === to }, since);
     const own = new Set(session.turns.flatMap(({ thread }) => thread ?? []));
     for (const turn of openings) {
-      // The prompt's own hook may still be choosing. Until it has, the session is not told of as part of other work.
-      const isChoosing = session.head.hooked && own.size === 0 && turn.acts.length === 0;
-      const thread = this.threadFor(turn, own, isChoosing);
+      const thread = this.threadFor(turn, own, session.head);
       own.add(thread);
       log.append({ type: 'took', at: turn.at, turn: turn.id, thread, byView: true });
     }
@@ -109,7 +107,7 @@ class Shelf {
   }
 
   /** No hook has decided it: the session was read from disk, or has changed its subject. */
-  private threadFor(turn: Turn, own: ReadonlySet<string>, isChoosing = false): string {
+  private threadFor(turn: Turn, own: ReadonlySet<string>, { hooked }: Session['head']): string {
     const { request, at } = turn;
     const { branch = '', worktree } = request ?? turn.acts[0] ?? {};
     const cards = this.cards().filter(({ began }) => began <= at);
@@ -117,6 +115,8 @@ class Shelf {
     const isTrunk = branch === '' || branch === (this.trunk ?? branch);
     const { clear, goesOn, isApart } =
       turn.who === 'script' ? { goesOn: false } : choose(request?.text ?? '', cards, { here, isTrunk });
+    // The prompt's own hook may still be choosing. Until it has, the session is not told of as part of other work.
+    const isChoosing = hooked && own.size === 0 && turn.acts.length === 0;
     const carriesOn =
       clear && here.includes(clear) && (goesOn || (!isApart && !isChoosing && isUnfinished(clear, turn.commit)));
     if (carriesOn && (own.size === 0 || clear.id !== [...own].at(-1))) return clear.id;

@@ -86,11 +86,10 @@ export function checkOf({ wrappers, launcher, program, args, folder, variables =
   const isOnePackage = name === 'go' && given.operands.every((word) => /^\.\/?$/.test(word));
   const words = [...(picked ? [`--filter ${picked}`] : []), ...chosen, ...(name === 'docker' ? [] : given.operands)];
   const set = variables.filter((each) => BY_VARIABLE.test(each));
+  const typed = [...launcher, program, ...args].map((word) => (/[\s|]/.test(word) ? `"${word}"` : word));
   return {
     kind: found.kind,
-    command: [...set, ...[...launcher, program, ...args].map((word) => (/[\s|]/.test(word) ? `"${word}"` : word))].join(
-      ' ',
-    ),
+    command: [...set, ...typed].join(' '),
     scope: [
       ...set,
       ...words.filter((word) => word !== picked && !WHOLE_FOLDER.test(word)),
