@@ -272,6 +272,8 @@ describe('what a command line did to the code', () => {
     ['npm test; git stash pop', JEST, 0, { stash: 'pop', runs: [] }],
     ['git stash && npm test && git stash pop', JEST_RED, 1, { stash: 'push', runs: [] }],
     ['git commit -m a && git push', '[tax 1a2b3c4] a\nerror: failed', 1, { commits: true, published: ['1a2b3c4 a'] }],
+    ['git commit -m a && git push', '[tax 1a2b3c4] a\nTo host', 0, { pushed: true }],
+    ['git push && git commit -m a', 'To host\n[tax 1a2b3c4] a', 0, { commits: true, pushed: undefined }],
     ['echo "git commit"', 'git commit', 0, { commits: false }],
   ]) {
     it(`is ${JSON.stringify(expected)} for ${command}`, () => {

@@ -12,6 +12,9 @@ export interface Cue {
   readonly counter: string;
 }
 
+/** What stands before a verb that tells of the speaker's own act: "I have", or the start of a sentence. */
+const OWN = String.raw`(?:^|[.:—] |\b(?:we|I)(?:['’]\w+| have| are)? (?:already )?)`;
+
 /** What the assistant's sentence is; the first row that fits decides. */
 export const REMARK_CUES = {
   question: {
@@ -19,17 +22,25 @@ export const REMARK_CUES = {
     example: 'Should refunds be rounded too?',
     counter: 'Users can now ask "Where is my order?"',
   },
+  /** These two outlast their turn, so a bare word is not enough: "reverted" needs its doer, and "I'll use" its reason. */
   failed: {
-    pattern:
-      /\b(?:did(?:n['’]t| not) (?:work|help|fix)|won['’]t work|made (?:it|things) worse|dead end|reverted|rolled (?:it )?back|abandon(?:ed|ing)|ruled out|no effect|tried \S+.{0,80}\bbut)\b/i,
+    pattern: new RegExp(
+      String.raw`\b(?:did(?:n['’]t| not) (?:work|help|fix)|won['’]t work(?= because| either| ?[—–-] )|made (?:it|things) worse|a dead end|had no effect)|` +
+        String.raw`${OWN}(?:reverted|rolled back|abandoning|ruled out|tried .{1,80}\bbut)\b`,
+      'i',
+    ),
     example: 'I tried a longer timeout, but it still hangs.',
-    counter: 'The retry works now.',
+    counter: 'The stash reverted the test too.',
   },
   decision: {
-    pattern:
-      /\b(?:decided|decision(?=:| is| was)|(?<!you |they |users? )chose|opted|settled on|going with|go with|went with|(?:we|I)(?:['’]ll| will) (?:use|keep|stay|stick)|deliberate(?:ly)?|intentional(?:ly)?|on purpose|by design|the right (?:approach|call|choice)|(?<![\w,(-] ?)(?:I['’]m )?skipping|out of scope|agreed (?:on|to|that))\b/i,
+    pattern: new RegExp(
+      String.raw`${OWN}(?:decided|chose|opted|settled on|agreed (?:on|to|that)|(?:going|went) with|deliberately|intentionally|skipping)\b|` +
+        String.raw`\b(?:(?:we|I(?=(?:(?!\. ).)*\b(?:go with|instead|rather than|because|since)\b))(?:['’]ll| will) (?:go with|use|keep|stay|stick)|` +
+        String.raw`(?:is|are|was|['’]s) (?:deliberate|intentional|by design|the right (?:call|choice))|on purpose|out of scope)\b|^decision: |\bdecision (?:is|was) to `,
+      'i',
+    ),
     example: 'We decided to store fares as integers.',
-    counter: 'The parser decodes each frame.',
+    counter: 'Let me reply to the intentionally skipped items.',
   },
   remaining: {
     pattern:

@@ -77,7 +77,10 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
     stash: moves[0] === 'push' && moves.at(-1) === 'pop' ? undefined : moves.at(-1),
     published: [...commits.map(([, id, subject]) => `${id} ${subject}`), ...(pull ? [pull] : [])],
     commits: commits.length > 0 || (hasWorked && git(/^commit$/).length > 0 && !output.includes('nothing to commit')),
-    pushed: git(/^push$/).length > 0 ? !PUSH_FAILED.test(output) && (!exitCode || /^To \S+$/m.test(output)) : undefined,
+    pushed:
+      git(/^(?:commit|push)$/).at(-1)?.args[0] === 'push'
+        ? !PUSH_FAILED.test(output) && (!exitCode || /^To \S+$/m.test(output))
+        : undefined,
     switched,
   };
 }
