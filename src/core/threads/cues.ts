@@ -130,7 +130,7 @@ export const REPLY_CUES = {
 } as const satisfies Record<string, Cue>;
 
 /** What follows the label of an option. In "implement a cache" and "use 2 spaces" there is no label. */
-const AFTER_LABEL = String.raw`(?= ?(?:$|[,.;:!?)&+–—-](?![a-z])|\b(?:and|or|but|then|please|too|first|only|for|with|one|two|option|issue)\b))`;
+export const AFTER_LABEL = String.raw`(?= ?(?:$|[,.;:!?)&+–—-](?![a-z])|\b(?:and|or|but|then|please|too|first|only|for|with|one|two|option|issue)\b))`;
 
 export const REQUEST_CUES = {
   /** Means nothing without the reply before it. */

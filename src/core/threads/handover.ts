@@ -110,8 +110,10 @@ function place(works: readonly Work[], end: string): Placed[] {
   let [distance, isActedOn] = [0, false];
   let dismissed: Dismissed[] = [];
   for (const [index, { session, turn }] of [...all.entries()].reverse()) {
+    // A session's first words may answer the session before it.
     const answers =
-      turn.answers ?? (turn.kind === 'assent' ? proposalIn(all[index - 1]?.turn, turn.request) : undefined);
+      turn.answers ??
+      (turn.kind === 'assent' && turn.number === 0 ? proposalIn(all[index - 1]?.turn, turn.request) : undefined);
     const gap = Date.parse(end) - Date.parse(turn.at);
     const isAgreed = placed[0]?.turn.kind === 'assent';
     const age = placed.length;

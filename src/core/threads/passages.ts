@@ -10,6 +10,8 @@ export interface Passage {
   readonly kind: Remark['kind'] | 'narration' | 'aside';
   /** It says how the checks stand, so a later run can outdate it. */
   readonly claims?: 'green' | 'red';
+  /** It is one of several: an item, a row, or what follows a numbered heading. */
+  readonly isListed?: boolean;
 }
 
 /** A paragraph, item, row or code block, on one line. */
@@ -51,6 +53,7 @@ export function passagesOf(reply: string): Passage[] {
       continue;
     }
     const inherited = shape === 'item' ? kindOf(under, 'other') : 'other';
+    const isListed = shape === 'item' || [text, under].some((each) => /^(?:\w+ )?[\dA-D][.:] /.test(each));
     for (const [position, sentences] of groupSentences(text).entries()) {
       const whole = shorten((position === 0 ? lead : '') + sentences, 2 * LENGTH.passage);
       const claims = (['red', 'green'] as const).find((colour) =>
@@ -61,7 +64,7 @@ export function passagesOf(reply: string): Passage[] {
       const isEmpty = shape === 'paragraph' && !claims && fits(REPLY_CUES.empty, whole);
       const isAside = isEmpty || fits(REPLY_CUES.looking, whole) || (!claims && fits(REPLY_CUES.nods, whole));
       const kind = isAside ? 'aside' : kindOf(whole, announces ? 'narration' : inherited);
-      passages.push({ text: whole, kind, ...(claims && { claims }) });
+      passages.push({ text: whole, kind, ...(claims && { claims }), ...(isListed && { isListed }) });
     }
   }
   return passages;

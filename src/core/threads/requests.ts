@@ -1,6 +1,8 @@
 import { flatten, shorten } from '../text/words';
 import { fits, REPLY_CUES, REQUEST_CUES } from './cues';
 import { sentencesOf } from '../language/sentences';
+import { labelsIn, optionsIn } from './options';
+import type { Passage } from './passages';
 import { requestKind } from './subjects';
 import type { Round } from './work';
 
@@ -22,10 +24,7 @@ export function describeRequest(
       .replace(/\*\*|^#+ |^```\w*$/gm, ''),
   );
   const kind = asked ? 'assent' : requestKind(flat);
-  // "Okay, now the docs" only changes the subject, unless something was asked.
-  const isAnswer =
-    fits(REQUEST_CUES.assent, flat) && (!/^ok(?:ay)?\b.{20}/i.test(flat) || questionsIn(before).length > 0);
-  const proposal = asked ?? (isAnswer ? proposalIn(before, flat) : undefined);
+  const proposal = asked ?? (fits(REQUEST_CUES.assent, flat) ? proposalIn(before, flat) : undefined);
   // A long request often ends with what is wanted, after what was pasted.
   const isLong = flat.length > LENGTH.head + LENGTH.tail;
   const request = isLong ? `${shorten(flat, LENGTH.head)} ${flat.slice(-LENGTH.tail).replace(/^\S* /, '')}` : flat;
@@ -56,30 +55,27 @@ export function questionsIn(round: Round | undefined): string[] {
   return [...new Set([...unanswered, ...own.map(({ text }) => text)])].slice(-4);
 }
 
-/** What a short answer refers to: the items that it numbers, or else the question that ended the last reply. */
+/** What a short answer refers to: the options that it names, or else the questions that ended the last reply. */
 export function proposalIn(turn: Round | undefined, answer: string): string | undefined {
-  const passages = turn?.replies.at(-1)?.passages.filter(({ kind }) => kind !== 'aside') ?? [];
-  const named = [...answer.slice(0, 40).matchAll(/\b(\d)(?: ?- ?(\d))?\b|(?<=ption )[A-D]\b/g)].flatMap(
-    ([label, from, to = from]) =>
-      from
-        ? ['1', '2', '3', '4', '5', '6', '7', '8', '9'].filter((digit) => digit >= from && digit <= (to ?? from))
-        : [label],
-  );
-  const items = named.flatMap((label) => {
-    const starts = [`\\b[Oo]ption ${label}\\b.*`, `(?:\\(${label}\\)|#${label}\\b|(?<!\\w)${label} \\|) ?.*`];
-    return starts
-      .flatMap((start) => passages.flatMap(({ text }) => new RegExp(start).exec(text)?.[0] ?? []))
-      .slice(0, 1);
-  });
-  if (items.length > 0) return items.map((text) => shorten(text, LENGTH.proposal / items.length)).join(' ');
-  // A bare "Shall I?" needs the sentence before it too.
-  const asked = passages.findLastIndex(({ kind }) => kind === 'question');
-  if (asked < 0 && turn?.unanswered) return turn.unanswered.at(-1);
-  const last = asked < 0 ? passages.length - 1 : asked;
-  const first = (passages[last]?.text.length ?? 0) < 60 ? Math.max(0, last - 1) : last;
-  const text = passages
-    .slice(first, last + 1)
-    .map((passage) => passage.text)
-    .join(' ');
+  const reply = turn?.replies.at(-1);
+  const labels = labelsIn(answer);
+  const options = reply && labels.length > 0 ? optionsIn(reply.text, labels) : [];
+  if (options.length > 0) return options.map((text) => shorten(text, LENGTH.proposal / options.length)).join(' ');
+  const questions = questionsIn(turn);
+  // Where nothing was asked, "okay, now the docs" changes the subject and "no, the other one" corrects.
+  const standsAlone = /^ok(?:ay)?\b.{20}/i.test(answer) || fits(REQUEST_CUES.correction, answer);
+  if (questions.length === 0 && (labels.length > 0 || standsAlone)) return undefined;
+  const passages = reply?.passages.filter(({ kind }) => kind !== 'aside') ?? [];
+  const asked = questions.join(' ');
+  const end = asked ? passages.findIndex(({ text }) => text === questions[0]) : passages.length;
+  // A bare "Shall I?" needs what stands before it.
+  const text = asked.length < 60 ? `${lastPoint(passages.slice(0, Math.max(0, end)))} ${asked}`.trim() : asked;
   return text.length > LENGTH.proposal ? `…${text.slice(1 - LENGTH.proposal).replace(/^\S* /, '')}` : text || undefined;
+}
+
+/** The last passage. A list comes whole or not at all, since its last item would pass for all that was proposed. */
+function lastPoint(passages: readonly Passage[]): string {
+  const list = passages.slice(passages.findLastIndex(({ isListed }) => !isListed) + 1).map(({ text }) => text);
+  if (list.length === 0) return passages.at(-1)?.text ?? '';
+  return list.join(' ').length < LENGTH.proposal - 60 ? list.join(' ') : '';
 }

@@ -50,9 +50,13 @@ export function weighRequest(placed: Placed, isOrigin: boolean): Request[] {
   // A fault that was reported and then worked on is no longer a fact.
   const isMended =
     turn.kind === 'complaint' && (placed.isActedOn || (turn.edits === true && turn.ending === 'finished'));
-  const worth = { task: 1, complaint: isMended ? 0 : 0.85, assent: answers ? 0.7 : 0.4, routine: 0.4, 'go-on': 0 }[
-    turn.kind
-  ];
+  const worth = {
+    task: 1,
+    complaint: isMended ? 0 : 0.85,
+    assent: answers || request.length > 20 ? 0.7 : 0.4,
+    routine: 0.4,
+    'go-on': 0,
+  }[turn.kind];
   const weight = isOrigin ? 0.95 : worth * 0.95 * 0.88 ** distance * fading(placed);
   const lasting = directions === undefined ? 0 : 0.6 * 0.985 ** distance * fading(placed);
   const text = weight < LEAST_WEIGHT && directions ? directions : request;

@@ -1,0 +1,51 @@
+import { AFTER_LABEL } from './cues';
+import { piecesOf } from './passages';
+
+/** A numbered or lettered entry of a reply: a list's item, a table's row, a heading or a paragraph. */
+interface Option {
+  readonly label: string;
+  readonly text: string;
+}
+
+const NAMED = new RegExp(
+  String.raw`(?<=ption |#)(?:\d\d?|[A-Da-d])\b|(?<![\w.]|all )(?:(\d) ?- ?(\d)|\d\d?|[A-D])${AFTER_LABEL}`,
+  'g',
+);
+/** "2. Cache it", "#2 | Cache it", "Option B: Cache it" and "Bug 2 — The cache". */
+const LABELLED = /^\W{0,3}(?:([A-Za-z]+) #?)?(\d\d?|[A-D])(?:[.:)]| [|(—–-]|$) ?(?!\d)/;
+
+/** The labels that an answer names: "fix 1-3" gives three. A user's own numbered list gives none. */
+export function labelsIn(answer: string): string[] {
+  if (/(?:^|: )1[.)] .+ 2[.)] /.test(answer)) return [];
+  return [...answer.matchAll(NAMED)]
+    .filter(({ index }) => index < 40)
+    .flatMap(([label, from, to]) =>
+      from
+        ? Array.from({ length: Number(to) - Number(from) + 1 }, (_, at) => `${Number(from) + at}`)
+        : label.toUpperCase(),
+    );
+}
+
+/** The reply's entries that have these labels, all from one list: the last that has them. */
+export function optionsIn(reply: string, labels: readonly string[]): string[] {
+  const list = listsIn(reply).findLast((each) => labels.every((label) => each.some((it) => it.label === label))) ?? [];
+  return list.filter(({ label }) => labels.includes(label)).map(({ text }) => text);
+}
+
+/** In the order of their last entries. Steps under "Option 2" are no options themselves. */
+function listsIn(reply: string): Option[][] {
+  const lists = new Map<string, Option[]>();
+  const rounds = new Map<string, number>();
+  for (const { text, shape, marker = '', nested, under = '' } of piecesOf(reply)) {
+    const number = /\d+/.exec(marker)?.[0];
+    const [, word = '', label = number] = number ? [] : (LABELLED.exec(text) ?? []);
+    if (!label || nested || shape === 'code' || (number && LABELLED.test(under))) continue;
+    const kind = `${word} ${/\d/.test(label)}`;
+    if (/^[1A]$/.test(label)) rounds.set(kind, (rounds.get(kind) ?? 0) + 1);
+    const key = `${kind} ${rounds.get(kind)}`;
+    const list = lists.get(key) ?? [];
+    lists.delete(key);
+    lists.set(key, [...list, { label, text: number ? `(${number}) ${text}` : text }]);
+  }
+  return [...lists.values()];
+}
