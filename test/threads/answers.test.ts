@@ -7,6 +7,23 @@ const OPTIONS = `### Option A: Round on read\n\n${STEPS}\n\n### Option B: Store 
 const FAULTS = `### 1. Tax is added twice\n\n${STEPS}\n\n### 2. Refunds are negative\n\n${STEPS}`;
 const LONG = [1, 2, 3, 4].map((n) => `${n}. ${'Rework the rounding of fares. '.repeat(4)}`).join('\n');
 
+describe('how an earlier request is said to have turned out', () => {
+  const FIXED = 'I fixed the rounding of fares in the nightly export, which until today did the following';
+  for (const [reply, expected] of [
+    ['All tests pass. Fares are whole cents from today on.', ' → Fares are whole cents from today on.'],
+    ['Done:\n\n- `fare.ts` rounds half up', ' → `fare.ts` rounds half up'],
+    [`${FIXED}:\n\n- Cut each fare off after one digit`, ` → ${FIXED} …`],
+    ['All tests pass.\n\n- Cut each fare off after one digit', ''],
+  ])
+    it(`is "${expected}"`, () => {
+      const turn = (request, text) => [said(request), replied(text), ENDED];
+      const { text } = after([
+        [...turn('Store every fare in whole cents', 'Stored.'), ...turn('Mend the export', reply), said('Add a log')],
+      ]);
+      assert.equal(/- "Mend the export"(.*)/.exec(text)[1], expected);
+    });
+});
+
 describe('what an answer is said to refer to', () => {
   for (const [reply, answer, expected] of [
     [WAYS, '1', '1. Round on read - no migration'],

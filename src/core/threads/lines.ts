@@ -60,7 +60,7 @@ export function linesOf(handover: Handover, thread: Thread, now: Date): Line[] {
       line(
         'said',
         request.weight,
-        `${quote(request, LENGTH.earlier)}${dated(request.at, handover)}${outcome ? ` → ${toInline(outcome)}` : ''}`,
+        `${quote(request, LENGTH.earlier)}${dated(request.at, handover)}${outcome ? ` → ${toInline(outcome.replace(/:$/, ' …'))}` : ''}`,
       ),
     ),
     ...told.map((remark) => remarkLine(remark, handover)),

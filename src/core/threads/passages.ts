@@ -12,6 +12,8 @@ export interface Passage {
   readonly claims?: 'green' | 'red';
   /** It is one of several: an item, a row, or what follows a numbered heading. */
   readonly isListed?: boolean;
+  /** It begins with the heading or lead-in that it stands under. */
+  readonly isLed?: boolean;
 }
 
 /** A paragraph, item, row or code block, on one line. */
@@ -47,6 +49,7 @@ export function passagesOf(reply: string): Passage[] {
       continue;
     }
     const lead = labels.join('') + (marker && /\d/.test(marker) ? `(${marker.slice(0, -1)}) ` : '');
+    const isLed = labels.length > 0;
     labels = [];
     if (shape === 'code') {
       passages.push({ text: lead + shorten(text, LENGTH.code), kind: lead ? kindOf(lead, 'other') : 'aside' });
@@ -64,7 +67,7 @@ export function passagesOf(reply: string): Passage[] {
       const isEmpty = shape === 'paragraph' && !claims && fits(REPLY_CUES.empty, whole);
       const isAside = isEmpty || fits(REPLY_CUES.looking, whole) || (!claims && fits(REPLY_CUES.nods, whole));
       const kind = isAside ? 'aside' : kindOf(whole, announces ? 'narration' : inherited);
-      passages.push({ text: whole, kind, ...(claims && { claims }), ...(isListed && { isListed }) });
+      passages.push({ text: whole, kind, ...(claims && { claims }), isListed, isLed: isLed && position === 0 });
     }
   }
   return passages;

@@ -73,15 +73,15 @@ export function weighRequest(placed: Placed, isOrigin: boolean): Request[] {
   ];
 }
 
-/** How an earlier request turned out: the first thing of substance in its last reply. */
+/** How an earlier request turned out: the first thing of substance in the opening of its last reply. */
 export function exchangeOf({ turn: { replies, ending }, age, distance }: Placed): Exchange[] {
   if (age === 0 || ending !== 'finished' || distance > FARTHEST) return [];
-  const telling = replies
-    .at(-1)
-    ?.passages.find(
-      ({ kind, claims, text }) => !claims && !text.endsWith(':') && !['aside', 'narration', 'question'].includes(kind),
-    );
-  return telling ? [{ age, outcome: telling.text }] : [];
+  const tells = ({ kind, claims }: Passage) => !claims && !['aside', 'narration', 'question'].includes(kind);
+  const { passages = [] } = replies.at(-1) ?? {};
+  // What follows a lead-in or stands in a list is a detail, and may even be of how things were before.
+  const first = passages.find((each) => tells(each) || each.isListed === true || each.text.endsWith(':'));
+  const isWhole = first && tells(first) && (!first.isListed || first.isLed === true || first === passages[0]);
+  return isWhole ? [{ age, outcome: first.text }] : [];
 }
 
 /** The passages of a turn's replies, without those that a later run has outdated or a later request has answered or overruled. */
