@@ -44,6 +44,12 @@ describe('what the code had when a line was written', () => {
       `Stripe sends a \`cart_changed\` event of its own.\n\n${fenced('yaml', 'watch: { pollInterval: 5 } # webpack')}`,
     ));
 
+  it('reads a sample of Markdown to its end, past the code blocks in it', async () => {
+    const sample = fenced('markdown', `${fenced('ts', 'a();')}\n\nChange \`PriceTable\`:\n\n${fenced('ts', 'b();')}`);
+    await repo.silent(`Write it like this:\n\n${sample}`, 'HANDSHAKE.md');
+    assert.equal((await repo.rot(`Change \`PriceTable\`:\n\n${sample}`, 'HANDSHAKE.md')).text, 'PriceTable');
+  });
+
   it('is not rot where a later line says to make it', () => repo.silent('Create `PriceTable` first.'));
 
   it('flags an entry that was never there in a list of the strings of the code', async () => {

@@ -108,6 +108,18 @@ describe('"done" needs evidence', () => {
       assert.equal(/that no remote has/.test(report('Committed and pushed.') ?? ''), isContradicted);
     });
 
+  for (const [followed, isContradicted] of [
+    ['trunk', false],
+    ['main', true],
+    ['*', true],
+  ])
+    it(`${isContradicted ? 'contradicts' : 'lets pass'} "pushed" after unseen work in a clone that follows ${followed}`, async () => {
+      const { project, content } = midTurn();
+      project.git('remote', 'add', '-t', followed, 'origin', '../remote');
+      project.git('commit', '-qam', 'Round half up');
+      assert.equal(await content('I pushed the fix.'), isContradicted ? 'contradicted' : 'unverified');
+    });
+
   it('does not hold "pushed" against work that has nothing to push', () => {
     assert.equal(midTurn().report('First we pushed the name, and then the id.'), undefined);
   });

@@ -18,6 +18,12 @@ describe('the handover', () => {
     assert.equal(after([[said(GOAL), list, ENDED, said('fix 2')]]).requests.at(-1).answers, '(2) Refunds are negative');
   });
 
+  it("takes no box of a pull request's test plan for work that is left", () => {
+    const boxes = (heading) => replied(`## ${heading}\n\n- [ ] Open the cart\n- [ ] Pay for it`);
+    assert.equal(after([[said(GOAL), boxes('Test plan'), ENDED]]).plan, undefined);
+    assert.equal(after([[said(GOAL), boxes('Checklist'), ENDED]]).plan.steps.length, 2);
+  });
+
   it('keeps a root cause, a dead end and the open question of a review that changed nothing', () => {
     const review =
       'The root cause is that `toFixed` rounds down. I tried Math.round, but 1.005 still fails.\n\nShould refunds be rounded too?';

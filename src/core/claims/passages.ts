@@ -105,8 +105,9 @@ interface Unit {
   readonly item?: Item;
 }
 
-function unitsOf({ lines, frontmatter, items, code: blocks }: Document): Unit[] {
+function unitsOf({ text, lines, frontmatter, items, code: blocks }: Document): Unit[] {
   const units: Unit[] = [];
+  const spills = blocks.flatMap((block) => spillOf(block, text) ?? []);
   const comments = { open: false };
   let [nextItem, nextBlock] = [0, 0];
   let item: Item | undefined;
@@ -119,6 +120,7 @@ function unitsOf({ lines, frontmatter, items, code: blocks }: Document): Unit[] 
     while ((items[nextItem]?.span.start ?? Infinity) <= start) item = items[nextItem++];
     while ((blocks[nextBlock]?.span.end ?? Infinity) <= start) nextBlock++;
     const code = blocks[nextBlock];
+    if (spills.some((spill) => spill.start <= start && start < spill.end)) continue;
     if (code && code.span.start <= start) {
       const isBody = code.body.start <= start && start < code.body.end;
       if (isBody) units.push({ kind: 'code', span: { start, end: start + line.length }, code, item });
@@ -140,6 +142,19 @@ function unitsOf({ lines, frontmatter, items, code: blocks }: Document): Unit[] 
     if (visible.end < line.length) growing = undefined;
   }
   return units;
+}
+
+/** The first code block in a sample of Markdown closes the sample's own fence. This is the rest of the sample, as it was meant. */
+function spillOf({ language, span, body }: CodeBlock, text: string): Span | undefined {
+  if (!['markdown', 'md'].includes(language) || !/^ *```\w/m.test(text.slice(body.start, body.end))) return undefined;
+  let depth = 0;
+  for (const { index, 0: fence, 1: name } of text
+    .slice(span.start, span.end + 10 * LONGEST)
+    .matchAll(/^ *```+(\w)?/gm)) {
+    depth += name ? 1 : -1;
+    if (depth === 0) return { start: span.end, end: span.start + index + fence.length };
+  }
+  return undefined;
 }
 
 /** The part of a line that a reader sees: what follows a leading comment, up to the next. */

@@ -26,6 +26,8 @@ export interface GitEvidence {
   readonly untracked: readonly string[];
   /** The commits of this branch that no remote has, as far as this clone knows. */
   readonly unpushed: number;
+  /** The clone follows only other branches, as a shallow one does, so a push of this one leaves no trace in it. */
+  readonly isUnfollowed?: boolean;
 }
 
 export interface Completion {
@@ -157,8 +159,10 @@ function judgePush(claim: CompletionClaim, { git, isPushed }: CompletionEvidence
   if (!git) return unverified('Git has no commit here, or gave no answer.');
   if (isElsewhere(claim, git)) return unverified(`It names ${toCodeSpan(claim.about.join())}, and HEAD is elsewhere.`);
   if (git.unpushed === 0) return confirmed(`A remote has HEAD, ${git.commit.slice(0, 7)}.`);
-  // A push leaves no trace here if it went to an address, to a review's ref, or from a clone of one branch.
+  // A push to an address or to a review's ref leaves no trace here.
   if (isPushed) return unverified('A push went through, but no remote that this clone tracks has HEAD.');
+  if (git.isUnfollowed && isPushed === undefined)
+    return unverified('This clone does not follow the branch on any remote.');
   const branch = git.branch === undefined ? 'HEAD' : toCodeSpan(git.branch);
   return (isAdmitted ? unverified : contradicted)(`${branch} has ${count(git.unpushed, 'commit')} that no remote has.`);
 }

@@ -43,7 +43,10 @@ export function isPastedPlan(request: string): boolean {
 
 /** The list in a reply of what is left to do. */
 export function remainingIn(reply: string): PlanStep[] {
-  const items = piecesOf(reply).filter(({ shape, nested, marker }) => shape === 'item' && !nested && marker);
+  // The boxes of a pull request's "Test plan" are for its reviewer.
+  const items = piecesOf(reply).filter(
+    ({ shape, nested, marker, under = '' }) => shape === 'item' && !nested && marker && !/^test plan/i.test(under),
+  );
   const listed = items.filter(({ under = '' }) => fits(REPLY_CUES.listsRemaining, under));
   return stepsOf(
     items.some(({ marker }) => marker === '[ ]') ? items.filter(({ marker }) => marker?.startsWith('[')) : listed,

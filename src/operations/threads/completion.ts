@@ -79,22 +79,25 @@ function namesGit(text: string): boolean {
 }
 
 async function gitEvidence(project: Project): Promise<GitEvidence | undefined> {
-  const [head, changed, untracked, unpushed] = await Promise.all([
+  const [head, changed, untracked, unpushed, fetched] = await Promise.all([
     git(project, ['log', '-1', '--format=%H %cI']),
     git(project, ['diff', '--name-only', '--no-renames', '--relative', '-z', 'HEAD', '--']),
     git(project, ['ls-files', '--others', '--exclude-standard', '-z']),
     git(project, ['rev-list', '--count', 'HEAD', '--not', '--remotes']),
+    git(project, ['config', '--get-regexp', String.raw`^remote\..*\.fetch$`]),
   ]);
   const [commit, committed] = head?.trim().split(' ') ?? [];
   if (!commit || !committed || changed === undefined || untracked === undefined || unpushed === undefined)
     return undefined;
   const paths = (list: string) => list.split('\0').filter((path) => path !== '' && !isOwnPath(path));
+  const branch = branchOf(project);
   return {
-    branch: branchOf(project),
+    branch,
     commit,
     committed,
     uncommitted: paths(changed + untracked),
     untracked: paths(untracked),
     unpushed: Number(unpushed),
+    isUnfollowed: Boolean(fetched) && !['/*:', `/${branch}:`].some((ref) => fetched?.includes(`refs/heads${ref}`)),
   };
 }
