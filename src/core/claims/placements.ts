@@ -27,7 +27,7 @@ const NAME_THEN_FILE = new RegExp(
   'd',
 );
 const FILE_THEN_NAME = new RegExp(
-  String.raw`^\x60? (?:defines|declares|exports) (?:the |an? )?${NAME}(?![\w./-]\w)`,
+  String.raw`^\x60?:?(?: [-–—])? (?:[Dd]efines|declares|[Ee]xports) (?:the |an? )?${NAME}(?![\w./-]\w)`,
   'd',
 );
 

@@ -98,7 +98,8 @@ async function judgeManager({ claim, command, files }: Call, subject: Subject, e
   if (kept.flat().length > 0 || command.passage.text.includes(`${heir} `)) return undefined;
   const gone = (await Promise.all(files.map((file) => evidence.gone(file.toLowerCase())))).flat();
   const lock = gone.find(({ path }) => files.includes(path));
-  if (!lock) return undefined;
+  // A project that ignores the lock file expects some people to go on making it.
+  if (!lock || (await evidence.isIgnored(lock.path))) return undefined;
   const stance = stanceAt(command.passage, claim.span);
   return (
     excuseForUnseen(stance) ?? {

@@ -31,7 +31,8 @@ export const findSymbols = finder(
         ? otherWords(passage).filter(({ claim }) => !own.has(claim.text))
         : [],
     );
-    return [...names, ...commandsIn(passages).flatMap(testsRunBy), ...others];
+    const quoted = genre === 'context' ? inQuotedTypes(passages.filter((it) => isCodeSample(it) && !own.has(it))) : [];
+    return [...names, ...commandsIn(passages).flatMap(testsRunBy), ...others, ...quoted];
   },
   async (it, subject, evidence) => {
     const proof = await judgeSymbol(it, subject, evidence);
@@ -49,6 +50,8 @@ interface Name {
   readonly isGuess?: boolean;
   /** A guess that nothing marks, as in a diagram or a sample's types. */
   readonly isFaint?: boolean;
+  /** A sample declares it, as a type or as a type's field, and may be quoting the code. */
+  readonly isQuoted?: boolean;
   /** In a code sample, where most names are other people's. With the number of arguments, if it is called. */
   readonly sample?: { readonly arguments: number | undefined };
 }
@@ -182,6 +185,18 @@ function inSample(passage: Passage, own: ReadonlySet<string | Passage>): Name[] 
   });
 }
 
+/** The types that samples declare, and their fields. */
+function inQuotedTypes(lines: readonly Passage[]): Name[] {
+  let open: CodeBlock | undefined;
+  return lines.flatMap((passage) => {
+    const type = /^(?:export |pub )?(?:interface|struct|type) (\w{8,79})\b.*\{/d.exec(passage.text);
+    if (/^\S/.test(passage.text)) open = type ? passage.code : undefined;
+    const found = type ?? (open === passage.code ? /^\s+(?:pub )?(\w{8,79})\??: /d.exec(passage.text) : null);
+    const [name = '', at = 0] = [found?.[1], found?.indices?.[1]?.[0]];
+    return COMPOUND.test(name) ? [{ ...nameAt(passage, at, name), isGuess: true, isQuoted: true }] : [];
+  });
+}
+
 function nameAt(passage: Passage, offset: number, name: string): Name {
   return { passage, claim: claimAt('symbol', passage, offset, name) };
 }
@@ -240,7 +255,7 @@ async function judgeRemoved(
     return undefined;
   const written = await whenWritten(it, removal.commit, subject, evidence);
   // Only a line from the time when the code had the name shows that it is meant, and is no plan to make it.
-  const isWeak = it.isFaint === true || removal.isMinor === true || stance.created !== undefined;
+  const isWeak = (it.isFaint ?? it.isQuoted) === true || removal.isMinor === true || stance.created !== undefined;
   if (isWeak && (written !== 'before' || subject.genre !== 'context')) return undefined;
   // Samples and files of rules make up fields and variables, which any code may once have had.
   const mayBeMadeUp = subject.mayBeBorrowed === true || (it.isFaint === true && it.passage.code !== undefined);

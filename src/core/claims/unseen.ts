@@ -23,6 +23,8 @@ export interface Missing {
 
 const OUTPUT =
   /(?:^|\/)(?:dist|build|out|output|target|coverage|tmp|temp|logs?|_?generated|node_modules|\.git|\.handshake|\.?venv)\//;
+/** A long name in capitals is one document's, where `TODO.md` may be any project's. */
+const DOCUMENT = /^[A-Z_-]{10,}\.md$/;
 const CONVENTIONAL = /^(?:\.?\/)?(?:src|lib|app|docs?|tests?|scripts|packages|config)\//;
 
 /** The verdict on a missing path that history never had. It is a mismatch only when it can hardly mean anything else. */
@@ -62,7 +64,9 @@ export async function judgeUnseen(missing: Missing, wasThere = false): Promise<P
     return mismatch('letter-case', inOtherCase, false);
   if (excused) return excused;
   const near =
-    (isExact || /^\.\w/.test(path)) && shape === 'file' && !isStandIn(path) ? findNearMiss(missing) : undefined;
+    (isExact || /^\.\w/.test(path) || DOCUMENT.test(path)) && shape === 'file' && !isStandIn(path)
+      ? findNearMiss(missing)
+      : undefined;
   if (near) return mismatch('near-miss', near);
   if (shape === 'vague') return judgeStrayLink(mention, subject) ?? unproved;
   if (place === 'tree') return isAmongRealEntries(missing, wasThere) ? mismatch('not-there', undefined) : unproved;
@@ -224,7 +228,9 @@ async function isOddOneOut({ mention, subject, evidence }: Missing): Promise<boo
   // A list that fits several folders gives a convention, which not each of them need follow.
   const [folder, other] = await foldersOfPeers(mention, evidence);
   if (folder === undefined || other !== undefined) return false;
-  return shape === 'folder' ? CONVENTIONAL.test(folder + path) || CONVENTIONAL.test(path) : isProgram(path);
+  return shape === 'folder'
+    ? CONVENTIONAL.test(folder + path) || CONVENTIONAL.test(path)
+    : isProgram(path) || DOCUMENT.test(path);
 }
 
 /** C in a folder that has none: a port or a binding names the files of its original. */
