@@ -60,7 +60,8 @@ function isInPlugin(context: Context): boolean {
 
 async function roots(server: Connection): Promise<string[]> {
   if (!server.getClientCapabilities()?.roots) return [];
-  const answer = await server.request({ method: 'roots/list' }, ROOTS, { timeout: 2000 }).catch(() => undefined);
+  // A client that is still starting answers late, and the folder is asked for only once.
+  const answer = await server.request({ method: 'roots/list' }, ROOTS, { timeout: 8000 }).catch(() => undefined);
   return answer?.roots.map(({ uri }) => uri) ?? [];
 }
 

@@ -2,6 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { countTokens } from '../../src/core/text/tokens';
 import { file, mandate } from '../convention/support';
@@ -31,10 +32,10 @@ describe('the MCP server', () => {
   const open = async (
     name = 'claude-code',
     cwd = project.root,
-    { roots = [pathToFileURL(project.root).href], flags = [] } = {},
+    { roots = [pathToFileURL(project.root).href], flags = [], delay = 0 } = {},
   ) => {
     client = new Client({ name, version: '1' }, { capabilities: { roots: {} } });
-    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots.map((uri) => ({ uri })) }));
+    client.setRequestHandler(ListRootsRequestSchema, () => setTimeout(delay, { roots: roots.map((uri) => ({ uri })) }));
     await client.connect(
       new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...flags], cwd, env: project.env }),
     );
@@ -153,6 +154,11 @@ describe('the MCP server', () => {
       (await call('note', { kind: 'task', text: 'Use password=hunter2x' })).text,
       /\[redacted\][^]*looks like a secret/,
     );
+  });
+
+  it('waits for the roots of a client that is still starting', async () => {
+    await open('cursor-vscode', project.home, { delay: 2500 });
+    assert.match((await call('boot')).text, /Price the cart/);
   });
 
   it("finds the project in the client's roots when it is started elsewhere", async () => {

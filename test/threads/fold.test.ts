@@ -24,6 +24,11 @@ describe('the handover', () => {
     assert.equal(after([[said(GOAL), boxes('Checklist'), ENDED]]).plan.steps.length, 2);
   });
 
+  it('takes no trial word for the goal', () => {
+    const asked = 'Can it log nothing instead of this?';
+    assert.equal(after([[said('test'), replied('Hello.'), ENDED, said(asked), ENDED, said('commit')]]).goal, asked);
+  });
+
   it('keeps a root cause, a dead end and the open question of a review that changed nothing', () => {
     const review =
       'The root cause is that `toFixed` rounds down. I tried Math.round, but 1.005 still fails.\n\nShould refunds be rounded too?';
