@@ -5,9 +5,9 @@ import type { Evidence } from './evidence';
 import { locate } from './locate';
 import { type Mention, mentionsIn } from './mentions';
 import type { Claim } from './model';
+import { COMPOUND } from './names';
 import type { Passage } from './passages';
 import { asOf, excuseForUnseen, stanceAt } from './stance';
-import { COMPOUND } from './symbols';
 import { mayTellOfIt } from './written';
 
 /** "X is defined in FILE", "FILE exports X", "`X` in FILE". */

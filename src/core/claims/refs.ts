@@ -16,9 +16,9 @@ import { isInUse } from './definitions';
 import type { Evidence } from './evidence';
 import { isPlaceholder } from './mentions';
 import type { Claim } from './model';
+import { COMPOUND } from './names';
 import type { Passage } from './passages';
 import { excuse, excuseAmong, excuseForUnseen, stanceAt } from './stance';
-import { COMPOUND } from './symbols';
 import { BRANCH_WORDING, ID_WORDING } from './wording/refs';
 import { readWording } from './wording/rule';
 

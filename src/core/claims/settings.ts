@@ -4,9 +4,9 @@ import { claimAt, finder, type Proof, quote, spanAt, type Subject } from './cand
 import { hasAllDefinitions, isTest } from './definitions';
 import { type CodeLine, type Evidence, folderOf, isSample } from './evidence';
 import type { Claim } from './model';
+import { COMPOUND } from './names';
 import type { Passage } from './passages';
 import { asOf, excuseForUnseen, stanceAt } from './stance';
-import { COMPOUND } from './symbols';
 
 /** A tool's setting against its config ("line length 100", `strict: true`), and a default against the code. */
 export const findSettings = finder((passages) => passages.filter(({ code }) => !code).flatMap(settingsIn), judge);

@@ -1,5 +1,5 @@
 import { AFTER_LABEL } from './cues';
-import { piecesOf } from './passages';
+import { LABELLED, piecesOf } from './passages';
 
 /** A numbered or lettered entry of a reply: a list's item, a table's row, a heading or a paragraph. */
 interface Option {
@@ -11,8 +11,6 @@ const NAMED = new RegExp(
   String.raw`(?<=ption |#)(?:\d\d?|[A-Da-d])\b|(?<![\w.]|all )(?:(\d) ?- ?(\d)|\d\d?|[A-D])${AFTER_LABEL}`,
   'g',
 );
-/** "2. Cache it", "#2 | Cache it", "Option B: Cache it" and "Bug 2 — The cache". */
-const LABELLED = /^\W{0,3}(?:([A-Za-z]+) #?)?(\d\d?|[A-D])(?:[.:)]| [|(—–-]|$) ?(?!\d)/;
 
 /** The labels that an answer names: "fix 1-3" gives three. A user's own numbered list gives none. */
 export function labelsIn(answer: string): string[] {

@@ -27,6 +27,9 @@ export interface Piece {
   readonly under?: string;
 }
 
+/** "2. Cache it", "#2 | Cache it", "Option B: Cache it" and "Bug 2 — The cache". */
+export const LABELLED = /^\W{0,3}(?:([A-Za-z]+) #?)?(\d\d?|[A-D])(?:[.:)]| [|(—–-]|$) ?(?!\d)/;
+
 const LENGTH = { passage: 360, code: 160, label: 70 };
 
 /** A reply as passages. A heading or lead-in goes in front of the first passage under it. */
@@ -56,7 +59,7 @@ export function passagesOf(reply: string): Passage[] {
       continue;
     }
     const inherited = shape === 'item' ? kindOf(under, 'other') : 'other';
-    const isListed = shape === 'item' || [text, under].some((each) => /^(?:\w+ )?[\dA-D][.:] /.test(each));
+    const isListed = shape === 'item' || [text, under].some((each) => LABELLED.test(each));
     for (const [position, sentences] of groupSentences(text).entries()) {
       const whole = shorten((position === 0 ? lead : '') + sentences, 2 * LENGTH.passage);
       const claims = (['red', 'green'] as const).find((colour) =>
