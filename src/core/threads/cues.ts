@@ -35,7 +35,7 @@ export const REMARK_CUES = {
   decision: {
     pattern: new RegExp(
       String.raw`${OWN}(?:decided|chose|opted|settled on|agreed (?:on|to|that)|(?:going|went) with|deliberately|intentionally|skipping)\b|` +
-        String.raw`\b(?:(?:we|I(?=(?:(?!\. ).)*\b(?:go with|instead|rather than|because|since)\b))(?:['’]ll| will) (?:go with|use|keep|stay|stick)|` +
+        String.raw`\b(?:(?:we|I(?=(?:(?!\. ).){0,200}\b(?:go with|instead|rather than|because|since)\b))(?:['’]ll| will) (?:go with|use|keep|stay|stick)|` +
         String.raw`(?:is|are|was|['’]s) (?:deliberate|intentional|by design|the right (?:call|choice))|on purpose|out of scope)\b|^decision: |\bdecision (?:is|was) to `,
       'i',
     ),
