@@ -148,9 +148,8 @@ function unitsOf({ text, lines, frontmatter, items, code: blocks }: Document): U
 function spillOf({ language, span, body }: CodeBlock, text: string): Span | undefined {
   if (!['markdown', 'md'].includes(language) || !/^ *```\w/m.test(text.slice(body.start, body.end))) return undefined;
   let depth = 0;
-  for (const { index, 0: fence, 1: name } of text
-    .slice(span.start, span.end + 10 * LONGEST)
-    .matchAll(/^ *```+(\w)?/gm)) {
+  const following = text.slice(span.start, span.end + 10 * LONGEST);
+  for (const { index, 0: fence, 1: name } of matchesIn(following, /^ *```+(\w)?/gm)) {
     depth += name ? 1 : -1;
     if (depth === 0) return { start: span.end, end: span.start + index + fence.length };
   }

@@ -147,8 +147,8 @@ function goalsOf(placed: readonly Placed[]): { origin?: Placed; current?: Placed
   };
   const [telling, wanted] = [tasks.find(tells), tasks.find(wants)];
   const first = wanted && wanted.distance >= (telling?.distance ?? 0) - 3 ? wanted : telling;
-  const fallback = tasks.find(({ turn }) => termsOf(turn.request).length > 1) ?? tasks[0];
-  if (!first || first.distance <= GOAL_REACH) return { origin: first ?? fallback };
+  if (!first) return { origin: tasks.find(({ turn }) => termsOf(turn.request).length > 1) ?? tasks[0] };
+  if (first.distance <= GOAL_REACH) return { origin: first };
   const latest = tasks.findLast(orders)?.age ?? Infinity;
   const committed = placed.findLast(({ turn, age }) => turn.commits && age > latest);
   return { origin: first, current: committed && tasks.find((task) => task.age < committed.age && orders(task)) };

@@ -1,3 +1,4 @@
+import { matchesIn } from '../text/matches';
 import { AFTER_LABEL } from './cues';
 import { LABELLED, piecesOf } from './passages';
 
@@ -15,7 +16,7 @@ const NAMED = new RegExp(
 /** The labels that an answer names: "fix 1-3" gives three. A user's own numbered list gives none. */
 export function labelsIn(answer: string): string[] {
   if (/(?:^|: )1[.)] .+ 2[.)] /.test(answer)) return [];
-  return [...answer.matchAll(NAMED)]
+  return matchesIn(answer, NAMED)
     .filter(({ index }) => index < 40)
     .flatMap(([label, from, to]) =>
       from
@@ -32,18 +33,18 @@ export function optionsIn(reply: string, labels: readonly string[]): string[] {
 
 /** In the order of their last entries. Steps under "Option 2" are no options themselves. */
 function listsIn(reply: string): Option[][] {
-  const lists = new Map<string, Option[]>();
-  const rounds = new Map<string, number>();
+  const lists = new Set<Option[]>();
+  const latest = new Map<string, Option[]>();
   for (const { text, shape, marker = '', nested, under = '' } of piecesOf(reply)) {
     const number = /\d+/.exec(marker)?.[0];
     const [, word = '', label = number] = number ? [] : (LABELLED.exec(text) ?? []);
     if (!label || nested || shape === 'code' || (number && LABELLED.test(under))) continue;
     const kind = `${word} ${/\d/.test(label)}`;
-    if (/^[1A]$/.test(label)) rounds.set(kind, (rounds.get(kind) ?? 0) + 1);
-    const key = `${kind} ${rounds.get(kind)}`;
-    const list = lists.get(key) ?? [];
-    lists.delete(key);
-    lists.set(key, [...list, { label, text: number ? `(${number}) ${text}` : text }]);
+    const list = (/^[1A]$/.test(label) ? undefined : latest.get(kind)) ?? [];
+    list.push({ label, text: number ? `(${number}) ${text}` : text });
+    latest.set(kind, list);
+    lists.delete(list);
+    lists.add(list);
   }
-  return [...lists.values()];
+  return [...lists];
 }
