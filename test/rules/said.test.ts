@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { remarksIn } from '../../src/core/rules/remarks';
 import { mayMatter, saidIn } from '../../src/core/rules/said';
+import { distinct } from '../../src/core/rules/standing';
 
 const OPENINGS = ['', 'Never use', "Don't use", 'I do not want', 'Use', 'You may now use', 'update the'];
 const THINGS = ['cache', 'queue', 'docs', 'lint', 'gen/', 'theme', 'pnpm', 'tax', 'cart'];
@@ -30,6 +31,65 @@ describe('what remarks add up to', () => {
     assert.equal(why({ text: 'Append an errata section' }), 'stopping');
     assert.equal(why({ text: 'Append an errata section', answers: 'How shall I correct it?' }), undefined);
     assert.equal(why({ text: 'Reload the files and continue' }), 'follow-up');
+  });
+
+  it("has no pick from a list in the assistant's reply", () => {
+    const why = (reply) => {
+      const asking = { at: '1', who: 'user', acts: [{ kind: 'replied', text: reply }] };
+      const request = { text: 'Option 2 suits the cart best' };
+      return remarksIn({ turns: [asking, { at: '2', who: 'user', request, acts: [{ kind: 'edited' }] }] }, 's')[0]?.why;
+    };
+    assert.equal(why('Two ways:\n\n1. Keep a cache\n2. Use a queue\n\nWhich one?'), undefined);
+    assert.equal(why('The cart is priced.'), 'follow-up');
+  });
+
+  const counted = (...texts) => {
+    const all = saidIn(remarksOf(texts.map((text) => ['ok', text])));
+    return distinct([...all.keys()]).map(({ text, times }) => `${times}: ${text}`);
+  };
+
+  it('counts a session only if it has the quoted sentence, and not just two words of a shorter one', () => {
+    assert.deepEqual(
+      counted(
+        'and the tax hooks',
+        'give the tax hooks a timeout of their own',
+        'log each call of the tax hooks to disk',
+      ),
+      [],
+    );
+    assert.deepEqual(
+      counted('the branch name', 'a branch name comes from user input', 'Use prefix rk for branch names'),
+      ['1: Use prefix rk for branch names'],
+    );
+  });
+
+  it('counts like words, and two words of which one is a name', () => {
+    assert.deepEqual(counted('update the changelog', 'please update the changelog too'), ['2: update the changelog']);
+    const inProject = (name) =>
+      counted(
+        `log tickets in project ${name}`,
+        `log a ticket on rounding, tax rates, gift cards, coupons, shipping zones, invoices and refunds in project ${name}`,
+      );
+    assert.deepEqual([inProject('Atlas'), inProject('settings')], [['2: log tickets in project Atlas'], []]);
+  });
+
+  it('tells one of two repeated sentences that say much the same', () => {
+    const [short, long] = [
+      'when finished, delete the plan document',
+      'once fully shipped and tagged, delete the plan document',
+    ];
+    const [one, other] = [short, long].map(
+      (text) =>
+        [
+          ...saidIn(
+            remarksOf([
+              ['ok', text],
+              ['ok', text],
+            ]),
+          ).keys(),
+        ][0],
+    );
+    assert.deepEqual(distinct([one, other]), [one]);
   });
 
   it('is the same in any order, and without one that is said not to matter', () => {

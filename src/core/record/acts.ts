@@ -79,6 +79,11 @@ export function filesOf({ acts }: { readonly acts: readonly Deed[] }): string[] 
   );
 }
 
+/** The assistant's last words in a turn. */
+export function reportOf({ acts }: Turn): string {
+  return acts.findLast((act) => act.kind === 'replied')?.text ?? '';
+}
+
 export function isUsersCommand(act: { readonly kind: string; readonly byUser?: true }): boolean {
   return act.byUser === true;
 }

@@ -1,10 +1,11 @@
 import { stemOf } from '../language/terms';
 import { fits } from '../language/wordings';
-import type { Act, Turn } from '../record/acts';
+import { type Act, reportOf, type Turn } from '../record/acts';
 import { FORGOTTEN } from '../record/barrier';
 import type { Session } from '../record/weave';
 import { shortHash } from '../text/hash';
 import { flatten } from '../text/words';
+import { labelsIn, optionsIn } from '../threads/options';
 import { FACTS } from './cues';
 import {
   isInstruction,
@@ -93,7 +94,8 @@ export function remarksIn({ turns, heard = [] }: Session, session: string, since
       const [meaning, lift] = [meaningOf(text, isInstruction(sentence)), liftOf(sentence)];
       const isLeave = lift !== undefined && lift.kind !== 'wish';
       const isInBrief = message.length > LONGEST.remark && !message.trimEnd().endsWith(text) && !fits(FACTS, plain);
-      const setting = { stopped, hasWorked, isInBrief, isAlone: sentences.length === 1 };
+      const isChoice = turn.request?.answers !== undefined || picksOption(text, turns[index - 1]);
+      const setting = { stopped, hasWorked, isInBrief, isChoice, isAlone: sentences.length === 1 };
       const why = isLeave ? 'lift' : (reasonFor(sentence, meaning, turn, setting) ?? (lift && 'lift'));
       const question = form === 'question' || undefined;
       if (why) remarks.push({ text, at, session, why, question, stopped, lift, request, run, ...meaning });
@@ -112,6 +114,8 @@ interface Setting {
   readonly hasWorked: boolean;
   /** It is part of a long message, and neither a last word after it nor a fact about the machine. */
   readonly isInBrief: boolean;
+  /** It picks one of the assistant's options, and means nothing without the question. */
+  readonly isChoice: boolean;
   /** It is the whole message. */
   readonly isAlone: boolean;
 }
@@ -120,7 +124,7 @@ function reasonFor(
   { form, text }: Sentence,
   meaning: Meaning,
   turn: Turn,
-  { stopped, hasWorked, isInBrief, isAlone }: Setting,
+  { stopped, hasWorked, isInBrief, isChoice, isAlone }: Setting,
 ): Remark['why'] | undefined {
   if (form === 'firm') return form;
   if (PRINTED.test(text) || meaning.terms.length === 0) return undefined;
@@ -129,14 +133,18 @@ function reasonFor(
   if (text.length > LONGEST.plain || !hasSubject(meaning) || isChore(turn, meaning)) return undefined;
   // When a slash command is run is the user's to say each time, too.
   if (/^(?:\w+ ){0,3}\/[\w:-]+$/.test(text)) return undefined;
-  // A choice among the assistant's options is in its words, and means nothing without the question.
-  if (turn.request?.answers !== undefined) return undefined;
+  if (isChoice) return undefined;
   if (form === 'question')
     return hasWorked && turn.acts.some(({ kind }) => kind === 'edited') ? 'follow-up' : undefined;
   if (form !== 'plain' && form !== 'likely') return undefined;
   if (stopped && standsAlone(text) && !movesOn(text) && !meaning.terms.includes(stemOf('continue'))) return 'stopping';
   // What alone sets a session to work is its task. What comes with a task may be a habit.
   return hasWorked ? 'follow-up' : standsAlone(text) && !(isAlone && turn.acts.some(isWork)) ? 'task' : undefined;
+}
+
+function picksOption(sentence: string, before: Turn | undefined): boolean {
+  const labels = labelsIn(sentence);
+  return before !== undefined && labels.length > 0 && optionsIn(reportOf(before), labels).length > 0;
 }
 
 /** Whether the user refused a command or an edit, or interrupted one, to make this request. */

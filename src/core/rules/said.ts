@@ -13,6 +13,8 @@ interface Group extends Meaning {
 
 /** What the first mention counts for. */
 const WEIGHT = { firm: 4, likely: 2, stopping: 1, 'follow-up': 0, task: 0, lift: 0 };
+/** The share of their terms that a sentence and its repeat have in common. Two terms are soon shared by chance, unless one is a name. */
+const ECHO = { long: 0.5, short: 0.8 };
 const KEPT_SESSIONS = 8;
 /** A term that more groups have tells them apart no longer, and only the latest are found by it. */
 const GROUPS_OF_A_TERM = 60;
@@ -90,19 +92,36 @@ function fitOf(group: Group, remark: Remark, shared: number): number {
   return !isTask || fit >= 0.8 ? fit : 0;
 }
 
-function summary(remarks: readonly Remark[]): Said {
-  const some = remarks.slice(0, 12);
-  const typical = (remark: Remark) => some.reduce((sum, other) => sum + likeness(remark, other), 0) / some.length;
+/** Whether a remark says what `lead` says. Two of one group may have nothing in common but that each is like its first. */
+function echoes(lead: Remark, remark: Remark): boolean {
+  if (remark === lead || (lead.guard !== undefined && lead.guard === remark.guard)) return true;
+  const shared = lead.terms.filter((term) => remark.terms.includes(term)).length;
+  const names = lead.text.match(/(?<=[^.!?] |:)[A-Z][a-z]{2,}\b/g) ?? [];
+  if (shared > 1 && names.some((name) => remark.text.includes(name))) return true;
+  return likeness(lead, remark) >= (shared > 2 ? ECHO.long : ECHO.short);
+}
+
+/** The remark that is quoted for a group: the most plainly worded, or else the most typical. */
+function leadOf(group: readonly Remark[]): Remark {
+  const some = group.slice(0, 12);
+  const typical = (remark: Remark) =>
+    some.reduce((sum, other) => sum + (echoes(remark, other) ? likeness(remark, other) : 0), 0) / some.length;
   const rank = (remark: Remark) =>
     isWorded(remark)
       ? WEIGHT[remark.why]
       : typical(remark) - Number(remark.question ?? 0) - Number(!standsAlone(remark.text)) / 2;
-  const lead = (remarks.some(isWorded) ? remarks : some).reduce((best, remark) =>
+  return (group.some(isWorded) ? group : some).reduce((best, remark) =>
     rank(remark) > rank(best) + 0.05 ? remark : best,
   );
+}
+
+/** A sentence is said to come from a session only if that session has it, in these or like words. */
+function summary(group: readonly Remark[]): Said {
+  const lead = leadOf(group);
+  const remarks = group.filter((remark) => echoes(lead, remark));
   const text = withoutLeadIn(lead.text);
   const sessions = Object.entries(Object.fromEntries(remarks.map(({ session, at }) => [session, at])));
-  const wordings = remarks.flatMap((remark) => [remark.text, withoutLeadIn(remark.text)]);
+  const wordings = group.flatMap((remark) => [remark.text, withoutLeadIn(remark.text)]);
   const { terms, guard, chooses, why, stopped } = lead;
   // Saying it again in another session counts most, and the more so the less it can be chance. Many sessions open alike.
   const shared = Math.min(

@@ -75,10 +75,15 @@ export function isWorded({ why }: Pick<Remark, 'why'>): boolean {
 /** Without those that add little to the weightier ones. */
 export function distinct(all: readonly Said[]): Said[] {
   const known = new Set<string>();
-  return all.filter((said) => {
+  const kept: Said[] = [];
+  for (const said of all) {
     const added = said.terms.filter((term) => !known.has(term));
-    if (!isWorded(said) && added.length * 2 < said.terms.length + Number(said.terms.length > 2)) return false;
+    const restates = ({ terms }: Said) =>
+      terms.length > 2 && 4 * terms.filter((term) => said.terms.includes(term)).length >= 3 * terms.length;
+    const addsLittle = added.length * 2 < said.terms.length + Number(said.terms.length > 2) || kept.some(restates);
+    if (addsLittle && !isWorded(said)) continue;
     for (const term of added) known.add(term);
-    return true;
-  });
+    kept.push(said);
+  }
+  return kept;
 }

@@ -1,4 +1,4 @@
-import { filesOf, type Turn } from '../record/acts';
+import { filesOf, reportOf, type Turn } from '../record/acts';
 import { flatten } from '../text/words';
 import { fits, REQUEST_CUES } from './cues';
 import { isWork } from './fold';
@@ -34,14 +34,10 @@ export function openingsOf(turns: readonly Turn[], branches: Branches, since = '
 const words = new WeakMap<Turn, Set<string>>();
 
 function tellingOf(turn: Turn): Set<string> {
-  const texts = () => [turn.request?.text.slice(0, 3000), reportOf(turn), ...filesOf(turn)];
+  const texts = () => [turn.request?.text.slice(0, 3000), reportOf(turn).slice(0, 3000), ...filesOf(turn)];
   const known = words.get(turn) ?? new Set(tellingIn(texts().join(' ')));
   words.set(turn, known);
   return known;
-}
-
-function reportOf({ acts }: Turn): string {
-  return acts.findLast((act) => act.kind === 'replied')?.text.slice(0, 3000) ?? '';
 }
 
 function isGreeting({ request, acts }: Turn): boolean {
@@ -80,7 +76,7 @@ function beginsOtherWork(turn: Turn, stretch: readonly Turn[], branches: Branche
     const isKnown = (term: string) => recent.some((each) => tellingOf(each).has(term));
     if (!leavesSubject(request?.text ?? '', isKnown, share)) return false;
     // A remark such as "Not true" has no word of its subject, but the answer to it does.
-    const answer = filesOf(turn).length > 0 ? [] : tellingIn(reportOf(turn));
+    const answer = filesOf(turn).length > 0 ? [] : tellingIn(reportOf(turn).slice(0, 3000));
     return answer.filter(isKnown).length <= SHARED.answer * answer.length;
   }
 }

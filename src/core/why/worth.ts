@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { readMessage } from '../language/message';
 import { termsOf } from '../language/terms';
-import type { Turn } from '../record/acts';
+import { reportOf, type Turn } from '../record/acts';
 import { bareOf } from '../record/marks';
 import { flatten } from '../text/words';
 import { fits } from '../threads/cues';
@@ -61,10 +61,9 @@ export function requestsInHand(turns: readonly Turn[]): string[] {
   const isTask = ({ request }: Turn) =>
     request !== undefined && ['task', 'complaint'].includes(requestKind(flatten(request.text))) && !request.midTurn;
   const since = turns.slice(Math.max(0, turns.findLastIndex(isTask))).slice(-4);
-  const proposal = since.at(-2)?.acts.findLast((act) => act.kind === 'replied');
   return [
     ...since.flatMap(({ request }) => (request ? typedIn(request.text) : [])),
-    ...(proposal ? [proposal.text.slice(-600)] : []),
+    ...since.slice(-2, -1).map((turn) => reportOf(turn).slice(-600)),
   ];
 }
 

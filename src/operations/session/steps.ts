@@ -5,6 +5,7 @@ import { HOOK_FILES, LAUNCHER_MARK } from '../../core/assistants/names';
 import { parseDocument } from '../../core/document/parse';
 import { quietly } from '../../core/errors';
 import { DEFAULTS } from '../../core/config/model';
+import { reportOf } from '../../core/record/acts';
 import { listPart } from '../../core/session/boot-context';
 import { partsOf } from '../../core/session/boot-parts';
 import { fitToBudget } from '../../core/session/budget';
@@ -115,10 +116,10 @@ export async function finishTurn({ event, before, client, log, context }: Call):
   const project = await openProject(context.cwd, context);
   const { turns } = await endTurn(project, log, before.asked ?? before.booted?.at);
   const last = turns.at(-1);
-  const reply = last?.acts.findLast((act) => act.kind === 'replied');
+  const reply = last && reportOf(last);
   if (!reply) return undefined;
-  if (!client.isChat) await reviewReply(context, event.session, { reply: reply.text, prompt: last?.request?.text });
-  return contradictionLine(project, event.session, reply.text);
+  if (!client.isChat) await reviewReply(context, event.session, { reply, prompt: last.request?.text });
+  return contradictionLine(project, event.session, reply);
 }
 
 export async function endSession({ event, before, client, log, context }: Call): Promise<void> {
