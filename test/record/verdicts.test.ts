@@ -274,6 +274,16 @@ describe('what a command line did to the code', () => {
     ['git commit -m a && git push', '[tax 1a2b3c4] a\nerror: failed', 1, { commits: true, published: ['1a2b3c4 a'] }],
     ['git commit -m a && git push', '[tax 1a2b3c4] a\nTo host', 0, { pushed: true }],
     ['git push && git commit -m a', 'To host\n[tax 1a2b3c4] a', 0, { commits: true, pushed: undefined }],
+    ['git commit -m a 2>&1 | tail -2', 'husky - pre-commit script failed (code 1)', 0, { commits: false }],
+    ['git commit -m a 2>&1 | tail -1', ' 2 files changed, 3 insertions(+)', 0, { commits: true }],
+    ['git commit -m a; git status -s', 'error: gpg failed to sign the data\nM  a.js', 0, { commits: false }],
+    ['git commit -qm a; git status -s', '', 0, { commits: true }],
+    ['git commit --dry-run', 'Changes to be committed:', 0, { commits: false }],
+    ['git push -n', 'To host\n   1a2b3c4..5d6e7f8  tax -> tax', 0, { pushed: undefined }],
+    ['git push origin --delete tax', 'To host\n - [deleted]         tax', 0, { pushed: undefined }],
+    ['git push 2>&1 | tail -1', "hint: See the 'Note about fast-forwards' for details.", 0, { pushed: undefined }],
+    ['git push 2>&1 | tail -1', '   1a2b3c4..5d6e7f8  tax -> tax', 0, { pushed: true }],
+    ['git push && gh pr create', 'To host\n * [new branch]      tax -> tax\nHTTP 401', 1, { pushed: true }],
     ['echo "git commit"', 'git commit', 0, { commits: false }],
   ]) {
     it(`is ${JSON.stringify(expected)} for ${command}`, () => {

@@ -18,6 +18,7 @@ const ofRuns = (describe) => (text, command?) =>
     .runs.map(describe)
     .join(', ');
 
+export const commits = (text) => outcome(text).commits;
 export const pushed = (text) => outcome(text).pushed;
 export const kind = ofRuns((run) => run.kind);
 export const suite = ofRuns((run) => run.suite ?? 'usual');

@@ -19,7 +19,7 @@ export interface Outcome {
   /** Hash and subject of each commit that it made, and each pull request's address. */
   readonly published: readonly string[];
   readonly commits: boolean;
-  /** Whether its push went through; absent if it has none. */
+  /** Whether its push went through; absent if it has none, or nothing shows it. */
   readonly pushed?: boolean;
   /** The branch that it checked out. */
   readonly switched?: string;
@@ -28,10 +28,11 @@ export interface Outcome {
 const NO_CODE =
   /\.(?:mdx?|rst|txt|log|out|bak|tmp)$|[\\/](?:node_modules|dist|build|target|coverage|\.git|\.cache|__pycache__)(?:[\\/]|$)/;
 const PUSH_FAILED = /^(?:error: failed to push|fatal: )/m;
+const PUSHED = /^ *(?:[\da-f]+\.\.|[+*] ).* -> \S|^Everything up-to-date/m;
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var)\/|[\\/]Temp[\\/]/;
 
 export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
-  const { output, exitCode } = ran;
+  const { output } = ran;
   const commands = simpleCommands(ran.command, place);
   const at = (call: SimpleCommand) => commands.indexOf(call);
   const git = (verb: RegExp) => commands.filter(({ program, args }) => program === 'git' && verb.test(args[0] ?? ''));
@@ -67,8 +68,7 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
   const isBefore = changer && checks.some(({ call }) => at(call) > at(changer));
   const moves = stashes.filter(({ hasRun }) => hasRun).map(({ isBack }) => (isBack ? 'pop' : 'push'));
   const commits = git(/^commit$/).length > 0 ? [...output.matchAll(/^\[[^\]\n]+ ([\da-f]{7,})\] (.+)/gm)] : [];
-  // Some clients give no status for the user's own command, though it failed.
-  const hasWorked = ran.byUser ? exitCode === 0 : !exitCode;
+  const lastPublishing = git(/^(?:commit|push)$/).findLast((call) => !sendsNothing(call));
   const pull = ran.command.includes('pr create') ? /^https:\/\/\S+\/pull\/\d+/m.exec(output)?.[0] : undefined;
   return {
     runs: checks.map(({ run }) => run),
@@ -76,13 +76,32 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
     changes: ran.overtaken && checks.length > 0 ? 'after' : changer && (isBefore ? 'before' : 'after'),
     stash: moves[0] === 'push' && moves.at(-1) === 'pop' ? undefined : moves.at(-1),
     published: [...commits.map(([, id, subject]) => `${id} ${subject}`), ...(pull ? [pull] : [])],
-    commits: commits.length > 0 || (hasWorked && git(/^commit$/).length > 0 && !output.includes('nothing to commit')),
-    pushed:
-      git(/^(?:commit|push)$/).at(-1)?.args[0] === 'push'
-        ? !PUSH_FAILED.test(output) && (!exitCode || /^To \S+$/m.test(output))
-        : undefined,
+    commits: commits.length > 0 || git(/^commit$/).some((call) => hasCommitted(call, ran)),
+    pushed: lastPublishing?.args[0] === 'push' ? hasPushed(lastPublishing, ran) : undefined,
     switched,
   };
+}
+
+function sendsNothing({ args }: SimpleCommand): boolean {
+  const { has } = argumentsOf('git', args);
+  return has('--dry-run') || (args[0] === 'push' && has('-n', '--delete', '-d'));
+}
+
+/** Whether the line's status is the command's own, and says that it worked. Some clients give none for the user's own, though it failed. */
+function hasWorked({ flow }: SimpleCommand, { exitCode, byUser }: Ran): boolean {
+  return flow.statement === 0 && flow.decides && (byUser ? exitCode === 0 : !exitCode);
+}
+
+/** Behind a pipe, a commit that a hook refused has the status of one that was made, but not its count of files. */
+function hasCommitted(call: SimpleCommand, ran: Ran): boolean {
+  if (sendsNothing(call) || ran.output.includes('nothing to commit')) return false;
+  const isQuiet = argumentsOf('git', call.args).has('-q', '--quiet') && ran.exitCode === 0 && call.flow.then !== '|';
+  return hasWorked(call, ran) || isQuiet || /^ *(?:\d+ files? changed|(?:create|delete) mode )/m.test(ran.output);
+}
+
+function hasPushed(call: SimpleCommand, ran: Ran): boolean | undefined {
+  if (PUSH_FAILED.test(ran.output)) return false;
+  return hasWorked(call, ran) || PUSHED.test(ran.output) || (ran.exitCode ? false : undefined);
 }
 
 /** Whether a command changes files that its words do not name. */
