@@ -34,8 +34,20 @@ export function openDecisions(sheets: readonly Sheet[], queue: Sheet | undefined
   }));
 }
 
-/** The one thing to do first, and why. `recent` holds the tasks noted since the last brief, newest first. */
-export function priority(sheets: readonly Sheet[], recent: readonly string[], decisions: readonly Entry[]): Entry[] {
+/** What to do first, and why, by how pressing it is. */
+export interface Priorities {
+  readonly repair?: Entry;
+  /** A task of the handshake's, or a decision. */
+  readonly noted?: Entry;
+  readonly parked?: Entry;
+}
+
+/** `recent` holds the tasks noted since the last brief, newest first. */
+export function priorities(
+  sheets: readonly Sheet[],
+  recent: readonly string[],
+  decisions: readonly Entry[],
+): Priorities {
   const because = (entry: Entry | undefined, reason: string) =>
     entry && { ...entry, text: `${excerpt(entry.text, LONGEST).replace(/\.$/, '')}, because ${reason}` };
   const [inFlight, next, blocked] = [tasksIn(sheets, 'inflight'), tasksIn(sheets, 'next'), tasksIn(sheets, 'blocked')];
@@ -53,8 +65,7 @@ export function priority(sheets: readonly Sheet[], recent: readonly string[], de
       },
     }) => (problem ? [{ text: `Repair ${path}`, path, line: lines.position(problem.span.start).line }] : []),
   );
-  const ranked = [
-    because(broken[0], 'no note can reach it until then'),
+  const noted = [
     because(latest(next), 'the latest sessions planned it as the next step'),
     because(
       inFlight[0],
@@ -63,9 +74,15 @@ export function priority(sheets: readonly Sheet[], recent: readonly string[], de
     because(next[0], 'it is first under Next'),
     because(lead('Unblock', blocked[0]), 'no other task can move'),
     because(lead('Decide', decisions[0]), 'it waits for you, and no task is open'),
-    because(lead('Take up', tasksIn(sheets, 'parked')[0]), 'it is first in the parking lot, and nothing else is open'),
   ];
-  return ranked.filter((entry) => entry !== undefined).slice(0, 1);
+  return {
+    repair: because(broken[0], 'no note can reach it until then'),
+    noted: noted.find(Boolean),
+    parked: because(
+      lead('Take up', tasksIn(sheets, 'parked')[0]),
+      'it is first in the parking lot, and nothing else is open',
+    ),
+  };
 }
 
 const DECIDED = /\b(?:done|approved|rejected|declined|decided|resolved|closed|completed?|cancell?ed|finished)\b/i;

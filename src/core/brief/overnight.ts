@@ -69,12 +69,16 @@ function sessionLines(journals: Activity['journals']): string[] {
   const shown = new Set([...new Set([...firsts, ...sessions])].slice(0, SHOWN.sessions));
   const rest = new Map<string, number>();
   for (const session of sessions) if (!shown.has(session)) rest.set(session.who, (rest.get(session.who) ?? 0) + 1);
-  const others = [...rest].map(([who, total]) => `${total} by ${who === 'user' ? 'you' : who}`);
+  const others = [...rest].map(
+    ([who, total]) => `${rest.size > 1 ? `${total} ` : ''}by ${who === 'user' ? 'you' : who}`,
+  );
   return [
     ...sessions
       .filter((session) => shown.has(session))
       .map(({ who, told }) => `${who === 'user' ? 'Your session' : `Session of ${who}`}: ${shorten(told, 200)}`),
-    ...(others.length > 0 ? [`${count(sessions.length - shown.size, 'more session')}: ${listSome(others, 6)}`] : []),
+    ...(others.length > 0
+      ? [`${count(sessions.length - shown.size, 'more session')}${rest.size > 1 ? ':' : ''} ${listSome(others, 6)}`]
+      : []),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { type Entry, openDecisions, priority, tasksIn } from '../../core/brief/agenda';
+import { type Entry, openDecisions, type Priorities, priorities, tasksIn } from '../../core/brief/agenda';
 import { notesOf, overnightLines } from '../../core/brief/overnight';
 import { explain } from '../../core/errors';
 import { type Health, judgeHealth } from '../../core/freshness/health';
@@ -32,8 +32,8 @@ const SHOWN = { decisions: 5, metrics: 6 };
 /** Builds the brief for somebody who reads it now, so that the next one starts here. */
 export async function brief({ peek = false }: { peek?: boolean }, context: Context): Promise<Brief> {
   const project = await projectOf(context, peek);
-  const { built, bookmark } = await build(project, !peek, JOURNAL_BYTES.asked);
-  const shown = await withWork(built, project);
+  const { built, bookmark, first } = await build(project, !peek, JOURNAL_BYTES.asked);
+  const shown = await withWork(built, first, project, context);
   if (peek) return shown;
   if (project.config.root?.brief && rootBrief(project) === 'foreign')
     context.warn(
@@ -54,7 +54,11 @@ export async function rebuildBrief(project: Project, live: boolean): Promise<str
   return store(project, (await build(project, live, JOURNAL_BYTES.automatic)).built);
 }
 
-async function build(project: Project, live: boolean, bytes: number): Promise<{ built: Brief; bookmark: Bookmark }> {
+async function build(
+  project: Project,
+  live: boolean,
+  bytes: number,
+): Promise<{ built: Brief; bookmark: Bookmark; first: Priorities }> {
   const [files, metrics] = await Promise.all([fileStatuses(project), readMetrics(project, live)]);
   const updated = files.find(({ path }) => path === project.file)?.updated ?? undefined;
   const { activity, since, bookmark } = await newsOf(project, bytes, updated);
@@ -65,9 +69,9 @@ async function build(project: Project, live: boolean, bytes: number): Promise<{ 
   const health = judgeHealth(files);
   const now = project.environment.now();
 
-  const start = hasHandshake(project)
-    ? []
-    : [{ text: 'Run `handshake boot`, because this project has no handshake yet' }];
+  const first = hasHandshake(project)
+    ? priorities(crew, notesOf(activity.journals, 'next'), decisions)
+    : { noted: { text: 'Run `handshake boot`, because this project has no handshake yet' } };
   const parts: Record<BriefPart, readonly Entry[]> = {
     overnight: overnightLines(activity).map((text) => ({ text })),
     status: [
@@ -80,7 +84,7 @@ async function build(project: Project, live: boolean, bytes: number): Promise<{ 
       ),
     ],
     decisions: some(decisions, SHOWN.decisions, 'decision'),
-    today: [...start, ...priority(crew, notesOf(activity.journals, 'next'), decisions)].slice(0, 1),
+    today: [first.repair ?? first.noted ?? first.parked ?? []].flat(),
     alerts: [
       ...(await alertsOf(project, { files, crew, metrics })),
       ...(queue.error ? [{ text: queue.error.problem }] : []),
@@ -89,7 +93,7 @@ async function build(project: Project, live: boolean, bytes: number): Promise<{ 
   for (const part of Object.keys(BRIEF_PARTS) as BriefPart[])
     parts[part] = parts[part].map((entry) => ({ ...entry, text: redact(entry.text) }));
   const head = { root: project.root, project: basename(project.root), now: now.toISOString(), since: since ?? null };
-  return { built: { ...head, health: health.score, path: null, ...parts }, bookmark };
+  return { built: { ...head, health: health.score, path: null, ...parts }, bookmark, first };
 }
 
 function healthEntry({ score, losses }: Health): Entry {
@@ -144,7 +148,9 @@ function briefFile(project: Project, built: Brief, path: string): string {
     sections: {
       identity: [`Handshake rebuilds this file, so edits to it are lost.${span}`],
       state: [...part('status'), ...part('alerts')],
-      tools: ['- `handshake brief` builds it now, and counts it as read.'],
+      tools: [
+        '- `handshake brief` builds it now, and counts it as read. It also shows the threads, which this file leaves out.',
+      ],
       rules: part('decisions'),
       context: [...part('overnight'), ...part('today')],
       crew: crewFiles(project).map((file) => `- ${format.link(file, onDisk(project.root, file))}`),

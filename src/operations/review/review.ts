@@ -36,7 +36,7 @@ export async function dismiss({ id }: { id: string }, context: Context): Promise
 }
 
 /** A source that fails is reported, and the others are still shown. */
-async function candidates(project: Project, context: Context): Promise<Candidate[]> {
+export async function candidates(project: Project, context: Context): Promise<Candidate[]> {
   const all: Candidate[] = [];
   for (const source of SOURCES) {
     try {

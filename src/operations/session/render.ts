@@ -100,13 +100,15 @@ export function renderStatus(
 }
 
 function workLines(
-  { thread, state, goal, by, at, steps, failing, questions }: NonNullable<Status['work']>,
+  { thread, state, goal, by, at, steps, failing, isOutdated, questions }: NonNullable<Status['work']>,
   now: string,
 ): string[] {
   return [
     `${thread}${goal ? ` "${shorten(goal, 160)}"` : ''} (${state}; ${by}, ${ago(Date.parse(now) - Date.parse(at))})`,
     ...(steps.length > 0 ? [`Open steps: ${listSome(steps, 4, '; ')}`] : []),
-    ...(failing.length > 0 ? [`Failing: ${listSome(failing, 4, '; ')}`] : []),
+    ...(failing.length > 0
+      ? [`${isOutdated ? 'Failed before later changes' : 'Failing'}: ${listSome(failing, 4, '; ')}`]
+      : []),
     ...questions.map((text) => `Waits for you: ${text}`),
   ];
 }

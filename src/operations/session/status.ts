@@ -38,6 +38,8 @@ export interface Status {
     readonly state: ThreadState;
     readonly steps: readonly string[];
     readonly failing: readonly string[];
+    /** Files have changed since each of those failed. */
+    readonly isOutdated: boolean;
   };
   /** Changes that wait in the journal. */
   readonly queued: number;
@@ -52,9 +54,7 @@ export async function status(input: { session?: string; as?: string }, context: 
   if (!inHand) return known;
   const { handover, thread } = inHand;
   const { goal, by, at, questions, checks } = handover;
-  const failing = checks.flatMap((run) =>
-    run.passed !== false ? [] : run.failing.length > 0 ? run.failing : [run.command],
-  );
+  const red = checks.filter(({ passed }) => passed === false);
   return {
     ...known,
     work: {
@@ -65,7 +65,8 @@ export async function status(input: { session?: string; as?: string }, context: 
       at,
       questions,
       steps: openSteps(handover).map(({ text }) => text),
-      failing,
+      failing: red.flatMap((run) => (run.failing.length > 0 ? run.failing : [run.command])),
+      isOutdated: red.length > 0 && red.every(({ changedSince }) => changedSince),
     },
   };
 }
