@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
 import { outcomeOf } from '../../src/core/record/runs/outcome';
 import { withRun } from '../../src/core/record/runs/standing';
+import { judgeCompletion } from '../../src/core/threads/completion';
 
 const outcome = (command, output = '', exitCode?, more = {}) =>
   outcomeOf({ command, output, exitCode, ...more }, { folder: resolve('/shop'), home: resolve('/home') });
@@ -250,6 +251,20 @@ describe('a red run', () => {
   });
 });
 
+describe("the tests of a commit's hook", () => {
+  it('bear out a report of their count, and leave a red run standing', () => {
+    const hooked = outcome('git commit -m a', ' 1329 pass\n 0 fail\n[tax 1a2b3c4] a', 0).runs;
+    const checks = [...outcome('npm test', JEST_RED, 1).runs, ...hooked].reduce(withRun, []);
+    assert.deepEqual(
+      checks.map(({ command }) => command),
+      ['npm test', 'git commit'],
+    );
+    const verdict = (report) => judgeCompletion(report, { checks, files: [] })[0].verdict;
+    assert.equal(verdict('Tests: 1329 pass, 0 fail.'), 'confirmed');
+    assert.equal(verdict('All tests pass.'), 'contradicted');
+  });
+});
+
 describe('what a command line did to the code', () => {
   for (const [command, output, exitCode, expected] of [
     ['git merge other', 'Fast-forward', 0, { changes: 'after' }],
@@ -279,6 +294,13 @@ describe('what a command line did to the code', () => {
     ['git commit -m a; git status -s', 'error: gpg failed to sign the data\nM  a.js', 0, { commits: false }],
     ['git commit -qm a; git status -s', '', 0, { commits: true }],
     ['git commit --dry-run', 'Changes to be committed:', 0, { commits: false }],
+    ['git commit -m a && git log -1', '[tax 1a2b3c4] a\n\n    Tests: 4 passed, 4 total', 0, { runs: [] }],
+    [
+      'pnpm exec jest --config web/jest.config.js 2>&1 | tail -60',
+      `Error: Can't find a root directory while resolving a config file path.\n${'    at readConfig (/shop/node_modules/jest-config/build/index.js:147:54)\n'.repeat(20)}ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL`,
+      0,
+      { runs: [] },
+    ],
     ['git push -n', 'To host\n   1a2b3c4..5d6e7f8  tax -> tax', 0, { pushed: undefined }],
     ['git push origin --delete tax', 'To host\n - [deleted]         tax', 0, { pushed: undefined }],
     ['git push 2>&1 | tail -1', "hint: See the 'Note about fast-forwards' for details.", 0, { pushed: undefined }],

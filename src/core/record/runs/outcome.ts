@@ -3,6 +3,7 @@ import type { ShellPlace, SimpleCommand } from '../../shell/model';
 import { argumentsOf } from '../../shell/programs';
 import type { Run } from '../model';
 import type { Ran } from '../observed';
+import { readOutput } from './output';
 import { isUnstarted } from './unstarted';
 import { judge, maySkip } from './verdict';
 
@@ -71,7 +72,10 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
   const lastPublishing = git(/^(?:commit|push)$/).findLast((call) => !sendsNothing(call));
   const pull = ran.command.includes('pr create') ? /^https:\/\/\S+\/pull\/\d+/m.exec(output)?.[0] : undefined;
   return {
-    runs: checks.map(({ run }) => run),
+    runs:
+      checks.length > 0
+        ? checks.map(({ run }) => run)
+        : hookRun(git(/^commit$/)[0], output.slice(0, commits[0]?.index ?? 0)),
     writes: [...new Set(writers.flatMap(({ writes }) => writes))].filter((path) => !/[$*?`]/.test(path)),
     changes: ran.overtaken && checks.length > 0 ? 'after' : changer && (isBefore ? 'before' : 'after'),
     stash: moves[0] === 'push' && moves.at(-1) === 'pop' ? undefined : moves.at(-1),
@@ -80,6 +84,14 @@ export function outcomeOf(ran: Ran, place: ShellPlace): Outcome {
     pushed: lastPublishing?.args[0] === 'push' ? hasPushed(lastPublishing, ran) : undefined,
     switched,
   };
+}
+
+/** The tests that a commit's hook ran, from what it printed before the commit. They may be a part, so they have a suite of their own. */
+function hookRun(commit: SimpleCommand | undefined, printed: string): Run[] {
+  if (!commit || printed === '') return [];
+  const { tests, tally } = readOutput(printed, 0);
+  const check = { kind: 'test', command: 'git commit', scope: [], suite: 'hook', folder: commit.folder } as const;
+  return tests === 'green' && tally ? [{ ...check, passed: true, tally, failing: [], errors: [] }] : [];
 }
 
 function sendsNothing({ args }: SimpleCommand): boolean {

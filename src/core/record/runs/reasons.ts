@@ -74,7 +74,7 @@ export function errorsAmong(lines: readonly string[]): string[] {
 
 /** What went well or merely went on, and a task runner's last words. */
 const BESIDE_THE_POINT =
-  /^(?:ok\s|\?\s|[✓✔] |(?:\S+: )?\(pass\) |=== |--- PASS|PASS\b|FAIL$|Finished in |0 issues|(?:Tasks|Cached|Time): |\[This command modified |ERROR +run failed|ERROR: command finished|ELIFECYCLE)| PASSED\b| \+0x\w+$|━$/;
+  /^(?:ok\s|\?\s|[✓✔] |(?:\S+: )?\(pass\) |=== |--- PASS|PASS\b|FAIL$|Finished in |0 issues|(?:Tasks|Cached|Time): |\[This command modified |ERROR +run failed|ERROR: command finished|ELIFECYCLE|undefined$|\/\S+:$|\d[\d ]* [│|])| PASSED\b| \+0x\w+$|━$/;
 
 /** With no error to go by, the reason is the first that is labelled, or else the last that was said. */
 export function lastWords(lines: readonly string[]): string[] {

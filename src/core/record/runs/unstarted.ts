@@ -4,7 +4,7 @@ import type { Ran } from '../observed';
 
 /** The statuses with which a shell says that it could not run a program, or find it. */
 const NOT_RUN = [126, 127];
-/** Characters. A run that has printed more has checked something, whatever else it says. */
+/** Characters. A run that has printed more, besides a stack, has checked something, whatever else it says. */
 const TERSE = 1000;
 
 /** The shell or a task runner found nothing to start. A script may go on from there, and succeed. */
@@ -37,6 +37,6 @@ const REFUSALS = [
 export function isUnstarted({ passed, tally, failing }: Run, { output, exitCode }: Ran): boolean {
   if (tally !== undefined || failing.length > 0) return false;
   const signs = passed ? NOT_FOUND : [...NOT_FOUND, ...REFUSALS];
-  const text = withoutColours(output.slice(0, 4 * TERSE));
+  const text = withoutColours(output.slice(0, 8 * TERSE)).replace(/^\s+at .*\n?/gm, '');
   return NOT_RUN.includes(exitCode ?? 0) || (text.length < TERSE && signs.some((sign) => sign.test(text)));
 }
