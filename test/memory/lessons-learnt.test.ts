@@ -180,6 +180,10 @@ describe('what is learnt from a failure', () => {
       ['bun test a/fare.test.ts', 'No file matches a/fare.test.ts'],
       'bun test a/tax.test.ts',
     ],
+    'another folder after one that is not there': [
+      ['cd cli/fares && go test', 'bash: cd: cli/fares: No such file or directory'],
+      'cd taxes && go test',
+    ],
     'a folder on another drive': [['node seed.js', "Error: Cannot find module 'yaml'"], 'cd D:/tools && node seed.js'],
     'a folder outside the project': [['node seed.js', "Error: Cannot find module 'yaml'"], 'cd /tmp && node seed.js'],
   };
@@ -219,6 +223,62 @@ describe('what is learnt from a failure', () => {
   it('learns nothing from a task runner that only passes a status on', () => {
     const failed = ['bun run deploy', 'Time: 1.5s\nERROR run failed: command exited (1)'];
     assert.deepEqual(texts([failed, 'bun update', 'bun run deploy']), []);
+  });
+
+  it("takes another package's build for the step, and not whatever else was built", () => {
+    const unbuilt = ['pnpm --filter web build', "Error: Cannot find module '@shop/fares'"];
+    const session = [unbuilt, 'cargo build', 'pnpm --filter @shop/fares build', 'pnpm --filter web build'];
+    assert.equal(learn(session)[0].worked, 'pnpm --filter @shop/fares build');
+  });
+
+  it("quotes neither a hook's advice to skip it nor a line of the code as the reason", () => {
+    const around = {
+      'To skip this check, use: git commit --no-verify': 'git commit -m x',
+      'husky - pre-commit script failed (code 1)': 'git commit -m x',
+      '3 | const fare = error: 1;': 'shop seed',
+      'Line |': 'shop seed',
+    };
+    for (const [line, command] of Object.entries(around))
+      assert.deepEqual(errorLines({ command, output: `${line}\nThe client is stale`, exitCode: 1 }), [
+        'The client is stale',
+      ]);
+  });
+
+  it("shows no word of a PowerShell here-string as a command's", () => {
+    const commit = "git commit -m @'\nRound the shop's fares\n\nmake clean; and more\n'@";
+    assert.deepEqual(texts([[commit, 'The format differs here'], 'npm run format', commit]), [
+      '`git commit -m "…"` failed with "The format differs here", and worked after `npm run format`.',
+    ]);
+  });
+
+  for (const [start, override] of [
+    ['git push', '--force'],
+    ['git push', '--no-verify'],
+    ['git push', '-f'],
+    ['HUSKY=0 git push', '-q'],
+  ])
+    it(`does not pass on the override in ${start} ${override}, which both tries had`, () => {
+      const push = `${start} ${override}`;
+      const [{ worked, advice }] = learn([[push, 'fatal: The branch has no upstream'], `${push} -u origin fares`]);
+      assert.match(worked, /^(?:git push …|… git push -q) -u origin fares$/);
+      assert.doesNotMatch(advice, /force|verify|-f\b|HUSKY/);
+    });
+
+  it('shows an override that was itself refused', () => {
+    assert.equal(
+      learn([['shop seed --force', 'unknown flag: --force'], 'shop seed'])[0].failed[0],
+      'shop seed --force',
+    );
+  });
+
+  it('tells at a start one lesson of a program that two launchers cannot find', () => {
+    const missing = "ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL Command 'biome' not found";
+    const sessions = [
+      [['pnpm biome check --write src/a.ts', missing], 'npx biome check --write src/a.ts'],
+      [['pnpm --filter web exec biome check src/a.ts', missing], 'npx biome check src/a.ts'],
+    ] as Tried[][];
+    const lessons = learn(...sessions, ...sessions);
+    assert.deepEqual([lessons.length, standingOf(lessons, () => false).length], [2, 1]);
   });
 
   it('keeps a secret out', () => {

@@ -8,7 +8,7 @@ import { IN_SOURCE, mayExplain } from '../record/runs/reasons';
 import { isInterpreter, programName } from '../shell/programs';
 import { isLook, operandsOf, type Step, stepsOf, verbsOf, type Word } from '../shell/steps';
 import { shortHash } from '../text/hash';
-import { flatten, shorten } from '../text/words';
+import { flatten, quotesName, shorten } from '../text/words';
 
 /** A command line that has run, with as much of its act as lessons need. */
 export type Line = Pick<Command, 'command' | 'folder' | 'status' | 'errors'> & Where;
@@ -100,7 +100,7 @@ export function reasonsOf({ errors = [], worktree }: Line): string[] {
  * many causes, as "No solution found" does, so all the lines must come again, and no others.
  */
 export function signOf(reason: string, reasons: readonly string[], call: Call): string {
-  const isParticular = SHELL_SAYS.test(reason) || (isMarked(reason, call) && /(['"`])\S+\1/.test(reason));
+  const isParticular = SHELL_SAYS.test(reason) || (isMarked(reason, call) && quotesName(reason));
   return isParticular ? reason : `[ ${reasons.filter((line) => !SHELL_SAYS.test(line)).join(' ')} ]`;
 }
 

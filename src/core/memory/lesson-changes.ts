@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { SHELL_SAYS, USAGE } from '../record/failure';
 import type { CheckKind } from '../record/model';
 import { programName } from '../shell/programs';
@@ -108,8 +109,10 @@ export const CHANGES = [
       const sought = failed.folder ? failed.args.flatMap(({ value }) => /^[\w.-]+\//.exec(value) ?? []) : [];
       const named = refused ?? reasons.find((line) => sought.some((top) => line.includes(`${failed.folder}/${top}`)));
       const isSameWork = isSameProgram && alike >= 0.9 && !isLook(failed) && !isRed;
-      // A shell that had wandered from the root says little of the project.
-      const unsure = !named && (worked.folder === '' || !isInProject(worked));
+      // A folder of another name may hold other work. A shell that had wandered from the root says little of the project.
+      const unsure = refused
+        ? posix.basename(failed.folder) !== posix.basename(worked.folder)
+        : !named && (worked.folder === '' || !isInProject(worked));
       const scope = refused ? 'wide' : 'placed';
       return isMoved && isSameWork && (!edited || named !== undefined) && { named, unsure, scope };
     },

@@ -2,6 +2,7 @@ import { termsOf } from '../language/terms';
 import type { Act, Command } from '../record/acts';
 import { IN_SOURCE } from '../record/runs/reasons';
 import type { Session } from '../record/weave';
+import { argumentsOf } from '../shell/programs';
 import { isLook, operandsOf, stepsOf } from '../shell/steps';
 import {
   allKeysOf,
@@ -232,8 +233,15 @@ function stepsBefore(again: Call, tried: Tried, between: readonly Tried[], failu
         /^(?:curl|wget|ping|gh (?:api|pr|run|issue))\b/.test(headOf(call)) ||
         (call.program === 'kill' && !call.isFed) ||
         call.args.some(({ value }) => isText(value));
-  const known = [...failure.calls, again].map(headOf);
-  return calls.filter((call) => !isProbe(call) && !known.includes(headOf(call)));
+  const known = [...failure.calls, again].map(workOf);
+  return calls.filter((call) => !isProbe(call) && !known.includes(workOf(call)));
+}
+
+/** A program and its verbs do the same work again, but the build of another package is a step of its own. */
+function workOf(call: Call): string {
+  if (checkIn(call) !== 'build') return headOf(call);
+  const values = call.args.map(({ value }) => value);
+  return [headOf(call), call.folder, argumentsOf(call.program, values).workspace].join(' ');
 }
 
 /** Whatever else was done between a failure and its repeat may have had nothing to do with it. */

@@ -21,6 +21,7 @@ import {
   withoutNumbers,
 } from './lesson-calls';
 import type { Change } from './lesson-changes';
+import { overridesOf } from './lesson-safety';
 
 export interface Remedy {
   readonly kind: Change['kind'];
@@ -145,14 +146,18 @@ function needsOf(call: Call, added: readonly string[]): Need[] {
   ].filter(({ path }) => /^(?!\.\.)[\w.@]/.test(path));
 }
 
-/** A call as it was typed. Of a long one, what is not part of the lesson gives way to "…". */
+/**
+ * A call as it was typed. Of a long one, what is not part of the lesson gives way to "…". So does an override that both
+ * tries had: the lesson is also told to a session that was not asked to force anything.
+ */
 function shown(call: Call, words: readonly string[], withTexts = false): string {
+  const overrides = overridesOf(call).filter((word) => !words.includes(word));
   const typed = (isKept: (value: string, index: number) => boolean) =>
     [
-      ...call.lead.map(({ text }) => text),
+      ...call.lead.map(({ text, value }) => (overrides.includes(value) ? '…' : text)),
       call.name,
       ...call.args.map(({ text, value }, index) => {
-        if (!isKept(value, index)) return '…';
+        if (!isKept(value, index) || overrides.includes(value)) return '…';
         return isText(value) && text.length > 30 && !withTexts ? `${/^[\w-]+=/.exec(value)?.[0] ?? ''}"…"` : text;
       }),
     ]

@@ -25,12 +25,25 @@ export function isUnsafe(call: Call, before?: Call): boolean {
   const had = before ? wordsOf(before) : [];
   const added = wordsOf(call).filter((word) => !had.includes(word));
   return (
-    added.map(partsOf).some((parts) => OVERRIDES.test(parts) || (SWITCHES.test(parts) && !isHarmless(parts))) ||
-    added.some((word) => OWN_OVERRIDE.test(`${call.program} ${call.verbs[0] ?? ''} ${word}`)) ||
+    added.some((word) => isOverride(word, call)) ||
     DESTROYS.test(partsOf(added.join(' '))) ||
     // That ends every other program of the same language too.
     (['pkill', 'killall'].includes(call.program) && operandsOf(call).some(isInterpreter)) ||
     (call.program === 'rm' && !operandsOf(call).every((path) => MADE_AGAIN.test(path)))
+  );
+}
+
+/** The options and variables of a call that switch a safeguard off. */
+export function overridesOf(call: Call): string[] {
+  return wordsOf(call).filter((word) => /^-|=/.test(word) && isOverride(word, call));
+}
+
+function isOverride(word: string, { program, verbs }: Call): boolean {
+  const parts = partsOf(word);
+  return (
+    OVERRIDES.test(parts) ||
+    (SWITCHES.test(parts) && !isHarmless(parts)) ||
+    OWN_OVERRIDE.test(`${program} ${verbs[0] ?? ''} ${word}`)
   );
 }
 

@@ -1,6 +1,6 @@
 import { shortHash } from '../text/hash';
 import { toCodeSpan } from '../text/inline';
-import { DAY } from '../text/words';
+import { DAY, quotesName } from '../text/words';
 import type { Stumble } from './lesson-evidence';
 import type { Need, Remedy } from './lesson-remedy';
 
@@ -15,7 +15,8 @@ export interface Lesson {
   readonly kind: Remedy['kind'];
   /** The commands that failed so, the one in `text` first. */
   readonly failed: readonly string[];
-  /** The remedy, as `text` shows it. */
+  /** The error and the remedy, as `text` shows them. */
+  readonly error: string;
   readonly worked: string;
   /** What to do, without any of a tool's words: the form in which it goes into the handshake. */
   readonly advice: string;
@@ -111,6 +112,7 @@ function lessonOf(key: string, seen: readonly Seen[], worked: Experience['worked
     text: textOf(best),
     kind: best.kind,
     failed: [...new Set([best, ...remedies.toReversed()].map(({ failed }) => failed))].slice(0, EVIDENCE_KEPT),
+    error: best.error,
     worked: best.worked,
     advice: adviceOf(best),
     gist: best.kind === 'quoting' ? key : best.gist,
@@ -179,9 +181,9 @@ export function bytesOf({ text }: Pick<Lesson, 'text'>): number {
   return Buffer.byteLength(`- ${text}\n`);
 }
 
-/** They teach one change, or are of one command, which may fail in many words. One of them is enough. */
+/** They teach one change, are of one command, which may fail in many words, or lack one thing. One of them is enough. */
 export function isAlike(a: Lesson, b: Lesson): boolean {
-  return a.gist === b.gist || a.failed[0] === b.failed[0];
+  return a.gist === b.gist || a.failed[0] === b.failed[0] || (a.error === b.error && quotesName(a.error));
 }
 
 /** Those that a start tells: the pinned ones, then those that have recurred, as far as their share reaches. */

@@ -4,6 +4,7 @@ import { isCmdlet } from './cmdlets';
 
 /** A backslash that parts two names, which to Bash would only be an escape that does nothing. */
 export const WINDOWS_PATH = /^[^'"`]*[\w.:~]\\[\w.*]/;
+export const HERE_STRING = /(?<!['"\w])@(?<mark>['"])\r?\n(?<block>[^]*?)(?:\r?\n\k<mark>@|$)/g;
 /** How deep one script's syntax is followed, so that the stack holds. */
 export const MOST_NESTING = 200;
 
@@ -48,7 +49,7 @@ function isOfPowerShell({ name, args }: Command): boolean {
 const TOKEN = new RegExp(
   [
     /(?<blank>[ \t\r]+|`\r?\n|<#[^]*?(?:#>|$)|(?<!\S)#.*)/,
-    /@(?<mark>['"])\r?\n(?<block>[^]*?)(?:\r?\n\k<mark>@|$)/,
+    HERE_STRING,
     /'(?<plain>(?:[^']+|'')*)'?/,
     /"(?<filled>(?:[^"`$]+|`[^]|""|\$\((?:[^()\n]|\([^()\n]{0,200}\)){0,200}\)|\$)*)"?/,
     /\[(?:System\.)?IO\.File\]::(?<method>\w+)\(/,

@@ -1,6 +1,7 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { shellQuote } from '../text/quoting';
 import { twinOf } from './cmdlets';
-import { WINDOWS_PATH } from './powershell';
+import { HERE_STRING, WINDOWS_PATH } from './powershell';
 import { argumentsOf, programName, unwrap } from './programs';
 
 /** A word as it was typed, and without its quotes. */
@@ -42,7 +43,8 @@ export function stepsOf(line: string): Step[] {
     } else if (node.type !== 'Word') forEachChild(node, (child) => visit(child, isFed, isHidden, nesting + 1));
   };
   // PowerShell goes on after a backtick.
-  visit(parse(line.replace(/ `\r?\n/g, ' ')), false, false, 0);
+  const joined = line.replace(/ `\r?\n/g, ' ');
+  visit(parse(joined.replace(HERE_STRING, (_, __, block: string) => shellQuote(block))), false, false, 0);
   return steps;
 }
 

@@ -47,3 +47,8 @@ export function listSome(entries: readonly string[], most: number, separator = '
 export function dayOf(time: Date): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * MINUTE).toISOString().slice(0, 10);
 }
+
+/** Whether one word of a line stands in quotes. */
+export function quotesName(line: string): boolean {
+  return /(['"`])\S+\1/.test(line);
+}

@@ -1,16 +1,16 @@
 import { flatten, withoutColours } from '../../text/words';
 
-/** It passes on another program's status, or says where the log is. */
+/** It passes on another program's status, or says where the log is or how to get round a git hook. */
 const NO_REASON =
-  /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|(?:task|subcommand) failed\.?$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)/i;
+  /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|(?:task|subcommand) failed\.?$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)|^husky - .*failed|(?:skip|bypass).*--no-verify/i;
 /** It is printed whatever the cause was. */
 const VERDICT =
   /^(?:BUILD FAILED|FAILURE: Build|Traceback \(most|error: (?:failed to push some refs|could not compile)|collect2: )/i;
 /** A line of a stack. */
 const CALLER = /^(?:at \S|from \S+:\d|File ".*", line \d|#\d+ |\S+\.py:\d+: in )/;
-/** Headings, and what clients and script runners put around an output. */
+/** Headings, quoted code, and what clients and script runners put around an output. */
 const FRAME =
-  /^(?:# |\w+: \((?:none|empty)\)$|Wall time|Command running in background|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;
+  /^(?:# |(?:\d[\d ]*|Line) [│|]|\w+: \((?:none|empty)\)$|Wall time|Command running in background|Shell cwd|<tool_use_error>|Output:|<shellId|Process Group PGID|Chunk ID|Original token count|<\/?\w+>$|(?:\[\S+\] )?[$>] )/i;
 
 /** An output's lines, without colours and without the margin of a box or a note. */
 export function linesOf(output: string): string[] {
@@ -74,7 +74,7 @@ export function errorsAmong(lines: readonly string[]): string[] {
 
 /** What went well or merely went on, and a task runner's last words. */
 const BESIDE_THE_POINT =
-  /^(?:ok\s|\?\s|[✓✔] |(?:\S+: )?\(pass\) |=== |--- PASS|PASS\b|FAIL$|Finished in |0 issues|(?:Tasks|Cached|Time): |\[This command modified |ERROR +run failed|ERROR: command finished|ELIFECYCLE|undefined$|\/\S+:$|\d[\d ]* [│|])| PASSED\b| \+0x\w+$|━$/;
+  /^(?:ok\s|\?\s|[✓✔] |(?:\S+: )?\(pass\) |=== |--- PASS|PASS\b|FAIL$|Finished in |0 issues|(?:Tasks|Cached|Time): |\[This command modified |ERROR +run failed|ERROR: command finished|ELIFECYCLE|undefined$|\/\S+:$)| PASSED\b| \+0x\w+$|━$/;
 
 /** With no error to go by, the reason is the first that is labelled, or else the last that was said. */
 export function lastWords(lines: readonly string[]): string[] {
