@@ -43,6 +43,42 @@ describe('what remarks add up to', () => {
     assert.equal(why('The cart is priced.'), 'follow-up');
   });
 
+  it("takes no option's label for a rule, but an answer that was typed", () => {
+    const why = (text) =>
+      remarksIn({ turns: [{ at: '1', who: 'user', request: { text, answers: 'Which?' }, acts: [] }] }, 's')[0]?.why;
+    assert.equal(why('Always keep a version on upload (Recommended)'), undefined);
+    assert.equal(why('Neither of those. Never overwrite a file that a customer has uploaded.'), 'firm');
+  });
+
+  it('counts no task that was left unanswered and sent again', () => {
+    const times = (...acts) => {
+      const session = (key, ask) =>
+        remarksIn(
+          { turns: [{ at: key, who: 'user', request: { text: `${ask} The cart has gift cards.` }, acts }] },
+          key,
+        );
+      const remarks = [session('1', 'How would we test refunds?'), session('2', 'What is the best test of refunds?')];
+      return [...saidIn(remarks.flat()).keys()].map((said) => said.times);
+    };
+    assert.deepEqual(times({ kind: 'replied' }), []);
+    assert.deepEqual(times({ kind: 'replied' }, { kind: 'ended', ending: 'finished' }), [2]);
+  });
+
+  it('keeps the rule that follows a dash, and quotes no half without what it leans on', () => {
+    const remarks = remarksOf([['add this to AGENTS.md - never ignore errors. always log them or raise them']]);
+    const told = distinct([...saidIn(remarks).keys()]).map(({ text }) => text);
+    assert.equal(told.length, 1);
+    assert.match(told[0], /^never ignore errors\./);
+  });
+
+  it('takes no description of what happens before a commit for a rule', () => {
+    const whys = (text) => remarksOf([[text]]).map(({ why }) => why);
+    assert.ok(
+      !whys('If a file changes before the prompt but before committing, those edits are lost.').includes('firm'),
+    );
+    assert.deepEqual(whys('Before committing, run the linter.'), ['firm']);
+  });
+
   const counted = (...texts) => {
     const all = saidIn(remarksOf(texts.map((text) => ['ok', text])));
     return distinct([...all.keys()]).map(({ text, times }) => `${times}: ${text}`);

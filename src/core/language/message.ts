@@ -20,8 +20,8 @@ const LIST_MARKER = /^\s*(?:[-*•]|\d+[.)])\s+/;
 /** What follows these words is somebody else's text. */
 const INTRODUCES =
   /\b(?:following|below|says?|said|wrote|writes|reads|prints?|shows?|output|errors?|logs?|comments?|feedback|review(?:er)?|message|response|reply|plan|readme|docs?|issue|ticket|e-?mail|got|get(?:ting)?|this|these|(?:here|translate|proofread|rephrase|summari[sz]e)[^:]{0,43})(?:(?<=error|message|output) (?:is|was))?\s*:(?:\s|$)/i;
-/** What stands above a mail or a chat's message: a header, or a name and a time. */
-const BYLINE = /^(?:From|Subject): |^(?:[A-Z@]\S* +){1,3}(?:— \w+ at |\[)?\d\d?:\d\d(?: ?[AP]M)?\]?\s*$/;
+/** What stands above a mail or a chat's message: a header, or a name and a time. Above a review bot's finding, its grade. */
+const BYLINE = /^(?:From|Subject): |^\w+ Severity$|^(?:[A-Z@]\S* +){1,3}(?:— \w+ at |\[)?\d\d?:\d\d(?: ?[AP]M)?\]?\s*$/;
 const OWN_LIST = /\b(?:rules?|remember|from now on|going forward|I (?:\w+ )?(?:said|told you))\b[^:]*:/i;
 
 /** What the user typed in a message, and whether something was pasted beside it. */
@@ -47,7 +47,7 @@ export function readMessage(message: string): { lines: Line[]; pasted: boolean }
       continue;
     }
     paste = undefined;
-    if ((isDocument && line.startsWith('#')) || (line.includes(':') && BYLINE.test(line))) isSure = false;
+    if ((isDocument && line.startsWith('#')) || BYLINE.test(line)) isSure = false;
     if (isFar || PASTED_LINE.test(line)) continue;
     const own = line.replace(LIST_MARKER, '').trim();
     const mayIntroduce = own.includes(':') && !OWN_LIST.test(own);

@@ -4,7 +4,7 @@ export const QUOTED =
 
 /** An abbreviation, an item's number and an ellipsis in mid-sentence end nothing. */
 export const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|etc|vs|cf|approx)|(?:^|\n|: ) *\d{1,3}|\.)(?:[.!?]+(?<!\.\.)|\.{2,}(?! [a-z]))["'”)*_]*(?=\s|$)|[。！？]+|\n/g;
+  /(?<!\b(?:e\.g|i\.e|etc|vs|cf|approx)|(?:^|\n|: ) *\d{1,3}|\.)(?:[.!?]+(?<!\.\.)|\.{2,}(?!\)* [a-z]))["'”)*_]*(?=\s|$)|[。！？]+|\n/g;
 
 /** The sentences of a text, without the space around them. */
 export function sentencesOf(text: string): string[] {

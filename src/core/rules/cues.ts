@@ -28,7 +28,7 @@ export const FIRM: Wordings = {
   'Next time, run the formatter.': raw`^(?<key>in future|in the future|next time),? (?:please|dont|do|use|run|ask|make|check|just)\b`,
   'Rule: one change for each commit.': '^(?:new )?(?<key>rule:)',
   'Whenever you add a route, list it too.': '^(?<key>whenever|every time|each time|any time) you ',
-  'Before each release, update the READMEs.': raw`^(?<key>after|before) (?:(?:each|every|any) \w+.*|(?:you )?(?:commit|push)\w*), `,
+  'Before each release, update the READMEs.': raw`^(?<key>after|before) (?:(?:each|every|any) \w+.*|(?:you )?(?:commit|push)\w*), (?!${THIS})`,
   'Run lint before you commit.': raw`^(?:make sure (?:to|you) |dont forget to )?(?:run|update|add|commit|write|check|bump) .{0,60}\b(?<key>before|whenever|after each|after every|with every|with each new|for every new)\b(?:(?<!before|with every)| (?:you )?(?:each|every|commit|change|push|say|tell|finish))`,
   'Ask me before deleting files.': raw`^(?<key>ask|check with|confirm with|wait for my)(?: me| us| ok)?(?:(?: first)? before| first${END})`,
   'Let me review before you commit.': raw`^(?:let me|i want to) (?:review|see|check|approve) .{0,30}(?<key>before) .{0,20}(?:commit|push|merg|deploy)`,
@@ -120,9 +120,9 @@ export const DOUBTS: Wordings = {
 /** Wording that reports how things stand, or only thinks aloud. To repeat it asks for nothing. */
 export const REPORTS: Wordings = {
   'The lint failed.': raw`(?<!(?:\S+ ){7})\b(?<key>failed|failing|fails|error|warning|conflict|broken|bug|still|crash|currently)`,
-  'I have just reset the branch.': raw`^(?<key>i |ive |im |id |youve|we are |were |we already)(?!want|need|use|only|always|run|work|deploy)`,
-  'Wait, let us talk first.': raw`^(?<key>wait|hang on|hold on)`,
-  'That looks odd.': raw`^(?<key>it|that|this|there|look|seems)s? `,
+  'I have just reset the branch.': raw`^(?<key>i |got |ive |im |id |youve|we are |were |we already)(?!want|need|use|only|always|run|work|deploy)`,
+  'Wait, let us talk first.': raw`^(?<key>wait|hang on|hold on|proceed to)`,
+  'That looks odd.': raw`^(?<key>it|that|this|there|nothing|look|seems)s? `,
 };
 
 /** Wording that leaves a sentence undecided, unless it only comes in the reason after a firm instruction. */

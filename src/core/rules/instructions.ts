@@ -29,7 +29,7 @@ const QUESTION = new RegExp(
 );
 /** It means nothing without what was said before it. */
 const POINTS_BACK = new RegExp(
-  String.raw`^(?:\w+,? )?(?:ask(?: me)? first|(?:never|dont|do not|you cant)(?: ever)? [\w-]+ (?:it|that|this|them|those|anything (?:in )?there)(?: files?| folder| directory)?(?: ever)?(?: again| by hand| manually)?(?: on your own)?|stop(?: doing)?(?: it| that)?)(?:,? please)?${NO_LETTER}*$`,
+  String.raw`^(?:\w+,? )?(?:ask(?: me)? first|(?:never|dont|do not|you cant)(?: ever)? [\w-]+ (?:it|that|this|them|those|anything (?:in )?there)(?: files?| folder| directory)?(?: ever)?(?: again| by hand| manually)?(?: on your own)?|always \w+ them\b.*|stop(?: doing)?(?: it| that)?)(?:,? please)?${NO_LETTER}*$`,
 );
 /** It goes on from what was said before: its subject is a pronoun or is left out, or it answers. */
 const CONTINUES =
@@ -40,7 +40,7 @@ const OF_THE_MOMENT = new RegExp(
 );
 /** "Add to AGENTS.md that …" brings its rule along. "Put this rule into AGENTS.md" does not. */
 const TO_THE_GUIDE =
-  /(?:^|,? (?:and|also) |, | - )(?:(?:ok|yes|yeah|also|please|you should|can you|let['’]?s),? )*(?:add|put|note|write|save|record|remember|update)\b(.{0,40}?)@?\b(?:(?:claude|agents|handshake|gemini|copilot-instructions)\.md|(?:your |to )memor(?:y|ies))\b(?:(?::|(?:,? (?:but|and) make sure)? that| to(?= always| never)) (.{10,}))?/i;
+  /(?:^|,? (?:and|also) |, | - )(?:(?:ok|yes|yeah|also|please|you should|can you|let['’]?s),? )*(?:add|put|note|write|save|record|remember|update)\b(.{0,40}?)@?\b(?:(?:claude|agents|handshake|gemini|copilot-instructions)\.md|(?:your |to )memor(?:y|ies))\b(?:(?::| [-–—](?! and| also| then)|(?:,? (?:but|and) make sure| to (?:say|state|instruct))? that|(?: and add an? \w+)? to(?= always| never)) (.{10,}))?/i;
 /** However the sentence began, what follows "to AGENTS.md that" is meant for it. */
 const FOR_THE_GUIDE =
   /(?<!according|compared?|thanks) (?:in)?to @?(?:claude|agents|handshake|gemini)\.md that (?!ha[sd] |is |was |says |you )(.{10,})/i;
@@ -92,6 +92,11 @@ export function isOfItsTask(text: string): boolean {
   return /^(?:it|firstly|secondly|then|\d+)\b(?! has to stay)|\bthat\W*$|\bcan (?:we|you) /.test(plainOf(text));
 }
 
+/** It proposes a change, which is over once it has been made. */
+export function isForNow(text: string): boolean {
+  return /\blets (?!always|never|stop)|(?<!from )\bnow\b/.test(plainOf(text));
+}
+
 /** "No, never push" is kept as "Never push". */
 export function withoutLeadIn(text: string): string {
   const rest = text.replace(LEAD_IN, '');
@@ -111,10 +116,11 @@ function read(text: string): Sentence[] {
   return [...(before.length > 15 ? read(before) : []), { text, plain, form: 'pointer' }];
 }
 
-/** What an instruction points back to may be a question or a complaint; one that is an instruction itself stands alone. */
+/** What an instruction points back to may be a question or a complaint; one that is an instruction itself needs no "never again". */
 function withContext(sentence: Sentence, earlier: readonly Sentence[]): Sentence {
   const context = earlier.slice(leansBack(earlier.at(-1)?.text ?? '') ? -2 : -1);
-  if (context.length === 0 || context.some(isInstruction)) return { ...sentence, form: 'passing' };
+  const isEcho = context.some(isInstruction) && !sentence.plain.includes('always');
+  if (context.length === 0 || isEcho) return { ...sentence, form: 'passing' };
   const whole = [...context, sentence];
   const plain = whole.map((each) => each.plain.replace(/[.!?]+$/, '')).join(', ');
   const form = isInstruction(sentence) ? sentence.form : fits(FIRM, plain) ? 'firm' : 'passing';

@@ -8,6 +8,7 @@ import { flatten } from '../text/words';
 import { labelsIn, optionsIn } from '../threads/options';
 import { FACTS } from './cues';
 import {
+  isForNow,
   isInstruction,
   isOfItsTask,
   leansBack,
@@ -52,6 +53,8 @@ const PUBLISHING = ['push', 'merge'].map(stemOf);
 const PRINTED = /[\u2500-\u259f\ue000-\uf8ff]|^===|^exit status \d|^\w+ failed: |(?:\b\d+\b\D+){4}/;
 /** Characters. A longer message after a stop is a new task, and a longer one than `remark` specifies or pastes something. */
 const LONGEST = { plain: 200, correction: 120, retyped: 160, remark: 450 };
+/** Clients ask for labels of up to five words, and add "(Recommended)". A longer answer was typed. */
+const LABEL_WORDS = 7;
 
 /** `since`, or the session's start where a later sentence points back at an earlier one. */
 export function remarksChangeFrom({ turns }: Session, since: string): string {
@@ -78,7 +81,9 @@ export function remarksIn({ turns, heard = [] }: Session, session: string, since
     if (at < since) continue;
     const hasWorked = firstWork >= 0 && firstWork < index;
     const message = turn.who === 'user' ? (turn.request?.text ?? '') : '';
-    const sentences = sentencesIn(message);
+    // The label of an option is the assistant's wording, however firm it sounds.
+    const isLabel = turn.request?.answers !== undefined && message.split(' ').length <= LABEL_WORDS;
+    const sentences = isLabel ? [] : sentencesIn(message);
     const stopped = (message.length <= LONGEST.correction && isStopping(message, turns[index - 1])) || undefined;
     const before = message.length > LONGEST.retyped ? '' : (turns[index - 1]?.request?.text ?? '');
     const [request, run] = [digestOf(message), digestOf(`${before} ${message}`)];
@@ -126,16 +131,15 @@ function reasonFor(
   turn: Turn,
   { stopped, hasWorked, isInBrief, isChoice, isAlone }: Setting,
 ): Remark['why'] | undefined {
-  if (form === 'firm') return form;
+  if (form === 'firm') return hasEdited(turn) && isForNow(text) ? 'likely' : form;
   if (PRINTED.test(text) || meaning.terms.length === 0) return undefined;
   if (isInBrief && form !== 'likely') return undefined;
   if (form === 'likely' && !isInBrief && !isOfItsTask(text)) return form;
   if (text.length > LONGEST.plain || !hasSubject(meaning) || isChore(turn, meaning)) return undefined;
   // When a slash command is run is the user's to say each time, too.
   if (/^(?:\w+ ){0,3}\/[\w:-]+$/.test(text)) return undefined;
-  if (isChoice) return undefined;
-  if (form === 'question')
-    return hasWorked && turn.acts.some(({ kind }) => kind === 'edited') ? 'follow-up' : undefined;
+  if (isChoice || wasGivenUp(turn)) return undefined;
+  if (form === 'question') return hasWorked && hasEdited(turn) ? 'follow-up' : undefined;
   if (form !== 'plain' && form !== 'likely') return undefined;
   if (stopped && standsAlone(text) && !movesOn(text) && !meaning.terms.includes(stemOf('continue'))) return 'stopping';
   // What alone sets a session to work is its task. What comes with a task may be a habit.
@@ -180,6 +184,16 @@ function hasSubject({ terms }: Meaning): boolean {
   const own = terms.filter((term) => !ROUTINE.includes(unsigned(term)));
   // Leave to push or merge is given each time, and would be misread at another session's start.
   return size >= 2 && own.length > (terms.some((term) => PUBLISHING.includes(term)) ? terms.length / 2 : 0);
+}
+
+function hasEdited({ acts }: Turn): boolean {
+  return acts.some(({ kind }) => kind === 'edited');
+}
+
+/** The user left it before any work or answer, mostly to send it again in a new session. */
+function wasGivenUp({ acts, request }: Turn): boolean {
+  const hasBegun = acts.length > 0 || request?.midTurn === true;
+  return hasBegun && !acts.some((act) => isWork(act) || (act.kind === 'ended' && act.ending === 'finished'));
 }
 
 function isWork({ kind }: Act): boolean {

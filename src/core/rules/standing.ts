@@ -72,7 +72,7 @@ export function isWorded({ why }: Pick<Remark, 'why'>): boolean {
   return why === 'firm' || why === 'likely';
 }
 
-/** Without those that add little to the weightier ones. */
+/** Without those that add little to the weightier ones, or are the first sentence of another. */
 export function distinct(all: readonly Said[]): Said[] {
   const known = new Set<string>();
   const kept: Said[] = [];
@@ -81,7 +81,8 @@ export function distinct(all: readonly Said[]): Said[] {
     const restates = ({ terms }: Said) =>
       terms.length > 2 && 4 * terms.filter((term) => said.terms.includes(term)).length >= 3 * terms.length;
     const addsLittle = added.length * 2 < said.terms.length + Number(said.terms.length > 2) || kept.some(restates);
-    if (addsLittle && !isWorded(said)) continue;
+    const isPart = !said.guard && said.text.endsWith('.') && all.some(({ text }) => text.startsWith(`${said.text} `));
+    if (isPart || (addsLittle && !isWorded(said))) continue;
     for (const term of added) known.add(term);
     kept.push(said);
   }
