@@ -87,7 +87,7 @@ describe('the moment at which a thread is told', () => {
       `Implement the following plan:\n\n# Plan: Round fares\n\nSee [${link}](${link})`,
       ...FARES.slice(1),
     ]);
-    assert.equal((await threads())[0].goal, `Implement the plan "Round fares". See ${link}`);
+    assert.equal((await threads())[0].goal, `Plan: Round fares. See ${link}`);
   });
 
   it('adds what a thread made, where its goal does not tell', async () => {

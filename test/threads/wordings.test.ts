@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { fits, REMARK_CUES, REPLY_CUES, REQUEST_CUES } from '../../src/core/threads/cues';
+import { passagesOf } from '../../src/core/threads/passages';
 
 describe("the handover's cues", () => {
   for (const [name, cue] of Object.entries({ ...REMARK_CUES, ...REPLY_CUES, ...REQUEST_CUES }))
@@ -23,5 +24,16 @@ describe("the handover's cues", () => {
         lead,
       );
     }
+  });
+});
+
+describe("a reply's passages", () => {
+  it('have none of the rules that an output style draws around a remark', () => {
+    const rule = '─'.repeat(30);
+    const reply = `\`★ Insight ${rule}\`\nThe cache holds whole cents.\n\`${rule}\``;
+    assert.deepEqual(
+      passagesOf(reply).map(({ text }) => text),
+      ['The cache holds whole cents.'],
+    );
   });
 });

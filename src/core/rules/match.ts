@@ -159,6 +159,13 @@ function readings({ program, args, wrappers, launcher, cmdlet }: Call): (readonl
     inner.push(from(1), ...(isInterpreter(operands[1] ?? '') ? [from(2)] : []));
   // Beside its own commands, Rails takes several tasks at once.
   if (program === 'rails') inner.push(...operands.flatMap((task) => (task.includes(':') ? [[program, task]] : [])));
+  // `mix do compile + ecto.drop`, or with a comma.
+  if (program === 'mix' && operands[0] === 'do') {
+    const tasks = from(1)
+      .join(' ')
+      .split(/, | \+ /);
+    inner.push(...tasks.map((task) => [program, ...task.split(' ')]));
+  }
   const started = program === 'find' ? args.findIndex((arg) => arg.startsWith('-exec')) : -1;
   if (started >= 0) inner.push(args.slice(started + 1));
   if (program === 'git' && operands[1] === 'foreach') inner.push(from(2).flatMap((arg) => arg.split(' ')));

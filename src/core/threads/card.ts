@@ -3,6 +3,7 @@ import { shorten } from '../text/words';
 import { fits, REPLY_CUES } from './cues';
 import type { Handover } from './model';
 import { openSteps } from './plans';
+import { titleOf } from './requests';
 import { tellingIn } from './subjects';
 import type { Round, TouchedFile, Work } from './work';
 
@@ -57,7 +58,7 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
   const subject = subjectFor(handover.replacedGoal ?? goal, inOrder, rounds);
   return {
     id,
-    goal: shorten(goal ?? requests.at(-1)?.text ?? '', 300),
+    goal: shorten(titleOf(goal ?? requests.at(-1)?.text ?? ''), 300),
     by,
     at,
     began: rounds[0]?.at ?? at,

@@ -94,7 +94,7 @@ export function piecesOf(markdown: string): Piece[] {
     const continues = open;
     open = false;
     if (line.startsWith('\0')) pieces.push({ text, shape: 'code', under });
-    else if (!/[\p{L}\p{N}]/u.test(text)) {
+    else if (!/[\p{L}\p{N}]/u.test(text) || text.includes('─────')) {
       // The row above a table's rule holds only the columns' names.
       if (/^\s*\|[-: |]+$/.test(line) && last?.shape === 'item') pieces.pop();
     } else if (heading !== undefined) pieces.push({ text: (under = text), shape: 'heading' });

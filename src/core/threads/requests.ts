@@ -11,6 +11,11 @@ const LENGTH = { head: 800, tail: 200, proposal: 360, directions: 300 };
 /** How Claude Code begins a session with a plan that the user has approved. Its title says what is wanted. */
 const APPROVED_PLAN = /^Implement the following plan:\s+#+ (?:Plan: )?(.*)/;
 
+/** A request as a thread is named by it. A list has room for its first words only, so a plan's title leads. */
+export function titleOf(request: string): string {
+  return request.replace(/^Implement the plan "(.*?)"\.(?: (?:Context )?|$)/, 'Plan: $1. ').trimEnd();
+}
+
 /** What is kept of a request. `asked` is the question that it answers, where a tool put that. */
 export function describeRequest(
   text: string,
