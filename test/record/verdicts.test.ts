@@ -314,3 +314,18 @@ describe('what a command line did to the code', () => {
     });
   }
 });
+
+describe('tests that pass before a linter fails', () => {
+  const logged = 'error: Database connection failed\n 12 pass\n 0 fail';
+
+  it("have none of the linter's count", () => {
+    const tally = (output) => outcome('npm test && npm run lint', output, 1).runs[0].tally;
+    assert.equal(tally(`${logged}\n${BIOME_RED}`), '12 passed');
+    assert.equal(tally(`${GO}\ncart.go:3:1: x is unused (unused)\n7 issues:`), undefined);
+  });
+
+  it('give it none of what they logged as its reason', () => {
+    const [, { passed, errors }] = outcome('npm test && npm run lint', `${logged}\n${TSC_RED}`, 1).runs;
+    assert.deepEqual([passed, errors], [false, [TSC_RED]]);
+  });
+});

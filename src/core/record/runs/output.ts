@@ -168,7 +168,10 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
   const isRed = isRedTests || hasErrors || isNamed || has(RED_TASK);
   const isSourceless = has(/^> Task \S*:test NO-SOURCE/) && !has(/^> Task \S*[tT]est(?! NO-SOURCE)\b/);
   const isNone = (has(NO_TESTS) || isSourceless) && !passed && !has(GREEN_PACKAGE) && !isRed;
-  const tally = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(', ') || undefined;
+  // Beside tests that passed, what is counted as failed is a linter's or a compiler's.
+  const hasPassed = isGreen && !isRedTests;
+  const tally =
+    [!hasPassed && failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(', ') || undefined;
   const isSummary = (line: string) => [TALLY_LINE, GREEN_TESTS, GREEN_PACKAGE].some((pattern) => pattern.test(line));
   const isLinted = has(LINTED) && !isRed;
   const signs = {
@@ -192,10 +195,24 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
       errors: [],
     };
   const failing = isRedTests || (isNamed && !hasErrors) ? withoutShortForms(named) : [];
-  const cause = isRedTests ? undefined : causeAmong(printed);
-  const errors = unique([...(cause ? [cause] : []), ...errorsAmong(lines)]);
+  const start = hasPassed ? afterTests(lines) : 0;
+  const cause = isRedTests ? undefined : causeAmong(printed.slice(start));
+  const errors = unique([...(cause ? [cause] : []), ...errorsAmong(lines.slice(start))]);
   const isExplained = errors.length > 0 || (isRedTests && (failing.length > 0 || tally !== undefined));
-  return { ...signs, passed: false, failing, errors: isExplained ? errors : lastWords(upToFailure(lines)) };
+  return {
+    ...signs,
+    passed: false,
+    failing,
+    errors: isExplained ? errors : lastWords(upToFailure(lines.slice(start))),
+  };
+}
+
+/** Where a failure begins that follows tests which passed, or else 0. They may have logged errors on purpose. */
+function afterTests(lines: readonly string[]): number {
+  const isGreen = (line: string) =>
+    GREEN_PACKAGE.test(line) || (TALLY_LINE.test(line) && total([line], COUNTS.passed) !== undefined);
+  const start = lines.findLastIndex(isGreen) + 1;
+  return lines.slice(start).some((line) => RED_CODE.test(line)) ? start : 0;
 }
 
 /** Vitest names a test in its list, and again with its file. */
