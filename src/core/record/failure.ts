@@ -1,6 +1,7 @@
 import { programName } from '../shell/programs';
 import { isLook, type Step, stepsOf } from '../shell/steps';
 import type { Ran } from './observed';
+import { withoutLogged } from './runs/logged';
 import { KILLED, readOutput } from './runs/output';
 import { causeAmong, IN_SOURCE, LABELLED, linesOf, mayExplain } from './runs/reasons';
 
@@ -42,10 +43,12 @@ export function errorLines({ command, output, exitCode }: Ran): readonly string[
     ];
   const run = readOutput(output, exitCode || undefined);
   if (run.isStopped) return [];
-  const labelled = run.passed ? [] : lines.filter((line) => LABELLED.test(line));
+  const own = run.tests === 'red' ? withoutLogged(printed) : printed;
+  const ownLines = new Set(own.map((line) => line.trim()));
+  const labelled = run.passed ? [] : lines.filter((line) => LABELLED.test(line) && ownLines.has(line));
   const isCounted = run.tally !== undefined || run.failing.length > 0;
   const found = run.errors.filter((line) => lines.includes(line) && (isCounted || IN_SOURCE.test(line)));
-  const cause = run.passed ? undefined : causeAmong(printed);
+  const cause = run.passed ? undefined : causeAmong(own);
   const reasons = [
     ...complaints,
     ...(cause ? [cause] : []),

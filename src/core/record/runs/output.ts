@@ -1,5 +1,6 @@
 import { flatten } from '../../text/words';
 import type { Run } from '../model';
+import { withoutLogged } from './logged';
 import { causeAmong, errorsAmong, lastWords, linesOf } from './reasons';
 
 /** What a runner printed. A pipe to `tail` hides the exit status, so the output has to tell. */
@@ -197,7 +198,10 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
   const failing = isRedTests || (isNamed && !hasErrors) ? withoutShortForms(named) : [];
   const start = hasPassed ? afterTests(lines) : 0;
   const cause = isRedTests ? undefined : causeAmong(printed.slice(start));
-  const errors = unique([...(cause ? [cause] : []), ...errorsAmong(lines.slice(start))]);
+  const errors = unique([
+    ...(cause ? [cause] : []),
+    ...errorsAmong(isRedTests ? withoutLogged(lines) : lines.slice(start)),
+  ]);
   const isExplained = errors.length > 0 || (isRedTests && (failing.length > 0 || tally !== undefined));
   return {
     ...signs,
@@ -215,9 +219,9 @@ function afterTests(lines: readonly string[]): number {
   return lines.slice(start).some((line) => RED_CODE.test(line)) ? start : 0;
 }
 
-/** Vitest names a test in its list, and again with its file. */
+/** Vitest and Jest name a test in their list, and again with its file or suite. */
 function withoutShortForms(names: readonly string[]): string[] {
-  const ends = new Set(names.flatMap((name) => [...name.matchAll(/(?= > (.*))/gs)].map(([, end]) => end)));
+  const ends = new Set(names.flatMap((name) => [...name.matchAll(/(?= [>›] (.*))/gs)].map(([, end]) => end)));
   return names.filter((name) => !ends.has(name));
 }
 

@@ -1,0 +1,39 @@
+import { IN_SOURCE } from './reasons';
+
+/** The headings under which Jest, Mocha, Vitest, Node, pytest, Cargo, RSpec and Bun give what has failed. */
+const OPENS =
+  /^(?:● (?!Console$|Validation|Deprecation)\S|\d+ failing$|⎯+ (?:Failed|Unhandled) |✖ failing tests:$|=+ (?:FAILURES|ERRORS) =+$|---- \S+ stdout ----$|Failures:$|# Unhandled error between tests$)/;
+/** Jest and Bun go on to the next file, and a task runner to the next package. */
+const CLOSES = /^(?:● Console$|console\.\w+$|(?:PASS|FAIL) \S+(?: \(.*\))?$|\S+\.[jt]sx?:$|Test (?:Suites:|Files) )/;
+/** Bun points at what was thrown with a caret, and then names the test or, between tests, draws a line. */
+const ENDS_THROWN = /^(?:\(fail\) |-{31}$)/;
+
+/**
+ * An output without what its tests merely logged. Tests that pass often print errors on purpose, and those are no
+ * reason for another's failure. It stays whole unless the runner sets its failures apart.
+ */
+export function withoutLogged(given: readonly string[]): readonly string[] {
+  const lines = withoutPassed(given);
+  const reported = new Set<number>();
+  let isOpen = false;
+  let thrown = 0;
+  for (const [index, line] of lines.map((each) => each.trim()).entries()) {
+    isOpen = OPENS.test(line) || (isOpen && !CLOSES.test(line));
+    if (isOpen) reported.add(index);
+    const isEnd = ENDS_THROWN.test(line);
+    if (isEnd) for (let at = thrown; at <= index; at++) reported.add(at);
+    if (isEnd || isOpen || line === '^' || line.startsWith('(pass) ')) thrown = index + 1;
+  }
+  return reported.size > 0 ? lines.filter((line, index) => reported.has(index) || IN_SOURCE.test(line.trim())) : lines;
+}
+
+/** With `-v`, Go names the test whose lines follow, and gives its result later. */
+function withoutPassed(lines: readonly string[]): readonly string[] {
+  const named = (result: RegExp) => new Set(lines.flatMap((line) => result.exec(line)?.[1] ?? []));
+  const [passed, failed] = [named(/^ *--- (?:PASS|SKIP): (\S+)/), named(/^ *--- FAIL: (\S+)/)];
+  let test = '';
+  return lines.filter((line) => {
+    test = /^=== (?:RUN|NAME|CONT) +(\S+)/.exec(line)?.[1] ?? (/^ *--- [A-Z]+: /.test(line) ? '' : test);
+    return !passed.has(test) || failed.has(test);
+  });
+}
