@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { judgeHealth } from '../../src/core/freshness/health';
 import { countTokens } from '../../src/core/text/tokens';
+import { dayOf } from '../../src/core/text/words';
 import { toolSchema } from '../../src/operations/input';
 import { OPERATION_GROUPS } from '../../src/operations/registry';
 import { linesOf, project, session, texts } from '../support/projects';
@@ -33,6 +34,19 @@ describe('the brief', () => {
       'Event: The forge finished',
     ]);
     assert.match(await sandbox.show('brief'), /Overnight\n- Nothing new\./);
+  });
+
+  it('says how far back a first one goes', async () => {
+    const sandbox = project();
+    await session(sandbox, ['event Old news']);
+    sandbox.advance(9 * DAY);
+    const { from, now, overnight } = await sandbox.call('brief', { peek: true });
+    assert.ok(texts(overnight).includes('Event: Old news'));
+    assert.equal(Math.floor((Date.parse(now) - Date.parse(from)) / 60_000 / DAY), 9);
+    const day = dayOf(new Date(from));
+    assert.match(await sandbox.show('brief'), new RegExp(`, going back to ${day}\\.`));
+    assert.match(sandbox.read(BRIEF), new RegExp(`covers the time since ${day}\\.`));
+    assert.match(await sandbox.show('brief'), /, last read /);
   });
 
   it('has the commits and sessions of other worktrees, and the sessions after their removal', async () => {

@@ -20,6 +20,8 @@ export interface News {
   readonly activity: Activity;
   /** When the brief was last read; undefined if never. */
   readonly since: string | undefined;
+  /** Where this news begins. */
+  readonly from: string;
   /** Where its reader is once this has been read. */
   readonly bookmark: Bookmark;
 }
@@ -61,6 +63,7 @@ export async function newsOf(project: Project, bytes: number, updated: string | 
       partial: journals.some(({ cut }) => cut),
     },
     since,
+    from: time.toISOString(),
     bookmark: {
       read: now.toISOString(),
       heads,

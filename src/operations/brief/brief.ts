@@ -61,7 +61,7 @@ async function build(
 ): Promise<{ built: Brief; bookmark: Bookmark; first: Priorities }> {
   const [files, metrics] = await Promise.all([fileStatuses(project), readMetrics(project, live)]);
   const updated = files.find(({ path }) => path === project.file)?.updated ?? undefined;
-  const { activity, since, bookmark } = await newsOf(project, bytes, updated);
+  const { activity, since, from, bookmark } = await newsOf(project, bytes, updated);
   const crew = crewFiles(project).flatMap((path) => tryLoadDocument(project, path).loaded ?? []);
   const queueName = listFolder(project.root).find((name) => /^task[_-]queue\.md$/i.test(name));
   const queue = queueName === undefined ? {} : tryLoadDocument(project, queueName);
@@ -93,7 +93,7 @@ async function build(
   for (const part of Object.keys(BRIEF_PARTS) as BriefPart[])
     parts[part] = parts[part].map((entry) => ({ ...entry, text: redact(entry.text) }));
   const head = { root: project.root, project: basename(project.root), now: now.toISOString(), since: since ?? null };
-  return { built: { ...head, health: health.score, path: null, ...parts }, bookmark, first };
+  return { built: { ...head, from, health: health.score, path: null, ...parts }, bookmark, first };
 }
 
 function healthEntry({ score, losses }: Health): Entry {
@@ -138,15 +138,14 @@ function briefFile(project: Project, built: Brief, path: string): string {
     ...partLines(built, name, format).map((line) => `- ${line}`),
     '',
   ];
-  const span =
-    built.since === null ? '' : ` It covers the time since you last read it, on ${dayOf(new Date(built.since))}.`;
+  const span = `${built.since === null ? '' : 'you last read it, on '}${dayOf(new Date(built.from))}`;
   return writeHandshake({
     type: 'captain',
     title: `Captain's brief: ${toInline(built.project)}`,
     updated: new Date(built.now),
     fields: { generated: true },
     sections: {
-      identity: [`Handshake rebuilds this file, so edits to it are lost.${span}`],
+      identity: [`Handshake rebuilds this file, so edits to it are lost. It covers the time since ${span}.`],
       state: [...part('status'), ...part('alerts')],
       tools: [
         '- `handshake brief` builds it now, and counts it as read. It also shows the threads, which this file leaves out.',

@@ -1,5 +1,5 @@
 import type { Entry } from '../../core/brief/agenda';
-import { ago } from '../../core/text/words';
+import { ago, dayOf } from '../../core/text/words';
 import { onDisk } from '../../io/private';
 import { type Format, paragraphs, titledList } from '../format';
 
@@ -13,9 +13,12 @@ export const BRIEF_PARTS = {
 export type BriefPart = keyof typeof BRIEF_PARTS;
 
 export function renderBrief(brief: Brief, format: Format): string {
-  const read = brief.since === null ? '' : `, last read ${ago(Date.parse(brief.now) - Date.parse(brief.since))}`;
+  const span =
+    brief.since === null
+      ? `going back to ${dayOf(new Date(brief.from))}`
+      : `last read ${ago(Date.parse(brief.now) - Date.parse(brief.since))}`;
   return paragraphs(
-    `Captain's brief for ${format.text(brief.project)}${read}.`,
+    `Captain's brief for ${format.text(brief.project)}, ${span}.`,
     ...(Object.keys(BRIEF_PARTS) as BriefPart[]).map((part) =>
       titledList(format, BRIEF_PARTS[part].title, partLines(brief, part, format)),
     ),
@@ -41,6 +44,8 @@ export interface Brief extends Readonly<Record<BriefPart, readonly Entry[]>> {
   readonly now: string;
   /** When it was last read. */
   readonly since: string | null;
+  /** Where Overnight begins: then, or for a first brief some days back. */
+  readonly from: string;
   readonly health: number;
   /** The file that holds it; null in a preview, or when it could not be written. */
   readonly path: string | null;
