@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { errorLines, SHELL_SAYS } from '../../../src/core/record/failure';
+import { withoutLogged } from '../../../src/core/record/runs/logged';
 import { outcomeOf } from '../../../src/core/record/runs/outcome';
 import { withRun } from '../../../src/core/record/runs/standing';
 
@@ -30,6 +31,10 @@ export const failing = ofRuns((run) => run.failing.join(', '));
 /** Whether a line is picked as the reason from the middle of a failed run's output. */
 export const reason = (line) => errors(`ERROR in a log\n${line}\none\ntwo\nFAIL`) === line.replace(/ +/g, ' ');
 export const errors = (text) => outcome(`make test ⇒ ${text} ⇒ 1`).runs[0].errors.join(' / ');
+export const reported = (text) =>
+  withoutLogged(text.split('\n'))
+    .flatMap((line) => /^Error: (.*)/.exec(line)?.[1] ?? [])
+    .join(', ');
 
 export const changes = (text) => outcome(text).changes;
 export const stash = (text) => outcome(text).stash;
