@@ -52,6 +52,30 @@ describe('the reason for a red test run', () => {
     assert.deepEqual(readOutput(`${REASON}\n1 failed, 2 passed`, 1).errors, [REASON]);
   });
 
+  it("is the failed test's own panic under Cargo's --nocapture", () => {
+    const panic = (test, reason) => `thread '${test}' (7) panicked at src/lib.rs:4:26:\n${reason}\nstack backtrace:`;
+    const reason = 'assertion `left == right` failed: fare is off';
+    const output = [
+      `running 3 tests\nerror: card declined\n\n${panic('fare::rounds', reason)}`,
+      `   4: core::ops::test fare::rounds ... functionFAILED::\n\n${panic('fare::refuses', 'card declined')}`,
+      'test fare::refuses - should panic ... ok\n\nfailures:\n\nfailures:\n    fare::rounds\n',
+      'test result: FAILED. 2 passed; 1 failed; 0 ignored\n\nerror: test failed, to rerun pass `--lib`',
+    ].join('\n');
+    const { failing, errors } = readOutput(output, 101);
+    assert.deepEqual([failing, errors], [['fare::rounds'], [reason]]);
+    assert.deepEqual(errorLines({ command: 'cargo test', output, exitCode: 101 }), [reason, 'fare::rounds']);
+  });
+
+  it("names no suite of Node's runner, unless it has failed by itself", () => {
+    const failing = (output) => readOutput(`${output}\n# pass 1\n# fail 1`, 1).failing;
+    assert.deepEqual(failing('▶ fares\n  ✖ rounds (0.9ms)\n✖ fares (2.8ms)'), ['rounds']);
+    assert.deepEqual(failing('▶ fares\n  ✔ rounds (0.9ms)\n✖ fares (2.8ms)'), ['fares']);
+    const row = (name, type, error) =>
+      `not ok 1 - ${name}\n---\nduration_ms: 1\nlocation: 'a.js:2:1'\nfailureType: '${type}'\nerror: '${error}'\n...\n1..1`;
+    const tap = `${row('rounds', 'testCodeFailure', '1 == 2')}\n${row('fares', 'subtestsFailed', '1 subtest failed')}`;
+    assert.deepEqual([failing(tap), readOutput(tap, 1).errors], [['rounds'], ["error: '1 == 2'"]]);
+  });
+
   it('names a test once that Jest lists and then explains', () => {
     const output = '    ✕ rounds (4 ms)\n  ● fares › rounds\nTests: 1 failed, 1 total';
     assert.deepEqual(readOutput(output, 1).failing, ['fares › rounds']);

@@ -1,3 +1,4 @@
+import { matchesIn } from '../../text/matches';
 import { IN_SOURCE } from './reasons';
 
 /** The headings under which Jest, Mocha, Vitest, Node, pytest, Cargo, RSpec and Bun give what has failed. */
@@ -13,7 +14,7 @@ const ENDS_THROWN = /^(?:\(fail\) |-{31}$)/;
  * reason for another's failure. It stays whole unless the runner sets its failures apart.
  */
 export function withoutLogged(given: readonly string[]): readonly string[] {
-  const lines = withoutPassed(given);
+  const lines = panicsOfFailed(given) ?? withoutPassed(given);
   const reported = new Set<number>();
   let isOpen = false;
   let thrown = 0;
@@ -36,4 +37,24 @@ function withoutPassed(lines: readonly string[]): readonly string[] {
     test = /^=== (?:RUN|NAME|CONT) +(\S+)/.exec(line)?.[1] ?? (/^ *--- [A-Z]+: /.test(line) ? '' : test);
     return !passed.has(test) || failed.has(test);
   });
+}
+
+/** Cargo lists the failed tests at its end. With `--nocapture` its other lines about them are broken up by what they print. */
+export function listedByCargo(lines: readonly string[]): string[] {
+  const lists = matchesIn(lines.map((line) => line.trim()).join('\n'), /^failures:\n((?:[\w:]+\n)+)test result: /gm);
+  return lists.flatMap(([, names = '']) => names.split('\n').filter((name) => name !== '' && name !== 'failures:'));
+}
+
+/** With `--nocapture` nothing is set apart, but a panic names its test. One that was expected to panic has passed. */
+function panicsOfFailed(lines: readonly string[]): string[] | undefined {
+  const failed = listedByCargo(lines);
+  if (failed.length === 0 || lines.some((line) => OPENS.test(line.trim()))) return undefined;
+  let isOwn = false;
+  const own = lines.filter((line) => {
+    const test = /^thread '(.*?)'.* panicked at /.exec(line)?.[1];
+    isOwn =
+      test === undefined ? isOwn && !/^(?:test |note: |stack backtrace:|FAILED$)/.test(line) : failed.includes(test);
+    return isOwn;
+  });
+  return own.length > 0 ? own : undefined;
 }

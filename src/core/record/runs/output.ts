@@ -1,6 +1,6 @@
 import { flatten } from '../../text/words';
 import type { Run } from '../model';
-import { withoutLogged } from './logged';
+import { listedByCargo, withoutLogged } from './logged';
 import { causeAmong, errorsAmong, lastWords, linesOf } from './reasons';
 
 /** What a runner printed. A pipe to `tail` hides the exit status, so the output has to tell. */
@@ -147,7 +147,7 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
   const ofTests = counts.filter((line) => OF_TESTS.test(line));
   const ofCases = counts.filter((line) => !/^Test (?:Files|Suites)/.test(line));
   const [failed, passed] = [total(ofCases, COUNTS.failed), total(ofCases, COUNTS.passed)];
-  const named = unique([...lines.flatMap(failedTest), ...mochaFailures(lines)]);
+  const named = unique([...lines.flatMap(failedTest), ...mochaFailures(lines), ...listedByCargo(lines)]);
   const isFinal =
     has(GREEN_TESTS) ||
     (Boolean(passed) && !has(GREEN_PACKAGE)) ||
@@ -195,7 +195,7 @@ export function readOutput(output: string, exitCode: number | undefined): CheckO
       failing: [],
       errors: [],
     };
-  const failing = isRedTests || (isNamed && !hasErrors) ? withoutShortForms(named) : [];
+  const failing = isRedTests || (isNamed && !hasErrors) ? withoutSuites(withoutShortForms(named), lines) : [];
   const start = hasPassed ? afterTests(lines) : 0;
   const cause = isRedTests ? undefined : causeAmong(printed.slice(start));
   const errors = unique([
@@ -223,6 +223,20 @@ function afterTests(lines: readonly string[]): number {
 function withoutShortForms(names: readonly string[]): string[] {
   const ends = new Set(names.flatMap((name) => [...name.matchAll(/(?= [>›] (.*))/gs)].map(([, end]) => end)));
   return names.filter((name) => !ends.has(name));
+}
+
+/** Node's own runner names each suite around a failed test as failed too. */
+function withoutSuites(names: string[], lines: readonly string[]): string[] {
+  const suites = new Set(
+    lines.flatMap((line, index) => {
+      if (line.startsWith('▶ ')) return line.slice(2);
+      return line.startsWith('not ok ') && lines.slice(index, index + 6).includes("failureType: 'subtestsFailed'")
+        ? failedTest(line)
+        : [];
+    }),
+  );
+  const tests = names.filter((name) => !suites.has(name));
+  return tests.length > 0 ? tests : names;
 }
 
 /** What follows the last sign of a failure may be the next command's. */

@@ -5,7 +5,7 @@ const NO_REASON =
   /\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status)\b|(?:task|subcommand) failed\.?$|\] Error \d+$|^npm \S+(?: (?:code|path|errno|syscall|A complete log)\b|$)|^husky - .*failed|(?:skip|bypass).*--no-verify/i;
 /** It is printed whatever the cause was. */
 const VERDICT =
-  /^(?:BUILD FAILED|FAILURE: Build|Traceback \(most|error: (?:failed to push some refs|could not compile)|collect2: )/i;
+  /^(?:BUILD FAILED|FAILURE: Build|Traceback \(most|error: (?:failed to push some refs|could not compile|test failed, to rerun|'\d+ subtests? failed')|collect2: )/i;
 /** A line of a stack. */
 const CALLER = /^(?:at \S|from \S+:\d|File ".*", line \d|#\d+ |\S+\.py:\d+: in )/;
 /** Headings, quoted code, and what clients and script runners put around an output. */
