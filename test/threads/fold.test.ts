@@ -5,6 +5,8 @@ import { after, edited, ENDED, GREEN, ran, RED, replied, said } from './support'
 const GOAL = 'Round every fare to whole cents before it is stored';
 const steps = ({ plan }) => plan.steps.map(({ state, text }) => `${state} ${text}`);
 
+const LIST = '\n\n1. Parse the fares\n2. Store them';
+
 describe('the handover', () => {
   it('gives a yes with the proposal that it answered, and a number with its item', () => {
     const asked = replied('Fares are floats. Shall I store them as integers?');
@@ -264,7 +266,6 @@ describe('the handover', () => {
 });
 
 describe('what is left to do', () => {
-  const LIST = '\n\n1. Parse the fares\n2. Store them';
   const stepsAfter = (...acts) => openSteps(after([[said(GOAL), ...acts]])).map(({ text }) => text);
   const left = [edited('fare.go'), replied(`Remaining work:${LIST}`)];
 
@@ -332,17 +333,40 @@ describe("a handover's wording", () => {
     assert.equal(text.match(/lint passes before you stop/g).length, 1);
   });
 
+  it('marks each gap in a long request, so that no two parts read as one sentence', () => {
+    const filling = 'The tariff has many zones and as many exceptions, '.repeat(6);
+    const request = `Rework the fares. ${filling}too. Never touch the server. ${filling}${filling}by day and by night`;
+    const turn = (text) => [said(text), replied('Started.'), ENDED];
+    const { text } = after([[...turn(GOAL), ...turn(request), said('Add the night tariff too')]]);
+    assert.match(text, /… Never touch the server\. … \w[^…]* by night"/);
+  });
+
+  it('keeps the one line of code that a sentence leads to, and ends no line with a colon', () => {
+    const lead = 'The rows are missing because the database of this checkout has never been migrated, so run';
+    const told = (code) => after([[said(GOAL), replied(`${lead}:\n\n\`\`\`sh\n${code}\n\`\`\``), ENDED]]).text;
+    assert.match(told('npm run migrate'), /so run: `npm run migrate`$/m);
+    assert.match(told('rm -r build\nnpm run migrate'), /so run …\n- rm -r build ⏎ npm run migrate$/m);
+  });
+
+  it('says where a plan is that was put up for approval', () => {
+    const written = { kind: 'planned', text: `# Plan: Cents${LIST}`, file: '/home/.claude/plans/calm-otter.md' };
+    const told = (text) => after([[said(GOAL), written, { kind: 'planned', text }]]).text;
+    assert.match(told(written.text), /Written plan "Cents" in `~\/\.claude\/plans\/calm-otter\.md`/);
+    assert.match(told(`# Euros${LIST}`), /Written plan "Euros";/);
+  });
+
   it('leaves out lead-ins, and nods in the middle of the work', () => {
     const { text } = after([
       [
         said('Round every fare to whole cents'),
         replied('Good, `cents` is already imported.'),
+        replied('Now I see the full picture.'),
         replied("Here's an overview of the result:\n\n- Fares are rounded half up in `fare.js`."),
         ENDED,
       ],
     ]);
     assert.match(text, /^- Fares are rounded half up/m);
-    assert.doesNotMatch(text, /already imported|overview/);
+    assert.doesNotMatch(text, /already imported|picture|overview/);
   });
 
   it("takes no answer to the assistant's question for the goal", () => {

@@ -19,7 +19,11 @@ export const RED = '--- FAIL: TestRounds (0.00s)\n    fare_test.go:9: got 1.005\
 export const GREEN = 'ok  \tshop/fares\t0.01s';
 
 const HERE = { worktree: '/shop', branch: 'main' };
-const AROUND = { ...HERE, home: '/home', place: (path) => ({ ...HERE, path: path.replace(/^\/shop\/?/, '') }) };
+const AROUND = {
+  ...HERE,
+  home: '/home',
+  place: (path) => (path.startsWith('/home/') ? undefined : { ...HERE, path: path.replace(/^\/shop\/?/, '') }),
+};
 
 /** A session whose transcript shows these things, as the record gives it back. */
 export function sessionOf(observed, index = 0) {

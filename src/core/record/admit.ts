@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { shortHash } from '../text/hash';
 import { flatten, shorten } from '../text/words';
 import { type Command, type Deed, KEPT, type StoredAct, type Where } from './acts';
@@ -94,7 +94,9 @@ function deedsOf(observed: Observed, cwd: string, exchange: Exchange, around: Su
     case 'read':
       return placed([observed.file]).map(({ path }) => ({ kind: 'read', file: path }));
     case 'planned': {
-      const file = observed.file && (placed([observed.file])[0]?.path ?? line(observed.file));
+      // A handover may be committed, and the path of a home folder names its user.
+      const outside = (path: string) => line(path.replace(`${around.home}${sep}`, `~${sep}`));
+      const file = observed.file && (placed([observed.file])[0]?.path ?? outside(observed.file));
       return [{ kind: 'planned', text: text(observed.text), file }];
     }
     case 'listed': {

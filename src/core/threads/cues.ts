@@ -71,9 +71,10 @@ export const REPLY_CUES = {
     example: 'Let me first check the config.',
     counter: 'Let me add the missing import.',
   },
-  /** Finds things as it expected them, in the middle of the work. */
+  /** Finds things as it expected them, or says that it has understood and not what, in the middle of the work. */
   nods: {
-    pattern: /^(?:good|ok(?:ay)?), /i,
+    pattern:
+      /^(?:good|ok(?:ay)?), |^(?:now )?I (?:now )?(?:see|understand|have)(?: [a-z]+){1,3} (?:picture|context|understanding|issue|problem|pattern|I need)(?: now)?[.!]$/i,
     example: 'Good, `paths` is already imported.',
     counter: 'Good news: the build is fixed.',
   },

@@ -107,8 +107,12 @@ function fold(work: Work, round: Round, act: Exclude<Act, Command>, isRecent: bo
     case 'read':
       round.read = [...new Set([act.file, ...(round.read ?? [])])].slice(0, 4);
       return;
-    case 'planned':
-      return setPlan(work, { source: 'plan', file: act.file, ...readPlan(act.text) });
+    case 'planned': {
+      // Claude Code writes a plan to a file, and then puts its text alone up for approval.
+      const plan = readPlan(act.text);
+      const written = work.plan?.title === plan?.title ? work.plan?.file : undefined;
+      return setPlan(work, { source: 'plan', file: act.file ?? written, ...plan });
+    }
     case 'listed':
       return list(work, round, act);
     case 'refused':

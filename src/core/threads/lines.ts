@@ -60,7 +60,7 @@ export function linesOf(handover: Handover, thread: Thread, now: Date): Line[] {
       line(
         'said',
         request.weight,
-        `${quote(request, LENGTH.earlier)}${dated(request.at, handover)}${outcome ? ` → ${toInline(outcome.replace(/:$/, ' …'))}` : ''}`,
+        `${quote(request, LENGTH.earlier)}${dated(request.at, handover)}${outcome ? ` → ${standing(outcome)}` : ''}`,
       ),
     ),
     ...told.map((remark) => remarkLine(remark, handover)),
@@ -103,9 +103,14 @@ function remarkLine({ text, kind, age, at, weight }: Remark, handover: Handover)
   return {
     heading,
     weight,
-    text: `- ${toInline(text)}${heading === 'lasting' ? dated(at, handover) : ''}`,
+    text: `- ${standing(text)}${heading === 'lasting' ? dated(at, handover) : ''}`,
     isClaim: !fits(REPLY_CUES.removal, text),
   };
+}
+
+/** What a colon led to may be left out, and the next line would then pass for it. */
+function standing(passage: string): string {
+  return toInline(passage.replace(/:$/, ' …'));
 }
 
 function quote(
@@ -117,7 +122,9 @@ function quote(
   const start = shorten(text, length - end.length);
   const isQuoted = (sentence: string) => start.includes(sentence.slice(0, 40)) || end.includes(sentence.slice(-25));
   const between = directions?.split(' … ').filter((sentence) => !isQuoted(sentence)) ?? [];
-  const quoted = toQuoted([start, ...between, end].join(' ').trim());
+  // Two parts that stood apart must not read as one sentence.
+  const parts = [...between, end].filter(Boolean);
+  const quoted = toQuoted(parts.reduce((all, part) => `${all}${all.endsWith('…') ? '' : ' …'} ${part}`, start));
   return answers ? `${quoted}, in answer to the assistant's: ${toQuoted(answers)}` : quoted;
 }
 

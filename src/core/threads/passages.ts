@@ -1,4 +1,5 @@
 import { sentencesOf } from '../language/sentences';
+import { toCodeSpan } from '../text/inline';
 import { flatten, shorten } from '../text/words';
 import { fits, REMARK_CUES, REPLY_CUES } from './cues';
 import type { Remark } from './model';
@@ -30,6 +31,9 @@ export interface Piece {
 /** "2. Cache it", "#2 | Cache it", "Option B: Cache it" and "Bug 2 — The cache". */
 export const LABELLED = /^\W{0,3}(?:([A-Za-z]+) #?)?(\d\d?|[A-D])(?:[.:)]| [|(—–-]|$) ?(?!\d)/;
 
+/** Between the lines of a code block. Without it, two commands would read as one with more arguments. */
+const LINE_BREAK = '⏎';
+
 const LENGTH = { passage: 360, code: 160, label: 70 };
 
 /** A reply as passages. A heading or lead-in goes in front of the first passage under it. */
@@ -55,7 +59,10 @@ export function passagesOf(reply: string): Passage[] {
     const isLed = labels.length > 0;
     labels = [];
     if (shape === 'code') {
-      passages.push({ text: lead + shorten(text, LENGTH.code), kind: lead ? kindOf(lead, 'other') : 'aside' });
+      const last = passages.at(-1);
+      if (!lead && last?.text.endsWith(':') && text.length <= LENGTH.code && !text.includes(LINE_BREAK))
+        passages[passages.length - 1] = { ...last, text: `${last.text} ${toCodeSpan(text)}` };
+      else passages.push({ text: lead + shorten(text, LENGTH.code), kind: lead ? kindOf(lead, 'other') : 'aside' });
       continue;
     }
     const inherited = shape === 'item' ? kindOf(under, 'other') : 'other';
@@ -83,7 +90,7 @@ export function piecesOf(markdown: string): Piece[] {
   let open = false;
   const prose = markdown.replace(
     /^\s*(`{3,}|~{3,}).*\n([^]*?)(?:^\s*\1\s*$|(?![^]))/gm,
-    (_, __, code: string) => `\0${flatten(code)}`,
+    (_, __, code: string) => `\0${code.trim().replace(/\s*[\r\n]\s*/g, ` ${LINE_BREAK} `)}`,
   );
   for (const line of prose.split(/\r\n?|\n/)) {
     const [, indent = '', marker, rest] =

@@ -31,7 +31,7 @@ export function readPlan(markdown: string): WrittenPlan | undefined {
     numbered,
   ].find((list) => list.length > 1);
   const title = pieces.find(({ shape, text }) => shape === 'heading' && !NUMBERED.test(text))?.text;
-  return chosen && { title: title && shorten(title, 100), steps: stepsOf(chosen) };
+  return chosen && { title: title && shorten(title.replace(/^Plan: /, ''), 100), steps: stepsOf(chosen) };
 }
 
 /** Whether a request is a plan to carry out, and not a list of observations or a pasted log. */

@@ -25,7 +25,7 @@ import {
 import { catchUp } from '../record/catch-up';
 
 /** Gives each turn its thread, which the log then keeps, and each thread its card. */
-export const THREADS: View = { name: 'threads', version: 6, open: (store) => new Shelf(store) };
+export const THREADS: View = { name: 'threads', version: 7, open: (store) => new Shelf(store) };
 
 /** Brings the record and the threads up to date, within `budget` milliseconds each. Read threads from the project that it gives. */
 export async function withThreads(project: Project, budget = Infinity, except?: string): Promise<Project> {
