@@ -33,6 +33,25 @@ describe('what remarks add up to', () => {
     assert.equal(why({ text: 'Reload the files and continue' }), 'follow-up');
   });
 
+  it('has no request for a commit, also through a wrapper, and no word that a review has come', () => {
+    const why = (text, act) =>
+      remarksIn(
+        {
+          turns: [
+            { at: '1', who: 'user', acts: [{ kind: 'edited' }] },
+            { at: '2', who: 'user', request: { text }, acts: [act] },
+          ],
+        },
+        's',
+      )[0]?.why;
+    assert.equal(why('commit the recent tariff changes', { kind: 'edited' }), 'follow-up');
+    assert.equal(
+      why('commit the recent tariff changes', { kind: 'ran', command: 'rtk git commit', commits: true }),
+      undefined,
+    );
+    assert.equal(why('respond to the review comments', { kind: 'edited' }), undefined);
+  });
+
   it("has no pick from a list in the assistant's reply", () => {
     const why = (reply) => {
       const asking = { at: '1', who: 'user', acts: [{ kind: 'replied', text: reply }] };

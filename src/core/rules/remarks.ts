@@ -45,7 +45,7 @@ export interface Remark extends Meaning {
 
 /** Terms that only move the work on, or hand it in. To repeat them asks for nothing that should last. */
 const ROUTINE =
-  'ahead|amend|apply|better|branch|carry|commit|continue|create|current|draft|edit|everything|fine|fix|force|git|gh|github|hub|ignore|idea|implement|implementation|instead|issue|main|merge|open|opinion|plan|pr|proceed|push|rebase|rest|retry|task|work|write|back|great|leave|left|make|nice|perfect|phase|pick|sense|start|step|yeap'
+  'ahead|amend|apply|better|branch|carry|commit|continue|create|current|draft|edit|everything|fine|fix|force|git|gh|github|hub|ignore|idea|implement|implementation|instead|issue|main|merge|open|opinion|plan|pr|proceed|push|rebase|rest|retry|task|work|write|back|great|leave|left|make|nice|perfect|phase|pick|sense|start|step|yeap|review|comment|respond|address'
     .split('|')
     .map(stemOf);
 const PUBLISHING = ['push', 'merge'].map(stemOf);
@@ -202,6 +202,8 @@ function isWork({ kind }: Act): boolean {
 
 /** In any language, a few words that led only to git's commands ask for a commit. That is the user's to say each time. */
 function isChore({ acts }: Turn, { terms }: Meaning): boolean {
-  const isGit = acts.every((act) => act.kind !== 'edited' && (act.kind !== 'ran' || act.command.startsWith('git ')));
+  const isGit = acts.every(
+    (act) => act.kind !== 'edited' && (act.kind !== 'ran' || /^(?:\w+ )?git /.test(act.command)),
+  );
   return terms.length <= 4 && isGit && acts.some((act) => act.kind === 'ran' && act.commits);
 }
