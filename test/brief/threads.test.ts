@@ -32,6 +32,18 @@ describe('the threads in the brief', () => {
     assert.match(await part('today'), /^Answer the question of t-\w{6} "Round every fare/);
   });
 
+  it('tells two runs of one slash command apart by their commits', async () => {
+    for (const [id, subject] of [
+      ['a', 'Round fares'],
+      ['b', 'Add a night tariff'],
+    ]) {
+      const commit = ran(`git commit -am "${subject}"`, `[main 1234ab${id}] ${subject}`);
+      await driven(project, id).acts(said('/next-todo'), commit, ENDED);
+      project.advance(10);
+    }
+    assert.match(await part('status'), /^t-\w{6} "\/next-todo", with the commit "Round fares"/m);
+  });
+
   it('counts the proposals that wait, until they are answered', async () => {
     await driven(project, 'a').acts(said('Never edit the generated tariffs.'), replied('Understood.'), ENDED);
     assert.equal(await part('decisions'), '1 proposal; see `handshake review`');

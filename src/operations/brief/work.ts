@@ -3,7 +3,7 @@ import { ago, count, DAY, listSome, shorten } from '../../core/text/words';
 import type { Handover } from '../../core/threads/model';
 import { openSteps } from '../../core/threads/plans';
 import { isOpen, type Thread } from '../../core/threads/state';
-import { describeRed } from '../../core/threads/text';
+import { describeRed, madeBy } from '../../core/threads/text';
 import type { Project } from '../../io/project';
 import type { Context } from '../operation';
 import { candidates } from '../review/review';
@@ -65,8 +65,11 @@ function entries(...texts: (string | undefined | false)[]): Entry[] {
   return texts.flatMap((text) => (text ? [{ text }] : []));
 }
 
-function named({ id, goal }: Thread): string {
-  return `${id} "${shorten(goal, 100)}"`;
+function named(thread: Thread): string {
+  const { id, goal, subject } = thread;
+  return subject && madeBy(thread, 100)
+    ? `${id} "${shorten(goal, 60)}", with the commit "${subject}"`
+    : `${id} "${shorten(goal, 100)}"`;
 }
 
 function describeInHand({ id, goal, state, branchNow, by, at, ending }: Thread, now: number): string | undefined {
