@@ -11,6 +11,10 @@ const FARES = [
   'Fares are rounded half up, since the bank does so.',
 ];
 const ICON = ['Add a favicon to the documentation site', 'docs/icon.svg', 'The favicon is a blue square.'];
+const MANY_WORDS = Array.from(
+  { length: 60 },
+  (_, index) => `case${'abcdefgh'[index % 8]}${'ijklmnop'[index >> 3]}x`,
+).join(' ');
 
 describe('the moment at which a thread is told', () => {
   let project;
@@ -131,13 +135,43 @@ describe('the moment at which a thread is told', () => {
   });
 
   it('keeps a plan of its own, and a slash command that is run again, out of open work on the same things', async () => {
-    const steps = Array.from({ length: 60 }, (_, index) => `case${'abcdefgh'[index % 8]}${'ijklmnop'[index >> 3]}x`);
-    await (await work('a', [FARES[0], FARES[1], steps.join(' ')])).end();
-    const plan = await work('b', [`${FARES[0]} for refunds too. ${FARES[2]} ${steps.join(' ')}`, 'refund.js', 'Done.']);
+    await (await work('a', [FARES[0], FARES[1], MANY_WORDS])).end();
+    const plan = await work('b', [`${FARES[0]} for refunds too. ${FARES[2]} ${MANY_WORDS}`, 'refund.js', 'Done.']);
     assert.match(plan.told, /Earlier work on this/);
     await plan.end();
     for (const id of ['c', 'd']) await (await work(id, ['/weekly-ledger-audit', `${id}.js`, 'Audited.'])).end();
     assert.equal((await threads()).length, 4);
+  });
+
+  const PLAN = `# Plan: Night tariff\n\n1. Add the tariff to the table\n2. Charge it after ten\n\n${MANY_WORDS}`;
+  async function plan(session, request) {
+    await session.prompt(request);
+    await session.acts({ kind: 'planned', text: PLAN }, { kind: 'refused', what: 'plan' });
+    await session.acts({ kind: 'ended', ending: 'interrupted' });
+    await session.end();
+  }
+  const carryOut = (text) => work('b', [`Implement the following plan:\n\n${text}`, 'night.js', 'It is charged.']);
+
+  for (const [text, count] of [
+    [PLAN, 1],
+    [PLAN.replace('table', 'brochure'), 2],
+  ] as const)
+    it(`gives ${count > 1 ? 'another plan of that title a thread of its own' : 'a plan that a fresh session carries out to the thread that wrote it'}`, async () => {
+      await plan(await work('a', ['/todos', 'TODO.md', 'The night tariff is next.']), 'yes, go ahead');
+      await carryOut(text);
+      const all = await threads();
+      assert.deepEqual([all.length, all[0].ending], [count, 'finished']);
+      assert.match(all[0].goal, /^Plan: Night tariff/);
+    });
+
+  it('parts a plan from the committed work before it', async () => {
+    const first = await work('a', FARES);
+    project.commit('Round fares');
+    await plan(first, 'Every stored fare should have a night tariff');
+    await carryOut(PLAN);
+    const [night, fares, ...others] = await threads();
+    assert.deepEqual([night.sessions, night.files, others], [['a', 'b'], ['night.js'], []]);
+    assert.deepEqual([fares.goal, fares.state], [FARES[0], 'committed']);
   });
 
   for (const [branch, threadCount] of [

@@ -1,6 +1,7 @@
 import { flatten } from '../text/words';
 import type { Card } from './card';
 import { fits, REQUEST_CUES } from './cues';
+import { isPastedPlan, markOf, readPlan } from './plans';
 import { isOtherSubject, requestKind, subjectOf } from './subjects';
 
 /** What a request has to do with earlier work. */
@@ -11,6 +12,8 @@ export interface Choice {
   readonly clear?: Card;
   /** It is a whole task, as a plan or a bare slash command is, so it may follow from `clear` but does not carry it on. */
   readonly isApart?: boolean;
+  /** It is the plan that `clear` has written, so it carries that on wherever it is and however it stands. */
+  readonly isItsPlan?: boolean;
   /** Others that it may be about, the likeliest first. */
   readonly maybe: readonly Card[];
 }
@@ -52,6 +55,9 @@ export function choose(request: string, cards: readonly Card[], standpoint: Stan
   const resumes = kind === 'go-on' || kind === 'routine' || fits(REQUEST_CUES.resumes, line);
   const saysGoOn = resumes || kind === 'assent';
   if (named) return { goesOn: saysGoOn, clear: named, maybe: [] };
+  const plan = isPastedPlan(request) ? readPlan(request) : undefined;
+  const planner = plan && cards.find((card) => card.plan !== undefined && card.plan === markOf(plan));
+  if (planner) return { goesOn: false, clear: planner, isItsPlan: true, maybe: [] };
   const terms = subjectOf(request).filter((term) => !saysGoOn || !GOING_ON.test(term));
   const latest = here.find(({ done }) => !done);
   // "No results page is blank" only sounds like a reaction to the latest work, which has none of its words.

@@ -68,6 +68,9 @@ function beginsOtherWork(turn: Turn, stretch: readonly Turn[], branches: Branche
     if (!isTakenAlong && (kind === 'task' || kind === 'complaint' || (filesOf(turn).length > 0 && !sharesFiles)))
       return true;
   }
+  // Another session may carry the plan out and join this thread, which must then not be that of the finished work.
+  const onlyPlans = turn.acts.some(({ kind }) => kind === 'planned') && filesOf(turn).length === 0;
+  if (onlyPlans && isCommitted && !fits(REQUEST_CUES.assent, request.text)) return true;
   const last = stretch.at(-1)?.acts.findLast((act) => act.kind === 'ended');
   if (edit === undefined || sharesFiles || (last && last.ending !== 'finished')) return false;
   return leaves(isCommitted ? SHARED.committed : SHARED.open);

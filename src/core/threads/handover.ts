@@ -5,7 +5,7 @@ import { describeAction } from './lines';
 import type { CheckRun, Handover } from './model';
 import { type Dismissed, dismissedIn } from './overruled';
 import { mergeSteps, tickByWords } from './plans';
-import { proposalIn, questionsIn } from './requests';
+import { isApprovedPlan, proposalIn, questionsIn } from './requests';
 import { type Settled, withoutSettled } from './settled';
 import { exchangeOf, LEAST_WEIGHT, type Placed, weighReplies, weighRequest } from './weigh';
 import type { DatedRun, Round, Work } from './work';
@@ -129,7 +129,10 @@ function isTask({ kind }: Round): boolean {
   return kind === 'task' || kind === 'complaint';
 }
 
-/** The first request that says what is wanted, and is no answer. In a long line of work, also the first such since work was last committed. */
+/**
+ * The first request that says what is wanted, and is no answer. Also a plan that has been approved since or, in a
+ * long line of work, the first such request since the last commit.
+ */
 function goalsOf(placed: readonly Placed[]): { origin?: Placed; current?: Placed } {
   const tasks = placed.filter(({ turn }) => isTask(turn) && !turn.midTurn);
   const { reaction, correction, resumes, pointsBack, wrapsUp } = REQUEST_CUES;
@@ -148,7 +151,8 @@ function goalsOf(placed: readonly Placed[]): { origin?: Placed; current?: Placed
   const [telling, wanted] = [tasks.find(tells), tasks.find(wants)];
   const first = wanted && wanted.distance >= (telling?.distance ?? 0) - 3 ? wanted : telling;
   if (!first) return { origin: tasks.find(({ turn }) => termsOf(turn.request).length > 1) ?? tasks[0] };
-  if (first.distance <= GOAL_REACH) return { origin: first };
+  const planned = tasks.findLast(({ turn, distance }) => isApprovedPlan(turn.request) && distance <= GOAL_REACH);
+  if (planned ?? first.distance <= GOAL_REACH) return { origin: first, current: planned };
   const latest = tasks.findLast(orders)?.age ?? Infinity;
   const committed = placed.findLast(({ turn, age }) => turn.commits && age > latest);
   return { origin: first, current: committed && tasks.find((task) => task.age < committed.age && orders(task)) };

@@ -1,3 +1,4 @@
+import { shortHash } from '../text/hash';
 import { shorten } from '../text/words';
 import { fits, REPLY_CUES } from './cues';
 import type { PlanStep } from '../record/model';
@@ -32,6 +33,11 @@ export function readPlan(markdown: string): WrittenPlan | undefined {
   ].find((list) => list.length > 1);
   const title = pieces.find(({ shape, text }) => shape === 'heading' && !NUMBERED.test(text))?.text;
   return chosen && { title: title && shorten(title.replace(/^Plan: /, ''), 100), steps: stepsOf(chosen) };
+}
+
+/** What knows a plan again when it is pasted into another session. The end of a long one may have been cut off. */
+export function markOf({ title = '', steps }: WrittenPlan): string {
+  return shortHash([title, ...steps.slice(0, 2).map(({ text }) => text)].join('\n')).slice(-8);
 }
 
 /** Whether a request is a plan to carry out, and not a list of observations or a pasted log. */

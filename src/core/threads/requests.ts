@@ -16,6 +16,10 @@ export function titleOf(request: string): string {
   return request.replace(/^Implement the plan "(.*?)"\.(?: (?:Context )?|$)/, 'Plan: $1. ').trimEnd();
 }
 
+export function isApprovedPlan(request: string): boolean {
+  return request.startsWith('Implement the plan "');
+}
+
 /** What is kept of a request. `asked` is the question that it answers, where a tool put that. */
 export function describeRequest(
   text: string,

@@ -70,7 +70,10 @@ export async function offerThread(call: Call, request: string, turn: string): Pr
     holders(id).some(({ head }) => context.now().getTime() - Date.parse(head.at) < AT_WORK);
   const isHere = here.some(({ id }) => id === read?.thread.id);
   const carriesOn =
-    read && (choice.goesOn || (isHere && !choice.isApart && !isBusy(read.thread.id) && isOpen(read.thread)));
+    read &&
+    (choice.goesOn ||
+      choice.isItsPlan === true ||
+      (isHere && !choice.isApart && !isBusy(read.thread.id) && isOpen(read.thread)));
   if (carriesOn) take(read.thread.id);
   else if (isFirst) take(newThreadId(project, turn));
 

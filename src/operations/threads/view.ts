@@ -113,12 +113,14 @@ class Shelf {
     const cards = this.cards().filter(({ began }) => began <= at);
     const here = cards.filter((card) => card.branch === branch && (branch !== '' || card.worktree === worktree));
     const isTrunk = branch === '' || branch === (this.trunk ?? branch);
-    const { clear, goesOn, isApart } =
+    const { clear, goesOn, isApart, isItsPlan } =
       turn.who === 'script' ? { goesOn: false } : choose(request?.text ?? '', cards, { here, isTrunk });
     // The prompt's own hook may still be choosing. Until it has, the session is not told of as part of other work.
     const isChoosing = hooked && own.size === 0 && turn.acts.length === 0;
     const carriesOn =
-      clear && here.includes(clear) && (goesOn || (!isApart && !isChoosing && isUnfinished(clear, turn.commit)));
+      clear &&
+      (isItsPlan === true ||
+        (here.includes(clear) && (goesOn || (!isApart && !isChoosing && isUnfinished(clear, turn.commit)))));
     if (carriesOn && (own.size === 0 || clear.id !== [...own].at(-1))) return clear.id;
     return newThreadId(this.store, turn.id, (id) => own.has(id) || this.changed.has(id));
   }
