@@ -292,6 +292,13 @@ describe('what is left to do', () => {
     assert.doesNotMatch(text, /Left to do|still needs/);
   });
 
+  it('is not an approved plan whose edits were made by a script, once its turn has checked them and ended', () => {
+    const asked = said(`Implement the following plan:\n\n# Cents${LIST}`);
+    const told = (...acts) => after([[asked, ...acts, replied('That is all.'), ENDED]]).text;
+    assert.match(told(ran('python3 edit.py', ''), ran('go test ./...', GREEN)), /"Cents"; it has been worked on/);
+    assert.match(told(ran('cat fare.go', '')), /^- Parse the fares$/m);
+  });
+
   it('takes no refusal of a plan for a no, since clients log one when they clear the context for it', () => {
     const offered = [said(GOAL), { kind: 'planned', text: `# Cents${LIST}` }, { kind: 'refused', what: 'plan' }];
     const stopped = [...offered, { kind: 'ended', ending: 'interrupted' }];

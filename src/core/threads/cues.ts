@@ -102,9 +102,10 @@ export const REPLY_CUES = {
     example: 'Two tests fail on the new fixture.',
     counter: 'The suite ran with 0 failed.',
   },
-  /** A question that any other request turns down. */
+  /** A question that any other request turns down or answers. */
   offer: {
-    pattern: /\b(?:want|like) me to\b|^(?:shall|should) I\b|^let me know|^ready to\b/i,
+    pattern:
+      /\b(?:want|like) me to\b|^(?:shall|should) I\b|^let me know|^(?:ready|want|do you want|would you like) to\b|^(?:is there )?anything else\b|^what(?:['’]s| would you like to (?:do|work on)) next\?/i,
     example: 'Want me to commit this?',
     counter: 'Should refunds be rounded too?',
   },
@@ -124,7 +125,7 @@ export const REPLY_CUES = {
   /** Introduces a list of what is left. */
   listsRemaining: {
     pattern:
-      /\b(?:remaining(?: (?:work|tasks|steps|items|issues)\b|:?$)|next steps|still (?:to do|open|needed)|left to do|what(?:['’]s| is) left:?$|to-?do|not done yet|(?<!from )(?:the|my) plan(?: is)?$|^plan$)/i,
+      /\b(?:remaining(?: (?:work|tasks|steps|items|issues)\b|:?$)|next steps|still (?:to do|open|needed)|left to do|what(?:['’]s| is) left:?$|^to-?do(?: list)?$|not done yet|(?<!from |to )(?:the|my) plan(?: is)?$|^plan$)/i,
     example: 'Remaining work',
     counter: 'What changed',
   },

@@ -5,7 +5,7 @@ import { fits, REPLY_CUES } from './cues';
 import type { Plan } from './model';
 import { type Passage, passagesOf } from './passages';
 import { isPastedPlan, mergeSteps, readPlan, remainingIn, stepText, tickByWords } from './plans';
-import { describeRequest } from './requests';
+import { describeRequest, isApprovedPlan } from './requests';
 import { presentOf } from './summary';
 import type { DatedRun, Reply, Round, Work } from './work';
 
@@ -187,6 +187,9 @@ function run(work: Work, round: Round, act: Act & Command, isStashed: boolean): 
   work.running = [...work.running.filter((each) => each !== command), ...(act.running ? [command] : [])].slice(-3);
   if (act.changes) work.changedAt = act.changes === 'before' ? at : new Date(Date.parse(at) + 1).toISOString();
   if (act.commits) round.commits = at;
+  // Without hooks, an edit that a script made is not seen. The check after it is.
+  const carriesOut = isApprovedPlan(round.request) && !act.byUser && (act.changes ?? act.runs) !== undefined;
+  if (carriesOut && work.plan?.round === round.number) work.plan = { ...work.plan, isBegun: true };
   work.isPushed = act.pushed ?? (act.commits ? false : work.isPushed);
   const amended =
     act.published && command.includes('--amend') && work.published.findLast((it) => !it.startsWith('http'));
