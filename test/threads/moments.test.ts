@@ -164,6 +164,18 @@ describe('the moment at which a thread is told', () => {
       assert.match(all[0].goal, /^Plan: Night tariff/);
     });
 
+  it('gives a plan to one of two sessions that carry it out side by side', async () => {
+    await plan(await work('a', ['/todos', 'TODO.md', 'The night tariff is next.']), 'yes, go ahead');
+    for (const id of ['b', 'c']) {
+      project.advance(1);
+      await driven(project, id).prompt(`Implement the following plan:\n\n${PLAN}`);
+    }
+    assert.deepEqual(
+      (await threads()).map(({ sessions }) => sessions),
+      [['c'], ['a', 'b']],
+    );
+  });
+
   it('parts a plan from the committed work before it', async () => {
     const first = await work('a', FARES);
     project.commit('Round fares');

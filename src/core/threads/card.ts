@@ -2,7 +2,7 @@ import type { TurnEnding } from '../record/model';
 import { shorten } from '../text/words';
 import { fits, REPLY_CUES } from './cues';
 import type { Handover } from './model';
-import { markOf, openSteps } from './plans';
+import { openSteps } from './plans';
 import { titleOf } from './requests';
 import { tellingIn } from './subjects';
 import type { Round, TouchedFile, Work } from './work';
@@ -56,8 +56,7 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
   const files = touched.filter((file, index) => touched.findIndex(({ path }) => path === file.path) === index);
   const red = checks.findLast(({ passed }) => passed === false);
   const steps = openSteps(handover);
-  const written = inOrder.at(-1)?.plan;
-  const isLatest = handover.plan?.requestsSince === 0;
+  const latest = inOrder.at(-1);
   const question = questions.findLast((text) => !fits(REPLY_CUES.offer, text));
   const subject = subjectFor(handover.replacedGoal ?? goal, inOrder, rounds);
   return {
@@ -86,7 +85,7 @@ export function cardOf(handover: Handover, works: readonly Work[], done: boolean
       isOutdated: red.changedSince || undefined,
     },
     next: steps[0] && { text: shorten(steps[0].text, 80), steps: steps.length },
-    plan: written?.source === 'plan' && !written.isBegun && isLatest ? markOf(written) : undefined,
+    plan: latest?.plan?.isBegun ? undefined : latest?.offered,
     imported: works.some(({ imported }) => imported) || undefined,
     done: done || undefined,
     terms: termsFor(handover, works),

@@ -4,7 +4,7 @@ import type { Session } from '../record/weave';
 import { fits, REPLY_CUES } from './cues';
 import type { Plan } from './model';
 import { type Passage, passagesOf } from './passages';
-import { isPastedPlan, mergeSteps, readPlan, remainingIn, stepText, tickByWords } from './plans';
+import { isPastedPlan, markOf, mergeSteps, readPlan, remainingIn, stepText, tickByWords } from './plans';
 import { describeRequest, isApprovedPlan } from './requests';
 import { presentOf } from './summary';
 import type { DatedRun, Reply, Round, Work } from './work';
@@ -87,6 +87,7 @@ function open(work: Work, turn: Turn, isTold: boolean): Round {
     ending: 'open',
   };
   work.rounds.push(round);
+  work.offered = round.kind === 'task' ? undefined : work.offered;
   if (request && isPastedPlan(request.text)) setPlan(work, { source: 'plan', ...readPlan(request.text) });
   return round;
 }
@@ -110,6 +111,7 @@ function fold(work: Work, round: Round, act: Exclude<Act, Command>, isRecent: bo
     case 'planned': {
       // Claude Code writes a plan to a file, and then puts its text alone up for approval.
       const plan = readPlan(act.text);
+      work.offered = plan && markOf(plan);
       const written = work.plan?.title === plan?.title ? work.plan?.file : undefined;
       return setPlan(work, { source: 'plan', file: act.file ?? written, ...plan });
     }

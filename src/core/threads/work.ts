@@ -20,6 +20,8 @@ export interface Work {
   published: string[];
   /** Whether a push has gone through since its last commit. Absent if it has neither committed nor pushed. */
   isPushed?: boolean;
+  /** The mark of the plan that the assistant has written for the latest task. */
+  offered?: string;
   summary?: { readonly text: string; readonly at: string; readonly round: number };
   /** When a command last changed the code without naming a file, as a merge does. */
   changedAt?: string;
