@@ -368,11 +368,13 @@ describe("a handover's wording", () => {
         said('Round every fare to whole cents'),
         replied('Good, `cents` is already imported.'),
         replied('Now I see the full picture.'),
+        replied('I have reproduced the problem.'),
         replied("Here's an overview of the result:\n\n- Fares are rounded half up in `fare.js`."),
         ENDED,
       ],
     ]);
     assert.match(text, /^- Fares are rounded half up/m);
+    assert.match(text, /^- I have reproduced the problem/m);
     assert.doesNotMatch(text, /already imported|picture|overview/);
   });
 

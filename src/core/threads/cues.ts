@@ -74,7 +74,7 @@ export const REPLY_CUES = {
   /** Finds things as it expected them, or says that it has understood and not what, in the middle of the work. */
   nods: {
     pattern:
-      /^(?:good|ok(?:ay)?), |^(?:now )?I (?:now )?(?:see|understand|have)(?: [a-z]+){1,3} (?:picture|context|understanding|issue|problem|pattern|I need)(?: now)?[.!]$/i,
+      /^(?:good|ok(?:ay)?), |^(?:now )?I (?:now )?(?:see|understand|have)(?! \w+ed )(?: [a-z]+){1,3} (?:picture|context|understanding|issue|problem|pattern|I need)(?: now)?[.!]$/i,
     example: 'Good, `paths` is already imported.',
     counter: 'Good news: the build is fixed.',
   },

@@ -17,7 +17,7 @@ const KEPT = { latest: 600, standing: 60, each: 10, most: 1300 };
 /** What the user said that may last. */
 export const SAID: View = {
   name: 'said',
-  version: 6,
+  version: 7,
   open(store) {
     const fresh: Remark[] = [];
     const from = new Map<string, string>();

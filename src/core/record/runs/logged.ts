@@ -41,8 +41,11 @@ function withoutPassed(lines: readonly string[]): readonly string[] {
 
 /** Cargo lists the failed tests at its end. With `--nocapture` its other lines about them are broken up by what they print. */
 export function listedByCargo(lines: readonly string[]): string[] {
-  const lists = matchesIn(lines.map((line) => line.trim()).join('\n'), /^failures:\n((?:[\w:]+\n)+)test result: /gm);
-  return lists.flatMap(([, names = '']) => names.split('\n').filter((name) => name !== '' && name !== 'failures:'));
+  const lists = matchesIn(
+    lines.map((line) => line.trim()).join('\n'),
+    /^failures:\n((?:\w+(?:::\w+)*\n)+)test result: /gm,
+  );
+  return lists.flatMap(([, names = '']) => names.trimEnd().split('\n'));
 }
 
 /** With `--nocapture` nothing is set apart, but a panic names its test. One that was expected to panic has passed. */
