@@ -55,8 +55,7 @@ export function choose(request: string, cards: readonly Card[], standpoint: Stan
   const resumes = kind === 'go-on' || kind === 'routine' || fits(REQUEST_CUES.resumes, line);
   const saysGoOn = resumes || kind === 'assent';
   if (named) return { goesOn: saysGoOn, clear: named, maybe: [] };
-  const plan = isPastedPlan(request) ? readPlan(request) : undefined;
-  const planner = plan && cards.find((card) => card.plan !== undefined && card.plan === markOf(plan));
+  const planner = plannerOf(request, cards);
   if (planner) return { goesOn: false, clear: planner, isItsPlan: true, maybe: [] };
   const terms = subjectOf(request).filter((term) => !saysGoOn || !GOING_ON.test(term));
   const latest = here.find(({ done }) => !done);
@@ -93,6 +92,14 @@ export function choose(request: string, cards: readonly Card[], standpoint: Stan
   const clear = isClear ? best.card : !isTrunk && terms.length <= WORDS.short ? latest : undefined;
   const isApart = isTrunk && (terms.length >= WORDS.whole ? Boolean(clear?.files.length) : /^\/\S+$/.test(line));
   return { goesOn: false, clear, isApart, maybe: maybe.filter((card) => card !== clear).slice(0, clear ? 2 : 3) };
+}
+
+/** The thread that wrote the plan which a request holds. The request is taken apart only if some thread has a plan. */
+function plannerOf(request: string, cards: readonly Card[]): Card | undefined {
+  const plan = cards.some((card) => card.plan) && isPastedPlan(request) && readPlan(request);
+  if (!plan) return undefined;
+  const mark = markOf(plan);
+  return cards.find((card) => card.plan === mark);
 }
 
 /** How much of a request's weight each thread has. A word weighs more, the fewer threads have it. */

@@ -152,7 +152,8 @@ function goalsOf(placed: readonly Placed[]): { origin?: Placed; current?: Placed
   const first = wanted && wanted.distance >= (telling?.distance ?? 0) - 3 ? wanted : telling;
   if (!first) return { origin: tasks.find(({ turn }) => termsOf(turn.request).length > 1) ?? tasks[0] };
   const planned = tasks.findLast(({ turn, distance }) => isApprovedPlan(turn.request) && distance <= GOAL_REACH);
-  if (planned ?? first.distance <= GOAL_REACH) return { origin: first, current: planned };
+  if (planned) return { origin: first, current: planned };
+  if (first.distance <= GOAL_REACH) return { origin: first };
   const latest = tasks.findLast(orders)?.age ?? Infinity;
   const committed = placed.findLast(({ turn, age }) => turn.commits && age > latest);
   return { origin: first, current: committed && tasks.find((task) => task.age < committed.age && orders(task)) };

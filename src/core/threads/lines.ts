@@ -60,7 +60,7 @@ export function linesOf(handover: Handover, thread: Thread, now: Date): Line[] {
       line(
         'said',
         request.weight,
-        `${quote(request, LENGTH.earlier)}${dated(request.at, handover)}${outcome ? ` → ${standing(outcome)}` : ''}`,
+        `${quote(request, LENGTH.earlier)}${dated(request.at, handover)}${outcome ? ` → ${inlinePassage(outcome)}` : ''}`,
       ),
     ),
     ...told.map((remark) => remarkLine(remark, handover)),
@@ -103,13 +103,13 @@ function remarkLine({ text, kind, age, at, weight }: Remark, handover: Handover)
   return {
     heading,
     weight,
-    text: `- ${standing(text)}${heading === 'lasting' ? dated(at, handover) : ''}`,
+    text: `- ${inlinePassage(text)}${heading === 'lasting' ? dated(at, handover) : ''}`,
     isClaim: !fits(REPLY_CUES.removal, text),
   };
 }
 
 /** What a colon led to may be left out, and the next line would then pass for it. */
-function standing(passage: string): string {
+function inlinePassage(passage: string): string {
   return toInline(passage.replace(/:$/, ' …'));
 }
 
